@@ -1,0 +1,200 @@
+"""From a command to its entry. The server records with this, and `verify` runs it again to compare."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from greffier_domain import proof, registry
+from greffier_domain.commands.disputes import DEPENDANTS
+from greffier_domain.dice import Dice, DieNeeded, EnteredDice, ServerDice
+from greffier_domain.entry import Entry, Fact, Proof, Sent
+from greffier_domain.history import Amended, History
+from greffier_domain.refusals import GM_ONLY, Refusal, Refused
+from greffier_domain.rules import Command, Odds, require_enabled
+from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, system_of
+from greffier_domain.steps import Outcome, perform, rules_version
+from greffier_domain.table import Act, Table
+from greffier_domain.text import Text
+from greffier_domain.undo import Restored
+from greffier_domain.world import World
+
+NOT_A_MEMBER = Refusal(
+    "not_a_member",
+    Text("« {id} » n’est pas membre de cette campagne.", "“{id}” is not a member of this campaign."),
+    "forbidden",
+)
+SPECTATOR = Refusal(
+    "spectator",
+    Text("Un spectateur regarde, mais ne joue pas.", "A spectator may watch, not play."),
+    "forbidden",
+)
+NO_ENTERED_DICE = Refusal(
+    "entered_dice_off",
+    Text(
+        "Dans cette campagne, seul le MJ peut saisir de vrais dés (option entered_dice).",
+        "In this campaign only a GM may enter real dice (the entered_dice option).",
+    ),
+    "forbidden",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """All that an entry takes from outside the rules: the time, and randomness."""
+
+    at: str
+    salt: str
+    seed: bytes
+    """The author's unused seed. It is revealed only if a die is drawn from it."""
+    next_commitment: str
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """What a command would do. There is an `entry` only when it needs no new die."""
+
+    rule: str
+    entry: Entry | None
+    odds: Odds | None
+    odds_read_hidden: bool
+    drop: list[int] | None
+    under_older_rules: list[int]
+
+
+def record(world: World, history: History, author: str, sent: Sent, stamp: Stamp) -> Entry:
+    dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
+    command, table = _admit(world, history, author, sent)
+    with _explained(table, sent):
+        outcome = perform(command, table, dice)
+        dice.finish()
+    return _write(world, author, sent, stamp, dice, outcome)
+
+
+def forecast(world: World, history: History, author: str, sent: Sent) -> Forecast:
+    """Look ahead without drawing a die. Entered dice are ignored."""
+    command, table = _admit(world, history, author, sent)
+    drop = sent.args.get("drop") or [] if "drop" in command.__class__.model_fields else None
+    dice, entry, odds = Dice(), None, None
+    with _explained(table, sent):
+        rule = command.stands_for(table)
+        try:
+            entry = _write(world, author, sent, Stamp("", "", b"", ""), dice, perform(command, table, dice))
+        except DieNeeded:
+            pass
+        except Refused as refused:
+            if refused.refusal is not DEPENDANTS:
+                raise
+            agreed = sent.but(args={**sent.args, "drop": refused.values["drop"]})
+            ahead = forecast(world, history, author, agreed)
+            return Forecast(ahead.rule, ahead.entry, None, False, ahead.drop, refused.values["older"])
+        table = Table(world.states, table.act, history)
+        if drop is None:
+            odds = rule.odds(table)
+    return Forecast(rule.type, entry, odds, bool(table.hidden_read), drop, [])
+
+
+def _admit(world: World, history: History, author: str, sent: Sent) -> tuple[Command, Table]:
+    kind = registry.command(sent.type)
+    member = author if kind.role == "server" else _principal(world.register, author, sent)
+    table = Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
+    with _explained(table, sent):
+        if kind.role == "gm" and not table.by_gm:
+            raise GM_ONLY(what=sent.type)
+        command = kind.parse(sent.args)
+        require_enabled(system_of(kind), table)
+        command.authorise(table)
+        if sent.dice is not None and not (table.by_gm or table.register.options.entered_dice):
+            raise NO_ENTERED_DICE()
+    return command, table
+
+
+def _principal(register: Register, author: str, sent: Sent) -> str:
+    """A bot has its sponsor's rights. A GM's bot may act for any member instead, with that member's."""
+    if author not in register.members:
+        raise NOT_A_MEMBER(id=author)
+    sponsor = register.members[author].sponsor
+    principal = sent.on_behalf_of or sponsor or author
+    if principal != (sponsor or author) and not (sponsor and register.is_gm(sponsor)):
+        raise GM_ONLY(what="on_behalf_of")
+    if principal not in register.members:
+        raise NOT_A_MEMBER(id=principal)
+    if register.members[principal].role == "spectator":
+        raise SPECTATOR()
+    return principal
+
+
+@contextmanager
+def _explained(table: Table, sent: Sent) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refused:
+        refused.read_hidden = bool(table.hidden_read)
+        games = [system_of(registry.command(sent.type))]
+        if not games[0] and table.get(REGISTER):
+            games = list(table.register.rulings)
+        refused.words = {word: text for game in games for word, text in registry.words(game).items()}
+        raise
+
+
+def _write(world: World, author: str, sent: Sent, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
+    table = outcome.table
+    facts = tuple([Fact.of(event) for event in outcome.events])
+    drew = any(die.source == "server" and die.from_seq is None for die in dice.rolled)
+    names, hidden = _cast(world, table, author, sent, outcome, facts)
+    first = outcome.events[0] if outcome.events else None
+    rule = first.steps[0].rule if isinstance(first, Amended) and first.steps else outcome.rule
+    was: Any = world.states.get(PLAY) or PlayState()
+    session = table.play.session or was.session
+    entry = Entry(
+        seq=world.seq + 1,
+        at=stamp.at,
+        salt=stamp.salt,
+        author=author,
+        on_behalf_of=table.member if table.member != author else None,
+        command=sent,
+        visibility=outcome.sight.visibility,
+        audience=outcome.sight.audience,
+        session=session.id if session else None,
+        rule=rule,
+        rules_version=rules_version(rule),
+        dice=tuple(dice.rolled),
+        proof=Proof(commitment=proof.commitment(stamp.seed), seed=stamp.seed.hex()) if drew else None,
+        next_commitment=stamp.next_commitment if drew or author not in world.seeds else None,
+        events=facts,
+        result=outcome.result,
+        names=names,
+        hidden=hidden,
+    )
+    return entry.sealed(world.hash, outcome.events)
+
+
+def _cast(
+    world: World, table: Table, author: str, sent: Sent, outcome: Outcome, facts: tuple[Fact, ...]
+) -> tuple[dict[str, str], tuple[str, ...]]:
+    """The names of those whom an entry mentions, and which of them are hidden characters."""
+    mentioned = {author, table.member, *table.hidden_read}
+    _collect_ids([sent.args, outcome.result], mentioned)
+    _collect_ids([fact.data for fact in facts if fact.type != Restored.__name__], mentioned)
+    before: Any = world.states.get(REGISTER) or table.register
+    names, hidden = {}, set(table.hidden_read)
+    for mention in sorted(mentioned):
+        if member := table.register.members.get(mention) or before.members.get(mention):
+            names[mention] = member.name
+        key = f"character:{mention}"
+        for state in (world.states.get(key), table.changes.get(key)):
+            if isinstance(state, CharacterState):
+                names[mention] = state.name
+                if state.hidden:
+                    hidden.add(mention)
+    return names, tuple(sorted(hidden))
+
+
+def _collect_ids(values: Any, found: set[str]) -> None:
+    for value in values:
+        if isinstance(value, str):
+            found.add(value)
+        elif isinstance(value, dict):
+            _collect_ids(value.values(), found)
+        elif isinstance(value, list):
+            _collect_ids(value, found)

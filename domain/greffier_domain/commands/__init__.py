@@ -1,0 +1,1 @@
+"""The commands that every campaign has, whatever its games."""

@@ -1,0 +1,306 @@
+"""Contesting an entry, and the ways in which a GM settles it. Nothing is ever deleted."""
+
+import builtins
+from typing import Annotated
+
+from pydantic import ConfigDict
+
+from greffier_domain import limits, registry
+from greffier_domain.dice import Dice
+from greffier_domain.entry import Entry, Sight
+from greffier_domain.history import Amended, EntryRevealed, RegisterEvent, Step, sight_now, stands
+from greffier_domain.merge import Json
+from greffier_domain.refusals import LIMIT_REACHED, Refusal
+from greffier_domain.rules import Command, Decision, Result
+from greffier_domain.state import Contest, Register, Visibility
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.undo import Rewrite
+from greffier_domain.values import Between, MemberId, Overt, Reason, Seq
+
+UNKNOWN_ENTRY = Refusal(
+    "unknown_entry", Text("Il n’y a pas d’entrée n° {entry}.", "There is no entry {entry}."), "missing"
+)
+HIDDEN_ENTRY = Refusal(
+    "hidden_entry",
+    Text("L’entrée n° {entry} vous est cachée.", "Entry {entry} is hidden from you."),
+    "forbidden",
+)
+ALREADY_UNDONE = Refusal(
+    "already_undone", Text("L’entrée n° {entry} est déjà annulée.", "Entry {entry} is already undone.")
+)
+OUTSIDE_UNDO = Refusal(
+    "outside_undo",
+    Text(
+        "L’entrée n° {entry} ({type}) est définitive : membres, options et contestations ne s’annulent pas.",
+        "Entry {entry} ({type}) is permanent: members, options and contests are outside undo.",
+    ),
+)
+NO_OUTCOME = Refusal(
+    "nothing_to_redo",
+    Text(
+        "L’entrée n° {entry} n’a rien à corriger ou à relancer.",
+        "Entry {entry} has nothing to correct or reroll.",
+    ),
+)
+DEPENDANTS = Refusal(
+    "dependants",
+    Text(
+        "Confirmez dans « drop » la liste exacte des entrées qui tombent avec celle-ci.[ Ce sont : {drop}.]",
+        "Confirm in “drop” the exact list of entries that go with this one.[ They are: {drop}.]",
+    ),
+)
+ALREADY_CONTESTED = Refusal(
+    "already_contested",
+    Text("Vous contestez déjà l’entrée n° {entry}.", "You already contest entry {entry}."),
+)
+NOT_CONTESTED = Refusal(
+    "not_contested", Text("Personne ne conteste l’entrée n° {entry}.", "Nobody contests entry {entry}.")
+)
+ALREADY_PUBLIC = Refusal(
+    "already_public", Text("L’entrée n° {entry} est déjà publique.", "Entry {entry} is already public.")
+)
+
+
+class _Dispute(Command):
+    reads_journal = True
+
+    entry: Overt[Seq]
+
+    def target(self, table: Table) -> Entry:
+        if self.entry > table.history.seq:
+            raise UNKNOWN_ENTRY(entry=self.entry)
+        return next(table.history.entries(self.entry, self.entry))
+
+    def standing_target(self, table: Table) -> Entry:
+        target = self.target(table)
+        if not registry.command(target.command.type).undoable:
+            raise OUTSIDE_UNDO(entry=self.entry, type=target.command.type)
+        if not stands(self.entry, table.history.marks(self.entry)):
+            raise ALREADY_UNDONE(entry=self.entry)
+        return target
+
+    def target_sight(self, table: Table) -> Sight:
+        return sight_now(self.target(table).sight, table.history.marks(self.entry))
+
+    def inherits(self, table: Table) -> Sight | None:
+        return self.target_sight(table)
+
+
+class EntryContested(RegisterEvent):
+    text = Text("{member} conteste l’entrée n° {entry} : {reason}", "{member} contests entry {entry}: {reason}")
+
+    contest: str
+    entry: int
+    member: MemberId
+    reason: str
+    visibility: Visibility
+
+    def evolve(self, state: Register) -> Register:
+        contest = Contest(entry=self.entry, member=self.member, reason=self.reason, visibility=self.visibility)
+        return state.but(contests={**state.contests, self.contest: contest})
+
+
+class ContestOpened(Result):
+    contest: Overt[str]
+
+
+class ContestEntry(_Dispute):
+    """Ask the GM to look at an entry again."""
+
+    type = "contest"
+    caption = Text("Contester", "Contest")
+    returns = ContestOpened
+    undoable = False
+
+    reason: Overt[Reason]
+
+    def authorise(self, table: Table) -> None:
+        sight = self.target_sight(table)
+        involved = table.member in (sight.audience, self.target(table).member)
+        if sight.visibility != "public" and not (involved or table.by_gm):
+            raise HIDDEN_ENTRY(entry=self.entry)
+
+    def inherits(self, table: Table) -> Sight | None:
+        hidden = self.target_sight(table).visibility != "public"
+        return Sight(visibility="private", audience=table.member) if hidden else None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        self.standing_target(table)
+        own = [contest.entry for contest in table.register.contests.values() if contest.member == table.member]
+        if self.entry in own:
+            raise ALREADY_CONTESTED(entry=self.entry)
+        if len(own) >= limits.OPEN_CONTESTS_PER_MEMBER:
+            what = Text("contestations ouvertes par membre", "open contests per member")
+            raise LIMIT_REACHED(limit=limits.OPEN_CONTESTS_PER_MEMBER, what=what)
+        contest = table.new_id("contest")
+        yield EntryContested(
+            contest=contest,
+            entry=self.entry,
+            member=table.member,
+            reason=self.reason,
+            visibility=table.act.visibility,
+        )
+        return ContestOpened(contest=contest)
+
+
+class EntryUpheld(RegisterEvent):
+    text = Text("{author} maintient l’entrée n° {entry} : {reason}", "{author} upholds entry {entry}: {reason}")
+
+    entry: int
+    reason: str
+
+    def evolve(self, state: Register) -> Register:
+        return state.but(contests={key: c for key, c in state.contests.items() if c.entry != self.entry})
+
+
+class Uphold(_Dispute):
+    """Settle the contests of an entry by leaving it as it is."""
+
+    type = "uphold"
+    caption = Text("Maintenir", "Uphold")
+    role = "gm"
+    undoable = False
+
+    reason: Overt[Reason]
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if all(contest.entry != self.entry for contest in table.register.contests.values()):
+            raise NOT_CONTESTED(entry=self.entry)
+        yield EntryUpheld(entry=self.entry, reason=self.reason)
+        return None
+
+
+class Reveal(_Dispute):
+    """Show a private or blind entry to everyone."""
+
+    type = "reveal"
+    caption = Text("Révéler", "Reveal")
+    role = "gm"
+    undoable = False
+
+    def inherits(self, table: Table) -> None:
+        return None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if self.target_sight(table).visibility == "public":
+            raise ALREADY_PUBLIC(entry=self.entry)
+        yield EntryRevealed(entry=self.entry)
+        return None
+
+
+class EntryUndone(Amended):
+    kind = "undo"
+    text = Text("{author} annule l’entrée n° {entry} ({reason})", "{author} undoes entry {entry} ({reason})")
+
+
+class EntryCorrected(Amended):
+    kind = "correct"
+    text = Text(
+        "{author} corrige l’entrée n° {entry} avec les mêmes dés ({reason})",
+        "{author} corrects entry {entry} with the same dice ({reason})",
+    )
+
+
+class EntryRerolled(Amended):
+    kind = "reroll"
+    text = Text("{author} relance l’entrée n° {entry} ({reason})", "{author} rerolls entry {entry} ({reason})")
+
+
+class Amendment(Result):
+    """After a correction or a reroll it also has the fields of the new outcome."""
+
+    model_config = ConfigDict(extra="allow")
+
+    undone: Overt[tuple[int, ...]]
+    restored: Overt[tuple[int, ...] | None] = None
+
+    @classmethod
+    def of(cls, event: Amended) -> "Amendment":
+        undone = [r.seq for r in event.revisions if r.before.face == r.seq != r.after.face]
+        restored = [r.seq for r in event.revisions if r.after.face == r.seq != r.before.face]
+        outcome = event.steps[0].result if event.steps else {}
+        return cls.load({**outcome, "undone": undone, "restored": restored or None})
+
+
+class _Amend(_Dispute):
+    returns = Amendment
+    role = "gm"
+
+    reason: Overt[Reason]
+    drop: Overt[Annotated[tuple[Seq, ...], Between(0, limits.UNDO_DISTANCE_ENTRIES)] | None] = None
+
+    def begin(self, table: Table) -> Rewrite:
+        self.standing_target(table)
+        return Rewrite(table.act.campaign, table.history, self.entry)
+
+    def step_of(self, rewrite: Rewrite, table: Table) -> Step:
+        step = rewrite.step
+        if step is None:
+            raise NO_OUTCOME(entry=self.entry)
+        table.hidden_read.update(self.target(table).hidden)
+        return step.but(sight=step.sight.but(visibility=table.act.visibility))
+
+    def require_agreement(self, rewrite: Rewrite) -> None:
+        if sorted(set(self.drop or ())) != rewrite.dependants:
+            raise DEPENDANTS(drop=rewrite.dependants, older=rewrite.under_older_rules)
+
+    def conclude(self, kind: builtins.type[Amended], rewrite: Rewrite) -> Decision:
+        event = kind(entry=self.entry, reason=self.reason, revisions=rewrite.revisions(), steps=tuple(rewrite.steps))
+        yield event
+        yield from rewrite.compensations()
+        return Amendment.of(event)
+
+
+class Undo(_Amend):
+    """Take an entry back, with the later entries that depend on it."""
+
+    type = "undo"
+    caption = Text("Annuler", "Undo")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        rewrite = self.begin(table)
+        rewrite.undo()
+        self.require_agreement(rewrite)
+        return (yield from self.conclude(EntryUndone, rewrite))
+
+
+class Correct(_Amend):
+    """Decide an entry again in its place, with the same dice and changed arguments."""
+
+    type = "correct"
+    caption = Text("Corriger", "Correct")
+
+    args: Json
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        rewrite = self.begin(table)
+        step = self.step_of(rewrite, table)
+        kind = registry.command(step.type)
+        step = step.but(args=kind.corrected(step.args, self.args))
+        kind.parse(step.args)
+        rewrite.foresee(step)
+        self.require_agreement(rewrite)
+        rewrite.correct(step, dice)
+        table.hidden_read |= rewrite.hidden_read
+        return (yield from self.conclude(EntryCorrected, rewrite))
+
+
+class Reroll(_Amend):
+    """Undo an entry, then play the same command now with new dice."""
+
+    type = "reroll"
+    caption = Text("Relancer", "Reroll")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        rewrite = self.begin(table)
+        step = self.step_of(rewrite, table)
+        if not step.dice:
+            raise NO_OUTCOME(entry=self.entry)
+        rewrite.remove(step)
+        self.require_agreement(rewrite)
+        outcome = rewrite.replay_at_head(step.but(origin=table.act.origin), dice)
+        table.hidden_read |= rewrite.hidden_read
+        result = yield from self.conclude(EntryRerolled, rewrite)
+        yield from outcome.events
+        return result

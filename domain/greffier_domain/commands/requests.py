@@ -1,0 +1,240 @@
+"""A GM asks for a roll with its modifiers fixed, and a player answers in one step."""
+
+from greffier_domain import limits, registry
+from greffier_domain.dice import Dice
+from greffier_domain.entry import Entry, Sent, Sight
+from greffier_domain.events import PlayEvent
+from greffier_domain.merge import Json, merge
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
+from greffier_domain.rules import Command, Decision, GroupCommand, Result, rehearse
+from greffier_domain.state import PlayState, Reply, Request, Visibility, most_hidden
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Id, MemberId, Overt, Reason, Value
+from greffier_domain.world import World
+
+NO_SUCH_REQUEST = Refusal(
+    "request_not_open",
+    Text("La demande « {id} » est close ou n’existe pas.", "The request “{id}” is closed or unknown."),
+)
+NOT_REQUESTABLE = Refusal(
+    "not_requestable",
+    Text("« {type} » ne peut pas être demandé à un joueur.", "“{type}” cannot be asked of a player."),
+)
+NOT_ASKED = Refusal(
+    "not_asked", Text("Cette demande ne vous est pas adressée.", "This request is not for you."), "forbidden"
+)
+ALREADY_ANSWERED = Refusal("already_answered", Text("Ce jet a déjà été fait.", "This roll has been made."))
+STILL_WAITING = Refusal(
+    "still_waiting", Text("Tout le monde n’a pas encore répondu.", "Not everyone has answered yet.")
+)
+
+
+def _open_request(table: Table, request: str) -> Request:
+    if request not in table.play.requests:
+        raise NO_SUCH_REQUEST(id=request)
+    return table.play.requests[request]
+
+
+def _asked(request: Request) -> Command:
+    return registry.command(request.type).load(request.args)
+
+
+class RollRequested(PlayEvent):
+    text = Text(
+        "{by} demande un jet[ à {characters}] : {type:word}[ ({note})]",
+        "{by} asks[ {characters}] for a roll: {type:word}[ ({note})]",
+    )
+
+    request: Overt[str]
+    by: MemberId
+    type: Overt[str]
+    args: Json
+    note: Overt[str | None] = None
+    visibility: Overt[Visibility]
+    characters: Overt[tuple[CharacterId, ...]]
+
+    def evolve(self, state: PlayState) -> PlayState:
+        request = Request.load({field: value for field, value in self.dump().items() if field != "request"})
+        return state.but(requests={**state.requests, self.request: request})
+
+
+class Asked(Value):
+    type: Id
+    args: Json = {}
+
+
+class Requested(Result):
+    request: Overt[str]
+
+
+class RequestRoll(Command):
+    """Ask for a command. For a group roll, each character answers for their own part."""
+
+    type = "request"
+    caption = Text("Demander un jet", "Ask for a roll")
+    returns = Requested
+    role = "gm"
+
+    command: Asked
+    note: Overt[Reason | None] = None
+
+    def authorise(self, table: Table) -> None:
+        super().authorise(table)
+        if len(table.play.requests) >= limits.OPEN_REQUESTS:
+            raise LIMIT_REACHED(limit=limits.OPEN_REQUESTS, what=Text("demandes en attente", "open requests"))
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        kind = registry.command(self.command.type, internal=False)
+        if not kind.undoable or kind.reads_journal or kind.type.partition(".")[0] in _NEVER_ASKED:
+            raise NOT_REQUESTABLE(type=kind.type)
+        try:
+            asked = kind.parse(self.command.args)
+        except Refused as refused:
+            raise refused.at("command.args") from None
+        if kind.role == "gm" and not asked.actors():
+            raise NOT_REQUESTABLE(type=kind.type)
+        rehearse(asked, table)
+        request = table.new_id("request")
+        yield RollRequested(
+            request=request,
+            by=table.member,
+            type=kind.type,
+            args=merge({}, self.command.args),
+            note=self.note,
+            visibility=table.act.visibility,
+            characters=tuple(asked.actors() if isinstance(asked, GroupCommand) else asked.actors()[:1]),
+        )
+        return Requested(request=request)
+
+
+_NEVER_ASKED = ("request", "answer", "character")
+
+
+class PartAnswered(PlayEvent):
+    sealed = frozenset({"reply"})
+
+    request: Overt[str]
+    character: CharacterId
+    reply: Reply
+
+    def evolve(self, state: PlayState) -> PlayState:
+        request = state.requests[self.request]
+        request = request.but(replies={**request.replies, self.character: self.reply})
+        return state.but(requests={**state.requests, self.request: request})
+
+
+class RequestClosed(PlayEvent):
+    text = Text("[{cancelled:?}{author} retire sa demande de jet]", "[{cancelled:?}{author} withdraws a request]")
+
+    request: Overt[str]
+    cancelled: Overt[bool] = False
+
+    def evolve(self, state: PlayState) -> PlayState:
+        return state.but(requests={key: kept for key, kept in state.requests.items() if key != self.request})
+
+
+class Answer(Command):
+    """Make the roll that was asked for. `character` picks a part of a group; `args` adds the player's choices."""
+
+    type = "answer"
+    caption = Text("Répondre", "Answer")
+
+    request: Overt[Id]
+    character: Overt[CharacterId | None] = None
+    args: Json = {}
+
+    def authorise(self, table: Table) -> None:
+        request, asked = _open_request(table, self.request), self.stands_for(table)
+        if request.characters and not table.controls(asked.actors()[0]):
+            raise NOT_ASKED()
+        for name in sorted(self.args):
+            if not table.by_gm and (name not in asked.player_choices or name in request.args):
+                raise GM_ONLY(what=name)
+
+    def inherits(self, table: Table) -> Sight:
+        return Sight(visibility=_open_request(table, self.request).visibility, audience=table.member)
+
+    def stands_for(self, table: Table) -> Command:
+        request = _open_request(table, self.request)
+        asked = _asked(request)
+        if isinstance(asked, GroupCommand):
+            asked = asked.parts()[request.characters.index(self._answering(request, table))]
+        return asked.parse(merge(asked.dump(), self.args)) if self.args else asked
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        request = _open_request(table, self.request)
+        in_group = issubclass(registry.command(request.type), GroupCommand)
+        character = self._answering(request, table) if in_group else None
+        result = yield from self.stands_for(table).decide(table, dice)
+        if character is None:
+            yield RequestClosed(request=self.request)
+        else:
+            reply = Reply(result=result.dump() if result else {}, visibility=table.act.visibility)
+            yield PartAnswered(request=self.request, character=character, reply=reply)
+        return result
+
+    @classmethod
+    def corrected(cls, args: Json, changes: Json) -> Json:
+        return {**args, "args": {**args.get("args", {}), **changes}}
+
+    def _answering(self, request: Request, table: Table) -> str:
+        mine = [c for c in request.characters if c == self.character or (not self.character and table.controls(c))]
+        if not mine:
+            raise NOT_ASKED()
+        waiting = [character for character in mine if character not in request.replies]
+        if not waiting:
+            raise ALREADY_ANSWERED()
+        return waiting[0]
+
+
+class Conclude(Command):
+    """Give a group roll its outcome. The server sends this in the GM's name after the last answer."""
+
+    type = "request.conclude"
+    caption = Text("Conclure le jet de groupe", "Conclude the group roll")
+    role = "gm"
+
+    request: Overt[Id]
+
+    def inherits(self, table: Table) -> Sight:
+        replies = _open_request(table, self.request).replies.values()
+        return Sight(visibility=most_hidden("public", *(reply.visibility for reply in replies)))
+
+    def stands_for(self, table: Table) -> Command:
+        return _asked(_open_request(table, self.request))
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        request, group = _open_request(table, self.request), self.stands_for(table)
+        if request.waiting or not isinstance(group, GroupCommand):
+            raise STILL_WAITING()
+        parts = zip(group.parts(), request.characters, strict=True)
+        results = [part.returns.load(request.replies[character].result) for part, character in parts]
+        result = yield from group.conclude(table, results)
+        yield RequestClosed(request=self.request)
+        return result
+
+
+class CancelRequest(Command):
+    """Withdraw a request."""
+
+    type = "request.cancel"
+    caption = Text("Retirer la demande", "Withdraw the request")
+    role = "gm"
+
+    request: Overt[Id]
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        _open_request(table, self.request)
+        yield RequestClosed(request=self.request, cancelled=True)
+        return None
+
+
+def follow_up(world: World, entry: Entry) -> tuple[str, Sent] | None:
+    """The author and the command that conclude a group roll, if `entry` has just brought its last answer."""
+    for event in entry.happenings:
+        if isinstance(event, PartAnswered) and not (request := world.play.requests[event.request]).waiting:
+            gms = sorted(key for key, m in world.register.members.items() if m.role == "gm" and not m.sponsor)
+            sent = Sent(id=f"conclude-{entry.salt}", type=Conclude.type, args={"request": event.request})
+            return request.by if request.by in gms else gms[0], sent
+    return None

@@ -1,0 +1,249 @@
+"""Sessions, scenes, notes, free rolls, and a GM's edit of a game's shared state."""
+
+from typing import Annotated
+
+from greffier_domain import limits, notation, registry
+from greffier_domain.dice import Dice
+from greffier_domain.events import PlayEvent, Roll, SceneEvent
+from greffier_domain.merge import Json, merge
+from greffier_domain.notation import DiceNotation
+from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.rules import Command, Decision, Odds, Result, require_enabled
+from greffier_domain.state import INTERLUDE, PLAY, PlayState, SceneState, Session, State
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import Between, CharacterId, Id, Label, Name, Overt, Prose, Reason
+
+NO_SESSION = Refusal("no_session", Text("Aucune séance n’est en cours.", "No session is open."))
+NO_SCENE = Refusal("no_scene", Text("Aucune scène n’est en cours.", "No scene is open."))
+NOTHING_SHARED = Refusal("nothing_shared", Text("{game} n’a pas d’état partagé.", "{game} has no shared state."))
+
+
+class SessionStarted(PlayEvent):
+    text = Text("Début de la séance « {title} »", "The session “{title}” begins")
+
+    session: str
+    title: str
+
+    def evolve(self, state: PlayState) -> PlayState:
+        return state.but(session=Session(id=self.session, title=self.title))
+
+
+class SessionOpened(Result):
+    session: str
+
+
+class StartSession(Command):
+    """Begin an evening of play, which ends the previous one."""
+
+    type = "session.start"
+    caption = Text("Commencer une séance", "Start a session")
+    returns = SessionOpened
+    role = "gm"
+
+    title: Name
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        session = table.new_id("session")
+        yield SessionStarted(session=session, title=self.title)
+        return SessionOpened(session=session)
+
+
+class SessionEnded(PlayEvent):
+    text = Text("Fin de la séance", "The session ends")
+
+    session: str
+
+    def evolve(self, state: PlayState) -> PlayState:
+        return state.but(session=None)
+
+
+class EndSession(Command):
+    """End the evening."""
+
+    type = "session.end"
+    caption = Text("Terminer la séance", "End the session")
+    role = "gm"
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if table.session_id is None:
+            raise NO_SESSION()
+        yield SessionEnded(session=table.session_id)
+        return None
+
+
+class SceneStarted(SceneEvent):
+    text = Text("[Scène : {title}]", "[Scene: {title}]")
+
+    title: str
+
+    @property
+    def lives(self) -> bool:
+        return True
+
+    def evolve(self, state: None) -> SceneState:
+        return SceneState(title=self.title)
+
+
+class SceneEnded(SceneEvent):
+    @property
+    def lives(self) -> bool:
+        return self.scene == INTERLUDE
+
+    def evolve(self, state: SceneState) -> SceneState:
+        return SceneState() if self.scene == INTERLUDE else state.but(ended=True)
+
+
+class SceneChanged(PlayEvent):
+    text = Text("[{to_interlude:?}Fin de la scène]", "[{to_interlude:?}The scene ends]")
+
+    scene: str
+    to_interlude: bool = False
+
+    def evolve(self, state: PlayState) -> PlayState:
+        return state.but(scene=self.scene)
+
+
+class SceneOpened(Result):
+    scene: str
+
+
+class StartScene(Command):
+    """Begin a scene, which ends the previous one with its trials and combats."""
+
+    type = "scene.start"
+    caption = Text("Commencer une scène", "Start a scene")
+    returns = SceneOpened
+    role = "gm"
+
+    title: Name
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        scene = table.new_id("scene")
+        yield SceneEnded(scene=table.scene_id)
+        yield SceneStarted(scene=scene, title=self.title)
+        yield SceneChanged(scene=scene)
+        return SceneOpened(scene=scene)
+
+
+class EndScene(Command):
+    """End the scene, with its trials and combats."""
+
+    type = "scene.end"
+    caption = Text("Terminer la scène", "End the scene")
+    role = "gm"
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if table.get(f"scene:{table.scene_id}") == SceneState():
+            raise NO_SCENE()
+        yield SceneEnded(scene=table.scene_id)
+        yield SceneChanged(scene=INTERLUDE, to_interlude=True)
+        return None
+
+
+class NoteWritten(PlayEvent):
+    text = Text("{author} : {note}", "{author}: {note}")
+
+    note: Overt[str]
+
+
+class WriteNote(Command):
+    """Add a line of narration to the log."""
+
+    type = "note"
+    caption = Text("Écrire une note", "Write a note")
+
+    text: Overt[Annotated[Prose, Between(1, limits.NOTE_CHARS)]]
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        yield NoteWritten(note=self.text)
+        return None
+
+
+class DiceRolled(Roll):
+    test = same("[{label} (]{notation}[{label:?})]")
+    verdict = same("total {total}")
+
+    character: Overt[CharacterId | None] = None
+    notation: Overt[str]
+    label: Overt[str | None] = None
+    total: Overt[int]
+
+    @property
+    def on(self) -> str:
+        return f"character:{self.character}" if self.character else PLAY
+
+    def evolve(self, state: State) -> State:
+        return state
+
+
+class Total(Result):
+    total: Overt[int]
+
+
+class RollDice(Command):
+    """Roll dice notation: sums, `d%`, and `kh` or `kl` to keep the highest or lowest."""
+
+    type = "roll"
+    caption = Text("Lancer des dés", "Roll dice")
+    returns = Total
+
+    notation: Overt[DiceNotation]
+    label: Overt[Label | None] = None
+    character: Overt[CharacterId | None] = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if self.character:
+            table.character(self.character)
+        total = notation.read(self.notation).roll(dice, "roll")
+        yield DiceRolled(
+            character=self.character,
+            notation=self.notation,
+            label=self.label or None,
+            faces=tuple(die.face for die in dice.rolled),
+            total=total,
+        )
+        return Total(total=total)
+
+    def odds(self, table: Table) -> Odds | None:
+        chances = notation.read(self.notation).distribution()
+        return Odds(outcomes={str(total): chance for total, chance in chances.items()}) if chances else None
+
+
+class SharedEdited(PlayEvent):
+    text = Text(
+        "{author} modifie l’état de la partie : {patch}[ ({reason})]",
+        "{author} edits the game’s state: {patch}[ ({reason})]",
+    )
+
+    system: str
+    patch: Json
+    reason: str | None = None
+
+    def evolve(self, state: PlayState) -> PlayState:
+        shared = state.systems[self.system]
+        return state.but(systems={**state.systems, self.system: shared.load(merge(shared.dump(), self.patch))})
+
+
+class EditShared(Command):
+    """Overrule a game's shared state, such as a track or a pool of dice, with a merge patch."""
+
+    type = "shared.edit"
+    caption = Text("Modifier l’état de la partie", "Edit the game’s state")
+    role = "gm"
+
+    system: Id
+    patch: Json
+    reason: Reason | None = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        game = registry.system(self.system)
+        require_enabled(game.key, table)
+        if game.shared is None:
+            raise NOTHING_SHARED(game=game.title)
+        try:
+            game.shared.parse(merge(table.play.systems[game.key].dump(), self.patch))
+        except Refused as refused:
+            raise refused.at("patch") from None
+        yield SharedEdited(system=game.key, patch=self.patch, reason=self.reason)
+        return None

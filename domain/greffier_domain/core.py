@@ -1,0 +1,64 @@
+"""What every campaign has, gathered like a game."""
+
+from greffier_domain import history, undo
+from greffier_domain.commands import characters, disputes, membership, requests, story
+from greffier_domain.system import System
+from greffier_domain.text import Text, same
+
+WORDS = {
+    "args": Text("Paramètres", "Arguments"),
+    "automatic": Text("Réussite automatique", "Automatic success"),
+    "blind": Text("à l’aveugle", "blind"),
+    "character": Text("Personnage", "Character"),
+    "characters": Text("Personnages", "Characters"),
+    "command": Text("Commande", "Command"),
+    "critical_failure": Text("échec critique", "critical failure"),
+    "critical_success": Text("réussite critique", "critical success"),
+    "drop": Text("Entrées entraînées", "Dependants"),
+    "duel": same("Duel"),
+    "en": Text("anglais", "English"),
+    "entered_dice": Text("Les joueurs peuvent saisir de vrais dés", "Players may enter real dice"),
+    "entry": Text("Entrée", "Entry"),
+    "expected": Text("Valeurs attendues", "Expected values"),
+    "failure": Text("échec", "failure"),
+    "fr": Text("français", "French"),
+    "gm": Text("MJ", "GM"),
+    "hidden": Text("Fiche cachée aux joueurs", "Sheet hidden from players"),
+    "label": Text("Intitulé", "Label"),
+    "language": Text("Langue par défaut", "Default language"),
+    "level": Text("Niveau", "Level"),
+    "locked_sheets": Text("Seul le MJ crée et modifie les fiches", "Only a GM creates and edits sheets"),
+    "member": Text("Membre", "Member"),
+    "name": Text("Nom", "Name"),
+    "notation": Text("Dés", "Dice"),
+    "note": same("Note"),
+    "notes": same("Notes"),
+    "offered": Text("À prendre par un joueur", "Up for a player to take"),
+    "options": same("Options"),
+    "owner": Text("Joueur", "Player"),
+    "patch": Text("Modifications", "Changes"),
+    "permalinks": Text("Permaliens lisibles sans invitation", "Permalinks readable without joining"),
+    "player": Text("joueur", "player"),
+    "private": Text("privé", "private"),
+    "public": same("public"),
+    "reason": Text("Motif", "Reason"),
+    "request": Text("Demande", "Request"),
+    "roll": Text("jet libre", "free roll"),
+    "sheet": Text("Fiche", "Sheet"),
+    "spectator": Text("spectateur", "spectator"),
+    "success": Text("réussite", "success"),
+    "system": Text("Jeu", "Game"),
+    "systems": Text("Jeux", "Games"),
+    "text": Text("Texte", "Text"),
+    "title": Text("Titre", "Title"),
+    "type": same("Type"),
+}
+
+CORE = System(
+    key="",
+    title=same("Greffier"),
+    credit=same(""),
+    version=1,
+    mechanics=(membership, characters, story, requests, disputes, history, undo),
+    words=WORDS,
+)

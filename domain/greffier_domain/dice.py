@@ -1,0 +1,118 @@
+"""Where a command's dice come from: a committed seed, real dice, or an earlier roll."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal
+
+from greffier_domain import limits, proof
+from greffier_domain.invalid import malformed
+from greffier_domain.refusals import LIMIT_REACHED
+from greffier_domain.text import Text
+from greffier_domain.values import Value
+
+WRONG_FACE = malformed(
+    "wrong_face",
+    "le dé n° {index} est un d{sides} : il ne peut pas montrer {face}.",
+    "die {index} is a d{sides} and cannot show {face}.",
+)
+TOO_FEW_DICE = malformed(
+    "wrong_dice_count",
+    "{given} {given:dé saisi|dés saisis}, mais il faut encore un d{sides} ({purpose:word}).",
+    "{given} {given:die|dice} entered, but the rules also draw a d{sides} ({purpose:word}).",
+)
+TOO_MANY_DICE = malformed(
+    "wrong_dice_count",
+    "{given} {given:dé saisi|dés saisis}, mais ce jet en demande {needed}.",
+    "{given} {given:die|dice} entered, but this roll takes {needed}.",
+)
+_PERCENTILE = re.compile(r"([0-9])0(?: ?\+ ?([0-9]))?")
+
+
+class Die(Value):
+    sides: int
+    face: int
+    purpose: str
+    source: Literal["server", "entered"]
+    from_seq: int | None = None
+
+
+class DieNeeded(Exception):
+    """A command asked for a die where none may be drawn: in a preview, or when it is decided again."""
+
+    def __init__(self, sides: int) -> None:
+        self.sides = sides
+
+
+class Dice:
+    """Gives a command its dice and remembers them. This base class has only the dice that it keeps."""
+
+    def __init__(self, kept: Iterable[Die] = ()) -> None:
+        self.rolled: list[Die] = []
+        self._kept = list(kept)
+
+    def roll(self, sides: int, purpose: str) -> int:
+        """One die. A correction keeps dice by `purpose`, so give each role in a roll its own."""
+        if len(self.rolled) >= limits.DICE_PER_ENTRY:
+            raise LIMIT_REACHED(limit=limits.DICE_PER_ENTRY, what=Text("dés par jet", "dice per entry"))
+        die = self._take(sides, purpose) if self._kept else None
+        self.rolled.append(die or self._draw(sides, purpose))
+        return self.rolled[-1].face
+
+    def roll_many(self, count: int, sides: int, purpose: str) -> tuple[int, ...]:
+        return tuple([self.roll(sides, purpose) for _ in range(count)])
+
+    def keep(self, dice: Iterable[Die]) -> None:
+        self._kept += dice
+
+    def finish(self) -> None:
+        """Called once the command has all its dice."""
+
+    def _take(self, sides: int, purpose: str) -> Die | None:
+        for index, die in enumerate(self._kept):
+            if die.purpose == purpose and die.sides == sides:
+                return self._kept.pop(index)
+        return None
+
+    def _draw(self, sides: int, purpose: str) -> Die:
+        raise DieNeeded(sides)
+
+
+class ServerDice(Dice):
+    def __init__(self, face: Callable[[int], int]) -> None:
+        super().__init__()
+        self._face = face
+
+    @classmethod
+    def seeded(cls, seed: bytes, campaign: str, command: str) -> "ServerDice":
+        stream = proof.words(seed, campaign, command)
+        return cls(lambda sides: proof.face(stream, sides))
+
+    def _draw(self, sides: int, purpose: str) -> Die:
+        return Die(sides=sides, face=self._face(sides), purpose=purpose, source="server")
+
+
+class EnteredDice(Dice):
+    def __init__(self, faces: Sequence[int | str]) -> None:
+        super().__init__()
+        self._faces = faces
+        self._used = 0
+
+    def finish(self) -> None:
+        if self._used < len(self._faces):
+            raise TOO_MANY_DICE(given=len(self._faces), needed=self._used).at("dice")
+
+    def _draw(self, sides: int, purpose: str) -> Die:
+        if self._used == len(self._faces):
+            raise TOO_FEW_DICE(given=self._used, sides=sides, purpose=purpose).at("dice")
+        shown = self._faces[self._used]
+        self._used += 1
+        face = _read_percentile(shown) if isinstance(shown, str) and sides == 100 else shown
+        if not isinstance(face, int) or not 1 <= face <= sides:
+            raise WRONG_FACE(index=self._used, sides=sides, face=shown).at("dice")
+        return Die(sides=sides, face=face, purpose=purpose, source="entered")
+
+
+def _read_percentile(shown: str) -> int | None:
+    """Two d10 as they lie on the table: "90+0" is 90, "00+2" is 2 and "00+0" is 100."""
+    found = _PERCENTILE.fullmatch(shown)
+    return (int(found[1]) * 10 + int(found[2] or 0) or 100) if found else None

@@ -1,0 +1,157 @@
+"""An entry of the journal, as it is stored, hashed and exported."""
+
+import re
+from functools import cached_property
+from typing import Annotated, Any
+
+import orjson
+from pydantic import Field, PlainValidator, WithJsonSchema
+
+from greffier_domain import limits, proof, registry
+from greffier_domain.dice import Die
+from greffier_domain.events import Event
+from greffier_domain.invalid import WRONG_TYPE, malformed
+from greffier_domain.merge import Json
+from greffier_domain.state import Visibility, system_of
+from greffier_domain.text import Text
+from greffier_domain.values import Between, Id, Value, on_input
+
+BAD_COMMAND_ID = malformed(
+    "bad_command_id",
+    "il faut de 1 à 64 caractères parmi A-Z, a-z, 0-9, _ et -.",
+    "must be 1 to 64 of A-Z, a-z, 0-9, _ and -.",
+)
+_COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_HASH_PREFIX = len(b'{"hash":"')
+_BODY_START = _HASH_PREFIX + 64 + len(b'",')
+
+
+def _check_command_id(text: str) -> None:
+    if not _COMMAND_ID.fullmatch(text):
+        raise BAD_COMMAND_ID()
+
+
+def _face(value: Any) -> Any:
+    if type(value) is int or (type(value) is str and len(value) <= len("00 + 0")):
+        return value
+    raise WRONG_TYPE(expected=Text("la face d’un dé", "the face of a die"))
+
+
+CommandId = Annotated[
+    str, on_input(_check_command_id), Field(json_schema_extra={"pattern": f"^{_COMMAND_ID.pattern}$"})
+]
+Face = Annotated[
+    int | str,
+    PlainValidator(_face),
+    WithJsonSchema({"anyOf": [{"type": "integer"}, {"type": "string", "examples": ["00+2"]}]}),
+]
+
+
+class Sent(Value):
+    """A command as its author sent it. Two are the same command if they are equal."""
+
+    id: CommandId
+    type: Id
+    args: Json = {}
+    visibility: Visibility = "public"
+    dice: Annotated[tuple[Face, ...], Between(0, limits.DICE_PER_ENTRY)] | None = None
+    on_behalf_of: Id | None = None
+
+
+class Fact(Value):
+    """An event in its stored form."""
+
+    type: str
+    system: str | None = None
+    on: str
+    data: Json
+
+    @classmethod
+    def of(cls, event: Event) -> "Fact":
+        kind = event.__class__
+        return cls(type=kind.__name__, system=system_of(kind) or None, on=event.on, data=event.dump())
+
+    def event(self) -> Event:
+        return registry.event(self.system, self.type).load(self.data)
+
+
+class Sight(Value):
+    """Who may see something. GMs always may; `audience` is the one other member who sees what is private."""
+
+    visibility: Visibility = "public"
+    audience: str | None = None
+
+
+class Proof(Value):
+    commitment: str
+    seed: str
+
+
+class Entry(Value):
+    seq: int
+    at: str
+    salt: str
+    author: str
+    on_behalf_of: str | None = None
+    command: Sent
+    visibility: Visibility
+    audience: str | None = None
+    session: str | None = None
+    rule: str
+    """The command whose rules gave `result`: for an answer or a correction, the one that it stands for."""
+    rules_version: int
+    dice: tuple[Die, ...]
+    proof: Proof | None = None
+    next_commitment: str | None = None
+    events: tuple[Fact, ...]
+    result: Json
+    names: dict[str, str]
+    """The name at the time of each member and character that it mentions, so that it reads on its own."""
+    hidden: tuple[str, ...] = ()
+    """The characters that it involves whose sheets were hidden at the time."""
+    hash: str = ""
+
+    @property
+    def member(self) -> str:
+        """Whose rights the command used."""
+        return self.on_behalf_of or self.author
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(visibility=self.visibility, audience=self.audience)
+
+    @cached_property
+    def happenings(self) -> tuple[Event, ...]:
+        return tuple([fact.event() for fact in self.events])
+
+    @cached_property
+    def line(self) -> bytes:
+        """The stored bytes, which are also its line in a campaign file."""
+        return with_hash(self.hash, self.body())
+
+    def body(self) -> bytes:
+        data = self.dump()
+        del data["hash"]
+        return proof.canonical(data)
+
+    def sealed(self, previous: str, events: tuple[Event, ...]) -> "Entry":
+        body = self.body()
+        digest = proof.chain(previous, body)
+        entry = self.but(hash=digest)
+        entry.__dict__.update(line=with_hash(digest, body), happenings=events)
+        return entry
+
+    @classmethod
+    def from_line(cls, line: bytes) -> "Entry":
+        entry = cls.load(orjson.loads(line))
+        entry.__dict__["line"] = line
+        return entry
+
+
+def with_hash(digest: str, body: bytes) -> bytes:
+    return b'{"hash":"%b",%b' % (digest.encode(), body[1:])
+
+
+def split_line(line: bytes) -> tuple[str, bytes]:
+    """A stored line's hash, and the bytes that it covers."""
+    return line[_HASH_PREFIX : _HASH_PREFIX + 64].decode("latin-1"), b"{" + line[_BODY_START:]

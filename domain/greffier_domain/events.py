@@ -1,0 +1,170 @@
+"""Events: facts about one aggregate. Applying one checks nothing and rolls nothing.
+
+A game subclasses the kind that matches what changes, and overrides `apply`. An event records the change that
+really happened, never a running total: undo keeps a later entry only if it still gives the same events.
+"""
+
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+from greffier_domain import registry
+from greffier_domain.state import (
+    PLAY,
+    CharacterState,
+    DuelState,
+    PlayState,
+    SceneState,
+    Shared,
+    Sheet,
+    Staged,
+    State,
+    system_of,
+)
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, DuelId, Overt, Value
+
+SheetT = TypeVar("SheetT", bound=Sheet)
+SharedT = TypeVar("SharedT", bound=Shared)
+StagedT = TypeVar("StagedT", bound=Staged)
+DuelT = TypeVar("DuelT", bound=DuelState)
+
+
+class Event(Value):
+    text: ClassVar[Text | None] = None
+    """How the log tells it, filled from the event's fields. None for bookkeeping."""
+
+    sealed: ClassVar[frozenset[str]] = frozenset()
+    """Fields that are for the journal alone, and reach no viewer."""
+
+    @property
+    def on(self) -> str:
+        """The key of the state that it changes."""
+        raise NotImplementedError
+
+    @property
+    def lives(self) -> bool | None:
+        """True if it brings its aggregate to the table, False if it takes it away."""
+        return None
+
+    def evolve(self, state: Any) -> State | None:
+        raise NotImplementedError
+
+
+class CharacterEvent(Event):
+    character: CharacterId
+
+    @property
+    def on(self) -> str:
+        return f"character:{self.character}"
+
+
+class SheetEvent(CharacterEvent, Generic[SheetT]):
+    def apply(self, sheet: SheetT) -> SheetT:
+        return sheet
+
+    def remember(self, memory: Any) -> Any:
+        """The character's next `Memory`. It is not called for a character of another game."""
+        return memory
+
+    def evolve(self, state: CharacterState) -> CharacterState:
+        sheet, memory = self.apply(cast(SheetT, state.sheet)), state.memory
+        if state.system == system_of(self.__class__):
+            memory = self.remember(memory)
+        return state if sheet is state.sheet and memory is state.memory else state.but(sheet=sheet, memory=memory)
+
+
+class Roll(Event):
+    """An event that the log shows as a roll: who, what test, the dice, the threshold and the verdict.
+
+    Fields named `success` and `critical`, where the event has them, colour the verdict.
+    """
+
+    test: ClassVar[Text]
+    against: ClassVar[Text | None] = None
+    verdict: ClassVar[Text]
+
+    faces: Overt[tuple[int, ...]]
+
+
+class SheetRoll(Roll, SheetEvent[SheetT], Generic[SheetT]):
+    """A roll made by a character."""
+
+
+class PlayEvent(Event):
+    @property
+    def on(self) -> str:
+        return PLAY
+
+    def evolve(self, state: PlayState) -> PlayState:
+        return state
+
+
+class SharedEvent(PlayEvent, Generic[SharedT]):
+    def apply(self, shared: SharedT) -> SharedT:
+        return shared
+
+    def evolve(self, state: PlayState) -> PlayState:
+        key = system_of(self.__class__)
+        return state.but(systems={**state.systems, key: self.apply(cast(SharedT, state.systems[key]))})
+
+
+class SceneEvent(Event):
+    scene: Overt[str]
+
+    @property
+    def on(self) -> str:
+        return f"scene:{self.scene}"
+
+
+class StagedEvent(SceneEvent, Generic[StagedT]):
+    def apply(self, staged: StagedT) -> StagedT:
+        return staged
+
+    def evolve(self, state: SceneState) -> SceneState:
+        key = system_of(self.__class__)
+        blank = registry.system(key).scene()
+        staged = self.apply(cast(StagedT, state.systems.get(key, blank)))
+        others = {other: value for other, value in state.systems.items() if other != key}
+        return state.but(systems=others if staged == blank else {**others, key: staged})
+
+
+class _OnDuel(Event):
+    duel: DuelId
+
+    @property
+    def on(self) -> str:
+        return f"duel:{self.duel}"
+
+
+class DuelOpening(_OnDuel, Generic[DuelT]):
+    """A duel's first event."""
+
+    @property
+    def lives(self) -> bool:
+        return True
+
+    def open(self) -> DuelT:
+        raise NotImplementedError
+
+    def evolve(self, state: None) -> DuelT:
+        return self.open()
+
+
+class DuelEvent(_OnDuel, Generic[DuelT]):
+    def apply(self, duel: DuelT) -> DuelT:
+        return duel
+
+    def evolve(self, state: DuelT) -> DuelT:
+        return self.apply(state)
+
+
+class DuelEnding(DuelEvent[DuelT], Generic[DuelT]):
+    """A duel's last event, and the only one that may set its status to "ended"."""
+
+    winner: Overt[CharacterId | None] = None
+
+    @property
+    def lives(self) -> bool:
+        return False
+
+    def evolve(self, state: DuelT) -> DuelT:
+        return self.apply(state).but(status="ended", winner=self.winner, turn=None, expects=None)

@@ -1,0 +1,90 @@
+"""Validation errors, retold as refusals in both languages."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from greffier_domain import limits
+from greffier_domain.names import nearest
+from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.text import Text
+
+
+def malformed(code: str, fr: str, en: str) -> Refusal:
+    return Refusal(code, Text(fr, en), "malformed")
+
+
+OUT_OF_RANGE = malformed(
+    "out_of_range",
+    "il faut un nombre de {low} à {high}, pas {value}.",
+    "must be {low} to {high}, not {value}.",
+)
+WRONG_LENGTH = malformed(
+    "wrong_length",
+    "la longueur doit aller de {low} à {high}, pas {value}.",
+    "the length must be {low} to {high}, not {value}.",
+)
+CONTROL_CHARACTER = malformed(
+    "control_character",
+    "le caractère de contrôle {code} n’est pas admis.",
+    "the control character {code} is not allowed.",
+)
+MISSING_FIELD = malformed("missing_field", "ce champ est obligatoire.", "this field is required.")
+UNKNOWN_FIELD = malformed(
+    "unknown_field",
+    "ce champ n’existe pas.[ Vouliez-vous dire « {near} » ?]",
+    "there is no such field.[ Did you mean “{near}”?]",
+)
+UNKNOWN_CHOICE = malformed(
+    "unknown_choice",
+    "« {value} » n’est pas un choix possible ({choices}).",
+    "“{value}” is not one of the choices ({choices}).",
+)
+WRONG_TYPE = malformed("wrong_type", "il faut {expected}.", "must be {expected}.")
+ONE_OF = malformed("one_of", "Indiquez un seul champ parmi : {fields}.", "Give exactly one of: {fields}.")
+
+_AN_OBJECT = Text("un objet", "an object")
+_A_LIST = Text("une liste", "a list")
+_EXPECTED = {
+    "int": Text("un nombre entier", "a whole number"),
+    "string": Text("un texte", "a text"),
+    "bool": Text("vrai ou faux", "true or false"),
+    "tuple": _A_LIST,
+    "list": _A_LIST,
+    "dict": _AN_OBJECT,
+    "model": _AN_OBJECT,
+}
+_ANOTHER_VALUE = Text("une valeur d’une autre forme", "a value of another form")
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> Refused:
+    # A misspelt field also makes the right one missing; the misspelling is the cause.
+    first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    return retell(dict(first), model)
+
+
+def retell(error: dict[str, Any], model: type[BaseModel] | None = None) -> Refused:
+    path = [str(part)[: limits.NAME_CHARS] for part in error["loc"] if part != "[key]"]
+    context = error.get("ctx", {})
+    if isinstance(context.get("error"), Refused):
+        refused: Refused = context["error"]
+    elif error["type"] == "missing":
+        refused = MISSING_FIELD()
+    elif error["type"] == "extra_forbidden":
+        refused = UNKNOWN_FIELD(near=nearest(path[-1], _field_names(model)))
+    elif error["type"] == "literal_error":
+        choices = context["expected"].replace("'", "").replace(" or ", ", ")
+        refused = UNKNOWN_CHOICE(value=str(error["input"])[: limits.NAME_CHARS], choices=choices)
+    else:
+        refused = WRONG_TYPE(expected=_EXPECTED.get(error["type"].split("_")[0], _ANOTHER_VALUE))
+    return refused.at(".".join(path))
+
+
+def _field_names(annotation: Any) -> Iterator[str]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        for name, field in annotation.model_fields.items():
+            yield name
+            yield from _field_names(field.annotation)
+    for argument in get_args(annotation):
+        yield from _field_names(argument)

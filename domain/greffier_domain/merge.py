@@ -1,0 +1,32 @@
+"""JSON Merge Patch (RFC 7396)."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def merge(target: Mapping[str, Any], patch: Mapping[str, Any], key: Callable[[str], str] = str) -> Json:
+    """Apply `patch`. Two member names are the same when `key` maps them to the same string."""
+    merged = dict(target)
+    spelling = {key(name): name for name in target}
+    for given, value in patch.items():
+        name = spelling.get(key(given), given)
+        if value is None:
+            merged.pop(name, None)
+        elif isinstance(value, dict):
+            old = merged.get(name)
+            merged[name] = merge(old if isinstance(old, dict) else {}, value, key)
+        else:
+            merged[name] = value
+    return merged
+
+
+def diff(before: Mapping[str, Any], after: Mapping[str, Any]) -> Json:
+    """The patch that turns `before` into `after`. Neither may hold a null."""
+    patch: Json = {name: None for name in before if name not in after}
+    for name, value in after.items():
+        old = before.get(name)
+        if old != value:
+            patch[name] = diff(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
+    return patch

@@ -1,0 +1,71 @@
+"""Names match whatever their case, accents or Unicode form."""
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Protocol, TypeVar
+
+from greffier_domain import limits
+from greffier_domain.refusals import Refusal
+from greffier_domain.text import Text
+
+UNKNOWN_NAME = Refusal(
+    "unknown_name",
+    Text(
+        "{what} : « {name} » ne figure pas sur la fiche.[ Vouliez-vous dire « {near} » ?]",
+        "{what}: “{name}” is not on the sheet.[ Did you mean “{near}”?]",
+    ),
+)
+DUPLICATE_NAME = Refusal(
+    "duplicate_name", Text("« {name} » figure deux fois.", "“{name}” is listed twice."), "malformed"
+)
+_PLAIN = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+N = TypeVar("N", bound=Named)
+
+
+def fold(name: str) -> str:
+    """The form under which two spellings of a name compare equal, and names sort as in a dictionary."""
+    return _fold(name[: limits.NOTE_CHARS]) if len(name) > limits.NAME_CHARS else _fold_short(name)
+
+
+def _fold(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name).casefold().translate(_PLAIN)
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+
+
+_fold_short = lru_cache(maxsize=4096)(_fold)
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    by_fold = {fold(candidate): candidate for candidate in known}
+    close = get_close_matches(fold(name[: limits.NAME_CHARS]), by_fold, n=1)
+    return by_fold[close[0]] if close else None
+
+
+def find_key(known: Iterable[str], name: str, what: Text) -> str:
+    """The sheet's own spelling of `name`, or a refusal that suggests the nearest."""
+    by_fold = {fold(key): key for key in known}
+    if fold(name) not in by_fold:
+        raise UNKNOWN_NAME(what=what, name=name, near=nearest(name, by_fold.values()))
+    return by_fold[fold(name)]
+
+
+def find(items: Iterable[N], name: str, what: Text) -> N:
+    by_name = {item.name: item for item in items}
+    return by_name[find_key(by_name, name, what)]
+
+
+def require_distinct(names: Iterable[str]) -> None:
+    seen: set[str] = set()
+    for name in names:
+        if fold(name) in seen:
+            raise DUPLICATE_NAME(name=name)
+        seen.add(fold(name))

@@ -1,0 +1,40 @@
+"""The dice stream and the hash chain, as `docs/audit.md` specifies them."""
+
+import hashlib
+import hmac
+import struct
+from collections.abc import Iterator
+from itertools import count
+
+import orjson
+
+from greffier_domain.merge import Json
+
+GENESIS = "0" * 64
+_WORD = 2**32
+
+
+def commitment(seed: bytes) -> str:
+    return hashlib.sha256(seed).hexdigest()
+
+
+def words(seed: bytes, campaign: str, command: str) -> Iterator[int]:
+    for block in count():
+        message = f"greffier-dice-v1\n{campaign}\n{command}\n{block}".encode()
+        yield from struct.unpack(">8I", hmac.digest(seed, message, "sha256"))
+
+
+def face(stream: Iterator[int], sides: int) -> int:
+    # Words past the last whole multiple of `sides` would favour the low faces.
+    fair = _WORD - _WORD % sides
+    while (word := next(stream)) >= fair:
+        pass
+    return word % sides + 1
+
+
+def canonical(data: Json) -> bytes:
+    return orjson.dumps(data, option=orjson.OPT_SORT_KEYS)
+
+
+def chain(previous: str, body: bytes) -> str:
+    return hashlib.sha256(previous.encode() + body).hexdigest()

@@ -1,0 +1,60 @@
+"""Why a command is not accepted, in words that a player can act on."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from greffier_domain.text import Language, Text, Words
+
+Kind = Literal[
+    "unreadable", "malformed", "unknown_user", "forbidden", "missing", "rule", "too_large", "too_fast", "away"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """A reason to refuse. Call it with its text's values to get the exception: `raise TOO_LOW(level=2)`."""
+
+    code: str
+    text: Text
+    kind: Kind = "rule"
+
+    def __call__(self, **values: Any) -> "Refused":
+        return Refused(self, values)
+
+
+class Refused(ValueError):
+    def __init__(self, refusal: Refusal, values: dict[str, Any]) -> None:
+        super().__init__(refusal.code)
+        self.refusal = refusal
+        self.code = refusal.code
+        self.values = values
+        self.field: str | None = None
+        # Set by whoever ran the command: the game whose words apply, and whether a hidden sheet was read.
+        self.words: Words = {}
+        self.read_hidden = False
+
+    def at(self, field: str) -> "Refused":
+        """Name the argument at fault, so that a form can show the message beside it."""
+        self.field = f"{field}.{self.field}" if field and self.field else field or self.field
+        return self
+
+    def detail(self, language: Language) -> str:
+        text = self.refusal.text.fill(language, self.values, self.words)
+        if self.field and self.refusal.kind == "malformed":
+            return f"{self.field}{' :' if language == 'fr' else ':'} {text}"
+        return text
+
+    def __str__(self) -> str:
+        return self.detail("en")
+
+
+GM_ONLY = Refusal("gm_only", Text("Seul le MJ peut utiliser « {what} ».", "Only a GM may use “{what}”."), "forbidden")
+NOT_YOURS = Refusal(
+    "not_your_character",
+    Text("{name} n’est pas votre personnage.", "{name} is not your character."),
+    "forbidden",
+)
+LIMIT_REACHED = Refusal(
+    "limit_reached",
+    Text("La limite de {limit} {what} est atteinte.", "The limit of {limit} {what} is reached."),
+)

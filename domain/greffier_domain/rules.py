@@ -1,0 +1,166 @@
+"""Commands: requests that decide, from the table and the dice, which events happen."""
+
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, Literal
+
+from greffier_domain import registry
+from greffier_domain.dice import Dice, DieNeeded
+from greffier_domain.entry import Sight
+from greffier_domain.events import Event
+from greffier_domain.invalid import malformed
+from greffier_domain.merge import Json, merge
+from greffier_domain.refusals import GM_ONLY, Refusal
+from greffier_domain.state import system_of
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import Value
+
+SYSTEM_NOT_ENABLED = Refusal(
+    "system_not_enabled",
+    Text("Cette campagne ne se joue pas avec {game}.", "This campaign does not play {game}."),
+)
+TWICE_IN_GROUP = malformed("twice_in_group", "{name} figure deux fois.", "{name} is listed twice.")
+
+
+class Result(Value):
+    """What the table is told. Unlike an event it may hold running totals, since undo does not compare it."""
+
+    text: ClassVar[Text | None] = None
+    """A closing phrase for the log, filled from the result's fields."""
+
+
+Events = Generator[Event, None, None]
+Decision = Generator[Event, None, Result | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """Exact chances, and how the number to beat is made up. Keys are words of the game's vocabulary."""
+
+    success: Fraction | None = None
+    outcomes: Mapping[str, Fraction] = field(default_factory=dict)
+    threshold: int | None = None
+    breakdown: Sequence[tuple[str, int]] = ()
+
+
+class Command(Value):
+    type: ClassVar[str]
+    caption: ClassVar[Text]
+    returns: ClassVar[Any] = Result
+    """The class of its result."""
+
+    role: ClassVar[Literal["player", "gm", "server"]] = "player"
+    """Who may send it. "server" commands are never accepted from a client."""
+
+    gm_args: ClassVar[frozenset[str]] = frozenset()
+    """Arguments that only a GM may set, such as an automatic success."""
+
+    player_choices: ClassVar[frozenset[str]] = frozenset()
+    """Arguments that a player may still add when answering a GM's request."""
+
+    undoable: ClassVar[bool] = True
+    reads_journal: ClassVar[bool] = False
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        """Yield events and return a result, or raise `Refused`: always before the first die is drawn."""
+        raise NotImplementedError
+
+    def odds(self, table: Table) -> Odds | None:
+        """Called only on a command that the rules accept."""
+        return None
+
+    def actors(self) -> Sequence[str]:
+        """The characters for whom the sender acts."""
+        character = getattr(self, "character", None)
+        return (character,) if character else ()
+
+    def authorise(self, table: Table) -> None:
+        """Checks on the sender. Unlike those in `decide`, they are not run again by an undo."""
+        if not table.by_gm:
+            if self.role == "gm":
+                raise GM_ONLY(what=self.type)
+            for name in sorted(self.gm_args):
+                if getattr(self, name) != self.__class__.model_fields[name].default:
+                    raise GM_ONLY(what=name).at(name)
+        for character in self.actors():
+            table.require_control(character)
+
+    def stands_for(self, table: Table) -> "Command":
+        """The command whose result and odds this one has."""
+        return self
+
+    def inherits(self, table: Table) -> Sight | None:
+        """The sight of whatever it answers, which it may not be more open than."""
+        return None
+
+    @classmethod
+    def corrected(cls, args: Json, changes: Json) -> Json:
+        return merge(args, changes)
+
+
+class GroupCommand(Command):
+    """A roll by several characters. The GM rolls it whole, or asks and each player rolls their part."""
+
+    def parts(self) -> Sequence[Command]:
+        """One command per character."""
+        raise NotImplementedError
+
+    def conclude(self, table: Table, results: Sequence[Any]) -> Decision:
+        """The group's outcome, from the result of each part."""
+        raise NotImplementedError
+
+    def check(self, table: Table) -> None:
+        """Refuse a group whose parts do not go together."""
+
+    def actors(self) -> Sequence[str]:
+        return [character for part in self.parts() for character in part.actors()]
+
+    def authorise(self, table: Table) -> None:
+        super().authorise(table)
+        for part in self.parts():
+            part.authorise(table)
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        actors = self.actors()
+        for character in actors:
+            if actors.count(character) > 1:
+                raise TWICE_IN_GROUP(name=table.name(character))
+        self.check(table)
+        for part in self.parts():
+            rehearse(part, table)
+        results = []
+        for part in self.parts():
+            results.append((yield from part.decide(table, dice)))
+        return (yield from self.conclude(table, results))
+
+
+def require_enabled(system: str, table: Table) -> None:
+    if system and system not in table.register.rulings:
+        raise SYSTEM_NOT_ENABLED(game=registry.system(system).title)
+
+
+def run(command: Command, table: Table, dice: Dice) -> tuple[list[Event], Result | None]:
+    """Decide a command, letting the table follow each event as it is yielded."""
+    require_enabled(system_of(command.__class__), table)
+    events: list[Event] = []
+    decision = command.decide(table, dice)
+    while True:
+        try:
+            event = next(decision)
+        except StopIteration as end:
+            return events, end.value
+        table.record(event)
+        events.append(event)
+
+
+def rehearse(command: Command, table: Table) -> None:
+    """Raise whatever refusal the command would meet, and leave the table as it was."""
+    changes = dict(table.changes)
+    try:
+        with suppress(DieNeeded):
+            run(command, table, Dice())
+    finally:
+        table.changes = changes

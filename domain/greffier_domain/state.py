@@ -1,0 +1,238 @@
+"""What each aggregate holds, and the base types that a game extends to hold its own."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_validator
+
+from greffier_domain import registry
+from greffier_domain.merge import Json
+from greffier_domain.text import Language
+from greffier_domain.values import CharacterId, Flag, Overt, Prose, Value
+
+Role = Literal["gm", "player", "spectator"]
+Visibility = Literal["public", "private", "blind"]
+
+# The keys of the states that the Campaign aggregate holds itself. Others are "character:ID" and the like.
+REGISTER = "register"
+PLAY = "campaign"
+INTERLUDE = "interlude"
+"""The id of the scene that play falls back on while no titled scene is open."""
+
+
+def most_hidden(*visibilities: Visibility) -> Visibility:
+    return max(visibilities, key=("public", "private", "blind").index)
+
+
+@cache
+def system_of(kind: type) -> str:
+    """The key of the game in whose folder a class is defined; "" for the core."""
+    _, found, inside = kind.__module__.partition(".systems.")
+    return inside.partition(".")[0] if found else ""
+
+
+class Caution(Value):
+    """A warning about a sheet. `code` is the key of its template in the game's words."""
+
+    code: str
+    values: Json = {}
+    system: str = ""
+    about: str | None = None
+
+
+class Sheet(Value):
+    """A character's values in one game. Whoever may see the character sees all of it."""
+
+    start_full: ClassVar[Mapping[str, str]] = {}
+    """Fields that default to another's value, such as {"pv": "pv_max"}."""
+
+    notes: Prose = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        for field, source in cls.start_full.items():
+            if data.get(field) is None and source in data:
+                data = {**data, field: data[source]}
+        return data
+
+    def check(self) -> None:
+        """Refuse a sheet that the rules cannot work with. Runs on creation and on edits."""
+
+    def cautions(self) -> Iterator[Caution]:
+        """Broken creation budgets, which are accepted all the same."""
+        return iter(())
+
+
+class Memory(Value):
+    """What a game remembers about a character, such as the latest roll. Nobody is ever shown it."""
+
+
+class Options(Value):
+    """A game's rulings for one campaign. Every field has a default."""
+
+
+class Shared(Value):
+    """A game's state for the whole campaign, in everyone's sight."""
+
+    @classmethod
+    def initial(cls, options: Any) -> Self:
+        return cls()
+
+
+class Staged(Value):
+    """A game's state for one scene, in everyone's sight. Every field has a default."""
+
+
+def _by_system(part: str) -> BeforeValidator:
+    def load(value: Any, info: ValidationInfo) -> Any:
+        kind = getattr(registry.system(info.data["system"]), part)
+        return kind.load(value) if isinstance(value, dict) else value
+
+    return BeforeValidator(load)
+
+
+def _per_system(part: str) -> BeforeValidator:
+    def load(values: Mapping[str, Any]) -> Json:
+        return {key: getattr(registry.system(key), part).load(value) for key, value in values.items()}
+
+    return BeforeValidator(load)
+
+
+AnySheet = Annotated[SerializeAsAny[Sheet], _by_system("sheet")]
+AnyShared = Annotated[SerializeAsAny[Shared], _by_system("shared")]
+Rulings = Annotated[dict[str, SerializeAsAny[Options]], _per_system("options")]
+
+
+class State(Value):
+    @property
+    def live(self) -> bool:
+        """Whether this is still part of the table. What has ended is kept in its stream only."""
+        return True
+
+
+class CharacterState(State):
+    name: str
+    system: str
+    sheet: AnySheet
+    memory: Annotated[SerializeAsAny[Memory] | None, _by_system("memory")] = None
+    owner: str | None = None
+    hidden: bool = False
+    offered: bool = False
+    retired: bool = False
+
+    @property
+    def live(self) -> bool:
+        return not self.retired
+
+
+class SceneState(State):
+    title: str = ""
+    ended: bool = False
+    systems: Annotated[dict[str, SerializeAsAny[Staged]], _per_system("scene")] = {}
+
+    @property
+    def live(self) -> bool:
+        return not self.ended
+
+
+class DuelState(State):
+    """What every game's duel has. `turn` is the character who must move next."""
+
+    system: Overt[str]
+    characters: Overt[tuple[CharacterId, ...]]
+    status: Overt[Literal["challenged", "open", "ended"]]
+    turn: Overt[CharacterId | None] = None
+    expects: Overt[str | None] = None
+    winner: Overt[CharacterId | None] = None
+
+    @property
+    def live(self) -> bool:
+        return self.status != "ended"
+
+
+class Session(Value):
+    id: str
+    title: str
+
+
+class Reply(Value):
+    """One character's answer to a group roll, kept until the last one comes."""
+
+    result: Json
+    visibility: Visibility
+
+
+class Request(Value):
+    by: str
+    type: str
+    args: Json
+    note: str | None = None
+    visibility: Visibility
+    characters: tuple[str, ...]
+    replies: dict[str, Reply] = {}
+
+    @property
+    def waiting(self) -> list[str]:
+        return [character for character in self.characters if character not in self.replies]
+
+
+class PlayState(State):
+    """The part of a campaign that undo reaches."""
+
+    session: Session | None = None
+    scene: str = INTERLUDE
+    requests: dict[str, Request] = {}
+    systems: Annotated[dict[str, SerializeAsAny[Shared]], _per_system("shared")] = {}
+
+
+class Member(Value):
+    name: str
+    role: Role
+    sponsor: str | None = None
+    """For a bot: the member whose rights it has."""
+
+
+class Contest(Value):
+    entry: int
+    member: str
+    reason: str
+    visibility: Visibility
+
+
+class CampaignOptions(Value):
+    entered_dice: Flag = False
+    locked_sheets: Flag = False
+    permalinks: Flag = False
+    language: Language = "fr"
+
+
+class Register(State):
+    """The part of a campaign that is outside undo: who is there, the options, and open contests."""
+
+    name: str
+    options: CampaignOptions
+    rulings: Rulings
+    members: dict[str, Member] = {}
+    contests: dict[str, Contest] = {}
+    invites: int = 0
+    """How many times the invites were renewed."""
+
+    def is_gm(self, member: str) -> bool:
+        return member in self.members and self.members[member].role == "gm"
+
+
+_STATES: dict[str, type[State]] = {
+    REGISTER: Register,
+    PLAY: PlayState,
+    "character": CharacterState,
+    "scene": SceneState,
+}
+
+
+def load_state(key: str, data: Json) -> State:
+    kind = key.partition(":")[0]
+    return (registry.system(data["system"]).duel if kind == "duel" else _STATES[kind]).load(data)

@@ -1,0 +1,55 @@
+"""Deciding one command at one place: the part that playing, undoing and verifying have in common."""
+
+from dataclasses import dataclass, replace
+
+from greffier_domain import registry
+from greffier_domain.dice import Dice
+from greffier_domain.entry import Fact, Sight
+from greffier_domain.events import Event
+from greffier_domain.history import History, Step
+from greffier_domain.merge import Json
+from greffier_domain.rules import Command, run
+from greffier_domain.state import most_hidden, system_of
+from greffier_domain.table import Act, Table
+from greffier_domain.world import States
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    table: Table
+    events: tuple[Event, ...]
+    result: Json
+    sight: Sight
+    rule: str
+
+
+def rules_version(command_type: str) -> int:
+    return registry.system_or_core(system_of(registry.command(command_type))).version
+
+
+def perform(command: Command, table: Table, dice: Dice) -> Outcome:
+    inherited = command.inherits(table)
+    audience: str | None = table.member
+    if inherited and inherited.visibility != "public":
+        table.act = replace(table.act, visibility=most_hidden(table.act.visibility, inherited.visibility))
+        audience = inherited.audience
+    visibility = table.act.visibility
+    sight = Sight(visibility=visibility, audience=audience if visibility == "private" else None)
+    rule = command.stands_for(table).type
+    events, result = run(command, table, dice)
+    return Outcome(table, tuple(events), result.dump() if result else {}, sight, rule)
+
+
+def perform_again(step: Step, campaign: str, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
+    """Decide a step on another table, without authorising it again."""
+    table = Table(states, Act(campaign, step.member, step.origin, step.sight.visibility), history)
+    outcome = perform(registry.command(step.type).load(step.args), table, dice)
+    again = step.but(
+        sight=outcome.sight,
+        rule=outcome.rule,
+        rules_version=rules_version(outcome.rule),
+        dice=tuple(dice.rolled),
+        events=tuple([Fact.of(event) for event in outcome.events]),
+        result=outcome.result,
+    )
+    return again, outcome

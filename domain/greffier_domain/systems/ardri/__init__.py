@@ -1,0 +1,25 @@
+"""Ardri : les Légendes d'Enorhim. Three d12, roll under."""
+
+from greffier_domain.system import System
+from greffier_domain.systems.ardri import action, group, murphy, progress
+from greffier_domain.systems.ardri.pregens import DEMO, PREGENS
+from greffier_domain.systems.ardri.sheet import Memory, Options, Sheet
+from greffier_domain.systems.ardri.words import WORDS
+from greffier_domain.text import Text, same
+
+SYSTEM = System(
+    key="ardri",
+    title=same("Ardri"),
+    credit=Text(
+        "D’après Ardri : les Légendes d’Enorhim (ardri.fr).",
+        "After Ardri : les Légendes d’Enorhim (ardri.fr).",
+    ),
+    version=1,
+    mechanics=(action, group, murphy, progress),
+    words=WORDS,
+    sheet=Sheet,
+    options=Options,
+    memory=Memory,
+    pregens=PREGENS,
+    demo=DEMO,
+)

@@ -1,0 +1,236 @@
+"""Résoudre une action: three d12 under a threshold, of which two must hit."""
+
+from collections.abc import Generator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import Annotated
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import Event, SheetRoll
+from greffier_domain.invalid import ONE_OF
+from greffier_domain.names import find
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.systems.ardri import murphy
+from greffier_domain.systems.ardri.sheet import (
+    CHARACTERISTIC_OF,
+    Characteristic,
+    Domain,
+    Memory,
+    Score,
+    Sheet,
+)
+from greffier_domain.systems.ardri.words import WORDS
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import Between, CharacterId, Flag, Name, Overt, Value
+
+HITS_NEEDED = 2
+BLESSING = (3, 3, 3)
+OMA = (12, 12, 12)
+
+TALENT_OF_ANOTHER_DOMAIN = Refusal(
+    "talent_of_another_domain",
+    Text(
+        "Le talent {talent} ne compte qu’avec son propre domaine, {domain:word}.",
+        "The talent {talent} counts only with its own domain, {domain:word}.",
+    ),
+)
+
+
+class ActionRolled(SheetRoll[Sheet]):
+    test = Text(
+        "{tested:word}[ + {talent}][{stressed:?}, sous le coup de l’émotion]",
+        "{tested:word}[ + {talent}][{stressed:?}, under stress]",
+    )
+    against = same("[{threshold}]")
+    verdict = Text(
+        "[{hits} {hits:réussite|réussites}][{in_group:?} pour le groupe][{automatic:?}succès automatique]"
+        "[{hits:|}, {success:succès|échec}][{critical:?} (critique)][{oma:?} (OMA)]",
+        "[{hits} {hits:hit|hits}][{in_group:?} for the group][{automatic:?}automatic success]"
+        "[{hits:|}, {success:success|failure}][{critical:?} (critical)][{oma:?} (OMA)]",
+    )
+
+    roll: str
+    tested: Overt[str]
+    talent: str | None = None
+    stressed: Overt[bool] = False
+    threshold: int | None = None
+    hits: Overt[int | None] = None
+    success: Overt[bool | None] = None
+    critical: Overt[bool] = False
+    oma: Overt[bool] = False
+    automatic: Overt[bool] = False
+    in_group: Overt[bool] = False
+    spare_hits: tuple[int, ...] = ()
+
+    def remember(self, memory: Memory) -> Memory:
+        if not self.spare_hits and not memory.spare_hits:
+            return memory
+        return memory.but(roll=self.roll if self.spare_hits else None, spare_hits=self.spare_hits)
+
+
+class Rolled(Result):
+    threshold: int
+    hits: Overt[int]
+    success: Overt[bool]
+    critical: Overt[bool]
+    oma: Overt[bool]
+
+
+class Throw(Value):
+    """Three dice read against a threshold, with the réussite de Murphy that replaced a miss, if one did."""
+
+    hit_dice: tuple[int, ...]
+    critical: bool
+    spent: int | None
+
+    @classmethod
+    def read(cls, faces: Sequence[int], threshold: int, offered: int | None) -> "Throw":
+        hit_dice = [face for face in faces if face <= threshold or tuple(faces) == BLESSING]
+        spent = offered if len(hit_dice) < len(faces) and tuple(faces) != OMA else None
+        return cls(
+            hit_dice=tuple(sorted([*hit_dice, spent] if spent else hit_dice)),
+            critical=len(set(faces)) == 1,
+            spent=spent,
+        )
+
+
+class Attempt(Value):
+    """What one character tries, and the MD's modifiers."""
+
+    character: CharacterId
+    domain: Overt[Domain | None] = None
+    characteristic: Overt[Characteristic | None] = None
+    talent: Name | None = None
+    opponent: Overt[Annotated[int, Between(0, 4)]] = 0
+    situation: Overt[Annotated[int, Between(0, 3)]] = 0
+    advantages: Overt[Annotated[int, Between(0, 20)]] = 0
+    other: Annotated[int, Between(-20, 20)] = 0
+    stressed: Overt[Flag] = False
+    murphy: Score | None = None
+
+    @property
+    def tested(self) -> str:
+        if self.stressed:
+            return "passion"
+        named = self.domain or self.characteristic
+        if named is None or (self.domain and self.characteristic not in (None, CHARACTERISTIC_OF[self.domain])):
+            raise ONE_OF(fields=("domain", "characteristic"))
+        return named
+
+    def own_terms(self, sheet: Sheet) -> list[tuple[str, int]]:
+        """Characteristic, domain and talent: what a competition compares."""
+        tested = self.tested
+        characteristic = CHARACTERISTIC_OF.get(tested, tested)  # type: ignore[call-overload]
+        terms = [(characteristic, getattr(sheet, characteristic))]
+        terms += [(domain, bonus) for domain, bonus in sheet.domains.items() if domain == tested]
+        if self.talent:
+            talent = find(sheet.talents, self.talent, WORDS["talent"])
+            if talent.domain == tested:
+                terms.append((talent.name, talent.level))
+            elif not self.stressed:
+                raise TALENT_OF_ANOTHER_DOMAIN(talent=talent.name, domain=talent.domain).at("talent")
+        return terms
+
+    def terms(self, sheet: Sheet) -> list[tuple[str, int]]:
+        modifiers = (
+            ("other", self.other),
+            ("opponent", -self.opponent),
+            ("situation", -self.situation),
+            ("advantages", self.advantages),
+        )
+        return self.own_terms(sheet) + [(name, value) for name, value in modifiers if value]
+
+    def threshold(self, sheet: Sheet) -> int:
+        # Règles d'or: there is always a slim chance to succeed, and a slim chance to fail.
+        return min(max(sum(value for _, value in self.terms(sheet)), 1), 11)
+
+    def throws(self, sheet: Sheet) -> list[Throw]:
+        """All 1,728 ways in which the dice can fall."""
+        threshold = self.threshold(sheet)
+        return [Throw.read(faces, threshold, self.murphy) for faces in product(range(1, 13), repeat=3)]
+
+    def throw(self, table: Table, dice: Dice, *, in_group: bool) -> Generator[Event, None, tuple[Throw, Rolled]]:
+        sheet = table.sheet(self.character, Sheet)
+        threshold = self.threshold(sheet)
+        murphy.check_offer(sheet, self.murphy, threshold)
+        faces = dice.roll_many(3, 12, f"action {self.character}" if in_group else "action")
+        throw = Throw.read(faces, threshold, self.murphy)
+        hits = len(throw.hit_dice)
+        if not in_group and throw.spent and hits != HITS_NEEDED:
+            # Alone, a réussite de Murphy is spent only when it turns failure into success.
+            throw = Throw.read(faces, threshold, None)
+            hits -= 1
+        can_bank = hits > HITS_NEEDED and not (in_group or table.blind or faces == BLESSING)
+        yield ActionRolled(
+            character=self.character,
+            roll=table.new_id("roll"),
+            tested=self.tested,
+            talent=find(sheet.talents, self.talent, WORDS["talent"]).name if self.talent else None,
+            stressed=self.stressed,
+            threshold=threshold,
+            faces=faces,
+            hits=hits,
+            success=None if in_group else hits >= HITS_NEEDED,
+            critical=throw.critical,
+            oma=faces == OMA,
+            in_group=in_group,
+            spare_hits=throw.hit_dice if can_bank else (),
+        )
+        if throw.spent:
+            yield murphy.MurphySpent(character=self.character, value=throw.spent, session=table.session_id)
+        if faces == BLESSING:
+            yield murphy.blessing(table, self.character)
+        rolled = Rolled(
+            threshold=threshold,
+            hits=hits,
+            success=hits >= HITS_NEEDED,
+            critical=throw.critical,
+            oma=faces == OMA,
+        )
+        return throw, rolled
+
+    def chances(self, table: Table) -> Odds:
+        sheet = table.sheet(self.character, Sheet)
+        throws = self.throws(sheet)
+        successes = [throw for throw in throws if len(throw.hit_dice) >= HITS_NEEDED]
+        criticals = sum(throw.critical for throw in successes)
+        return Odds(
+            success=Fraction(len(successes), len(throws)),
+            outcomes={
+                "critical_success": Fraction(criticals, len(throws)),
+                "critical_failure": Fraction(12 - criticals, len(throws)),
+            },
+            threshold=self.threshold(sheet),
+            breakdown=self.terms(sheet),
+        )
+
+
+class Act(Attempt, Command):
+    """Roll an action. `murphy` offers a banked réussite of that value, in case one hit is missing."""
+
+    type = "ardri.act"
+    caption = Text("Jet d’action", "Action roll")
+    returns = Rolled
+    gm_args = frozenset({"automatic"})
+    player_choices = frozenset({"murphy"})
+
+    automatic: Overt[Flag] = False
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if not self.automatic:
+            return (yield from self.throw(table, dice, in_group=False))[1]
+        threshold = self.threshold(table.sheet(self.character, Sheet))
+        yield ActionRolled(
+            character=self.character,
+            roll=table.new_id("roll"),
+            tested=self.tested,
+            faces=(),
+            success=True,
+            automatic=True,
+        )
+        return Rolled(threshold=threshold, hits=HITS_NEEDED, success=True, critical=False, oma=False)
+
+    def odds(self, table: Table) -> Odds:
+        return Odds(success=Fraction(1)) if self.automatic else self.chances(table)

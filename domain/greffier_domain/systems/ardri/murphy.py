@@ -1,0 +1,141 @@
+"""Les lois de Murphy: banked réussites, and the blessing of a 3-3-3."""
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import SheetEvent
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Command, Decision, Result
+from greffier_domain.systems.ardri.sheet import MAX_PIETE, Memory, Score, Sheet
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Overt
+
+MAX_BANKED = 3
+BLESSING_XP = 3
+
+NOT_BANKED = Refusal(
+    "murphy_not_banked",
+    Text(
+        "Aucune réussite de Murphy de valeur {value} n’est en réserve.",
+        "No réussite de Murphy of {value} is banked.",
+    ),
+)
+TOO_HIGH = Refusal(
+    "murphy_too_high",
+    Text(
+        "Une réussite de Murphy de {value} dépasse le seuil de {threshold}.",
+        "A réussite de Murphy of {value} is over the threshold of {threshold}.",
+    ),
+)
+NOTHING_TO_BANK = Refusal(
+    "nothing_to_bank",
+    Text(
+        "On n’emmagasine que la troisième réussite de son dernier jet, fait seul et à découvert.",
+        "Only the third hit of the latest roll, made alone and not blind, can be banked.",
+    ),
+)
+BANK_FULL = Refusal(
+    "murphy_full",
+    Text("On garde au plus {limit} réussites de Murphy.", "At most {limit} réussites de Murphy can be held."),
+)
+
+
+def check_offer(sheet: Sheet, value: int | None, threshold: int) -> None:
+    if value and value not in sheet.murphy:
+        raise NOT_BANKED(value=value).at("murphy")
+    if value and value > threshold:
+        raise TOO_HIGH(value=value, threshold=threshold).at("murphy")
+
+
+class MurphySpent(SheetEvent[Sheet]):
+    text = Text(
+        "{character} dépense une réussite de Murphy[ ({value})]",
+        "{character} spends a réussite de Murphy[ ({value})]",
+    )
+
+    value: int
+    session: str | None = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        index = sheet.murphy.index(self.value)
+        return sheet.but(murphy=sheet.murphy[:index] + sheet.murphy[index + 1 :])
+
+    def remember(self, memory: Memory) -> Memory:
+        earlier = memory.murphy_spent if memory.session == self.session else 0
+        return memory.but(session=self.session, murphy_spent=earlier + 1)
+
+
+class TripleThreeRewarded(SheetEvent[Sheet]):
+    text = Text(
+        "3-3-3 : {character} gagne {xp} XP[{piete:?}, 1 point de piété][{ame:?}, retrouve ses points d’âme]"
+        "[{murphy_returned:?}, récupère ses réussites de Murphy]",
+        "3-3-3: {character} gains {xp} XP[{piete:?}, 1 piété][{ame:?}, all points d’âme back]"
+        "[{murphy_returned:?}, their réussites de Murphy back]",
+    )
+
+    xp: Overt[int]
+    piete: int
+    ame: int
+    murphy_returned: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.but(
+            xp=sheet.xp + self.xp,
+            piete=sheet.piete + self.piete,
+            ame=sheet.ame + self.ame,
+            murphy=(1,) * (len(sheet.murphy) + self.murphy_returned),
+        )
+
+    def remember(self, memory: Memory) -> Memory:
+        return memory.but(murphy_spent=0)
+
+
+def blessing(table: Table, character: str) -> TripleThreeRewarded:
+    sheet, memory = table.sheet(character, Sheet), table.memory(character, Memory)
+    return TripleThreeRewarded(
+        character=character,
+        xp=BLESSING_XP,
+        piete=min(1, MAX_PIETE - sheet.piete),
+        ame=max(sheet.ame_max - sheet.ame, 0),
+        murphy_returned=memory.murphy_spent if memory.session == table.session_id else 0,
+    )
+
+
+class MurphyBanked(SheetEvent[Sheet]):
+    text = Text(
+        "{character} emmagasine une réussite de Murphy[ ({value})]",
+        "{character} banks a réussite de Murphy[ ({value})]",
+    )
+
+    roll: str
+    value: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.but(murphy=(*sheet.murphy, self.value))
+
+    def remember(self, memory: Memory) -> Memory:
+        return memory.but(roll=None, spare_hits=())
+
+
+class Banked(Result):
+    value: int
+
+
+class Bank(Command):
+    """Bank the hit that the latest solo roll did not need: the lowest, unless `value` names another."""
+
+    type = "ardri.bank"
+    caption = Text("Emmagasiner une réussite", "Bank a hit")
+    returns = Banked
+
+    character: CharacterId
+    value: Score | None = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        sheet, memory = table.sheet(self.character, Sheet), table.memory(self.character, Memory)
+        if memory.roll is None or (self.value and self.value not in memory.spare_hits):
+            raise NOTHING_TO_BANK()
+        if len(sheet.murphy) >= MAX_BANKED:
+            raise BANK_FULL(limit=MAX_BANKED)
+        value = self.value or min(memory.spare_hits)
+        yield MurphyBanked(character=self.character, roll=memory.roll, value=value)
+        return Banked(value=value)

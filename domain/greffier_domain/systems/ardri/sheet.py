@@ -1,0 +1,82 @@
+"""La Trinité: three characteristics, nine domains, and the talents that refine them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
+
+from greffier_domain import state
+from greffier_domain.values import Between, Count, Folded, Items, Label, Name, NamedItems, Value
+
+Characteristic = Annotated[Literal["force", "esprit", "intention"], Folded]
+Domain = Annotated[Literal["epee", "geste", "corps", "nature", "savoir", "foi", "verve", "indigne", "passion"], Folded]
+CHARACTERISTIC_OF: dict[Domain, Characteristic] = {
+    "epee": "force",
+    "geste": "force",
+    "corps": "force",
+    "nature": "esprit",
+    "savoir": "esprit",
+    "foi": "esprit",
+    "verve": "intention",
+    "indigne": "intention",
+    "passion": "intention",
+}
+MAX_TALENT = 3
+MAX_PIETE = 2
+MAX_DOMAIN = 12
+
+Score = Annotated[int, Between(1, 12)]
+Bonus = Annotated[int, Between(-MAX_DOMAIN, MAX_DOMAIN)]
+_with_every_domain = AfterValidator(lambda given: {domain: given.get(domain, 0) for domain in CHARACTERISTIC_OF})
+
+
+class Talent(Value):
+    name: Name
+    domain: Domain
+    level: Annotated[int, Between(1, MAX_TALENT)] = 1
+
+
+class Gauge(Value):
+    """Fatigue, armour, wounds or whatever else the MD tracks."""
+
+    name: Name
+    value: Count = 0
+    max: Count
+
+
+class Sheet(state.Sheet):
+    start_full = {"ame": "ame_max"}
+
+    force: Score
+    esprit: Score
+    intention: Score
+    domains: Annotated[dict[Domain, Bonus], _with_every_domain] = dict.fromkeys(CHARACTERISTIC_OF, 0)
+    talents: NamedItems[Talent] = ()
+    classe: Label = ""
+    abilities: Items[Name] = ()
+    xp: Count = 0
+    piete: Annotated[int, Between(0, MAX_PIETE)] = 0
+    ame_max: Count = 0
+    ame: Count = 0
+    murphy: Items[Score] = ()
+    gauges: NamedItems[Gauge] = ()
+
+    def cautions(self) -> Iterator[state.Caution]:
+        for name in ("force", "esprit", "intention"):
+            if not 4 <= getattr(self, name) <= 6:
+                yield state.Caution(code="odd_characteristic", values={"name": name, "value": getattr(self, name)})
+        for name, bonus in self.domains.items():
+            if not -1 <= bonus <= 2:
+                yield state.Caution(code="odd_domain", values={"name": name, "value": bonus})
+
+
+class Memory(state.Memory):
+    roll: str | None = None
+    spare_hits: tuple[int, ...] = ()
+    """The hits of that roll, if it had one more than it needed."""
+    session: str | None = None
+    murphy_spent: int = 0
+
+
+class Options(state.Options):
+    tie_break: Literal["lowest", "sum"] = "lowest"

@@ -1,0 +1,172 @@
+"""What a command sees while it decides."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from greffier_domain import registry
+from greffier_domain.events import DuelT, Event, SharedT, SheetT, StagedT
+from greffier_domain.names import nearest
+from greffier_domain.refusals import NOT_YOURS, Refusal
+from greffier_domain.state import (
+    PLAY,
+    REGISTER,
+    CharacterState,
+    Memory,
+    Options,
+    PlayState,
+    Register,
+    SceneState,
+    State,
+    Visibility,
+    system_of,
+)
+from greffier_domain.text import Text
+from greffier_domain.world import States
+
+if TYPE_CHECKING:
+    from greffier_domain.history import History
+
+MemoryT = TypeVar("MemoryT", bound=Memory)
+OptionsT = TypeVar("OptionsT", bound=Options)
+StateT = TypeVar("StateT", bound=State)
+
+UNKNOWN_CHARACTER = Refusal(
+    "unknown_character",
+    Text(
+        "Aucun personnage n’a l’identifiant « {id} ».[ Vouliez-vous dire {name} ({near}) ?]",
+        "No character has the id “{id}”.[ Did you mean {name} ({near})?]",
+    ),
+    "missing",
+)
+OTHER_GAME = Refusal(
+    "other_game", Text("{name} n’est pas un personnage de {game}.", "{name} is not a character of {game}.")
+)
+DUEL_NOT_OPEN = Refusal(
+    "duel_not_open",
+    Text("Le duel « {id} » est terminé ou n’existe pas.", "The duel “{id}” is over or unknown."),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """Who is acting. `origin` is the author's id and the command's, from which new ids derive."""
+
+    campaign: str
+    member: str
+    origin: str
+    visibility: Visibility
+
+
+class Table:
+    """A read-only view of the campaign, in which the events yielded so far have already happened."""
+
+    def __init__(self, states: States, act: Act, history: "History") -> None:
+        self._states = states
+        self.act = act
+        self.history = history
+        self.changes: dict[str, State | None] = {}
+        self.hidden_read: set[str] = set()
+
+    @property
+    def member(self) -> str:
+        return self.act.member
+
+    @property
+    def by_gm(self) -> bool:
+        return self.register.is_gm(self.member)
+
+    @property
+    def blind(self) -> bool:
+        """Whether players will not see this entry. A later public command must not betray its dice."""
+        return self.act.visibility == "blind"
+
+    def new_id(self, label: str) -> str:
+        """An id that is the same whenever this command is decided again."""
+        return hashlib.sha256(f"{self.act.campaign}\n{self.act.origin}\n{label}".encode()).hexdigest()[:16]
+
+    @property
+    def register(self) -> Register:
+        return cast(Register, self.get(REGISTER))
+
+    @property
+    def play(self) -> PlayState:
+        return cast(PlayState, self.get(PLAY))
+
+    @property
+    def session_id(self) -> str | None:
+        return self.play.session.id if self.play.session else None
+
+    @property
+    def scene_id(self) -> str:
+        return self.play.scene
+
+    def options(self, kind: type[OptionsT]) -> OptionsT:
+        return cast(OptionsT, self.register.rulings[system_of(kind)])
+
+    def shared(self, kind: type[SharedT]) -> SharedT:
+        return cast(SharedT, self.play.systems[system_of(kind)])
+
+    def scene(self, kind: type[StagedT]) -> StagedT:
+        scene = cast(SceneState, self.get(f"scene:{self.scene_id}"))
+        return cast(StagedT, scene.systems.get(system_of(kind)) or kind())
+
+    def duel(self, duel: str, kind: type[DuelT]) -> DuelT:
+        state = self.get(f"duel:{duel}")
+        if not isinstance(state, kind):
+            raise DUEL_NOT_OPEN(id=duel)
+        return state
+
+    def all(self, kind: type[StateT]) -> Iterator[tuple[str, StateT]]:
+        """Every live character or duel with its id, in the order of the ids. Not for a game's main loop."""
+        for key in sorted({*self._states, *self.changes}):
+            if isinstance(state := self.get(key), kind):
+                yield key.partition(":")[2], state
+
+    def count(self, kind: str) -> int:
+        """How many of "character" or "duel" were live before this command."""
+        return sum(key.startswith(kind) for key in self._states)
+
+    def character(self, character: str) -> CharacterState:
+        """For the name, owner and game. Read the sheet with `sheet`, which keeps hidden sheets out of errors."""
+        state = self.get(f"character:{character}")
+        if state is None:
+            ids = {found.name: key for key, found in self.all(CharacterState)}
+            name = nearest(character, ids)
+            raise UNKNOWN_CHARACTER(id=character, name=name, near=ids.get(name or ""))
+        return cast(CharacterState, state)
+
+    def name(self, character: str) -> str:
+        return self.character(character).name
+
+    def sheet(self, character: str, kind: type[SheetT]) -> SheetT:
+        state = self.character(character)
+        if not isinstance(state.sheet, kind):
+            raise OTHER_GAME(name=state.name, game=registry.system(system_of(kind)).title)
+        if state.hidden:
+            self.hidden_read.add(character)
+        return state.sheet
+
+    def memory(self, character: str, kind: type[MemoryT]) -> MemoryT:
+        self.sheet(character, registry.system(system_of(kind)).sheet)
+        return cast(MemoryT, self.character(character).memory)
+
+    def controls(self, character: str) -> bool:
+        return self.character(character).owner == self.member or self.by_gm
+
+    def require_control(self, character: str) -> None:
+        if not self.controls(character):
+            raise NOT_YOURS(name=self.name(character))
+
+    def get(self, key: str) -> State | None:
+        state = self.changes[key] if key in self.changes else self._states.get(key)
+        return state if state is not None and state.live else None
+
+    def states(self) -> dict[str, State]:
+        return {key: state for key, state in {**self._states, **self.changes}.items() if state is not None}
+
+    def record(self, event: Event) -> None:
+        """For the clerk. Commands yield their events instead."""
+        key = event.on
+        self.changes[key] = event.evolve(self.changes[key] if key in self.changes else self._states.get(key))

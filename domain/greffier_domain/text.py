@@ -1,0 +1,100 @@
+"""Words in French and English, and the small template language that fills them.
+
+    {field}           the value; a list is joined, and a known id becomes its name
+    {field:word}      the value looked up in the game's vocabulary
+    {field:+}         a number with its sign
+    {field:one|many}  singular or plural for a number; true or false for a flag
+    {field:?}         nothing: only a condition for the brackets around it
+    [ ... ]           dropped when a field inside is missing, false or empty
+
+Values are never parsed as templates, so users' text stays text.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+Language = Literal["fr", "en"]
+Words = Mapping[str, "Text"]
+
+_OPTIONAL = re.compile(r"\[([^\]]*)\]")
+_FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
+_Segment = tuple[bool, tuple[tuple[str, str, str], ...], str]
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    fr: str
+    en: str
+
+    def __getitem__(self, language: Language) -> str:
+        return self.fr if language == "fr" else self.en
+
+    def fill(
+        self,
+        language: Language,
+        values: Mapping[str, Any],
+        words: Words | None = None,
+        names: Mapping[str, str] | None = None,
+    ) -> str:
+        out: list[str] = []
+        for optional, fields, tail in _compile(self[language]):
+            if optional and any(_absent(values.get(field), style) for _, field, style in fields):
+                continue
+            for before, field, style in fields:
+                out += before, _spell(values.get(field), style, language, words or {}, names or {})
+            out.append(tail)
+        return "".join(out)
+
+
+def same(text: str) -> Text:
+    """A proper noun, or a template with no words in it."""
+    return Text(text, text)
+
+
+@cache
+def _compile(template: str) -> tuple[_Segment, ...]:
+    segments: list[_Segment] = []
+    for index, segment in enumerate(_OPTIONAL.split(template)):
+        parts = _FIELD.split(segment)
+        fields = tuple((parts[i], parts[i + 1], parts[i + 2] or "") for i in range(0, len(parts) - 1, 3))
+        segments.append((index % 2 == 1, fields, parts[-1]))
+    return tuple(segments)
+
+
+def _absent(value: object, style: str) -> bool:
+    if style == "?":
+        return not value
+    return value is None or value in ("", [], (), {}) or (value is False and "|" not in style)
+
+
+def _spell(value: object, style: str, language: Language, words: Words, names: Mapping[str, str]) -> str:
+    if style == "?":
+        return ""
+    if value is None:
+        return "?"
+    if "|" in style:
+        one, many = style.split("|")
+        count = len(value) if isinstance(value, list | tuple) else value
+        singular = count == 1 or (language == "fr" and count == 0 and count is not False)
+        return one if singular else many
+    if isinstance(value, str):
+        return words[value][language] if style == "word" and value in words else names.get(value, value)
+    if isinstance(value, Text):
+        return value[language]
+    if isinstance(value, dict):
+        return ", ".join(
+            f"{_spell(key, 'word', language, words, names)} {_spell(item, 'word', language, words, names)}"
+            for key, item in value.items()
+        )
+    if isinstance(value, list | tuple):
+        spelled = (
+            " = ".join(_spell(tied, style, language, words, names) for tied in item)
+            if isinstance(item, list | tuple)
+            else _spell(item, style, language, words, names)
+            for item in value
+        )
+        return ", ".join(spelled)
+    return f"{value:+}" if style == "+" else str(value)

@@ -1,0 +1,143 @@
+"""Frozen values, and the field types that commands, events and sheets are made of.
+
+Bounds hold for input alone (`parse`). What was stored is loaded without them (`load`), so that play which
+takes a value past a bound, or a bound that is later tightened, never makes a campaign unloadable.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sized
+from dataclasses import dataclass
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    StrictBool,
+    ValidationError,
+    ValidationInfo,
+)
+from pydantic_core import CoreSchema, core_schema
+
+from greffier_domain import limits
+from greffier_domain.invalid import CONTROL_CHARACTER, OUT_OF_RANGE, WRONG_LENGTH, explain
+from greffier_domain.merge import Json
+from greffier_domain.names import fold, require_distinct
+
+T = TypeVar("T")
+_INPUT = object()
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        """Read what a user sent, or refuse it with the field and the cause."""
+        try:
+            value: Self = cls.__pydantic_validator__.validate_python(data, context=_INPUT)
+        except ValidationError as error:
+            raise explain(error, cls) from None
+        return value
+
+    @classmethod
+    def load(cls, data: object) -> Self:
+        value: Self = cls.__pydantic_validator__.validate_python(data)
+        return value
+
+    def dump(self) -> Json:
+        data: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
+        return data
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+def on_input(check: Callable[[Any], object]) -> AfterValidator:
+    """Field metadata that runs `check`, which raises `Refused`, on input but not on stored data."""
+
+    def validate(value: Any, info: ValidationInfo) -> Any:
+        if info.context is _INPUT:
+            check(value)
+        return value
+
+    return AfterValidator(validate)
+
+
+@dataclass(frozen=True)
+class Between:
+    """Inclusive bounds on a whole number, or on the length of a text, list or map."""
+
+    low: int
+    high: int
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        inner = core_schema.int_schema(strict=True) if source is int else handler(source)
+        return core_schema.with_info_after_validator_function(self._check, inner)
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
+        described = handler(schema)
+        low, high = _BOUND_KEYWORDS[described["type"]]
+        return {**described, low: self.low, high: self.high}
+
+    def _check(self, value: int | Sized, info: ValidationInfo) -> int | Sized:
+        if info.context is _INPUT:
+            size, refusal = (value, OUT_OF_RANGE) if isinstance(value, int) else (len(value), WRONG_LENGTH)
+            if not self.low <= size <= self.high:
+                raise refusal(low=self.low, high=self.high, value=size)
+        return value
+
+
+_BOUND_KEYWORDS = {
+    "integer": ("minimum", "maximum"),
+    "string": ("minLength", "maxLength"),
+    "array": ("minItems", "maxItems"),
+    "object": ("minProperties", "maxProperties"),
+}
+
+
+def _without(pattern: str) -> AfterValidator:
+    forbidden = re.compile(pattern)
+
+    def check(text: str) -> None:
+        if found := forbidden.search(text):
+            raise CONTROL_CHARACTER(code=f"U+{ord(found[0]):04X}")
+
+    return on_input(check)
+
+
+def _refers_to(kind: str) -> Any:
+    return Field(json_schema_extra={"x-refers-to": kind})
+
+
+OVERT = "overt"
+Overt = Annotated[T, OVERT]
+"""A field that players still see when its value names a hidden character. All others are withheld."""
+
+Folded = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+"""For a `Literal` of a game's terms: "Épée" reads as "epee"."""
+
+_tidy = AfterValidator(lambda text: unicodedata.normalize("NFC", text).strip())
+_one_line = _without(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+_many_lines = _without(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+Flag = StrictBool
+Count = Annotated[int, Between(0, limits.NUMBER)]
+Positive = Annotated[int, Between(1, limits.NUMBER)]
+Signed = Annotated[int, Between(-limits.NUMBER, limits.NUMBER)]
+Seq = Annotated[int, Between(1, 2**40)]
+Name = Annotated[str, _tidy, Between(1, limits.NAME_CHARS), _one_line]
+Label = Annotated[str, _tidy, Between(0, limits.NAME_CHARS), _one_line]
+Reason = Annotated[str, _tidy, Between(1, limits.REASON_CHARS), _many_lines]
+Prose = Annotated[str, _tidy, Between(0, limits.NOTE_CHARS), _many_lines]
+Id = Annotated[str, Between(1, limits.NAME_CHARS)]
+CharacterId = Annotated[Id, OVERT, _refers_to("character")]
+DuelId = Annotated[Id, OVERT, _refers_to("duel")]
+MemberId = Annotated[Id, OVERT, _refers_to("member")]
+Items = Annotated[tuple[T, ...], Between(0, limits.LIST_ITEMS)]
+NamedItems = Annotated[Items[T], on_input(lambda items: require_distinct(item.name for item in items))]

@@ -1,0 +1,93 @@
+"""A whole campaign at one point of its journal."""
+
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from dataclasses import dataclass, field
+from typing import cast
+
+from greffier_domain import proof
+from greffier_domain.entry import Entry
+from greffier_domain.events import Event
+from greffier_domain.merge import Json
+from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, State, load_state
+
+States = Mapping[str, State]
+
+Seeds = Mapping[str, tuple[str, str]]
+"""For each member: the commitment to their unused seed, and the salt of the entry that made it."""
+
+
+def fold(states: MutableMapping[str, State], events: Iterable[Event]) -> None:
+    """Apply events in place. What has ended stays in `states`, which undo needs in order to compare it."""
+    for event in events:
+        state = event.evolve(states.get(event.on))
+        if state is None:
+            states.pop(event.on, None)
+        else:
+            states[event.on] = state
+
+
+def seeds_after(seeds: Seeds, entry: Entry) -> Seeds:
+    renewed: dict[str, str | None] = {}
+    for event in entry.happenings:
+        if event.on == REGISTER:
+            renewed |= getattr(event, "commitments", {})
+    if entry.next_commitment:
+        renewed[entry.author] = entry.next_commitment
+    if not renewed:
+        return seeds
+    after = dict(seeds)
+    for member, commitment in renewed.items():
+        if commitment:
+            after[member] = (commitment, entry.salt)
+        else:
+            del after[member]
+    return after
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    campaign: str
+    seq: int = 0
+    hash: str = proof.GENESIS
+    seeds: Seeds = field(default_factory=dict)
+    states: States = field(default_factory=dict)
+    """Live aggregates only, so nothing here grows with the journal."""
+
+    @property
+    def register(self) -> Register:
+        return cast(Register, self.states[REGISTER])
+
+    @property
+    def play(self) -> PlayState:
+        return cast(PlayState, self.states[PLAY])
+
+    def character(self, character: str) -> CharacterState | None:
+        return cast(CharacterState | None, self.states.get(f"character:{character}"))
+
+    def characters(self) -> Iterator[tuple[str, CharacterState]]:
+        for key, state in self.states.items():
+            if isinstance(state, CharacterState):
+                yield key.partition(":")[2], state
+
+    def with_events(self, events: Iterable[Event]) -> States:
+        states, events = dict(self.states), tuple(events)
+        fold(states, events)
+        for event in events:
+            if event.lives is False and event.on in states and not states[event.on].live:
+                del states[event.on]
+        return states
+
+    def after(self, entry: Entry) -> "World":
+        seeds = seeds_after(self.seeds, entry)
+        return World(self.campaign, entry.seq, entry.hash, seeds, self.with_events(entry.happenings))
+
+    def dump(self) -> Json:
+        states = {key: state.dump() for key, state in self.states.items()}
+        head = {"campaign": self.campaign, "seq": self.seq, "hash": self.hash}
+        return {**head, "seeds": dict(self.seeds), "states": states}
+
+    @classmethod
+    def load(cls, data: Json) -> "World":
+        seeds = {member: (commitment, salt) for member, (commitment, salt) in data["seeds"].items()}
+        states = {key: load_state(key, state) for key, state in data["states"].items()}
+        return cls(data["campaign"], data["seq"], data["hash"], seeds, states)

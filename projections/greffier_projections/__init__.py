@@ -1,0 +1,1 @@
+"""What viewers read, computed from the journal: state, sheets, log, statistics and reports."""

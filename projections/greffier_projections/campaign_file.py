@@ -1,0 +1,122 @@
+"""The campaign file: a header, then each entry's stored line. `docs/audit.md` specifies it."""
+
+import codecs
+import json
+from collections.abc import Iterator
+from typing import IO, Any, Literal
+
+import orjson
+
+from greffier_domain import limits, proof
+from greffier_domain.entry import split_line, with_hash
+from greffier_domain.refusals import Refused
+from greffier_domain.values import Positive, Value
+
+FORMAT_VERSION = 1
+
+
+class Unsound(Exception):
+    """The file is not what its campaign's server wrote."""
+
+    def __init__(self, cause: str, *, line: int | None = None, seq: int | None = None) -> None:
+        where = ", ".join(f"{name} {n}" for name, n in (("entry", seq), ("line", line)) if n is not None)
+        super().__init__(f"{where}: {cause}" if where else cause)
+        self.line, self.seq = line, seq
+
+
+class Header(Value):
+    format: Literal["greffier-campaign"] = "greffier-campaign"
+    version: Positive = FORMAT_VERSION
+    campaign: str
+    entries: Positive
+    head: str
+    """The last entry's hash. With `entries`, it shows a file that was cut between two lines."""
+
+    @property
+    def line(self) -> bytes:
+        return orjson.dumps(self.dump())
+
+
+class CampaignFile:
+    """Reads a file line by line, checking its order and its hash chain."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.line_number = 0
+        self.header = self._read_header()
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each entry's seq and stored bytes."""
+        previous = proof.GENESIS
+        for seq in range(1, self.header.entries + 1):
+            line = self._next_line()
+            if line is None:
+                raise self.unsound(f"the file is truncated: its header announces {self.header.entries} entries", seq)
+            line = self._stored_form(line, seq)
+            digest, body = split_line(line)
+            if proof.chain(previous, body) != digest:
+                raise self.unsound("its hash does not match its content, so it was edited", seq)
+            previous = digest
+            yield seq, line
+        if self._next_line() is not None:
+            raise self.unsound(f"the header announces only {self.header.entries} entries", self.header.entries + 1)
+        if previous != self.header.head:
+            raise self.unsound("its hash is not the head that the header announces", self.header.entries)
+
+    def unsound(self, cause: str, seq: int | None = None) -> Unsound:
+        return Unsound(cause, line=self.line_number, seq=seq)
+
+    def _next_line(self) -> bytes | None:
+        while line := self._file.readline(limits.FILE_LINE_BYTES + 1):
+            self.line_number += 1
+            if len(line) > limits.FILE_LINE_BYTES:
+                raise self.unsound(f"the line is over the limit of {limits.FILE_LINE_BYTES} bytes")
+            if self.line_number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise self.unsound("the file is in UTF-16; save it as UTF-8, or export it with --output")
+            if line := line.removeprefix(codecs.BOM_UTF8).strip():
+                return line
+        return None
+
+    def _read_header(self) -> Header:
+        line = self._next_line()
+        data = self._object(line) if line else {}
+        if data.get("format") != Header.model_fields["format"].default:
+            raise self.unsound("this is not a Greffier campaign file: it does not begin with a header")
+        if isinstance(data.get("version"), int) and data["version"] > FORMAT_VERSION:
+            newer = f"format version {data['version']} is newer than this Greffier reads ({FORMAT_VERSION})"
+            raise self.unsound(f"{newer}; upgrade Greffier")
+        try:
+            return Header.parse(data)
+        except Refused as refused:
+            raise self.unsound(f"bad header: {refused}") from None
+
+    def _object(self, line: bytes, seq: int | None = None) -> dict[str, Any]:
+        try:
+            data = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            raise self.unsound(f"not valid JSON, so truncated or edited ({error.msg})", seq) from None
+        if not isinstance(data, dict):
+            raise self.unsound("not a JSON object", seq)
+        return data
+
+    def _stored_form(self, line: bytes, seq: int) -> bytes:
+        """Stored lines are canonical JSON, so a tool that only respaced a line has changed nothing."""
+        data = self._object(line, seq)
+        if data.get("seq") != seq:
+            raise self.unsound(f"found entry {data.get('seq')} in its place: entries are missing or reordered", seq)
+        digest = data.pop("hash", None)
+        if not isinstance(digest, str) or len(digest) != len(proof.GENESIS) or not digest.isascii():
+            raise self.unsound("it has no valid hash", seq)
+        try:
+            stored = with_hash(digest, proof.canonical(data))
+            if stored != line:
+                json.loads(line, object_pairs_hook=_without_repeats)
+        except (ValueError, TypeError, RecursionError) as error:
+            raise self.unsound(str(error), seq) from None
+        return stored
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(dict(pairs)) != len(pairs):
+        raise ValueError("a field appears twice, so readers could disagree on its value")
+    return dict(pairs)

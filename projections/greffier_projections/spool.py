@@ -1,0 +1,66 @@
+"""A journal kept in a scratch file, so that a long campaign can be re-run without a database or much memory."""
+
+import tempfile
+from array import array
+from collections.abc import Iterator, Sequence
+from os import SEEK_END
+from typing import Self
+
+import orjson
+
+from greffier_domain.entry import Entry
+from greffier_domain.history import Mark, marks_made_by
+from greffier_domain.world import World
+
+_CHECKPOINT_ENTRIES = 128
+_IN_MEMORY_BYTES = 1 << 20
+
+
+class Spool:
+    """A `History` that grows by `append`."""
+
+    def __init__(self, campaign: str) -> None:
+        self.head = World(campaign)
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
+        self._entries = array("Q")
+        self._checkpoints = array("Q", [self._write(orjson.dumps(self.head.dump()))])
+        self._marks: dict[int, array[int]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    @property
+    def seq(self) -> int:
+        return self.head.seq
+
+    def append(self, entry: Entry) -> None:
+        self.head = self.head.after(entry)
+        self._entries.append(self._write(entry.line))
+        for seq, mark in marks_made_by(entry):
+            self._marks.setdefault(seq, array("Q")).append(self._write(orjson.dumps(mark.dump())))
+        if entry.seq % _CHECKPOINT_ENTRIES == 0:
+            self._checkpoints.append(self._write(orjson.dumps(self.head.dump())))
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        return (Entry.from_line(self._read(self._entries[seq - 1])) for seq in range(first, last + 1))
+
+    def world(self, seq: int) -> World:
+        world = World.load(orjson.loads(self._read(self._checkpoints[seq // _CHECKPOINT_ENTRIES])))
+        for entry in self.entries(world.seq + 1, seq):
+            world = world.after(entry)
+        return world
+
+    def marks(self, seq: int) -> Sequence[Mark]:
+        return [Mark.load(orjson.loads(self._read(offset))) for offset in self._marks.get(seq, ())]
+
+    def _write(self, line: bytes) -> int:
+        offset = self._file.seek(0, SEEK_END)
+        self._file.write(line + b"\n")
+        return offset
+
+    def _read(self, offset: int) -> bytes:
+        self._file.seek(offset)
+        return self._file.readline()[:-1]

@@ -1,0 +1,102 @@
+"""The table's state as one viewer sees it, whole or as a patch."""
+
+from collections.abc import Collection, Container
+from typing import cast
+
+from greffier_domain.commands.membership import flat_options
+from greffier_domain.entry import Entry
+from greffier_domain.merge import Json, diff
+from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, Request, SceneState
+from greffier_domain.world import World
+from greffier_projections.visibility import Viewer, changes_sight, veil, veil_args
+
+
+def state_view(world: World, viewer: Viewer) -> Json:
+    return _part_of_state(world, world.states, viewer) if world.seq else {}
+
+
+def snapshot(world: World, viewer: Viewer) -> Json:
+    return {"seq": world.seq, "hash": world.hash, "state": state_view(world, viewer)}
+
+
+def state_patch(before: World, after: World, entry: Entry, viewer: Viewer) -> Json:
+    """Looks only at what the entry touched, so its cost does not grow with the campaign."""
+    keys = {fact.on for fact in entry.events if before.states.get(fact.on) is not after.states.get(fact.on)}
+    if not keys:
+        return {}
+    if changes_sight(keys, before, after):
+        keys |= {key for key in after.states if key == PLAY or key.startswith("duel:")}
+    return diff(_part_of_state(before, keys, viewer), _part_of_state(after, keys, viewer))
+
+
+def character_view(character: CharacterState, viewer: Viewer) -> Json:
+    view: Json = {"name": character.name, "system": character.system}
+    if character.owner:
+        view["owner"] = character.owner
+    if character.hidden:
+        view["hidden"] = True
+    if character.offered:
+        view["offered"] = True
+    if viewer.sees_sheet(character):
+        view["sheet"] = character.sheet.dump()
+    return view
+
+
+def _part_of_state(world: World, keys: Collection[str], viewer: Viewer) -> Json:
+    view: Json = {"characters": {}, "duels": {}}
+    hidden = viewer.hidden_in(world)
+    for key in keys:
+        state, identity = world.states.get(key), key.partition(":")[2]
+        if isinstance(state, CharacterState):
+            view["characters"][identity] = character_view(state, viewer)
+        elif isinstance(state, DuelState):
+            view["duels"][identity] = veil(state, hidden)
+    if REGISTER in keys:
+        view |= _register(world, viewer)
+    if PLAY in keys or f"scene:{world.play.scene}" in keys:
+        view |= _play(world, viewer, hidden)
+    return view
+
+
+def _register(world: World, viewer: Viewer) -> Json:
+    register = world.register
+    return {
+        "campaign": {
+            "id": world.campaign,
+            "name": register.name,
+            "systems": sorted(register.rulings),
+            "options": flat_options(register),
+        },
+        "members": {key: member.dump() for key, member in register.members.items()},
+        "contests": {key: found.dump() for key, found in register.contests.items() if viewer.sees_contest(found)},
+    }
+
+
+def _play(world: World, viewer: Viewer, hidden: Container[str]) -> Json:
+    play = world.play
+    view: Json = {
+        "systems": {key: veil(shared, hidden) for key, shared in play.systems.items()},
+        "requests": {
+            key: _request(request, hidden)
+            for key, request in play.requests.items()
+            if viewer.sees_request(request, world)
+        },
+    }
+    if play.session:
+        view["session"] = play.session.dump()
+    scene = cast(SceneState, world.states[f"scene:{play.scene}"])
+    if scene.title or scene.systems:
+        staged = {key: veil(value, hidden) for key, value in scene.systems.items()}
+        view["scene"] = {"id": play.scene, "title": scene.title, "systems": staged}
+    return view
+
+
+def _request(request: Request, hidden: Container[str]) -> Json:
+    return {
+        "by": request.by,
+        "command": {"type": request.type, "args": veil_args(request.type, request.args, hidden)},
+        "visibility": request.visibility,
+        "characters": list(request.characters),
+        "waiting": request.waiting,
+        **({"note": request.note} if request.note else {}),
+    }

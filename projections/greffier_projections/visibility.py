@@ -1,0 +1,228 @@
+"""Who sees what. Every exit passes through here: state, entries, logs, statistics, odds and errors.
+
+Two things are secret. An entry may be private or blind, and then reaches others as a placeholder. A character
+may be hidden, and then a value that names it keeps only its `Overt` fields, so a new field is withheld by default.
+"""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from greffier_domain import registry
+from greffier_domain.clerk import Forecast
+from greffier_domain.dice import Die
+from greffier_domain.entry import Entry, Fact, Sight
+from greffier_domain.events import Event
+from greffier_domain.history import Mark, Step, amendment_of, sight_now
+from greffier_domain.merge import Json
+from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.rules import Odds
+from greffier_domain.state import PLAY, REGISTER, CharacterState, Contest, Register, Request
+from greffier_domain.text import Text
+from greffier_domain.undo import Restored
+from greffier_domain.values import OVERT, Value
+from greffier_domain.world import World
+
+WITHHELD = Refusal(
+    "refused",
+    Text(
+        "Les règles s’y opposent, pour une raison liée à une fiche cachée. Voyez avec le MJ.",
+        "The rules refuse this, for a reason that involves a hidden sheet. Ask the GM.",
+    ),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    id: str
+    member: str
+    """Whose secrets they may read: their own, or a bot's sponsor's."""
+    is_gm: bool
+
+    @classmethod
+    def of(cls, register: Register, member: str) -> "Viewer":
+        found = register.members[member]
+        return cls(member, found.sponsor or member, found.role == "gm")
+
+    def sees(self, sight: Sight) -> bool:
+        return self.is_gm or sight.visibility == "public" or sight.audience == self.member
+
+    def sees_entry(self, entry: Entry, marks: Sequence[Mark] = ()) -> bool:
+        return self.is_gm or entry.visibility == "public" or self.sees(sight_now(entry.sight, marks))
+
+    def sees_sheet(self, character: CharacterState) -> bool:
+        return self.is_gm or not character.hidden
+
+    def sees_contest(self, contest: Contest) -> bool:
+        return self.is_gm or contest.visibility == "public" or contest.member == self.member
+
+    def sees_request(self, request: Request, world: World) -> bool:
+        """Even a blind roll has to be asked of someone."""
+        asked = (world.character(character) for character in request.characters)
+        return self.is_gm or request.visibility == "public" or any(c and c.owner == self.member for c in asked)
+
+    def hidden_in(self, world: World) -> Container[str]:
+        return () if self.is_gm else _HiddenCharacters(world)
+
+
+GM = Viewer("", "", is_gm=True)
+STRANGER = Viewer("", "", is_gm=False)
+
+
+@dataclass(frozen=True, slots=True)
+class _HiddenCharacters:
+    world: World
+
+    def __contains__(self, character: object) -> bool:
+        found = self.world.character(str(character))
+        return found is not None and found.hidden
+
+
+def audiences(entry: Entry, before: World, after: World) -> int:
+    """How many different things viewers get from a new entry: 1, 2 (GMs and the rest), or 0 for one each."""
+    keys = {fact.on for fact in entry.events}
+    if entry.visibility != "public" or PLAY in keys or REGISTER in keys or changes_sight(keys, before, after):
+        return 0
+    return 2 if entry.hidden or not all(key.startswith("character:") for key in keys) else 1
+
+
+def changes_sight(keys: Iterable[str], before: World, after: World) -> bool:
+    """Whether a character changed hands or secrecy, which alters how requests, scenes and duels read."""
+    return any(_secrecy(before.states.get(key)) != _secrecy(after.states.get(key)) for key in keys)
+
+
+def _secrecy(state: object) -> tuple[bool, str | None] | None:
+    return (state.hidden, state.owner) if isinstance(state, CharacterState) else None
+
+
+def veil(value: Value, hidden: Container[str], *, always: bool = False) -> Json:
+    """A value's fields, without those that could betray a hidden character that it names."""
+    data = value.dump()
+    if not hidden and not always:
+        return data
+    fields = {name: getattr(value, name) for name in data}
+    if always or any(_names(field, hidden) for field in fields.values()):
+        fields = {name: field for name, field in fields.items() if name in _overt_fields(value.__class__)}
+    return {name: _veil_inside(field, data[name], hidden) for name, field in fields.items()}
+
+
+def _names(field: object, hidden: Container[str]) -> bool:
+    if isinstance(field, tuple):
+        return any(_names(item, hidden) for item in field)
+    return isinstance(field, str) and field in hidden
+
+
+def _veil_inside(field: object, plain: Any, hidden: Container[str]) -> Any:
+    if isinstance(field, Value):
+        return veil(field, hidden)
+    if isinstance(field, tuple):
+        return [_veil_inside(item, dumped, hidden) for item, dumped in zip(field, plain, strict=True)]
+    if isinstance(field, dict):
+        return {
+            key: veil(item, hidden, always=key in hidden) if isinstance(item, Value) else plain[key]
+            for key, item in field.items()
+            if key in plain and (isinstance(item, Value) or key not in hidden)
+        }
+    return plain
+
+
+@cache
+def _overt_fields(kind: type[Value]) -> frozenset[str]:
+    return frozenset(name for name, field in kind.model_fields.items() if OVERT in field.metadata)
+
+
+def veil_args(command_type: str, args: Json, hidden: Container[str], *, always: bool = False) -> Json:
+    if not hidden:
+        return args
+    shown = veil(registry.command(command_type).load(args), hidden, always=always)
+    return {name: value for name, value in shown.items() if name in args}
+
+
+@dataclass(frozen=True, slots=True)
+class SeenEvent:
+    kind: type[Event]
+    system: str | None
+    on: str
+    data: Json
+
+
+@dataclass(frozen=True, slots=True)
+class SeenStep:
+    """A later entry that a correction carried over."""
+
+    seq: int
+    rule: str
+    dice: Sequence[Die]
+    events: list[SeenEvent]
+    result: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """The parts of an entry that depend on the viewer. Everything that tells an entry starts from this."""
+
+    args: Json
+    events: list[SeenEvent]
+    result: Json
+    carried: list[SeenStep]
+
+
+def disclose(entry: Entry, viewer: Viewer) -> Seen:
+    """For an entry that the viewer sees."""
+    hidden = () if viewer.is_gm else entry.hidden
+    args = veil_args(entry.command.type, entry.command.args, hidden, always=True)
+    amendment = amendment_of(entry)
+    if amendment is None:
+        return Seen(args, _events(entry.events, hidden), _result(entry.rule, entry.result, hidden), [])
+
+    known = changed_by(entry, viewer)
+    lists = {name: [seq for seq in entry.result[name] if seq in known] for name in _SEQ_LISTS if name in entry.result}
+    outcome: Step | None = amendment.steps[0] if amendment.steps else None
+    restored = [fact for fact in entry.events if fact.type == Restored.__name__ and viewer.is_gm]
+    return Seen(
+        args={**args, "drop": [seq for seq in args["drop"] if seq in known]} if args.get("drop") else args,
+        events=_events([entry.events[0], *(outcome.events if outcome else ()), *restored], hidden),
+        result={**(_result(outcome.rule, outcome.result, hidden) if outcome else {}), **lists},
+        carried=[
+            SeenStep(
+                step.place, step.rule, step.dice, _events(step.events, hidden), _result(step.rule, step.result, hidden)
+            )
+            for step in amendment.steps[1:]
+            if step.place in known and viewer.sees(step.sight)
+        ],
+    )
+
+
+_SEQ_LISTS = ("undone", "restored")
+
+
+def changed_by(entry: Entry, viewer: Viewer) -> list[int]:
+    """The earlier entries, among those that the viewer sees, that now read differently."""
+    if amendment := amendment_of(entry):
+        return [revision.seq for revision in amendment.revisions if viewer.sees(revision.sight)]
+    return [entry.command.args["entry"]] if entry.command.type == "reveal" else []
+
+
+def _events(facts: Iterable[Fact], hidden: Container[str]) -> list[SeenEvent]:
+    seen = []
+    for fact in facts:
+        kind = registry.event(fact.system, fact.type)
+        data = veil(fact.event(), hidden) if hidden else fact.data
+        if kind.sealed:
+            data = {name: value for name, value in data.items() if name not in kind.sealed}
+        seen.append(SeenEvent(kind, fact.system, fact.on, data))
+    return seen
+
+
+def _result(rule: str, result: Json, hidden: Container[str]) -> Json:
+    return veil(registry.command(rule).returns.load(result), hidden, always=True) if hidden else result
+
+
+def disclose_odds(forecast: Forecast, viewer: Viewer) -> Odds | None:
+    return None if forecast.odds_read_hidden and not viewer.is_gm else forecast.odds
+
+
+def disclose_refusal(refused: Refused, viewer: Viewer) -> Refused:
+    """A refusal that came after reading a hidden sheet might quote it, or tell of it by its mere code."""
+    return WITHHELD() if refused.read_hidden and not viewer.is_gm else refused

@@ -1,0 +1,19 @@
+DOMAINS = ["epee", "corps", "nature", "passion"]
+
+
+def moves(rng, state, characters):
+    def attempt(character, domain):
+        banked = state["characters"][character]["sheet"]["murphy"]
+        args = {"character": character, "domain": domain, "situation": rng.randrange(3), "advantages": rng.randrange(6)}
+        return args | ({"murphy": min(banked)} if banked and rng.random() < 0.7 else {})
+
+    character, domain = rng.choice(characters), rng.choice(DOMAINS)
+    for _ in range(3):
+        yield "ardri.act", attempt(rng.choice(characters), domain) | {"stressed": rng.random() < 0.1}
+    yield "ardri.act", {"character": character, "characteristic": "force", "automatic": rng.random() < 0.5}
+    yield "ardri.compete", {"rolls": [attempt(each, domain) for each in rng.sample(characters, 2)]}
+    yield "ardri.coordinate", {"rolls": [attempt(each, rng.choice(DOMAINS)) for each in rng.sample(characters, 2)]}
+    yield "ardri.bank", {"character": character}
+    yield "ardri.award", {"character": character, "xp": rng.randint(1, 5)}
+    yield "ardri.advance", {"character": character, "domain": domain, "cost": 2} | rng.choice([{}, {"talent": "Ruse"}])
+    yield "ardri.gauge", {"character": character, "gauge": "fatigue", "change": rng.randint(-3, 4)}
