@@ -1,0 +1,117 @@
+"""Encaisser or esquiver against a weapon, résister against a power."""
+
+from collections.abc import Generator
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import DuelEvent, Event
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Decision, Odds
+from greffier_domain.systems.aube.d100 import Check, D100Rolled, Modifier, Outcome
+from greffier_domain.systems.aube.duel import Blow, Defence, Duel, DuelMove
+from greffier_domain.systems.aube.exchange import Exchanged, Share, resolve
+from greffier_domain.systems.aube.sheet import Sheet
+from greffier_domain.systems.aube.turns import ActionDieGained, BalanceLost
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import CharacterId, Flag, Folded, Overt
+
+CHARACTERISTIC: dict[Defence, str] = {"encaisser": "vigueur", "esquiver": "habilete", "resister": "volonte"}
+SHARE: dict[Defence, dict[Outcome, Share]] = {
+    "encaisser": {"critical_success": 0, "success": Fraction(1, 2), "failure": 1, "critical_failure": 2},
+    "esquiver": {"critical_success": 0, "success": 0, "failure": 2, "critical_failure": 2},
+    "resister": {"critical_success": 0, "success": 0, "failure": 1, "critical_failure": 2},
+}
+
+WRONG_DEFENCE = Refusal(
+    "wrong_defence",
+    Text(
+        "{defence:word} ne vaut rien contre cette attaque. Défense possible : {allowed:word}.",
+        "{defence:word} is no use against this attack. What works: {allowed:word}.",
+    ),
+)
+
+
+class DefenceRolled(D100Rolled):
+    test = same("{defence:word} ({characteristic:word})")
+
+    defence: Overt[Defence]
+
+
+class Defend(DuelMove):
+    """Answer the attack that has landed."""
+
+    type = "aube.defend"
+    caption = Text("Se défendre", "Defend")
+    returns = Exchanged
+    gm_args = frozenset({"modifier", "automatic"})
+
+    defence: Overt[Defence]
+    modifier: Modifier = 0
+    automatic: Overt[Flag] = False
+
+    def decide(self, table: Table, dice: Dice) -> Generator[Event, None, Exchanged]:
+        blow = self.duel_expecting(table, "defence").blow
+        assert isinstance(blow, Blow)
+        if self.defence not in blow.defences:
+            raise WRONG_DEFENCE(defence=self.defence, allowed=blow.defences).at("defence")
+        thrown = self._check(table).roll(dice, "defence")
+        rolled = DefenceRolled(character=self.character, attack=blow.attack, defence=self.defence, **thrown)
+        yield rolled
+        return (
+            yield from resolve(
+                table,
+                dice,
+                self.duel,
+                blow,
+                outcome=rolled.outcome,
+                share=SHARE[self.defence][rolled.outcome],
+                defence=self.defence,
+                aftermath=self._aftermath(rolled.outcome),
+            )
+        )
+
+    def odds(self, table: Table) -> Odds:
+        return self._check(table).odds()
+
+    def _check(self, table: Table) -> Check:
+        return Check(table.sheet(self.character, Sheet), CHARACTERISTIC[self.defence], self.modifier, self.automatic)
+
+    def _aftermath(self, outcome: Outcome) -> Event | None:
+        match self.defence, outcome:
+            case "esquiver" | "resister", "critical_success":
+                return ActionDieGained(duel=self.duel, character=self.character)
+            case "esquiver", "critical_failure":
+                return BalanceLost(duel=self.duel, character=self.character)
+        return None
+
+
+class StandingDefenceSet(DuelEvent[Duel]):
+    text = Text(
+        "{character} règle sa défense d’office[ : {standing:word}][{cleared:?} : aucune]",
+        "{character} sets their standing defence[: {standing:word}][{cleared:?}: none]",
+    )
+
+    character: CharacterId
+    standing: tuple[Defence, ...]
+    cleared: bool
+
+    def apply(self, duel: Duel) -> Duel:
+        return duel.with_fighter(self.character, standing=self.standing)
+
+
+class SetStandingDefence(DuelMove):
+    """Say how to defend from now on, so that attacks need not wait. What is left out is asked for again."""
+
+    type = "aube.standing_defence"
+    caption = Text("Défense d’office", "Standing defence")
+
+    against_weapons: Annotated[Literal["encaisser", "esquiver"], Folded] | None = None
+    against_powers: Annotated[Literal["resister"], Folded] | None = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        self.open_duel(table)
+        standing = tuple(defence for defence in (self.against_weapons, self.against_powers) if defence)
+        yield StandingDefenceSet(duel=self.duel, character=self.character, standing=standing, cleared=not standing)
+        return None

@@ -1,0 +1,47 @@
+"""Four percentages, two gauges, and what a fighter strikes with."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from greffier_domain import state
+from greffier_domain.notation import Amount
+from greffier_domain.values import Between, Count, Flag, Name, NamedItems, Positive, Value
+
+Percentage = Annotated[int, Between(0, 100)]
+
+
+class Weapon(Value):
+    name: Name
+    damage: Amount
+
+
+class Power(Value):
+    name: Name
+    cost: Count = 0
+    damage: Amount
+
+
+class Sheet(state.Sheet):
+    start_full = {"pv": "pv_max", "pf": "pf_max"}
+
+    habilete: Percentage
+    vigueur: Percentage
+    intelligence: Percentage
+    volonte: Percentage
+    pv_max: Positive
+    pv: Count = 0
+    pf_max: Count = 0
+    pf: Count = 0
+    weapons: NamedItems[Weapon] = ()
+    powers: NamedItems[Power] = ()
+
+    def cautions(self) -> Iterator[state.Caution]:
+        for gauge, size in self.start_full.items():
+            if getattr(self, gauge) > getattr(self, size):
+                yield state.Caution(code="overfull", values={"gauge": gauge, "size": getattr(self, size)})
+
+
+class Options(state.Options):
+    extra_die: Literal["next_turn", "at_once"] = "next_turn"
+    fumbled_dodge: Literal["regular_die", "whole_turn"] = "regular_die"
+    own_gauges: Flag = False

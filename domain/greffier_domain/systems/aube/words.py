@@ -1,0 +1,48 @@
+"""The vocabulary of L'Aube des Ténèbres. The game's own terms stay French in both languages."""
+
+from greffier_domain.text import Text, same
+
+WORDS = {
+    "habilete": same("Habileté"),
+    "vigueur": same("Vigueur"),
+    "intelligence": same("Intelligence"),
+    "volonte": same("Volonté"),
+    "pv": same("PV"),
+    "pv_max": Text("PV max", "Max PV"),
+    "pf": same("PF"),
+    "pf_max": Text("PF max", "Max PF"),
+    "encaisser": same("Encaisser"),
+    "esquiver": same("Esquiver"),
+    "resister": same("Résister"),
+    "acceptance": Text("Réponse au défi", "Answer to the challenge"),
+    "action_dice": Text("Dés d’action", "Action dice"),
+    "against_powers": Text("Contre un pouvoir", "Against a power"),
+    "against_weapons": Text("Contre une arme", "Against a weapon"),
+    "agree": Text("D’accord pour arrêter", "Willing to stop"),
+    "at_once": Text("se joue aussitôt", "is used at once"),
+    "attack": Text("Attaque", "Attack"),
+    "by_agreement": Text("d’un commun accord", "by agreement"),
+    "by_forfeit": Text("par abandon", "by forfeit"),
+    "by_knockout": Text("par mise hors de combat", "by knockout"),
+    "by_ruling": Text("sur décision du MJ", "by the GM’s ruling"),
+    "cost": Text("Coût en PF", "Cost in PF"),
+    "damage": Text("Dégâts", "Damage"),
+    "defence": Text("Défense", "Defence"),
+    "extra_die": Text("Le dé offert par un échec critique en attaque", "The die given by a critically failed attack"),
+    "first": Text("Qui commence", "Who starts"),
+    "fumbled_dodge": Text("Un échec critique en esquive fait perdre", "A critically failed dodge costs"),
+    "initiative": same("Initiative"),
+    "modifier": Text("Modificateur", "Modifier"),
+    "next_turn": Text("se joue au tour suivant", "is used on the next turn"),
+    "own_gauges": Text("Chaque duel a ses propres PV et PF", "Each duel has its own PV and PF"),
+    "power": Text("Pouvoir", "Power"),
+    "powers": Text("Pouvoirs", "Powers"),
+    "regular_die": Text("le dé d’action réglementaire", "the regular action die"),
+    "weapon": Text("Arme", "Weapon"),
+    "weapons": Text("Armes", "Weapons"),
+    "whole_turn": Text("tout le tour suivant", "the whole next turn"),
+    "winner": Text("Vainqueur", "Winner"),
+    "overfull": Text(
+        "Les {gauge:word} dépassent leur maximum, {size}.", "{gauge:word} are above their maximum, {size}."
+    ),
+}

@@ -1,0 +1,35 @@
+def moves(rng, state, characters):
+    yield "aube.start_duel", _start(rng, characters)
+    for key, duel in sorted(state["duels"].items()):
+        due = {"duel": key, "character": duel["turn"]}
+        either = {"duel": key, "character": rng.choice(duel["characters"])}
+        if duel["expects"] == "acceptance":
+            yield from [("aube.accept", due), ("aube.decline", either)] * 6
+            continue
+        for _ in range(12):
+            yield _expected(rng, duel, due, state["characters"][duel["turn"]]["sheet"])
+        yield "aube.pass", due | rng.choice([{}, {"label": "medpac"}])
+        yield "aube.standing_defence", either | rng.choice([{}, {"against_weapons": "esquiver"}, _BOTH])
+        yield "aube.give_turn", either
+        yield "aube.set_gauges", either | {"pv": rng.randrange(20)}
+        yield "aube.stop", either | {"agree": rng.random() < 0.8}
+        yield rng.choice([("aube.forfeit", either), ("aube.end_duel", {"duel": key})])
+    for character in characters:
+        if not state["characters"][character]["sheet"]["pv"]:
+            yield "character.edit", {"character": character, "patch": {"pv": 20, "pf": 10}}
+
+
+_BOTH = {"against_weapons": "encaisser", "against_powers": "resister"}
+
+
+def _start(rng, characters):
+    pair = rng.sample(characters, 2)
+    return {"characters": pair} | rng.choice([{}, {}, {"first": pair[1]}])
+
+
+def _expected(rng, duel, due, sheet):
+    ruling = rng.choice([{}] * 8 + [{"modifier": rng.randint(-30, 30)}, {"automatic": True}])
+    if duel["expects"] == "defence":
+        return "aube.defend", due | ruling | {"defence": rng.choice(duel["blow"]["defences"])}
+    means = [{kind: item["name"]} for kind in ("weapon", "power") for item in sheet[f"{kind}s"]]
+    return "aube.attack", due | ruling | rng.choice(means)
