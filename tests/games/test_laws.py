@@ -22,6 +22,7 @@ from greffier_domain.timeline import Timeline
 from greffier_domain.world import World, fold
 from greffier_projections.audit import Audit
 from greffier_projections.campaign_file import CampaignFile
+from greffier_projections.entries import entry_view
 from greffier_projections.spool import Spool
 from greffier_projections.state import state_patch, state_view
 from greffier_projections.visibility import audiences
@@ -145,7 +146,7 @@ def test_the_first_state_plus_the_patches_equals_the_state_for_every_role(game, 
         assert states == [state_view(world, viewer) for viewer in viewers]
         assert b"null" not in orjson.dumps(states)
         if shared := audiences(entry, before, world):
-            sent = [(patch, history.table.entry(entry.seq, m)) for patch, m in zip(patches, MEMBERS, strict=True)]
+            sent = [(patch, entry_view(entry, viewer, "en")) for patch, viewer in zip(patches, viewers, strict=True)]
             assert all(message == sent[-1] for message in sent[shared - 1 :])
 
 
