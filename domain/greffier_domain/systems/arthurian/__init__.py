@@ -1,0 +1,55 @@
+"""Quêtes Arthuriennes. Gifts and Vertus on d6, where the best single die counts."""
+
+from greffier_domain.system import System
+from greffier_domain.systems.arthurian import (
+    action,
+    dilemma,
+    gifts,
+    giving_up,
+    oaths,
+    opposition,
+    past,
+    privilege,
+    quest,
+    sacrifice,
+    step,
+    trial,
+    vertus,
+)
+from greffier_domain.systems.arthurian.pregens import DEMO, PREGENS
+from greffier_domain.systems.arthurian.scene import Scene
+from greffier_domain.systems.arthurian.sheet import Options, Sheet
+from greffier_domain.systems.arthurian.words import WORDS
+from greffier_domain.text import Text, same
+
+SYSTEM = System(
+    key="arthurian",
+    title=same("Quêtes Arthuriennes"),
+    credit=Text(
+        "D’après Quêtes Arthuriennes, d’Antoine Drouart avec Thomas Laborey (Bibliothèque nationale de France).",
+        "After Quêtes Arthuriennes, by Antoine Drouart with Thomas Laborey (Bibliothèque nationale de France).",
+    ),
+    version=1,
+    mechanics=(
+        action,
+        trial,
+        opposition,
+        step,
+        sacrifice,
+        giving_up,
+        gifts,
+        vertus,
+        oaths,
+        dilemma,
+        past,
+        quest,
+        privilege,
+    ),
+    words=WORDS,
+    sheet=Sheet,
+    options=Options,
+    shared=quest.Quest,
+    scene=Scene,
+    pregens=PREGENS,
+    demo=DEMO,
+)

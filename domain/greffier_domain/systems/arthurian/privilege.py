@@ -1,0 +1,77 @@
+"""La Scène Privilégiée: once in a Quête, a player has a scene told from their character's Rôle."""
+
+from greffier_domain import limits
+from greffier_domain.dice import Dice
+from greffier_domain.events import SharedEvent, StagedEvent
+from greffier_domain.refusals import LIMIT_REACHED, Refusal
+from greffier_domain.rules import Command, Decision
+from greffier_domain.systems.arthurian.creation import HEROIQUE
+from greffier_domain.systems.arthurian.quest import Quest
+from greffier_domain.systems.arthurian.scene import Scene
+from greffier_domain.systems.arthurian.sheet import Sheet
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Overt
+
+PRIVILEGED_SCORE = HEROIQUE
+
+SCENE_TAKEN = Refusal(
+    "scene_already_privileged",
+    Text("Cette Scène a déjà son personnage privilégié.", "This scene already has its privileged character."),
+)
+PRIVILEGE_SPENT = Refusal(
+    "privilege_spent",
+    Text("Un joueur n’a droit qu’à une Scène Privilégiée par Quête.", "A player has one Scène Privilégiée per Quête."),
+)
+NOT_PRIVILEGED = Refusal(
+    "not_privileged",
+    Text(
+        "Le Rôle ne donne un Dé de Bonus que pendant la Scène Privilégiée du personnage.",
+        "A role gives a Bonus die only during the character’s Scène Privilégiée.",
+    ),
+)
+
+
+def require_privileged(table: Table, character: str) -> None:
+    if table.scene(Scene).privileged != character:
+        raise NOT_PRIVILEGED().at("in_role")
+
+
+class ScenePrivileged(StagedEvent[Scene]):
+    text = Text("{character} réclame sa Scène Privilégiée", "{character} claims their Scène Privilégiée")
+
+    character: CharacterId
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.but(privileged=self.character)
+
+
+class PrivilegeSpent(SharedEvent[Quest]):
+    player: Overt[str]
+
+    def apply(self, quest: Quest) -> Quest:
+        return quest.but(privileged=(*quest.privileged, self.player))
+
+
+class ClaimScene(Command):
+    """Make this the character's Scène Privilégiée: Actions marked `in_role` get a Bonus die of 4."""
+
+    type = "arthurian.claim_scene"
+    caption = Text("Réclamer une Scène Privilégiée", "Claim a Scène Privilégiée")
+
+    character: CharacterId
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        owner, spent = table.character(self.character).owner, table.shared(Quest).privileged
+        player = owner if owner and not table.register.is_gm(owner) else self.character
+        if table.scene(Scene).privileged:
+            raise SCENE_TAKEN()
+        if player in spent:
+            raise PRIVILEGE_SPENT()
+        if len(spent) >= limits.LIST_ITEMS:
+            what = Text("Scènes Privilégiées par Quête", "Scènes Privilégiées per Quête")
+            raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=what)
+        table.sheet(self.character, Sheet)
+        yield ScenePrivileged(scene=table.scene_id, character=self.character)
+        yield PrivilegeSpent(player=player)
+        return None

@@ -1,0 +1,131 @@
+"""Dons, Vertus, Avoirs and Parcours: what a hero is made of."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self, TypeVar, get_args
+
+from pydantic import AfterValidator, Field, ValidationInfo
+
+from greffier_domain import limits, state
+from greffier_domain.names import find, find_key, fold, require_distinct
+from greffier_domain.refusals import LIMIT_REACHED, Refusal
+from greffier_domain.systems.arthurian import creation
+from greffier_domain.systems.arthurian.words import WORDS
+from greffier_domain.text import Text
+from greffier_domain.values import Between, Label, Name, NamedItems, Positive, Value, on_input
+
+LEGENDAIRE, PARFAIT = 5, 6
+LOWEST_VERTU = 1
+VITAL_GIFTS = ("prouesse", "esprit")
+
+Magic = Literal["sorcellerie", "enchantements", "miracles", "pouvoirs"]
+Score = Annotated[int, Between(1, PARFAIT)]
+GiftLevel = Annotated[int, Between(0, PARFAIT)]
+VertuLevel = Annotated[int, Between(LOWEST_VERTU, LEGENDAIRE)]
+LevelT = TypeVar("LevelT")
+Levels = Annotated[dict[Name, LevelT], Between(0, limits.LIST_ITEMS), on_input(require_distinct)]
+
+UNABLE_TO_ACT = Refusal(
+    "unable_to_act",
+    Text(
+        "Avec {gift:word} à 0, le personnage ne peut plus agir : il doit d’abord récupérer.",
+        "With {gift:word} at 0 the character cannot act, and must recover first.",
+    ),
+)
+GIFT_TOO_LOW = Refusal(
+    "gift_too_low",
+    Text(
+        "Le Don {gift:word} est à {level} : il faudrait au moins {needed} {needed:niveau|niveaux}.",
+        "The Gift {gift:word} is at {level}, and this takes at least {needed} {needed:level|levels}.",
+    ),
+)
+MAGIC_NEEDS_SPECIALTY = Refusal(
+    "magic_needs_specialty",
+    Text(
+        "Cette magie est réservée à qui possède la Spécialité {magic:word}.",
+        "This magic is only for those who have the specialty {magic:word}.",
+    ),
+)
+ALREADY_ON_SHEET = Refusal(
+    "already_on_sheet", Text("« {name} » figure déjà sur la fiche.", "“{name}” is already on the sheet.")
+)
+
+
+class Specialty(Value):
+    name: Name
+    gift: Name
+
+
+class Oath(Value):
+    name: Name
+    vertu: Name
+
+
+class Rated(Value):
+    """An Avoir, or an event of the Parcours."""
+
+    name: Name
+    level: Score
+
+
+def _full_levels_of(field: str) -> AfterValidator:
+    """One full level for each current one, under the same spelling and never below it."""
+
+    def complete(given: dict[str, int], info: ValidationInfo) -> dict[str, int]:
+        full = {fold(name): level for name, level in given.items()}
+        return {name: max(level, full.get(fold(name), 0)) for name, level in info.data.get(field, {}).items()}
+
+    return AfterValidator(complete)
+
+
+class Sheet(state.Sheet):
+    gifts: Levels[GiftLevel]
+    vertus: Levels[VertuLevel]
+    full_gifts: Annotated[Levels[GiftLevel], _full_levels_of("gifts")] = Field({}, validate_default=True)
+    full_vertus: Annotated[Levels[VertuLevel], _full_levels_of("vertus")] = Field({}, validate_default=True)
+    role: Label = ""
+    age: Positive | None = None
+    specialties: NamedItems[Specialty] = ()
+    assets: NamedItems[Rated] = ()
+    oaths: NamedItems[Oath] = ()
+    past: NamedItems[Rated] = ()
+
+    def cautions(self) -> Iterator[state.Caution]:
+        yield from creation.broken_budgets(self)
+        yield from creation.loose_ends(self)
+
+    def gift(self, name: str, *, at_least: int = 0) -> str:
+        """The sheet's spelling of a Gift, which must have that many levels left."""
+        gift = find_key(self.gifts, name, WORDS["gift"])
+        if self.gifts[gift] < at_least:
+            raise GIFT_TOO_LOW(gift=gift, level=self.gifts[gift], needed=at_least)
+        return gift
+
+    def vertu(self, name: str) -> str:
+        return find_key(self.vertus, name, WORDS["vertu"])
+
+    def specialty(self, name: str) -> Specialty:
+        if fold(name) in get_args(Magic) and all(fold(own.name) != fold(name) for own in self.specialties):
+            raise MAGIC_NEEDS_SPECIALTY(magic=fold(name))
+        return find(self.specialties, name, WORDS["specialty"])
+
+    def require_able(self) -> None:
+        for gift, level in sorted(self.gifts.items()):
+            if level == 0 and fold(gift) in VITAL_GIFTS:
+                raise UNABLE_TO_ACT(gift=gift)
+
+    def require_room(self, field: Literal["specialties", "oaths", "past"], name: str) -> None:
+        items = getattr(self, field)
+        if any(fold(item.name) == fold(name) for item in items):
+            raise ALREADY_ON_SHEET(name=name)
+        if len(items) >= limits.LIST_ITEMS:
+            raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=Text("lignes par liste", "items per list"))
+
+    def shift_gift(self, gift: str, by: int) -> Self:
+        return self.but(gifts={**self.gifts, gift: self.gifts[gift] + by})
+
+    def shift_vertu(self, vertu: str, by: int) -> Self:
+        return self.but(vertus={**self.vertus, vertu: self.vertus[vertu] + by})
+
+
+class Options(state.Options):
+    successes_per_level: Annotated[int, Between(1, 3)] = 1

@@ -1,0 +1,92 @@
+"""Les Épreuves simples: Succès add up until they reach the difficulty. La création is one of them."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from greffier_domain import limits
+from greffier_domain.dice import Dice
+from greffier_domain.events import StagedEvent
+from greffier_domain.names import fold
+from greffier_domain.refusals import LIMIT_REACHED, Refusal
+from greffier_domain.rules import Command, Decision, Result
+from greffier_domain.systems.arthurian.scene import Scene, Trial
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import Id, Name, Overt, Positive
+
+TrialId = Annotated[Id, Field(json_schema_extra={"x-refers-to": "trial"})]
+
+WORK_NEEDS_ARTS = Refusal(
+    "work_needs_arts", Text("Une œuvre se réalise avec le Don des Arts.", "A work is made with the Gift of Arts.")
+)
+
+
+def require_open_to(trial: Trial, character: str, gift: str) -> None:
+    if trial.duration and fold(gift) != "arts":
+        raise WORK_NEEDS_ARTS().at("gift")
+    if character not in trial.characters and len(trial.characters) >= limits.LIST_ITEMS:
+        raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=Text("personnages par Épreuve", "characters per trial"))
+
+
+class TrialOpened(StagedEvent[Scene]):
+    text = Text("Épreuve « {name} », de difficulté {difficulty}", "Trial “{name}”, of difficulty {difficulty}")
+
+    trial: str
+    name: str
+    difficulty: int
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.holding(self.trial, Trial(name=self.name, difficulty=self.difficulty))
+
+
+class Opened(Result):
+    trial: Overt[str]
+
+
+class OpenTrial(Command):
+    """Set an obstacle. Any number of characters may face it, and they pool their Succès."""
+
+    type = "arthurian.open_trial"
+    caption = Text("Ouvrir une Épreuve", "Open a trial")
+    returns = Opened
+    role = "gm"
+
+    name: Name
+    difficulty: Positive
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        table.scene(Scene).require_room()
+        trial = table.new_id("trial")
+        yield self.opening(table.scene_id, trial)
+        return Opened(trial=trial)
+
+    def opening(self, scene: str, trial: str) -> StagedEvent[Scene]:
+        return TrialOpened(scene=scene, trial=trial, name=self.name, difficulty=self.difficulty)
+
+
+class WorkBegun(StagedEvent[Scene]):
+    text = Text(
+        "Œuvre « {name} », de difficulté {difficulty} (durée : {duration})",
+        "Work “{name}”, of difficulty {difficulty} (duration: {duration})",
+    )
+
+    trial: str
+    name: str
+    difficulty: int
+    duration: str
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.holding(self.trial, Trial(name=self.name, difficulty=self.difficulty, duration=self.duration))
+
+
+class OpenWork(OpenTrial):
+    """Begin a work: a trial on Arts, which lasts as long as the GM says."""
+
+    type = "arthurian.open_work"
+    caption = Text("Entreprendre une œuvre", "Begin a work")
+
+    duration: Name
+
+    def opening(self, scene: str, trial: str) -> WorkBegun:
+        return WorkBegun(scene=scene, trial=trial, name=self.name, difficulty=self.difficulty, duration=self.duration)
