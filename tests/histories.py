@@ -73,7 +73,7 @@ def next_move(rng, state, seq, read_entry, game):
         waiting = state["requests"][request]["waiting"]
         kind, args, actor = "answer", {"request": request}, waiting[0] if waiting else None
     else:
-        actor = args.get("character")
+        actor = args.get("character") or next(iter(args.get("characters", ())), None)
     owner = state["characters"].get(actor, {}).get("owner")
     by_owner = owner in state["members"] and registry.command(kind).role == "player" and rng.random() < 0.7
     return owner if by_owner else gm, kind, args, visibility
