@@ -1,10 +1,12 @@
 def moves(rng, state, characters):
     yield "aube.start_duel", _start(rng, characters)
+    if rng.random() < 0.3:
+        yield "campaign.configure", {"options": {"aube": _rulings(rng)}}
     for key, duel in sorted(state["duels"].items()):
         due = {"duel": key, "character": duel["turn"]}
         either = {"duel": key, "character": rng.choice(duel["characters"])}
         if duel["expects"] == "acceptance":
-            yield from [("aube.accept", due), ("aube.decline", either)] * 6
+            yield from [("aube.accept", due), ("aube.accept", due), ("aube.decline", either)] * 4
             continue
         for _ in range(12):
             yield _expected(rng, duel, due, state["characters"][duel["turn"]]["sheet"])
@@ -20,6 +22,14 @@ def moves(rng, state, characters):
 
 
 _BOTH = {"against_weapons": "encaisser", "against_powers": "resister"}
+
+
+def _rulings(rng):
+    return {
+        "extra_die": rng.choice(["next_turn", "at_once"]),
+        "fumbled_dodge": rng.choice(["regular_die", "whole_turn"]),
+        "own_gauges": rng.random() < 0.4,
+    }
 
 
 def _start(rng, characters):

@@ -19,11 +19,11 @@ NOT_ACCEPTED = Refusal(
 NOT_YOUR_TURN = Refusal(
     "not_your_turn",
     Text(
-        "Le duel attend {expects} de {name}. Le MJ peut donner la main à qui il veut.",
-        "The duel is waiting for {name}’s {expects}. The GM can give the turn to either fighter.",
+        "C’est à {name} {expects}. Le MJ peut donner la main à qui il veut.",
+        "It is for {name} to {expects}. The GM can give the turn to either fighter.",
     ),
 )
-_AWAITED = {"attack": Text("l’attaque", "attack"), "defence": Text("la défense", "defence")}
+_AWAITED = {"attack": Text("d’attaquer", "attack"), "defence": Text("de se défendre", "defend")}
 
 
 class Fighter(Value):
