@@ -1,0 +1,25 @@
+"""Omnivers. Disposable Modules, and a universe that answers those who use them."""
+
+from greffier_domain.system import System
+from greffier_domain.systems.omnivers import action, disposable, narration, offers, provocation, quintessence
+from greffier_domain.systems.omnivers.pregens import DEMO, PREGENS
+from greffier_domain.systems.omnivers.sheet import Options, Sheet
+from greffier_domain.systems.omnivers.words import WORDS
+from greffier_domain.text import Text, same
+
+SYSTEM = System(
+    key="omnivers",
+    title=same("Omnivers"),
+    credit=Text(
+        "D’après Les Manuscrits de la Mémoire Morte (3m.loreval.fr).",
+        "After Les Manuscrits de la Mémoire Morte (3m.loreval.fr).",
+    ),
+    version=1,
+    mechanics=(action, disposable, provocation, offers, narration, quintessence),
+    words=WORDS,
+    sheet=Sheet,
+    options=Options,
+    shared=quintessence.Quintessence,
+    pregens=PREGENS,
+    demo=DEMO,
+)

@@ -1,0 +1,53 @@
+"""Rang d'un Module Jetable, and its single use."""
+
+from greffier_domain.events import SharedEvent, SheetEvent
+from greffier_domain.rules import Events
+from greffier_domain.state import Sheet as AnySheet
+from greffier_domain.systems.omnivers import offers
+from greffier_domain.systems.omnivers.quintessence import Quintessence
+from greffier_domain.systems.omnivers.sheet import Disposable, Options, Sheet, Substrate
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Overt
+
+LOWEST_RANK = 3
+SUBSTRATE_OF: dict[Disposable, Substrate] = {"style": "harmonie", "heroisme": "controle", "assurance": "conviction"}
+
+
+def rank(table: Table, character: str, action: Substrate, disposable: Disposable) -> int:
+    has_substrate = isinstance(table.character(character).sheet, Sheet)
+    dominant = table.sheet(character, Sheet).dominant if has_substrate else None
+    module = SUBSTRATE_OF[disposable]
+    if table.options(Options).rank_rule == "as_written":
+        return LOWEST_RANK + (action == module) + (dominant == module)
+    return LOWEST_RANK + {3: 0, 2: 1, 1: 2}[len({dominant, action, module})]
+
+
+class ModuleUsed(SheetEvent[AnySheet]):
+    text = Text(
+        "{character} use du Module Jetable {disposable:word}[ (rang {rank})]",
+        "{character} uses the disposable Module {disposable:word}[ (rank {rank})]",
+    )
+
+    disposable: Overt[Disposable]
+    substrate: Overt[Substrate]
+    rank: int
+
+
+class OmniversMoved(SharedEvent[Quintessence]):
+    text = Text("[{change:?}le jeton avance d’une case]", "[{change:?}the token moves up one square]")
+
+    character: CharacterId
+    change: Overt[int]
+
+    def apply(self, shared: Quintessence) -> Quintessence:
+        return shared.but(track=shared.track + self.change)
+
+
+def use(table: Table, character: str, action: Substrate, disposable: Disposable) -> Events:
+    yield from offers.take_up(table, character)
+    yield ModuleUsed(
+        character=character, disposable=disposable, substrate=action, rank=rank(table, character, action, disposable)
+    )
+    shared = table.shared(Quintessence)
+    yield OmniversMoved(character=character, change=shared.next_position - shared.track)

@@ -1,0 +1,76 @@
+"""L'échelle de Quintessence Omniverselle, and what waits on the table beside it."""
+
+from typing import Annotated, Literal, get_args
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import SharedEvent
+from greffier_domain.rules import Command, Decision
+from greffier_domain.state import Shared
+from greffier_domain.systems.omnivers.sheet import Disposable
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import Between, CharacterId, Overt, Reason, Value
+
+TOP = 12
+Intensity = Literal["infime", "mineur", "important", "majeur", "terrible", "catastrophique"]
+
+
+def intensity_at(track: int) -> Intensity:
+    intensity: Intensity = get_args(Intensity)[(track - 1) // 2]
+    return intensity
+
+
+class Offer(Value):
+    id: Overt[str]
+    disposable: Overt[Disposable]
+    note: Overt[str | None] = None
+    accepted: Overt[bool] = False
+
+
+class Reaction(Value):
+    id: Overt[str]
+    intensity: Overt[Intensity]
+    hint: Overt[str]
+    """A key of the game's words."""
+    character: Overt[CharacterId | None] = None
+    """Who provoked it, unless that roll was secret."""
+
+
+class Quintessence(Shared):
+    track: int = 0
+    offers: dict[str, Offer] = {}
+    """By character."""
+    reactions: tuple[Reaction, ...] = ()
+    """Those that the GM has yet to narrate, oldest first."""
+
+    @property
+    def next_position(self) -> int:
+        return min(self.track + 1, TOP)
+
+
+class TrackSet(SharedEvent[Quintessence]):
+    text = Text(
+        "{author} place la Quintessence Omniverselle sur {track}[ ({reason})]",
+        "{author} sets the Quintessence Omniverselle to {track}[ ({reason})]",
+    )
+
+    track: int
+    reason: str | None = None
+
+    def apply(self, shared: Quintessence) -> Quintessence:
+        return shared.but(track=self.track)
+
+
+class SetTrack(Command):
+    """Put the token on a square. Nothing reacts until the next Module is used."""
+
+    type = "omnivers.set_track"
+    caption = Text("Placer le jeton", "Set the track")
+    role = "gm"
+
+    track: Annotated[int, Between(0, TOP)]
+    reason: Reason | None = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        yield TrackSet(track=self.track, reason=self.reason)
+        return None

@@ -1,0 +1,39 @@
+"""A dominant Substrat, Modules and wounds."""
+
+from collections import Counter
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+from greffier_domain import state
+from greffier_domain.notation import DiceNotation
+from greffier_domain.values import Count, Folded, Name, NamedItems, Signed, Value
+
+Substrate = Annotated[Literal["harmonie", "controle", "conviction", "nihilisme"], Folded]
+Disposable = Annotated[Literal["style", "heroisme", "assurance"], Folded]
+Wound = Annotated[Literal["legere", "grave", "critique"], Folded]
+UNHURT: dict[Wound, int] = {"legere": 0, "grave": 0, "critique": 0}
+
+
+_with_every_wound = AfterValidator(lambda given: UNHURT | given)
+
+
+def _counted(wounds: Any) -> Any:
+    """A list of wounds, such as ["grave"], reads as their counts."""
+    return Counter(map(str, wounds)) if isinstance(wounds, list) else wounds
+
+
+class Module(Value):
+    name: Name
+    rank: Signed
+
+
+class Sheet(state.Sheet):
+    dominant: Substrate
+    modules: NamedItems[Module] = ()
+    wounds: Annotated[dict[Wound, Count], BeforeValidator(_counted), _with_every_wound] = UNHURT
+
+
+class Options(state.Options):
+    rank_rule: Literal["examples", "as_written"] = "examples"
+    action_die: DiceNotation = "1d12"
