@@ -62,7 +62,8 @@ class Command(Value):
     """Arguments that a player may still add when answering a GM's request."""
 
     undoable: ClassVar[bool] = True
-    reads_journal: ClassVar[bool] = False
+    slow: ClassVar[bool] = False
+    """Whether deciding reads the journal or takes long, and so is kept off the event loop."""
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         """Yield events and return a result, or raise `Refused`: always before the first die is drawn."""

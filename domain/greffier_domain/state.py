@@ -47,6 +47,9 @@ class Sheet(Value):
     start_full: ClassVar[Mapping[str, str]] = {}
     """Fields that default to another's value, such as {"pv": "pv_max"}."""
 
+    derived: ClassVar[Mapping[str, str]] = {}
+    """Fields that the sheet works out from another, and that an edit therefore cannot set."""
+
     notes: Prose = ""
 
     @model_validator(mode="before")
@@ -220,6 +223,11 @@ class Register(State):
     contests: dict[str, Contest] = {}
     invites: int = 0
     """How many times the invites were renewed."""
+
+    @property
+    def gms(self) -> list[str]:
+        """The GMs who are people, not bots."""
+        return sorted(key for key, member in self.members.items() if member.role == "gm" and not member.sponsor)
 
     def is_gm(self, member: str) -> bool:
         return member in self.members and self.members[member].role == "gm"

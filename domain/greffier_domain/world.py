@@ -1,5 +1,6 @@
 """A whole campaign at one point of its journal."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import cast
@@ -9,6 +10,8 @@ from greffier_domain.entry import Entry
 from greffier_domain.events import Event
 from greffier_domain.merge import Json
 from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, State, load_state
+
+CAMPAIGN_ID = re.compile(r"[0-9a-f]{32}")
 
 States = Mapping[str, State]
 
@@ -76,6 +79,9 @@ class World:
             if event.lives is False and event.on in states and not states[event.on].live:
                 del states[event.on]
         return states
+
+    def with_states(self, states: States) -> "World":
+        return World(self.campaign, self.seq, self.hash, self.seeds, states)
 
     def after(self, entry: Entry) -> "World":
         seeds = seeds_after(self.seeds, entry)

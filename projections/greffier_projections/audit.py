@@ -15,7 +15,6 @@ from greffier_domain.steps import rules_version
 from greffier_projections.campaign_file import CampaignFile, Unsound
 from greffier_projections.spool import Spool
 
-_CAMPAIGN_ID = re.compile(r"[0-9a-f]{32}")
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 _EDITS = ("character.edit", "shared.edit")
@@ -56,8 +55,6 @@ class Audit:
 
     def entries(self) -> Iterator[Entry]:
         """Each entry once it has been checked. Raises `Unsound` at the first that is not sound."""
-        if not _CAMPAIGN_ID.fullmatch(self._file.header.campaign):
-            raise self._file.unsound("bad header: the campaign's id is not 32 hexadecimal digits")
         for seq, line in self._file.lines():
             try:
                 entry = Entry.from_line(line)

@@ -10,7 +10,8 @@ import orjson
 from greffier_domain import limits, proof
 from greffier_domain.entry import split_line, with_hash
 from greffier_domain.refusals import Refused
-from greffier_domain.values import Positive, Value
+from greffier_domain.values import Positive, Seq, Value
+from greffier_domain.world import CAMPAIGN_ID
 
 FORMAT_VERSION = 1
 
@@ -28,7 +29,7 @@ class Header(Value):
     format: Literal["greffier-campaign"] = "greffier-campaign"
     version: Positive = FORMAT_VERSION
     campaign: str
-    entries: Positive
+    entries: Seq
     head: str
     """The last entry's hash. With `entries`, it shows a file that was cut between two lines."""
 
@@ -85,6 +86,8 @@ class CampaignFile:
         if isinstance(data.get("version"), int) and data["version"] > FORMAT_VERSION:
             newer = f"format version {data['version']} is newer than this Greffier reads ({FORMAT_VERSION})"
             raise self.unsound(f"{newer}; upgrade Greffier")
+        if not CAMPAIGN_ID.fullmatch(str(data.get("campaign"))):
+            raise self.unsound("bad header: the campaign's id is not 32 hexadecimal digits")
         try:
             return Header.parse(data)
         except Refused as refused:

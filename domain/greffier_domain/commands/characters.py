@@ -31,6 +31,13 @@ EDIT_CONFLICT = Refusal(
         "Someone changed “{field:word}” in the meantime. Check the new value.",
     ),
 )
+DERIVED_FIELD = Refusal(
+    "derived_field",
+    Text(
+        "« {field:word} » découle de « {source:word} » : modifiez plutôt ce champ.",
+        "“{field:word}” follows from “{source:word}”: edit that instead.",
+    ),
+)
 NOT_OFFERED = Refusal("not_offered", Text("{name} n’est pas à prendre.", "{name} is not up for taking."))
 IN_A_DUEL = Refusal("in_a_duel", Text("{name} est en plein duel.", "{name} is in a duel."))
 
@@ -154,6 +161,7 @@ class ImportCharacters(_Creation):
     type = "character.import"
     caption = Text("Importer des personnages", "Import characters")
     returns = Imported
+    slow = True
 
     characters: Annotated[tuple[Listed, ...], Between(1, limits.ROSTER_ROWS)]
 
@@ -209,6 +217,9 @@ class EditSheet(Command):
             if field not in before.__class__.model_fields:
                 read_sheet(before.__class__, {**before.dump(), field: 0}, "patch")
         sheet = read_sheet(before.__class__, merge(before.dump(), patch, fold), "patch")
+        for field, source in sheet.derived.items():
+            if patch.get(field) not in (None, getattr(sheet, field)) and source not in patch:
+                raise DERIVED_FIELD(field=field, source=source).at(f"patch.{field}")
         yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
         known = cautions(before)
         return Checked(warnings=tuple(caution for caution in cautions(sheet) if caution not in known))

@@ -63,7 +63,7 @@ ALREADY_PUBLIC = Refusal(
 
 
 class _Dispute(Command):
-    reads_journal = True
+    slow = True
 
     entry: Overt[Seq]
 

@@ -86,7 +86,7 @@ class RequestRoll(Command):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         kind = registry.command(self.command.type, internal=False)
-        if not kind.undoable or kind.reads_journal or kind.type.partition(".")[0] in _NEVER_ASKED:
+        if not kind.undoable or kind.slow or kind.type.partition(".")[0] in _NEVER_ASKED:
             raise NOT_REQUESTABLE(type=kind.type)
         try:
             asked = kind.parse(self.command.args)
@@ -234,7 +234,7 @@ def follow_up(world: World, entry: Entry) -> tuple[str, Sent] | None:
     """The author and the command that conclude a group roll, if `entry` has just brought its last answer."""
     for event in entry.happenings:
         if isinstance(event, PartAnswered) and not (request := world.play.requests[event.request]).waiting:
-            gms = sorted(key for key, m in world.register.members.items() if m.role == "gm" and not m.sponsor)
+            gms = world.register.gms
             sent = Sent(id=f"conclude-{entry.salt}", type=Conclude.type, args={"request": event.request})
             return request.by if request.by in gms else gms[0], sent
     return None

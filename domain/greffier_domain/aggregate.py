@@ -1,0 +1,105 @@
+"""What the `eventsourcing` aggregates have in common.
+
+A Character's, Scene's or Duel's versions are not consecutive: an event's version is its entry's `seq` times
+`VERSIONS_PER_ENTRY`, plus its rank in that entry. Asking the repository for a version is then asking for a moment
+of the journal. The Campaign's own stream, which has no gaps, is the lock for all of them.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+from uuid import UUID, uuid5
+
+from eventsourcing.domain import Aggregate, AggregateEvent, DomainEvent
+
+from greffier_domain import events
+from greffier_domain.entry import Fact
+from greffier_domain.merge import Json
+from greffier_domain.state import State, load_state
+
+VERSIONS_PER_ENTRY = 1_000
+SNAPSHOT_INTERVAL = 64
+
+
+def stream_id(campaign: str, key: str) -> UUID:
+    return uuid5(UUID(campaign), key)
+
+
+def last_version_at(seq: int) -> int:
+    return (seq + 1) * VERSIONS_PER_ENTRY - 1
+
+
+class Stream(Aggregate):
+    """An aggregate that is forked before it changes, so that a failed commit leaves the cached one intact."""
+
+    TOPIC_NAME = ""
+
+    @classmethod
+    def blank(cls, identity: UUID, at: datetime) -> Self:
+        blank = cls.__new__(cls)
+        blank.__base_init__(identity, 0, at)
+        blank.__init__()  # type: ignore[misc]
+        return blank
+
+    def __init__(self) -> None:
+        self.events_since_snapshot = 0
+
+    def fork(self) -> Self:
+        fork = self.__class__.__new__(self.__class__)
+        fork.__dict__ = {**self.__dict__, "_pending_events": []}
+        return fork
+
+    def snapshot_if_due(self) -> "Snapshot | None":
+        if self.events_since_snapshot < SNAPSHOT_INTERVAL:
+            return None
+        self.events_since_snapshot = 0
+        return Snapshot(self.id, self.version, self.modified_on, self.TOPIC_NAME, self.dump())
+
+    def dump(self) -> Json:
+        raise NotImplementedError
+
+    def restore(self, data: Json) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Snapshot(DomainEvent):
+    topic: str
+    state: Json
+
+    def mutate(self, aggregate: Stream) -> Stream:
+        aggregate.restore(self.state)
+        aggregate.version = self.originator_version
+        return aggregate
+
+
+@dataclass(frozen=True)
+class Happened(AggregateEvent):
+    """A domain event in an aggregate's stream. Its stored topic is the domain event's own name."""
+
+    fact: Fact
+    event: events.Event
+
+    def mutate(self, aggregate: Any) -> Any:
+        aggregate.state = self.event.evolve(aggregate.state)
+        aggregate.events_since_snapshot += 1
+        aggregate.version, aggregate.modified_on = self.originator_version, self.timestamp
+        return aggregate
+
+
+class Part(Stream):
+    """A character, a scene or a duel. Its state is None before its first event, and if that event is undone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.state: State | None = None
+
+    def record(self, fact: Fact, event: events.Event, seq: int, at: datetime) -> None:
+        self.version = max(self.version, seq * VERSIONS_PER_ENTRY)
+        self.trigger_event(Happened, fact=fact, event=event, timestamp=at)
+
+    def dump(self) -> Json:
+        return self.state.dump() if self.state else {}
+
+    def restore(self, data: Json) -> None:
+        self.state = load_state(self.TOPIC_NAME.lower(), data) if data else None

@@ -1,0 +1,24 @@
+"""The Character aggregate."""
+
+from collections.abc import Iterable, Iterator
+from typing import cast
+
+from greffier_domain.aggregate import VERSIONS_PER_ENTRY, Happened, Part
+from greffier_domain.state import CharacterState
+
+
+class Character(Part):
+    """A sheet, its owner, and every roll and change that concerns it."""
+
+    TOPIC_NAME = "Character"
+
+    @property
+    def current(self) -> CharacterState | None:
+        return cast(CharacterState | None, self.state)
+
+    def relive(self, stream: Iterable[Happened]) -> Iterator[tuple[int, CharacterState | None, CharacterState | None]]:
+        """Apply later events, giving for each its entry's seq and the character before and after."""
+        for happened in stream:
+            before = self.current
+            happened.mutate(self)
+            yield happened.originator_version // VERSIONS_PER_ENTRY, before, self.current

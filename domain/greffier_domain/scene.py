@@ -1,0 +1,9 @@
+"""The Scene aggregate."""
+
+from greffier_domain.aggregate import Part
+
+
+class Scene(Part):
+    """A stretch of the story, with whatever each game stages in it: trials, oppositions, a combat."""
+
+    TOPIC_NAME = "Scene"

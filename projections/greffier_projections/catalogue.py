@@ -1,0 +1,49 @@
+"""The games, described as data: enough for a client that knows none of them to build its screens and forms."""
+
+from greffier_domain import registry
+from greffier_domain.merge import Json
+from greffier_domain.rules import Command, GroupCommand
+from greffier_domain.state import CampaignOptions
+from greffier_domain.system import System
+
+
+def describe_systems() -> Json:
+    core = registry.core()
+    return {
+        "systems": [_game(game) for game in registry.systems().values()],
+        "core": {**_common(core), "options": CampaignOptions.model_json_schema()},
+    }
+
+
+def _common(system: System) -> Json:
+    return {
+        "words": system.words,
+        "commands": {kind.type: _command(kind) for kind in system.commands if kind.role != "server"},
+    }
+
+
+def _game(game: System) -> Json:
+    return {
+        "key": game.key,
+        "title": game.title,
+        "credit": game.credit,
+        "version": game.version,
+        **_common(game),
+        "sheet": game.sheet.model_json_schema(),
+        "options": game.options.model_json_schema(),
+        "shared": game.shared.model_json_schema() if game.shared else {},
+        "screen": game.screen.dump(),
+        "pregens": game.pregens,
+    }
+
+
+def _command(kind: type[Command]) -> Json:
+    return {
+        "caption": kind.caption,
+        "role": kind.role,
+        "args": kind.model_json_schema(),
+        "gm_args": sorted(kind.gm_args),
+        "player_choices": sorted(kind.player_choices),
+        "group": issubclass(kind, GroupCommand),
+        "undoable": kind.undoable,
+    }

@@ -1,0 +1,3 @@
+from greffier_server.cli import main
+
+main()

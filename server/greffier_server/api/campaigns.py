@@ -1,0 +1,149 @@
+"""Founding campaigns, and the ways into them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Request, Response
+
+from greffier_domain import limits
+from greffier_domain.clerk import SPECTATOR
+from greffier_domain.commands.membership import SystemKeys
+from greffier_domain.merge import Json
+from greffier_domain.refusals import GM_ONLY, Refused
+from greffier_domain.values import Id, Name, Value
+from greffier_server import links
+from greffier_server.api import shapes
+from greffier_server.api.context import (
+    CAMPAIGN,
+    AnyRoom,
+    AsAdmin,
+    AsGm,
+    Bearer,
+    Reading,
+    Writing,
+    address_of,
+    json_response,
+    read_value,
+    services,
+)
+from greffier_server.api.openapi import body
+from greffier_server.live import access
+from greffier_server.live.room import Room
+from greffier_server.problems import BAD_INVITE
+from greffier_server.storage.catalogue import list_campaigns
+
+router = APIRouter(tags=["Campaigns and members"])
+
+IdempotencyKey = Annotated[
+    str | None, Header(max_length=limits.REASON_CHARS, description="Random. Sending it again gives the first reply.")
+]
+
+
+class NewCampaign(Value):
+    name: Name
+    systems: SystemKeys
+    options: Json | None = None
+    gm_name: Name = "MJ"
+
+
+class NewMember(Value):
+    invite: Id
+    name: Name
+
+
+class NewBot(Value):
+    name: Name
+
+
+def base_url(request: Request) -> str:
+    return services(request).settings.public_url or str(request.base_url)
+
+
+def _access(request: Request, room: Room, granted: access.Granted) -> Json:
+    link = links.member_link(base_url(request), room.id, granted.token)
+    return {"id": granted.member, "token": granted.token, "link": link}
+
+
+@router.post("/api/v1/campaigns", status_code=201, response_model=shapes.Founded, openapi_extra=body(NewCampaign))
+async def create_campaign(request: Request, admin: AsAdmin) -> Response:
+    """Needs the admin key. `token` is the first GM's."""
+    room, gm = await access.found_campaign(admin.hall, (await read_value(request, NewCampaign)).dump())
+    founded = {**_access(request, room, gm), "id": room.id, "member": gm.member, "invites": room.keyring.invites(0)}
+    return json_response(founded, 201)
+
+
+@router.get("/api/v1/campaigns", response_model=shapes.Listings)
+async def campaigns(admin: AsAdmin) -> Response:
+    """Needs the admin key."""
+    return json_response({"campaigns": await admin.hall.ponder(list_campaigns, admin.hall.database)})
+
+
+@router.get(f"{CAMPAIGN}/invitation", response_model=shapes.Invitation)
+async def invitation(request: Request, room: AnyRoom, bearer: Bearer) -> Response:
+    """What an invite, given as the bearer token, leads to."""
+    services(request).throttles.joins.take(address_of(request))
+    await room.refresh()
+    register = room.world.register
+    role = access.invited_role(room.keyring, register.invites, bearer.credentials if bearer else "")
+    return json_response({"name": register.name, "role": role, "systems": sorted(register.rulings)})
+
+
+@router.post(f"{CAMPAIGN}/members", status_code=201, response_model=shapes.Access, openapi_extra=body(NewMember))
+async def join(request: Request, room: AnyRoom, idempotency_key: IdempotencyKey = None) -> Response:
+    """Join with an invite, which decides the role. Needs no token."""
+    throttles = services(request).throttles
+    throttles.joins.take(address_of(request))
+    joiner = await read_value(request, NewMember)
+    try:
+        granted = await access.join(room, joiner.invite, joiner.name, idempotency_key)
+    except Refused as refused:
+        if refused.refusal is BAD_INVITE:
+            throttles.failed_logins.take(address_of(request))
+        raise
+    return json_response(_access(request, room, granted), 201)
+
+
+@router.post(f"{CAMPAIGN}/bots", status_code=201, response_model=shapes.Access, openapi_extra=body(NewBot))
+async def add_bot(request: Request, visit: Writing) -> Response:
+    """A token for a bot, which acts on the caller's behalf. `member.remove` revokes it."""
+    viewer = visit.caller.viewer
+    if visit.world.register.members[viewer.id].role == "spectator":
+        raise SPECTATOR()
+    if viewer.id != viewer.member:  # Or a revoked bot could live on through those that it made.
+        raise GM_ONLY(what="bots")
+    granted = await access.add_bot(visit.room, visit.caller, (await read_value(request, NewBot)).name)
+    return json_response(_access(request, visit.room, granted), 201)
+
+
+@router.post(f"{CAMPAIGN}/members/{{member}}/token", status_code=201, response_model=shapes.Relinked)
+async def renew_link(request: Request, visit: AsGm, member: str) -> Response:
+    """GM only. A new link for a member; the old one stops working."""
+    return _relinked(request, visit.room, await access.renew_link(visit.room, member, visit.caller))
+
+
+@router.post(f"{CAMPAIGN}/members/{{member}}/recover", status_code=201, response_model=shapes.Relinked)
+async def recover_link(request: Request, admin: AsAdmin, room: AnyRoom, member: str) -> Response:
+    """The same with the admin key, for a GM who has lost their own link."""
+    return _relinked(request, room, await access.renew_link(room, member, None))
+
+
+def _relinked(request: Request, room: Room, granted: access.Granted) -> Response:
+    link = links.member_link(base_url(request), room.id, granted.token)
+    return json_response({"token": granted.token, "link": link, "qr": links.qr_code(link)}, 201)
+
+
+@router.get(f"{CAMPAIGN}/invites", response_model=shapes.Invites)
+async def invites(request: Request, visit: AsGm) -> Response:
+    """GM only. `qr` is an image's data URI. `local` warns that the links work on the server's machine alone."""
+    base, shown = base_url(request), {}
+    for role, invite in visit.room.keyring.invites(visit.world.register.invites).items():
+        link = links.invite_link(base, visit.room.id, invite)
+        shown[role] = {"invite": invite, "link": link, "qr": await visit.hall.ponder(links.qr_code, link)}
+    return json_response({"invites": shown, "local": links.is_local(base)})
+
+
+@router.get(f"{CAMPAIGN}/me", response_model=shapes.Me)
+async def me(visit: Reading) -> Response:
+    """The caller, and the commitment to their next dice."""
+    member = visit.caller.viewer.id
+    commitment, _ = visit.world.seeds[member]
+    return json_response({"id": member, **visit.world.register.members[member].dump(), "commitment": commitment})

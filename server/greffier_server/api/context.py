@@ -1,0 +1,146 @@
+"""What every route starts from: the request's language, its body, and who is calling."""
+
+import hmac
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+import orjson
+from fastapi import Depends, Path, Query, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from greffier_domain import limits
+from greffier_domain.refusals import GM_ONLY, Refused
+from greffier_domain.text import Language
+from greffier_domain.values import Value
+from greffier_domain.world import World
+from greffier_server.live.audience import Caller
+from greffier_server.live.hall import Hall
+from greffier_server.live.room import Room
+from greffier_server.problems import BAD_ADMIN_KEY, TOO_LARGE, preferred_language
+from greffier_server.settings import Settings
+from greffier_server.storage.journal import LATEST
+from greffier_server.storage.keyring import digest
+from greffier_server.storage.reading import Reader
+from greffier_server.throttle import Throttles
+from greffier_server.wire import read_json, require_storable
+
+ValueT = TypeVar("ValueT", bound=Value)
+
+CAMPAIGN = "/api/v1/campaigns/{id}"
+
+CampaignId = Annotated[str, Path(alias="id")]
+Position = Annotated[int | None, Query(ge=0, le=LATEST)]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+Lang = Annotated[Language | None, Query(description="Overrides Accept-Language and the campaign's language.")]
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    settings: Settings
+    hall: Hall
+    throttles: Throttles
+    admin_key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """One member's request. `world` and `reader` are of the same moment."""
+
+    hall: Hall
+    room: Room
+    caller: Caller
+    world: World
+    reader: Reader
+
+
+def services(request: Request) -> Services:
+    found: Services = request.app.state.services
+    return found
+
+
+def language_of(request: Request) -> Language:
+    wish = preferred_language(request.query_params.get("lang"), request.headers.get("accept-language"))
+    return wish or getattr(request.state, "language", "en")
+
+
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def json_response(content: object, status: int = 200) -> Response:
+    return Response(orjson.dumps(content), status, {"Cache-Control": "no-store"}, "application/json")
+
+
+async def read_bytes(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise TOO_LARGE(limit=limit)
+    return bytes(body)
+
+
+async def read_data(request: Request) -> Any:
+    return read_json(await read_bytes(request, limits.COMMAND_BYTES))
+
+
+async def read_value(request: Request, kind: type[ValueT]) -> ValueT:
+    data = await read_data(request)
+    require_storable(data)
+    return kind.parse(data)
+
+
+async def _room(request: Request, campaign: CampaignId) -> Room:
+    room = await services(request).hall.room(campaign)
+    request.state.language = room.world.register.options.language
+    return room
+
+
+AnyRoom = Annotated[Room, Depends(_room)]
+"""The campaign, with nobody authenticated. It may be behind another process until `refresh` is called."""
+
+
+async def _visit(request: Request, room: Room, bearer: HTTPAuthorizationCredentials | None) -> Visit:
+    try:
+        caller = await room.authenticate(bearer.credentials if bearer else "")
+    except Refused:
+        services(request).throttles.failed_logins.take(address_of(request))
+        raise
+    reader = Reader(room.journal, caller.viewer, language_of(request))
+    return Visit(services(request).hall, room, caller, room.world, reader)
+
+
+async def _reading(request: Request, room: AnyRoom, bearer: Bearer, lang: Lang = None) -> Visit:
+    await room.refresh()
+    return await _visit(request, room, bearer)
+
+
+async def _writing(request: Request, room: AnyRoom, bearer: Bearer, lang: Lang = None) -> Visit:
+    # No refresh: the write path checks the head and the token itself.
+    visit = await _visit(request, room, bearer)
+    services(request).throttles.commands.take((room.id, visit.caller.viewer.id))
+    return visit
+
+
+Reading = Annotated[Visit, Depends(_reading)]
+Writing = Annotated[Visit, Depends(_writing)]
+
+
+async def _as_gm(request: Request, visit: Reading) -> Visit:
+    if not visit.caller.viewer.is_gm:
+        raise GM_ONLY(what=request.url.path.rpartition("/")[2])
+    return visit
+
+
+AsGm = Annotated[Visit, Depends(_as_gm)]
+
+
+async def _as_admin(request: Request, bearer: Bearer, lang: Lang = None) -> Services:
+    found = services(request)
+    if not hmac.compare_digest(digest(bearer.credentials if bearer else ""), digest(found.admin_key)):
+        found.throttles.failed_logins.take(address_of(request))
+        raise BAD_ADMIN_KEY()
+    return found
+
+
+AsAdmin = Annotated[Services, Depends(_as_admin)]

@@ -1,0 +1,59 @@
+"""Every failure of a request, as a problem document."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+
+import orjson
+from eventsourcing.persistence import PersistenceError
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from greffier_domain.invalid import malformed
+from greffier_domain.merge import Json
+from greffier_domain.refusals import Refused
+from greffier_server import metrics
+from greffier_server.api.context import language_of
+from greffier_server.problems import BAD_JSON, STORE_AWAY, problem
+
+logger = logging.getLogger(__name__)
+
+BAD_PARAMETER = malformed("bad_parameter", "valeur non admise ({cause}).", "this value is not allowed ({cause}).")
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
+
+
+def install(app: FastAPI) -> None:
+    for kind in (Refused, PersistenceError, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(kind, _refusal)
+    app.add_exception_handler(HTTPException, _no_route)
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    if isinstance(error, Refused):
+        refused = error
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        refused = BAD_PARAMETER(cause=first["msg"]).at(str(first["loc"][-1]))
+    elif isinstance(error, ClientDisconnect):
+        refused = BAD_JSON(cause="the body was cut short")
+    else:
+        logger.warning("The store is away: %s", error)
+        refused = STORE_AWAY()
+    document = problem(refused, language_of(request))
+    return _respond(document, _HEADERS.get(document["status"]))
+
+
+async def _no_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    status = HTTPStatus(error.status_code)
+    detail = f"{status.phrase}: {request.method} {request.url.path}"
+    return _respond(
+        {"title": status.phrase, "status": status.value, "code": status.name.lower(), "detail": detail}, error.headers
+    )
+
+
+def _respond(document: Json, headers: Mapping[str, str] | None) -> Response:
+    metrics.REFUSALS.labels(document["status"]).inc()
+    return Response(orjson.dumps(document), document["status"], headers, "application/problem+json")

@@ -1,0 +1,36 @@
+"""Sending a command, and looking ahead at one."""
+
+import asyncio
+
+from fastapi import APIRouter, Request, Response
+
+from greffier_projections.entries import entry_view, preview_view
+from greffier_server.api import shapes
+from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, services
+from greffier_server.api.openapi import COMMAND_BODY
+from greffier_server.storage.reading import Reader
+from greffier_server.wire import read_command
+
+router = APIRouter(tags=["Play"])
+
+
+@router.post(f"{CAMPAIGN}/commands", response_model=shapes.OneEntry, openapi_extra=COMMAND_BODY)
+async def send_command(request: Request, visit: Writing) -> Response:
+    """Answers once the entry is durable. Sending the same id again gives the first entry."""
+    envelope = read_command(await read_data(request))
+    room, viewer, language = visit.room, visit.caller.viewer, visit.reader.language
+    entry = await room.submit(visit.caller, envelope.sent(), envelope.commitment)
+    if entry.seq == room.world.seq:  # Nothing can have amended it yet.
+        return json_response({"entry": entry_view(entry, viewer, language)})
+    return json_response({"entry": await asyncio.to_thread(Reader(room.journal, viewer, language).view, entry)})
+
+
+@router.post(f"{CAMPAIGN}/preview", response_model=shapes.Preview, openapi_extra=COMMAND_BODY)
+async def preview(request: Request, visit: Reading) -> Response:
+    """The odds of a roll, the dependants of an undo, and the patch when no die is needed. `id` may be left out."""
+    viewer = visit.caller.viewer
+    services(request).throttles.commands.take((visit.room.id, viewer.id, "preview"))
+    data = await read_data(request)
+    envelope = read_command({"id": "preview", **data} if isinstance(data, dict) else data)
+    forecast, world = await visit.room.forecast(visit.caller, envelope.sent())
+    return json_response(preview_view(forecast, world, viewer, visit.reader.language))

@@ -1,0 +1,122 @@
+"""The state at any moment, and the journal behind it."""
+
+import asyncio
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Response
+from fastapi.responses import StreamingResponse
+
+from greffier_domain import limits
+from greffier_domain.character import Character
+from greffier_domain.commands.disputes import UNKNOWN_ENTRY
+from greffier_domain.duel import Duel
+from greffier_domain.merge import Json
+from greffier_projections.state import snapshot
+from greffier_projections.visibility import veil
+from greffier_server.api import shapes
+from greffier_server.api.context import CAMPAIGN, AsGm, Position, Reading, json_response
+from greffier_server.problems import NOT_FOUND
+from greffier_server.storage.journal import LATEST
+from greffier_server.storage.reading import NO_FILTERS, Filters
+from greffier_server.storage.transfer import export_lines
+
+router = APIRouter(tags=["Reading"])
+
+Term = Annotated[str | None, Query(max_length=limits.NAME_CHARS)]
+PageSize = Annotated[int, Query(ge=1, le=limits.PAGE_ENTRIES)]
+_LINES_PER_CHUNK = 250
+
+
+async def _filters(
+    session: Term = None,
+    character: Term = None,
+    type: Term = None,
+    text: Term = None,
+    duel: Term = None,
+    author: Term = None,
+) -> Filters:
+    return Filters(*(term or None for term in (session, character, type, text, duel, author)))
+
+
+Filtered = Annotated[Filters, Depends(_filters)]
+
+
+@router.get(f"{CAMPAIGN}/state", response_model=shapes.Snapshot)
+async def state(visit: Reading, at: Annotated[int | None, Query(ge=1, le=LATEST)] = None) -> Response:
+    """Now, or as it was for this viewer just after entry `at`, whatever was undone or revealed later."""
+    world = visit.world
+    if at is not None and at > world.seq:
+        raise UNKNOWN_ENTRY(entry=at)
+    if at is not None and at < world.seq:
+        world = await asyncio.to_thread(visit.reader.journal.world, at)
+    return json_response(snapshot(world, visit.caller.viewer))
+
+
+@router.get(f"{CAMPAIGN}/entries", response_model=shapes.Page)
+async def entries(
+    visit: Reading,
+    filters: Filtered,
+    after: Position = None,
+    before: Position = None,
+    limit: PageSize = 100,
+    at: Position = None,
+) -> Response:
+    """Ascending. `before` alone gives the latest page before it. With `at`, entries read as they did then."""
+    reader = visit.reader if at is None else replace(visit.reader, journal=visit.reader.journal.until(at))
+    run = asyncio.to_thread if filters == NO_FILTERS else visit.hall.ponder
+    return json_response(await run(reader.page, after, before, limit, filters))
+
+
+@router.get(f"{CAMPAIGN}/entries/{{seq}}", response_model=shapes.OneEntry)
+async def entry(visit: Reading, seq: Annotated[int, Path(ge=0, le=LATEST)]) -> Response:
+    found = await asyncio.to_thread(lambda: list(visit.reader.views(seq - 1, seq + 1)))
+    if not found:
+        raise UNKNOWN_ENTRY(entry=seq)
+    return json_response({"entry": found[0]})
+
+
+@router.get(f"{CAMPAIGN}/sessions", response_model=shapes.Sessions)
+async def sessions(visit: Reading) -> Response:
+    return json_response({"sessions": await asyncio.to_thread(visit.reader.journal.sessions)})
+
+
+@router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)
+async def duel(visit: Reading, duel: str) -> Response:
+    """An open or ended duel."""
+    found = (await asyncio.to_thread(visit.reader.journal.part, Duel, f"duel:{duel}")).current
+    if found is None:
+        raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
+    hidden = await asyncio.to_thread(visit.reader.hidden_among, found.characters)
+    return json_response({"id": duel, **veil(found, hidden)})
+
+
+@router.get(f"{CAMPAIGN}/characters/{{character}}/history", response_model=shapes.SheetHistory)
+async def sheet_history(
+    visit: Reading, character: str, field: Term = None, before: Position = None, limit: PageSize = 50
+) -> Response:
+    """Newest first: what happened to a character, or only what changed `field` (a dotted path in the sheet)."""
+
+    def read() -> Json:
+        if visit.reader.journal.part(Character, f"character:{character}").version == 0:
+            raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
+        items = list(islice(visit.reader.sheet_history(character, field, before), limit + 1))
+        return {"history": items[:limit], "more": len(items) > limit}
+
+    return json_response(await visit.hall.ponder(read))
+
+
+@router.get(
+    f"{CAMPAIGN}/export",
+    response_class=StreamingResponse,
+    responses={200: {"description": "The campaign file.", "content": {"application/x-ndjson": {}}}},
+)
+async def export(visit: AsGm) -> Response:
+    """GM only. It holds every secret of play, but no token and no unused seed."""
+    lines = export_lines(visit.reader.journal)
+    return StreamingResponse(
+        iter(lambda: b"".join(islice(lines, _LINES_PER_CHUNK)), b""),
+        media_type="application/x-ndjson",
+        headers={"Content-Disposition": f'attachment; filename="greffier-{visit.room.id}.jsonl"'},
+    )

@@ -1,0 +1,43 @@
+"""What is the same for everyone: the games, health and metrics."""
+
+import asyncio
+from functools import cache
+
+import orjson
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from greffier_projections.catalogue import describe_systems
+from greffier_server.api import shapes
+from greffier_server.api.context import json_response, services
+
+router = APIRouter(tags=["Service"])
+
+
+@cache
+def _systems_json() -> bytes:
+    return orjson.dumps(describe_systems())
+
+
+@router.get("/api/v1/systems", response_model=shapes.Systems)
+def systems() -> Response:
+    """Each game's options, sheet, commands, vocabulary, screen layout and ready characters."""
+    return Response(_systems_json(), media_type="application/json")
+
+
+@router.get("/healthz", response_model=shapes.Health)
+async def alive() -> Response:
+    return json_response({"status": "ok"})
+
+
+@router.get("/readyz", response_model=shapes.Health)
+async def ready(request: Request) -> Response:
+    """503 while the store is away."""
+    await asyncio.to_thread(services(request).hall.database.ping)
+    return json_response({"status": "ok"})
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics() -> Response:
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

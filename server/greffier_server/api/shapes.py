@@ -1,0 +1,256 @@
+"""The shapes of replies, for the OpenAPI description. Routes build plain JSON, and tests hold them to these."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from greffier_domain.dice import Die
+from greffier_domain.entry import Proof
+from greffier_domain.merge import Json
+from greffier_domain.state import Contest, Member, Role, Session, Visibility
+
+
+class Problem(BaseModel):
+    title: str
+    status: int
+    code: str
+    detail: str
+    field: str | None = None
+    drop: list[int] | None = None
+    commitment: str | None = None
+
+
+class EventView(BaseModel):
+    type: str
+    on: str
+    data: Json
+
+
+class RollView(BaseModel):
+    name: str
+    test: str
+    faces: list[int]
+    threshold: str
+    verdict: str
+    character: str | None = None
+    success: bool | None = None
+    critical: bool | None = None
+
+
+class CommandView(BaseModel):
+    id: str
+    type: str
+    args: Json
+
+
+class UndoneBy(BaseModel):
+    seq: int
+    kind: Literal["undo", "correct", "reroll"] | None = None
+    author_name: str | None = None
+    reason: str | None = None
+
+
+class Carried(BaseModel):
+    seq: int
+    dice: list[Die]
+    result: Json
+    text: str
+
+
+class EntryView(BaseModel):
+    seq: int
+    hash: str
+    at: str
+    author: str
+    author_name: str
+    command: CommandView
+    visibility: Visibility
+    dice: list[Die]
+    events: list[EventView]
+    result: Json
+    text: str
+    rolls: list[RollView]
+    effects: list[str]
+    status: Literal["standing", "undone"]
+    proof: Proof | None = None
+    next_commitment: str | None = None
+    session: str | None = None
+    rule: str | None = None
+    on_behalf_of: str | None = None
+    on_behalf_of_name: str | None = None
+    changed: list[int] | None = None
+    carried: list[Carried] | None = None
+    undone_by: UndoneBy | None = None
+    revised_by: int | None = None
+    revealed: bool | None = None
+
+
+class Placeholder(BaseModel):
+    seq: int
+    hash: str
+    hidden: Literal[True]
+    next_commitment: str | None = None
+    changed: list[int] | None = None
+
+
+class OneEntry(BaseModel):
+    entry: EntryView | Placeholder
+
+
+class Page(BaseModel):
+    entries: list[EntryView | Placeholder]
+    more: bool
+
+
+class CharacterView(BaseModel):
+    name: str
+    system: str
+    owner: str | None = None
+    hidden: bool | None = None
+    offered: bool | None = None
+    sheet: Json | None = None
+
+
+class DuelView(BaseModel):
+    system: str
+    characters: list[str]
+    status: Literal["challenged", "open", "ended"]
+    turn: str | None = None
+    expects: str | None = None
+    winner: str | None = None
+
+
+class StateView(BaseModel):
+    campaign: Json
+    members: dict[str, Member]
+    characters: dict[str, CharacterView]
+    duels: dict[str, DuelView]
+    requests: dict[str, Json]
+    contests: dict[str, Contest]
+    systems: dict[str, Json]
+    session: Session | None = None
+    scene: Json | None = None
+
+
+class Snapshot(BaseModel):
+    seq: int
+    hash: str
+    state: StateView
+
+
+class OddsView(BaseModel):
+    success: float | None = None
+    exact: str | None = None
+    threshold: int | None = None
+    breakdown: list[Json]
+    outcomes: dict[str, float]
+    labels: dict[str, str]
+
+
+class Preview(BaseModel):
+    odds: OddsView | None = None
+    drop: list[int] | None = None
+    older_rules: list[int] | None = None
+    patch: Json | None = None
+    text: str | None = None
+    result: Json | None = None
+    carried: list[Carried] | None = None
+
+
+class Me(BaseModel):
+    id: str
+    name: str
+    role: Role
+    commitment: str
+    sponsor: str | None = None
+
+
+class Access(BaseModel):
+    id: str
+    token: str
+    link: str
+
+
+class Founded(Access):
+    member: str
+    invites: dict[Role, str]
+
+
+class Link(BaseModel):
+    link: str
+    qr: str
+
+
+class Relinked(Link):
+    token: str
+
+
+class Invite(Link):
+    invite: str
+
+
+class Invites(BaseModel):
+    invites: dict[Role, Invite]
+    local: bool
+
+
+class Invitation(BaseModel):
+    name: str
+    role: Role
+    systems: list[str]
+
+
+class Listing(BaseModel):
+    id: str
+    name: str
+    systems: list[str]
+    entries: int
+    last_at: str
+    gms: dict[str, str]
+
+
+class Listings(BaseModel):
+    campaigns: list[Listing]
+
+
+class SessionSpan(Session):
+    at: str
+    first: int
+    last: int
+
+
+class Sessions(BaseModel):
+    sessions: list[SessionSpan]
+
+
+class Change(BaseModel):
+    field: str
+    before: Any = None
+    after: Any = None
+
+
+class HistoryItem(BaseModel):
+    seq: int
+    changes: list[Change]
+    hidden: bool | None = None
+    at: str | None = None
+    author: str | None = None
+    author_name: str | None = None
+    text: str | None = None
+    reason: str | None = None
+    status: str | None = None
+    events: list[str] | None = None
+
+
+class SheetHistory(BaseModel):
+    history: list[HistoryItem]
+    more: bool
+
+
+class Systems(BaseModel):
+    systems: list[Json]
+    core: Json
+
+
+class Health(BaseModel):
+    status: Literal["ok"]

@@ -1,0 +1,48 @@
+"""The `greffier` command."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+from eventsourcing.persistence import PersistenceError
+
+from greffier_domain.refusals import Refused
+from greffier_projections.campaign_file import Unsound
+from greffier_server.cli import files, serve
+from greffier_server.cli.shared import Failure
+from greffier_server.storage.database import UnusableStore
+from greffier_server.storage.transfer import AlreadyStored
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for commands in (
+    serve.commands,
+    files.commands,
+):
+    app.add_typer(commands)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"greffier {version('greffier')}")
+        raise typer.Exit
+
+
+@app.callback()
+def greffier(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The clerk at a role-playing table: everyone in sync, any session replayable, any roll undoable."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", line_buffering=True)
+    try:
+        app()
+    except (Failure, Unsound, UnusableStore, AlreadyStored, Refused, PersistenceError, OSError) as error:
+        sys.exit(f"greffier: {error}")

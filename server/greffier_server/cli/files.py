@@ -1,0 +1,105 @@
+"""`export`, `import` and `verify`. Each streams, so memory does not follow the campaign's length."""
+
+import re
+import sys
+from collections import deque
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from greffier_projections.audit import COLUMNS, Audit, Summary
+from greffier_projections.campaign_file import CampaignFile, Unsound
+from greffier_projections.spool import Spool
+from greffier_server.cli.shared import (
+    CampaignArgument,
+    DatabaseOption,
+    Failure,
+    FileArgument,
+    base_url,
+    journal_of,
+    opened,
+    read_settings,
+    with_progress,
+)
+from greffier_server.links import member_link
+from greffier_server.storage.locate import open_database
+from greffier_server.storage.transfer import export_lines, import_campaign
+
+commands = typer.Typer()
+
+_RECEIPT = re.compile(r"([1-9][0-9]{0,12}):([0-9a-f]{64})")
+
+
+@commands.command()
+def export(
+    campaign: CampaignArgument,
+    database: DatabaseOption = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file instead.")] = None,
+) -> None:
+    """Write a campaign's file to standard output."""
+    with open_database(database, create=False) as store:
+        journal = journal_of(store, campaign)
+        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as file:
+            file.writelines(with_progress(export_lines(journal), journal.seq + 1, "Exporting"))
+
+
+@commands.command("import")
+def import_(path: FileArgument, database: DatabaseOption = None) -> None:
+    """Verify a campaign file, then store all of it or none. Prints a new link for each GM."""
+    base = base_url(read_settings())
+    with opened(path) as raw:
+        file = CampaignFile(raw)
+        campaign, total = file.header.campaign, file.header.entries
+        with open_database(database) as store, Spool(campaign) as spool:
+            imported = import_campaign(store, campaign, with_progress(Audit(file, spool).entries(), total, "Importing"))
+    print(f"Imported the campaign {campaign}: {total} entries, with new dice seeds.")
+    for gm, token in imported.tokens.items():
+        print(f"{imported.names[gm]}: {member_link(base, campaign, token)}")
+    print("Players need new links too, which a GM makes under Members.")
+
+
+@commands.command()
+def verify(
+    path: FileArgument,
+    receipt: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEQ:HASH", envvar="GREFFIER_RECEIPT", help="An entry as noted at the time. Repeatable."),
+    ] = None,
+) -> None:
+    """Audit a campaign file offline: its chain, its seeds, its dice, and the rules run again."""
+    receipts = _read_receipts(receipt or [])
+    try:
+        with opened(path) as raw:
+            file = CampaignFile(raw)
+            with Spool(file.header.campaign) as spool:
+                audit = Audit(file, spool, receipts)
+                deque(with_progress(audit.entries(), file.header.entries, "Verifying"), maxlen=0)
+    except Unsound as unsound:
+        print(f"Not sound: {unsound}")
+        raise typer.Exit(1) from None
+    print(f"Sound: {spool.seq} entries of “{spool.head.register.name}”, {len(receipts)} receipts checked.")
+    print(f"Receipt of the last entry: {spool.seq}:{spool.head.hash}")
+    _print_summary(audit.summary)
+
+
+def _read_receipts(given: list[str]) -> dict[int, str]:
+    receipts: dict[int, str] = {}
+    for text in given:
+        found = _RECEIPT.fullmatch(text.strip().lower())
+        if found is None:
+            raise Failure(f"the receipt “{text}” is not SEQ:HASH, with a hash of 64 hexadecimal digits")
+        if receipts.setdefault(int(found[1]), found[2]) != found[2]:
+            raise Failure(f"two receipts disagree about entry {found[1]}")
+    return receipts
+
+
+def _print_summary(summary: Summary) -> None:
+    table = Table("member", *COLUMNS, box=None)
+    for member, counts in summary.counts.items():
+        table.add_row(Text(summary.names[member]), *(str(counts[column]) for column in COLUMNS))
+    Console(width=120).print(table)

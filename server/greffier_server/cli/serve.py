@@ -1,0 +1,106 @@
+"""`serve` and `demo`."""
+
+import tempfile
+from collections.abc import Callable
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated
+
+import ifaddr
+import segno
+import typer
+
+from greffier_domain import registry
+from greffier_server import links
+from greffier_server.cli.shared import DatabaseOption, Failure, base_url, read_settings
+from greffier_server.demo import stage_demo
+from greffier_server.settings import Settings
+from greffier_server.storage.database import Database
+from greffier_server.storage.locate import open_database
+
+commands = typer.Typer()
+
+Host = Annotated[str | None, typer.Option(envvar="GREFFIER_HOST", help="The address to listen on. Default: 127.0.0.1.")]
+Port = Annotated[int | None, typer.Option(envvar="GREFFIER_PORT", help="Default: 8765. 0 picks a free port.")]
+Lan = Annotated[
+    bool, typer.Option("--lan", envvar="GREFFIER_LAN", help="Listen on the local network, for players' phones.")
+]
+
+
+@commands.command()
+def serve(host: Host = None, port: Port = None, database: DatabaseOption = None, lan: Lan = False) -> None:
+    """Serve campaigns, and print the link from which a GM creates one."""
+
+    def welcome(settings: Settings, store: Database) -> str:
+        base = base_url(settings)
+        if settings.admin_key:
+            print(f"Greffier is at {base} and asks for your GREFFIER_ADMIN_KEY to create a campaign.")
+        else:
+            print("Greffier is ready. Open this link to create a campaign, and keep it to yourself:")
+            print(f"\n    {links.admin_link(base, store.admin_key())}\n")
+        return base
+
+    _run(read_settings(host=host, port=port, database=database), lan, welcome)
+
+
+@commands.command()
+def demo(
+    system: Annotated[
+        str | None, typer.Option(envvar="GREFFIER_SYSTEM", metavar="KEY", help="The game. Default: the first.")
+    ] = None,
+    host: Host = None,
+    port: Port = None,
+    database: Annotated[
+        str | None, typer.Option(metavar="PATH_OR_URL", help="Keep the demo here. By default it is thrown away.")
+    ] = None,
+    lan: Lan = False,
+) -> None:
+    """Serve a ready campaign, with characters and a played session, and print its links."""
+    game = registry.system(system or min(registry.systems()))
+
+    def welcome(settings: Settings, store: Database) -> str:
+        base, staged = base_url(settings), stage_demo(store, game)
+        invite = links.invite_link(base, staged.campaign, staged.player_invite)
+        print(f"A demo of {game.title.en} is ready (--system picks among {', '.join(registry.systems())}).\n")
+        print(f"    As the GM:       {links.member_link(base, staged.campaign, staged.gm_token)}")
+        print(f"    As a player:     {links.member_link(base, staged.campaign, staged.player_token)}")
+        print(f"    Invite others:   {invite}")
+        if not settings.admin_key:
+            print(f"    A new campaign:  {links.admin_link(base, store.admin_key())}")
+        print("" if database else "\nNothing here outlives the demo. For a campaign that lasts, run: greffier serve")
+        return invite
+
+    with tempfile.TemporaryDirectory(prefix="greffier-demo-", ignore_cleanup_errors=True) as scratch:
+        location = database or str(Path(scratch) / "demo.sqlite3")
+        _run(read_settings(host=host, port=port, database=location), lan, welcome)
+
+
+def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], str]) -> None:
+    from greffier_server.run import listen, run  # FastAPI is slow to import, and the other commands do without it.
+
+    host = "0.0.0.0" if lan else settings.host
+    try:
+        listener = listen(host, settings.port)
+    except OSError as error:
+        raise Failure(f"cannot listen on {host}, port {settings.port}: {error}. Try another --port.") from None
+    with listener, open_database(settings.database) as store:
+        port = listener.getsockname()[1]
+        public_url = settings.public_url or (f"http://{_lan_address()}:{port}" if lan else None)
+        settings = settings.model_copy(update={"host": host, "port": port, "public_url": public_url})
+        for_phones = welcome(settings, store)
+        if lan:
+            print(f"Phones on this network can reach {for_phones} (if they cannot, set GREFFIER_PUBLIC_URL).")
+            segno.make(for_phones).terminal(compact=True)
+        elif links.is_local(base_url(settings)):
+            print("These links work on this computer only. Add --lan to let phones on your network join.")
+        print("Press Ctrl+C to stop.")
+        run(settings, store, listener)
+
+
+def _lan_address() -> str:
+    """This computer's likeliest address for a phone. Containers and VPNs tend to use 172.16/12 and 10/8."""
+    found = [ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
+    if not usable:
+        raise Failure("this computer seems to be on no network; set GREFFIER_PUBLIC_URL to its address")
+    return min(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))

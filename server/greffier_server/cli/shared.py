@@ -1,0 +1,75 @@
+"""Options and habits that the commands have in common."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Annotated, Any, TypeVar
+
+import typer
+from pydantic import ValidationError
+from rich.console import Console
+from rich.progress import track
+
+from greffier_server.settings import Settings
+from greffier_server.storage.database import Database
+from greffier_server.storage.journal import Journal
+
+T = TypeVar("T")
+
+_LONG_ENTRIES = 2_000
+
+DatabaseOption = Annotated[
+    str | None,
+    typer.Option(
+        "--database",
+        envvar="GREFFIER_DATABASE",
+        metavar="PATH_OR_URL",
+        help="A SQLite file or a postgresql:// URL. By default, a file in your data folder.",
+    ),
+]
+CampaignArgument = Annotated[str, typer.Argument(metavar="CAMPAIGN", help="The campaign's id.")]
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A campaign file, or - for standard input.")]
+
+
+class Failure(Exception):
+    """Ends the command with its message and exit code 1."""
+
+
+def read_settings(**flags: Any) -> Settings:
+    """Flags first, then `GREFFIER_*` variables, then defaults."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Failure(f"GREFFIER_{str(first['loc'][0]).upper()}: {first['msg']}") from None
+
+
+def base_url(settings: Settings) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    return settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
+
+
+def journal_of(database: Database, campaign: str) -> Journal:
+    """Pinned to its present head."""
+    if campaign not in database.campaigns():
+        raise Failure(f"there is no campaign “{campaign}” in this database; “greffier campaigns” lists them")
+    journal = Journal(database, campaign)
+    return journal.until(journal.head())
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    if str(path) == "-":
+        yield sys.stdin.buffer
+    else:
+        with path.open("rb") as file:
+            yield file
+
+
+def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
+    """A bar on a terminal's standard error, for long files."""
+    console = Console(stderr=True)
+    if total < _LONG_ENTRIES or not console.is_terminal:
+        return items
+    return track(items, description, total=total, console=console, transient=True)

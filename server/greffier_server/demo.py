@@ -1,0 +1,51 @@
+"""A ready campaign: a game's ready characters, an evening already played, and one contest to settle."""
+
+import secrets
+from dataclasses import dataclass
+
+from greffier_domain.commands.membership import CreateCampaign, Join
+from greffier_domain.entry import Entry
+from greffier_domain.merge import Json
+from greffier_domain.script import Cast
+from greffier_domain.system import System
+from greffier_server.storage.database import Database
+from greffier_server.storage.draft import Draft, by_server
+from greffier_server.storage.keyring import new_token
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    campaign: str
+    gm_token: str
+    player_token: str
+    player_invite: str
+
+
+def stage_demo(database: Database, game: System) -> Demo:
+    campaign, gm, player = secrets.token_hex(16), secrets.token_hex(8), secrets.token_hex(8)
+    draft, cast = Draft.founding(database, campaign), Cast()
+
+    def play(author: str, command_type: str, args: Json, dice: tuple[int, ...] | None = None) -> Entry:
+        resolved = cast.resolve(args)
+        entry = draft.record(author, by_server(command_type, resolved).but(dice=dice))
+        cast.learn(resolved, entry.result)
+        return entry
+
+    founding = {"name": f"Démo : {game.title.fr}", "systems": [game.key], "gm_name": "MJ"}
+    play(gm, CreateCampaign.type, {"campaign": campaign, **founding, "options": {"permalinks": True}})
+    play(player, Join.type, {"name": "Joueuse", "seat": "player"})
+    for index, pregen in enumerate(game.pregens):
+        seat: Json = {"offered": True} if index else {"owner": player}
+        play(gm, "character.create", {"name": pregen.name, "system": game.key, "sheet": pregen.sheet, **seat})
+    play(gm, "session.start", {"title": "Première veillée"})
+    evening = [play(gm, move.type, move.args, None if move.dice is None else tuple(move.dice)) for move in game.demo]
+    tokens = {gm: new_token(), player: new_token()}
+    draft.grant(tokens)
+    database.append(draft.rows.events, draft.rows.snapshots)
+
+    # A contest reads the journal, so the evening has to be stored first.
+    draft = Draft(database, draft.ledger, draft.keyring)
+    disputed = next(entry for entry in reversed(evening) if entry.dice)
+    play(player, "contest", {"entry": disputed.seq, "reason": "On n’aurait pas oublié un bonus ?"})
+    database.append(draft.rows.events, draft.rows.snapshots)
+    return Demo(campaign, tokens[gm], tokens[player], draft.keyring.invites(0)["player"])

@@ -1,0 +1,31 @@
+"""The links that people open. Secrets travel in the fragment, which browsers send to no server."""
+
+from ipaddress import ip_address
+from urllib.parse import quote, urlsplit
+
+import segno
+
+
+def member_link(base: str, campaign: str, token: str) -> str:
+    return f"{base.rstrip('/')}/c/{campaign}#token={token}"
+
+
+def invite_link(base: str, campaign: str, invite: str) -> str:
+    return f"{base.rstrip('/')}/c/{campaign}#invite={invite}"
+
+
+def admin_link(base: str, key: str) -> str:
+    return f"{base.rstrip('/')}/#admin={quote(key, safe='')}"
+
+
+def qr_code(link: str) -> str:
+    return segno.make(link, error="m").svg_data_uri(scale=6, light="#fff")
+
+
+def is_local(base: str) -> bool:
+    """Whether a link under this address would only work on the server's own machine."""
+    host = urlsplit(base).hostname or ""
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")

@@ -1,0 +1,1 @@
+"""Campaigns in play: the write path, and the sockets that follow it."""

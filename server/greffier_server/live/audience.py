@@ -1,0 +1,83 @@
+"""The sockets that follow one table. A frame is encoded once for all those who read the same thing."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import orjson
+
+from greffier_domain.entry import Entry
+from greffier_domain.merge import Json
+from greffier_domain.text import Language
+from greffier_domain.world import World
+from greffier_projections.entries import entry_view
+from greffier_projections.state import state_patch
+from greffier_projections.visibility import Viewer, audiences
+from greffier_server.live.presence import Presence
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """A member, for as long as the token with this digest is theirs."""
+
+    viewer: Viewer
+    digest: str
+
+
+class Listener(Protocol):
+    caller: Caller
+    language: Language
+
+    def push(self, frame: str) -> None: ...
+
+    def dismiss(self) -> None:
+        """Their access has ended."""
+
+
+def frame(message: Json) -> str:
+    return orjson.dumps(message).decode()
+
+
+class Audience:
+    def __init__(self) -> None:
+        self.listeners: list[Listener] = []
+        self.presence = Presence()
+        self._told_online: list[str] = []
+
+    def add(self, listener: Listener) -> None:
+        self.listeners = [*self.listeners, listener]
+        self.presence.here[listener.caller.viewer.id] += 1
+        if not self.tell_presence():
+            listener.push(self._presence_frame())
+
+    def remove(self, listener: Listener) -> None:
+        if listener in self.listeners:
+            self.listeners = [other for other in self.listeners if other is not listener]
+            self.presence.here[listener.caller.viewer.id] -= 1
+            self.tell_presence()
+
+    def publish(self, before: World, entry: Entry, after: World) -> None:
+        if not self.listeners:
+            return
+        kinds = audiences(entry, before, after)
+        frames: dict[tuple[object, Language], str] = {}
+        for listener in self.listeners:
+            viewer, language = listener.caller.viewer, listener.language
+            key = (viewer.id if not kinds else kinds == 2 and viewer.is_gm, language)
+            if key not in frames:
+                view, patch = entry_view(entry, viewer, language), state_patch(before, after, entry, viewer)
+                frames[key] = frame({"type": "entry", "entry": view, "patch": patch})
+            listener.push(frames[key])
+
+    def tell_presence(self) -> bool:
+        """Send who is online, if that has changed."""
+        online = self.presence.online()
+        if online == self._told_online:
+            return False
+        self._told_online = online
+        told = self._presence_frame()
+        for listener in self.listeners:
+            listener.push(told)
+        return True
+
+    def _presence_frame(self) -> str:
+        return frame({"type": "presence", "online": self._told_online})

@@ -1,0 +1,181 @@
+"""The websocket gateway: hello, resume, then commands in and entries out. It is a plain ASGI application."""
+
+import asyncio
+import re
+from typing import Any
+
+from eventsourcing.persistence import PersistenceError
+from starlette.datastructures import Headers
+from starlette.types import Message, Receive, Scope, Send
+
+from greffier_domain import limits
+from greffier_domain.invalid import malformed
+from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.text import Language, Text
+from greffier_server import metrics
+from greffier_server.live.audience import Caller, frame
+from greffier_server.live.hall import Hall
+from greffier_server.live.outbox import Outbox
+from greffier_server.live.resume import Hello, greeting
+from greffier_server.live.room import Room
+from greffier_server.problems import BAD_TOKEN, STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
+from greffier_server.storage.reading import Reader
+from greffier_server.throttle import Throttles
+from greffier_server.wire import read_command, read_json
+
+NOT_A_COMMAND = malformed(
+    "unknown_message",
+    'Après « hello », un message a la forme {"type": "command", "command": …}.',
+    'After “hello”, a message has the form {"type": "command", "command": …}.',
+)
+NO_HELLO = Refusal(
+    "no_hello",
+    Text("Il faut dire « hello » dans les {limit} secondes.", "Say “hello” within {limit} seconds."),
+    "unreadable",
+)
+TOO_MANY_SOCKETS = Refusal(
+    "too_many_sockets",
+    Text(
+        "La limite de {limit} connexions par membre est atteinte. Fermez un onglet.",
+        "The limit of {limit} sockets per member is reached. Close a tab.",
+    ),
+    "too_fast",
+)
+_PATH = re.compile(r"/api/v1/campaigns/([^/]+)/ws")
+_TRY_AGAIN = 1013
+
+
+class Gateway:
+    def __init__(self, hall: Hall, throttles: Throttles) -> None:
+        self.hall = hall
+        self.throttles = throttles
+        self._connections: set[Connection] = set()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await receive()
+        await send({"type": "websocket.accept"})
+        connection = Connection(self, scope, receive, Outbox(send))
+        self._connections.add(connection)
+        try:
+            with metrics.SOCKETS.track_inprogress():
+                await connection.serve()
+        finally:
+            self._connections.discard(connection)
+
+    async def beat(self) -> None:
+        """One timer for all sockets, rather than one each."""
+        while True:
+            await asyncio.sleep(1)
+            for connection in self._connections:
+                connection.tick()
+
+
+class Connection:
+    caller: Caller
+
+    def __init__(self, gateway: Gateway, scope: Scope, receive: Receive, outbox: Outbox) -> None:
+        self._gateway = gateway
+        self._scope = scope
+        self._receive = receive
+        self._outbox = outbox
+        self._room: Room | None = None
+        self._wish = preferred_language(Headers(scope=scope).get("accept-language"))
+        self.language: Language = self._wish or "en"
+        self.push = outbox.push
+
+    async def serve(self) -> None:
+        listening = None
+        try:
+            try:
+                room, frames = await self._greet()
+                listening = asyncio.create_task(self._listen(room))
+            except (Refused, PersistenceError) as failure:
+                self._turn_away(failure if isinstance(failure, Refused) else STORE_AWAY())
+                frames = []
+            await self._outbox.run(frames)
+        finally:
+            self._leave()
+            if listening:
+                await listening  # A command that is being stored is seen through.
+
+    def dismiss(self) -> None:
+        self._turn_away(BAD_TOKEN())
+
+    def tick(self) -> None:
+        self._outbox.quiet_seconds += 1
+        if self._room and self._outbox.quiet_seconds >= limits.HEARTBEAT_SECONDS:
+            self.push(frame({"type": "heartbeat", "seq": self._room.world.seq}))
+
+    async def _greet(self) -> tuple[Room, list[str]]:
+        try:
+            async with asyncio.timeout(limits.HELLO_SECONDS):
+                hello = Hello.parse(_read(await self._receive()))
+        except TimeoutError:
+            raise NO_HELLO(limit=limits.HELLO_SECONDS) from None
+        hello.require_whole_position()
+        self._wish = preferred_language(hello.lang) or self._wish
+        self.language = self._wish or "en"
+        room = await self._admit(hello.token)
+        self.language = self._wish or room.world.register.options.language
+        if room.audience.presence.here[self.caller.viewer.id] >= limits.SOCKETS_PER_MEMBER:
+            raise TOO_MANY_SOCKETS(limit=limits.SOCKETS_PER_MEMBER)
+        # Subscribing and reading the head happen in one breath, so nothing falls between greeting and stream.
+        self._room, world, reader = room, room.world, Reader(room.journal, self.caller.viewer, self.language)
+        room.audience.add(self)
+        self._gateway.hall.hint("here", room.id, self.caller.viewer.id)
+        return room, await asyncio.to_thread(lambda: list(map(frame, greeting(hello, reader, world))))
+
+    async def _admit(self, token: str) -> Room:
+        path = _PATH.fullmatch(self._scope["path"])
+        if path is None:
+            raise UNKNOWN_CAMPAIGN()
+        room = await self._gateway.hall.room(path[1])
+        await room.refresh()
+        try:
+            self.caller = await room.authenticate(token)
+        except Refused:
+            self._gateway.throttles.failed_logins.take((self._scope.get("client") or ("",))[0])
+            raise
+        return room
+
+    async def _listen(self, room: Room) -> None:
+        try:
+            while not self._outbox.closing and (message := await self._receive())["type"] == "websocket.receive":
+                await self._answer(room, message)
+        finally:
+            self._outbox.close(1011, "")  # The client is gone and hears nothing, or a bug brought us here.
+
+    async def _answer(self, room: Room, message: Message) -> None:
+        command: Any = None
+        try:
+            data = _read(message)
+            command = data.get("command") if isinstance(data, dict) and data.get("type") == "command" else None
+            self._gateway.throttles.commands.take((room.id, self.caller.viewer.id))
+            if command is None:
+                raise NOT_A_COMMAND()
+            envelope = read_command(command)
+            entry = await room.submit(self.caller, envelope.sent(), envelope.commitment)
+            self.push(frame({"type": "result", "id": envelope.id, "seq": entry.seq}))
+        except (Refused, PersistenceError) as failure:
+            identity = command.get("id") if isinstance(command, dict) else None
+            self._complain(failure if isinstance(failure, Refused) else STORE_AWAY(), identity)
+
+    def _complain(self, refused: Refused, identity: object = None) -> int:
+        document = problem(refused, self.language)
+        metrics.REFUSALS.labels(document["status"]).inc()
+        self.push(frame({"type": "error", "id": identity if isinstance(identity, str) else None, **document}))
+        return int(document["status"])
+
+    def _turn_away(self, refused: Refused) -> None:
+        status = self._complain(refused)
+        self._outbox.close(_TRY_AGAIN if refused.refusal is STORE_AWAY else 4000 + status, refused.code)
+
+    def _leave(self) -> None:
+        if room := self._room:
+            room.audience.remove(self)
+            if not room.audience.presence.here[self.caller.viewer.id]:
+                self._gateway.hall.hint("gone", room.id, self.caller.viewer.id)
+
+
+def _read(message: Message) -> Any:
+    return read_json(message.get("bytes") or (message.get("text") or "").encode())

@@ -1,0 +1,50 @@
+"""What a client that says hello is sent before the live stream. No socket is involved."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict
+
+from greffier_domain import limits, proof
+from greffier_domain.invalid import malformed
+from greffier_domain.merge import Json
+from greffier_domain.values import Between, Id, Value
+from greffier_domain.world import World
+from greffier_projections.state import snapshot
+from greffier_server.storage.journal import LATEST
+from greffier_server.storage.reading import Reader
+
+HALF_A_POSITION = malformed(
+    "half_a_position", "« after » et « hash » vont ensemble.", "“after” and “hash” go together."
+)
+
+
+class Hello(Value):
+    model_config = ConfigDict(extra="ignore")
+
+    type: Literal["hello"]
+    token: Id
+    after: Annotated[int, Between(0, LATEST)] | None = None
+    hash: Id | None = None
+    lang: Id | None = None
+
+    def require_whole_position(self) -> None:
+        if self.after != 0 and (self.after is None) != (self.hash is None):
+            raise HALF_A_POSITION()
+
+
+def greeting(hello: Hello, reader: Reader, world: World) -> Iterator[Json]:
+    if hello.after is not None:
+        if reason := _why_not_resume(hello.after, hello.hash, reader, world):
+            yield {"type": "reset", "reason": reason}
+        else:
+            yield from ({"type": "entry", "entry": view} for view in reader.views(hello.after))
+    yield {"type": "state", **snapshot(world, reader.viewer)}
+
+
+def _why_not_resume(after: int, last_hash: str | None, reader: Reader, world: World) -> str | None:
+    entry = reader.journal.entry(after)
+    known = entry.hash if entry else proof.GENESIS if after == 0 else None
+    if known != (last_hash or proof.GENESIS):
+        return "unknown_position"
+    return "too_far_behind" if world.seq - after > limits.RESUME_ENTRIES else None

@@ -1,0 +1,83 @@
+"""Group commit: one thread stores whatever is queued, in one transaction, with no timer."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+from queue import SimpleQueue
+from threading import Thread
+
+from eventsourcing.persistence import OperationalError
+
+from greffier_server import metrics
+from greffier_server.storage.database import Database
+from greffier_server.storage.ledger import Rows
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class _Write:
+    campaign: str
+    rows: Rows
+    done: asyncio.Future[None]
+    error: Exception | None = None
+
+
+class Writer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._loop = asyncio.get_running_loop()
+        self._queue: SimpleQueue[_Write | None] = SimpleQueue()
+        self._thread = Thread(target=self._run, name="greffier-writer", daemon=True)
+        self._thread.start()
+
+    def commit(self, campaign: str, rows: Rows) -> asyncio.Future[None]:
+        """Resolves once the rows are durable."""
+        write = _Write(campaign, rows, self._loop.create_future())
+        self._queue.put(write)
+        return write.done
+
+    async def close(self) -> None:
+        self._queue.put(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _run(self) -> None:
+        while True:
+            queued = [self._queue.get()]
+            while not self._queue.empty():
+                queued.append(self._queue.get())
+            # Every process takes campaigns in the same order, so two batches cannot deadlock.
+            if batch := sorted(filter(None, queued), key=lambda write: write.campaign):
+                self._store(batch)
+                self._loop.call_soon_threadsafe(_settle, batch)
+            if len(batch) < len(queued):
+                return
+
+    def _store(self, batch: list[_Write]) -> None:
+        try:
+            with metrics.COMMIT_SECONDS.time():
+                self._database.append(
+                    [row for write in batch for row in write.rows.events],
+                    [row for write in batch for row in write.rows.snapshots],
+                )
+        except OperationalError as error:
+            logger.warning("The store is away: %s", error)
+            metrics.STORE_FAILURES.inc()
+            for write in batch:
+                write.error = OperationalError(str(error))
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].error = error
+                return
+            for write in batch:  # One write's conflict must not fail its neighbours.
+                self._store([write])
+
+
+def _settle(batch: list[_Write]) -> None:
+    for write in batch:
+        if write.done.cancelled():
+            continue
+        if write.error:
+            write.done.set_exception(write.error)
+        else:
+            write.done.set_result(None)

@@ -1,0 +1,11 @@
+"""What `/metrics` reports. No label holds a campaign, a member or anything that users typed."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+ENTRIES = Counter("greffier_entries", "Entries committed by this process.")
+REFUSALS = Counter("greffier_refusals", "Requests and frames refused, by status.", ["status"])
+COMMIT_SECONDS = Histogram("greffier_commit_seconds", "Time taken by each group commit.")
+STORE_FAILURES = Counter("greffier_store_failures", "Commits that failed because the store was away.")
+SOCKETS = Gauge("greffier_sockets", "Open websockets.")
+SLOW_SOCKETS = Counter("greffier_slow_sockets", "Websockets closed because their client fell behind.")
+CAMPAIGNS = Gauge("greffier_campaigns_loaded", "Campaigns held in memory.")

@@ -1,0 +1,107 @@
+"""The server's own refusals, and every refusal as an RFC 9457 problem document."""
+
+from http import HTTPStatus
+
+from greffier_domain.merge import Json
+from greffier_domain.refusals import Kind, Refusal, Refused
+from greffier_domain.text import Language, Text
+
+BAD_JSON = Refusal(
+    "bad_json", Text("Le JSON est illisible : {cause}.", "The JSON is unreadable: {cause}."), "unreadable"
+)
+TOO_LARGE = Refusal(
+    "too_large",
+    Text("L’envoi dépasse la limite de {limit} octets.", "The body is over the limit of {limit} bytes."),
+    "too_large",
+)
+BAD_TOKEN = Refusal(
+    "bad_token",
+    Text(
+        "Ce lien n’est pas ou plus valable. Demandez-en un nouveau au MJ.",
+        "This token or link is not valid, or no longer. Ask the GM for a new one.",
+    ),
+    "unknown_user",
+)
+BAD_ADMIN_KEY = Refusal(
+    "bad_admin_key",
+    Text(
+        "Il faut la clé d’administration, que « greffier serve » affiche dans son lien.",
+        "This needs the admin key, which “greffier serve” shows in its link.",
+    ),
+    "unknown_user",
+)
+BAD_INVITE = Refusal(
+    "bad_invite",
+    Text(
+        "Cette invitation n’est pas ou plus valable. Demandez-en une nouvelle au MJ.",
+        "This invite is not valid, or no longer. Ask the GM for a new one.",
+    ),
+    "forbidden",
+)
+UNKNOWN_CAMPAIGN = Refusal(
+    "unknown_campaign", Text("Cette campagne n’existe pas ici.", "There is no such campaign here."), "missing"
+)
+NOT_FOUND = Refusal("not_found", Text("Introuvable : {what}.", "Not found: {what}."), "missing")
+ID_REUSED = Refusal(
+    "id_reused",
+    Text(
+        "L’identifiant « {id} » a déjà servi pour une autre commande (entrée n° {entry}).",
+        "The id “{id}” was already used for another command (entry {entry}).",
+    ),
+)
+STALE_COMMITMENT = Refusal(
+    "stale_commitment",
+    Text(
+        "Votre empreinte de dés a changé. Renvoyez la commande avec la nouvelle et un nouvel identifiant.",
+        "Your dice commitment has changed. Send the command again with the new one and a new id.",
+    ),
+)
+TOO_FAST = Refusal(
+    "too_fast",
+    Text(
+        "Trop vite : la limite est de {limit} {what}. Réessayez dans un instant.",
+        "Too fast: the limit is {limit} {what}. Try again in a moment.",
+    ),
+    "too_fast",
+)
+STORE_AWAY = Refusal(
+    "store_away",
+    Text(
+        "La base de données ne répond pas. Renvoyez la même commande : elle ne comptera qu’une fois.",
+        "The store is away. Send the same command again: it will count only once.",
+    ),
+    "away",
+)
+
+_STATUS: dict[Kind, HTTPStatus] = {
+    "unreadable": HTTPStatus(400),
+    "unknown_user": HTTPStatus(401),
+    "forbidden": HTTPStatus(403),
+    "missing": HTTPStatus(404),
+    "rule": HTTPStatus(409),
+    "too_large": HTTPStatus(413),
+    "malformed": HTTPStatus(422),
+    "too_fast": HTTPStatus(429),
+    "away": HTTPStatus(503),
+}
+_EXTENSIONS = ("drop", "commitment")
+
+
+def problem(refused: Refused, language: Language) -> Json:
+    status = _STATUS[refused.refusal.kind]
+    document = {"title": status.phrase, "status": status.value, "code": refused.code}
+    document["detail"] = refused.detail(language).encode(errors="replace").decode()
+    if refused.field:
+        document["field"] = refused.field
+    return document | {name: refused.values[name] for name in _EXTENSIONS if name in refused.values}
+
+
+def preferred_language(*wishes: str | None) -> Language | None:
+    """The first of French and English in a `lang` parameter or an Accept-Language header."""
+    for wish in wishes:
+        for tag in (wish or "").lower().split(","):
+            if tag.strip().startswith("fr"):
+                return "fr"
+            if tag.strip().startswith("en"):
+                return "en"
+    return None

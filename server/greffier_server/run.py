@@ -1,0 +1,50 @@
+"""Running the application under uvicorn."""
+
+import gc
+import logging
+import socket
+import sys
+
+import uvicorn
+
+from greffier_domain import limits
+from greffier_server import logs
+from greffier_server.app import create_app
+from greffier_server.settings import Settings
+from greffier_server.storage.database import Database
+
+logger = logging.getLogger(__name__)
+
+_BACKLOG = 2048
+_SHUTDOWN_SECONDS = 10
+# While a slow thread holds the GIL, this is how long the event loop waits each time that it needs it back.
+_GIL_SWITCH_SECONDS = 0.0005
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def run(settings: Settings, database: Database, listener: socket.socket) -> None:
+    """Serve until SIGINT or SIGTERM; commands under way are then stored, and sockets told to resume."""
+    logs.configure()
+    config = uvicorn.Config(
+        create_app(settings, database),
+        interface="asgi3",
+        lifespan="on",
+        ws="websockets-sansio",
+        ws_max_size=limits.FRAME_BYTES,
+        ws_per_message_deflate=False,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        backlog=_BACKLOG,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    sys.setswitchinterval(_GIL_SWITCH_SECONDS)
+    gc.freeze()  # What is loaded by now lives for ever, so no collection needs to walk it again.
+    logger.info("Listening on %s, port %d", settings.host, settings.port)
+    uvicorn.Server(config).run([listener])

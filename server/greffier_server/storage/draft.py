@@ -1,0 +1,63 @@
+"""A transaction in the making: entries decided on a ledger, with every row that they will store."""
+
+import secrets
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Self
+
+from greffier_domain import clerk, proof
+from greffier_domain.commands.membership import RenewSeeds
+from greffier_domain.commands.requests import follow_up
+from greffier_domain.entry import Entry, Sent
+from greffier_domain.merge import Json
+from greffier_domain.world import World
+from greffier_server.storage.database import Database
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.keyring import Keyring
+from greffier_server.storage.ledger import Ledger, Rows
+
+
+def by_server(command_type: str, args: Json) -> Sent:
+    return Sent(id=secrets.token_hex(8), type=command_type, args=args)
+
+
+class Draft:
+    """It changes neither the ledger nor the keyring that it starts from, so a failed one is simply dropped."""
+
+    def __init__(self, database: Database, ledger: Ledger, keyring: Keyring) -> None:
+        self._database = database
+        self.ledger = ledger
+        self.keyring = keyring
+        self.rows = Rows()
+        self.recorded: list[tuple[World, Entry, World]] = []
+
+    @classmethod
+    def founding(cls, database: Database, campaign: str) -> Self:
+        draft = cls(database, Ledger.blank(campaign), Keyring.new(campaign))
+        draft.rows.events.append(draft.keyring.secret_row())
+        return draft
+
+    def record(self, author: str, sent: Sent, salt: str | None = None) -> Entry:
+        world, salt = self.ledger.world, salt or secrets.token_hex(16)
+        stamp = clerk.Stamp(
+            at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            salt=salt,
+            seed=self.keyring.seed(author, world.seeds[author][1]) if author in world.seeds else b"",
+            next_commitment=proof.commitment(self.keyring.seed(author, salt)),
+        )
+        entry = clerk.record(world, Journal(self._database, world.campaign, world.seq), author, sent, stamp)
+        self.ledger = self.ledger.after(entry, self.rows)
+        self.recorded.append((world, entry, self.ledger.world))
+        if concluding := follow_up(self.ledger.world, entry):
+            self.record(*concluding)
+        return entry
+
+    def grant(self, tokens: Mapping[str, str]) -> None:
+        """Store tokens with the latest entry. Every change of access thus advances the journal's head."""
+        self.keyring, row = self.keyring.granting(tokens, self.ledger.world.seq)
+        self.rows.events.append(row)
+
+    def renew_seeds(self) -> Entry:
+        salt, register = secrets.token_hex(16), self.ledger.world.register
+        commitments = {member: proof.commitment(self.keyring.seed(member, salt)) for member in register.members}
+        return self.record(register.gms[0], by_server(RenewSeeds.type, {"commitments": commitments}), salt)

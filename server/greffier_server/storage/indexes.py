@@ -1,0 +1,40 @@
+"""Small streams, stored with each entry, that answer a question without reading the journal.
+
+All of them follow from the journal, and `greffier rebuild` writes them again.
+"""
+
+from uuid import UUID
+
+import orjson
+from eventsourcing.persistence import StoredEvent
+
+from greffier_domain.aggregate import stream_id
+from greffier_domain.entry import Entry
+from greffier_domain.history import marks_made_by
+from greffier_domain.world import World
+
+
+def command_stream(campaign: str, author: str, command_id: str) -> UUID:
+    return stream_id(campaign, f"command:{author}/{command_id}")
+
+
+def marks_stream(campaign: str, seq: int) -> UUID:
+    return stream_id(campaign, f"marks:{seq}")
+
+
+def sessions_stream(campaign: str) -> UUID:
+    return stream_id(campaign, "sessions")
+
+
+def index_rows(entry: Entry, before: World, after: World) -> list[StoredEvent]:
+    campaign = after.campaign
+    # Always version 1, so that the primary key refuses a command id that was already used.
+    marker = command_stream(campaign, entry.author, entry.command.id)
+    rows = [StoredEvent(marker, 1, "CommandAccepted", b"%d" % entry.seq)]
+    for seq, mark in marks_made_by(entry):
+        rows.append(StoredEvent(marks_stream(campaign, seq), entry.seq, "Marked", orjson.dumps(mark.dump())))
+    session = after.play.session
+    if before.seq and before.play.session != session:
+        state = {"at": entry.at, **(session.dump() if session else {})}
+        rows.append(StoredEvent(sessions_stream(campaign), entry.seq, "SessionChanged", orjson.dumps(state)))
+    return rows

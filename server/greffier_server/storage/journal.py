@@ -1,0 +1,121 @@
+"""Reading one campaign, as far as a given entry. Every method blocks, so the server calls it from a thread."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast
+from uuid import UUID
+
+import orjson
+from eventsourcing.application import Repository
+from eventsourcing.persistence import EventStore
+
+from greffier_domain.aggregate import Happened, Part, Stream, last_version_at, stream_id
+from greffier_domain.campaign import Campaign, part_kind
+from greffier_domain.entry import Entry
+from greffier_domain.history import Mark
+from greffier_domain.merge import Json
+from greffier_domain.world import World
+from greffier_server.storage.database import Database
+from greffier_server.storage.indexes import command_stream, marks_stream, sessions_stream
+from greffier_server.storage.ledger import EPOCH, Ledger
+from greffier_server.storage.mapper import MAPPER
+
+StreamT = TypeVar("StreamT", bound=Stream)
+PartT = TypeVar("PartT", bound=Part)
+
+LATEST = 2**40
+_PAGE_ROWS = 250
+
+
+@dataclass(frozen=True, slots=True)
+class Journal:
+    """A `History` on a database. Stored rows never change, so its answers agree whatever is appended meanwhile."""
+
+    database: Database
+    campaign: str
+    seq: int = LATEST
+
+    def until(self, seq: int) -> "Journal":
+        return replace(self, seq=min(seq, self.seq))
+
+    def head(self) -> int:
+        last = self.database.events.select_events(UUID(self.campaign), lte=self.seq, desc=True, limit=1)
+        return last[0].originator_version if last else 0
+
+    def lines(self, first: int, last: int, *, backwards: bool = False) -> Iterator[bytes]:
+        stream, last = UUID(self.campaign), min(last, self.seq)
+        while first <= last:
+            rows = self.database.events.select_events(stream, gt=first - 1, lte=last, desc=backwards, limit=_PAGE_ROWS)
+            yield from (row.state for row in rows)
+            if len(rows) < _PAGE_ROWS:
+                return
+            reached = rows[-1].originator_version
+            first, last = (first, reached - 1) if backwards else (reached + 1, last)
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        return map(Entry.from_line, self.lines(first, last))
+
+    def entry(self, seq: int) -> Entry | None:
+        return next(self.entries(seq, seq), None)
+
+    def entry_of(self, author: str, command_id: str) -> Entry | None:
+        markers = self.database.events.select_events(command_stream(self.campaign, author, command_id))
+        return self.entry(int(markers[0].state)) if markers else None
+
+    def marks(self, seq: int) -> Sequence[Mark]:
+        return self.marks_of([seq]).get(seq, ())
+
+    def marks_of(self, seqs: Iterable[int]) -> dict[int, list[Mark]]:
+        streams = {marks_stream(self.campaign, seq): seq for seq in seqs}
+        marks = defaultdict(list)
+        for row in self.database.select_streams(list(streams)) if streams else ():
+            if row.originator_version <= self.seq:
+                marks[streams[cast(UUID, row.originator_id)]].append(Mark.load(orjson.loads(row.state)))
+        return dict(marks)
+
+    def sessions(self) -> list[Json]:
+        """Oldest first, each with the first and last seq that may belong to it."""
+        sessions: dict[str, Json] = {}
+        current: Json = {}
+        for row in self.database.events.select_events(sessions_stream(self.campaign), lte=self.seq):
+            changed = orjson.loads(row.state)
+            current["last"] = row.originator_version - ("id" in changed)
+            opened = {**changed, "first": row.originator_version}
+            current = sessions.setdefault(changed["id"], opened) if "id" in changed else {}
+            current["last"] = self.seq
+        return list(sessions.values())
+
+    def world(self, seq: int) -> World:
+        return self.until(seq).ledger().world
+
+    def ledger(self) -> Ledger:
+        """The aggregates, each loaded from its own stream and snapshots."""
+        campaign = self.campaign_alone()
+        pinned = self.until(campaign.version)
+        kinds = {key: part_kind(key) for key in sorted(campaign.parts)}
+        return Ledger.of(campaign, {key: pinned.part(kind, key) for key, kind in kinds.items() if kind})
+
+    def campaign_alone(self) -> Campaign:
+        return self._load(Campaign.blank(UUID(self.campaign), EPOCH), self.seq)
+
+    def part(self, kind: type[PartT], key: str) -> PartT:
+        """One character, scene or duel, even if it has ended. Its state is None if there is none."""
+        return self._load(kind.blank(stream_id(self.campaign, key), EPOCH), last_version_at(self.seq))
+
+    def happenings(self, key: str, *, after: int = 0, latest: int | None = None) -> list[Happened]:
+        """One aggregate's events since an entry, oldest first; with `latest`, only so many from the end."""
+        stream, since = stream_id(self.campaign, key), last_version_at(after)
+        store = EventStore(MAPPER, self.database.events)
+        found = store.get(stream, gt=since, lte=last_version_at(self.seq), desc=True, limit=latest)
+        return cast(list[Happened], list(found))[::-1]
+
+    def _load(self, blank: StreamT, version: int) -> StreamT:
+        def project(_: Any, events: Iterable[Any]) -> StreamT:
+            for event in events:
+                event.mutate(blank)
+            return blank
+
+        events, snapshots = EventStore(MAPPER, self.database.events), EventStore(MAPPER, self.database.snapshots)
+        Repository(events, snapshot_store=snapshots).get(blank.id, version=version, projector_func=project)
+        return blank

@@ -1,0 +1,75 @@
+"""A campaign's aggregates at one point of its journal, and the rows that take them to the next."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Self
+from uuid import UUID
+
+from eventsourcing.persistence import StoredEvent
+
+from greffier_domain.aggregate import Part, Stream, stream_id
+from greffier_domain.campaign import Campaign, part_kind
+from greffier_domain.entry import Entry
+from greffier_domain.world import World
+from greffier_server.storage.indexes import index_rows
+from greffier_server.storage.mapper import MAPPER
+
+EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+@dataclass(slots=True)
+class Rows:
+    """What one transaction stores. The journal's row comes first, so that rivals meet on it."""
+
+    events: list[StoredEvent] = field(default_factory=list)
+    snapshots: list[StoredEvent] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    campaign: Campaign
+    parts: Mapping[str, Part]
+    world: World
+
+    @classmethod
+    def of(cls, campaign: Campaign, parts: Mapping[str, Part]) -> Self:
+        states = {**campaign.own.states, **{key: part.state for key, part in parts.items() if part.state}}
+        return cls(campaign, parts, campaign.own.with_states(states))
+
+    @classmethod
+    def blank(cls, campaign: str) -> Self:
+        return cls.of(Campaign.blank(UUID(campaign), EPOCH), {})
+
+    def after(self, entry: Entry, rows: Rows) -> "Ledger":
+        """The ledger once `entry` is recorded. This one does not change; `rows` gains what is to be stored."""
+        at = datetime.fromisoformat(entry.at)
+        campaign = self.campaign.fork()
+        campaign.record(entry, at)
+        changed: dict[str, Part] = {}
+        for fact, event in zip(entry.events, entry.happenings, strict=True):
+            if kind := part_kind(fact.on):
+                if fact.on not in changed:
+                    changed[fact.on] = self._fork(fact.on, kind, at)
+                changed[fact.on].record(fact, event, entry.seq, at)
+
+        parts, states = {**self.parts, **changed}, {**self.world.states, **campaign.own.states}
+        for key, part in changed.items():
+            if part.state and key in campaign.parts:
+                states[key] = part.state
+            else:
+                del parts[key]
+                states.pop(key, None)
+        ledger = Ledger(campaign, parts, campaign.own.with_states(states))
+
+        streams: tuple[Stream, ...] = (campaign, *changed.values())
+        for stream in streams:
+            rows.events += map(MAPPER.to_stored_event, stream.collect_events())
+            if snapshot := stream.snapshot_if_due():
+                rows.snapshots.append(MAPPER.to_stored_event(snapshot))
+        rows.events += index_rows(entry, self.world, ledger.world)
+        return ledger
+
+    def _fork(self, key: str, kind: type[Part], at: datetime) -> Part:
+        # One that is not on the table is new, or comes back with its whole state in a compensating event.
+        return self.parts[key].fork() if key in self.parts else kind.blank(stream_id(self.world.campaign, key), at)

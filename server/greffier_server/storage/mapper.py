@@ -1,0 +1,55 @@
+"""Between the aggregates' events and stored rows. Topics are explicit, and none is ever imported."""
+
+from datetime import datetime
+from typing import Any, cast
+from uuid import UUID
+
+import orjson
+from eventsourcing.domain import DomainEventProtocol
+from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
+
+from greffier_domain.aggregate import Happened, Snapshot
+from greffier_domain.campaign import EntryRecorded
+from greffier_domain.entry import Entry, Fact
+
+ENTRY_TOPIC = "EntryRecorded"
+_SNAPSHOT = "Snapshot"
+
+
+class OrjsonTranscoder(Transcoder):
+    def encode(self, obj: Any) -> bytes:
+        return orjson.dumps(obj)
+
+    def decode(self, data: bytes) -> Any:
+        return orjson.loads(data)
+
+
+class ListedTopics(Mapper[UUID]):
+    def to_stored_event(self, domain_event: DomainEventProtocol[UUID]) -> StoredEvent:
+        event = cast(EntryRecorded | Happened | Snapshot, domain_event)
+        if isinstance(event, EntryRecorded):
+            topic, state = ENTRY_TOPIC, event.entry.line  # These bytes are hashed, so they are never re-encoded.
+        elif isinstance(event, Happened):
+            fact = event.fact
+            topic = f"{fact.system}.{fact.type}" if fact.system else fact.type
+            state = self.transcoder.encode({"at": event.timestamp, "on": fact.on, "data": fact.data})
+        else:
+            topic = f"{event.topic}{_SNAPSHOT}"
+            state = self.transcoder.encode({"at": event.timestamp, "state": event.state})
+        return StoredEvent(event.originator_id, event.originator_version, topic, state)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[UUID]:
+        position = cast(UUID, stored_event.originator_id), stored_event.originator_version
+        if stored_event.topic == ENTRY_TOPIC:
+            entry = Entry.from_line(stored_event.state)
+            return EntryRecorded(*position, datetime.fromisoformat(entry.at), entry)
+        state = self.transcoder.decode(stored_event.state)
+        at = datetime.fromisoformat(state["at"])
+        if stored_event.topic.endswith(_SNAPSHOT):
+            return Snapshot(*position, at, stored_event.topic.removesuffix(_SNAPSHOT), state["state"])
+        system, _, name = stored_event.topic.rpartition(".")
+        fact = Fact(type=name, system=system or None, on=state["on"], data=state["data"])
+        return Happened(*position, at, fact, fact.event())
+
+
+MAPPER = ListedTopics(OrjsonTranscoder())

@@ -1,0 +1,178 @@
+"""The shared store: PostgreSQL, for any number of processes. The primary key is its only lock."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+import psycopg
+from eventsourcing.persistence import AggregateRecorder, IntegrityError, OperationalError, StoredEvent
+from psycopg_pool import ConnectionPool, PoolTimeout
+
+from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, Database, TableRow, UnusableStore
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+_WAIT_SECONDS = 2
+_POOL_SIZE = 8
+_SCHEMA_LOCK = 0x67726566
+_COLUMNS = "originator_id uuid NOT NULL, originator_version bigint NOT NULL, topic text NOT NULL, state bytea NOT NULL"
+_SCHEMA = (
+    f"CREATE TABLE IF NOT EXISTS {META} (name text PRIMARY KEY, value text NOT NULL)",
+    f"CREATE TABLE {EVENTS} ({_COLUMNS}, PRIMARY KEY (originator_id, originator_version))",
+    f"CREATE TABLE {SNAPSHOTS} ({_COLUMNS}, PRIMARY KEY (originator_id, originator_version))",
+    f"CREATE INDEX greffier_campaigns ON {EVENTS} (topic) WHERE topic = '{SECRET_TOPIC}'",
+)
+_ROWS = "SELECT * FROM unnest(%b::uuid[], %b::bigint[], %b::text[], %b::bytea[])"
+# Without these, a database that vanishes without closing its sockets would hold commands for many minutes.
+_CONNECTION_DEFAULTS = {
+    "connect_timeout": _WAIT_SECONDS,
+    "tcp_user_timeout": 10_000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
+    "application_name": "greffier",
+}
+
+
+class Postgres(Database):
+    notifies = True
+
+    def __init__(self, url: str) -> None:
+        try:
+            self._parameters: dict[str, Any] = {**_CONNECTION_DEFAULTS, **psycopg.conninfo.conninfo_to_dict(url)}
+            with self.connect() as connection, connection.transaction():
+                connection.execute("SELECT pg_advisory_xact_lock(%s)", (_SCHEMA_LOCK,))
+                if connection.execute("SELECT to_regclass(%s)", (META,)).fetchone() == (None,):
+                    for statement in _SCHEMA:
+                        connection.execute(statement)
+        except psycopg.Error as error:
+            raise UnusableStore(f"cannot open the PostgreSQL database: {error}") from error
+        # The pool gives up reconnecting quickly and tries afresh on demand, or its back-off would outlast an outage.
+        self._pool = ConnectionPool[Connection](
+            kwargs={**self._parameters, "autocommit": True},
+            min_size=1,
+            max_size=_POOL_SIZE,
+            timeout=_WAIT_SECONDS,
+            reconnect_timeout=1,
+            open=True,
+        )
+        self.events, self.snapshots = _Recorder(self, EVENTS), _Recorder(self, SNAPSHOTS)
+        self._require_known_version()
+
+    def connect(self) -> Connection:
+        return psycopg.connect(**self._parameters, autocommit=True)
+
+    def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
+        with self.connection() as connection:
+            if snapshots:
+                statement = f"WITH taken AS (INSERT INTO {SNAPSHOTS} {_ROWS}) INSERT INTO {EVENTS} {_ROWS}"
+                connection.execute(statement, (*_columns(snapshots), *_columns(events)), prepare=True)
+            else:
+                connection.execute(f"INSERT INTO {EVENTS} {_ROWS}", _columns(events), prepare=True)
+
+    def load(self, rows: Iterable[TableRow], *, replace: bool = False) -> None:
+        overwrite = "ON CONFLICT (originator_id, originator_version) DO UPDATE SET topic = excluded.topic, state = excluded.state"  # noqa: E501
+        with _translated(), self.connect() as connection:
+            connection.execute(f"CREATE TEMP TABLE staged (target text, {_COLUMNS})")
+            with connection.cursor().copy("COPY staged FROM STDIN (FORMAT BINARY)") as copy:
+                copy.set_types(["text", "uuid", "bigint", "text", "bytea"])
+                for table, row in rows:
+                    copy.write_row((table, row.originator_id, row.originator_version, row.topic, row.state))
+            with connection.transaction():
+                if replace:
+                    connection.execute(
+                        f"DELETE FROM {SNAPSHOTS} WHERE originator_id IN (SELECT originator_id FROM staged)"
+                    )
+                for table in (EVENTS, SNAPSHOTS):
+                    connection.execute(
+                        f"INSERT INTO {table} SELECT originator_id, originator_version, topic, state "
+                        f"FROM staged WHERE target = %s {overwrite if replace else ''}",
+                        (table,),
+                    )
+
+    def dump(self) -> Iterator[TableRow]:
+        with _translated(), self.connect() as connection, connection.transaction():
+            connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            for table in (EVENTS, SNAPSHOTS):
+                with connection.cursor("dump", binary=True) as cursor:
+                    for row in cursor.execute(f"SELECT * FROM {table}"):
+                        yield table, StoredEvent(*row)
+
+    def select_streams(self, streams: Sequence[UUID]) -> list[StoredEvent]:
+        statement = f"SELECT * FROM {EVENTS} WHERE originator_id = ANY(?::uuid[]) ORDER BY 1, 2"
+        return [StoredEvent(*row) for row in self._query(statement, (list(streams),))]
+
+    def moved(self, heads: Mapping[UUID, int]) -> list[UUID]:
+        statement = (
+            f"SELECT id FROM unnest(?::uuid[], ?::bigint[]) AS head (id, version) JOIN LATERAL "
+            f"(SELECT FROM {EVENTS} WHERE originator_id = id AND originator_version = version + 1 LIMIT 1) AS e ON true"
+        )
+        return [stream for (stream,) in self._query(statement, (list(heads), list(heads.values())))]
+
+    def close(self) -> None:
+        self._pool.close()
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        with _translated():
+            try:
+                with self._pool.connection() as connection:
+                    yield connection
+            except psycopg.OperationalError as error:
+                if not isinstance(error, PoolTimeout) and connection.broken:
+                    self._pool.drain()  # A restart broke every other pooled connection too.
+                raise
+
+    def _query(self, statement: str, parameters: Sequence[Any] = (), *, write: bool = False) -> list[tuple[Any, ...]]:
+        with self.connection() as connection:
+            cursor = connection.execute(statement.replace("?", "%s"), parameters, binary=True)
+            return [] if write else cursor.fetchall()
+
+
+class _Recorder(AggregateRecorder):
+    """The library's own retries for up to a minute, where a player should hear at once that the store is away."""
+
+    def __init__(self, database: Postgres, table: str) -> None:
+        self._database = database
+        self._table = table
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
+        with self._database.connection() as connection:
+            connection.execute(f"INSERT INTO {self._table} {_ROWS}", _columns(stored_events))
+
+    def select_events(
+        self,
+        originator_id: UUID | str,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> list[StoredEvent]:
+        statement = (
+            f"SELECT * FROM {self._table} WHERE originator_id = %s AND originator_version > %s::bigint "
+            f"AND originator_version <= %s::bigint ORDER BY originator_version {'DESC' if desc else ''} LIMIT %s"
+        )
+        bounds = (-1 if gt is None else gt, 2**62 if lte is None else lte)
+        with self._database.connection() as connection:
+            rows = connection.execute(statement, (originator_id, *bounds, limit), binary=True)
+            return [StoredEvent(*row) for row in rows]
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except (psycopg.errors.UniqueViolation, psycopg.errors.DeadlockDetected) as error:
+        raise IntegrityError(str(error)) from error
+    except psycopg.Error as error:
+        raise OperationalError(str(error)) from error
+
+
+def _columns(rows: Sequence[StoredEvent]) -> tuple[list[Any], ...]:
+    return (
+        [row.originator_id for row in rows],
+        [row.originator_version for row in rows],
+        [row.topic for row in rows],
+        [row.state for row in rows],
+    )

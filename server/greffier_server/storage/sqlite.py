@@ -1,0 +1,159 @@
+"""The embedded store: one SQLite file in WAL mode, synced at every commit."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import orjson
+from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
+
+from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, Database, TableRow, UnusableStore
+
+_BUSY_SECONDS = 10
+_ROWS_PER_STATEMENT = 200
+_COLUMNS = "originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL, topic TEXT NOT NULL, state BLOB NOT NULL"
+# The library's own table is WITHOUT ROWID, where each row over 1 KB takes an overflow page of 4 KB.
+_SCHEMA = (
+    f"CREATE TABLE IF NOT EXISTS {EVENTS} ({_COLUMNS}, PRIMARY KEY (originator_id, originator_version))",
+    f"CREATE TABLE IF NOT EXISTS {SNAPSHOTS} ({_COLUMNS}, PRIMARY KEY (originator_id, originator_version))",
+    f"CREATE INDEX IF NOT EXISTS greffier_campaigns ON {EVENTS} (topic) WHERE topic = '{SECRET_TOPIC}'",
+)
+
+
+class SQLite(Database):
+    def __init__(self, path: Path) -> None:
+        self._uri = path.resolve().as_uri()
+        self._datastore = SQLiteDatastore(self._uri, lock_timeout=_BUSY_SECONDS)
+        self.events = SQLiteAggregateRecorder(self._datastore, EVENTS)
+        self.snapshots = SQLiteAggregateRecorder(self._datastore, SNAPSHOTS)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(mode=0o600)
+            self._writer = self._connect()
+            self._writer.execute(f"CREATE TABLE IF NOT EXISTS {META} (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
+            self._require_known_version()
+            for statement in _SCHEMA:
+                self._writer.execute(statement)
+        except (OSError, sqlite3.Error, PersistenceError) as error:
+            raise UnusableStore(f"cannot open {path}: {error}") from error
+
+    def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
+        # Each call into SQLite gives up the GIL and has to win it back from the event loop, so make few.
+        if not snapshots and len(events) <= _ROWS_PER_STATEMENT:
+            with _translated():
+                self._writer.execute(_insert(EVENTS, len(events)), _values(events))
+            return
+        with _transaction(self._writer):
+            for table, rows in ((EVENTS, events), (SNAPSHOTS, snapshots)):
+                for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+                    chunk = rows[start : start + _ROWS_PER_STATEMENT]
+                    self._writer.execute(_insert(table, len(chunk)), _values(chunk))
+
+    def load(self, rows: Iterable[TableRow], *, replace: bool = False) -> None:
+        with self._own_connection() as connection:
+            # A temporary table takes no lock on the store, so play goes on until the final copy.
+            connection.execute(f"CREATE TEMP TABLE staged (target TEXT, {_COLUMNS})")
+            connection.execute("BEGIN")
+            staged = ((table, *_values([row])) for table, row in rows)
+            connection.executemany("INSERT INTO staged VALUES (?,?,?,?,?)", staged)
+            connection.execute("COMMIT")
+            with _transaction(connection):
+                if replace:
+                    connection.execute(
+                        f"DELETE FROM {SNAPSHOTS} WHERE originator_id IN (SELECT originator_id FROM staged)"
+                    )
+                for table in (EVENTS, SNAPSHOTS):
+                    connection.execute(
+                        f"INSERT {'OR REPLACE' if replace else ''} INTO {table} "
+                        "SELECT originator_id, originator_version, topic, state FROM staged WHERE target = ?",
+                        (table,),
+                    )
+
+    def dump(self) -> Iterator[TableRow]:
+        with self._own_connection() as connection:
+            connection.execute("BEGIN")
+            for table in (EVENTS, SNAPSHOTS):
+                for row in connection.execute(f"SELECT * FROM {table}"):
+                    yield table, _stored(row)
+
+    def select_streams(self, streams: Sequence[UUID]) -> list[StoredEvent]:
+        statement = f"SELECT * FROM {EVENTS} WHERE originator_id IN (SELECT value FROM json_each(?)) ORDER BY 1, 2"
+        return [_stored(row) for row in self._query(statement, (_json([stream.hex for stream in streams]),))]
+
+    def moved(self, heads: Mapping[UUID, int]) -> list[UUID]:
+        statement = (
+            f"SELECT key FROM json_each(?) WHERE EXISTS "
+            f"(SELECT 1 FROM {EVENTS} WHERE originator_id = key AND originator_version > value)"
+        )
+        rows = self._query(statement, (_json({stream.hex: version for stream, version in heads.items()}),))
+        return [UUID(stream) for (stream,) in rows]
+
+    def close(self) -> None:
+        self._datastore.close()
+        self._writer.close()
+
+    def _query(self, statement: str, parameters: Sequence[Any] = (), *, write: bool = False) -> list[tuple[Any, ...]]:
+        with self._datastore.transaction(commit=write) as cursor:
+            cursor.execute(statement, parameters)
+            return [tuple(row) for row in cursor.fetchall()]
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
+        return connection
+
+    @contextmanager
+    def _own_connection(self) -> Iterator[sqlite3.Connection]:
+        with _translated():
+            connection = self._connect()
+            try:
+                yield connection
+            finally:
+                connection.close()
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.IntegrityError as error:
+        raise IntegrityError(str(error)) from error
+    except sqlite3.Error as error:
+        raise OperationalError(str(error)) from error
+
+
+@contextmanager
+def _transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    with _translated(), connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@lru_cache(maxsize=2 * _ROWS_PER_STATEMENT)
+def _insert(table: str, rows: int) -> str:
+    return f"INSERT INTO {table} VALUES {','.join(['(?,?,?,?)'] * rows)}"
+
+
+def _values(rows: Sequence[StoredEvent]) -> list[Any]:
+    values: list[Any] = []
+    for row in rows:
+        values += row.originator_id.hex, row.originator_version, row.topic, row.state  # type: ignore[union-attr]
+    return values
+
+
+def _stored(row: Sequence[Any]) -> StoredEvent:
+    return StoredEvent(UUID(row[0]), row[1], row[2], row[3])
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

@@ -1,0 +1,78 @@
+"""A campaign's way out to a file and back in."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from eventsourcing.persistence import IntegrityError
+
+from greffier_domain.entry import Entry, split_line
+from greffier_projections.campaign_file import Header
+from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
+from greffier_server.storage.draft import Draft
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.keyring import new_token
+from greffier_server.storage.ledger import Ledger, Rows
+
+
+class AlreadyStored(Exception):
+    def __init__(self, campaign: str) -> None:
+        super().__init__(f"the campaign {campaign} already exists in this database")
+
+
+@dataclass
+class Imported:
+    names: dict[str, str] = field(default_factory=dict)
+    tokens: dict[str, str] = field(default_factory=dict)
+    """A new one for each GM."""
+
+
+def export_lines(journal: Journal) -> Iterator[bytes]:
+    head = journal.head()
+    last_hash, _ = split_line(next(journal.lines(head, head)))
+    yield Header(campaign=journal.campaign, entries=head, head=last_hash).line + b"\n"
+    for line in journal.lines(1, head):
+        yield line + b"\n"
+
+
+def table_rows(rows: Rows) -> Iterator[TableRow]:
+    yield from ((EVENTS, row) for row in rows.events)
+    yield from ((SNAPSHOTS, row) for row in rows.snapshots)
+
+
+class Rebuild:
+    """Every row that follows from a journal: the entries, the aggregates' streams, the snapshots and the indexes."""
+
+    def __init__(self, campaign: str, entries: Iterable[Entry]) -> None:
+        self.ledger = Ledger.blank(campaign)
+        self._entries = entries
+
+    def __iter__(self) -> Iterator[TableRow]:
+        for entry in self._entries:
+            rows = Rows()
+            self.ledger = self.ledger.after(entry, rows)
+            yield from table_rows(rows)
+
+
+def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]) -> Imported:
+    """Store all of a campaign or none of it, with new seeds for everyone and a new token for each GM."""
+    if Journal(database, campaign).head():
+        raise AlreadyStored(campaign)
+    imported = Imported()
+
+    def rows() -> Iterator[TableRow]:
+        rebuild = Rebuild(campaign, verified)
+        yield from rebuild
+        draft = Draft.founding(database, campaign)
+        draft.ledger = rebuild.ledger
+        draft.renew_seeds()
+        register = draft.ledger.world.register
+        imported.names = {gm: register.members[gm].name for gm in register.gms}
+        imported.tokens = {gm: new_token() for gm in register.gms}
+        draft.grant(imported.tokens)
+        yield from table_rows(draft.rows)
+
+    try:
+        database.load(rows())
+    except IntegrityError:
+        raise AlreadyStored(campaign) from None
+    return imported

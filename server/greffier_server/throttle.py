@@ -1,0 +1,45 @@
+"""Rate limits, as token buckets. They are counted per process."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from greffier_domain import limits
+from greffier_domain.text import Text
+from greffier_server.problems import TOO_FAST
+
+_REMEMBERED = 10_000
+
+
+@dataclass
+class Throttle:
+    limit: float
+    what: Text
+    period_seconds: float
+    burst: float
+    _buckets: dict[Hashable, tuple[float, float]] = field(default_factory=dict)
+
+    def take(self, who: Hashable) -> None:
+        if not self.limit:
+            return
+        now = time.monotonic()
+        tokens, then = self._buckets.pop(who, (self.burst, now))
+        tokens = min(self.burst, tokens + (now - then) * self.limit / self.period_seconds)
+        self._buckets[who] = (tokens - (tokens >= 1), now)
+        if len(self._buckets) > _REMEMBERED:
+            del self._buckets[next(iter(self._buckets))]
+        if tokens < 1:
+            raise TOO_FAST(limit=f"{self.limit:g}", what=self.what)
+
+
+class Throttles:
+    def __init__(self, commands_per_second: float) -> None:
+        def per_minute(limit: int, what: Text) -> Throttle:
+            return Throttle(limit if commands_per_second else 0, what, 60, limit)
+
+        burst = max(commands_per_second * limits.COMMAND_BURST_SECONDS, 1)
+        self.commands = Throttle(commands_per_second, Text("commandes par seconde", "commands per second"), 1, burst)
+        self.failed_logins = per_minute(
+            limits.FAILED_LOGINS_PER_MINUTE, Text("accès refusés par minute", "failed logins per minute")
+        )
+        self.joins = per_minute(limits.JOINS_PER_MINUTE, Text("arrivées par minute", "joins per minute"))

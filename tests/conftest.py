@@ -1,0 +1,80 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests import postgres
+from tests.serving import Server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+STORES = ["sqlite", "postgresql"]
+
+
+def missing(how_to_get_it):
+    """Skip a test whose tool is not installed. In CI nothing may be skipped."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(how_to_get_it)
+
+
+@pytest.fixture(scope="session")
+def postgres_binaries():
+    return postgres.find_binaries() or missing(postgres.HOW_TO_GET_IT)
+
+
+@pytest.fixture(scope="session")
+def postgres_url(request):
+    if url := os.environ.get("GREFFIER_TEST_POSTGRES"):
+        yield url
+    else:
+        with postgres.Cluster(request.getfixturevalue("postgres_binaries")) as cluster:
+            yield cluster.url
+
+
+@pytest.fixture(scope="session")
+def new_store(request, tmp_path_factory):
+    """Makes an empty store of either kind, and gives its `--database` value."""
+    made = []
+
+    def make(kind):
+        if kind == "sqlite":
+            return str(tmp_path_factory.mktemp("store") / "greffier.sqlite3")
+        url = request.getfixturevalue("postgres_url")
+        made.append((url, postgres.new_database(url)))
+        return made[-1][1]
+
+    yield make
+    for url, database in made if os.environ.get("GREFFIER_TEST_POSTGRES") else ():
+        postgres.drop_database(url, database)
+
+
+@pytest.fixture(params=STORES)
+def store(request, new_store):
+    return new_store(request.param)
+
+
+@pytest.fixture(scope="session")
+def _servers(new_store):
+    running = {}
+
+    def server(kind):
+        if kind not in running:
+            running[kind] = Server(new_store(kind)).__enter__()
+        return running[kind]
+
+    yield server
+    for each in running.values():
+        each.__exit__()
+        assert "Traceback" not in each.output(), each.output()
+
+
+@pytest.fixture(params=STORES)
+def server(request, _servers):
+    """A running server on each kind of store, shared by the whole run: make your own campaign on it."""
+    return _servers(request.param)
+
+
+@pytest.fixture(scope="session")
+def sqlite_server(_servers):
+    """The same, for tests that do not depend on the store."""
+    return _servers("sqlite")

@@ -1,0 +1,181 @@
+"""Real `greffier serve` processes on loopback, and thin clients of the public protocol."""
+
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+
+import httpx
+import orjson
+from websockets.sync.client import connect
+
+from greffier_domain import registry
+
+ADMIN_KEY = "test-admin-key"
+GREFFIER = [sys.executable, "-m", "greffier_server"]
+
+
+def environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GREFFIER_")}
+    return inherited | {f"GREFFIER_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def greffier(*args, **settings):
+    """Run the command line to its end."""
+    command = [*GREFFIER, *map(str, args)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment(**settings), timeout=120)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=20):
+    """The first true value of `check`."""
+    deadline = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.03)
+    return found
+
+
+class Server:
+    """Settings go in as GREFFIER_* variables. Rate limits are off unless `rate_limit` is given."""
+
+    def __init__(self, database, **settings):
+        self.database, self.port = str(database), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
+        self._settings = {"admin_key": ADMIN_KEY, "rate_limit": 0, **settings}
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self.http.close()
+        self._output.close()
+
+    def start(self):
+        command = [*GREFFIER, "serve", "--port", str(self.port), "--database", self.database]
+        self.process = subprocess.Popen(
+            command, env=environment(**self._settings), stdout=self._output, stderr=subprocess.STDOUT
+        )
+        eventually(self._answers, 60)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(30)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def output(self):
+        return os.pread(self._output.fileno(), 1 << 24, 0).decode()
+
+    def campaign(self, *systems, **options):
+        """A new campaign's GM."""
+        body = {"name": "Test", "systems": list(systems), "options": options}
+        reply = self.http.post("/api/v1/campaigns", json=body, headers={"Authorization": f"Bearer {ADMIN_KEY}"})
+        assert reply.status_code == 201, reply.text
+        founded = reply.json()
+        return Member(self, founded["id"], founded["member"], founded["token"], founded["invites"])
+
+    def _answers(self):
+        assert self.process.poll() is None, self.output()
+        try:
+            return self.http.get("/healthz").is_success
+        except httpx.TransportError:
+            return False
+
+
+class Member:
+    def __init__(self, server, campaign, id, token, invites):
+        self.server, self.campaign, self.id, self.token, self.invites = server, campaign, id, token, invites
+        self.path = f"/api/v1/campaigns/{campaign}"
+
+    @property
+    def link(self):
+        return f"{self.server.url}/c/{self.campaign}#token={self.token}"
+
+    def on(self, server):
+        """The same member, through another process."""
+        return Member(server, self.campaign, self.id, self.token, self.invites)
+
+    def invite(self, name, role="player"):
+        reply = self.server.http.post(f"{self.path}/members", json={"invite": self.invites[role], "name": name})
+        assert reply.status_code == 201, reply.text
+        return Member(self.server, self.campaign, reply.json()["id"], reply.json()["token"], self.invites)
+
+    def request(self, method, path, headers=None, **more):
+        headers = {"Authorization": f"Bearer {self.token}", "Accept-Language": "en", **(headers or {})}
+        return self.server.http.request(method, f"{self.path}/{path}", headers=headers, **more)
+
+    def get(self, path, **params):
+        reply = self.request("GET", path, params=params)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def send(self, type, args=None, *, to="commands", **envelope):
+        """The raw reply to a command."""
+        return self.request("POST", to, json={"id": secrets.token_hex(8), "type": type, "args": args or {}, **envelope})
+
+    def play(self, type, args=None, **envelope):
+        reply = self.send(type, args, **envelope)
+        assert reply.status_code == 200, reply.text
+        return reply.json()["entry"]
+
+    def preview(self, type, args=None, **envelope):
+        reply = self.send(type, args, to="preview", **envelope)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def create(self, system, name=None, sheet=None, **more):
+        """A character's id. By default it is the game's first ready character."""
+        pregen = registry.system(system).pregens[0]
+        args = {"name": name or pregen.name, "system": system, "sheet": sheet or pregen.sheet, **more}
+        return self.play("character.create", args)["result"]["character"]
+
+    def state(self, **params):
+        return self.get("state", **params)["state"]
+
+    def entries(self):
+        entries, more = [], True
+        while more:
+            page = self.get("entries", after=len(entries), limit=1000)
+            entries, more = entries + page["entries"], page["more"]
+        return entries
+
+    def socket(self, **hello):
+        opened = Socket(f"ws://127.0.0.1:{self.server.port}{self.path}/ws")
+        opened.send({"type": "hello", "token": self.token, "lang": "en", **hello})
+        return opened
+
+
+class Socket:
+    def __init__(self, url, **options):
+        self.raw = connect(url, proxy=None, max_size=None, **{"max_queue": None, **options}).__enter__()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.raw.close()
+
+    def send(self, message):
+        self.raw.send(orjson.dumps(message).decode())
+
+    def receive(self, *types):
+        """The next message of one of those types; by default, of any but presence and heartbeat."""
+        deadline = time.monotonic() + 20
+        while True:
+            message = orjson.loads(self.raw.recv(deadline - time.monotonic()))
+            if message["type"] in types if types else message["type"] not in ("presence", "heartbeat"):
+                return message
