@@ -1,0 +1,41 @@
+"""Aventures D100. One percentile die, roll under."""
+
+from greffier_domain.system import System
+from greffier_domain.systems.aventures import (
+    adventure,
+    attack,
+    combat,
+    d100,
+    damage,
+    defence,
+    gear,
+    gifts,
+    health,
+    posture,
+    strat,
+)
+from greffier_domain.systems.aventures.memory import Memory
+from greffier_domain.systems.aventures.options import Options
+from greffier_domain.systems.aventures.pregens import DEMO, PREGENS
+from greffier_domain.systems.aventures.sheet import Sheet
+from greffier_domain.systems.aventures.words import WORDS
+from greffier_domain.text import Text, same
+
+SYSTEM = System(
+    key="aventures",
+    title=same("Aventures D100"),
+    credit=Text(
+        "D’après le Codex d’un groupe de joueurs, bâti sur le système Aventures.",
+        "After a gaming group’s Codex, built on the Aventures system.",
+    ),
+    version=1,
+    mechanics=(d100, gifts, posture, attack, defence, damage, adventure, combat, strat, health, gear),
+    words=WORDS,
+    sheet=Sheet,
+    options=Options,
+    memory=Memory,
+    shared=adventure.Shared,
+    scene=combat.Scene,
+    pregens=PREGENS,
+    demo=DEMO,
+)

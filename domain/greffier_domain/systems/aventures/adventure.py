@@ -1,0 +1,198 @@
+"""Dés d'aventure et de mésaventure: four d6 that pass to the other side each time one is used."""
+
+from fractions import Fraction
+from typing import ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from greffier_domain import state
+from greffier_domain.dice import Dice
+from greffier_domain.entry import Sight
+from greffier_domain.events import SharedEvent, SheetEvent, SheetRoll
+from greffier_domain.invalid import malformed
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.systems.aventures.attack import open_attacks
+from greffier_domain.systems.aventures.d100 import FACES, judge
+from greffier_domain.systems.aventures.defence import AttackAnswered
+from greffier_domain.systems.aventures.memory import Memory, OpenRoll, sight_of
+from greffier_domain.systems.aventures.options import SHARED_DICE, DiceHeld, Options
+from greffier_domain.systems.aventures.sheet import Sheet
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import CharacterId, Overt
+
+Side = Literal["adventure", "misadventure"]
+Effect = Literal["movement", "posture", "in_extremis"]
+EFFECTS: tuple[Effect, ...] = ("movement", "movement", "posture", "posture", "in_extremis", "in_extremis")
+IN_EXTREMIS = 5
+
+NO_DIE_LEFT = Refusal(
+    "no_die_left",
+    Text(
+        "{side:word} : il n’en reste aucun. Un dé revient quand l’autre camp en utilise un.",
+        "{side:word}: none is left. One comes back when the other side uses one.",
+    ),
+)
+OVER_FOUR = malformed(
+    "too_many_shared_dice",
+    "les deux camps se partagent {limit} dés au plus.",
+    "the two sides share {limit} dice at most.",
+)
+
+
+class Shared(state.Shared):
+    adventure_dice: DiceHeld
+    misadventure_dice: DiceHeld
+
+    @classmethod
+    def initial(cls, options: Options) -> Self:
+        return cls(adventure_dice=options.adventure_dice, misadventure_dice=SHARED_DICE - options.adventure_dice)
+
+    @model_validator(mode="after")
+    def _four_at_most(self) -> Self:
+        if self.adventure_dice + self.misadventure_dice > SHARED_DICE:
+            raise OVER_FOUR(limit=SHARED_DICE)
+        return self
+
+
+class DiePassed(SharedEvent[Shared]):
+    side: Side
+
+    def apply(self, shared: Shared) -> Shared:
+        to_gm = 1 if self.side == "adventure" else -1
+        return shared.but(
+            adventure_dice=shared.adventure_dice - to_gm, misadventure_dice=shared.misadventure_dice + to_gm
+        )
+
+
+class AdventureDieRolled(SheetRoll[Sheet]):
+    test = same("{side:word}")
+    verdict = Text("{effect:word}[{idle:?}, sans jet à modifier]", "{effect:word}[{idle:?}, with no roll to move]")
+
+    side: Overt[Side]
+    effect: Overt[Effect]
+    idle: Overt[bool]
+    posture_die: Overt[str | None] = None
+
+    def remember(self, memory: Memory) -> Memory:
+        return memory.but(posture_die=self.posture_die) if self.posture_die else memory
+
+
+class RollMoved(SheetEvent[Sheet]):
+    text = Text(
+        "le jet de {character} passe de {before} à {value} : {success:réussite|échec}[{critical:?} critique]",
+        "{character}’s roll goes from {before} to {value}: [{critical:?}critical ]{success:success|failure}",
+    )
+    sealed = frozenset({"sight"})
+
+    roll: Overt[str]
+    before: Overt[int]
+    value: Overt[int]
+    success: Overt[bool]
+    critical: Overt[bool]
+    sight: Sight
+
+    def remember(self, memory: Memory) -> Memory:
+        blow = memory.blow
+        if blow and blow.roll == self.roll:
+            blow = blow.but(hit=self.success, sight=self.sight)
+        return memory.but(roll=memory.roll and memory.roll.but(value=self.value, sight=self.sight), blow=blow)
+
+
+class Fate(Result):
+    """The last three are the roll that an in extremis moved."""
+
+    text = Text(
+        "dés d’aventure : {adventure_dice}, de mésaventure : {misadventure_dice}",
+        "adventure dice: {adventure_dice}, misadventure dice: {misadventure_dice}",
+    )
+
+    effect: Overt[Effect]
+    adventure_dice: Overt[int]
+    misadventure_dice: Overt[int]
+    value: Overt[int | None] = None
+    success: Overt[bool | None] = None
+    critical: Overt[bool | None] = None
+
+
+class _UseDie(Command):
+    returns = Fate
+    side: ClassVar[Side]
+    shift: ClassVar[int]
+
+    character: CharacterId
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if not getattr(table.shared(Shared), f"{self.side}_dice"):
+            raise NO_DIE_LEFT(side=self.side)
+        roll = self._within_reach(table)
+        face = dice.roll(len(EFFECTS), self.side)
+        effect = EFFECTS[face - 1]
+        # The GM needs no credit to change a posture, and spending a blind one would tell what the die showed.
+        credited = effect == "posture" and self.side == "adventure" and not table.blind
+        yield AdventureDieRolled(
+            character=self.character,
+            faces=(face,),
+            side=self.side,
+            effect=effect,
+            idle=effect == "in_extremis" and roll is None,
+            posture_die=table.new_id("die") if credited else None,
+        )
+        yield DiePassed(side=self.side)
+        fate = Fate(effect=effect, **table.shared(Shared).dump())
+        if effect != "in_extremis" or roll is None:
+            return fate
+        moved = self._moved(table, roll)
+        yield moved
+        for assault, _ in open_attacks(table):
+            if assault.roll == roll.answers:
+                yield AttackAnswered(
+                    character=assault.character, attack=assault.roll, parried=moved.success, sight=moved.sight
+                )
+        return fate.but(value=moved.value, success=moved.success, critical=moved.critical)
+
+    def odds(self, table: Table) -> Odds:
+        return Odds(outcomes={effect: Fraction(EFFECTS.count(effect), len(EFFECTS)) for effect in EFFECTS})
+
+    def _within_reach(self, table: Table) -> OpenRoll | None:
+        """The latest roll, unless moving it would show it to someone who may not see it."""
+        roll = table.memory(self.character, Memory).roll
+        if roll is None or roll.sight.visibility == "public" or table.blind:
+            return roll
+        same_eyes = roll.sight.visibility == table.act.visibility and (
+            roll.sight == sight_of(table) or self.role == "gm"
+        )
+        return roll if same_eyes else None
+
+    def _moved(self, table: Table, roll: OpenRoll) -> RollMoved:
+        value = min(max(roll.value + self.shift, 1), FACES)
+        success, critical = judge(value, roll.target, offensive=roll.offensive)
+        return RollMoved(
+            character=self.character,
+            roll=roll.id,
+            before=roll.value,
+            value=value,
+            success=success,
+            critical=critical,
+            sight=sight_of(table),
+        )
+
+
+class UseAdventureDie(_UseDie):
+    """Roll one of the players' dice: a movement, a change of posture, or 5 off the character's latest roll."""
+
+    type = "aventures.adventure_die"
+    caption = Text("Dé d’aventure", "Adventure die")
+    side = "adventure"
+    shift = -IN_EXTREMIS
+
+
+class UseMisadventureDie(_UseDie):
+    """Roll one of the GM's dice against a character: a movement, a change of posture, or 5 on their latest roll."""
+
+    type = "aventures.misadventure_die"
+    caption = Text("Dé de mésaventure", "Misadventure die")
+    role = "gm"
+    side = "misadventure"
+    shift = IN_EXTREMIS

@@ -1,0 +1,147 @@
+"""Attaques: the test that decides a hit. The defence and the damage follow as commands of their own."""
+
+from collections.abc import Iterator
+
+from greffier_domain import limits
+from greffier_domain.dice import Dice
+from greffier_domain.entry import Sight
+from greffier_domain.events import StagedEvent
+from greffier_domain.invalid import ONE_OF
+from greffier_domain.names import find
+from greffier_domain.notation import Amount
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Command, Decision
+from greffier_domain.state import CharacterState
+from greffier_domain.systems.aventures.combat import Assault, Scene, require_turn, take_turn
+from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled, Tested
+from greffier_domain.systems.aventures.gear import require_usable
+from greffier_domain.systems.aventures.gifts import pay
+from greffier_domain.systems.aventures.health import living
+from greffier_domain.systems.aventures.memory import Blow, Memory
+from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat, Weapon
+from greffier_domain.systems.aventures.words import WORDS
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Name, Overt
+
+SELF_ATTACK = Refusal("self_attack", Text("Un personnage ne s’attaque pas lui-même.", "Nobody attacks themselves."))
+NO_DAMAGE_DIE = Refusal(
+    "no_damage_die",
+    Text(
+        "Il faut une arme en état ou un don qui inflige des dégâts. À défaut, le MJ fixe les dégâts (damage).",
+        "It takes a usable weapon or a gift that deals damage. Failing that, the GM states the damage (damage).",
+    ),
+)
+SECRET_ATTACK = Refusal(
+    "secret_attack",
+    Text(
+        "Cette attaque tient à un jet secret : c’est au MJ de la résoudre.",
+        "This attack hangs on a secret roll, so the GM resolves it.",
+    ),
+    "forbidden",
+)
+
+
+class AttackDeclared(StagedEvent[Scene]):
+    text = Text("{character} attaque {opponent}", "{character} attacks {opponent}")
+
+    roll: Overt[str]
+    character: CharacterId
+    opponent: CharacterId
+
+    def apply(self, scene: Scene) -> Scene:
+        others = (attack for attack in scene.attacks if attack.character != self.character)
+        assault = Assault(roll=self.roll, character=self.character, opponent=self.opponent)
+        return scene.but(attacks=(*others, assault)[-limits.LIST_ITEMS :])
+
+
+class AttackRolled(D100Rolled):
+    test = Text("Attaque[ ({weapon})], {stat:word}[ + {skill}]", "Attack[ ({weapon})], {stat:word}[ + {skill}]")
+
+    weapon: str | None = None
+    damage: int | str
+
+    def remember(self, memory: Memory) -> Memory:
+        blow = Blow(roll=self.roll, hit=self.success, weapon=self.weapon, damage=self.damage, sight=self.sight)
+        return super().remember(memory).but(blow=blow)
+
+
+class Attacked(Tested):
+    psy_spent: int | None = None
+    pv_spent: int | None = None
+
+
+class Attack(Attempt):
+    """Attack with a weapon, by default the first usable one, or with a gift. `damage` replaces its damage die."""
+
+    type = "aventures.attack"
+    caption = Text("Attaquer", "Attack")
+    returns = Attacked
+    gm_args = Attempt.gm_args | {"damage"}
+
+    opponent: CharacterId
+    weapon: Name | None = None
+    gift: Name | None = None
+    stat: Overt[Stat | None] = None
+    damage: Amount | None = None
+
+    @property
+    def tested(self) -> str:
+        return self.stat or ("mental" if self.gift else "physique")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if self.opponent == self.character:
+            raise SELF_ATTACK().at("opponent")
+        if not self.overrule:
+            require_turn(table, self.character)
+        sheet = self.actor(table)
+        means = self._means(sheet)
+        damage = means.damage if means and self.damage is None else self.damage
+        if damage is None:
+            raise NO_DAMAGE_DIE()
+        # A misspelt skill is told plainly only if it is met before a hidden opponent's sheet is read.
+        self.terms(sheet)
+        living(table, self.opponent)
+        yield from take_turn(table, self.character, attack=True)
+        yield AttackDeclared(
+            scene=table.scene_id, roll=table.new_id("roll"), character=self.character, opponent=self.opponent
+        )
+        tested = yield from self.throw(table, dice, AttackRolled, weapon=means and means.name, damage=damage)
+        paid = (yield from pay(table, self.character, means)).dump() if isinstance(means, Gift) else {}
+        return Attacked(**tested.dump(), **paid)
+
+    def _means(self, sheet: Sheet) -> Weapon | Gift | None:
+        if self.gift and self.weapon:
+            raise ONE_OF(fields=("weapon", "gift"))
+        if self.gift:
+            return find(sheet.gifts, self.gift, WORDS["gift"])
+        if self.weapon:
+            weapon = find(sheet.weapons, self.weapon, WORDS["weapon"])
+            require_usable(weapon)
+            return weapon
+        return next((weapon for weapon in sheet.weapons if weapon.usable), None) if self.damage is None else None
+
+
+def open_attacks(table: Table) -> Iterator[tuple[Assault, Blow]]:
+    """The latest first. A hidden attacker's hit or miss is overt, so its memory is read without `table.memory`."""
+    for assault in reversed(table.scene(Scene).attacks):
+        attacker = table.get(f"character:{assault.character}")
+        if isinstance(attacker, CharacterState) and isinstance(attacker.memory, Memory) and attacker.memory.blow:
+            yield assault, attacker.memory.blow
+
+
+class Sequel(Command):
+    """A defence or a damage roll. Even its refusal would give a secret roll away, so it keeps that roll's secrecy."""
+
+    def attack(self, table: Table) -> tuple[Assault, Blow] | None:
+        raise NotImplementedError
+
+    def inherits(self, table: Table) -> Sight | None:
+        attack = self.attack(table)
+        return attack[1].sight if attack else None
+
+    def authorise(self, table: Table) -> None:
+        super().authorise(table)
+        sight = self.inherits(table)
+        if sight and sight.visibility != "public" and sight.audience != table.member and not table.by_gm:
+            raise SECRET_ATTACK()

@@ -1,0 +1,170 @@
+"""Les dés, les critiques: a d100 at or under a stat."""
+
+from collections import Counter
+from collections.abc import Generator
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple
+
+from greffier_domain.dice import Dice
+from greffier_domain.entry import Sight
+from greffier_domain.events import Event, SheetRoll
+from greffier_domain.names import find
+from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.systems.aventures.combat import take_turn
+from greffier_domain.systems.aventures.health import require_conscious
+from greffier_domain.systems.aventures.memory import Memory, OpenRoll, sight_of
+from greffier_domain.systems.aventures.sheet import Sheet, Stat
+from greffier_domain.systems.aventures.words import WORDS
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import CharacterId, Flag, Name, Overt, Signed
+
+FACES = 100
+FOCUS_BONUS = 5
+CRITICAL_FACES = 5
+OFFENSIVE_CRITICAL_FACES = 10
+
+Terms = list[tuple[str, int]]
+
+
+class Verdict(NamedTuple):
+    success: bool
+    critical: bool
+
+
+def judge(value: int, target: int, *, offensive: bool) -> Verdict:
+    reach = OFFENSIVE_CRITICAL_FACES if offensive else CRITICAL_FACES
+    if value <= reach or value > FACES - reach:
+        return Verdict(success=value <= reach, critical=True)
+    return Verdict(success=value <= target, critical=False)
+
+
+class D100Rolled(SheetRoll[Sheet]):
+    sealed = frozenset({"sight"})
+    against = same("[{faces:?}{target}]")
+    verdict = Text(
+        "{success:réussite|échec}[{critical:?} critique][{automatic:?} automatique]",
+        "[{critical:?}critical ][{automatic:?}automatic ]{success:success|failure}",
+    )
+
+    roll: Overt[str]
+    stat: Overt[str]
+    skill: str | None = None
+    target: int
+    offensive: bool
+    success: Overt[bool]
+    critical: Overt[bool]
+    automatic: Overt[bool]
+    answers: Overt[str | None] = None
+    sight: Sight
+
+    def remember(self, memory: Memory) -> Memory:
+        if self.automatic:
+            return memory.but(roll=None, posture_die=None)
+        roll = OpenRoll(
+            id=self.roll,
+            value=self.faces[0],
+            target=self.target,
+            offensive=self.offensive,
+            sight=self.sight,
+            answers=self.answers,
+        )
+        return memory.but(roll=roll, posture_die=None)
+
+
+class TestRolled(D100Rolled):
+    test = same("{stat:word}[ + {skill}]")
+
+
+class Tested(Result):
+    target: int
+    success: Overt[bool]
+    critical: Overt[bool]
+
+
+class Attempt(Command):
+    """What tests, gifts, attacks and defences share. With `overrule`, the GM lets a character act regardless."""
+
+    returns: ClassVar[type[Result]] = Tested
+    gm_args = frozenset({"automatic", "overrule"})
+    player_choices = frozenset({"skill"})
+
+    character: CharacterId
+    skill: Name | None = None
+    modifier: Signed = 0
+    automatic: Overt[Flag] = False
+    overrule: Overt[Flag] = False
+
+    @property
+    def tested(self) -> str:
+        raise NotImplementedError
+
+    def terms(self, sheet: Sheet) -> Terms:
+        terms = [(self.tested, getattr(sheet, self.tested))]
+        if self.skill:
+            skill = find(sheet.skills, self.skill, WORDS["skill"])
+            terms.append((skill.name, skill.bonus))
+        extras = (("modifier", self.modifier), ("focus", FOCUS_BONUS if sheet.posture == "focus" else 0))
+        return terms + [(name, value) for name, value in extras if value]
+
+    def actor(self, table: Table) -> Sheet:
+        if not self.overrule:
+            require_conscious(table, self.character)
+        return table.sheet(self.character, Sheet)
+
+    def throw(self, table: Table, dice: Dice, kind: type[D100Rolled], **details: Any) -> Generator[Event, None, Tested]:
+        sheet = table.sheet(self.character, Sheet)
+        terms, offensive = self.terms(sheet), sheet.posture == "offensive"
+        target = sum(value for _, value in terms)
+        faces = () if self.automatic else (dice.roll(FACES, "test"),)
+        success, critical = judge(faces[0], target, offensive=offensive) if faces else (True, False)
+        yield kind(
+            character=self.character,
+            roll=table.new_id("roll"),
+            stat=self.tested,
+            skill=terms[1][0] if self.skill else None,
+            target=target,
+            offensive=offensive,
+            faces=faces,
+            success=success,
+            critical=critical,
+            automatic=self.automatic,
+            sight=sight_of(table),
+            **details,
+        )
+        return Tested(target=target, success=success, critical=critical)
+
+    def odds(self, table: Table) -> Odds | None:
+        if self.automatic:
+            return Odds(success=Fraction(1))
+        sheet = table.sheet(self.character, Sheet)
+        terms = self.terms(sheet)
+        target = sum(value for _, value in terms)
+        ways = Counter(judge(face, target, offensive=sheet.posture == "offensive") for face in range(1, FACES + 1))
+        return Odds(
+            success=Fraction(sum(count for verdict, count in ways.items() if verdict.success), FACES),
+            outcomes={
+                "critical_success": Fraction(ways[Verdict(success=True, critical=True)], FACES),
+                "critical_failure": Fraction(ways[Verdict(success=False, critical=True)], FACES),
+            },
+            threshold=target,
+            breakdown=terms,
+        )
+
+
+class RollTest(Attempt):
+    """Test a stat, with a skill when the situation calls for it."""
+
+    type = "aventures.test"
+    caption = same("Test")
+
+    stat: Overt[Stat]
+
+    @property
+    def tested(self) -> str:
+        return self.stat
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        self.actor(table)
+        yield from take_turn(table, self.character)
+        return (yield from self.throw(table, dice, TestRolled))

@@ -1,0 +1,102 @@
+"""La posture défensive: a parry or a dodge that cancels a hit."""
+
+from typing import Annotated, Literal
+
+from greffier_domain.dice import Dice
+from greffier_domain.entry import Sight
+from greffier_domain.events import SheetEvent
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Decision
+from greffier_domain.systems.aventures.attack import Sequel, open_attacks
+from greffier_domain.systems.aventures.combat import Assault, take_turn
+from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled
+from greffier_domain.systems.aventures.memory import Blow, Memory, sight_of
+from greffier_domain.systems.aventures.options import Options
+from greffier_domain.systems.aventures.sheet import Sheet
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import CharacterId, Folded, Overt
+
+Defence = Annotated[Literal["parry", "dodge"], Folded]
+
+NOTHING_TO_DEFEND = Refusal(
+    "nothing_to_defend",
+    Text("Aucune attaque réussie n’attend la défense de {name}.", "No hit is waiting for {name}’s defence."),
+)
+WRONG_POSTURE = Refusal(
+    "posture_forbids_defence",
+    Text(
+        "{defence:word} impossible dans cette posture ({posture:word}) : il faut la posture défensive.",
+        "{defence:word} is not possible in this posture ({posture:word}): it takes the defensive posture.",
+    ),
+)
+
+
+def defences(table: Table, sheet: Sheet) -> tuple[Defence, ...]:
+    if sheet.posture == "defensive":
+        return ("parry", "dodge")
+    if sheet.posture == "offensive" or not table.options(Options).open_defence:
+        return ()
+    return ("parry",) if sheet.posture == "focus" else ("parry", "dodge")
+
+
+class DefenceRolled(D100Rolled):
+    test = same("{defence:word}, {stat:word}[ + {skill}]")
+
+    defence: Overt[Defence]
+
+
+class AttackAnswered(SheetEvent[Sheet]):
+    """On the attacker."""
+
+    text = Text("[{parried:?}le coup de {character} est annulé]", "[{parried:?}{character}’s hit is cancelled]")
+    sealed = frozenset({"sight"})
+
+    attack: Overt[str]
+    parried: Overt[bool]
+    sight: Sight
+
+    def remember(self, memory: Memory) -> Memory:
+        blow = memory.blow and memory.blow.but(parried=self.parried, sight=self.sight)
+        return memory.settling(self.attack).but(blow=blow)
+
+
+class Defend(Attempt, Sequel):
+    """Parry or dodge with a Physique test: the hit of `attacker`, or else the latest one."""
+
+    type = "aventures.defend"
+    caption = Text("Se défendre", "Defend")
+    player_choices = Attempt.player_choices | {"defence"}
+
+    defence: Overt[Defence] = "parry"
+    attacker: Overt[CharacterId | None] = None
+
+    @property
+    def tested(self) -> str:
+        return "physique"
+
+    def attack(self, table: Table) -> tuple[Assault, Blow] | None:
+        aimed = [
+            (assault, blow)
+            for assault, blow in open_attacks(table)
+            if assault.opponent == self.character and self.attacker in (None, assault.character)
+        ]
+        # Which attack a player meets must not depend on a verdict that they may not see.
+        awaiting = [found for found in aimed if found[1].hit and found[1].parried is None]
+        secret = [found for found in aimed if found[1].sight.visibility != "public"]
+        in_the_open = [found for found in awaiting if found not in secret]
+        return next(iter(in_the_open + awaiting + secret), None)
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        sheet, attack = self.actor(table), self.attack(table)
+        if self.defence not in defences(table, sheet) and not self.overrule:
+            raise WRONG_POSTURE(defence=self.defence, posture=sheet.posture)
+        if attack is None or not attack[1].hit or attack[1].parried is not None:
+            raise NOTHING_TO_DEFEND(name=table.name(self.character))
+        assault = attack[0]
+        yield from take_turn(table, self.character)
+        tested = yield from self.throw(table, dice, DefenceRolled, defence=self.defence, answers=assault.roll)
+        yield AttackAnswered(
+            character=assault.character, attack=assault.roll, parried=tested.success, sight=sight_of(table)
+        )
+        return tested

@@ -1,0 +1,112 @@
+"""Les Dons: powers paid for in PSY and then in PV, and the rest that brings PSY back."""
+
+from collections.abc import Generator
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import Event, SheetEvent
+from greffier_domain.invalid import MISSING_FIELD
+from greffier_domain.names import find
+from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.systems.aventures.combat import IN_COMBAT, Scene, take_turn
+from greffier_domain.systems.aventures.d100 import Attempt, TestRolled
+from greffier_domain.systems.aventures.health import living, undergo
+from greffier_domain.systems.aventures.options import Options
+from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat
+from greffier_domain.systems.aventures.words import WORDS
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Flag, Name, Overt
+
+
+class GiftUsed(SheetEvent[Sheet]):
+    text = Text(
+        "{character} utilise un don[ : {gift}][{psy:?}, -{psy} PSY][{pv:?}, -{pv} PV]",
+        "{character} uses a gift[: {gift}][{psy:?}, -{psy} PSY][{pv:?}, -{pv} PV]",
+    )
+
+    gift: str
+    psy: int
+    pv: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.with_pv(-self.pv).but(psy=sheet.psy - self.psy)
+
+
+class Paid(Result):
+    """The last three are there when the gift came with a test."""
+
+    psy_spent: int
+    pv_spent: int
+    target: int | None = None
+    success: Overt[bool | None] = None
+    critical: Overt[bool | None] = None
+
+
+def pay(table: Table, character: str, gift: Gift) -> Generator[Event, None, Paid]:
+    sheet = table.sheet(character, Sheet)
+    cost = max(gift.cost - (table.options(Options).focus_discount if sheet.posture == "focus" else 0), 0)
+    psy = min(cost, sheet.psy)
+    yield from undergo(table, GiftUsed(character=character, gift=gift.name, psy=psy, pv=cost - psy))
+    return Paid(psy_spent=psy, pv_spent=cost - psy)
+
+
+class UseGift(Attempt):
+    """Use a gift. With a `stat` it is also tested, and costs the same if the test fails."""
+
+    type = "aventures.use_gift"
+    caption = Text("Utiliser un don", "Use a gift")
+    returns = Paid
+
+    gift: Name
+    stat: Overt[Stat | None] = None
+
+    @property
+    def tested(self) -> str:
+        if self.stat is None:
+            raise MISSING_FIELD().at("stat")
+        return self.stat
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        gift = find(self.actor(table).gifts, self.gift, WORDS["gift"])
+        yield from take_turn(table, self.character)
+        with_test = self.stat or self.skill or self.modifier
+        tested = (yield from self.throw(table, dice, TestRolled)).dump() if with_test else {}
+        return (yield from pay(table, self.character, gift)).but(**tested)
+
+    def odds(self, table: Table) -> Odds | None:
+        return super().odds(table) if self.stat else None
+
+
+class Rested(SheetEvent[Sheet]):
+    text = Text(
+        "{character} se repose[{psy:?} et regagne {psy} PSY]", "{character} rests[{psy:?} and regains {psy} PSY]"
+    )
+
+    psy: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.but(psy=sheet.psy + self.psy)
+
+
+class Refreshed(Result):
+    psy_restored: int
+
+
+class Rest(Command):
+    """Get all PSY back. There is no rest during a combat, unless the GM says so with `overrule`."""
+
+    type = "aventures.rest"
+    caption = Text("Se reposer", "Rest")
+    returns = Refreshed
+    gm_args = frozenset({"overrule"})
+
+    character: CharacterId
+    overrule: Overt[Flag] = False
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if table.scene(Scene).combat and not self.overrule:
+            raise IN_COMBAT()
+        sheet = living(table, self.character)
+        psy = max(sheet.psy_max - sheet.psy, 0)
+        yield Rested(character=self.character, psy=psy)
+        return Refreshed(psy_restored=psy)

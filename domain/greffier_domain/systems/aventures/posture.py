@@ -1,0 +1,73 @@
+"""Postures: when one may change. What each does is told with the rule that it bends."""
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import SheetEvent
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Command, Decision
+from greffier_domain.systems.aventures.combat import Scene
+from greffier_domain.systems.aventures.health import require_conscious
+from greffier_domain.systems.aventures.memory import Memory
+from greffier_domain.systems.aventures.sheet import Posture, Sheet
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Flag, Overt
+
+POSTURE_LOCKED = Refusal(
+    "posture_locked",
+    Text(
+        "La posture ne change qu’en début de tour, et {name} a déjà agi. Le MJ peut passer outre (overrule).",
+        "A posture changes only at the start of a turn, and {name} has acted. The GM may overrule this (overrule).",
+    ),
+)
+NO_POSTURE_DIE = Refusal(
+    "no_posture_die",
+    Text(
+        "Il faut un 3 ou un 4 au dé d’aventure pour changer la posture d’un adversaire.",
+        "It takes a 3 or a 4 on an adventure die to change an opponent’s posture.",
+    ),
+)
+
+
+class PostureChanged(SheetEvent[Sheet]):
+    text = Text("{character} change de posture[ : {posture:word}]", "{character} changes posture[: {posture:word}]")
+
+    posture: Posture
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.but(posture=self.posture)
+
+
+class PostureDieSpent(SheetEvent[Sheet]):
+    text = Text("{character} profite de son dé d’aventure", "{character} makes use of the adventure die")
+
+    die: Overt[str]
+
+    def remember(self, memory: Memory) -> Memory:
+        return memory.but(posture_die=None)
+
+
+class SetPosture(Command):
+    """Take a posture. After a 3 or a 4 on an adventure die it may be done at once, or to an `opponent`."""
+
+    type = "aventures.set_posture"
+    caption = Text("Changer de posture", "Change posture")
+    gm_args = frozenset({"overrule"})
+
+    character: CharacterId
+    posture: Posture
+    opponent: Overt[CharacterId | None] = None
+    overrule: Overt[Flag] = False
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        whose = self.opponent or self.character
+        die = table.memory(self.character, Memory).posture_die
+        if not self.overrule:
+            require_conscious(table, self.character)
+            combat = table.scene(Scene).combat
+            if whose != self.character or (combat and whose in combat.acted):
+                if die is None:
+                    raise POSTURE_LOCKED(name=table.name(whose)) if whose == self.character else NO_POSTURE_DIE()
+                yield PostureDieSpent(character=self.character, die=die)
+        table.sheet(whose, Sheet)
+        yield PostureChanged(character=whose, posture=self.posture)
+        return None

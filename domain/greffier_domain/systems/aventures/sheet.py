@@ -1,0 +1,136 @@
+"""Votre personnage: three stats, skills, gifts, PV and PSY, and what the character carries."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+
+from greffier_domain import state
+from greffier_domain.notation import Amount
+from greffier_domain.values import Count, Folded, Label, Name, NamedItems, Positive, Signed, Value
+
+Stat = Annotated[Literal["physique", "social", "mental"], Folded]
+Posture = Annotated[Literal["none", "offensive", "defensive", "focus"], Folded]
+Condition = Annotated[Literal["ok", "coma", "dead"], Folded]
+GearState = Annotated[Literal["worn", "broken", "lost"], Folded]
+
+STAT_BUDGET = 170
+GAUGE_BUDGET = 15
+SKILLS = 4
+LEAST_BONUS = 10
+MOST_GIFTS = 5
+GIFT_COSTS = range(1, 4)
+
+
+class Skill(Value):
+    name: Name
+    bonus: Signed = LEAST_BONUS
+
+
+class Gift(Value):
+    name: Name
+    cost: Count = 1
+    damage: Amount | None = None
+
+
+class Gear(Value):
+    name: Name
+    state: GearState | None = None
+
+    @property
+    def usable(self) -> bool:
+        return self.state not in ("broken", "lost")
+
+    def worn_by(self, points: int) -> Self:
+        return self
+
+    def repaired(self) -> Self:
+        return self.but(state=None)
+
+
+class Weapon(Gear):
+    damage: Amount
+
+
+class Armour(Gear):
+    points: Count
+    wear: Count = 0
+
+    @property
+    def protection(self) -> int:
+        return max(self.points - self.wear, 0) if self.usable else 0
+
+    def worn_by(self, points: int) -> Self:
+        return self.but(wear=self.wear + points)
+
+    def repaired(self) -> Self:
+        return self.but(state=None, wear=0)
+
+
+class Item(Gear):
+    detail: Label = ""
+
+
+def _one_armour(given: Any) -> Any:
+    return [{"name": "Armure", "points": given}] if type(given) is int else given
+
+
+def _bare_name(given: Any) -> Any:
+    return {"name": given} if isinstance(given, str) else given
+
+
+def _condition(pv: int, pv_max: int) -> Condition:
+    return "dead" if pv <= -pv_max else "coma" if pv <= 0 else "ok"
+
+
+class Sheet(state.Sheet):
+    start_full = {"pv": "pv_max", "psy": "psy_max"}
+    derived = {"condition": "pv"}
+
+    physique: Count
+    social: Count
+    mental: Count
+    pv_max: Positive
+    psy_max: Count
+    pv: Signed = 0
+    psy: Count = 0
+    pv_withheld: Count = 0
+    skills: NamedItems[Skill] = ()
+    gifts: NamedItems[Gift] = ()
+    weapons: NamedItems[Weapon] = ()
+    armour: Annotated[NamedItems[Armour], BeforeValidator(_one_armour)] = ()
+    equipment: NamedItems[Annotated[Item, BeforeValidator(_bare_name)]] = ()
+    posture: Posture = "none"
+    condition: Condition = Field(default="ok", validate_default=True)
+
+    @field_validator("condition")
+    @classmethod
+    def _follow_pv(cls, given: Condition, info: ValidationInfo) -> Condition:
+        known = info.data
+        return _condition(known["pv"], known["pv_max"]) if "pv" in known and "pv_max" in known else given
+
+    def with_pv(self, change: int) -> Self:
+        return self.but(pv=self.pv + change, condition=_condition(self.pv + change, self.pv_max))
+
+    @property
+    def gear(self) -> tuple[Gear, ...]:
+        return (*self.weapons, *self.armour, *self.equipment)
+
+    def cautions(self) -> Iterator[state.Caution]:
+        if (stats := self.physique + self.social + self.mental) != STAT_BUDGET:
+            yield state.Caution(code="odd_stats", values={"total": stats, "budget": STAT_BUDGET})
+        if (gauges := self.pv_max + self.psy_max) != GAUGE_BUDGET:
+            yield state.Caution(code="odd_gauges", values={"total": gauges, "budget": GAUGE_BUDGET})
+        for name, value, maximum in (("pv", self.pv, self.pv_max), ("psy", self.psy, self.psy_max)):
+            if value > maximum:
+                yield state.Caution(code="over_maximum", values={"name": name, "maximum": maximum})
+        if len(self.skills) > SKILLS:
+            yield state.Caution(code="many_skills", values={"total": len(self.skills), "budget": SKILLS})
+        if len(self.gifts) > MOST_GIFTS:
+            yield state.Caution(code="many_gifts", values={"total": len(self.gifts), "budget": MOST_GIFTS})
+        for skill in self.skills:
+            if skill.bonus < LEAST_BONUS:
+                yield state.Caution(code="odd_bonus", values={"name": skill.name, "value": skill.bonus})
+        for gift in self.gifts:
+            if gift.cost not in GIFT_COSTS:
+                yield state.Caution(code="odd_cost", values={"name": gift.name, "value": gift.cost})
