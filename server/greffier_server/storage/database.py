@@ -84,6 +84,9 @@ class Database(ABC):
             self._query(f"INSERT INTO {META} VALUES (?, ?) ON CONFLICT DO NOTHING", (name, default), write=True)
         return str(self._query(select, (name,))[0][0])
 
+    def settings(self) -> dict[str, str]:
+        return dict(self._query(f"SELECT name, value FROM {META}"))
+
     def admin_key(self) -> str:
         return self.setting("admin_key", secrets.token_urlsafe(24))
 

@@ -1,0 +1,127 @@
+"""Looking after a store. Each of these is safe while servers play on it."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from greffier_domain.names import fold
+from greffier_domain.state import Register
+from greffier_server.cli.shared import (
+    CampaignArgument,
+    DatabaseOption,
+    Failure,
+    base_url,
+    journal_of,
+    read_settings,
+    with_progress,
+)
+from greffier_server.links import member_link
+from greffier_server.live.access import renew_link
+from greffier_server.live.hall import Hall
+from greffier_server.storage import backup as backups
+from greffier_server.storage.catalogue import list_campaigns
+from greffier_server.storage.database import Database
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.locate import open_database
+from greffier_server.storage.transfer import Rebuild
+
+commands = typer.Typer()
+
+BackupArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A backup, which is a SQLite file.")]
+_UNWRAPPED = 10_000
+
+
+@commands.command()
+def backup(path: BackupArgument, database: DatabaseOption = None) -> None:
+    """Copy the whole store, as of one moment, into one private file. Play goes on meanwhile."""
+    with open_database(database, create=False) as store:
+        saved = backups.back_up(store, path)
+    print(f"Saved {_counted(saved)} to {path}. It holds the dice seeds and every secret of play: keep it private.")
+
+
+@commands.command()
+def restore(path: BackupArgument, database: DatabaseOption = None) -> None:
+    """Load a backup into an empty store of either kind, all or nothing, and renew the dice seeds."""
+    with backups.opened_backup(path) as saved, open_database(database) as store:
+        restored = backups.restore(saved, store)
+    print(f"Restored {_counted(restored)}, with new dice seeds. Links work as they did when the backup was made.")
+
+
+@commands.command()
+def renew_seeds(database: DatabaseOption = None) -> None:
+    """Give every member a new dice seed. Run it after restoring a store by any other means than “restore”."""
+    with open_database(database, create=False) as store:
+        renewed = store.campaigns()
+        for campaign in renewed:
+            backups.renew_seeds(store, campaign)
+    print(f"Renewed the dice seeds of {_counted(renewed)}.")
+
+
+@commands.command()
+def rebuild(
+    campaign: Annotated[str | None, typer.Argument(metavar="[CAMPAIGN]", help="By default, all of them.")] = None,
+    database: DatabaseOption = None,
+) -> None:
+    """Write the streams, snapshots and indexes again from the journal alone."""
+    with open_database(database, create=False) as store:
+        for each in store.campaigns() if campaign is None else [journal_of(store, campaign).campaign]:
+            journal = Journal(store, each, Journal(store, each).head())
+            entries = with_progress(journal.entries(1, journal.seq), journal.seq, "Rebuilding")
+            store.load(Rebuild(each, entries), replace=True)
+            print(f"Rebuilt the campaign {each}: {journal.seq} entries.")
+
+
+@commands.command()
+def campaigns(database: DatabaseOption = None) -> None:
+    """List the campaigns, the most recently played first."""
+    table = Table("id", "name", "games", "entries", "last played", "GMs", box=None, pad_edge=False)
+    with open_database(database, create=False) as store:
+        for found in list_campaigns(store):
+            games, gms = ", ".join(found["systems"]), ", ".join(found["gms"].values())
+            cells = found["id"], found["name"], games, str(found["entries"]), found["last_at"], gms
+            table.add_row(*map(Text, cells))
+    Console(width=_UNWRAPPED).print(table if table.rows else "This database holds no campaign yet.")
+
+
+@commands.command()
+def link(
+    campaign: CampaignArgument,
+    member: Annotated[
+        str | None, typer.Option(envvar="GREFFIER_MEMBER", metavar="ID_OR_NAME", help="By default, the only GM.")
+    ] = None,
+    database: DatabaseOption = None,
+) -> None:
+    """Print a new link for a GM, or any member, who lost theirs. The old one stops working."""
+    base = base_url(read_settings())
+    with open_database(database, create=False) as store:
+        register = journal_of(store, campaign).campaign_alone().own.register
+        chosen = _choose(register, member)
+        token = asyncio.run(_new_token(store, campaign, chosen))
+    print(f"{register.members[chosen].name}: {member_link(base, campaign, token)}")
+
+
+def _choose(register: Register, wanted: str | None) -> str:
+    members = register.members
+    if wanted is None:
+        found = register.gms
+    else:
+        found = [wanted] if wanted in members else [key for key in members if fold(members[key].name) == fold(wanted)]
+    if len(found) == 1:
+        return found[0]
+    cause = "several members fit" if found else f"no member is called “{wanted}”"
+    choices = "".join(f"\n  {key}  {members[key].name} ({members[key].role})" for key in found or members)
+    raise Failure(f"{cause}; give --member one of these ids:{choices}")
+
+
+async def _new_token(store: Database, campaign: str, member: str) -> str:
+    async with Hall.open(store) as hall:
+        return (await renew_link(await hall.room(campaign), member, None)).token
+
+
+def _counted(ids: list[str]) -> str:
+    return f"{len(ids)} campaign{'' if len(ids) == 1 else 's'}"

@@ -1,0 +1,106 @@
+"""A whole store's way out to one SQLite file, and back into a store of either kind."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from eventsourcing.persistence import IntegrityError
+
+from greffier_server.storage.database import META, Database, TableRow, UnusableStore
+from greffier_server.storage.draft import Draft
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.keyring import Keyring
+from greffier_server.storage.ledger import Rows
+from greffier_server.storage.sqlite import SQLite
+from greffier_server.storage.transfer import table_rows
+
+
+def back_up(database: Database, path: Path) -> list[str]:
+    """Replace `path`, in one step, with the store as of one moment. Gives the campaigns that it holds."""
+    if Path(f"{path.resolve()}-wal").exists():
+        raise UnusableStore(f"{path} is a database in use, which a backup would overwrite")
+    if path.is_dir() or not path.parent.is_dir():
+        raise UnusableStore(f"cannot write {path}: name a file in a folder that exists")
+    with tempfile.TemporaryDirectory(prefix=".greffier-backup-", dir=path.parent) as scratch:
+        partial = Path(scratch) / "backup.sqlite3"
+        with SQLite(partial) as copy:
+            copy.load(database.dump())
+            _copy_settings(database, copy)
+            campaigns = copy.campaigns()
+        with closing(sqlite3.connect(partial)) as connection:
+            connection.execute("PRAGMA journal_mode = DELETE")  # A WAL file cannot be read in a read-only folder.
+        partial.replace(path)
+    _sync_folder(path.parent)
+    return campaigns
+
+
+@contextmanager
+def opened_backup(path: Path) -> Iterator[Database]:
+    """A scratch copy, since opening a store writes to it and a backup must stay as it is."""
+    if not path.is_file():
+        raise UnusableStore(f"there is no backup at {path}")
+    with tempfile.TemporaryDirectory(prefix="greffier-restore-") as scratch:
+        copied = Path(scratch) / "backup.sqlite3"
+        try:
+            with (
+                closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as source,
+                closing(sqlite3.connect(copied)) as target,
+            ):
+                source.execute(f"SELECT 1 FROM {META}")
+                source.backup(target)
+                (verdict,) = target.execute("PRAGMA integrity_check(1)").fetchone()
+        except sqlite3.Error as error:
+            verdict = str(error)
+        if verdict != "ok":
+            raise UnusableStore(f"{path} is not a Greffier backup, or is damaged: {verdict}")
+        with SQLite(copied) as backup:
+            yield backup
+
+
+def restore(backup: Database, database: Database) -> list[str]:
+    """All or nothing, with new seeds: those in the backup may have been revealed since it was made."""
+    if database.campaigns():
+        raise UnusableStore("this database already holds campaigns; restore into an empty one")
+    campaigns = backup.campaigns()
+
+    def rows() -> Iterator[TableRow]:
+        yield from backup.dump()
+        for campaign in campaigns:
+            yield from table_rows(_renewal(backup, campaign))
+
+    database.load(rows())
+    _copy_settings(backup, database)
+    return campaigns
+
+
+def renew_seeds(database: Database, campaign: str) -> None:
+    while True:
+        rows = _renewal(database, campaign)
+        with suppress(IntegrityError):  # A server took that place in the journal first.
+            return database.append(rows.events, rows.snapshots)
+
+
+def _renewal(database: Database, campaign: str) -> Rows:
+    ledger, keyring = Journal(database, campaign).ledger(), Keyring.load(database, campaign)
+    assert keyring, "a campaign is listed by its keyring"
+    draft = Draft(database, ledger, keyring)
+    draft.renew_seeds()
+    return draft.rows
+
+
+def _copy_settings(source: Database, target: Database) -> None:
+    for name, value in source.settings().items():
+        target.setting(name, value)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename durable, where the system lets a folder be opened: Windows does not."""
+    with suppress(PermissionError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
