@@ -64,8 +64,9 @@ def _servers(new_store):
 
     yield server
     for each in running.values():
+        output = each.output()
         each.__exit__()
-        assert "Traceback" not in each.output(), each.output()
+        assert "Traceback" not in output, output
 
 
 @pytest.fixture(params=STORES)

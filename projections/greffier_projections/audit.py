@@ -103,6 +103,8 @@ class Audit:
         if again.hash != entry.hash:
             found, expected = entry.dump(), again.dump()
             different = [name for name in (*_DIFFERENCES, *expected) if found.get(name) != expected.get(name)]
+            if different == ["hash"]:
+                return "it is not in its stored form"
             return _DIFFERENCES.get(different[0], f"its “{different[0]}” is not what its command gives")
         self._spool.append(again)
         self.summary.count(entry, by_gm=self._spool.head.register.is_gm(entry.member))
