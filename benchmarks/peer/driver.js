@@ -1,0 +1,84 @@
+// The one load driver. Each table sends a move, waits until all its sockets have it, and sends the next.
+// It reads its plan as JSON on standard input, and prints its figures as JSON.
+const { randomBytes } = require("node:crypto");
+const { readFileSync } = require("node:fs");
+const WebSocket = require("ws");
+
+const plan = JSON.parse(readFileSync(0, "utf8"));
+const GIVE_UP_MS = 180_000;
+const begins = (data, text) => data.latin1Slice(0, Math.min(text.length, data.length)) === text;
+
+const greffier = {
+  open: (socket, seat) => socket.send(JSON.stringify({ type: "hello", token: seat.token })),
+  hear(data) {
+    if (begins(data, '{"type":"error"')) throw new Error(data.toString());
+    return begins(data, '{"type":"entry"') ? "move" : begins(data, '{"type":"state"') ? "ready" : null;
+  },
+  move(seat) {
+    const args = { character: seat.character, domain: "corps", situation: 1 };
+    return JSON.stringify({ type: "command", command: { id: randomBytes(8).toString("hex"), type: "ardri.act", args } });
+  },
+};
+
+// Socket.IO's framing, spoken directly so that no client library's cost is counted against the peer.
+const boardgame = {
+  open() {},
+  hear(data, socket, seat, table) {
+    if (begins(data, '42/dice,["update"')) return "move";
+    if (begins(data, '42/dice,["sync"')) return "ready";
+    if (begins(data, "40/dice")) socket.send(`42/dice,${JSON.stringify(["sync", table.id, seat.id, null, table.seats.length])}`);
+    else if (begins(data, "0{")) socket.send("40/dice,");
+    else if (begins(data, "2")) socket.send("3");
+    return null;
+  },
+  move(seat, table, turn) {
+    const action = { type: "MAKE_MOVE", payload: { type: "roll", args: [], playerID: seat.id } };
+    return `42/dice,${JSON.stringify(["update", action, turn, table.id, seat.id])}`;
+  },
+};
+const protocol = { greffier, boardgame }[plan.protocol];
+
+async function sit(table) {
+  table.sockets = [];
+  table.turn = 0;
+  for (const seat of table.seats) {
+    const socket = new WebSocket(table.url, { perMessageDeflate: false, skipUTF8Validation: true });
+    table.sockets.push(socket);
+    await new Promise((ready) => {
+      socket.on("open", () => protocol.open(socket, seat));
+      socket.on("message", (data) => {
+        const heard = protocol.hear(data, socket, seat, table);
+        if (heard === "ready") ready();
+        if (heard === "move" && --table.waiting === 0) table.done();
+      });
+    });
+  }
+}
+
+async function play(table, moves, latencies) {
+  for (const last = table.turn + moves; table.turn < last; table.turn++) {
+    const index = table.turn % table.seats.length;
+    const sent = performance.now();
+    table.waiting = table.seats.length;
+    await new Promise((done) => {
+      table.done = done;
+      table.sockets[index].send(protocol.move(table.seats[index], table, table.turn));
+    });
+    latencies.push(performance.now() - sent);
+  }
+}
+
+async function main() {
+  setTimeout(() => { throw new Error("The run took too long."); }, GIVE_UP_MS);
+  for (const table of plan.tables) await sit(table);
+  await Promise.all(plan.tables.map((table) => play(table, plan.warmup, [])));
+  const latencies = [];
+  const start = performance.now();
+  await Promise.all(plan.tables.map((table) => play(table, plan.moves, latencies)));
+  const perSecond = (1000 * latencies.length) / (performance.now() - start);
+  latencies.sort((a, b) => a - b);
+  const at = (share) => latencies[Math.floor(share * (latencies.length - 1))];
+  process.stdout.write(JSON.stringify({ per_second: perSecond, p50_ms: at(0.5), p99_ms: at(0.99) }), () => process.exit(0));
+}
+
+main();

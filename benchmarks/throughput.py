@@ -1,0 +1,124 @@
+"""Commands per second at 20 tables of 6 sockets: Greffier, the peer and a bare relay, taking turns."""
+
+import os
+import secrets
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import median
+
+import orjson
+
+from tests import postgres
+from tests.serving import Server, eventually, free_port
+
+PEER = Path(__file__).parent / "peer"
+TABLES, SEATS, WARMUP, MOVES = 20, 6, 30, 200
+
+SQLITE, POSTGRES = "Greffier, SQLite", "Greffier, PostgreSQL"
+IN_MEMORY, FLAT_FILE, RELAY = "boardgame.io, in memory", "boardgame.io, FlatFile", "Bare relay"
+
+
+def drive(protocol, tables, moves=MOVES):
+    plan = orjson.dumps({"protocol": protocol, "tables": tables, "warmup": WARMUP, "moves": moves})
+    return orjson.loads(
+        subprocess.run(["node", PEER / "driver.js"], input=plan, stdout=subprocess.PIPE, check=True).stdout
+    )
+
+
+def greffier_tables(server):
+    tables = []
+    for _ in range(TABLES):
+        gm = server.campaign("ardri")
+        members = [gm, *(gm.invite(f"Player {number}") for number in range(1, SEATS))]
+        seats = [{"token": member.token, "character": member.create("ardri")} for member in members]
+        tables.append({"url": f"ws://127.0.0.1:{server.port}{gm.path}/ws", "seats": seats})
+    return tables
+
+
+def plain_tables(url):
+    seats = [{"id": str(seat), "token": "t" * 32, "character": "c" * 16} for seat in range(SEATS)]
+    return [
+        {"id": name, "url": url.format(name), "seats": seats} for name in (secrets.token_hex(4) for _ in range(TABLES))
+    ]
+
+
+@contextmanager
+def listening(*command):
+    """Runs a command, in which "PORT" stands for a free port, and gives that port."""
+
+    def accepts():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    port, production = free_port(), {**os.environ, "NODE_ENV": "production"}
+    process = subprocess.Popen([str(port) if part == "PORT" else part for part in command], env=production)
+    try:
+        eventually(accepts)
+        yield port
+    finally:
+        process.kill()
+        process.wait()
+
+
+def measure(scratch, rounds):
+    """For each server, the median of each figure. Every round has new tables."""
+    with ExitStack() as stack:
+
+        def greffier(database):
+            server = stack.enter_context(Server(database))
+            return lambda: drive("greffier", greffier_tables(server))
+
+        def peer(*store):
+            port = stack.enter_context(listening("node", PEER / "server.js", "PORT", *store))
+            return lambda: drive(
+                "boardgame", plain_tables(f"ws://127.0.0.1:{port}/socket.io/?EIO=4&transport=websocket")
+            )
+
+        relay = stack.enter_context(listening(sys.executable, "-m", "benchmarks.relay", "PORT"))
+        contenders = {
+            SQLITE: greffier(scratch / "throughput.sqlite3"),
+            IN_MEMORY: peer(),
+            FLAT_FILE: peer(scratch / "flat"),
+        }
+        if binaries := postgres.find_binaries():
+            contenders[POSTGRES] = greffier(stack.enter_context(postgres.Cluster(binaries)).url)
+        contenders[RELAY] = lambda: drive("greffier", plain_tables(f"ws://127.0.0.1:{relay}/{{}}"))
+        runs = [{name: run() for name, run in contenders.items()} for _ in range(rounds)]
+    return {
+        name: {figure: median(run[name][figure] for run in runs) for figure in runs[0][name]}
+        | {"spread": [extreme(run[name]["per_second"] for run in runs) for extreme in (min, max)]}
+        for name in contenders
+    }
+
+
+def report(figures):
+    print("| Server | Commands/s | Slowest and fastest round | p50 ms | p99 ms |\n| --- | --- | --- | --- | --- |")
+    for name, got in figures.items():
+        spread = "{:,.0f} to {:,.0f}".format(*got["spread"])
+        print(f"| {name} | {got['per_second']:,.0f} | {spread} | {got['p50_ms']:.1f} | {got['p99_ms']:.1f} |")
+    print()
+    for ours, other in ((SQLITE, IN_MEMORY), (SQLITE, FLAT_FILE), (POSTGRES, SQLITE), (SQLITE, RELAY)):
+        if ours in figures:
+            print(f"{ours} against {other}: {figures[ours]['per_second'] / figures[other]['per_second']:.2f}x")
+
+
+def chart(figures):
+    rows = sorted(figures.items(), key=lambda item: -item[1]["per_second"])
+    scale, marks = 380 / rows[0][1]["per_second"], []
+    for index, (name, got) in enumerate(rows):
+        y, width = 40 + 30 * index, got["per_second"] * scale
+        colour = "#a8432b" if name.startswith("Greffier") else "#9a9488"
+        marks.append(
+            f'<text x="180" y="{y + 15}" text-anchor="end">{name}</text>'
+            f'<rect x="190" y="{y}" width="{width:.0f}" height="21" rx="3" fill="{colour}"/>'
+            f'<text x="{196 + width:.0f}" y="{y + 15}">{got["per_second"]:,.0f}</text>'
+        )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{50 + 30 * len(rows)}" font-family="sans-serif" '
+        'font-size="13" fill="#222">\n<rect width="100%" height="100%" fill="#fff"/>\n'
+        f'<text x="12" y="22" font-weight="bold">Commands per second, {TABLES} tables of {SEATS} sockets. '
+        "Only Greffier syncs to disk.</text>\n" + "\n".join(marks) + "\n</svg>\n"
+    )
