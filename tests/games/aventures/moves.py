@@ -15,7 +15,7 @@ def moves(rng, state, characters):
     yield "aventures.set_posture", actor | {"posture": "defensive"} | rng.choice([{}, {"opponent": opponent}])
     for means in ({}, {}, {"gift": gift["name"]}):
         yield "aventures.attack", actor | modifier | means | {"opponent": opponent}
-    for attack in scene.get("attacks", ()):
+    for attack in scene.get("attacks", []) * 3:
         defence = {"character": attack["opponent"], "defence": rng.choice(["parry", "dodge"])}
         yield "aventures.defend", defence | {"overrule": rng.random() < 0.3}
         yield "aventures.damage", {"character": attack["character"]}

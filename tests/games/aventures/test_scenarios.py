@@ -2,17 +2,8 @@
 
 import pytest
 
+from tests.games.aventures.fighter import SHEET
 from tests.tabletop import Tabletop
-
-SHEET = {
-    "physique": 60,
-    "social": 50,
-    "mental": 60,
-    "pv_max": 10,
-    "psy_max": 5,
-    "gifts": [{"name": "Éclair", "cost": 3}],
-    "weapons": [{"name": "Épée", "damage": "1d6"}],
-}
 
 
 @pytest.fixture

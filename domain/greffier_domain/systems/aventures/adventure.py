@@ -81,7 +81,7 @@ class AdventureDieRolled(SheetRoll[Sheet]):
 
 class RollMoved(SheetEvent[Sheet]):
     text = Text(
-        "le jet de {character} passe de {before} à {value} : {success:réussite|échec}[{critical:?} critique]",
+        "son jet passe de {before} à {value} : {success:réussite|échec}[{critical:?} critique]",
         "{character}’s roll goes from {before} to {value}: [{critical:?}critical ]{success:success|failure}",
     )
     sealed = frozenset({"sight"})

@@ -21,7 +21,7 @@ Defence = Annotated[Literal["parry", "dodge"], Folded]
 
 NOTHING_TO_DEFEND = Refusal(
     "nothing_to_defend",
-    Text("Aucune attaque réussie n’attend la défense de {name}.", "No hit is waiting for {name}’s defence."),
+    Text("{name} n’a aucun coup à parer ou à esquiver.", "No hit is waiting for {name}’s defence."),
 )
 WRONG_POSTURE = Refusal(
     "posture_forbids_defence",
@@ -49,7 +49,7 @@ class DefenceRolled(D100Rolled):
 class AttackAnswered(SheetEvent[Sheet]):
     """On the attacker."""
 
-    text = Text("[{parried:?}le coup de {character} est annulé]", "[{parried:?}{character}’s hit is cancelled]")
+    text = Text("[{parried:?}le coup porté par {character} est annulé]", "[{parried:?}{character}’s hit is cancelled]")
     sealed = frozenset({"sight"})
 
     attack: Overt[str]

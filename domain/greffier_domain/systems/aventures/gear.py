@@ -37,7 +37,8 @@ def _changed(sheet: Sheet, item: str, change: Callable[[Gear], Gear]) -> Sheet:
 
 class GearDamaged(SheetEvent[Sheet]):
     text = Text(
-        "L’équipement de {character} en pâtit[ : {item}, état {state:word}][{wear:?}, protection -{wear}][ ({reason})]",
+        "{character} voit son équipement souffrir[ : {item}, état {state:word}][{wear:?}, protection -{wear}]"
+        "[ ({reason})]",
         "{character}’s gear suffers[: {item}, {state:word}][{wear:?}, protection -{wear}][ ({reason})]",
     )
 

@@ -18,7 +18,7 @@ NOT_LOWER = Refusal(
     Text("{name} n’a que {pv} PV : indiquez un nombre plus bas.", "{name} has only {pv} PV: give a lower number."),
 )
 NOT_LOWERED = Refusal(
-    "pv_not_lowered", Text("Les PV de {name} n’ont pas été abaissés.", "{name}’s PV have not been lowered.")
+    "pv_not_lowered", Text("{name} n’a pas vu ses PV abaissés.", "{name}’s PV have not been lowered.")
 )
 
 

@@ -25,7 +25,7 @@ class Blow(Value):
 
     roll: str
     hit: bool
-    weapon: str | None
+    weapon: str | None = None
     damage: int | str
     sight: Sight
     """That of the last roll to bear on it."""
