@@ -29,6 +29,11 @@ SPECTATOR = Refusal(
     Text("Un spectateur regarde, mais ne joue pas.", "A spectator may watch, not play."),
     "forbidden",
 )
+GM_BOT_ONLY = Refusal(
+    "gm_only",
+    Text("Seul le robot d’un MJ peut utiliser « on_behalf_of ».", "Only a GM’s bot may use “on_behalf_of”."),
+    "forbidden",
+)
 NO_ENTERED_DICE = Refusal(
     "entered_dice_off",
     Text(
@@ -116,7 +121,7 @@ def _principal(register: Register, author: str, sent: Sent) -> str:
     sponsor = register.members[author].sponsor
     principal = sent.on_behalf_of or sponsor or author
     if principal != (sponsor or author) and not (sponsor and register.is_gm(sponsor)):
-        raise GM_ONLY(what="on_behalf_of")
+        raise GM_BOT_ONLY()
     if principal not in register.members:
         raise NOT_A_MEMBER(id=principal)
     if register.members[principal].role == "spectator":

@@ -25,7 +25,7 @@ TOO_MANY_DICE = malformed(
     "{given} {given:dé saisi|dés saisis}, mais ce jet en demande {needed}.",
     "{given} {given:die|dice} entered, but this roll takes {needed}.",
 )
-_PERCENTILE = re.compile(r"([0-9])0(?: ?\+ ?([0-9]))?")
+_PERCENTILE = re.compile(r"([0-9])(?:0 ?\+ ?)?([0-9])")
 
 
 class Die(Value):
@@ -115,4 +115,4 @@ class EnteredDice(Dice):
 def _read_percentile(shown: str) -> int | None:
     """Two d10 as they lie on the table: "90+0" is 90, "00+2" is 2 and "00+0" is 100."""
     found = _PERCENTILE.fullmatch(shown)
-    return (int(found[1]) * 10 + int(found[2] or 0) or 100) if found else None
+    return (int(found[1]) * 10 + int(found[2]) or 100) if found else None

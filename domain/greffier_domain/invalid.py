@@ -72,7 +72,7 @@ def retell(error: dict[str, Any], model: type[BaseModel] | None = None) -> Refus
     elif error["type"] == "missing":
         refused = MISSING_FIELD()
     elif error["type"] == "extra_forbidden":
-        refused = UNKNOWN_FIELD(near=nearest(path[-1], _field_names(model)))
+        refused = UNKNOWN_FIELD(near=nearest(path[-1], _fields_at(model, path[:-1])))
     elif error["type"] == "literal_error":
         choices = context["expected"].replace("'", "").replace(" or ", ", ")
         refused = UNKNOWN_CHOICE(value=str(error["input"])[: limits.NAME_CHARS], choices=choices)
@@ -81,10 +81,16 @@ def retell(error: dict[str, Any], model: type[BaseModel] | None = None) -> Refus
     return refused.at(".".join(path))
 
 
-def _field_names(annotation: Any) -> Iterator[str]:
+def _fields_at(model: type[BaseModel] | None, path: list[str]) -> list[str]:
+    """The fields of the value that `path` leads to. Its other parts are indexes and keys."""
+    for part in path:
+        if model and part in model.model_fields:
+            model = next(_models(model.model_fields[part].annotation), None)
+    return list(model.model_fields) if model else []
+
+
+def _models(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        for name, field in annotation.model_fields.items():
-            yield name
-            yield from _field_names(field.annotation)
+        yield annotation
     for argument in get_args(annotation):
-        yield from _field_names(argument)
+        yield from _models(argument)

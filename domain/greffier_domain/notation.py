@@ -93,7 +93,9 @@ def read(notation: str | int) -> Notation:
     if isinstance(notation, int):
         return Notation((), notation)
     _within(len(notation), 1, limits.NOTATION_CHARS, Text("caractères", "characters"))
-    text = unicodedata.normalize("NFKC", notation).translate(_DASHES).lower()
+    # NFKC alone would read a stray "²", which is beside "1" on a French keyboard, as one more digit.
+    plain = (c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in notation)
+    text = "".join(plain).translate(_DASHES).lower()
     pools: list[Pool] = []
     constant = position = 0
     while position < len(text):

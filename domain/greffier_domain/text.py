@@ -85,9 +85,10 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
     if isinstance(value, Text):
         return value[language]
     if isinstance(value, dict):
+        # The journal sorts keys, and a line must read the same before and after it is stored.
         return ", ".join(
             f"{_spell(key, 'word', language, words, names)} {_spell(item, 'word', language, words, names)}"
-            for key, item in value.items()
+            for key, item in sorted(value.items())
         )
     if isinstance(value, list | tuple):
         spelled = (

@@ -179,7 +179,8 @@ class Answer(Command):
         return {**args, "args": {**args.get("args", {}), **changes}}
 
     def _answering(self, request: Request, table: Table) -> str:
-        mine = [c for c in request.characters if c == self.character or (not self.character and table.controls(c))]
+        in_play = [c for c in request.characters if table.get(f"character:{c}")]
+        mine = [c for c in in_play if c == self.character or (not self.character and table.controls(c))]
         if not mine:
             raise NOT_ASKED()
         waiting = [character for character in mine if character not in request.replies]

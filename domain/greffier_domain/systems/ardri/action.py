@@ -83,7 +83,7 @@ class Throw(Value):
 
     hit_dice: tuple[int, ...]
     critical: bool
-    spent: int | None
+    spent: int | None = None
 
     @classmethod
     def read(cls, faces: Sequence[int], threshold: int, offered: int | None) -> "Throw":
