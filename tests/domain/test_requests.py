@@ -1,0 +1,139 @@
+import pytest
+
+ARDRI = {"force": 5, "esprit": 5, "intention": 5}
+
+
+def ask(table, type, args, **envelope):
+    entry = table.play("request", {"command": {"type": type, "args": args}}, **envelope)
+    return {"request": entry["result"]["request"]}
+
+
+def ask_test(table, character, **envelope):
+    return ask(table, "aventures.test", {"character": character, "stat": "social", "modifier": -10}, **envelope)
+
+
+@pytest.fixture
+def group(table):
+    """A coordination asked of Ana and Bob, who enter their dice."""
+    table.play("campaign.configure", {"options": {"entered_dice": True}})
+    pair = [table.create(name, ARDRI, system="ardri", by=name) for name in ("ana", "bob")]
+    return ask(table, "ardri.coordinate", {"rolls": [{"character": c, "domain": "foi"} for c in pair]})
+
+
+def waiting(table):
+    state = table.state()
+    return [[state["characters"][c]["name"] for c in request["waiting"]] for request in state["requests"].values()]
+
+
+def test_only_the_player_asked_answers_once_with_the_gms_modifiers(table, a):
+    request = ask_test(table, a)
+    assert table.refused("answer", request, by="bob").code == "not_asked"
+    assert table.refused("answer", {**request, "args": {"modifier": 50}}, by="ana").code == "gm_only"
+    assert table.preview("answer", request, by="ana")["odds"]["success"] == 0.4
+    assert table.play("answer", request, by="ana")["result"]["target"] == 40
+    assert table.refused("answer", request, by="ana").code == "request_not_open"
+
+
+def test_a_player_adds_a_choice_that_the_gm_left_open(table, a):
+    table.play("character.edit", {"character": a, "patch": {"skills": [{"name": "Charme", "bonus": 15}]}})
+    assert table.play("answer", {**ask_test(table, a), "args": {"skill": "charme"}}, by="ana")["result"]["target"] == 55
+
+
+@pytest.mark.parametrize(
+    ("type", "args", "code"),
+    [
+        ("undo", {"entry": 2, "reason": "x"}, "not_requestable"),
+        ("scene.start", {"title": "x"}, "not_requestable"),
+        ("member.remove", {"member": "bob"}, "not_requestable"),
+        ("member.join", {"name": "x", "seat": "gm"}, "unknown_command"),
+        ("aventures.test", {"character": "nobody", "stat": "social"}, "unknown_character"),
+    ],
+)
+def test_only_what_a_player_could_answer_can_be_asked(table, type, args, code):
+    assert table.refused("request", {"command": {"type": type, "args": args}}).code == code
+
+
+def test_a_withdrawn_request_cannot_be_answered(table, a):
+    request = ask_test(table, a)
+    table.play("request.cancel", request)
+    assert table.refused("answer", request, by="ana").code == "request_not_open"
+
+
+@pytest.mark.parametrize(("visibility", "readers"), [("private", ["gm", "ana"]), ("blind", ["gm"])])
+def test_an_answer_inherits_the_visibility_of_its_request(table, a, visibility, readers):
+    request = ask_test(table, a, visibility=visibility)
+    assert [member for member in ("ana", "bob", "eye") if table.state(member)["requests"]] == ["ana"]
+    seq = table.play("answer", request, by="ana")["seq"]
+    assert [member for member in ("gm", "ana", "bob", "eye") if "dice" in table.entry(seq, member)] == readers
+
+
+def test_an_undone_answer_is_asked_again_and_an_undone_request_takes_its_answer(table, a):
+    request = ask_test(table, a)
+    asked = table.world.seq
+    table.amend("undo", table.play("answer", request, by="ana")["seq"])
+    assert waiting(table) == [["Alix"]]
+    again = table.play("answer", request, by="ana")["seq"]
+    assert table.amend("undo", asked)["result"] == {"undone": [asked, again]}
+    assert waiting(table) == []
+
+
+def test_correcting_an_answer_changes_the_command_that_was_asked(table, a):
+    seq = table.play("answer", ask_test(table, a), dice=[45])["seq"]
+    result = table.amend("correct", seq, args={"modifier": 0})["result"]
+    assert result == {"target": 50, "success": True, "critical": False, "undone": [seq]}
+
+
+def test_correcting_a_request_carries_its_answer_over(table, a):
+    seq = table.play("answer", ask_test(table, a), dice=[45])["seq"]
+    carried = table.amend("correct", seq - 1, args={"command": {"args": {"modifier": 0}}})["carried"]
+    assert [(step["seq"], step["result"]) for step in carried] == [
+        (seq, {"target": 50, "success": True, "critical": False})
+    ]
+
+
+def test_a_group_roll_concludes_after_its_last_answer(table, group):
+    table.play("answer", group, by="bob", dice=[1, 2, 9])
+    assert table.refused("answer", group, by="bob").code == "already_answered"
+    assert table.refused("request.conclude", group).code == "still_waiting"
+    assert waiting(table) == [["ana"]]
+    table.play("answer", group, by="ana", dice=[1, 8, 9])
+    assert table.entry(table.world.seq, "eye")["result"] == {"hits": 3, "needed": 3, "success": True}
+    assert waiting(table) == []
+
+
+def test_a_groups_outcome_is_as_hidden_as_its_most_hidden_answer(table, group):
+    table.play("answer", group, by="ana", visibility="blind")
+    table.play("answer", group, by="bob")
+    assert [table.entry(table.world.seq, member).get("hidden") for member in ("gm", "ana", "bob")] == [None, True, True]
+
+
+def test_undoing_one_answer_of_a_group_leaves_the_other(table, group):
+    first = table.play("answer", group, by="ana", dice=[1, 8, 9])["seq"]
+    table.play("answer", group, by="bob", dice=[1, 2, 9])
+    assert table.amend("undo", first)["result"] == {"undone": [first, first + 2]}
+    assert waiting(table) == [["ana"]]
+    table.play("answer", group, by="ana", dice=[7, 8, 9])
+    assert table.entry(table.world.seq)["result"] == {"hits": 2, "needed": 3, "success": False}
+
+
+def test_correcting_one_answer_of_a_group_carries_the_outcome_over(table, group):
+    first = table.play("answer", group, by="ana", dice=[6, 8, 9])["seq"]
+    table.play("answer", group, by="bob", dice=[1, 2, 9])
+    carried = table.amend("correct", first, args={"advantages": 1})["carried"]
+    assert [(step["seq"], step["result"]) for step in carried] == [
+        (first + 2, {"hits": 3, "needed": 3, "success": True})
+    ]
+
+
+def test_rerolling_one_answer_of_a_group_concludes_it_anew(table, group):
+    first = table.play("answer", group, by="ana", dice=[7, 8, 9])["seq"]
+    table.play("answer", group, by="bob", dice=[1, 2, 9])
+    table.amend("reroll", first, dice=[1, 2, 4])
+    assert table.entry(table.world.seq)["result"] == {"hits": 5, "needed": 3, "success": True}
+
+
+def test_a_group_roll_survives_the_retirement_of_one_who_has_answered(table, group):
+    table.play("answer", group, by="ana", dice=[1, 8, 9])
+    table.play("character.retire", {"character": table.state()["requests"][group["request"]]["characters"][0]})
+    table.play("answer", group, by="bob", dice=[1, 2, 9])
+    assert table.entry(table.world.seq)["result"] == {"hits": 3, "needed": 3, "success": True}
