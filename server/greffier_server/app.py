@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from greffier_server.api import campaigns, errors, play, reads, service
+from greffier_server.api import campaigns, errors, forums, permalinks, play, reads, reports, rosters, service
 from greffier_server.api.context import Services
 from greffier_server.api.openapi import describe
 from greffier_server.live.gateway import Gateway
@@ -23,6 +23,10 @@ ROUTERS = (
     campaigns.router,
     play.router,
     reads.router,
+    reports.router,
+    forums.router,
+    permalinks.router,
+    rosters.router,
     service.router,
 )
 

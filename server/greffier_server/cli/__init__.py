@@ -10,7 +10,7 @@ from eventsourcing.persistence import PersistenceError
 
 from greffier_domain.refusals import Refused
 from greffier_projections.campaign_file import Unsound
-from greffier_server.cli import admin, files, serve
+from greffier_server.cli import admin, files, replay, serve
 from greffier_server.cli.shared import Failure
 from greffier_server.storage.database import UnusableStore
 from greffier_server.storage.transfer import AlreadyStored
@@ -19,6 +19,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for commands in (
     serve.commands,
     files.commands,
+    replay.commands,
     admin.commands,
 ):
     app.add_typer(commands)

@@ -1,0 +1,29 @@
+"""The readable log in each of its formats. A writer yields its text piece by piece, so a long log streams."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from greffier_projections.formats import markup, prose, report_page, spreadsheet
+from greffier_projections.formats.report import Report
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    media_type: str
+    extension: str
+    write: Callable[[Report], Iterator[str]]
+    write_short: Callable[[Report], Iterator[str]] | None = None
+
+
+def _prose(media_type: str, extension: str, style: markup.Style) -> Format:
+    return Format(media_type, extension, partial(prose.write, style), partial(prose.write_short, style))
+
+
+FORMATS = {
+    "text": _prose("text/plain", "txt", markup.TEXT),
+    "markdown": _prose("text/markdown", "md", markup.MARKDOWN),
+    "bbcode": _prose("text/plain", "txt", markup.BBCODE),
+    "html": Format("text/html", "html", report_page.write),
+    "csv": Format("text/csv", "csv", spreadsheet.write),
+}

@@ -1,0 +1,80 @@
+"""Plain text, Markdown and BBCode: how each marks words up, and how users' text is kept from doing so."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+# Line breaks could start a forged line, escapes could drive a terminal, and bidi controls reorder what follows.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+# What forums and chats act on with no markup at all: "@name", "scheme://" and "host.tld".
+_TRIGGERS = re.compile(r"@|:(?=//)|(?<=\w)\.(?=\S)")
+_ZERO_WIDTH_SPACE = "\u200b"
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>#|~&$^]")
+# BBCode has no escape that every forum knows, and some forums also take HTML. These look-alikes are inert in all.
+_FULL_WIDTH = str.maketrans("[]<>", "［］＜＞")
+
+
+def plain(text: str) -> str:
+    return _CONTROLS.sub(" ", text).strip()
+
+
+def _inert(text: str) -> str:
+    return _TRIGGERS.sub(rf"{_ZERO_WIDTH_SPACE}\g<0>{_ZERO_WIDTH_SPACE}", plain(text))
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", _inert(text))
+
+
+def _bbcode(text: str) -> str:
+    return _inert(text).translate(_FULL_WIDTH)
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """Templates for `str.format`, which take text that is already escaped."""
+
+    escape: Callable[[str], str]
+    title: str
+    heading: str
+    item: str
+    strong: str
+    label: str
+    struck: str
+    link: str
+    receipt: str | None
+
+
+TEXT = Style(
+    escape=plain,
+    title="{}\n",
+    heading="\n{}\n",
+    item="{}\n",
+    strong="{}",
+    label="[{}]",
+    struck="~~{}~~",
+    link="{text}",
+    receipt=None,
+)
+MARKDOWN = Style(
+    escape=_markdown,
+    title="## {}\n",
+    heading="\n### {}\n\n",
+    item="- {}\n",
+    strong="**{}**",
+    label="*({})*",
+    struck="~~{}~~",
+    link="[{text}]({url})",
+    receipt="\n{label} `{receipt}`\n",
+)
+BBCODE = Style(
+    escape=_bbcode,
+    title="[b]{}[/b]\n",
+    heading="\n[u]{}[/u]\n",
+    item="{}\n",
+    strong="[b]{}[/b]",
+    label="[i]({})[/i]",
+    struck="[s]{}[/s]",
+    link="[url={url}]{text}[/url]",
+    receipt="\n[i]{label} {receipt}[/i]\n",
+)

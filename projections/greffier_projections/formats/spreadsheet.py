@@ -1,0 +1,77 @@
+"""The log as CSV: one row for each roll, for each entry without one, and for each value on a sheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+
+from greffier_projections.formats.markup import plain
+from greffier_projections.formats.report import Report
+from greffier_projections.log import Line, Throw
+
+COLUMNS = (
+    *("seq", "time", "author", "character", "test", "dice", "threshold", "verdict", "effects"),
+    *("labels", "status", "fate", "drawn", "kind", "field", "before", "after"),
+)
+# A French spreadsheet splits rows at semicolons, so a cell may also begin after one.
+_FORMULA = re.compile(r'(?:^|(?<=;))(?="*[=+\-@＝＋－＠])')
+_NUMBER = re.compile(r"-?[0-9]+")
+_BYTE_ORDER_MARK = "\ufeff"
+"""Without it Excel does not read the file as UTF-8."""
+
+
+def write(report: Report) -> Iterator[str]:
+    yield _BYTE_ORDER_MARK + _row({column: column for column in COLUMNS})
+    line = None
+    for line in report.lines:
+        yield from map(_row, _cells(report, line))
+    for sheet in report.sheets:
+        about = {"seq": line.seq if line else "", "kind": "sheet", "character": sheet.name}
+        for row in sheet.rows:
+            yield _row({**about, "field": row.field, "before": row.before, "after": row.after})
+
+
+def _cells(report: Report, line: Line) -> Iterator[Mapping[str, object]]:
+    if line.at is None:
+        yield {"seq": line.seq, "kind": "hidden"}
+        return
+    entry = {
+        "seq": line.seq,
+        "time": line.at.astimezone(report.zone).isoformat(timespec="seconds"),
+        "author": line.author,
+        "labels": " | ".join(line.labels),
+        "status": "undone" if line.fate else "standing",
+        "fate": line.fate,
+        "drawn": " ".join(f"d{die.sides}:{die.face}" for die in line.dice),
+    }
+    for throw, effects in _rolls_with_effects(line):
+        cells = {**entry, "kind": "roll" if throw else "event", "effects": " | ".join(effects)}
+        if throw:
+            cells |= {"character": throw.name, "test": throw.test, "dice": " ".join(map(str, throw.faces))}
+            cells |= {"threshold": throw.threshold, "verdict": throw.verdict}
+        yield cells
+
+
+def _rolls_with_effects(line: Line) -> Iterator[tuple[Throw | None, list[str]]]:
+    """Each roll with the effects up to the next. The first also takes what came before it."""
+    throw: Throw | None = None
+    effects: list[str] = []
+    for part in line.parts:
+        if isinstance(part, str):
+            effects.append(part)
+            continue
+        if throw:
+            yield throw, effects
+            effects = []
+        throw = part
+    yield throw, effects
+
+
+def _row(cells: Mapping[str, object]) -> str:
+    row = io.StringIO()
+    csv.writer(row).writerow(_inert(plain(str(cells.get(column, "")))) for column in COLUMNS)
+    return row.getvalue()
+
+
+def _inert(cell: str) -> str:
+    return cell if _NUMBER.fullmatch(cell) else _FORMULA.sub("'", cell)

@@ -1,0 +1,169 @@
+"""The readable log: each entry as one viewer reads it, in words, and ready for any format."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from greffier_domain import registry
+from greffier_domain.dice import Die
+from greffier_domain.entry import Entry
+from greffier_domain.history import History, Mark, stands
+from greffier_domain.merge import Json
+from greffier_domain.state import system_of
+from greffier_domain.text import Language, Text
+from greffier_domain.world import World
+from greffier_projections.entries import entry_view
+from greffier_projections.seating import Seating
+from greffier_projections.telling import tell
+from greffier_projections.visibility import STRANGER, Viewer, disclose
+
+Marked = tuple[Entry, Sequence[Mark]]
+
+_EDITS = ("character.edit", "shared.edit")
+_HIDDEN = Text("entrée cachée", "hidden entry")
+_CARRIED = Text("n° {seq} recalculée : {text}", "entry {seq} worked out again: {text}")
+_ENTERED = Text("dés saisis à la main", "dice entered by hand")
+_GM_EDIT = Text("modification du MJ", "GM edit")
+_GM_RULING = Text("décision du MJ", "GM’s ruling")
+_GM_ARGS = Text("fixé par le MJ : {args:word}", "set by the GM: {args:word}")
+_ACTS_FOR = Text("{author} agit pour {members}", "{author} acts for {members}")
+_REVEALED = Text("révélée après coup", "revealed afterwards")
+_SECRET = {"private": Text("en privé", "private"), "blind": Text("à l’aveugle", "blind")}
+_REVISED = Text("recalculée par la correction n° {seq}", "worked out again by the correction in entry {seq}")
+_CONTESTED = Text("contestée[ par {member}] : {reason}", "contested[ by {member}]: {reason}")
+_UNDONE = Text(
+    "annulée[ par {author_name}][ avec l’entrée n° {target}][ ({reason})], voir n° {seq}",
+    "undone[ by {author_name}][ along with entry {target}][ ({reason})], see entry {seq}",
+)
+_REPLACED = {
+    "correct": Text(
+        "corrigée par {author_name} ({reason}), remplacée par la n° {seq}[ : {verdicts}]",
+        "corrected by {author_name} ({reason}), replaced by entry {seq}[: {verdicts}]",
+    ),
+    "reroll": Text(
+        "relancée par {author_name} ({reason}), remplacée par la n° {seq}[ : {verdicts}]",
+        "rerolled by {author_name} ({reason}), replaced by entry {seq}[: {verdicts}]",
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    name: str
+    test: str
+    faces: Sequence[int]
+    threshold: str
+    verdict: str
+    success: bool | None = None
+    critical: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    seq: int
+    hash: str
+    parts: Sequence[Throw | str]
+    """Its rolls and their effects, in the order in which they happened."""
+    at: datetime | None = None
+    """None if the entry is hidden from the viewer."""
+    author: str = ""
+    dice: Sequence[Die] = ()
+    labels: Sequence[str] = ()
+    """Whatever a reader must know before trusting it."""
+    fate: str = ""
+    """For an undone entry: who struck it out, why, and what replaced it."""
+    undone_by: int | None = None
+    public: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    """A journal as it reads at the moment of `world`."""
+
+    history: History
+    world: World
+    viewer: Viewer
+    language: Language
+
+    def lines(self, after: int, entries: Iterable[Marked], keep: Callable[[Json], bool]) -> Iterator[Line]:
+        """`entries` come after that seq, in order, and leave out none that `Seating` may follow."""
+        seating = Seating(self.history.world(after))
+        for entry, marks in entries:
+            seating.follow(entry)
+            marks = self._so_far(marks)
+            view = entry_view(entry, self.viewer, self.language, marks)
+            if not keep(view):
+                continue
+            if view.get("hidden"):
+                yield Line(entry.seq, entry.hash, [_HIDDEN[self.language]])
+                continue
+            yield Line(
+                seq=entry.seq,
+                hash=entry.hash,
+                parts=[*self._parts(entry), *(self._say(_CARRIED, **step) for step in view.get("carried", ()))],
+                at=datetime.fromisoformat(entry.at),
+                author=view["author_name"],
+                dice=entry.dice,
+                labels=[*self._hands(entry, view, seating), *self._status(entry, view)],
+                fate=self._fate(entry.seq, view["undone_by"]) if "undone_by" in view else "",
+                undone_by=view.get("undone_by", {}).get("seq"),
+                public=STRANGER.sees_entry(entry, marks),
+            )
+
+    def _say(self, template: Text, /, **values: object) -> str:
+        return template.fill(self.language, values, registry.words(None))
+
+    def _so_far(self, marks: Sequence[Mark]) -> list[Mark]:
+        return [mark for mark in marks if mark.by <= self.world.seq]
+
+    def _parts(self, entry: Entry) -> list[Throw | str]:
+        seen = disclose(entry, self.viewer)
+        telling = tell(seen.events, entry.rule, seen.result, entry.author, entry.names, self.language)
+        throws = (Throw(**{key: value for key, value in roll.items() if key != "character"}) for roll in telling.rolls)
+        effects = set(map(id, telling.effects))  # By identity: a user's note may spell the same words as a roll.
+        parts = [phrase if id(phrase) in effects else next(throws) for phrase in telling.phrases]
+        return parts or [registry.command(entry.command.type).caption[self.language]]
+
+    def _hands(self, entry: Entry, view: Json, seating: Seating) -> Iterator[str]:
+        """Where a person, and not the dice and the rules, had a hand in the outcome."""
+        kind, args, by_gm = registry.command(entry.rule), view["command"]["args"], entry.member in seating.gms
+        if any(die.source == "entered" for die in entry.dice):
+            yield _ENTERED[self.language]
+        if entry.on_behalf_of:
+            yield self._say(_ACTS_FOR, author=view["author_name"], members=view["on_behalf_of_name"])
+        if not by_gm:
+            return
+        if kind.type in _EDITS:
+            yield _GM_EDIT[self.language]
+        elif system_of(kind) and kind.role == "gm":
+            yield _GM_RULING[self.language]
+        elif system_of(kind) or view["rolls"]:
+            given = {**args, **args.get("args", {})}
+            if fixed := [name for name in sorted(kind.gm_args) if given.get(name)]:
+                yield self._say(_GM_ARGS, args=fixed)
+            actors = [args["character"]] if "character" in args else [r.get("character") for r in view["rolls"]]
+            players = dict.fromkeys(seating.player_of(actor, other_than=entry.member) for actor in actors)
+            if members := [name for name in players if name]:
+                yield _ACTS_FOR.fill(self.language, {"author": entry.names[entry.member], "members": members})
+
+    def _status(self, entry: Entry, view: Json) -> Iterator[str]:
+        if entry.visibility != "public":
+            yield (_REVEALED if view.get("revealed") else _SECRET[entry.visibility])[self.language]
+        if "revised_by" in view:
+            yield self._say(_REVISED, seq=view["revised_by"])
+        register = self.world.register
+        for contest in register.contests.values():
+            if contest.entry == entry.seq and self.viewer.sees_contest(contest):
+                member = register.members.get(contest.member)
+                yield self._say(_CONTESTED, member=member and member.name, reason=contest.reason)
+
+    def _fate(self, seq: int, undone_by: Json) -> str:
+        if "kind" not in undone_by:
+            return self._say(_UNDONE, **undone_by)
+        amendment = next(self.history.entries(undone_by["seq"], undone_by["seq"]))
+        target = amendment.command.args["entry"]
+        if target != seq or undone_by["kind"] not in _REPLACED:
+            return self._say(_UNDONE, **undone_by, target=target if target != seq else None)
+        in_force = stands(amendment.seq, self._so_far(self.history.marks(amendment.seq)))
+        verdicts = [part.verdict for part in self._parts(amendment) if isinstance(part, Throw) and in_force]
+        return self._say(_REPLACED[undone_by["kind"]], **undone_by, verdicts=verdicts)

@@ -1,0 +1,40 @@
+"""Who is a GM and who plays whom, followed along the journal without working out any sheet."""
+
+from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated
+from greffier_domain.commands.membership import MemberJoined
+from greffier_domain.entry import Entry
+from greffier_domain.undo import Restored
+from greffier_domain.world import World
+
+_MOVES = tuple(kind.__name__ for kind in (MemberJoined, CharacterCreated, CharacterUpdated, Restored))
+_STORED_MOVES = tuple(f'"{name}"'.encode() for name in _MOVES)
+
+
+class Seating:
+    def __init__(self, world: World) -> None:
+        members = world.register.members if world.seq else {}
+        self.gms = {key for key, member in members.items() if member.role == "gm"}
+        self._names = {key: member.name for key, member in members.items()}
+        self._owners = {key: character.owner for key, character in world.characters()}
+
+    @staticmethod
+    def may_follow(line: bytes) -> bool:
+        """Whether a stored entry could move anyone. A reader may skip the others."""
+        return any(name in line for name in _STORED_MOVES)
+
+    def follow(self, entry: Entry) -> None:
+        for event in (fact.event() for fact in entry.events if fact.type in _MOVES):
+            match event:
+                case MemberJoined():
+                    self._names[event.member] = event.name
+                    if event.role == "gm":
+                        self.gms.add(event.member)
+                case CharacterCreated() | CharacterUpdated() if event.owner:
+                    self._owners[event.character] = event.owner
+                case Restored() if event.state and event.key.startswith("character:"):
+                    self._owners[event.key.partition(":")[2]] = event.state.get("owner")
+
+    def player_of(self, character: str, other_than: str) -> str | None:
+        """The name of the member who plays a character."""
+        owner = self._owners.get(character)
+        return self._names.get(owner) if owner and owner != other_than else None

@@ -1,0 +1,58 @@
+"""How each member's dice have fallen, against what fair dice would give."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import erfc, exp, lgamma, log, sqrt
+
+from greffier_domain.merge import Json
+from greffier_domain.names import fold
+from greffier_projections.log import Marked
+from greffier_projections.visibility import Viewer
+
+_ENOUGH_PER_FACE = 5
+"""Cochran's rule: under five expected throws a face, the chi-squared test means little."""
+
+
+def dice_statistics(entries: Iterable[Marked], viewer: Viewer) -> Json:
+    """An undone roll counts, since its dice did fall. A die that a correction kept counts where it first fell."""
+    names: dict[str, str] = {}
+    thrown: dict[str, dict[tuple[int, str], Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    for entry, marks in entries:
+        for die in entry.dice if viewer.sees_entry(entry, marks) else ():
+            if die.from_seq is None:
+                names[entry.member] = entry.names[entry.member]
+                thrown[entry.member][die.sides, die.source][die.face] += 1
+    members = [
+        {"id": key, "name": names[key], "dice": [_tally(*die, thrown[key][die]) for die in sorted(thrown[key])]}
+        for key in sorted(names, key=lambda key: (fold(names[key]), key))
+    ]
+    return {"members": members}
+
+
+def _tally(sides: int, source: str, faces: Counter[int]) -> Json:
+    count = faces.total()
+    observed, expected = [faces[face] for face in range(1, sides + 1)], count / sides
+    tally = {
+        "sides": sides,
+        "source": source,
+        "count": count,
+        "observed": observed,
+        "expected": expected,
+        "mean": sum(face * times for face, times in faces.items()) / count,
+        "expected_mean": (sides + 1) / 2,
+        "small_sample": expected < _ENOUGH_PER_FACE,
+    }
+    if expected >= _ENOUGH_PER_FACE:
+        gap = sum((times - expected) ** 2 for times in observed) / expected
+        tally["p_value"] = chi_squared_tail(gap, sides - 1)
+    return tally
+
+
+def chi_squared_tail(statistic: float, degrees: int) -> float:
+    """The chance of a statistic at least this large (Abramowitz and Stegun, 26.4.4 and 26.4.5)."""
+    if statistic == 0:
+        return 1.0
+    half, odd = statistic / 2, degrees % 2
+    powers = (term + odd / 2 for term in range(degrees // 2))
+    series = sum(exp(power * log(half) - half - lgamma(power + 1)) for power in powers)
+    return min(1.0, series + odd * erfc(sqrt(half)))

@@ -1,0 +1,38 @@
+"""Play by post: what waits for a member, and how a duel divides into turns."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from greffier_domain.merge import Json
+from greffier_domain.state import DuelState, Request
+from greffier_domain.world import World
+from greffier_projections.visibility import Viewer
+
+
+def waiting_for(world: World, viewer: Viewer) -> Json:
+    """A GM may move anyone, but is waited for only where no member plays the character."""
+    members = world.register.members
+
+    def plays(key: str | None) -> bool:
+        character = world.character(key) if key else None
+        if character is None:
+            return False
+        return character.owner == viewer.member if character.owner in members else viewer.is_gm
+
+    def asks(request: Request) -> bool:
+        return any(map(plays, request.waiting)) if request.characters else members[viewer.id].role == "player"
+
+    duels = (key for key, state in world.states.items() if isinstance(state, DuelState) and plays(state.turn))
+    requests = (key for key, found in world.play.requests.items() if viewer.sees_request(found, world) and asks(found))
+    return {"duels": sorted(key.partition(":")[2] for key in duels), "requests": sorted(requests)}
+
+
+def duel_turns(awaited: Mapping[int, str | None], seen: Iterable[int]) -> list[Json]:
+    """A turn is one forum post: all that happens before the duel waits for someone else.
+
+    `awaited` gives who must move after each entry that changed the duel, and `seen` the entries to share out.
+    """
+    handovers = [next(run) for _, run in groupby(awaited, key=awaited.__getitem__)]
+    turns = [list(run) for _, run in groupby(seen, key=lambda seq: bisect_left(handovers, seq))]
+    return [{"after": turn[0] - 1, "before": turn[-1] + 1} for turn in turns]

@@ -1,0 +1,44 @@
+"""For play by post: what waits for the caller, and a duel's turns."""
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from greffier_domain.merge import Json
+from greffier_projections.turns import duel_turns, waiting_for
+from greffier_server.api.context import CAMPAIGN, Reading, json_response
+from greffier_server.api.extracts import DuelRecord
+from greffier_server.storage.reading import Filters
+
+router = APIRouter(tags=["Forums"])
+
+
+class Waiting(BaseModel):
+    duels: list[str]
+    requests: list[str]
+
+
+class Turn(BaseModel):
+    after: int
+    before: int
+
+
+class Turns(BaseModel):
+    turns: list[Turn]
+
+
+@router.get(f"{CAMPAIGN}/waiting", response_model=Waiting)
+async def waiting(visit: Reading) -> Response:
+    """The challenges, duels and roll requests in which the caller must move next."""
+    return json_response(waiting_for(visit.world, visit.caller.viewer))
+
+
+@router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)
+async def turns(visit: Reading, duel: str) -> Response:
+    """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
+
+    def read() -> Json:
+        states = DuelRecord.read(visit.reader.journal, duel).states
+        seen = (view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel)))
+        return {"turns": duel_turns({seq: state.turn if state else None for seq, state in states.items()}, seen)}
+
+    return json_response(await visit.hall.ponder(read))

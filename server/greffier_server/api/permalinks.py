@@ -1,0 +1,137 @@
+"""Permalinks: a public roll or duel, for anyone who has the link, if the campaign allows it."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Path, Request, Response
+from fastapi.responses import HTMLResponse
+
+from greffier_domain import limits
+from greffier_domain.entry import Entry
+from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.text import Text
+from greffier_projections.formats.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages
+from greffier_projections.formats.report import Permalinks
+from greffier_projections.log import Log
+from greffier_projections.visibility import STRANGER
+from greffier_server.api.campaigns import base_url
+from greffier_server.api.context import CampaignId, Lang, Position, language_of, services
+from greffier_server.api.extracts import DuelRecord, marked, read_log
+from greffier_server.storage.journal import LATEST, Journal
+from greffier_server.storage.reading import Filters
+
+router = APIRouter(tags=["Forums"], default_response_class=HTMLResponse)
+
+NOT_PUBLISHED = Refusal(
+    "not_published",
+    Text(
+        "Ce lien ne mène à rien de public : l’entrée est cachée, n’existe pas, ou le MJ n’a pas activé les permaliens.",
+        "This link leads to nothing public: the entry is hidden, does not exist, or the GM has permalinks turned off.",
+    ),
+    "missing",
+)
+_RESPONSES: dict[int | str, dict[str, Any]] = {
+    404: {"description": "A page that says that there is nothing public here.", "content": {"text/html": {}}}
+}
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": POLICY,
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+_STORED_SECRETS = (b'"visibility":"private"', b'"visibility":"blind"')
+
+
+def permalinks_of(request: Request, campaign: str) -> Permalinks:
+    # Quoted, so that no address can close the tag that it is pasted in.
+    return Permalinks(quote(f"{base_url(request).rstrip('/')}/c/{campaign}", safe=":/%"))
+
+
+@dataclass(frozen=True, slots=True)
+class _Window:
+    """A campaign as a stranger sees it."""
+
+    journal: Journal
+    log: Log
+    pages: PermalinkPages
+
+    def roll(self, seq: int) -> str:
+        entry = self.journal.entry(seq)
+        if entry is None or not STRANGER.sees_entry(entry, self.journal.marks(seq)):
+            raise NOT_PUBLISHED()
+        first, earlier, hidden_before = self._search(entry, max(1, seq - limits.NEIGHBOUR_DISTANCE_ENTRIES))
+        last, later, hidden_after = self._search(entry, min(self.journal.seq, seq + limits.NEIGHBOUR_DISTANCE_ENTRIES))
+        shown = {*earlier, seq, *later}
+        span, filters = range(min(shown), max(shown) + 1), Filters(author=entry.member)
+        lines = list(read_log(self.log, self.journal, span, filters, keep=lambda view: view["seq"] in shown))
+        return self.pages.roll(entry, Neighbourhood(lines, first, last, hidden_before + hidden_after))
+
+    def duel(self, duel: str, before: int | None) -> str:
+        record = DuelRecord.read(self.journal, duel)
+        span = range(min(record.states), min(max(record.states) + 1, before or LATEST))
+        lines = deque(read_log(self.log, self.journal, span, Filters(duel=duel)), limits.PAGE_ENTRIES + 1)
+        if not lines:
+            raise NOT_PUBLISHED()
+        state = record.states[max(record.states)]
+        named = record.names.get(state.turn or state.winner or "") if state else None
+        summary = DuelSummary(list(record.names.values()), state.status if state else "undone", named)
+        return self.pages.duel(summary, list(lines)[-limits.PAGE_ENTRIES :], more=len(lines) > limits.PAGE_ENTRIES)
+
+    def _search(self, entry: Entry, towards: int) -> tuple[int, list[int], int]:
+        """Look one way for the same member's rolls: how far it got, those found, and the hidden entries passed."""
+        backwards = towards < entry.seq
+        first, last = (towards, entry.seq - 1) if backwards else (entry.seq + 1, towards)
+        clues = (entry.member.encode(), *_STORED_SECRETS)
+        stored = (
+            line for line in self.journal.lines(first, last, backwards=backwards) if any(c in line for c in clues)
+        )
+        rolls, hidden = [], 0
+        for other, marks in marked(self.journal, stored):
+            if not STRANGER.sees_entry(other, marks):
+                hidden += 1
+            elif other.member == entry.member and other.dice:
+                rolls.append(other.seq)
+                if len(rolls) == limits.NEIGHBOUR_ROLLS:
+                    return other.seq, rolls, hidden
+        return towards, rolls, hidden
+
+
+@router.get("/c/{id}/e/{seq}", responses=_RESPONSES)
+async def entry_page(
+    request: Request, campaign: CampaignId, seq: Annotated[int, Path(ge=0, le=LATEST)], lang: Lang = None
+) -> Response:
+    """A public entry as it stands now, with its proof and the same member's neighbouring rolls. Needs no token."""
+    return await _publish(request, campaign, lambda window: window.roll(seq))
+
+
+@router.get("/c/{id}/d/{duel}", responses=_RESPONSES)
+async def duel_page(
+    request: Request, campaign: CampaignId, duel: str, before: Position = None, lang: Lang = None
+) -> Response:
+    """A duel's status and its public entries. Needs no token."""
+    return await _publish(request, campaign, lambda window: window.duel(duel, before))
+
+
+async def _publish(request: Request, campaign: str, render: Callable[[_Window], str]) -> Response:
+    hall, links = services(request).hall, permalinks_of(request, campaign)
+    try:
+        room = await hall.room(campaign)
+        await room.refresh()
+        world, journal = room.world, room.journal
+        if not world.register.options.permalinks:
+            raise NOT_PUBLISHED()
+        request.state.language = world.register.options.language
+        language = language_of(request)
+        pages = PermalinkPages(campaign, world.register.name, language, links)
+        window = _Window(journal, Log(journal, world, STRANGER, language), pages)
+        return HTMLResponse(await hall.ponder(render, window), headers=_HEADERS)
+    except Refused as refused:
+        if refused.refusal.kind != "missing":
+            raise
+        # One answer whatever the cause, so that a stranger learns nothing from it.
+        language = language_of(request)
+        nothing = PermalinkPages(campaign, "Greffier", language, links).refusal(NOT_PUBLISHED().detail(language))
+        return HTMLResponse(nothing, 404, _HEADERS)

@@ -1,0 +1,152 @@
+"""The readable log in every format, and the dice statistics."""
+
+from collections.abc import AsyncIterator, Iterator
+from datetime import UTC, tzinfo
+from itertools import islice
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
+
+from greffier_domain import limits
+from greffier_domain.invalid import malformed
+from greffier_domain.merge import Json
+from greffier_projections.formats import FORMATS, page
+from greffier_projections.formats.report import Report, duel_title, find_zone
+from greffier_projections.log import Log
+from greffier_projections.sheet_tables import sheet_tables
+from greffier_projections.statistics import dice_statistics
+from greffier_server.api.context import CAMPAIGN, Position, Reading, Visit, json_response
+from greffier_server.api.extracts import DuelRecord, find_session, marked, read_log
+from greffier_server.api.permalinks import permalinks_of
+from greffier_server.api.reads import Filtered, Term
+from greffier_server.storage.reading import Filters
+
+router = APIRouter(tags=["Reports"])
+
+UNKNOWN_ZONE = malformed(
+    "unknown_time_zone",
+    "« {name} » n’est pas un fuseau horaire ; écrivez par exemple Europe/Paris.",
+    "“{name}” is not a time zone; write Europe/Paris, for example.",
+)
+NO_SHORT_FORM = malformed(
+    "no_short_form",
+    "la forme courte existe en text, markdown et bbcode, pas en {format}.",
+    "the short form is for text, markdown and bbcode, not {format}.",
+)
+_PIECES_PER_CHUNK = 250
+
+
+class DieTally(BaseModel):
+    sides: int
+    source: Literal["server", "entered"]
+    count: int
+    observed: list[int] = Field(description="How often each face fell, from 1 up.")
+    expected: float = Field(description="How often a fair die would show each face.")
+    mean: float
+    expected_mean: float
+    p_value: float | None = Field(None, description="Of a chi-squared test. Left out for a small sample.")
+    small_sample: bool
+
+
+class MemberTally(BaseModel):
+    id: str
+    name: str
+    dice: list[DieTally]
+
+
+class Statistics(BaseModel):
+    members: list[MemberTally]
+
+
+async def _zone(tz: Annotated[Term, Query(description="An IANA time zone. By default, UTC.")] = None) -> tzinfo:
+    zone = find_zone(tz) if tz else UTC
+    if zone is None:
+        raise UNKNOWN_ZONE(name=tz).at("tz")
+    return zone
+
+
+@router.get(
+    f"{CAMPAIGN}/log",
+    response_class=StreamingResponse,
+    responses={200: {"description": "The log.", "content": {kind.media_type: {} for kind in FORMATS.values()}}},
+)
+async def log(
+    request: Request,
+    visit: Reading,
+    filters: Filtered,
+    zone: Annotated[tzinfo, Depends(_zone)],
+    format: Literal["text", "markdown", "bbcode", "html", "csv"] = "text",
+    after: Position = None,
+    before: Position = None,
+    short: Annotated[bool, Query(description=f"Fit in {limits.SHORT_FORM_CHARS} characters.")] = False,
+) -> Response:
+    """The readable log. With `session` it is that session's report, with the sheets before and after."""
+    chosen = FORMATS[format]
+    write = chosen.write_short if short else chosen.write
+    if write is None:
+        raise NO_SHORT_FORM(format=format).at("short")
+    end = visit.world.seq + 1
+    span = range((after or 0) + 1, end if before is None else min(before, end))
+    pieces = write(await visit.hall.ponder(_report, request, visit, filters, span, zone))
+    # The first chunk is read before the reply begins, so that a store that is away still gets its 503.
+    first = await visit.hall.ponder(_chunk, pieces)
+
+    async def chunks() -> AsyncIterator[str]:
+        chunk = first
+        while chunk:
+            yield chunk
+            chunk = await visit.hall.ponder(_chunk, pieces)
+
+    headers = {
+        "Cache-Control": "no-store",
+        "Content-Disposition": f'inline; filename="greffier-{visit.room.id}.{chosen.extension}"',
+        "Content-Security-Policy": page.policy(),
+        "X-Content-Type-Options": "nosniff",
+    }
+    return StreamingResponse(chunks(), headers=headers, media_type=chosen.media_type)
+
+
+def _chunk(pieces: Iterator[str]) -> str:
+    return "".join(islice(pieces, _PIECES_PER_CHUNK))
+
+
+def _report(request: Request, visit: Visit, filters: Filters, span: range, zone: tzinfo) -> Report:
+    journal, viewer, language = visit.reader.journal, visit.caller.viewer, visit.reader.language
+    register, subject, sheets = visit.world.register, "", []
+    if filters.session:
+        session = find_session(journal, filters.session)
+        subject, span = session["title"], range(max(span.start, session["first"]), min(span.stop, session["last"] + 1))
+        if span:
+            tables = sheet_tables(journal.world(span[0] - 1), journal.world(span[-1]), viewer, language)
+            sheets = [table for table in tables if filters.character in (None, table.character)]
+    if filters.duel:
+        duel = DuelRecord.read(journal, filters.duel)
+        subject = duel_title(list(duel.names.values()), language)
+        span = range(max(span.start, min(duel.states)), span.stop)
+    return Report(
+        campaign=register.name,
+        language=language,
+        lines=read_log(Log(journal, visit.world, viewer, language), journal, span, filters),
+        subject=subject,
+        zone=zone,
+        sheets=sheets,
+        permalinks=permalinks_of(request, visit.room.id) if register.options.permalinks else None,
+        duel=filters.duel,
+    )
+
+
+@router.get(f"{CAMPAIGN}/statistics", response_model=Statistics)
+async def statistics(visit: Reading, session: Term = None) -> Response:
+    """Each member's dice, observed against expected, from the rolls that the caller may see. Undone rolls count."""
+    journal = visit.reader.journal
+
+    def count() -> Json:
+        span = find_session(journal, session) if session else {"first": 1, "last": journal.seq}
+        rolls = marked(journal, (line for line in journal.lines(span["first"], span["last"]) if b'"sides":' in line))
+        return dice_statistics(
+            (roll for roll in rolls if not session or roll[0].session == session), visit.caller.viewer
+        )
+
+    return json_response(await visit.hall.ponder(count))

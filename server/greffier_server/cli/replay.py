@@ -1,0 +1,112 @@
+"""`replay`: a campaign file's log, or its state at any entry, with no server and no database."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated
+
+import orjson
+import typer
+
+from greffier_domain.entry import Entry
+from greffier_domain.names import fold
+from greffier_projections.audit import Audit
+from greffier_projections.campaign_file import CampaignFile
+from greffier_projections.formats import FORMATS
+from greffier_projections.formats.markup import plain
+from greffier_projections.formats.report import Report, find_zone
+from greffier_projections.log import Log
+from greffier_projections.sheet_tables import sheet_tables
+from greffier_projections.spool import Spool
+from greffier_projections.state import snapshot
+from greffier_projections.visibility import GM
+from greffier_server.cli.shared import Failure, FileArgument, opened, with_progress
+
+commands = typer.Typer()
+
+Output = StrEnum("Output", [*FORMATS, "json"])  # type: ignore[misc]
+
+
+class Tongue(StrEnum):
+    fr = "fr"
+    en = "en"
+
+
+@dataclass
+class _Session:
+    id: str
+    title: str
+    first: int
+    last: int
+
+
+@commands.command()
+def replay(
+    path: FileArgument,
+    until: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="SEQ", envvar="GREFFIER_UNTIL", help="Stop after this entry, as things were then."),
+    ] = None,
+    format: Annotated[
+        Output, typer.Option(envvar="GREFFIER_FORMAT", help="With json, the state; with any other, the log.")
+    ] = Output("text"),  # noqa: B008
+    session: Annotated[
+        str | None, typer.Option(envvar="GREFFIER_SESSION", help="Only this session, by its title or its id.")
+    ] = None,
+    lang: Annotated[Tongue | None, typer.Option(envvar="GREFFIER_LANG", help="By default, the campaign's.")] = None,
+    tz: Annotated[
+        str | None, typer.Option(envvar="GREFFIER_TZ", help="An IANA time zone. By default, this machine's.")
+    ] = None,
+) -> None:
+    """Verify a campaign file, then print its log or its state as a GM sees them."""
+    zone = find_zone(tz) if tz else None
+    if tz and zone is None:
+        raise Failure(f"“{tz}” is not a time zone; write Europe/Paris, for example")
+    with opened(path) as raw:
+        file = CampaignFile(raw)
+        total = file.header.entries
+        if until and until > total:
+            raise Failure(f"there is no entry {until}: the file ends at entry {total}")
+        with Spool(file.header.campaign) as spool:
+            verified = with_progress(Audit(file, spool).entries(), total, "Verifying")
+            sessions = _sessions((entry for entry in verified if entry.seq <= (until or total)), spool)
+            chosen = _choose(sessions, session) if session else None
+            world = spool.world(until or total)
+            first, last = (chosen.first, chosen.last) if chosen else (1, world.seq)
+            if format == "json":
+                sys.stdout.buffer.write(orjson.dumps(snapshot(spool.world(last), GM)) + b"\n")
+                return
+            language = world.register.options.language if lang is None else "fr" if lang is Tongue.fr else "en"
+            entries = spool.entries(first, last)
+            if not sys.stdout.isatty():
+                entries = iter(with_progress(entries, last - first + 1, "Writing"))
+            lines = Log(spool, world, GM, language).lines(
+                first - 1,
+                ((entry, spool.marks(entry.seq)) for entry in entries),
+                keep=lambda view: not chosen or view.get("session") == chosen.id,
+            )
+            sheets = sheet_tables(spool.world(first - 1), spool.world(last), GM, language) if chosen else ()
+            report = Report(world.register.name, language, lines, chosen.title if chosen else "", zone, sheets)
+            sys.stdout.buffer.writelines(piece.encode() for piece in FORMATS[format].write(report))
+
+
+def _sessions(entries: Iterable[Entry], spool: Spool) -> list[_Session]:
+    """`spool` is the one that is being filled with those entries."""
+    sessions: dict[str, _Session] = {}
+    for entry in entries:
+        if current := spool.head.play.session:
+            sessions.setdefault(current.id, _Session(current.id, current.title, entry.seq, entry.seq))
+        if entry.session:
+            sessions[entry.session].last = entry.seq
+    return list(sessions.values())
+
+
+def _choose(sessions: list[_Session], wanted: str) -> _Session:
+    found = [session for session in sessions if wanted == session.id or fold(wanted) == fold(session.title)]
+    if len(found) == 1:
+        return found[0]
+    listed = "".join(f"\n  {session.id}  {plain(session.title)}" for session in found or sessions)
+    if found:
+        raise Failure(f"several sessions are called “{wanted}”; give the id of one:{listed}")
+    raise Failure(f"there is no session “{wanted}”; the file has{':' + listed if listed else ' none'}")
