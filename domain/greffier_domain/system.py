@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from greffier_domain.events import Event
 from greffier_domain.merge import Json
@@ -22,6 +22,15 @@ class Pregen:
 
     name: str
     sheet: Json
+
+
+@dataclass(frozen=True)
+class ForeignSheet:
+    """A character read from another tool's export, with what its importer should know."""
+
+    name: str
+    sheet: Json
+    warnings: Sequence[Text] = ()
 
 
 @dataclass(frozen=True)
@@ -60,8 +69,8 @@ class System:
     screen: Screen = field(default_factory=Screen)
     pregens: Sequence[Pregen] = ()
     demo: Sequence[Move] = ()
-    foreign_sheets: Mapping[str, Callable[[Any], Any]] = field(default_factory=dict)
-    """Readers for other tools' exports of this game's sheets, by the tool's name."""
+    foreign_sheets: Mapping[str, Callable[[Json], ForeignSheet | None]] = field(default_factory=dict)
+    """Readers for other tools' exports of this game's sheets, by the tool's name. None means another format."""
 
     @cached_property
     def commands(self) -> list[type[Command]]:

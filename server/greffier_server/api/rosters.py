@@ -1,0 +1,139 @@
+"""Characters from and to files."""
+
+import secrets
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Annotated, TypeGuard
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel
+
+from greffier_domain import limits, registry
+from greffier_domain.commands.characters import ImportCharacters, Listed
+from greffier_domain.entry import Sent
+from greffier_domain.invalid import malformed
+from greffier_domain.merge import Json
+from greffier_domain.names import fold
+from greffier_domain.state import CharacterState
+from greffier_domain.system import System
+from greffier_domain.text import Text
+from greffier_projections.entries import entry_view
+from greffier_server.api.campaigns import IdempotencyKey
+from greffier_server.api.context import CAMPAIGN, Lang, Reading, Visit, Writing, json_response, language_of, read_bytes
+from greffier_server.problems import NOT_FOUND
+from greffier_server.rosters.reading import read_roster
+from greffier_server.rosters.writing import Format, TableFormat, write_roster, write_template
+
+router = APIRouter(tags=["Rosters"])
+
+WHICH_GAME = malformed(
+    "system_needed",
+    "cette campagne a plusieurs jeux : précisez lequel ({known}).",
+    "this campaign has several games: say which ({known}).",
+)
+_ALREADY_THERE = Text(
+    "{name} est déjà dans la campagne : l’import en ajoutera un autre.",
+    "{name} is already in the campaign: importing adds another.",
+)
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "json": "application/json",
+}
+_FILES: Json = {media_type: {} for media_type in _MEDIA_TYPES.values()}
+_A_FILE: dict[int | str, Json] = {200: {"description": "A file that can be imported.", "content": _FILES}}
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+GameKey = Annotated[str | None, Query(description="May be left out if the campaign has one game.")]
+
+
+class PreviewedSheet(BaseModel):
+    name: str
+    sheet: Json
+
+
+class ImportedRoster(BaseModel):
+    characters: list[str]
+    warnings: list[str]
+    sheets: list[PreviewedSheet] | None = None
+
+
+@router.post(
+    f"{CAMPAIGN}/characters/import",
+    response_model=ImportedRoster,
+    openapi_extra={"requestBody": {"required": True, "content": _BYTES}},
+)
+async def import_characters(
+    request: Request,
+    visit: Writing,
+    system: GameKey = None,
+    preview: bool = False,
+    hidden: Annotated[bool, Query(description="GM only. Hide these sheets from the players.")] = False,
+    idempotency_key: IdempotencyKey = None,
+) -> Response:
+    """A CSV, xlsx or JSON file: all of its characters, or none. With `preview`, gives `sheets` and stores nothing."""
+    game, viewer, language = _game(visit, system), visit.caller.viewer, visit.reader.language
+    roster = await visit.hall.ponder(read_roster, await read_bytes(request, limits.ROSTER_BYTES), game)
+    sheets = [character.dump() for character in roster.characters]
+    sent = Sent(
+        id=f"import-{sha256((idempotency_key or secrets.token_hex()).encode()).hexdigest()[:32]}",
+        type=ImportCharacters.type,
+        args={"system": game.key, "characters": sheets, **({"hidden": True} if hidden else {})},
+    )
+    warnings = [warning[language] for warning in roster.warnings]
+    if preview:
+        await visit.room.refresh()
+        forecast, world = await visit.room.forecast(visit.caller, sent)
+        assert forecast.entry, "an import draws no die"
+        entry = forecast.entry
+        present = {fold(state.name) for state in world.states.values() if _plays(state, game)}
+        warnings += [_ALREADY_THERE.fill(language, sheet) for sheet in sheets if fold(sheet["name"]) in present]
+    else:
+        entry = await visit.room.submit(visit.caller, sent)
+    result = (await visit.hall.ponder(entry_view, entry, viewer, language))["result"]
+    outcome = {"characters": [], "sheets": sheets} if preview else {"characters": result["characters"]}
+    return json_response({**outcome, "warnings": warnings + result.get("warnings", [])})
+
+
+@router.get(f"{CAMPAIGN}/characters/export", response_class=Response, responses=_A_FILE)
+async def export_characters(
+    visit: Reading, system: GameKey = None, format: Format = "csv", character: str | None = None
+) -> Response:
+    """The sheets of one game that the caller may see, by name; or that of one `character`."""
+    chosen = visit.world.character(character) if character else None
+    game = _game(visit, system or (chosen.system if chosen else None))
+    listed = sorted(_visible(visit, game, character), key=lambda each: fold(each.name))
+    if character and not listed:
+        raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
+    content = await visit.hall.ponder(write_roster, listed, game, format, visit.reader.language)
+    return _download(content, f"{game.key}-roster", format)
+
+
+@router.get("/api/v1/systems/{key}/template", response_class=Response, responses=_A_FILE)
+def roster_template(request: Request, key: str, format: TableFormat = "csv", lang: Lang = None) -> Response:
+    """A game's columns, with one ready character as an example."""
+    if key not in registry.systems():
+        raise NOT_FOUND(what=f"system {key[: limits.NAME_CHARS]}")
+    return _download(write_template(registry.system(key), format, language_of(request)), f"{key}-template", format)
+
+
+def _game(visit: Visit, key: str | None) -> System:
+    enabled = sorted(visit.world.register.rulings)
+    if not key and len(enabled) != 1:
+        raise WHICH_GAME(known=enabled).at("system")
+    return registry.system(key or enabled[0])
+
+
+def _plays(state: object, game: System) -> TypeGuard[CharacterState]:
+    return isinstance(state, CharacterState) and state.system == game.key and not state.retired
+
+
+def _visible(visit: Visit, game: System, only: str | None) -> Iterator[Listed]:
+    for key, state in visit.world.states.items():
+        if _plays(state, game) and visit.caller.viewer.sees_sheet(state) and (not only or key == f"character:{only}"):
+            yield Listed(name=state.name, sheet=state.sheet.dump())
+
+
+def _download(content: bytes, name: str, format: Format) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"', "Cache-Control": "no-store"}
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[format])

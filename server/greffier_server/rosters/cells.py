@@ -1,0 +1,190 @@
+"""A field's value as the text of one cell, and back.
+
+    a list      Pistage; Fronde
+    a map       Corps: 2; Savoir: -1
+    records     Sabre (8); Poussée (1d6+3, Coût en PF: 3)
+
+Double quotes protect a text that holds one of these signs.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import orjson
+
+from greffier_domain.invalid import UNKNOWN_CHOICE
+from greffier_domain.merge import Json
+from greffier_domain.names import DUPLICATE_NAME, fold, require_distinct
+from greffier_domain.refusals import Refused
+from greffier_domain.text import Language, Text, Words
+from greffier_server.rosters.forms import Form, key_for, label
+from greffier_server.rosters.problems import BAD_ITEM, NOT_A_NUMBER, excerpt
+from greffier_server.wire import read_json, require_storable
+
+# "1,000" and "1.000" are left out: each is one or a thousand, depending on the country.
+_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?: [0-9]{3}){1,4})(?:[.,]00?)? ?%?")
+_SIGNS = str.maketrans({**dict.fromkeys("−–—‑", "-"), **dict.fromkeys("\u00a0\u202f\u2009", " ")})
+_ENDINGS = {
+    "number": re.compile(r"(?:^|\s|(?=\+))((?:[+−–-] ?)?(?:[0-9]*[dD])?[0-9]+\s?%?)$"),
+    # No sign: the +1 of "Épée +1" is not its damage.
+    "amount": re.compile(r"(?:^|\s)((?:[0-9]*[dD])?[0-9]+(?: ?[+-] ?[0-9]+)?)$"),
+}
+_SPECIAL = re.compile(r'[;,:=()"\n]|[0-9%]$|^$')
+_FLAGS = {
+    **dict.fromkeys(("oui", "yes", "vrai", "true", "x", "1"), True),
+    **dict.fromkeys(("non", "no", "faux", "false", "0"), False),
+}
+_YES, _NO = Text("oui", "yes"), Text("non", "no")
+
+
+@dataclass(frozen=True)
+class CellReader:
+    words: Words
+
+    def read(self, form: Form, text: str) -> Any:
+        match form.kind:
+            case "list" if form.item.kind == "record" and _NUMBER.fullmatch(text):
+                return self.read(Form("number"), text)  # A sheet may take a number for a whole list, or refuse it.
+            case "list":
+                return [self._item(form.item, item) for item in _items(text)]
+            case "map":
+                pairs = [self._pair(form, item) for item in _items(text)]
+                require_distinct(key for key, _ in pairs)
+                return dict(pairs)
+            case "json":
+                value = read_json(text.encode())
+                require_storable(value)
+                return value
+            case "number" | "amount":
+                if found := _NUMBER.fullmatch(text.translate(_SIGNS)):
+                    return int(found[1] + found[2].replace(" ", ""))
+                if form.kind == "number":
+                    raise NOT_A_NUMBER(value=excerpt(text))
+            case "choice":
+                return self._choice(form.choices, text)
+            case "flag":
+                return _FLAGS.get(fold(text), text)
+        return text
+
+    def _choice(self, choices: tuple[str, ...], text: str) -> str:
+        if key := key_for(text, choices, self.words):
+            return key
+        raise UNKNOWN_CHOICE(value=excerpt(text), choices=[self.words.get(key, key) for key in choices])
+
+    def _item(self, form: Form, text: str) -> Any:
+        if form.kind == "record":
+            return self._record(form, text)
+        return _unquoted(text) if form.kind == "amount" and text[:1] == '"' else self.read(form, _unquoted(text))
+
+    def _pair(self, form: Form, text: str) -> tuple[str, Any]:
+        key, details = _head(text, form.item)
+        if not key or len(details) != 1:
+            raise BAD_ITEM(value=excerpt(text), form=Text("nom : valeur", "name: value"))
+        return self._choice(form.choices, key) if form.choices else key, self._item(form.item, details[0])
+
+    def _record(self, form: Form, text: str) -> Json:
+        main = form.main
+        name, details = _head(text, form.fields.get(main or ""))
+        record = {"name": name}
+        for detail in details:
+            typed, value = _cut(detail, "[:=]") or (None, detail)
+            field = main if typed is None else key_for(typed, form.fields, self.words)
+            if field is None or (field in record and typed is None):
+                raise self._misshapen(form, text)
+            if field in record:
+                raise DUPLICATE_NAME(name=typed)
+            record[field] = self._item(form.fields[field], value)
+        if not name or form.fields.keys() - form.defaults.keys() - record.keys():
+            raise self._misshapen(form, text)
+        return record
+
+    def _misshapen(self, form: Form, text: str) -> Refused:
+        def pattern(language: Language) -> str:
+            details = ", ".join(f"{label(name, self.words, language)}: …" for name in form.fields if name != "name")
+            return f"{label('name', self.words, language)} ({details})"
+
+        return BAD_ITEM(value=excerpt(text), form=Text(pattern("fr"), pattern("en")))
+
+
+@dataclass(frozen=True)
+class CellWriter:
+    words: Words
+    language: Language
+
+    def write(self, form: Form, value: Any) -> str | int:
+        match form.kind:
+            case "list":
+                return "; ".join(self._item(form.item, item) for item in value)
+            case "map":
+                return "; ".join(f"{_quoted(key)}: {self._item(form.item, item)}" for key, item in value.items())
+            case "json":
+                return orjson.dumps(value).decode()
+            case "choice":
+                return label(value, self.words, self.language)
+            case "flag":
+                return (_YES if value else _NO)[self.language]
+        return value if isinstance(value, int) else str(value)
+
+    def _item(self, form: Form, value: Any) -> str:
+        if form.kind == "record":
+            return self._record(form, value)
+        written = self.write(form, value)
+        if isinstance(written, int) or (form.kind == "amount" and "d" in written):
+            return str(written)
+        return _quoted(written)
+
+    def _record(self, form: Form, record: Json) -> str:
+        main = form.main
+        details = [self._item(form.fields[main], record[main])] if main and record.get(main, "") != "" else []
+        details += [
+            f"{label(name, self.words, self.language)}: {self._item(form.fields[name], value)}"
+            for name, value in record.items()
+            if name not in ("name", main) and value != form.defaults.get(name)
+        ]
+        return _quoted(record["name"]) + (f" ({', '.join(details)})" if details else "")
+
+
+def _items(text: str) -> list[str]:
+    """Commas separate items too, unless something stronger does."""
+    return _split(text, "[;\n]" if re.search("[;\n]", _masked(text)) else ",")
+
+
+def _head(text: str, main: Form | None) -> tuple[str, list[str]]:
+    """A name and its details, from "Sabre (8)", "Sabre: 8" or "Sabre 8"."""
+    if parts := _cut(text, "[:=]"):
+        return _unquoted(parts[0]), _split(parts[1], ",")
+    masked = _masked(text)
+    if masked.endswith(")") and (start := masked.rfind("(")) >= 0:
+        return _unquoted(text[:start].strip()), _split(text[start + 1 : -1], "[,;]")
+    if "(" in masked or ")" in masked:
+        return "", []
+    if main and main.kind in _ENDINGS and (amount := _ENDINGS[main.kind].search(masked)):
+        return _unquoted(text[: amount.start()].strip()), [amount[1]]
+    return _unquoted(text), []
+
+
+def _masked(text: str) -> str:
+    """Of the same length, with the inside of quotes and brackets blanked out."""
+    for enclosed in (r'"[^"]*"', r"\([^()]*\)"):
+        text = re.sub(enclosed, lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], text)
+    return text
+
+
+def _split(text: str, separator: str) -> list[str]:
+    cuts = [-1, *(found.start() for found in re.finditer(separator, _masked(text))), len(text)]
+    return [part for start, end in pairwise(cuts) if (part := text[start + 1 : end].strip())]
+
+
+def _cut(text: str, separator: str) -> tuple[str, str] | None:
+    found = re.search(separator, _masked(text))
+    return (text[: found.start()].strip(), text[found.end() :].strip()) if found else None
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _SPECIAL.search(text) else text
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].replace('""', '"') if len(text) > 1 and text[0] == text[-1] == '"' else text

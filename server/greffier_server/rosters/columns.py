@@ -1,0 +1,79 @@
+"""The columns that a game's roster may have, and the headers that name them."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from greffier_domain import limits, registry
+from greffier_domain.names import fold, nearest
+from greffier_domain.text import Language, Text
+from greffier_server.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    field: str
+    key: str | None = None
+    """Set when the column holds one key of a map."""
+
+
+NAME = Column("name")
+
+
+class Columns:
+    def __init__(self, system: str) -> None:
+        self.game = registry.system(system)
+        self.words = registry.words(system)
+        schema = self.game.sheet.model_json_schema()
+        forms = sheet_forms(schema)
+        notes = forms.pop("notes")
+        self.forms = {"name": Form("text"), **forms, "notes": notes}
+        self.required: list[str] = ["name", *schema.get("required", ())]
+        self.all = [Column(field, key) for field in self.forms for key in (*self._usual_keys(field), None)]
+        meanings: dict[str, set[Column]] = {spelling: {NAME} for spelling in spellings("character", self.words)}
+        for column in self.all:
+            for spelling in spellings(column.key or column.field, self.words):
+                meanings.setdefault(spelling, set()).add(column)
+        self._by_spelling = {spelling: found.pop() for spelling, found in meanings.items() if len(found) == 1}
+        self._by_spelling |= {plain(field): Column(field) for field in self.forms}
+
+    def named(self, header: str) -> Column | None:
+        """A field, a usual key of a map, or any key after its map: "Vertus: Honneur"."""
+        if len(header) > limits.NAME_CHARS:
+            return None
+        if column := self._by_spelling.get(plain(header)):
+            return column
+        field, *rest = (part.strip() for part in re.split("[:.]", header, maxsplit=1))
+        whole = self._by_spelling.get(plain(field))
+        if not (whole and any(rest) and self.form(whole).kind == "map"):
+            return None
+        return Column(whole.field, key_for(rest[0], self._usual_keys(whole.field), self.words) or rest[0])
+
+    def nearest(self, header: str) -> Text | None:
+        close = nearest(plain(header), self._by_spelling)
+        return self.title(self._by_spelling[close]) if close else None
+
+    def form(self, column: Column) -> Form:
+        return self.forms[column.field].item if column.key else self.forms[column.field]
+
+    def title(self, column: Column) -> Text:
+        return Text(self._header(column, "fr"), self._header(column, "en"))
+
+    def _header(self, column: Column, language: Language) -> str:
+        header = label(column.key or column.field, self.words, language)
+        if self.named(header) != column:
+            return f"{column.field}.{column.key}" if column.key else column.field
+        return header[:1].upper() + header[1:]
+
+    def _usual_keys(self, field: str) -> tuple[str, ...]:
+        """A map whose keys are free borrows those of the ready characters."""
+        form = self.forms[field]
+        if form.kind != "map":
+            return ()
+        used = {fold(key): key for pregen in self.game.pregens for key in pregen.sheet.get(field, ())}
+        return form.choices or tuple(used.values())
+
+
+@cache
+def columns_of(system: str) -> Columns:
+    return Columns(system)

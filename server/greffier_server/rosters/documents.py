@@ -1,0 +1,80 @@
+"""Sheets as JSON: our own, or another tool's if the game has a reader for it."""
+
+import json
+from typing import Any
+
+import orjson
+
+from greffier_domain import limits, registry
+from greffier_domain.commands.characters import Listed
+from greffier_domain.invalid import WRONG_TYPE
+from greffier_domain.merge import Json
+from greffier_domain.names import fold, require_distinct
+from greffier_domain.refusals import Refused
+from greffier_domain.system import System
+from greffier_domain.text import Text
+from greffier_server.rosters.columns import columns_of
+from greffier_server.rosters.problems import NOT_JSON, OTHER_GAME, OTHER_TOOL, excerpt, in_character
+from greffier_server.rosters.roster import Roster, checked
+from greffier_server.wire import TOO_DEEP, require_storable
+
+
+def read_document(text: str, game: System) -> Roster:
+    roster = Roster()
+    for number, item in enumerate(_listed(_parse(text)), 1):
+        try:
+            character = _character(item, game, roster.warnings)
+        except Refused as cause:
+            name = item.get("name") if isinstance(item, dict) else None
+            raise in_character(
+                cause, number, name if isinstance(name, str) else None, registry.words(game.key)
+            ) from None
+        roster.add(character)
+    return roster
+
+
+def _parse(text: str) -> Any:
+    try:
+        orjson.loads(text)  # It refuses NaN and lone surrogates, but only `json` can show a key given twice.
+        return json.loads(text, object_pairs_hook=_object, parse_float=_number)
+    except json.JSONDecodeError as error:
+        raise NOT_JSON(row=error.lineno, column=error.colno, cause=error.msg) from None
+    except RecursionError:
+        raise TOO_DEEP(limit=limits.JSON_DEPTH) from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        require_distinct(excerpt(key) for key, _ in pairs)
+    return found
+
+
+def _number(text: str) -> int | float:
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+def _listed(document: Any) -> list[Any]:
+    if isinstance(document, dict) and isinstance(document.get("characters"), list):
+        document = document["characters"]
+    return document if isinstance(document, list) else [document]
+
+
+def _character(item: Any, game: System, warnings: list[Text]) -> Listed:
+    if not isinstance(item, dict):
+        raise WRONG_TYPE(expected=Text("un objet", "an object"))
+    for read in game.foreign_sheets.values():
+        if foreign := read(item):
+            warnings += foreign.warnings
+            return checked(game, {**foreign.sheet, "name": foreign.name})
+    if item.get("system") not in (None, game.key):
+        raise OTHER_GAME(found=excerpt(item["system"]), wanted=game.key)
+    # What `GET /state` says of a character besides its sheet belongs to the campaign that it came from.
+    beside = {key: value for key, value in item.items() if key not in ("system", "owner", "hidden", "offered")}
+    sheet = beside.pop("sheet") if isinstance(beside.get("sheet"), dict) else {}
+    require_distinct(map(excerpt, (*beside, *sheet)))
+    data = {fold(key): value for key, value in (beside | sheet).items()}
+    if len(needed := columns_of(game.key).required) > 1 and not data.keys() & game.sheet.model_fields.keys():
+        raise OTHER_TOOL(needed=needed)
+    require_storable(data)
+    return checked(game, data)

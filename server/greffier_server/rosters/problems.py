@@ -1,0 +1,117 @@
+"""What can be wrong with a roster, and where."""
+
+from typing import Any
+
+from greffier_domain import limits
+from greffier_domain.invalid import malformed
+from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.text import Text, Words
+
+
+def _bad(fr: str, en: str) -> Refusal:
+    return malformed("bad_roster", fr, en)
+
+
+OVER_LIMIT = Refusal(
+    "too_large",
+    Text("Le fichier dépasse la limite de {limit} {what}.", "The file is over the limit of {limit} {what}."),
+    "too_large",
+)
+NOBODY = _bad("Le fichier ne contient aucun personnage.", "The file holds no character.")
+OTHER_FORMAT = _bad(
+    "Ce fichier est abîmé, protégé par un mot de passe ou d’un autre format. Enregistrez-le en xlsx ou en CSV.",
+    "This file is damaged, protected by a password or in another format. Save it as xlsx or CSV.",
+)
+BAD_ENCODING = _bad(
+    "Ligne {row} : le texte est tronqué ou mêle deux encodages. Enregistrez le fichier en UTF-8.",
+    "Row {row}: the text is cut short or mixes two encodings. Save the file as UTF-8.",
+)
+NO_HEADER = _bad(
+    "Aucune des {rows} premières lignes n’est un en-tête pour {game}. Il faut au moins ces colonnes : {needed}.",
+    "None of the first {rows} rows is a header for {game}. It takes at least these columns: {needed}.",
+)
+SEVERAL_TABS = _bad(
+    "Plusieurs onglets contiennent des personnages ({tabs}). N’en gardez qu’un, ou masquez les autres.",
+    "Several tabs hold characters ({tabs}). Keep one, or hide the others.",
+)
+MISSING_COLUMN = _bad(
+    "il manque la colonne « {wanted} ».[ Est-ce « {near} », mal orthographié ?]",
+    "the column “{wanted}” is missing.[ Is “{near}” a misspelling of it?]",
+)
+SAME_COLUMN = _bad("cette colonne répète la colonne {other}.", "this column repeats column {other}.")
+ABOVE_HEADER = _bad(
+    "ce personnage est au-dessus de l’en-tête (ligne {header}).", "this character is above the header (row {header})."
+)
+PAST_HEADER = _bad(
+    "« {value} » n’est sous aucun en-tête. Un texte qui contient le séparateur se met entre guillemets.",
+    "“{value}” is under no header. A text that holds the separator goes in double quotes.",
+)
+BAD_QUOTES = _bad(
+    "un guillemet est mal placé ou jamais refermé, ou une case est démesurée.",
+    "a double quote is misplaced or never closed, or a cell is far too long.",
+)
+NOT_A_NUMBER = _bad(
+    "il faut un nombre entier, sans séparateur, pas « {value} ».",
+    "must be a whole number, with no separator, not “{value}”.",
+)
+BAD_ITEM = _bad(
+    "« {value} » ne se lit pas. La forme attendue est « {form} », avec un point-virgule entre deux éléments.",
+    "“{value}” cannot be read. The form is “{form}”, with a semicolon between items.",
+)
+A_DATE = _bad(
+    "le tableur a pris cette case pour une date. Passez-la au format Texte, puis ressaisissez-la.",
+    "the spreadsheet took this cell for a date. Format it as Text, then type it again.",
+)
+NO_RESULT = _bad(
+    "cette formule est en erreur ou n’a pas été calculée. Vérifiez-la dans un tableur, puis enregistrez.",
+    "this formula has failed or was never calculated. Check it in a spreadsheet, then save.",
+)
+MERGED = _bad(
+    "cette case est fusionnée avec sa voisine. Donnez à chacune sa valeur.",
+    "this cell is merged with its neighbour. Give each its own value.",
+)
+NOT_JSON = _bad(
+    "Ligne {row}, colonne {column} : le JSON est illisible ({cause}).",
+    "Row {row}, column {column}: the JSON is unreadable ({cause}).",
+)
+OTHER_GAME = _bad(
+    "cette fiche est pour le jeu « {found} », pas « {wanted} ».",
+    "this sheet is for the game “{found}”, not “{wanted}”.",
+)
+OTHER_TOOL = _bad(
+    "ce n’est pas une fiche pour ce jeu : il faut au moins {needed}.",
+    "this is not a sheet for this game: it takes at least {needed}.",
+)
+FAULTS = _bad("{faults}", "{faults}")
+
+_CELL = Text(
+    "Ligne {row}[, colonne {column}][ ({header})] : {cause}", "Row {row}[, column {column}][ ({header})]: {cause}"
+)
+_ITEM = Text("Personnage {number}[ ({name})] : {cause}", "Character {number}[ ({name})]: {cause}")
+
+
+def filled(text: Text, **values: Any) -> Text:
+    return Text(text.fill("fr", values), text.fill("en", values))
+
+
+def excerpt(value: object) -> str:
+    """Users' text, short and printable enough for a message."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(value)[: limits.NAME_CHARS])
+
+
+def in_row(cause: Refused, row: int, column: str = "", header: str = "", words: Words | None = None) -> Refused:
+    return FAULTS(faults=filled(_CELL, row=row, column=column, header=excerpt(header), cause=_told(cause, words)))
+
+
+def in_character(cause: Refused, number: int, name: object, words: Words) -> Refused:
+    return FAULTS(faults=filled(_ITEM, number=number, name=excerpt(name or ""), cause=_told(cause, words)))
+
+
+def together(faults: list[Refused]) -> Refused:
+    """One line for each."""
+    return FAULTS(faults=Text(*("\n".join(fault.detail(each) for fault in faults) for each in ("fr", "en"))))
+
+
+def _told(cause: Refused, words: Words | None) -> Text:
+    cause.words = words or {}
+    return Text(cause.detail("fr"), cause.detail("en"))

@@ -1,0 +1,74 @@
+"""Characters as a file that imports again."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import orjson
+
+from greffier_domain.commands.characters import Listed
+from greffier_domain.system import Pregen, System
+from greffier_domain.text import Language
+from greffier_server.rosters.cells import CellWriter
+from greffier_server.rosters.columns import NAME, Column, Columns, columns_of
+from greffier_server.rosters.delimited import write_csv
+from greffier_server.rosters.roster import checked
+from greffier_server.rosters.workbook import write_xlsx
+
+TableFormat = Literal["csv", "xlsx"]
+Format = Literal["csv", "xlsx", "json"]
+
+
+def write_roster(characters: Sequence[Listed], game: System, format: Format, language: Language) -> bytes:
+    if format == "json":
+        listed = [{"name": character.name, "system": game.key, "sheet": character.sheet} for character in characters]
+        return orjson.dumps({"characters": listed}, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    columns = columns_of(game.key)
+    return _table(characters, _offered(columns, characters), columns, format, language)
+
+
+def write_template(game: System, format: TableFormat, language: Language) -> bytes:
+    """With a ready character for an example. A new character's gauges are full, so only their maximum is asked."""
+    columns = columns_of(game.key)
+    examples = [_example(game, pregen) for pregen in game.pregens[:1]]
+    asked = [column for column in _offered(columns, examples) if column.field not in game.sheet.start_full]
+    return _table(examples, asked, columns, format, language)
+
+
+def _example(game: System, pregen: Pregen) -> Listed:
+    """What the sheet works out for itself stays blank, or it would outlive the values typed over the example."""
+    whole = checked(game, {**pregen.sheet, "name": pregen.name})
+    return whole.but(sheet={field: value for field, value in whole.sheet.items() if field in pregen.sheet})
+
+
+def _offered(columns: Columns, characters: Sequence[Listed]) -> list[Column]:
+    """A map that has a column for each usual key needs its own only for the other keys."""
+    spread = {column.field for column in columns.all if column.key}
+    return [
+        column
+        for column in columns.all
+        if column.field not in columns.game.sheet.derived
+        and (column.key or column.field not in spread or any(_value(each, column, columns) for each in characters))
+    ]
+
+
+def _table(
+    characters: Sequence[Listed], shown: list[Column], columns: Columns, format: TableFormat, language: Language
+) -> bytes:
+    writer = CellWriter(columns.words, language)
+
+    def cell(character: Listed, column: Column) -> str | int:
+        value = _value(character, column, columns)
+        return "" if value is None else writer.write(columns.form(column), value)
+
+    header: list[str | int] = [columns.title(column)[language] for column in shown]
+    rows = [header, *([cell(character, column) for column in shown] for character in characters)]
+    return write_csv(rows, language) if format == "csv" else write_xlsx(rows, columns.words["characters"][language])
+
+
+def _value(character: Listed, column: Column, columns: Columns) -> Any:
+    value: Any = character.name if column == NAME else character.sheet.get(column.field)
+    if value is None or columns.forms[column.field].kind != "map":
+        return value
+    if column.key:
+        return value.get(column.key)
+    return {key: item for key, item in value.items() if Column(column.field, key) not in columns.all}
