@@ -51,7 +51,8 @@ class Room:
 
     async def authenticate(self, token: str) -> Caller:
         hashed = digest(token)
-        if hashed not in self.keyring.holders:
+        # The keyring may be ahead of the ledger, and know a member whom the register does not have yet.
+        if self.keyring.holders.get(hashed) not in self.world.register.members:
             await self.refresh()
         member = self.keyring.holders.get(hashed, "")
         if member not in self.world.register.members:
