@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import signal
 import socket
 import sys
 
@@ -10,6 +11,7 @@ import uvicorn
 from greffier_domain import limits
 from greffier_server import logs
 from greffier_server.app import create_app
+from greffier_server.live.shortcut import ShortcutProtocol
 from greffier_server.settings import Settings
 from greffier_server.storage.database import Database
 
@@ -17,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 _BACKLOG = 2048
 _SHUTDOWN_SECONDS = 10
+_GC_ALLOCATIONS = 20_000
 # While a slow thread holds the GIL, this is how long the event loop waits each time that it needs it back.
 _GIL_SWITCH_SECONDS = 0.0005
 
@@ -35,7 +38,7 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
         create_app(settings, database),
         interface="asgi3",
         lifespan="on",
-        ws="websockets-sansio",
+        ws=ShortcutProtocol,
         ws_max_size=limits.FRAME_BYTES,
         ws_per_message_deflate=False,
         log_config=None,
@@ -45,6 +48,10 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     sys.setswitchinterval(_GIL_SWITCH_SECONDS)
+    gc.set_threshold(_GC_ALLOCATIONS)
     gc.freeze()  # What is loaded by now lives for ever, so no collection needs to walk it again.
     logger.info("Listening on %s, port %d", settings.host, settings.port)
+    # uvicorn raises the signal again once it has shut down, which by default would leave the store unclosed.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit(0))
     uvicorn.Server(config).run([listener])
