@@ -5,10 +5,11 @@ A Character's, Scene's or Duel's versions are not consecutive: an event's versio
 of the journal. The Campaign's own stream, which has no gaps, is the lock for all of them.
 """
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
-from uuid import UUID, uuid5
+from uuid import UUID
 
 from eventsourcing.domain import Aggregate, AggregateEvent, DomainEvent
 
@@ -22,7 +23,7 @@ SNAPSHOT_INTERVAL = 64
 
 
 def stream_id(campaign: str, key: str) -> UUID:
-    return uuid5(UUID(campaign), key)
+    return UUID(bytes=hashlib.sha256(f"{campaign}/{key}".encode(errors="replace")).digest()[:16])
 
 
 def last_version_at(seq: int) -> int:

@@ -1,9 +1,12 @@
 """From a command to its entry. The server records with this, and `verify` runs it again to compare."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
+
+import orjson
 
 from greffier_domain import proof, registry
 from greffier_domain.commands.disputes import DEPENDANTS
@@ -12,7 +15,7 @@ from greffier_domain.entry import Entry, Fact, Proof, Sent
 from greffier_domain.history import Amended, History
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused
 from greffier_domain.rules import Command, Odds, require_enabled
-from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, system_of
+from greffier_domain.state import REGISTER, CharacterState, Register, system_of
 from greffier_domain.steps import Outcome, perform, rules_version
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
@@ -43,9 +46,11 @@ NO_ENTERED_DICE = Refusal(
     "forbidden",
 )
 
+_ID = re.compile(r'"([\w-]+)"(?!:)')
+"""In JSON, any value that could be an id."""
 
-@dataclass(frozen=True, slots=True)
-class Stamp:
+
+class Stamp(NamedTuple):
     """All that an entry takes from outside the rules: the time, and randomness."""
 
     at: str
@@ -69,19 +74,19 @@ class Forecast:
 
 def record(world: World, history: History, author: str, sent: Sent, stamp: Stamp) -> Entry:
     dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
-    command, table = _admit(world, history, author, sent)
+    table = _seat(world, history, author, sent)
     with _explained(table, sent):
-        outcome = perform(command, table, dice)
+        outcome = perform(_admit(table, sent), table, dice)
         dice.finish()
     return _write(world, author, sent, stamp, dice, outcome)
 
 
 def forecast(world: World, history: History, author: str, sent: Sent) -> Forecast:
     """Look ahead without drawing a die. Entered dice are ignored."""
-    command, table = _admit(world, history, author, sent)
-    drop = sent.args.get("drop") or [] if "drop" in command.__class__.model_fields else None
-    dice, entry, odds = Dice(), None, None
+    table, dice, entry, odds = _seat(world, history, author, sent), Dice(), None, None
     with _explained(table, sent):
+        command = _admit(table, sent)
+        drop = sent.args.get("drop") or [] if "drop" in command.__class__.model_fields else None
         rule = command.stands_for(table)
         try:
             entry = _write(world, author, sent, Stamp("", "", b"", ""), dice, perform(command, table, dice))
@@ -99,19 +104,22 @@ def forecast(world: World, history: History, author: str, sent: Sent) -> Forecas
     return Forecast(rule.type, entry, odds, bool(table.hidden_read), drop, [])
 
 
-def _admit(world: World, history: History, author: str, sent: Sent) -> tuple[Command, Table]:
+def _seat(world: World, history: History, author: str, sent: Sent) -> Table:
+    by_server = registry.command(sent.type).role == "server"
+    member = author if by_server else _principal(world.register, author, sent)
+    return Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
+
+
+def _admit(table: Table, sent: Sent) -> Command:
     kind = registry.command(sent.type)
-    member = author if kind.role == "server" else _principal(world.register, author, sent)
-    table = Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
-    with _explained(table, sent):
-        if kind.role == "gm" and not table.by_gm:
-            raise GM_ONLY(what=sent.type)
-        command = kind.parse(sent.args)
-        require_enabled(system_of(kind), table)
-        command.authorise(table)
-        if sent.dice is not None and not (table.by_gm or table.register.options.entered_dice):
-            raise NO_ENTERED_DICE()
-    return command, table
+    if kind.role == "gm" and not table.by_gm:
+        raise GM_ONLY(what=sent.type)
+    command = kind.parse(sent.args)
+    require_enabled(system_of(kind), table)
+    command.authorise(table)
+    if sent.dice is not None and not (table.by_gm or table.register.options.entered_dice):
+        raise NO_ENTERED_DICE()
+    return command
 
 
 def _principal(register: Register, author: str, sent: Sent) -> str:
@@ -149,8 +157,7 @@ def _write(world: World, author: str, sent: Sent, stamp: Stamp, dice: Dice, outc
     names, hidden = _cast(world, table, author, sent, outcome, facts)
     first = outcome.events[0] if outcome.events else None
     rule = first.steps[0].rule if isinstance(first, Amended) and first.steps else outcome.rule
-    was: Any = world.states.get(PLAY) or PlayState()
-    session = table.play.session or was.session
+    session = table.play.session or (world.play.session if world.seq else None)
     entry = Entry(
         seq=world.seq + 1,
         at=stamp.at,
@@ -178,14 +185,14 @@ def _cast(
     world: World, table: Table, author: str, sent: Sent, outcome: Outcome, facts: tuple[Fact, ...]
 ) -> tuple[dict[str, str], tuple[str, ...]]:
     """The names of those whom an entry mentions, and which of them are hidden characters."""
-    mentioned = {author, table.member, *table.hidden_read}
-    _collect_ids([sent.args, outcome.result], mentioned)
-    _collect_ids([fact.data for fact in facts if fact.type != Restored.__name__], mentioned)
-    before: Any = world.states.get(REGISTER) or table.register
+    told = [sent.args, outcome.result, *[fact.data for fact in facts if fact.type != Restored.__name__]]
+    mentioned = {author, table.member, *table.hidden_read, *_ID.findall(orjson.dumps(told).decode())}
+    members, former = table.register.members, world.register.members if world.seq else {}
     names, hidden = {}, set(table.hidden_read)
     for mention in sorted(mentioned):
-        if member := table.register.members.get(mention) or before.members.get(mention):
+        if member := members.get(mention) or former.get(mention):
             names[mention] = member.name
+            continue
         key = f"character:{mention}"
         for state in (world.states.get(key), table.changes.get(key)):
             if isinstance(state, CharacterState):
@@ -193,13 +200,3 @@ def _cast(
                 if state.hidden:
                     hidden.add(mention)
     return names, tuple(sorted(hidden))
-
-
-def _collect_ids(values: Any, found: set[str]) -> None:
-    for value in values:
-        if isinstance(value, str):
-            found.add(value)
-        elif isinstance(value, dict):
-            _collect_ids(value.values(), found)
-        elif isinstance(value, list):
-            _collect_ids(value, found)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import Literal
 
 from greffier_domain import limits, proof
@@ -34,6 +35,11 @@ class Die(Value):
     purpose: str
     source: Literal["server", "entered"]
     from_seq: int | None = None
+
+
+@lru_cache(maxsize=4096)
+def _server_die(sides: int, face: int, purpose: str) -> Die:
+    return Die(sides=sides, face=face, purpose=purpose, source="server")
 
 
 class DieNeeded(Exception):
@@ -84,11 +90,10 @@ class ServerDice(Dice):
 
     @classmethod
     def seeded(cls, seed: bytes, campaign: str, command: str) -> "ServerDice":
-        stream = proof.words(seed, campaign, command)
-        return cls(lambda sides: proof.face(stream, sides))
+        return cls(partial(proof.face, proof.words(seed, campaign, command)))
 
     def _draw(self, sides: int, purpose: str) -> Die:
-        return Die(sides=sides, face=self._face(sides), purpose=purpose, source="server")
+        return _server_die(sides, self._face(sides), purpose)
 
 
 class EnteredDice(Dice):

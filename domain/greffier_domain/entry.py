@@ -82,6 +82,9 @@ class Sight(Value):
     audience: str | None = None
 
 
+PUBLIC = Sight()
+
+
 class Proof(Value):
     commitment: str
     seed: str
@@ -135,11 +138,11 @@ class Entry(Value):
         return proof.canonical(data)
 
     def sealed(self, previous: str, events: tuple[Event, ...]) -> "Entry":
+        """Complete a new entry, which nobody else holds yet, with its hash."""
         body = self.body()
         digest = proof.chain(previous, body)
-        entry = self.but(hash=digest)
-        entry.__dict__.update(line=with_hash(digest, body), happenings=events)
-        return entry
+        self.__dict__.update(hash=digest, line=with_hash(digest, body), happenings=events)
+        return self
 
     @classmethod
     def from_line(cls, line: bytes) -> "Entry":

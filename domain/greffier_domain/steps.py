@@ -1,10 +1,10 @@
 """Deciding one command at one place: the part that playing, undoing and verifying have in common."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from greffier_domain import registry
 from greffier_domain.dice import Dice
-from greffier_domain.entry import Fact, Sight
+from greffier_domain.entry import PUBLIC, Fact, Sight
 from greffier_domain.events import Event
 from greffier_domain.history import History, Step
 from greffier_domain.merge import Json
@@ -14,8 +14,7 @@ from greffier_domain.table import Act, Table
 from greffier_domain.world import States
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     table: Table
     events: tuple[Event, ...]
     result: Json
@@ -31,10 +30,11 @@ def perform(command: Command, table: Table, dice: Dice) -> Outcome:
     inherited = command.inherits(table)
     audience: str | None = table.member
     if inherited and inherited.visibility != "public":
-        table.act = replace(table.act, visibility=most_hidden(table.act.visibility, inherited.visibility))
+        table.act = table.act._replace(visibility=most_hidden(table.act.visibility, inherited.visibility))
         audience = inherited.audience
     visibility = table.act.visibility
-    sight = Sight(visibility=visibility, audience=audience if visibility == "private" else None)
+    audience = audience if visibility == "private" else None
+    sight = PUBLIC if visibility == "public" else Sight(visibility=visibility, audience=audience)
     rule = command.stands_for(table).type
     events, result = run(command, table, dice)
     return Outcome(table, tuple(events), result.dump() if result else {}, sight, rule)

@@ -2,8 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from greffier_domain import registry
 from greffier_domain.events import DuelT, Event, SharedT, SheetT, StagedT
@@ -49,8 +48,7 @@ DUEL_NOT_OPEN = Refusal(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Act:
+class Act(NamedTuple):
     """Who is acting. `origin` is the author's id and the command's, from which new ids derive."""
 
     campaign: str
@@ -88,11 +86,11 @@ class Table:
 
     @property
     def register(self) -> Register:
-        return cast(Register, self.get(REGISTER))
+        return cast(Register, self.changes.get(REGISTER) or self._states[REGISTER])
 
     @property
     def play(self) -> PlayState:
-        return cast(PlayState, self.get(PLAY))
+        return cast(PlayState, self.changes.get(PLAY) or self._states[PLAY])
 
     @property
     def session_id(self) -> str | None:

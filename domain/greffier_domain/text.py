@@ -21,6 +21,7 @@ Words = Mapping[str, "Text"]
 
 _OPTIONAL = re.compile(r"\[([^\]]*)\]")
 _FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
+_NONE: Mapping[str, Any] = {}
 _Segment = tuple[bool, tuple[tuple[str, str, str], ...], str]
 
 
@@ -39,14 +40,17 @@ class Text:
         words: Words | None = None,
         names: Mapping[str, str] | None = None,
     ) -> str:
-        out: list[str] = []
-        for optional, fields, tail in _compile(self[language]):
-            if optional and any(_absent(values.get(field), style) for _, field, style in fields):
-                continue
+        out = ""
+        for optional, fields, tail in _compile(self.fr if language == "fr" else self.en):
+            piece = ""
             for before, field, style in fields:
-                out += before, _spell(values.get(field), style, language, words or {}, names or {})
-            out.append(tail)
-        return "".join(out)
+                value = values.get(field)
+                if optional and not value and _absent(value, style):
+                    break
+                piece += before + _spell(value, style, language, words or _NONE, names or _NONE)
+            else:
+                out += piece + tail
+        return out
 
 
 def same(text: str) -> Text:
@@ -60,24 +64,28 @@ def _compile(template: str) -> tuple[_Segment, ...]:
     for index, segment in enumerate(_OPTIONAL.split(template)):
         parts = _FIELD.split(segment)
         fields = tuple((parts[i], parts[i + 1], parts[i + 2] or "") for i in range(0, len(parts) - 1, 3))
-        segments.append((index % 2 == 1, fields, parts[-1]))
+        if segment:
+            segments.append((index % 2 == 1, fields, parts[-1]))
     return tuple(segments)
 
 
-def _absent(value: object, style: str) -> bool:
+def _absent(empty: object, style: str) -> bool:
+    """Zero is a value, and so is false where the template has a word for it."""
     if style == "?":
-        return not value
-    return value is None or value in ("", [], (), {}) or (value is False and "|" not in style)
+        return True
+    return "|" not in style if empty is False else empty != 0
 
 
 def _spell(value: object, style: str, language: Language, words: Words, names: Mapping[str, str]) -> str:
     if style == "?":
         return ""
+    if not style and type(value) is int:
+        return str(value)
     if value is None:
         return "?"
     if "|" in style:
         one, many = style.split("|")
-        count = len(value) if isinstance(value, list | tuple) else value
+        count = len(value) if isinstance(value, (list, tuple)) else value
         singular = count == 1 or (language == "fr" and count == 0 and count is not False)
         return one if singular else many
     if isinstance(value, str):
@@ -90,10 +98,10 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
             f"{_spell(key, 'word', language, words, names)} {_spell(item, 'word', language, words, names)}"
             for key, item in sorted(value.items())
         )
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         spelled = (
             " = ".join(_spell(tied, style, language, words, names) for tied in item)
-            if isinstance(item, list | tuple)
+            if isinstance(item, (list, tuple))
             else _spell(item, style, language, words, names)
             for item in value
         )

@@ -55,6 +55,7 @@ class Value(BaseModel):
         return data
 
     def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. It is not validated."""
         return self.model_copy(update=changes)
 
 

@@ -15,7 +15,7 @@ from greffier_domain.text import Language, Text
 from greffier_server import metrics
 from greffier_server.live.audience import Caller, frame
 from greffier_server.live.hall import Hall
-from greffier_server.live.outbox import Outbox
+from greffier_server.live.outbox import SHORTCUT, Outbox
 from greffier_server.live.resume import Hello, greeting
 from greffier_server.live.room import Room
 from greffier_server.problems import BAD_TOKEN, STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
@@ -54,7 +54,8 @@ class Gateway:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
         await send({"type": "websocket.accept"})
-        connection = Connection(self, scope, receive, Outbox(send))
+        write_now = scope.get("extensions", {}).get(SHORTCUT, {}).get("write")
+        connection = Connection(self, scope, receive, Outbox(send, write_now))
         self._connections.add(connection)
         try:
             with metrics.SOCKETS.track_inprogress():

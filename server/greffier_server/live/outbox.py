@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 
 from starlette.types import Send
@@ -10,12 +11,14 @@ from greffier_domain import limits
 from greffier_server import metrics
 
 FELL_BEHIND = 1013
+SHORTCUT = "greffier.write_now"
 _CLOSE_SECONDS = 30
 
 
 class Outbox:
-    def __init__(self, send: Send) -> None:
+    def __init__(self, send: Send, write_now: Callable[[str], bool] | None = None) -> None:
         self._send = send
+        self._write_now = write_now
         self._frames: deque[str] = deque()
         self._size = 0
         self._wake: asyncio.Future[None] | None = None
@@ -29,6 +32,10 @@ class Outbox:
 
     def push(self, frame: str) -> None:
         if self._closing:
+            return
+        self.quiet_seconds = 0
+        idle = self._wake and not self._wake.done()
+        if idle and self._write_now and self._write_now(frame):
             return
         if self._size > limits.SEND_QUEUE_BYTES:
             metrics.SLOW_SOCKETS.inc()
@@ -65,7 +72,6 @@ class Outbox:
             if self._frames:
                 frame = self._frames.popleft()
                 self._size -= len(frame)
-                self.quiet_seconds = 0
                 await self._send({"type": "websocket.send", "text": frame})
             else:
                 self._wake = asyncio.get_running_loop().create_future()

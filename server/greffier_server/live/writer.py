@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from dataclasses import dataclass
+from itertools import chain
 from queue import SimpleQueue
 from threading import Thread
 
@@ -27,19 +28,28 @@ class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._loop = asyncio.get_running_loop()
-        self._queue: SimpleQueue[_Write | None] = SimpleQueue()
+        self._queue: SimpleQueue[list[_Write]] = SimpleQueue()
+        self._gathering: list[_Write] = []
         self._thread = Thread(target=self._run, name="greffier-writer", daemon=True)
         self._thread.start()
 
     def commit(self, campaign: str, rows: Rows) -> asyncio.Future[None]:
         """Resolves once the rows are durable."""
         write = _Write(campaign, rows, self._loop.create_future())
-        self._queue.put(write)
+        if not self._gathering:
+            # Waking the thread costs more than a command, so it is woken once per turn of the event loop.
+            self._loop.call_soon(self._hand_over)
+        self._gathering.append(write)
         return write.done
 
     async def close(self) -> None:
-        self._queue.put(None)
+        await asyncio.sleep(0)
+        self._queue.put([])
         await asyncio.to_thread(self._thread.join)
+
+    def _hand_over(self) -> None:
+        self._queue.put(self._gathering)
+        self._gathering = []
 
     def _run(self) -> None:
         while True:
@@ -47,10 +57,10 @@ class Writer:
             while not self._queue.empty():
                 queued.append(self._queue.get())
             # Every process takes campaigns in the same order, so two batches cannot deadlock.
-            if batch := sorted(filter(None, queued), key=lambda write: write.campaign):
+            if batch := sorted(chain.from_iterable(queued), key=lambda write: write.campaign):
                 self._store(batch)
                 self._loop.call_soon_threadsafe(_settle, batch)
-            if len(batch) < len(queued):
+            if not all(queued):
                 return
 
     def _store(self, batch: list[_Write]) -> None:

@@ -6,7 +6,6 @@ also derives from the random salt of the entry that commits to it, so no two are
 
 import base64
 import hashlib
-import hmac
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -71,7 +70,7 @@ class Keyring:
         return derived[:8].hex(), _encoded(derived[8:])
 
     def _derive(self, *labels: str) -> bytes:
-        return hmac.digest(self.secret, "\n".join(labels).encode(errors="replace"), "sha256")
+        return hashlib.blake2s("\n".join(labels).encode(errors="replace"), key=self.secret).digest()
 
 
 def _encoded(raw: bytes) -> str:

@@ -1,0 +1,30 @@
+"""A way to write a frame straight to a socket that is keeping up.
+
+Through ASGI, a broadcast wakes one task per socket and frames the same text again for each. This offers the
+gateway an ASGI extension that does neither. Without it, under another server, the gateway only runs slower.
+"""
+
+from functools import lru_cache
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
+
+from greffier_server.live.outbox import SHORTCUT
+
+
+@lru_cache(maxsize=4)
+def _framed(text: str) -> bytes:
+    # RFC 6455, 5.1: a server does not mask, so with compression off every socket gets the same bytes.
+    return Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
+
+
+class ShortcutProtocol(WebSocketsSansIOProtocol):
+    async def run_asgi(self) -> None:
+        self.scope["extensions"][SHORTCUT] = {"write": self._write_now}
+        await super().run_asgi()
+
+    def _write_now(self, text: str) -> bool:
+        if self.close_sent or self.transport.is_closing() or not self.writable.is_set():
+            return False
+        self.transport.write(_framed(text))
+        return True
