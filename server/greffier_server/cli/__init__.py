@@ -10,7 +10,7 @@ from eventsourcing.persistence import PersistenceError
 
 from greffier_domain.refusals import Refused
 from greffier_projections.campaign_file import Unsound
-from greffier_server.cli import admin, files, replay, serve
+from greffier_server.cli import admin, files, replay, rosters, serve, table
 from greffier_server.cli.shared import Failure
 from greffier_server.storage.database import UnusableStore
 from greffier_server.storage.transfer import AlreadyStored
@@ -21,6 +21,8 @@ for commands in (
     files.commands,
     replay.commands,
     admin.commands,
+    table.commands,
+    rosters.commands,
 ):
     app.add_typer(commands)
 

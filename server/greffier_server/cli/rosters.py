@@ -1,0 +1,92 @@
+"""`roster import`, `roster export` and `roster template`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+import typer
+
+from greffier_domain import limits, registry
+from greffier_domain.text import Language
+from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
+from greffier_server.cli.shared import Failure, opened
+
+F = TypeVar("F", bound=str)
+
+_TABLES: tuple[Literal["csv", "xlsx"], ...] = ("csv", "xlsx")
+_FORMATS: tuple[Literal["csv", "xlsx", "json"], ...] = (*_TABLES, "json")
+
+commands = typer.Typer()
+roster = typer.Typer(no_args_is_help=True, help="Import and export characters as CSV, xlsx or JSON.")
+commands.add_typer(roster, name="roster")
+
+SystemOption = Annotated[
+    str | None, typer.Option(envvar="GREFFIER_SYSTEM", metavar="KEY", help="The game, if the campaign has several.")
+]
+Target = Annotated[Path, typer.Argument(metavar="FILE", help="Its extension picks the format. - prints CSV.")]
+
+
+@roster.command("import")
+def import_(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, xlsx or JSON, or - for standard input.")],
+    link: LinkOption,
+    system: SystemOption = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", envvar="GREFFIER_PREVIEW", help="Show the sheets and store nothing.")
+    ] = False,
+    hidden: Annotated[
+        bool, typer.Option("--hidden", envvar="GREFFIER_HIDDEN", help="Hide the sheets from the players.")
+    ] = False,
+    lang: LangOption = None,
+) -> None:
+    """Add all the characters of a file to a running campaign, or none."""
+    with opened(path) as file:
+        content = file.read(limits.ROSTER_BYTES + 1)
+    done = at_table(
+        link, lang, lambda table: table.import_roster(content, system=system, preview=preview, hidden=hidden)
+    )
+    for listed in done.sheets:
+        print(harmless(listed["name"]))
+        for field, value in listed["sheet"].items():
+            if value not in ("", [], {}):
+                print(harmless(f"  {field}: {json.dumps(value, ensure_ascii=False)}"))
+    for warning in done.warnings:
+        print(harmless(f"Warning: {warning}"), file=sys.stderr)
+    count = len(done.sheets or done.characters)
+    characters = f"{count} character{'s' * (count != 1)}"
+    print(f"Would import {characters}. Nothing was stored." if preview else f"Imported {characters}.")
+
+
+@roster.command()
+def export(path: Target, link: LinkOption, system: SystemOption = None, lang: LangOption = None) -> None:
+    """Save the sheets that you may see."""
+    format = _format(path, *_FORMATS)
+    _save(path, at_table(link, lang, lambda table: table.export_roster(format, system=system)))
+
+
+@roster.command()
+def template(
+    path: Target,
+    system: Annotated[str, typer.Option(envvar="GREFFIER_SYSTEM", metavar="KEY", help="The game.")],
+    lang: Annotated[Language, typer.Option(envvar="GREFFIER_LANG")] = "en",
+) -> None:
+    """Save a game's columns, with one example. Needs no server."""
+    from greffier_server.rosters.writing import write_template  # openpyxl is slow to import.
+
+    _save(path, write_template(registry.system(system), _format(path, *_TABLES), lang))
+
+
+def _format(path: Path, *formats: F) -> F:
+    extension = ".csv" if str(path) == "-" else path.suffix.lower()
+    for format in formats:
+        if extension == f".{format}":
+            return format
+    raise Failure(f"the name of “{path}” must end in .{' or .'.join(formats)}")
+
+
+def _save(path: Path, content: bytes) -> None:
+    if str(path) == "-":
+        sys.stdout.buffer.write(content)
+    else:
+        path.write_bytes(content)

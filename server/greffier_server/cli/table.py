@@ -1,0 +1,87 @@
+"""`roll`, `watch` and `bot`: a seat at a running table."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from greffier_domain.names import fold, nearest
+from greffier_domain.state import Visibility
+from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
+from greffier_server.cli.shared import Failure
+
+if TYPE_CHECKING:
+    from greffier_server.client import Client, Entry
+
+commands = typer.Typer()
+
+Output = Literal["text", "json"]
+OutputOption = Annotated[Output, typer.Option("--format", envvar="GREFFIER_FORMAT", help="json: one entry per line.")]
+
+
+@commands.command()
+def roll(
+    notation: Annotated[list[str], typer.Argument(metavar="DICE", help="Such as 2d6+1, d% or 4d6kh3.")],
+    link: LinkOption,
+    label: Annotated[str | None, typer.Option(envvar="GREFFIER_LABEL", help="What the roll is for.")] = None,
+    character: Annotated[str | None, typer.Option(envvar="GREFFIER_CHARACTER", help="A name or an id.")] = None,
+    visibility: Annotated[Visibility, typer.Option(envvar="GREFFIER_VISIBILITY")] = "public",
+    output: OutputOption = "text",
+    lang: LangOption = None,
+) -> None:
+    """Roll dice at a running table, and print the result with its receipt."""
+
+    async def play(table: "Client") -> "Entry":
+        args = {"notation": " ".join(notation), "label": label, "character": await _find(table, character)}
+        return await table.send("roll", {name: value for name, value in args.items() if value}, visibility=visibility)
+
+    entry = at_table(link, lang, play)
+    print(_line(entry, output))
+    if output == "text":
+        print(harmless(f"Receipt: {entry.seq}:{entry.hash}"))
+
+
+@commands.command()
+def watch(
+    link: LinkOption,
+    last: Annotated[int, typer.Option(envvar="GREFFIER_LAST", min=0, help="Start this many entries back.")] = 10,
+    output: OutputOption = "text",
+    lang: LangOption = None,
+) -> None:
+    """Print a running table's log as it grows, through cuts and restarts, until Ctrl+C."""
+
+    async def follow(table: "Client") -> None:
+        async for entry in table.entries(after=max(table.seq - last, 0)):
+            print(_line(entry, output), flush=True)
+
+    at_table(link, lang, follow, live=True)
+
+
+@commands.command()
+def bot(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="As the log will show it.")], link: LinkOption
+) -> None:
+    """Add a bot that has your rights, and print its link."""
+    print(harmless(at_table(link, None, lambda table: table.add_bot(name))))
+
+
+async def _find(table: "Client", wanted: str | None) -> str | None:
+    if not wanted:
+        return None
+    names = {id: character["name"] for id, character in (await table.get("state"))["state"]["characters"].items()}
+    found = [id for id, name in names.items() if wanted == id or fold(wanted) == fold(name)]
+    if len(found) == 1:
+        return str(found[0])
+    if found:
+        raise Failure(harmless(f"several characters are named “{wanted}”; give one's id: {', '.join(found)}"))
+    near = nearest(wanted, names.values())
+    raise Failure(harmless(f"there is no character “{wanted}”" + (f"; did you mean “{near}”?" if near else "")))
+
+
+def _line(entry: "Entry", output: Output) -> str:
+    if output == "json":
+        return json.dumps(entry.model_dump(mode="json", exclude_unset=True))
+    if entry.at is None:
+        return f"#{entry.seq} (hidden)"
+    marks = "".join(f"({mark}) " for mark in (entry.visibility, entry.status) if mark not in ("public", "standing"))
+    return harmless(f"#{entry.seq} {entry.at.astimezone():%H:%M} {marks}{entry.text}")

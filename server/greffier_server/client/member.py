@@ -1,0 +1,185 @@
+"""One member's seat at one table."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from typing import Any, Literal, Self
+
+from greffier_domain import limits
+from greffier_domain.merge import Json
+from greffier_server.client.errors import ClientError, HistoryChanged, Refused, Unreachable
+from greffier_server.client.feed import Feed
+from greffier_server.client.link import Link
+from greffier_server.client.replies import Entry, Imported, Member, Visibility
+from greffier_server.client.transport import Transport
+from greffier_server.links import member_link
+
+_PATIENCE_SECONDS = 60.0
+
+
+async def join(invite: str, name: str, *, patience: float = _PATIENCE_SECONDS) -> str:
+    """Join with an invite link. Gives the new member's own link, which is to be kept."""
+    link = Link.read(invite, "invite")
+    transport = Transport(link, None, patience)
+    try:
+        body = {"invite": link.secret, "name": name}
+        joined = await transport.json("POST", "members", json=body, headers=_idempotency_key())
+    finally:
+        await transport.close()
+    return member_link(link.base, link.campaign, joined["token"])
+
+
+class Client:
+    """Use as `async with Client(link) as table`.
+
+    Each request is tried for `patience` seconds. With `live=False` no socket is opened, so there is no `state` and
+    no `entries`.
+    """
+
+    me: Member
+
+    def __init__(
+        self,
+        link: str,
+        *,
+        language: Literal["fr", "en"] | None = None,
+        patience: float = _PATIENCE_SECONDS,
+        live: bool = True,
+    ) -> None:
+        self._link, self._language, self._patience, self._live = Link.read(link, "token"), language, patience, live
+        self._turn = asyncio.Lock()
+        self._feed: Feed | None = None
+
+    async def __aenter__(self) -> Self:
+        self._transport = Transport(self._link, self._language, self._patience)
+        try:
+            me = await self.get("me")
+            self._commitment: str = me.pop("commitment")
+            self.me = Member.model_validate(me)
+            if self._live:
+                self._feed = Feed(self._link, self._language)
+                await self._reach(1)
+                self._opened_at = self._feed.seq
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._feed:
+            await self._feed.close()
+        await self._transport.close()
+
+    @property
+    def state(self) -> Json:
+        """What `GET /state` gives, as of `seq`. It is replaced rather than changed, so a copy may be kept."""
+        return self._following.state
+
+    @property
+    def seq(self) -> int:
+        return self._following.seq
+
+    async def send(
+        self,
+        type: str,
+        args: Json | None = None,
+        *,
+        visibility: Visibility = "public",
+        dice: Sequence[int | str] | None = None,
+        on_behalf_of: str | None = None,
+        id: str | None = None,
+    ) -> Entry:
+        """Play a command exactly once. Give an `id` only to make that hold across runs of your own program."""
+        faces = None if dice is None else list(dice)
+        command = _given(type=type, args=args, visibility=visibility, dice=faces, on_behalf_of=on_behalf_of)
+        async with self._turn:  # A roll uses up the commitment, so the next command must wait for the new one.
+            entry = await (self._post({**command, "id": id}) if id else self._post_committed(command))
+            self._commitment = entry.next_commitment or self._commitment
+        with suppress(ClientError):  # The command is stored, whatever has become of the socket.
+            await self._reach(entry.seq)
+        return entry
+
+    async def preview(self, type: str, args: Json | None = None) -> Json:
+        """A command's odds, or what an undo would take with it. Stores nothing."""
+        return await self._transport.json("POST", "preview", json=_given(id="preview", type=type, args=args))
+
+    async def entries(self, after: int | None = None) -> AsyncIterator[Entry]:
+        """Every entry after that one, once and in order, for ever. By default, those since the client was opened."""
+        feed = self._following
+        seq = self._opened_at if after is None else after
+        while True:
+            await feed.reach(seq + 1)
+            behind = feed.seq - seq
+            for entry in [feed.recent[-behind]] if behind <= len(feed.recent) else await self._page(seq, behind):
+                seq = entry.seq
+                yield entry
+
+    async def get(self, path: str, **params: str | int) -> Json:
+        """Any JSON route under the campaign, such as `get("entries", character=id)`."""
+        return await self._transport.json("GET", f"./{path.lstrip('/')}", params=params or None)
+
+    async def add_bot(self, name: str) -> str:
+        """The link of a new bot, which has this member's rights."""
+        added = await self._transport.json("POST", "bots", json={"name": name}, repeatable=False)
+        return member_link(self._link.base, self._link.campaign, added["token"])
+
+    async def import_roster(
+        self, file: bytes, *, system: str | None = None, preview: bool = False, hidden: bool = False
+    ) -> Imported:
+        params = _given(system=system, preview=preview, hidden=hidden)
+        request: Json = {"content": file, "params": params, "headers": _idempotency_key()}
+        return Imported.model_validate(await self._transport.json("POST", "characters/import", **request))
+
+    async def export_roster(self, format: Literal["csv", "xlsx", "json"], *, system: str | None = None) -> bytes:
+        params = _given(system=system, format=format)
+        return (await self._transport.request("GET", "characters/export", params=params)).content
+
+    @property
+    def _following(self) -> Feed:
+        if self._feed is None:
+            raise ClientError("this needs a live client, inside its `async with`")
+        return self._feed
+
+    async def _reach(self, seq: int) -> None:
+        try:
+            async with asyncio.timeout(self._patience):
+                await self._following.reach(seq)
+        except TimeoutError:
+            raise Unreachable(f"cannot open a websocket to {self._link.base}") from None
+
+    async def _post_committed(self, command: Json) -> Entry:
+        deadline = asyncio.get_running_loop().time() + self._patience
+        while True:
+            # The id is drawn after the commitment is known, or the server could have picked a seed to suit it.
+            try:
+                return await self._post({**command, "commitment": self._commitment, "id": secrets.token_urlsafe(16)})
+            except Refused as refused:
+                if refused.code != "stale_commitment" or asyncio.get_running_loop().time() > deadline:
+                    raise
+                # No copy of the old id can be stored later: it too carries the stale commitment.
+                self._commitment = refused.problem["commitment"]
+
+    async def _post(self, command: Json) -> Entry:
+        try:
+            return Entry.model_validate((await self._transport.json("POST", "commands", json=command))["entry"])
+        except Unreachable as error:
+            error.command_id = command["id"]
+            raise
+
+    async def _page(self, after: int, count: int) -> list[Entry]:
+        while True:
+            with suppress(Unreachable):
+                page = await self.get("entries", after=after, limit=min(count, limits.PAGE_ENTRIES))
+                break
+        if not page["entries"]:
+            raise HistoryChanged(f"entry {after + 1} is no longer in the server's history: was a backup restored?")
+        return [Entry.model_validate(entry) for entry in page["entries"]]
+
+
+def _given(**fields: Any) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _idempotency_key() -> dict[str, str]:
+    return {"Idempotency-Key": secrets.token_urlsafe(24)}

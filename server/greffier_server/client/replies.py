@@ -1,0 +1,61 @@
+"""What the server sends. Fields that are not named here, or that a later server adds, are attributes too."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from greffier_domain.merge import Json
+
+Visibility = Literal["public", "private", "blind"]
+
+
+class _Reply(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+
+class Member(_Reply):
+    id: str
+    name: str
+    role: str
+    sponsor: str | None = None
+
+
+class Command(_Reply):
+    id: str = ""
+    type: str = ""
+    args: Json = {}
+
+
+class Die(_Reply):
+    sides: int
+    face: int
+    purpose: str
+    source: str
+
+
+class Entry(_Reply):
+    """One that is `hidden` from this member has a `seq` and a `hash`, and its other fields are empty."""
+
+    seq: int
+    hash: str
+    hidden: bool = False
+    at: datetime | None = None
+    author: str = ""
+    author_name: str = ""
+    on_behalf_of: str | None = None
+    command: Command = Command()
+    visibility: Visibility | None = None
+    dice: tuple[Die, ...] = ()
+    result: Json = {}
+    text: str = ""
+    status: str = ""
+    changed: tuple[int, ...] = ()
+    proof: Json | None = None
+    next_commitment: str | None = None
+
+
+class Imported(_Reply):
+    characters: tuple[str, ...]
+    warnings: tuple[str, ...]
+    sheets: tuple[Json, ...] = ()
