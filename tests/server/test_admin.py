@@ -1,0 +1,239 @@
+"""Backup, restore, rebuild and lost links, through the command line."""
+
+import re
+import sqlite3
+import stat
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from eventsourcing.persistence import OperationalError
+from typer.testing import CliRunner
+
+from greffier_domain import registry
+from greffier_server.cli import app
+from greffier_server.cli.shared import Failure
+from greffier_server.demo import stage_demo
+from greffier_server.storage import backup
+from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, UnusableStore
+from greffier_server.storage.draft import Draft, by_server
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.keyring import Keyring, digest
+from greffier_server.storage.locate import open_database
+from greffier_server.storage.mapper import ENTRY_TOPIC
+from tests.conftest import STORES
+from tests.playing import ROLL, Roller, running, stored_rolls
+from tests.serving import Server, greffier
+from tests.stores import all_rows, verified
+
+
+def admin(store, *args):
+    """In this process, which saves starting Python. A failure is raised."""
+    return CliRunner().invoke(app, [*map(str, args), "--database", str(store)], catch_exceptions=False).output
+
+
+def stage(store, rolls=0):
+    with open_database(store) as database:
+        demo = stage_demo(database, registry.system("ardri"))
+        draft = Draft(database, Journal(database, demo.campaign).ledger(), Keyring.load(database, demo.campaign))
+        gm = draft.ledger.world.register.gms[0]
+        disputed = draft.ledger.world.seq - 1
+        draft.record(gm, by_server("undo", {"entry": disputed, "reason": "an index of marks"}))
+        for _ in range(rolls):
+            draft.record(gm, by_server("roll", ROLL))
+        database.append(draft.rows.events, draft.rows.snapshots)
+    return demo
+
+
+def world_of(store, campaign):
+    with open_database(store) as database:
+        return Journal(database, campaign).ledger().world
+
+
+def assert_only_seeds_were_renewed(before, after):
+    assert (after.seq, after.states) == (before.seq + 1, before.states)
+    assert {member for member in before.seeds if after.seeds[member][0] != before.seeds[member][0]} == {*before.seeds}
+
+
+@pytest.fixture
+def saved(new_store, tmp_path):
+    source = new_store("sqlite")
+    stage(source), stage(source)
+    admin(source, "backup", tmp_path / "saved")
+    return tmp_path / "saved"
+
+
+@pytest.mark.parametrize("kind", STORES)
+def test_a_restore_brings_back_every_row_and_the_admin_key_with_new_seeds(store, kind, new_store, tmp_path):
+    campaigns, target, file = [stage(store, 70).campaign, stage(store).campaign], new_store(kind), tmp_path / "saved"
+    with open_database(store) as database:
+        key = database.admin_key()
+    admin(store, "backup", file)
+    untouched = file.read_bytes()
+    assert admin(target, "restore", file).startswith("Restored 2 campaigns, with new dice seeds.")
+
+    assert all_rows(store) < all_rows(target)
+    for campaign in campaigns:
+        assert_only_seeds_were_renewed(world_of(store, campaign), world_of(target, campaign))
+        assert verified(target, campaign)[-1].command.type == "seeds.renew"
+    with open_database(target) as database:
+        assert database.admin_key() == key
+    assert (list(tmp_path.iterdir()), stat.S_IMODE(file.stat().st_mode), file.read_bytes()) == (
+        [file],
+        0o600,
+        untouched,
+    )
+
+
+def test_a_backup_made_during_play_is_whole_and_no_seed_serves_twice_after_it(server, new_store, tmp_path):
+    gm, target = server.campaign("ardri"), new_store("sqlite")
+    with running(roller := Roller(gm)):
+        roller.wait_for(3)
+        before = dict(roller.acknowledged)
+        admin(server.database, "backup", tmp_path / "saved")
+        roller.wait_for(3)
+    admin(target, "restore", tmp_path / "saved")
+
+    restored = verified(target, gm.campaign)
+    assert before.items() <= set(stored_rolls(restored)) < roller.acknowledged.items()
+    with Server(target) as second:
+        seed = gm.on(second).play("roll", ROLL)["proof"]["seed"]
+    assert seed not in [entry["proof"]["seed"] for entry in gm.entries() if "proof" in entry]
+
+
+def test_a_failed_backup_leaves_the_last_one_as_it_was(saved, store, monkeypatch):
+    def lost():
+        raise OperationalError("away")
+        yield
+
+    last = saved.read_bytes()
+    with open_database(store) as database:
+        monkeypatch.setattr(database, "dump", lost)
+        with pytest.raises(OperationalError):
+            backup.back_up(database, saved)
+    assert (list(saved.parent.iterdir()), saved.read_bytes()) == ([saved], last)
+
+
+def test_a_backup_never_overwrites_the_store(saved):
+    rows = all_rows(saved)
+    with pytest.raises(UnusableStore, match="is a database in use"):
+        admin(saved, "backup", saved)
+    assert all_rows(saved) == rows
+
+
+def test_a_restore_refuses_a_store_that_holds_campaigns(saved, store):
+    stage(store)
+    rows = all_rows(store)
+    with pytest.raises(UnusableStore, match="already holds campaigns"):
+        admin(store, "restore", saved)
+    assert all_rows(store) == rows
+
+
+def test_a_restore_that_fails_on_its_last_campaign_stores_nothing(saved, store):
+    with open_database(str(saved)) as database:
+        last = database.campaigns()[-1]
+        database._query(f"UPDATE {EVENTS} SET state = x'7b' WHERE originator_id = ?", (last,), write=True)
+    with pytest.raises(ValueError, match="line 1"):
+        admin(store, "restore", saved)
+    assert all_rows(store) == set()
+
+
+def make_newer(file):
+    with closing(sqlite3.connect(file)) as connection, connection:
+        connection.execute(f"UPDATE {META} SET value = '999' WHERE name = 'store_version'")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (Path.unlink, "there is no backup at"),
+        (lambda file: file.write_bytes(b""), "not a Greffier backup"),
+        (lambda file: file.write_text('{"format": "greffier-campaign"}\n' * 9), "not a Greffier backup"),
+        (lambda file: file.write_bytes(file.read_bytes()[:30_000]), "damaged"),
+        (make_newer, "version 999, which is newer"),
+    ],
+)
+def test_a_restore_names_what_is_wrong_with_a_file_and_creates_nothing(saved, spoil, cause):
+    spoil(saved)
+    with pytest.raises(UnusableStore, match=cause):
+        admin(saved.with_name("target"), "restore", saved)
+    assert not saved.with_name("target").exists()
+
+
+def test_renewing_seeds_changes_every_commitment_and_nothing_else(store):
+    before = {campaign: world_of(store, campaign) for campaign in (stage(store).campaign, stage(store).campaign)}
+    assert admin(store, "renew-seeds") == "Renewed the dice seeds of 2 campaigns.\n"
+    for campaign, world in before.items():
+        assert_only_seeds_were_renewed(world, world_of(store, campaign))
+
+
+def test_a_rebuild_mends_everything_that_follows_from_the_journal(store):
+    stage(store, 70), stage(store)
+    sound = all_rows(store)
+    with open_database(store) as database:
+        derived = f"topic NOT IN ('{ENTRY_TOPIC}', '{SECRET_TOPIC}', 'TokensGranted')"
+        database._query(f"DELETE FROM {EVENTS} WHERE {derived} AND originator_version > 1", write=True)
+        database._query(f"UPDATE {EVENTS} SET state = ? WHERE {derived}", (b"{}",), write=True)
+        database._query(f"UPDATE {SNAPSHOTS} SET state = ?, originator_version = 3", (b"{}",), write=True)
+    assert all_rows(store) != sound
+    admin(store, "rebuild")
+    assert all_rows(store) == sound
+
+
+def test_play_goes_on_through_a_rebuild_and_a_renewal(store):
+    with Server(store) as server:
+        gm = server.campaign("ardri")
+        with running(roller := Roller(gm)):
+            roller.wait_for(70)
+            assert admin(store, "rebuild", gm.campaign).startswith(f"Rebuilt the campaign {gm.campaign}")
+            roller.wait_for(3)
+        admin(store, "renew-seeds")
+        renewed, _ = world_of(store, gm.campaign).seeds[gm.id]
+        assert stored_rolls(verified(store, gm.campaign)) == sorted(roller.acknowledged.items())
+        assert gm.play("roll", ROLL)["proof"]["commitment"] == renewed
+
+
+def test_campaigns_are_listed_with_the_latest_played_first(store):
+    open_database(store).close()
+    assert admin(store, "campaigns") == "This database holds no campaign yet.\n"
+    expected = []
+    for campaign in (stage(store).campaign, stage(store, 2).campaign):
+        entries, name = verified(store, campaign), world_of(store, campaign).register.name
+        expected.insert(0, [campaign, name, "ardri", str(len(entries)), entries[-1].at, "MJ"])
+    assert [re.split(" {2,}", line.strip()) for line in admin(store, "campaigns").splitlines()[1:]] == expected
+
+
+def test_a_gm_gets_a_new_link_with_no_server_running(store):
+    demo = stage(store)
+    printed = greffier("link", demo.campaign, database=store, public_url="https://table.example")
+    token = re.fullmatch(f"MJ: https://table.example/c/{demo.campaign}#token=(.+)\n", printed.stdout)[1]
+    with open_database(store) as database:
+        assert set(Keyring.load(database, demo.campaign).holders) == {digest(token), digest(demo.player_token)}
+
+
+def test_a_new_link_works_at_once_on_a_running_server_and_ends_the_old_one(server):
+    player = server.campaign("ardri").invite("Élodie")
+    with player.socket() as socket:
+        socket.receive("state")
+        printed = admin(server.database, "link", player.campaign, "--member", "elodie")
+        assert socket.receive()["code"] == "bad_token"
+    assert player.send("roll", ROLL).status_code == 401
+    player.token = printed.strip().rpartition("#token=")[2]
+    assert player.get("me")["id"] == player.id
+
+
+def test_a_link_is_never_made_on_a_guess(sqlite_server):
+    gm = sqlite_server.campaign("ardri")
+    second, store = gm.invite("Second", "gm"), sqlite_server.database
+    for flags, cause in (([], "several members fit"), (["--member", "Nobody"], "no member is called “Nobody”")):
+        with pytest.raises(Failure, match=cause) as raised:
+            admin(store, "link", gm.campaign, *flags)
+        assert set(re.findall("[0-9a-f]{16}", str(raised.value))) == {gm.id, second.id}
+    assert len(gm.entries()) == 2
+    assert admin(store, "link", gm.campaign, "--member", second.id).startswith("Second: http://127.0.0.1:8765/c/")
+
+
+@pytest.mark.parametrize("command", ["link", "rebuild"])
+def test_an_unknown_campaign_is_named(saved, command):
+    with pytest.raises(Failure, match="there is no campaign “nope”"):
+        admin(saved, command, "nope")

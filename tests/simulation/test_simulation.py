@@ -1,0 +1,127 @@
+"""For a longer run: SIMULATION_SEEDS=100-400 SIMULATION_STEPS=3000 pytest tests/simulation -k invariant"""
+
+import os
+from contextlib import contextmanager
+from itertools import islice
+from unittest.mock import patch
+from uuid import uuid4
+
+import pytest
+from eventsourcing.persistence import StoredEvent
+
+from greffier_domain import registry
+from greffier_domain.campaign import Campaign
+from greffier_domain.merge import merge
+from greffier_domain.refusals import Refused
+from greffier_projections.visibility import Viewer
+from greffier_server.live.audience import Audience
+from greffier_server.live.room import Room
+from greffier_server.storage.keyring import Keyring
+from greffier_server.storage.sqlite import SQLite
+from tests.simulation import checkers
+from tests.simulation.evening import Evening
+from tests.simulation.parts import FAULTS
+
+FIRST, _, LAST = os.environ.get("SIMULATION_SEEDS", "0-1").partition("-")
+STEPS = int(os.environ.get("SIMULATION_STEPS", 800))
+ONE_GAME = [min(registry.systems())]
+
+
+def findings(evening, *chosen):
+    with SQLite(evening.path) as store:
+        found = {checker.__name__: list(islice(checker(evening, store), 3)) for checker in chosen}
+    return {name: faults for name, faults in found.items() if faults}
+
+
+@pytest.mark.timeout(max(STEPS // 4, 180))
+@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1), ids="seed {}".format)
+def test_every_invariant_holds_while_things_break(seed, tmp_path):
+    print(f"To run it again: SIMULATION_SEEDS={seed} SIMULATION_STEPS={STEPS} pytest tests/simulation -k invariant")
+    evening = Evening(seed, tmp_path).play(STEPS)
+    assert findings(evening, *checkers.CHECKERS) == {}
+    assert {*FAULTS, "undo", "correct", "disconnect", "stall", "restart"} - evening.happened.keys() == set()
+    evening.path.unlink()
+
+
+def test_a_seed_gives_the_same_evening_again(tmp_path_factory):
+    def story():
+        evening = Evening(7, tmp_path_factory.mktemp("again"), ONE_GAME).play(80)
+        with SQLite(evening.path) as store:
+            entries = [entry for campaign in evening.tables for entry in checkers.entries_of(store, campaign)]
+        return [entry.but(at="", hash="").dump() for entry in entries], [told.answer for told in evening.exchanges]
+
+    assert story() == story()
+
+
+def wrapping(owner, name, wrapper):
+    original = getattr(owner, name)
+    return patch.object(owner, name, lambda *args: wrapper(original, *args))
+
+
+def command_ids_are_forgotten():
+    return patch("greffier_server.storage.indexes.command_stream", lambda *_: uuid4())
+
+
+def some_entries_are_not_broadcast():
+    return wrapping(Audience, "publish", lambda publish, *args: publish(*args) if args[2].seq % 9 else None)
+
+
+def seeds_never_change():
+    return wrapping(Keyring, "seed", lambda seed, keyring, member, _: seed(keyring, member, ""))
+
+
+def patches_are_empty():
+    return patch("greffier_server.live.audience.state_patch", lambda *_: {})
+
+
+def hidden_sheets_are_shown():
+    return patch.object(Viewer, "sees_sheet", lambda *_: True)
+
+
+def blind_rolls_are_shown():
+    return patch.object(Viewer, "sees_entry", lambda *_: True)
+
+
+def snapshots_gain_a_member():
+    return wrapping(Campaign, "dump", lambda dump, campaign: merge(dump(campaign), {"seeds": {"ghost": ["", ""]}}))
+
+
+def marks_are_not_indexed():
+    return patch("greffier_server.storage.indexes.marks_made_by", lambda _: ())
+
+
+@contextmanager
+def refusals_are_stored():
+    async def submit(original, room, *args):
+        try:
+            return await original(room, *args)
+        except Refused:
+            room.journal.database.events.insert_events([StoredEvent(uuid4(), 1, "Refused", b"{}")])
+            raise
+
+    with wrapping(Room, "submit", submit):
+        yield
+
+
+@pytest.mark.parametrize(
+    ("bug", "checker"),
+    PLANTED := [
+        (command_ids_are_forgotten, checkers.each_acknowledged_command_is_stored_once),
+        (some_entries_are_not_broadcast, checkers.no_journal_or_stream_has_a_gap),
+        (seeds_never_change, checkers.verify_passes),
+        (patches_are_empty, checkers.every_client_converges),
+        (hidden_sheets_are_shown, checkers.no_secret_reaches_the_wrong_role),
+        (blind_rolls_are_shown, checkers.no_secret_reaches_the_wrong_role),
+        (snapshots_gain_a_member, checkers.live_state_equals_a_reload),
+        (marks_are_not_indexed, checkers.stored_rows_equal_a_rebuild),
+        (refusals_are_stored, checkers.a_refusal_or_a_repeat_writes_nothing),
+    ],
+)
+def test_a_planted_bug_fires_its_checker(bug, checker, tmp_path):
+    with bug():
+        evening = Evening(1, tmp_path, ONE_GAME).play(140)
+    assert list(findings(evening, checker)) == [checker.__name__]
+
+
+def test_every_checker_has_a_planted_bug():
+    assert {checker for _, checker in PLANTED} == set(checkers.CHECKERS)

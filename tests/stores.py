@@ -1,0 +1,38 @@
+"""What the tests of storage and operations ask of a store directly."""
+
+import io
+
+import orjson
+
+from greffier_domain.proof import canonical
+from greffier_projections.audit import Audit
+from greffier_projections.campaign_file import CampaignFile
+from greffier_projections.spool import Spool
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.locate import open_database
+from greffier_server.storage.transfer import export_lines
+
+
+def comparable(rows):
+    """The order of an event's keys means nothing, and differs between play and a rebuild."""
+    return {
+        (table, row.originator_id, row.originator_version, row.topic, canonical(orjson.loads(row.state)))
+        for table, row in rows
+    }
+
+
+def all_rows(location):
+    with open_database(str(location)) as database:
+        return comparable(database.dump())
+
+
+def audit(database, campaign):
+    """Every entry, once `verify` has passed on the campaign's export."""
+    with Spool(campaign) as spool:
+        file = CampaignFile(io.BytesIO(b"".join(export_lines(Journal(database, campaign)))))
+        return list(Audit(file, spool).entries())
+
+
+def verified(location, campaign):
+    with open_database(str(location)) as database:
+        return audit(database, campaign)
