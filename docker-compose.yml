@@ -1,0 +1,43 @@
+# Greffier on PostgreSQL. Both secrets go in .env, beside this file: see docs/operations.md.
+name: greffier
+
+services:
+  server:
+    build: .
+    restart: unless-stopped
+    depends_on:
+      postgres:
+        condition: service_healthy
+    environment:
+      GREFFIER_DATABASE: postgresql://greffier@postgres/greffier
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+      GREFFIER_ADMIN_KEY: ${GREFFIER_ADMIN_KEY:?set GREFFIER_ADMIN_KEY in .env}
+      GREFFIER_PUBLIC_URL: ${GREFFIER_PUBLIC_URL:-}
+      GREFFIER_ALLOWED_ORIGINS: ${GREFFIER_ALLOWED_ORIGINS:-}
+      GREFFIER_RATE_LIMIT: ${GREFFIER_RATE_LIMIT:-}
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
+    ports:
+      - "${GREFFIER_PUBLISH:-127.0.0.1:8765}:8765"
+    # Longer than the ten seconds that the server gives to requests under way.
+    stop_grace_period: 20s
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: greffier
+      POSTGRES_DB: greffier
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP: the temporary server that sets up a new volume answers on its Unix socket only.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=greffier]
+      interval: 5s
+      timeout: 5s
+      retries: 12
+
+volumes:
+  postgres:
