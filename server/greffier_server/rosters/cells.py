@@ -25,7 +25,7 @@ from greffier_server.wire import read_json, require_storable
 
 # "1,000" and "1.000" are left out: each is one or a thousand, depending on the country.
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?: [0-9]{3}){1,4})(?:[.,]00?)? ?%?")
-_SIGNS = str.maketrans({**dict.fromkeys("−–—‑", "-"), **dict.fromkeys("\u00a0\u202f\u2009", " ")})
+_SIGNS = str.maketrans("０１２３４５６７８９−–—‑\u00a0\u202f\u2009", "0123456789----   ")
 _ENDINGS = {
     "number": re.compile(r"(?:^|\s|(?=\+))((?:[+−–-] ?)?(?:[0-9]*[dD])?[0-9]+\s?%?)$"),
     # No sign: the +1 of "Épée +1" is not its damage.
@@ -45,8 +45,8 @@ class CellReader:
 
     def read(self, form: Form, text: str) -> Any:
         match form.kind:
-            case "list" if form.item.kind == "record" and _NUMBER.fullmatch(text):
-                return self.read(Form("number"), text)  # A sheet may take a number for a whole list, or refuse it.
+            case "list" if form.item.kind == "record" and whole_number(text) is not None:
+                return whole_number(text)  # A sheet may take a number for a whole list, or refuse it.
             case "list":
                 return [self._item(form.item, item) for item in _items(text)]
             case "map":
@@ -58,8 +58,8 @@ class CellReader:
                 require_storable(value)
                 return value
             case "number" | "amount":
-                if found := _NUMBER.fullmatch(text.translate(_SIGNS)):
-                    return int(found[1] + found[2].replace(" ", ""))
+                if (number := whole_number(text)) is not None:
+                    return number
                 if form.kind == "number":
                     raise NOT_A_NUMBER(value=excerpt(text))
             case "choice":
@@ -146,6 +146,11 @@ class CellWriter:
         return _quoted(record["name"]) + (f" ({', '.join(details)})" if details else "")
 
 
+def whole_number(text: str) -> int | None:
+    found = _NUMBER.fullmatch(text.translate(_SIGNS))
+    return int(found[1] + found[2].replace(" ", "")) if found else None
+
+
 def _items(text: str) -> list[str]:
     """Commas separate items too, unless something stronger does."""
     return _split(text, "[;\n]" if re.search("[;\n]", _masked(text)) else ",")
@@ -156,7 +161,8 @@ def _head(text: str, main: Form | None) -> tuple[str, list[str]]:
     if parts := _cut(text, "[:=]"):
         return _unquoted(parts[0]), _split(parts[1], ",")
     masked = _masked(text)
-    if masked.endswith(")") and (start := masked.rfind("(")) >= 0:
+    if masked.endswith(")") and masked.count("(") == 1:
+        start = masked.index("(")
         return _unquoted(text[:start].strip()), _split(text[start + 1 : -1], "[,;]")
     if "(" in masked or ")" in masked:
         return "", []

@@ -67,7 +67,7 @@ def _character(item: Any, game: System, warnings: list[Text]) -> Listed:
         if foreign := read(item):
             warnings += foreign.warnings
             return checked(game, {**foreign.sheet, "name": foreign.name})
-    if item.get("system") not in (None, game.key):
+    if fold(str(item.get("system") or game.key)) != game.key:
         raise OTHER_GAME(found=excerpt(item["system"]), wanted=game.key)
     # What `GET /state` says of a character besides its sheet belongs to the campaign that it came from.
     beside = {key: value for key, value in item.items() if key not in ("system", "owner", "hidden", "offered")}

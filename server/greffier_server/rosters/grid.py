@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-from greffier_domain import limits
 from greffier_domain.refusals import Refusal
-from greffier_domain.text import Text
-from greffier_server.rosters.problems import OVER_LIMIT
 
 Cell = str | Refusal
 """A cell that cannot be trusted holds the reason, which matters only if a character needs that cell."""
@@ -18,10 +15,6 @@ class Row:
     number: int
     cells: dict[int, Cell]
     """Those that are not empty, by column from 1."""
-
-    def __post_init__(self) -> None:
-        if len(self.cells) > limits.ROSTER_COLUMNS:
-            raise OVER_LIMIT(limit=limits.ROSTER_COLUMNS, what=Text("colonnes", "columns"))
 
 
 def tidy(text: str) -> str:

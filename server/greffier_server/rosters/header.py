@@ -11,7 +11,7 @@ from greffier_domain.refusals import Refused
 from greffier_domain.text import Text
 from greffier_server.rosters.columns import Column, Columns
 from greffier_server.rosters.grid import Row
-from greffier_server.rosters.problems import MISSING_COLUMN, SAME_COLUMN, excerpt, filled, in_row
+from greffier_server.rosters.problems import MISSING_COLUMN, OVER_LIMIT, SAME_COLUMN, excerpt, filled, in_row
 
 _IGNORED = Text(
     "La colonne {column}[ ({header})] est ignorée : la fiche n’a pas ce champ.[ Vouliez-vous dire « {near} » ?]",
@@ -22,7 +22,8 @@ _IGNORED = Text(
 class Header:
     def __init__(self, row: Row, columns: Columns) -> None:
         self.row, self.columns = row, columns
-        self.titles = {at: cell for at, cell in row.cells.items() if isinstance(cell, str)}
+        first = islice(row.cells.items(), limits.ROSTER_COLUMNS)
+        self.titles = {at: cell for at, cell in first if isinstance(cell, str)}
         self.known = {at: column for at, title in self.titles.items() if (column := columns.named(title))}
         for gauge, maximum in columns.game.sheet.start_full.items():
             if Column(maximum) not in self.known.values():
@@ -44,6 +45,8 @@ class Header:
         return [field for field in self.columns.required if field not in present]
 
     def check(self) -> None:
+        if len(self.row.cells) > limits.ROSTER_COLUMNS:
+            raise OVER_LIMIT(limit=limits.ROSTER_COLUMNS, what=Text("colonnes", "columns"))
         first: dict[tuple[str, str], int] = {}
         for at, column in self.known.items():
             if (other := first.setdefault((column.field, fold(column.key or "")), at)) != at:

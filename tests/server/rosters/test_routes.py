@@ -56,9 +56,7 @@ def test_an_idempotency_key_imports_once(server):
 def test_one_bad_row_imports_nothing_and_is_located_in_the_readers_language(sqlite_server):
     gm = sqlite_server.campaign("aube")
     replies = [upload(gm, CSV + b"Bob;1;2;300;4;5", lang=lang) for lang in ("fr", "en")]
-    assert [
-        (reply.status_code, reply.json()["detail"].replace("\u00a0", " ").replace("\u202f", " ")) for reply in replies
-    ] == [
+    assert [(reply.status_code, reply.json()["detail"]) for reply in replies] == [
         (422, "Ligne 4, colonne D (Intelligence) : il faut un nombre de 0 à 100, pas 300."),
         (422, "Row 4, column D (Intelligence): must be 0 to 100, not 300."),
     ]

@@ -26,6 +26,10 @@ _KEPT = Text(
     "{name}: what has no field here is kept in the notes ({fields}).",
 )
 _CUT = Text("{name} : les notes sont coupées à {limit} caractères.", "{name}: the notes are cut at {limit} characters.")
+_GM_NOTES = Text(
+    "{name} : les notes du MJ ne sont pas reprises, car les joueurs pourraient les lire.",
+    "{name}: the GM’s notes are left out, since the players could read them.",
+)
 _POSTURES = {"offensif": "offensive", "defensif": "defensive", "focus": "focus"}
 _POSTURES |= {str(number): posture for number, posture in enumerate(_POSTURES.values(), 1)}
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,9}) ?%?")
@@ -90,14 +94,14 @@ def read_roll20(document: Json) -> ForeignSheet | None:
         theirs.text("posture")
     sheet |= {field: [_given(item) for item in items] for field, items in _lists(theirs).items()}
 
-    # Their `gmnotes` are left out: whoever sees a sheet here sees its notes.
     rest = theirs.left | ({"bio": character["bio"]} if character.get("bio") else {})
     notes = "\n".join(f"{key}: {value}" for key, value in rest.items())
     sheet["notes"] = notes[: limits.NOTE_CHARS]
     fields = [key[: limits.NAME_CHARS] for key in rest][:_FIELDS_NAMED] + ["…"] * (len(rest) > _FIELDS_NAMED)
     values = {"name": name, "fields": fields, "limit": limits.NOTE_CHARS}
-    told = [_EXPERIMENTAL, *[_KEPT] * bool(rest), *[_CUT] * (len(notes) > limits.NOTE_CHARS)]
-    return ForeignSheet(name, _given(sheet), [Text(text.fill("fr", values), text.fill("en", values)) for text in told])
+    due = {_EXPERIMENTAL: True, _KEPT: rest, _CUT: notes[limits.NOTE_CHARS :], _GM_NOTES: character.get("gmnotes")}
+    warnings = [Text(text.fill("fr", values), text.fill("en", values)) for text, cause in due.items() if cause]
+    return ForeignSheet(name, _given(sheet), warnings)
 
 
 def _lists(theirs: _Attributes) -> dict[str, list[Json]]:

@@ -1,0 +1,20 @@
+import pytest
+
+from greffier_domain import registry
+from greffier_domain.refusals import Refused
+from greffier_server.rosters.reading import read_roster
+
+
+@pytest.fixture(scope="session")
+def read():
+    """A file's sheets by name, and its warnings; or why it is refused."""
+
+    def read(content, system="aube"):
+        try:
+            roster = read_roster(content.encode() if isinstance(content, str) else content, registry.system(system))
+        except Refused as refused:
+            assert refused.detail("fr") != refused.detail("en")  # noqa: PT017
+            return refused.detail("en")
+        return {each.name: each.sheet for each in roster.characters}, [warning.en for warning in roster.warnings]
+
+    return read
