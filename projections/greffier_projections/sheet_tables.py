@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from greffier_domain import registry
+from greffier_domain.merge import Json
 from greffier_domain.names import fold
 from greffier_domain.state import CharacterState
 from greffier_domain.text import Language, Text, Words
@@ -33,16 +34,14 @@ def sheet_tables(before: World, after: World, viewer: Viewer, language: Language
     """In dictionary order. A sheet that was hidden from the viewer at one moment is absent at that moment."""
     tables = []
     for key, character in (dict(before.characters()) | dict(after.characters())).items():
-        old, new = (_values(world.character(key), viewer, language) for world in (before, after))
-        if rows := [Row(field, old.get(field, ABSENT), new.get(field, ABSENT)) for field in old | new]:
+        old, new = (_sheet(world.character(key), viewer) for world in (before, after))
+        if rows := list(_Speller(registry.words(character.system), language).rows(old, new)):
             tables.append(SheetTable(key, character.name, rows))
     return sorted(tables, key=lambda table: (fold(table.name), table.character))
 
 
-def _values(character: CharacterState | None, viewer: Viewer, language: Language) -> dict[str, str]:
-    if character is None or not viewer.sees_sheet(character):
-        return {}
-    return dict(_Speller(registry.words(character.system), language).rows(character.sheet.dump()))
+def _sheet(character: CharacterState | None, viewer: Viewer) -> Json:
+    return character.sheet.dump() if character and viewer.sees_sheet(character) else {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,23 +49,30 @@ class _Speller:
     words: Words
     language: Language
 
-    def rows(self, sheet: dict[str, Any]) -> Iterator[tuple[str, str]]:
-        for field, value in sheet.items():
-            if isinstance(value, dict):
-                yield from ((f"{self.spell(field)} › {inner}", text) for inner, text in self.rows(value))
-            elif text := value if field == "notes" else self.spell(value):
-                yield self.spell(field), text
+    def rows(self, old: Json, new: Json, group: str = "") -> Iterator[Row]:
+        """A group of values shares one row, except that each value that changed gets its own."""
+        for field in old | new:
+            label, was, became = group + self.spell(field), old.get(field), new.get(field)
+            if isinstance(was, dict) and isinstance(became, dict):
+                same = {key: value for key, value in was.items() if became.get(key) == value}
+                yield from self.rows({field: self.spell(same)}, {field: self.spell(same)}, group)
+                changed = [{key: side[key] for key in side if key not in same} for side in (was, became)]
+                yield from self.rows(changed[0], changed[1], f"{label} › ")
+            elif self.spell(was) or self.spell(became):
+                yield Row(label, self.spell(was) or ABSENT, self.spell(became) or ABSENT)
 
     def spell(self, value: Any) -> str:
         match value:
+            case None:
+                return ""
             case bool():
                 return (_YES if value else _NO)[self.language]
             case str() if value in self.words:
                 return self.words[value][self.language]
             case list():
                 return ", ".join(map(self.spell, value))
+            case {"name": str(name), **rest}:
+                return f"{name} ({details})" if (details := self.spell(rest)) else name
             case dict():
-                rest = {field: inner for field, inner in value.items() if field != "name"}
-                details = ", ".join(f"{field} {text}" for field, text in self.rows(rest))
-                return f"{value.get('name', '')} {f'({details})' if details else ''}".strip()
+                return ", ".join(f"{self.spell(key)} {text}" for key in value if (text := self.spell(value[key])))
         return str(value)

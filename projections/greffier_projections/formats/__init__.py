@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from greffier_projections.formats import markup, prose, report_page, spreadsheet
 from greffier_projections.formats.report import Report
+
+FormatName = Literal["text", "markdown", "bbcode", "html", "csv"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +23,7 @@ def _prose(media_type: str, extension: str, style: markup.Style) -> Format:
     return Format(media_type, extension, partial(prose.write, style), partial(prose.write_short, style))
 
 
-FORMATS = {
+FORMATS: dict[FormatName, Format] = {
     "text": _prose("text/plain", "txt", markup.TEXT),
     "markdown": _prose("text/markdown", "md", markup.MARKDOWN),
     "bbcode": _prose("text/plain", "txt", markup.BBCODE),

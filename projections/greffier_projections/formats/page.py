@@ -50,8 +50,7 @@ def entry(line: Line, language: Language, time: Markup, link: str | None, fate_l
     told = joined(*(html("<p>{}</p>", p) if isinstance(p, str) else _throw(p, language) for p in line.parts))
     labels = joined(*(html("<li>{}</li>", label) for label in line.labels))
     return html(
-        '<article id="e{}" class="{}"><div class="margin">{} {} <span>{}</span></div><div>{}{}{}</div></article>\n',
-        line.seq,
+        '<article class="{}"><div class="margin">{} {} <span>{}</span></div><div>{}{}{}</div></article>\n',
         "hidden" if line.at is None else "undone" if line.fate else "standing",
         _linked(number, link),
         time,

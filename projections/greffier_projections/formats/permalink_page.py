@@ -39,7 +39,7 @@ _DIE = Text(
     "d{sides} : {face}[{entered:?}, saisi à la main][, repris de la n° {from_seq}]",
     "d{sides}: {face}[{entered:?}, entered by hand][, kept from entry {from_seq}]",
 )
-_NEIGHBOURS = Text("Les jets voisins de {member}", "{member}’s neighbouring rolls")
+_NEIGHBOURS = Text("{member} : les jets voisins", "{member}’s neighbouring rolls")
 _SEARCHED = Text(
     "[{alone:?}Aucun autre jet public][{others:?}Tous ses jets publics] de l’entrée n° {first} à la n° {last}."
     "[{hidden:?} On y compte aussi {hidden} {hidden:entrée cachée|entrées cachées}, tous membres confondus.]",
@@ -100,7 +100,7 @@ class PermalinkPages:
         earlier = html('<p><a href="?before={}">{}</a></p>', lines[0].seq, _EARLIER[self.language])
         return self._page(
             duel_title(duel.fighters, self.language),
-            html('<div class="card"><p class="status">{}</p></div><p></p>{}', status, earlier if more else ""),
+            html('<div class="card"><p class="status">{}</p></div>{}', status, earlier if more else ""),
             *map(self._entry, lines),
             html('<p class="aside">{} <code>{}</code></p>', RECEIPT[self.language], receipt(lines[-1])),
         )

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from greffier_domain import limits
 from greffier_domain.text import Text
@@ -17,8 +18,9 @@ _OMITTED = Text(
     "… {count} earlier {count:entry|entries} left out",
 )
 _MOST_SHORT_LINES = 100
+_MOST_SHORT_LABELS = 6
 _ABRIDGEMENTS = ((300, 24), (120, 8), (60, 4), (30, 2), (20, 1))
-"""From the mildest: the characters that each text keeps, and the parts, labels and faces that a line keeps."""
+"""From the mildest: the characters that each text keeps, and the parts that a line keeps."""
 
 
 def write(style: Style, report: Report) -> Iterator[str]:
@@ -41,20 +43,23 @@ def write(style: Style, report: Report) -> Iterator[str]:
 
 def write_short(style: Style, report: Report) -> Iterator[str]:
     """The latest entries that fit in one message, and how many were left out."""
-    latest = deque(enumerate(report.lines), _MOST_SHORT_LINES)
-    if not latest:
+    counted = deque(enumerate(report.lines, 1), _MOST_SHORT_LINES)
+    if not counted:
         yield from write(style, replace(report, lines=(), sheets=()))
         return
-    messages = (
-        _message(style, report, [line for _, line in latest][start:], latest[start][0], *abridgement)
-        for abridgement in _ABRIDGEMENTS
-        for start in range(len(latest))
-    )
-    for message in messages:
-        # Chats count UTF-16 code units, so an emoji is two.
-        if len(message.encode("utf-16-le")) // 2 <= limits.SHORT_FORM_CHARS:
-            break
-    yield message
+    total, latest = counted[-1][0], [line for _, line in counted]
+    for chars, items in _ABRIDGEMENTS:
+        counts = range(1, len(latest) + 1)
+        messages = (_message(style, report, latest[-count:], total - count, chars, items) for count in counts)
+        if fitting := list(takewhile(_fits, messages)):
+            yield fitting[-1]
+            return
+    yield _receipt(style, report, latest[-1])
+
+
+def _fits(message: str) -> bool:
+    """Chats count UTF-16 code units, so an emoji is two."""
+    return len(message.encode("utf-16-le")) // 2 <= limits.SHORT_FORM_CHARS
 
 
 def _message(style: Style, report: Report, lines: Sequence[Line], omitted: int, chars: int, items: int) -> str:
@@ -78,7 +83,7 @@ def _abridged(line: Line, chars: int, items: int) -> Line:
         line,
         author=_clip(line.author, chars),
         parts=[*map(shorter, line.parts[:items]), *["…"] * (len(line.parts) > items)],
-        labels=[_clip(label, chars) for label in line.labels[: max(items, 4)]],
+        labels=[_clip(label, chars) for label in line.labels[:_MOST_SHORT_LABELS]],
         fate=_clip(line.fate, chars),
     )
 

@@ -26,7 +26,8 @@ def write(report: Report) -> Iterator[str]:
         if day:
             yield html("<h2>{}</h2>\n", day)
         time = html('<time datetime="{}">{}</time>', line.at.isoformat(), report.clock(line)) if line.at else Markup()
-        yield page.entry(line, language, time, report.link_to(line), f"#e{line.undone_by}")
+        entry = page.entry(line, language, time, report.link_to(line), f"#e{line.undone_by}")
+        yield html('<section id="e{}">{}</section>', line.seq, entry)
     if line is None:
         yield html("<p>{}</p>", NOTHING[language])
     if report.sheets:

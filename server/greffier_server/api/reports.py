@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from greffier_domain import limits
 from greffier_domain.invalid import malformed
 from greffier_domain.merge import Json
-from greffier_projections.formats import FORMATS, page
+from greffier_projections.formats import FORMATS, FormatName, page
 from greffier_projections.formats.report import Report, duel_title, find_zone
 from greffier_projections.log import Log
 from greffier_projections.sheet_tables import sheet_tables
@@ -77,7 +77,7 @@ async def log(
     visit: Reading,
     filters: Filtered,
     zone: Annotated[tzinfo, Depends(_zone)],
-    format: Literal["text", "markdown", "bbcode", "html", "csv"] = "text",
+    format: FormatName = "text",
     after: Position = None,
     before: Position = None,
     short: Annotated[bool, Query(description=f"Fit in {limits.SHORT_FORM_CHARS} characters.")] = False,

@@ -3,17 +3,19 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import Annotated
+from datetime import tzinfo
+from typing import Annotated, Literal
 
 import orjson
 import typer
 
 from greffier_domain.entry import Entry
 from greffier_domain.names import fold
+from greffier_domain.text import Language
+from greffier_domain.world import World
 from greffier_projections.audit import Audit
 from greffier_projections.campaign_file import CampaignFile
-from greffier_projections.formats import FORMATS
+from greffier_projections.formats import FORMATS, FormatName
 from greffier_projections.formats.markup import plain
 from greffier_projections.formats.report import Report, find_zone
 from greffier_projections.log import Log
@@ -24,13 +26,6 @@ from greffier_projections.visibility import GM
 from greffier_server.cli.shared import Failure, FileArgument, opened, with_progress
 
 commands = typer.Typer()
-
-Output = StrEnum("Output", [*FORMATS, "json"])  # type: ignore[misc]
-
-
-class Tongue(StrEnum):
-    fr = "fr"
-    en = "en"
 
 
 @dataclass
@@ -49,12 +44,13 @@ def replay(
         typer.Option(min=1, metavar="SEQ", envvar="GREFFIER_UNTIL", help="Stop after this entry, as things were then."),
     ] = None,
     format: Annotated[
-        Output, typer.Option(envvar="GREFFIER_FORMAT", help="With json, the state; with any other, the log.")
-    ] = Output("text"),  # noqa: B008
+        Literal[FormatName, "json"],
+        typer.Option(envvar="GREFFIER_FORMAT", help="With json, the state; with any other, the log."),
+    ] = "text",
     session: Annotated[
         str | None, typer.Option(envvar="GREFFIER_SESSION", help="Only this session, by its title or its id.")
     ] = None,
-    lang: Annotated[Tongue | None, typer.Option(envvar="GREFFIER_LANG", help="By default, the campaign's.")] = None,
+    lang: Annotated[Language | None, typer.Option(envvar="GREFFIER_LANG", help="By default, the campaign's.")] = None,
     tz: Annotated[
         str | None, typer.Option(envvar="GREFFIER_TZ", help="An IANA time zone. By default, this machine's.")
     ] = None,
@@ -72,23 +68,27 @@ def replay(
             verified = with_progress(Audit(file, spool).entries(), total, "Verifying")
             sessions = _sessions((entry for entry in verified if entry.seq <= (until or total)), spool)
             chosen = _choose(sessions, session) if session else None
-            world = spool.world(until or total)
-            first, last = (chosen.first, chosen.last) if chosen else (1, world.seq)
             if format == "json":
-                sys.stdout.buffer.write(orjson.dumps(snapshot(spool.world(last), GM)) + b"\n")
-                return
-            language = world.register.options.language if lang is None else "fr" if lang is Tongue.fr else "en"
-            entries = spool.entries(first, last)
-            if not sys.stdout.isatty():
-                entries = iter(with_progress(entries, last - first + 1, "Writing"))
-            lines = Log(spool, world, GM, language).lines(
-                first - 1,
-                ((entry, spool.marks(entry.seq)) for entry in entries),
-                keep=lambda view: not chosen or view.get("session") == chosen.id,
-            )
-            sheets = sheet_tables(spool.world(first - 1), spool.world(last), GM, language) if chosen else ()
-            report = Report(world.register.name, language, lines, chosen.title if chosen else "", zone, sheets)
-            sys.stdout.buffer.writelines(piece.encode() for piece in FORMATS[format].write(report))
+                state = snapshot(spool.world(chosen.last if chosen else until or total), GM)
+                sys.stdout.buffer.write(orjson.dumps(state) + b"\n")
+            else:
+                report = _report(spool, spool.world(until or total), chosen, lang, zone)
+                sys.stdout.buffer.writelines(piece.encode() for piece in FORMATS[format].write(report))
+
+
+def _report(spool: Spool, world: World, session: _Session | None, lang: Language | None, zone: tzinfo | None) -> Report:
+    language = lang or world.register.options.language
+    first, last = (session.first, session.last) if session else (1, world.seq)
+    entries: Iterable[Entry] = spool.entries(first, last)
+    if not sys.stdout.isatty():  # On a terminal the bar would tangle with the log.
+        entries = with_progress(entries, last - first + 1, "Writing")
+    lines = Log(spool, world, GM, language).lines(
+        first - 1,
+        ((entry, spool.marks(entry.seq)) for entry in entries),
+        keep=lambda view: not session or view.get("session") == session.id,
+    )
+    sheets = sheet_tables(spool.world(first - 1), spool.world(last), GM, language) if session else ()
+    return Report(world.register.name, language, lines, session.title if session else "", zone, sheets)
 
 
 def _sessions(entries: Iterable[Entry], spool: Spool) -> list[_Session]:
