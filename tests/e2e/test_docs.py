@@ -1,0 +1,90 @@
+"""The examples and tables in the docs are true."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from greffier_domain import limits, proof, registry
+from greffier_domain.dice import ServerDice
+from tests.serving import ADMIN_KEY, environment
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def block(text, language):
+    return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+
+
+@pytest.fixture(scope="module")
+def verifier():
+    namespace = {"__name__": "verifier"}
+    exec(block(page("audit.md"), "python"), namespace)
+    return namespace
+
+
+def test_the_first_exchange_prints_what_the_page_shows(sqlite_server):
+    text, env = page("protocol.md"), environment(url=sqlite_server.url, admin_key=ADMIN_KEY)
+    run = subprocess.run([sys.executable, "-X", "utf8", "-c", block(text, "python")], capture_output=True, env=env)
+    assert run.stdout.decode() == block(text, "text"), run.stderr
+
+
+def test_the_test_vectors_hold_for_both_verifiers(verifier):
+    text, seed, campaign = page("audit.md"), bytes(range(32)), "00112233445566778899aabbccddeeff"
+    vectors = re.findall(r"^\| `([\w-]+)` \| ([\d ]+) \| ([\d ]+) \|$", text, re.MULTILINE)
+    assert len(vectors) == 3
+    for command, *columns in vectors:
+        sides, faces = ([int(number) for number in column.split()] for column in columns)
+        dice = ServerDice.seeded(seed, campaign, command)
+        assert [dice.roll(n, "vector") for n in sides] == verifier["faces"](seed, campaign, command, sides) == faces
+    assert proof.commitment(seed) in text
+    assert verifier["link"](proof.GENESIS, {"text": "é", "seq": 1}) in text
+
+
+def test_the_other_verifier_accepts_a_stored_campaign_and_refuses_an_edited_one(verifier, tmp_path):
+    stored, edited = ROOT / "tests/stored/v1/campaign.jsonl", tmp_path / "edited.jsonl"
+    assert verifier["verify"](stored) == stored.read_bytes().count(b"\n") - 1
+    edited.write_bytes(stored.read_bytes().replace(b'"face":1,', b'"face":2,', 1))
+    with pytest.raises(AssertionError, match="broken chain"):
+        verifier["verify"](edited)
+
+
+def test_every_limit_is_in_the_table_with_its_value():
+    rows = re.findall(r"\| ([\d,]+)( KiB| MiB)? \| `(\w+)` \|", page("limits.md"))
+    units = {"": 1, " KiB": limits.KIB, " MiB": limits.MIB}
+    listed = {name: int(number.replace(",", "")) * units[unit] for number, unit, name in rows}
+    assert listed == {
+        name: value for name, value in vars(limits).items() if name.isupper() and name not in ("KIB", "MIB")
+    }
+
+
+def test_every_command_is_on_its_page():
+    pages = {"": page("protocol.md"), **{key: page(f"games/{key}.md") for key in registry.systems()}}
+    commands = [(key, kind) for key in pages for kind in registry.system_or_core(key).commands if kind.role != "server"]
+    assert [
+        kind.type
+        for key, kind in commands
+        if not re.search(rf"`({key}\.)?{kind.type.removeprefix(key + '.')}`", pages[key])
+    ] == []
+
+
+def test_every_route_is_on_the_protocol_page(sqlite_server):
+    paths = sqlite_server.http.get("/openapi.json").json()["paths"]
+    routes = [
+        f"{method.upper()} {path.replace('/api/v1/campaigns/{id}', 'C')}" for path in paths for method in paths[path]
+    ]
+    text = page("protocol.md")
+    assert [route for route in routes if not re.search(f"`{re.escape(route)}[`?]", text)] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_link_leads_to_a_file(path):
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)#"]+)', path.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []

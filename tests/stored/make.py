@@ -1,0 +1,140 @@
+"""Writes the fixture of a NEW format version: `python -m tests.stored.make tests/stored/v2`.
+
+It plays all the games at random, and keeps mostly the moves that bring an event type not yet seen.
+"""
+
+import gzip
+import random
+import secrets
+import sys
+import tempfile
+from pathlib import Path
+
+import orjson
+
+from greffier_domain import clerk, registry
+from greffier_domain.entry import Sent
+from greffier_domain.refusals import Refused
+from greffier_projections.state import state_view
+from greffier_projections.visibility import GM
+from greffier_server.storage.draft import Draft, by_server
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.locate import open_database
+from greffier_server.storage.reading import Reader
+from greffier_server.storage.transfer import export_lines
+from tests.histories import next_move
+
+CAMPAIGN = "00112233445566778899aabbccddeeff"
+TOKENS = {member: f"token-of-the-{member}" for member in ("gm", "player")}
+SHARE_OF_OTHER_MOVES_KEPT = 0.05
+
+
+def event_types():
+    return {
+        (game.key or None, name) for game in (registry.core(), *registry.systems().values()) for name in game.events
+    }
+
+
+class Evening:
+    def __init__(self, database):
+        self.database, self.draft, self.unseen = database, Draft.founding(database, CAMPAIGN), event_types()
+
+    @property
+    def world(self):
+        return self.draft.ledger.world
+
+    @property
+    def journal(self):
+        return Journal(self.database, CAMPAIGN, self.world.seq)
+
+    def keep(self, draft):
+        self.database.append(draft.rows.events, draft.rows.snapshots)
+        self.unseen -= types_in(draft)
+        self.draft = Draft(self.database, draft.ledger, draft.keyring)
+
+    def play(self, by, type, dice=None, **args):
+        entry = self.draft.record(by, by_server(type, args).but(dice=dice))
+        self.keep(self.draft)
+        return entry.result
+
+    def gather(self):
+        self.play(
+            "gm", "campaign.create", campaign=CAMPAIGN, name="Été", systems=list(registry.systems()), gm_name="MJ"
+        )
+        for member in ("player", "guest"):
+            self.play(member, "member.join", name=member.title(), seat="player")
+        self.play("bot", "member.join", name="Bot", seat="gm", sponsor="gm")
+        self.draft.record("gm", by_server("member.relink", {"member": "player"}))
+        self.draft.grant(TOKENS)
+        self.draft.renew_seeds()
+        self.play("bot", "invites.renew")
+        for game in registry.systems().values():
+            for pregen, seat in zip(
+                game.pregens, [{"owner": "player"}, {"owner": "guest"}, {"hidden": True}], strict=False
+            ):
+                self.play("gm", "character.create", name=pregen.name, system=game.key, sheet=pregen.sheet, **seat)
+            extra = self.play("gm", "character.create", name="Extra", system=game.key, sheet=game.pregens[0].sheet)
+            self.play("gm", "character.retire", character=extra["character"])
+            if game.shared:
+                self.play("gm", "shared.edit", system=game.key, patch={})
+        self.play("gm", "member.remove", member="bot")
+
+    def play_what_chance_rarely_brings(self):
+        def two(system):
+            return sorted(key for key, character in self.world.characters() if character.system == system)[:2]
+
+        rolls = [{"character": character, "domain": "foi"} for character in two("ardri")]
+        asked = self.play("gm", "request", command={"type": "ardri.coordinate", "args": {"rolls": rolls}})
+        self.play("gm", "answer", **asked, dice=(3, 3, 3))
+        self.play("gm", "answer", **asked)
+        hero, foe = two("aventures")
+        self.play("gm", "aventures.adventure_die", character=hero, dice=(3,))
+        self.play("gm", "aventures.set_posture", character=hero, opponent=foe, posture="focus")
+
+    def try_a_move(self, rng):
+        read = Reader(self.journal, GM, "en")
+        game = rng.choice([key or rng.choice(list(registry.systems())) for key, _ in sorted(self.unseen, key=str)])
+        by, type, args, visibility = next_move(
+            rng, state_view(self.world, GM), self.world.seq, lambda seq: read.view(self.journal.entry(seq)), game
+        )
+        sent = Sent(id=secrets.token_hex(8), type=type, args=args, visibility=visibility)
+        draft = Draft(self.database, self.draft.ledger, self.draft.keyring)
+        try:
+            if registry.command(type).slow and (drop := clerk.forecast(self.world, self.journal, by, sent).drop):
+                sent = sent.but(args={**args, "drop": drop})
+            draft.record(by, sent)
+        except Refused:
+            return
+        if types_in(draft) & self.unseen or rng.random() < SHARE_OF_OTHER_MOVES_KEPT:
+            self.keep(draft)
+
+
+def types_in(draft):
+    return {(fact.system, fact.type) for _, entry, _ in draft.recorded for fact in entry.events}
+
+
+def main(folder):
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        path, rng = Path(scratch) / "greffier.sqlite3", random.Random(0)
+        with open_database(str(path)) as database:
+            evening = Evening(database)
+            evening.gather()
+            evening.play_what_chance_rarely_brings()
+            while evening.unseen:
+                evening.try_a_move(rng)
+            (folder / "campaign.jsonl").write_bytes(b"".join(export_lines(evening.journal)))
+            statuses = [view["status"] for view in Reader(evening.journal, GM, "en").views()]
+            expected = {
+                "campaign": CAMPAIGN,
+                "tokens": TOKENS,
+                "invites": evening.draft.keyring.invites(evening.world.register.invites),
+                "undone": [seq for seq, status in enumerate(statuses, 1) if status == "undone"],
+                "state": state_view(evening.world, GM),
+            }
+        (folder / "expected.json").write_bytes(orjson.dumps(expected))
+        (folder / "greffier.sqlite3.gz").write_bytes(gzip.compress(path.read_bytes()))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
