@@ -5,6 +5,7 @@ Routes read their bodies themselves, to bound size and depth before parsing, so 
 
 from typing import Any, Literal
 
+import orjson
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel, Field, create_model
@@ -42,6 +43,8 @@ def describe(app: FastAPI) -> Json:
     models = [*envelopes, *results, *(game.sheet for game in registry.systems().values()), Problem]
     refs, found = models_json_schema([(model, "validation") for model in models], ref_template=_REF)
 
+    for name in sorted(document["components"]["schemas"].keys() & found["$defs"].keys()):
+        document = _renamed(document, name, f"{name}Reply")  # A game may give its models any name.
     schemas = document["components"]["schemas"]
     schemas |= found["$defs"]
     mapping = {
@@ -60,6 +63,14 @@ def describe(app: FastAPI) -> Json:
             operation["responses"].pop("422", None)
             operation["responses"] |= {"4XX": _PROBLEM, "503": _PROBLEM}
     return document
+
+
+def _renamed(document: Json, old: str, new: str) -> Json:
+    old_ref, new_ref = (orjson.dumps(_REF.format(model=name)) for name in (old, new))
+    renamed: Json = orjson.loads(orjson.dumps(document).replace(old_ref, new_ref))
+    schemas = renamed["components"]["schemas"]
+    schemas[new] = schemas.pop(old)
+    return renamed
 
 
 def _envelope(kind: type[Command]) -> type[BaseModel]:
