@@ -1,7 +1,148 @@
-"""How a game lays out its sheet and its shared state, as data for the browser table."""
+"""How a game lays out its sheet and its shared state, as data for the browser table.
 
-from greffier_domain.values import Value
+A **path** reads the table: `sheet.domains.epee`. Braces put one path's value inside another, as in
+`shared.offers.{character}`. A path starts at a name that an `Each` gives, or at one of these:
+
+    shared, scene, options    the game's shared state, its part of the scene, and its rulings
+    duels                     its open duels, by id
+    character, sheet          the id and the sheet of the character in question
+    last                      `rule` and `result` of the latest recent entry that names that character
+
+A **caption** is a key of the game's words, or a template as in `text.py` whose fields are paths:
+"{weapon.name}[ ({weapon.state:word})]". Left out, it is the word for the last step of the part's path.
+
+In arguments and conditions, a string that starts with "$" is a path: `{"talent": "$talent.name"}`.
+A **condition** maps paths to what they must hold, where `True` is anything but absent, false or empty.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass, field
+from typing import Any, Literal
+
+from greffier_domain.merge import Json
+from greffier_domain.text import Text
+
+Caption = str | Text
 
 
-class Screen(Value):
-    """With no layout, the browser shows the sheet's fields in order."""
+@dataclass(frozen=True)
+class Part:
+    """It is shown if all of `when` holds and none of `unless`."""
+
+    kind: str = field(init=False)
+    _: KW_ONLY
+    when: Json | None = None
+    unless: Json | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", self.__class__.__name__.lower())
+
+
+@dataclass(frozen=True)
+class Action(Part):
+    """A button, for those who may send the command. It opens a form for the other arguments, with the odds.
+
+    `character` and `duel` need not be given: they are those in question. An argument set to `None` is left out
+    of the form. With `at_once` there is no form.
+    """
+
+    type: str
+    args: Json | None = None
+    caption: Caption | None = None
+    at_once: bool = False
+
+
+@dataclass(frozen=True)
+class Stat(Part):
+    """A value. A tap opens `action` for whoever plays the character, and the value's history for the rest."""
+
+    path: str
+    caption: Caption | None = None
+    action: Action | None = None
+    style: Literal["plain", "signed", "percent", "pips", "word"] = "plain"
+    detail: Caption | None = None
+    large: bool = False
+
+
+@dataclass(frozen=True)
+class Gauge(Part):
+    """A value out of a maximum, which is a path or a number: a bar, a numbered track, or so many dice."""
+
+    path: str
+    maximum: str | int
+    caption: Caption | None = None
+    action: Action | None = None
+    style: Literal["life", "energy", "progress", "track", "dice"] = "energy"
+
+
+@dataclass(frozen=True)
+class Line(Part):
+    """A few words."""
+
+    caption: Caption
+
+
+@dataclass(frozen=True)
+class Each(Part):
+    """Repeats `part` over a list or a map, with the item under `name` and its key under `name` + "_id"."""
+
+    name: str
+    path: str
+    part: Part
+
+
+@dataclass(frozen=True)
+class Group(Part):
+    """Parts under a title, which is not shown alone. They come as `rows`, as `tiles`, or `inline` like words."""
+
+    caption: Caption | None
+    parts: Sequence[Part]
+    layout: Literal["rows", "tiles", "inline"] = "rows"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a form offers for an argument: the keys of the maps, and the items or names in the lists, at `paths`.
+
+    `when` filters them; it reads `option` and the form's other `args`, and ignores an argument left blank.
+    In the commands of `free_in` they are only suggestions.
+    """
+
+    paths: Sequence[str]
+    when: Json | None = None
+    free_in: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Screen:
+    """All of it is optional: the browser can list a sheet's fields, and makes a form for any command."""
+
+    subtitle: Caption | None = None
+    """Under a character's name."""
+
+    sheet: Sequence[Part] = ()
+    glance: Sequence[Part] = ()
+    """A character's card, among all the others."""
+
+    table: Sequence[Part] = ()
+    """Panels in everyone's sight. The character in question is the viewer's own, if they have one."""
+
+    fighter: Sequence[Part] = ()
+    """One side of a duel, which is under `duel` and `duel_id`."""
+
+    duel: Sequence[Part] = ()
+    """What else a fighter or the GM may do in that duel."""
+
+    prompts: Sequence[Part] = ()
+    """What waits for a character. They are shown to its player, or to the GM if it has none."""
+
+    gm_prompts: Sequence[Part] = ()
+    choices: Mapping[str, Choice] = field(default_factory=dict)
+    """By the argument's name, in all the game's commands."""
+
+    def dump(self) -> Json:
+        return asdict(self, dict_factory=_without_none)
+
+
+def _without_none(fields: list[tuple[str, Any]]) -> Json:
+    return {name: value for name, value in fields if value is not None}

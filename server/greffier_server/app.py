@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from greffier_server.api import campaigns, errors, forums, permalinks, play, reads, reports, rosters, service
+from greffier_server.api import campaigns, errors, forums, pages, permalinks, play, reads, reports, rosters, service
 from greffier_server.api.context import Services
 from greffier_server.api.openapi import describe
 from greffier_server.live.gateway import Gateway
@@ -28,6 +28,7 @@ ROUTERS = (
     permalinks.router,
     rosters.router,
     service.router,
+    pages.router,
 )
 
 

@@ -3,6 +3,7 @@
 from greffier_domain.system import System
 from greffier_domain.systems.ardri import action, group, murphy, progress
 from greffier_domain.systems.ardri.pregens import DEMO, PREGENS
+from greffier_domain.systems.ardri.screen import SCREEN
 from greffier_domain.systems.ardri.sheet import Memory, Options, Sheet
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.text import Text, same
@@ -20,6 +21,7 @@ SYSTEM = System(
     sheet=Sheet,
     options=Options,
     memory=Memory,
+    screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,
 )

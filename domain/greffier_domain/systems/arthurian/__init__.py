@@ -17,6 +17,7 @@ from greffier_domain.systems.arthurian import (
     vertus,
 )
 from greffier_domain.systems.arthurian.pregens import DEMO, PREGENS
+from greffier_domain.systems.arthurian.screen import SCREEN
 from greffier_domain.systems.arthurian.scene import Scene
 from greffier_domain.systems.arthurian.sheet import Options, Sheet
 from greffier_domain.systems.arthurian.words import WORDS
@@ -50,6 +51,7 @@ SYSTEM = System(
     options=Options,
     shared=quest.Quest,
     scene=Scene,
+    screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,
 )

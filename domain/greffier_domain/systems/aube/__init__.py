@@ -4,6 +4,7 @@ from greffier_domain.system import System
 from greffier_domain.systems.aube import attack, defence, ending, exchange, gauges, opening, turns
 from greffier_domain.systems.aube.duel import Duel
 from greffier_domain.systems.aube.pregens import DEMO, PREGENS
+from greffier_domain.systems.aube.screen import SCREEN
 from greffier_domain.systems.aube.sheet import Options, Sheet
 from greffier_domain.systems.aube.words import WORDS
 from greffier_domain.text import Text, same
@@ -21,6 +22,7 @@ SYSTEM = System(
     sheet=Sheet,
     options=Options,
     duel=Duel,
+    screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,
 )

@@ -17,6 +17,7 @@ from greffier_domain.systems.aventures import (
 from greffier_domain.systems.aventures.memory import Memory
 from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.pregens import DEMO, PREGENS
+from greffier_domain.systems.aventures.screen import SCREEN
 from greffier_domain.systems.aventures.roll20 import read_roll20
 from greffier_domain.systems.aventures.sheet import Sheet
 from greffier_domain.systems.aventures.words import WORDS
@@ -37,6 +38,7 @@ SYSTEM = System(
     memory=Memory,
     shared=adventure.Shared,
     scene=combat.Scene,
+    screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,
     foreign_sheets={"roll20": read_roll20},

@@ -3,6 +3,7 @@
 from greffier_domain.system import System
 from greffier_domain.systems.omnivers import action, disposable, narration, offers, provocation, quintessence
 from greffier_domain.systems.omnivers.pregens import DEMO, PREGENS
+from greffier_domain.systems.omnivers.screen import SCREEN
 from greffier_domain.systems.omnivers.sheet import Options, Sheet
 from greffier_domain.systems.omnivers.words import WORDS
 from greffier_domain.text import Text, same
@@ -20,6 +21,7 @@ SYSTEM = System(
     sheet=Sheet,
     options=Options,
     shared=quintessence.Quintessence,
+    screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,
 )

@@ -1,0 +1,63 @@
+"""The sheet as the Trinité: each characteristic above its three domains."""
+
+from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.systems.ardri.murphy import MAX_BANKED
+from greffier_domain.systems.ardri.sheet import CHARACTERISTIC_OF
+from greffier_domain.text import Text
+
+_TRINITY = [
+    Stat(f"sheet.{name}", action=Action("ardri.act", {"characteristic": name, "domain": None}), large=True)
+    for name in dict.fromkeys(CHARACTERISTIC_OF.values())
+]
+_DOMAINS = [
+    [
+        Stat(
+            f"sheet.domains.{name}",
+            action=Action("ardri.act", {"domain": name, "characteristic": None}),
+            style="signed",
+        )
+        for name, above in CHARACTERISTIC_OF.items()
+        if above == characteristic
+    ]
+    for characteristic in dict.fromkeys(CHARACTERISTIC_OF.values())
+]
+_TALENT = Stat(
+    "talent.level",
+    "{talent.name}",
+    Action("ardri.act", {"domain": "$talent.domain", "talent": "$talent.name", "characteristic": None}),
+    style="signed",
+    detail="{talent.domain:word}",
+)
+_GAUGES = (
+    Gauge("sheet.ame", "sheet.ame_max", unless={"sheet.ame_max": 0}),
+    Each(
+        "gauge",
+        "sheet.gauges",
+        Gauge("gauge.value", "gauge.max", "{gauge.name}", Action("ardri.gauge", {"gauge": "$gauge.name"}), "life"),
+    ),
+)
+
+SCREEN = Screen(
+    subtitle="[{sheet.classe}]",
+    sheet=(
+        Group(None, [Group(None, (top, *below)) for top, below in zip(_TRINITY, _DOMAINS, strict=True)], "tiles"),
+        Group("talents", [Each("talent", "sheet.talents", _TALENT)]),
+        Group("gauges", _GAUGES),
+        Group(None, (Stat("sheet.xp"), Stat("sheet.piete"), Stat("sheet.murphy")), "tiles"),
+        Group("abilities", [Each("ability", "sheet.abilities", Line("{ability}"))], "inline"),
+    ),
+    glance=(Group(None, _TRINITY, "tiles"), *_GAUGES),
+    prompts=(
+        Group(
+            Text("Trois réussites : une de trop !", "Three hits: one to spare!"),
+            [Action("ardri.bank", at_once=True)],
+            when={"last.rule": "ardri.act", "last.result.hits": 3},
+            unless={f"sheet.murphy.{MAX_BANKED - 1}": True, "last.result.critical": True},
+        ),
+    ),
+    choices={
+        "talent": Choice(["sheet.talents"], {"option.domain": "$args.domain"}, free_in=["ardri.advance"]),
+        "murphy": Choice(["sheet.murphy"]),
+        "gauge": Choice(["sheet.gauges"]),
+    },
+)

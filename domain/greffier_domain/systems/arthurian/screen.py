@@ -1,0 +1,80 @@
+"""Dons and Vertus side by side, and the Épreuves of the scene in everyone's sight."""
+
+from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.text import Text
+
+_GIFTS = Each("gift", "sheet.gifts", Stat("gift", None, Action("arthurian.act", {"gift": "$gift_id"}), "pips"))
+_SPECIALTY = Action(
+    "arthurian.act",
+    {"gift": "$specialty.gift", "specialty": "$specialty.name"},
+    "{specialty.name} ({specialty.gift:word})",
+)
+
+
+def _rated(field: str) -> Group:
+    return Group(field, [Each("item", f"sheet.{field}", Stat("item.level", "{item.name}", style="pips"))])
+
+
+def _moves(trial: str) -> Group:
+    args = {"trial": f"${trial}_id"}
+    moves = [Action(f"arthurian.{move}", args) for move in ("sacrifice", "rush", "give_up", "close_trial")]
+    return Group(None, (Action("arthurian.act", args, Text("Agir", "Act")), *moves), "inline")
+
+
+_TRIAL = Group(
+    Text("Épreuve : {trial.name}[ ({trial.duration})]", "Trial: {trial.name}[ ({trial.duration})]"),
+    (Gauge("trial.total", "trial.difficulty", style="progress"), _moves("trial")),
+)
+_OPPOSITION = Group(
+    Text("Opposition : {opposition.name}", "Opposition: {opposition.name}"),
+    (
+        Group(None, [Each("side", "opposition.sides", Stat("side.total", "{side.character}", large=True))], "tiles"),
+        _moves("opposition"),
+    ),
+)
+
+SCREEN = Screen(
+    subtitle=Text("[{sheet.role}][ · {sheet.age} ans]", "[{sheet.role}][ · aged {sheet.age}]"),
+    sheet=(
+        Group(
+            None,
+            (Group("gifts", [_GIFTS]), Group("vertus", [Each("vertu", "sheet.vertus", Stat("vertu", style="pips"))])),
+            "tiles",
+        ),
+        Group("specialties", [Each("specialty", "sheet.specialties", _SPECIALTY)], "inline"),
+        _rated("assets"),
+        Group("oaths", [Each("oath", "sheet.oaths", Line("{oath.name} ({oath.vertu:word})"))]),
+        _rated("past"),
+        Group(None, (Action("arthurian.recover"), Action("arthurian.claim_scene")), "inline"),
+    ),
+    glance=(
+        Group(
+            None,
+            [Each("gift", "sheet.gifts", Stat("gift", action=Action("arthurian.act", {"gift": "$gift_id"})))],
+            "inline",
+        ),
+    ),
+    table=(
+        Group(
+            None,
+            (
+                Line(Text("[Quête : {shared.title}]", "[Quête: {shared.title}]")),
+                Line(Text("[Scène Privilégiée : {scene.privileged}]", "[Scène Privilégiée: {scene.privileged}]")),
+                Action("arthurian.open_trial"),
+                Action("arthurian.open_opposition"),
+            ),
+            "inline",
+        ),
+        Each("trial", "scene.trials", _TRIAL),
+        Each("opposition", "scene.oppositions", _OPPOSITION),
+    ),
+    choices={
+        "trial": Choice(["scene.trials", "scene.oppositions"]),
+        "gift": Choice(["sheet.gifts"]),
+        "specialty": Choice(["sheet.specialties"], {"option.gift": "$args.gift"}, free_in=["arthurian.dilemma"]),
+        "oath": Choice(["sheet.oaths"]),
+        "assets": Choice(["sheet.assets"]),
+        "past": Choice(["sheet.past"]),
+        **dict.fromkeys(("vertu", "sacrificed", "upheld"), Choice(["sheet.vertus"])),
+    },
+)

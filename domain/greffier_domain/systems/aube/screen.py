@@ -1,0 +1,95 @@
+"""Four percentages and two gauges, and a duel that asks each fighter for one move at a time."""
+
+from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.text import Text
+
+_GAUGES = (
+    Gauge("sheet.pv", "sheet.pv_max", style="life"),
+    Gauge("sheet.pf", "sheet.pf_max", unless={"sheet.pf_max": 0}),
+)
+_CHARACTERISTICS = ("habilete", "vigueur", "intelligence", "volonte")
+_FIGHTER = "duel.fighters.{character}"
+_OWN_GAUGES = {f"{_FIGHTER}.pv": True}
+_OPEN = {"duel.status": "open"}
+
+
+def _turn(expects: str, title: Text, *moves: Action | Each) -> Each:
+    return Each(
+        "duel", "duels", Group(title, moves, "inline", when={"duel.turn": "$character", "duel.expects": expects})
+    )
+
+
+def _attack_with(means: str, caption: str) -> Each:
+    return Each(means, f"sheet.{means}s", Action("aube.attack", {means: f"${means}.name"}, caption, at_once=True))
+
+
+SCREEN = Screen(
+    sheet=(
+        Group(None, _GAUGES),
+        Group(
+            None,
+            [
+                # Outside a duel the rules have no test, so this is a plain d100 for the GM to read.
+                Stat(f"sheet.{name}", None, Action("roll", {"notation": "1d100"}), "percent", large=True)
+                for name in _CHARACTERISTICS
+            ],
+            "tiles",
+        ),
+        Group("weapons", [Each("weapon", "sheet.weapons", Stat("weapon.damage", "{weapon.name}"))]),
+        Group(
+            "powers", [Each("power", "sheet.powers", Stat("power.damage", "{power.name}", detail="{power.cost} PF"))]
+        ),
+    ),
+    glance=(*_GAUGES, Group(None, [Stat(f"sheet.{name}", style="percent") for name in _CHARACTERISTICS], "inline")),
+    table=(Group(None, [Action("aube.start_duel", {"characters": ["$character"]})], "inline"),),
+    fighter=(
+        Group(None, _GAUGES, unless=_OWN_GAUGES),
+        Group(
+            None,
+            (Gauge(f"{_FIGHTER}.pv", "sheet.pv_max", style="life"), Gauge(f"{_FIGHTER}.pf", "sheet.pf_max")),
+            when=_OWN_GAUGES,
+        ),
+        Stat("duel.action_dice", style="pips", when={"duel.active": "$character"}),
+        Stat(
+            f"{_FIGHTER}.extra_dice",
+            Text("Dés gagnés", "Extra dice"),
+            style="pips",
+            unless={f"{_FIGHTER}.extra_dice": 0},
+        ),
+        Line(Text("En déséquilibre", "Off balance"), when={f"{_FIGHTER}.off_balance": True}),
+        Line(Text("Propose d’arrêter", "Offers to stop"), when={f"{_FIGHTER}.offers_to_stop": True}),
+    ),
+    duel=(
+        Action("aube.decline", when={"duel.status": "challenged"}),
+        *(Action(f"aube.{move}", when=_OPEN) for move in ("standing_defence", "stop", "forfeit", "give_turn")),
+        Action("aube.end_duel"),
+    ),
+    prompts=(
+        _turn(
+            "acceptance",
+            Text("{duel.characters.0} vous défie en duel", "{duel.characters.0} challenges you to a duel"),
+            Action("aube.accept", at_once=True),
+            Action("aube.decline", caption=Text("Décliner", "Decline"), at_once=True),
+        ),
+        _turn(
+            "attack",
+            Text("À vous d’attaquer", "Your turn to attack"),
+            _attack_with("weapon", "{weapon.name}"),
+            _attack_with("power", "{power.name} ({power.cost} PF)"),
+            Action("aube.pass"),
+        ),
+        _turn(
+            "defence",
+            Text(
+                "À vous de vous défendre contre {duel.blow.attacker}",
+                "Your turn to defend against {duel.blow.attacker}",
+            ),
+            Each(
+                "defence",
+                "duel.blow.defences",
+                Action("aube.defend", {"defence": "$defence"}, "{defence:word}", at_once=True),
+            ),
+        ),
+    ),
+    choices={"weapon": Choice(["sheet.weapons"]), "power": Choice(["sheet.powers"])},
+)

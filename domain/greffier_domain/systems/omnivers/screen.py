@@ -1,0 +1,76 @@
+"""An action starts from its Substrat, and the Quintessence track stays in everyone's sight."""
+
+from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.text import Text
+
+_SUBSTRATES = [
+    Action("omnivers.act", {"substrate": name}, name) for name in ("harmonie", "controle", "conviction", "nihilisme")
+]
+_MODULE = Stat(
+    "module.rank",
+    "{module.name}",
+    Action("omnivers.act", {"modules": ["$module.name"]}),
+    style="signed",
+)
+_WOUNDS = Group("wounds", [Each("wound", "sheet.wounds", Stat("wound"))], "tiles")
+
+SCREEN = Screen(
+    subtitle=Text("Substrat dominant : {sheet.dominant:word}", "Dominant Substrat: {sheet.dominant:word}"),
+    sheet=(
+        Group(Text("Agir selon un Substrat", "Act through a Substrat"), _SUBSTRATES, "tiles"),
+        Group("modules", [Each("module", "sheet.modules", _MODULE)]),
+        _WOUNDS,
+    ),
+    glance=(
+        Group(None, [Each("module", "sheet.modules", _MODULE)], "inline"),
+        Group(None, [Each("wound", "sheet.wounds", Stat("wound", unless={"wound": 0}))], "inline"),
+    ),
+    table=(
+        Group(
+            None,
+            (
+                Gauge("shared.track", 12, style="track"),
+                Each(
+                    "reaction",
+                    "shared.reactions",
+                    Line(
+                        Text(
+                            "L’Omnivers réagit : {reaction.intensity:word}",
+                            "The Omnivers reacts: {reaction.intensity:word}",
+                        )
+                    ),
+                ),
+                Group(None, [Action(f"omnivers.{move}") for move in ("provoke", "offer", "set_track")], "inline"),
+            ),
+        ),
+    ),
+    prompts=(
+        Each(
+            "offer",
+            "shared.offers",
+            Group(
+                Text(
+                    "Le MJ vous propose le Module Jetable {offer.disposable:word}[ ({offer.note})]",
+                    "The GM offers you the disposable Module {offer.disposable:word}[ ({offer.note})]",
+                ),
+                (Action("omnivers.accept", at_once=True), Action("omnivers.decline", at_once=True)),
+                "inline",
+                when={"offer_id": "$character", "offer.accepted": False},
+            ),
+        ),
+    ),
+    gm_prompts=(
+        Each(
+            "reaction",
+            "shared.reactions",
+            Group(
+                Text(
+                    "Réaction de l’Omnivers ({reaction.intensity:word})",
+                    "The Omnivers reacts ({reaction.intensity:word})",
+                ),
+                (Line("{reaction.hint:word}"), Action("omnivers.narrate", {"reaction": "$reaction.id"})),
+            ),
+        ),
+    ),
+    choices={"modules": Choice(["sheet.modules"])},
+)

@@ -1,0 +1,133 @@
+// Making a character, from a ready one or from a few numbers, and editing a sheet or a game's shared state.
+
+import { openForm } from "../forms/form.js";
+import { freeText, textField } from "../forms/inputs.js";
+import { schemaField } from "../forms/schema.js";
+import { h } from "../kit/dom.js";
+import { diff, dig, equal, leaves, touched } from "../kit/json.js";
+import { say, t } from "../kit/language.js";
+import { Problem } from "../link/http.js";
+import { send } from "../link/outbox.js";
+import { commandOf, gameOf, labelOf } from "../model/catalogue.js";
+import { isGm, table } from "../model/table.js";
+import { spell } from "../screen/scope.js";
+
+/** Only what the rules require, borrowed from a ready character, so that a name is enough. @param {Game} game */
+function bareSheet({ sheet, pregens }) {
+  return Object.fromEntries(
+    (sheet.required ?? []).map((/** @type {string} */ name) => [name, pregens[0]?.sheet[name]]),
+  );
+}
+
+/** @param {Game} game @param {Game["pregens"][number]} [model] */
+export function openCreation(game, model) {
+  const name = textField({
+    name: "name",
+    label: t("Nom du personnage", "Character’s name"),
+    schema: {},
+    value: model?.name,
+    required: true,
+  });
+  const sheet = schemaField(game.sheet, model?.sheet ?? bareSheet(game), { game });
+  const initial = sheet.read();
+  const seat = schemaField(
+    commandOf("character.create").args,
+    {},
+    { only: (arg) => isGm() && ["owner", "hidden", "offered"].includes(arg) },
+  );
+
+  function create() {
+    // A field left at its default is not sent, so that gauges start full.
+    const given = Object.entries(sheet.read()).filter(
+      ([key, value]) => key in (model?.sheet ?? bareSheet(game)) || !equal(value, initial[key]),
+    );
+    return send({
+      type: "character.create",
+      args: { name: name.read(), system: game.key, sheet: Object.fromEntries(given), ...seat.read() },
+    });
+  }
+
+  openForm(say(commandOf("character.create").caption), {
+    content: [name.node, seat.node, sheet.node],
+    fields: { name, sheet, "": seat },
+    buttons: [{ label: t("Créer", "Create"), run: create }],
+  });
+}
+
+/** Sends only what was changed, and only if nobody else has changed it since. @param {string} character */
+export function openEditor(character) {
+  const current = () => table.live.characters[character]?.sheet ?? {};
+  const { name, system } = table.live.characters[character];
+  const game = gameOf(system);
+  const [sheet, reason] = [schemaField(game.sheet, current(), { game }), freeText(labelOf("reason"))];
+  const initial = sheet.read();
+  let seen = current();
+
+  async function save() {
+    const patch = diff(initial, sheet.read());
+    if (!Object.keys(patch).length) return;
+    try {
+      await send({
+        type: "character.edit",
+        args: { character, patch, expected: touched(seen, patch), reason: reason.read() },
+      });
+    } catch (error) {
+      if (error instanceof Problem && error.code === "edit_conflict") error.message += ` ${catchUp(patch)}`;
+      throw error;
+    }
+  }
+
+  /** Once told the new values, the user may save over them. @param {Json} patch */
+  function catchUp(patch) {
+    const moved = leaves(patch).filter((steps) => !equal(dig(seen, steps), dig(current(), steps)));
+    seen = current();
+    const values = moved
+      .map((steps) => `${labelOf(steps[steps.length - 1], game)} = ${spell(dig(seen, steps), game)}`)
+      .join(", ");
+    return t(`${values}. Enregistrez de nouveau pour garder la vôtre.`, `${values}. Save again to keep yours.`);
+  }
+
+  openForm(name, {
+    content: [sheet.node, reason.node],
+    fields: { patch: sheet, reason },
+    buttons: [{ label: t("Enregistrer", "Save"), run: save }],
+  });
+}
+
+/** @param {string} character */
+export function openSeating(character) {
+  const { caption, args, gm_args } = commandOf("character.update");
+  const before = table.live.characters[character];
+  const field = schemaField(args, before, { fixed: { character }, only: (name) => isGm() || !gm_args.includes(name) });
+  const initial = field.read();
+  openForm(say(caption), {
+    content: field.node,
+    fields: { "": field },
+    buttons: [
+      {
+        label: t("Enregistrer", "Save"),
+        run: () => send({ type: "character.update", args: { character, ...diff(initial, field.read()) } }),
+      },
+    ],
+  });
+}
+
+/** Its plain values; the rest changes through the game's own commands. @param {Game} game */
+export function openSharedEditor(game) {
+  const only = (/** @type {string} */ name) => !["array", "object"].includes(game.shared.properties[name].type);
+  const [shared, reason] = [
+    schemaField(game.shared, table.live.systems[game.key], { game, only }),
+    freeText(labelOf("reason")),
+  ];
+  const initial = shared.read();
+  const save = () =>
+    send({
+      type: "shared.edit",
+      args: { system: game.key, patch: diff(initial, shared.read()), reason: reason.read() },
+    });
+  openForm(say(commandOf("shared.edit").caption), {
+    content: [h("p.muted", {}, say(game.title)), shared.node, reason.node],
+    fields: { patch: shared, reason },
+    buttons: [{ label: t("Enregistrer", "Save"), run: save }],
+  });
+}

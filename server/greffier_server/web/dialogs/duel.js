@@ -1,0 +1,95 @@
+// One duel, open or ended: its fighters, the moves that are due, and its turns to copy for a forum.
+
+import { copy } from "../kit/clipboard.js";
+import { openDialog } from "../kit/dialog.js";
+import { button, h } from "../kit/dom.js";
+import { iconButton } from "../kit/icons.js";
+import { t } from "../kit/language.js";
+import { morph } from "../kit/morph.js";
+import { complain } from "../kit/notices.js";
+import { campaignId, tableUrl } from "../link/http.js";
+import { gameOf } from "../model/catalogue.js";
+import { ask, controls, duelTitle, isGm, owns, shown, table, watch } from "../model/table.js";
+import { drawParts } from "../screen/parts.js";
+import { scopeOf } from "../screen/scope.js";
+import { fighters } from "../views/duels.js";
+import { promptsFor } from "../views/prompts.js";
+import { copyButtons, copyExtract, permalink } from "./sharing.js";
+
+/** @typedef {{ duel: Duel, turns: { after: number, before: number }[], entries: Entry[] }} Chronicle */
+
+const ENTRIES_SHOWN = 200;
+
+/** @param {string} id @returns {Promise<Chronicle>} */
+async function fetchChronicle(id) {
+  const path = `duels/${encodeURIComponent(id)}`;
+  const query = { duel: id, before: table.seq + 1, limit: ENTRIES_SHOWN };
+  const [duel, { turns }, { entries }] = await Promise.all([
+    ask(path),
+    ask(`${path}/turns`),
+    ask("entries", { query }),
+  ]);
+  return { duel, turns, entries };
+}
+
+/** @param {string} id */
+export function openDuel(id) {
+  return fetchChronicle(id).then((chronicle) => {
+    const body = h("div.rows");
+    let seq = table.seq;
+    const draw = () => morph(body, content(id, chronicle));
+    const unwatch = watch(() => {
+      draw();
+      if (seq === table.seq) return;
+      const asked = (seq = table.seq);
+      fetchChronicle(id).then((fresh) => asked === seq && ((chronicle = fresh), draw()), complain);
+    });
+    draw();
+    openDialog(duelTitle(chronicle.duel), body).addEventListener("close", unwatch);
+  }, complain);
+}
+
+/** @param {string} id @param {Chronicle} chronicle */
+function content(id, { duel: fetched, turns, entries }) {
+  const open = shown().duels[id];
+  const duel = open ?? fetched;
+  const game = gameOf(duel.system);
+  const mine = isGm() ? undefined : duel.characters.find(owns);
+  const lastTurn = turns.at(-1);
+  const link = () => copy(tableUrl(campaignId, { duel: id }));
+  return [
+    fighters(id, duel),
+    open && duel.characters.filter(controls).map((character) => promptsFor(character, { duels: { [id]: duel } })),
+    h(
+      "div.inline",
+      {},
+      open && (mine || isGm()) && drawParts(game.screen.duel, scopeOf(game, mine, { duel, duel_id: id })),
+      button(t("Copier le lien du duel", "Copy the duel’s link"), link),
+      permalink(`d/${id}`),
+    ),
+    lastTurn && copyButtons(t("Copier le dernier tour", "Copy the last turn"), { duel: id, ...lastTurn }),
+    copyButtons(t("Copier tout le duel", "Copy the whole duel"), { duel: id }),
+    h("ol.history", {}, turns.map((turn, index) => turnItem(id, turn, index + 1, entries)).reverse()),
+  ];
+}
+
+/** @param {string} duel @param {Chronicle["turns"][number]} turn @param {number} number @param {Entry[]} entries */
+function turnItem(duel, turn, number, entries) {
+  const told = entries.filter(({ seq }) => turn.after < seq && seq < turn.before);
+  const copier = iconButton("copy", t(`Copier le tour ${number}`, `Copy turn ${number}`), () =>
+    copyExtract({ duel, ...turn }),
+  );
+  return (
+    told.length > 0 &&
+    h(
+      "li.row",
+      {},
+      h(
+        "div",
+        {},
+        told.map((entry) => h(`div.${entry.status}`, {}, h("p.story", {}, entry.text))),
+      ),
+      copier,
+    )
+  );
+}

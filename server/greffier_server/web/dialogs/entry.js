@@ -1,0 +1,41 @@
+// All that can be done with one entry of the log.
+
+import { openDialog } from "../kit/dialog.js";
+import { button, h } from "../kit/dom.js";
+import { dayOf, say, t, timeOf } from "../kit/language.js";
+import { commandOf, findCommand } from "../model/catalogue.js";
+import { mayAct, mayRule, table } from "../model/table.js";
+import { sendAtOnce } from "./command.js";
+import { amendments, openDispute } from "./disputes.js";
+import { openDuel } from "./duel.js";
+import { copyButtons, onlyEntry, permalink } from "./sharing.js";
+
+/** @param {Entry} entry @returns {string[]} */
+export function disputesOf(entry) {
+  const isContested = Object.values(table.live.contests).some((contest) => contest.entry === entry.seq);
+  if (mayRule()) return [...(isContested ? ["uphold"] : []), ...amendments(entry)];
+  return mayAct() && entry.status === "standing" && findCommand(entry.command.type)?.undoable ? ["contest"] : [];
+}
+
+/** @param {Entry} entry */
+export function openEntry(entry) {
+  /** @param {string} label @param {() => unknown} next */
+  const then = (label, next) => button(label, () => (dialog.close(), next()));
+  const isPublic = entry.visibility === "public" || entry.revealed;
+  const duel = entry.events.find(({ on }) => on.startsWith("duel:"))?.on.slice("duel:".length);
+  const reveal = say(commandOf("reveal").caption);
+  const dialog = openDialog(
+    t(`Entrée n° ${entry.seq}`, `Entry ${entry.seq}`),
+    h("blockquote", {}, entry.text),
+    h("p.muted", {}, `${entry.author_name} · ${dayOf(entry.at)}, ${timeOf(entry.at)}`),
+    h(
+      "div.inline",
+      {},
+      disputesOf(entry).map((type) => then(say(commandOf(type).caption), () => openDispute(type, entry))),
+      mayRule() && !isPublic && then(reveal, () => sendAtOnce({ type: "reveal", args: { entry: entry.seq } }, reveal)),
+      duel && then(t("Voir le duel", "See the duel"), () => openDuel(duel)),
+      isPublic && entry.dice.length > 0 && permalink(`e/${entry.seq}`),
+    ),
+    copyButtons(t("Copier", "Copy"), onlyEntry(entry.seq)),
+  );
+}

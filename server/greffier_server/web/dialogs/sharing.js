@@ -1,0 +1,53 @@
+// Copying a roll, a turn or a duel for a forum or a chat. The server writes the text, so tags cannot be forged.
+
+import { copy } from "../kit/clipboard.js";
+import { button, h } from "../kit/dom.js";
+import { t } from "../kit/language.js";
+import { complain } from "../kit/notices.js";
+import { device } from "../kit/storage.js";
+import { campaignId, tableUrl } from "../link/http.js";
+import { ask, table } from "../model/table.js";
+
+/** @type {Record<string, { label: string, query: Json }>} */
+const FORMATS = {
+  bbcode: { label: "BBCode", query: { format: "bbcode" } },
+  markdown: { label: "Markdown", query: { format: "markdown" } },
+  short: { label: t("Forme courte (Discord)", "Short form (Discord)"), query: { format: "markdown", short: true } },
+};
+
+export const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** @param {number} seq */
+export const onlyEntry = (seq) => ({ after: seq - 1, before: seq + 1 });
+
+/**
+ * In the campaign's language, which is that of the forum. The format is remembered for the next one-tap copy.
+ * @param {Json} extract The filters of `log`.
+ * @param {string} [format]
+ */
+export function copyExtract(extract, format = device.get("format") ?? "bbcode") {
+  device.set("format", format);
+  const { label, query } = FORMATS[format];
+  return ask("log", {
+    query: { ...extract, ...query, tz: timeZone, lang: table.live.campaign.options.language },
+    read: "text",
+  })
+    .then((text) => copy(text, t(`Copié : ${label}`, `Copied: ${label}`)))
+    .catch(complain);
+}
+
+/** @param {string} title @param {Json} extract */
+export function copyButtons(title, extract) {
+  const buttons = Object.entries(FORMATS).map(([format, { label }]) =>
+    button(label, () => copyExtract(extract, format)),
+  );
+  return h("div.group", { role: "group", "aria-label": title }, h("h3", {}, title), h("div.inline", {}, buttons));
+}
+
+/** @param {string} path Under the table's address. */
+export function permalink(path) {
+  const href = `${tableUrl(campaignId)}/${path}`;
+  return (
+    table.live.campaign.options.permalinks && h("a.button", { href, target: "_blank" }, t("Permalien", "Permalink"))
+  );
+}

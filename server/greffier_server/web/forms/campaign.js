@@ -1,0 +1,76 @@
+// A campaign's name, games and rulings: the same fields when it is founded and when it is changed.
+
+import { h } from "../kit/dom.js";
+import { say, t } from "../kit/language.js";
+import { catalogue } from "../model/catalogue.js";
+import { textField } from "./inputs.js";
+import { schemaField, titled } from "./schema.js";
+
+/** @param {State["campaign"]} campaign Its games cannot be taken away. */
+export function campaignFields(campaign) {
+  const name = textField({
+    name: "name",
+    label: t("Nom de la campagne", "Campaign name"),
+    schema: {},
+    value: campaign.name,
+    required: true,
+  });
+  const common = schemaField(catalogue.core.options, campaign.options, {});
+  const games = catalogue.systems.map((game) => {
+    const isPlayed = campaign.systems.includes(game.key);
+    const box = h("input", { type: "checkbox", checked: isPlayed, disabled: isPlayed, oninput: showRulings });
+    const card = h(
+      "label.game",
+      {},
+      box,
+      h("span", {}, h("b", {}, say(game.title)), " ", h("small", {}, say(game.credit))),
+    );
+    return {
+      key: game.key,
+      box,
+      card,
+      rulings: titled(say(game.title), schemaField(game.options, campaign.options[game.key] ?? {}, { game })),
+    };
+  });
+  const chosen = () => games.filter(({ box }) => box.checked);
+
+  function showRulings() {
+    for (const { box, rulings } of games) rulings.node.hidden = !box.checked;
+  }
+
+  /** @type {Field} */
+  const systems = {
+    node: h(
+      "fieldset",
+      {},
+      h("legend", {}, t("À quoi joue-t-on ?", "What are you playing?")),
+      h(
+        "div.games",
+        {},
+        games.map(({ card }) => card),
+      ),
+    ),
+    read: () => chosen().map(({ key }) => key),
+  };
+  const summary = h("summary", {}, t("Options et points de règle", "Options and rulings"));
+  /** @type {Field} */
+  const options = {
+    node: h(
+      "details",
+      { open: campaign.systems.length > 0 },
+      summary,
+      common.node,
+      games.map(({ rulings }) => rulings.node),
+    ),
+    read: () => ({
+      ...common.read(),
+      ...Object.fromEntries(chosen().map(({ key, rulings }) => [key, rulings.read()])),
+    }),
+    child: (step) => games.find(({ key }) => key === step)?.rulings ?? common.child?.(step),
+  };
+  showRulings();
+  return {
+    fields: { name, systems, options },
+    read: () => ({ name: name.read(), systems: systems.read(), options: options.read() }),
+  };
+}

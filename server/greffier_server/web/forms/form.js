@@ -1,0 +1,88 @@
+// A form that waits for the server, shows its refusal beside the field at fault, and keeps what was typed.
+
+import { openDialog } from "../kit/dialog.js";
+import { h, uniqueId } from "../kit/dom.js";
+import { capitalised } from "../kit/language.js";
+import { Problem } from "../link/http.js";
+
+/**
+ * @typedef {object} Plan
+ * @property {Child} content
+ * @property {Record<string, Field | undefined>} [fields] By the path under which a problem names them; "" is the rest.
+ * @property {{ label: Child, run: () => Promise<unknown>, look?: string }[]} buttons The first answers to Enter.
+ * @property {Child} [links]
+ * @property {() => void} [done]
+ */
+
+/** @param {Plan} plan */
+export function form({ content, fields = {}, buttons, links, done }) {
+  const controls = buttons.map(({ label, look }, index) =>
+    h(`button.button.${look ?? (index ? "" : "primary")}`, { type: "submit", value: index }, label),
+  );
+  const footer = h("div.buttons", {}, h("div.inline", {}, controls));
+  const node = h("form", { novalidate: true, onsubmit: submit }, content, links, footer);
+
+  /** @param {SubmitEvent} event */
+  async function submit(event) {
+    event.preventDefault();
+    if (node.ariaBusy) return;
+    node.ariaBusy = "true";
+    try {
+      await buttons[Number(event.submitter?.getAttribute("value") ?? 0)].run();
+      clear();
+      done?.();
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      blame(error);
+    } finally {
+      node.ariaBusy = null;
+    }
+  }
+
+  function clear() {
+    node.querySelector(".error")?.remove();
+    node.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+  }
+
+  /** @param {Problem} problem */
+  function blame(problem) {
+    clear();
+    const place = locate(fields, problem.field)?.node;
+    const note = h("p.error", { role: "alert", id: uniqueId() }, place ? withoutPath(problem) : problem.message);
+    if (!place) return footer.prepend(note);
+    place.append(note);
+    place.closest("details")?.setAttribute("open", "");
+    const control = /** @type {HTMLElement | null} */ (place.querySelector("input, select, textarea"));
+    control?.setAttribute("aria-invalid", "true");
+    control?.setAttribute("aria-describedby", note.id);
+    control?.focus();
+    note.scrollIntoView({ block: "center" });
+  }
+
+  return { node, blame, controls };
+}
+
+/** A form in a dialog, which closes once the server has accepted it. @param {string} title @param {Plan} plan */
+export function openForm(title, plan) {
+  const made = form({ ...plan, done: () => (dialog.close(), plan.done?.()) });
+  const dialog = openDialog(title, made.node);
+  const first = made.node.querySelector("input[type=text][aria-required], textarea[aria-required]");
+  (first instanceof HTMLElement ? first : made.controls[0])?.focus({ preventScroll: true });
+  return { ...made, dialog };
+}
+
+/** The deepest visible field on a problem's path. @param {Record<string, Field | undefined>} fields @param {string} path */
+function locate(fields, path) {
+  const prefix = Object.keys(fields).find((name) => name && `${path}.`.startsWith(`${name}.`)) ?? "";
+  let [field, found] = [fields[prefix], prefix ? fields[prefix] : undefined];
+  for (const step of path.slice(prefix.length).split(".").filter(Boolean)) {
+    field = field?.child?.(step);
+    if (field && !field.node.hidden) found = field;
+  }
+  return found;
+}
+
+/** Beside its field, a message need not name it. @param {Problem} problem */
+function withoutPath({ message, field }) {
+  return message.startsWith(field) ? capitalised(message.slice(field.length).replace(/^\s?:\s/, "")) : message;
+}

@@ -1,0 +1,70 @@
+// The public HTTP API. Every failure becomes a `Problem` in the reader's language.
+
+import { language, t } from "../kit/language.js";
+
+const PATIENCE_MS = 20_000;
+
+export const root = new URL("../..", import.meta.url);
+export const campaignId = location.pathname.match(/\/c\/([^/]+)$/)?.[1] ?? "";
+
+/** @param {string} campaign @param {Record<string, string>} [fragment] */
+export function tableUrl(campaign, fragment) {
+  return new URL(`c/${campaign}${fragment ? `#${new URLSearchParams(fragment)}` : ""}`, root).href;
+}
+
+export class Problem extends Error {
+  /** @param {Json} document */
+  constructor({ detail, status = 0, code = "", field = "", commitment = "" }) {
+    super(detail);
+    /** @type {number} 0 if no answer came. */
+    this.status = status;
+    /** @type {string} */
+    this.code = code;
+    /** @type {string} */
+    this.field = field;
+    /** @type {string} */
+    this.commitment = commitment;
+  }
+
+  /** Whether the server may yet have done what was asked. */
+  get inconclusive() {
+    return this.status === 0 || this.status > 500;
+  }
+}
+
+const unreachable = (status = 0) =>
+  new Problem({ status, detail: t("Le serveur ne répond pas.", "The server does not answer.") });
+
+/** @typedef {{ token?: string, query?: Json, body?: Json | Blob, key?: string, read?: "text" | "blob" }} Call */
+
+/** A GET, or with a body a POST. @param {string} path @param {Call} [call] @returns {Promise<any>} */
+export async function api(path, { token, query = {}, body, key, read } = {}) {
+  const url = new URL(`api/v1/${path}`, root);
+  url.searchParams.set("lang", language);
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined && value !== "") url.searchParams.set(name, value);
+  }
+  const isFile = body instanceof Blob;
+  try {
+    const response = await fetch(url, {
+      method: body ? "POST" : "GET",
+      body: isFile ? body : JSON.stringify(body),
+      headers: {
+        ...(token && { Authorization: `Bearer ${token}` }),
+        ...(key && { "Idempotency-Key": key }),
+        ...(body && !isFile && { "Content-Type": "application/json" }),
+      },
+      signal: isFile || read === "blob" ? null : AbortSignal.timeout(PATIENCE_MS),
+    });
+    if (response.ok) return await response[read ?? "json"]();
+    const document = await response.json().catch(() => null);
+    throw document?.detail ? new Problem(document) : unreachable(response.status);
+  } catch (error) {
+    throw error instanceof Problem ? error : unreachable();
+  }
+}
+
+/** Not `crypto.randomUUID`, which browsers withhold on plain HTTP. */
+export function randomId() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

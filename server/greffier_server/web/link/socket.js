@@ -1,0 +1,58 @@
+// The live stream. It notices a silent link, comes back by itself, and resumes after the last entry that it got.
+
+import { language } from "../kit/language.js";
+import { Problem, campaignId, root } from "./http.js";
+
+/** The server sends a heartbeat every three seconds. */
+const SILENCE_MS = 7000;
+const RETRY_MS = { first: 250, longest: 3000 };
+
+/**
+ * @param {string} token
+ * @param {{ message(message: Json): void, lost(): void, dismissed(problem: Problem): void }} listener
+ */
+export function follow(token, listener) {
+  const url = new URL(`api/v1/campaigns/${campaignId}/ws`, root).href.replace(/^http/, "ws");
+  /** @type {{ after?: number, hash?: string }} */
+  let position = {};
+  let [delay, timer] = [RETRY_MS.first, 0];
+
+  function connect() {
+    const socket = new WebSocket(url);
+    /** @type {Json} */
+    let complaint = {};
+
+    /** @param {number} [code] */
+    function drop(code = 0) {
+      clearTimeout(timer);
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+      // A hello that came late, as from a phone that fell asleep, is worth another try.
+      const final = code >= 4400 && code < 4500 && complaint.code !== "no_hello";
+      if (final) return listener.dismissed(new Problem(complaint));
+      listener.lost();
+      setTimeout(connect, delay * (0.5 + Math.random() / 2));
+      delay = Math.min(delay * 2, RETRY_MS.longest);
+    }
+
+    function expectNews() {
+      clearTimeout(timer);
+      timer = setTimeout(drop, SILENCE_MS);
+    }
+
+    expectNews();
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token, lang: language, ...position }));
+    socket.onclose = (event) => drop(event.code);
+    socket.onmessage = (event) => {
+      expectNews();
+      const message = JSON.parse(event.data);
+      const { seq, hash } = message.entry ?? message;
+      if (hash) position = { after: seq, hash };
+      if (message.type === "state") delay = RETRY_MS.first;
+      if (message.type === "error") complaint = message;
+      listener.message(message);
+    };
+  }
+
+  connect();
+}

@@ -1,0 +1,80 @@
+// This page's table: the state that the server sent, and who is looking at it.
+
+import { alphabetical } from "../kit/language.js";
+import { api, campaignId } from "../link/http.js";
+import { gameOf } from "./catalogue.js";
+
+export const table = {
+  token: "",
+  me: "",
+  commitment: "",
+  seq: 0,
+  /** The present. Views read `shown()`, which follows a replay. */
+  live: /** @type {State} */ ({}),
+  /** @type {{ seq: number, state: State } | undefined} */
+  past: undefined,
+  /** @type {string[]} */
+  online: [],
+  connected: false,
+  sending: false,
+};
+
+/** @type {Set<() => void>} */
+const watchers = new Set();
+let redrawIsDue = false;
+
+/** @param {() => void} watcher @returns {() => void} Stops watching. */
+export function watch(watcher) {
+  watchers.add(watcher);
+  return () => watchers.delete(watcher);
+}
+
+/** Many changes in a row make one redraw. */
+export function changed() {
+  if (redrawIsDue) return;
+  redrawIsDue = true;
+  setTimeout(() => {
+    redrawIsDue = false;
+    for (const watcher of watchers) watcher();
+  });
+}
+
+/** @param {string} path @param {import("../link/http.js").Call} [call] */
+export const ask = (path, call) => api(`campaigns/${campaignId}/${path}`, { token: table.token, ...call });
+
+export const shown = () => table.past?.state ?? table.live;
+export const games = () => shown().campaign.systems.map(gameOf);
+
+/** @returns {Member | undefined} */
+export const myself = () => table.live.members[table.me];
+export const isGm = () => myself()?.role === "gm";
+export const mayAct = () => !table.past && myself()?.role !== "spectator";
+export const mayRule = () => mayAct() && isGm();
+export const mayEditSheets = () => mayAct() && (isGm() || !table.live.campaign.options.locked_sheets);
+export const mayEnterDice = () => isGm() || Boolean(table.live.campaign.options.entered_dice);
+
+/** @param {string} id */
+export const owns = (id) => shown().characters[id]?.owner === (myself()?.sponsor ?? table.me);
+
+/** @param {string} id */
+export const controls = (id) => mayAct() && (isGm() || owns(id));
+
+/** Whether its moves are the viewer's to make: their own, or for a GM those that nobody plays. @param {string} id */
+export const plays = (id) => owns(id) || (isGm() && !shown().members[shown().characters[id]?.owner ?? ""]);
+
+/** @param {string} id @returns {string | undefined} */
+export function findName(id) {
+  const { characters, members } = shown();
+  return [characters, members].find((named) => Object.hasOwn(named, id))?.[id].name;
+}
+
+/** @param {string} id */
+export const nameOf = (id) => findName(id) ?? "?";
+
+/** @param {Record<string, { name: string }>} named @returns {string[]} */
+export const byName = (named) => Object.keys(named).sort((a, b) => alphabetical(named[a].name, named[b].name));
+
+export const cast = () => byName(shown().characters);
+
+/** @param {Duel} duel */
+export const duelTitle = (duel) => duel.characters.map(nameOf).join(" ⚔\ufe0e ");

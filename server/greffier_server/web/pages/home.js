@@ -1,0 +1,133 @@
+// The first page: this browser's tables, and with the admin key a new campaign or the way back into a lost one.
+
+import { campaignFields } from "../forms/campaign.js";
+import { form, openForm } from "../forms/form.js";
+import { freeText } from "../forms/inputs.js";
+import { button, h, panel } from "../kit/dom.js";
+import { dayOf, language, say, t } from "../kit/language.js";
+import { tab } from "../kit/storage.js";
+import { Problem, api, tableUrl } from "../link/http.js";
+import { seats } from "../link/seats.js";
+import { gameOf, word } from "../model/catalogue.js";
+import { showPorch } from "./porch.js";
+
+export async function showHome() {
+  const key = tab.get("admin");
+  const listing = key && (await api("campaigns", { token: key }).catch((problem) => problem));
+  showPorch(
+    "Greffier",
+    t(
+      "Il tient les fiches, lance les dés et n’oublie rien.",
+      "It keeps the sheets, rolls the dice and forgets nothing.",
+    ),
+    seats().length > 0 && panel(t("Vos tables", "Your tables"), h("ul.list", {}, seats().map(seatRow))),
+    listing?.campaigns ? [founding(key), hosted(listing.campaigns, key)] : unlocking(listing),
+  );
+}
+
+/** @param {Seat} seat */
+function seatRow({ campaign, title, name, token }) {
+  const due = h("span.badge", { hidden: true });
+  api(`campaigns/${campaign}/waiting`, { token }).then(
+    ({ duels, requests }) => {
+      const count = duels.length + requests.length;
+      Object.assign(due, { hidden: !count, textContent: t(`on vous attend (${count})`, `waiting for you (${count})`) });
+    },
+    (problem) => Object.assign(due, { hidden: problem.inconclusive, textContent: t("lien périmé", "expired link") }),
+  );
+  const link = h(
+    "a.button",
+    { href: tableUrl(campaign, { token }), "aria-label": t(`Ouvrir ${title} (${name})`, `Open ${title} (${name})`) },
+    t("Ouvrir", "Open"),
+  );
+  return h("li.listed", {}, h("p", {}, h("b", {}, title), " ", due, " ", h("small", {}, name)), link);
+}
+
+/** @param {Problem} [problem] What the server said of the key that the link held. */
+function unlocking(problem) {
+  const key = freeText(t("Clé d’administration", "Admin key"), "", { format: "password" });
+
+  async function unlock() {
+    const token = key.read()?.replace(/^.*#admin=/, "");
+    await api("campaigns", { token: token?.replace(/[^\x21-\x7e]/g, "?") });
+    tab.set("admin", token);
+  }
+
+  const advice = t(
+    "Pour jouer, ouvrez le lien d’invitation de votre MJ. Pour créer une campagne, ouvrez le lien qu’affiche « greffier serve », ou collez sa clé ici.",
+    "To play, open your GM’s invite link. To create a campaign, open the link that “greffier serve” prints, or paste its key here.",
+  );
+  const asked = form({
+    content: [h("p", {}, advice), key.node],
+    buttons: [{ label: t("Continuer", "Continue"), run: unlock }],
+    done: showHome,
+  });
+  if (problem) asked.blame(problem);
+  return panel(t("Ouvrir une table", "Open a table"), asked.node);
+}
+
+/** @param {string} key */
+function founding(key) {
+  const { fields, read } = campaignFields({ name: "", systems: [], options: { language } });
+  const gm = freeText(t("Votre nom", "Your name"), word("gm"));
+
+  async function found() {
+    if (!fields.systems.read().length)
+      throw new Problem({ field: "systems", detail: t("Choisissez au moins un jeu.", "Choose at least one game.") });
+    const { id, token } = await api("campaigns", { token: key, body: { ...read(), gm_name: gm.read() } });
+    location.assign(tableUrl(id, { token, new: "" }));
+  }
+
+  const content = [fields.name.node, fields.systems.node, gm.node, fields.options.node];
+  const made = form({
+    content,
+    fields: { ...fields, gm_name: gm },
+    buttons: [{ label: t("Créer la campagne", "Create the campaign"), run: found }],
+  });
+  return panel(t("Nouvelle campagne", "New campaign"), made.node);
+}
+
+/** @param {Json[]} campaigns @param {string} key */
+function hosted(campaigns, key) {
+  const rows = campaigns.map((campaign) => {
+    const games = campaign.systems.map((/** @type {string} */ game) => say(gameOf(game).title));
+    const about = h(
+      "p",
+      {},
+      h("b", {}, campaign.name),
+      " ",
+      h("small", {}, [...games, dayOf(campaign.last_at)].join(" · ")),
+    );
+    return h(
+      "li.listed",
+      {},
+      about,
+      button(t("Retrouver le lien du MJ", "Recover the GM’s link"), () => openRecovery(campaign, key), "quiet"),
+    );
+  });
+  return rows.length > 0 && panel(t("Sur ce serveur", "On this server"), h("ul.list", {}, rows));
+}
+
+/** @param {Json} campaign @param {string} key */
+function openRecovery({ id, name, gms }, key) {
+  /** @param {string} member */
+  async function recover(member) {
+    const { token } = await api(`campaigns/${id}/members/${member}/recover`, { token: key, body: {} });
+    location.assign(tableUrl(id, { token }));
+  }
+
+  openForm(name, {
+    content: h(
+      "p",
+      {},
+      t(
+        "Ce MJ reçoit un nouveau lien, et l’ancien cesse de fonctionner.",
+        "This GM gets a new link, and the old one stops working.",
+      ),
+    ),
+    buttons: Object.entries(gms).map(([member, gm]) => ({
+      label: t(`Entrer en tant que ${gm}`, `Enter as ${gm}`),
+      run: () => recover(member),
+    })),
+  });
+}

@@ -1,0 +1,89 @@
+// A member's page: follows the live stream into the model, and redraws when it changes.
+
+import { openInvites } from "../dialogs/access.js";
+import { openDuel } from "../dialogs/duel.js";
+import { merge } from "../kit/json.js";
+import { t } from "../kit/language.js";
+import { announce, complain, toast } from "../kit/notices.js";
+import { campaignId } from "../link/http.js";
+import { resumeSending } from "../link/outbox.js";
+import { forgetSeat, keepSeat } from "../link/seats.js";
+import { follow } from "../link/socket.js";
+import { forget, journal, record, showLatest } from "../model/journal.js";
+import { ask, changed, table, watch } from "../model/table.js";
+import { mountShell } from "../views/shell.js";
+import { showTrouble } from "./porch.js";
+
+/** @param {string} token @param {URLSearchParams} fragment */
+export async function showTable(token, fragment) {
+  table.token = token;
+  let unwatch = () => {};
+
+  /** @param {import("../link/http.js").Problem} problem */
+  function leave(problem) {
+    if (problem.status === 401) forgetSeat(campaignId, token);
+    unwatch();
+    showTrouble(problem);
+  }
+
+  const me = await ask("me").catch(leave);
+  if (!me) return;
+  Object.assign(table, { me: me.id, commitment: me.commitment });
+
+  function sitDown() {
+    keepSeat({ campaign: campaignId, title: table.live.campaign.name, member: me.id, name: me.name, token });
+    unwatch = watch(mountShell());
+    resumeSending().catch(complain);
+    const duel = fragment.get("duel");
+    if (duel) openDuel(duel);
+    if (fragment.has("new")) openInvites();
+  }
+
+  follow(token, {
+    message(message) {
+      const isFirst = message.type === "state" && !table.seq;
+      receive(message);
+      if (isFirst) sitDown();
+    },
+    lost() {
+      Object.assign(table, { connected: false, online: [] });
+      changed();
+    },
+    dismissed: leave,
+  });
+}
+
+/** @param {Json} message */
+function receive(message) {
+  switch (message.type) {
+    case "state":
+      Object.assign(table, { live: message.state, seq: message.seq, connected: true });
+      if (!journal.recent.length) showLatest().catch(complain);
+      break;
+    case "entry":
+      hear(message.entry, message.patch);
+      break;
+    case "presence":
+      table.online = message.online;
+      break;
+    case "reset":
+      forget();
+      break;
+    default:
+      return;
+  }
+  changed();
+}
+
+/** An entry that was missed while offline has no patch: a whole state follows it. @param {Entry} entry @param {Json} [patch] */
+function hear(entry, patch) {
+  record(entry).catch(complain);
+  const isMine = entry.hidden ? Boolean(entry.next_commitment) : entry.author === table.me;
+  if (isMine) table.commitment = entry.next_commitment ?? table.commitment;
+  if (!patch) return;
+  Object.assign(table, { live: merge(table.live, patch), seq: entry.seq });
+  if (entry.hidden)
+    return isMine && toast(t("Les dés ont roulé derrière l’écran du MJ.", "The dice fell behind the GM’s screen."));
+  announce(entry.text);
+  if (isMine && entry.result.warnings?.length) toast(entry.result.warnings.join(" "));
+}

@@ -1,0 +1,119 @@
+// Drawing the parts that a game lays out.
+
+import { openHistory } from "../dialogs/history.js";
+import { die } from "../kit/dice.js";
+import { button, h } from "../kit/dom.js";
+import { signed, t } from "../kit/language.js";
+import { labelOf } from "../model/catalogue.js";
+import { bind } from "./actions.js";
+import { caption, each, fullPath, isShown, read, spell } from "./scope.js";
+
+const MOST_PIPS = 12;
+
+/** @param {Part[]} parts @param {Scope} scope @returns {HTMLElement[]} */
+export const drawParts = (parts, scope) => parts.flatMap((part) => (isShown(part, scope) ? draw(part, scope) : []));
+
+/** @param {Part} part @param {Scope} scope @returns {HTMLElement | HTMLElement[]} */
+function draw(part, scope) {
+  switch (part.kind) {
+    case "each":
+      return each(part.name, part.path, scope).flatMap((inner) => drawParts([part.part], inner));
+    case "group":
+      return group(part, scope);
+    case "stat":
+      return stat(part, scope);
+    case "gauge":
+      return gauge(part, scope);
+    case "line": {
+      const text = caption(part.caption, scope);
+      return text ? h("p.line", {}, text) : [];
+    }
+    case "action": {
+      const action = bind(part, scope);
+      return action ? button(action.label, () => action.run(), part.at_once ? "primary" : "") : [];
+    }
+  }
+}
+
+/** @param {Group} part @param {Scope} scope */
+function group(part, scope) {
+  const [title, children] = [caption(part.caption, scope), drawParts(part.parts, scope)];
+  if (!children.length) return [];
+  const body = h(`div.${part.layout}`, { "data-count": children.length }, children);
+  return h("div.group", {}, title && h("h3", {}, title), body);
+}
+
+/** @param {Stat} part @param {Scope} scope */
+function stat(part, scope) {
+  const [value, detail] = [read(part.path, scope), caption(part.detail, scope)];
+  if (value === undefined) return [];
+  return tappable(`stat.${part.large ? "large" : ""}`, part, scope, (name) => [
+    h("span.name", {}, name, detail && h("small", {}, " ", detail)),
+    " ",
+    h("span.value", {}, styled(value, part.style, scope)),
+  ]);
+}
+
+/** @param {any} value @param {string | undefined} style @param {Scope} scope @returns {Child} */
+function styled(value, style, scope) {
+  if (style === "signed") return value ? signed(value) : "0";
+  if (style === "percent") return [value, h("small", {}, t("\u00a0%", "%"))];
+  if (style === "pips")
+    return [
+      h(
+        "span.pips",
+        {},
+        times(Math.min(value, MOST_PIPS), () => h("i")),
+      ),
+      value,
+    ];
+  return spell(value, style === "word" ? scope.game : undefined);
+}
+
+/** @param {Gauge} part @param {Scope} scope */
+function gauge(part, scope) {
+  const value = read(part.path, scope);
+  const maximum = typeof part.maximum === "number" ? part.maximum : read(part.maximum, scope);
+  if (value === undefined || maximum === undefined) return [];
+  return tappable(`gauge.${part.style}`, part, scope, (name) => [
+    h("span.name", {}, name),
+    " ",
+    h("span.value", {}, spell(value), h("small", {}, ` / ${maximum}`)),
+    h("span.figure", { "aria-hidden": true }, figure(part.style, value, maximum)),
+  ]);
+}
+
+/** @param {string} style @param {number} value @param {number} maximum */
+function figure(style, value, maximum) {
+  if (style === "dice") return times(maximum, (index) => (index < value ? die(6, 5) : h("i.socket")));
+  if (style === "track") {
+    return times(maximum + 1, (cell) => h(`i.${cell === value ? "here" : cell < value ? "passed" : ""}`, {}, cell));
+  }
+  return h("span.bar", { "--share": maximum > 0 ? Math.min(Math.max(value / maximum, 0), 1) : 0 });
+}
+
+/** @param {number} count @param {(index: number) => Child} make */
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+/**
+ * A tap runs the part's action if the viewer may, and else opens the value's history if it is on a sheet.
+ * @param {string} look @param {Stat | Gauge} part @param {Scope} scope @param {(name: string) => Child} content
+ */
+function tappable(look, part, scope, content) {
+  const [root, ...steps] = fullPath(part.path, scope).split(".");
+  const name = caption(part.caption, scope) || labelOf(steps.at(-1) ?? root, scope.game);
+  const history = root === "sheet" ? () => openHistory(scope.values.character, steps, name) : undefined;
+  const action = part.action && bind(part.action, scope, name);
+  if (action) return h(`button.${look}.live`, { type: "button", onclick: () => action.run(history) }, content(name));
+  return history
+    ? h(`button.${look}`, { type: "button", onclick: history }, content(name))
+    : h(`div.${look}`, {}, content(name));
+}
+
+/** For a game that lays nothing out: each field in order. @param {string} root @param {Scope} scope */
+export function drawPlainly(root, scope) {
+  const names = Object.keys(scope.values[root] ?? {}).filter((name) => name !== "notes");
+  /** @type {Part[]} */
+  const parts = names.map((name) => ({ kind: "stat", path: `${root}.${name}`, style: "word" }));
+  return drawParts([{ kind: "group", layout: "rows", parts }], scope);
+}

@@ -1,0 +1,118 @@
+// The shapes that the JSDoc comments name. They mirror api/shapes.py and greffier_domain/screen.py.
+
+type Json = Record<string, any>;
+type Child = Node | string | number | false | null | undefined | Child[];
+type Tag<Name> = Name extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Name] : HTMLElement;
+type ElementOf<Selector> = Selector extends `${infer Name}.${string}` ? Tag<Name> : Tag<Selector>;
+type Bilingual = { fr: string; en: string };
+type Role = "gm" | "player" | "spectator";
+
+type Die = { sides: number; face: number; purpose: string; source: "server" | "entered"; from_seq?: number };
+type Roll = {
+  name: string;
+  test: string;
+  faces: number[];
+  threshold: string;
+  verdict: string;
+  success?: boolean;
+  critical?: boolean;
+};
+
+/** With `hidden`, it has only `seq` and `hash`, and perhaps `changed` and `next_commitment`. */
+type Entry = {
+  seq: number;
+  hash: string;
+  hidden?: true;
+  at: string;
+  author: string;
+  author_name: string;
+  on_behalf_of_name?: string;
+  command: { id: string; type: string; args: Json };
+  rule?: string;
+  visibility: string;
+  dice: Die[];
+  proof?: { commitment: string; seed: string };
+  next_commitment?: string;
+  events: { on: string; data: Json }[];
+  result: Json;
+  text: string;
+  rolls: Roll[];
+  effects: string[];
+  status: "standing" | "undone";
+  changed?: number[];
+  carried?: { seq: number; text: string }[];
+  undone_by?: { seq: number; kind?: "undo" | "correct" | "reroll"; author_name?: string; reason?: string };
+  revised_by?: number;
+  revealed?: boolean;
+};
+
+type Order = { type: string; args: Json; visibility?: string; dice?: (number | string)[] };
+type Member = { name: string; role: Role; sponsor?: string };
+type Character = { name: string; system: string; owner?: string; hidden?: true; offered?: true; sheet?: Json };
+type Duel = { system: string; characters: string[]; status: string; turn?: string; expects?: string; winner?: string };
+type RollRequest = { command: Order; visibility: string; characters: string[]; waiting: string[]; note?: string };
+type State = {
+  campaign: { name: string; systems: string[]; options: Json };
+  members: Record<string, Member>;
+  characters: Record<string, Character>;
+  duels: Record<string, Duel>;
+  requests: Record<string, RollRequest>;
+  contests: Record<string, { entry: number; member: string; reason: string }>;
+  systems: Record<string, Json>;
+  session?: { id: string; title: string };
+  scene?: { title: string; systems: Record<string, Json> };
+};
+type Session = { id: string; title: string; at: string; first: number; last: number };
+type Seat = { campaign: string; title: string; member: string; name: string; token: string };
+
+type Command = {
+  caption: Bilingual;
+  role: "player" | "gm";
+  args: Json;
+  gm_args: string[];
+  player_choices: string[];
+  group: boolean;
+  undoable: boolean;
+};
+type Game = {
+  key: string;
+  title: Bilingual;
+  credit: Bilingual;
+  words: Record<string, Bilingual>;
+  commands: Record<string, Command>;
+  sheet: Json;
+  options: Json;
+  shared: Json;
+  screen: Layout;
+  pregens: { name: string; sheet: Json }[];
+};
+
+type Caption = string | Bilingual;
+type Shown = { when?: Json; unless?: Json; caption?: Caption };
+type Action = Shown & { kind: "action"; type: string; args?: Json; at_once?: boolean };
+type Stat = Shown & { kind: "stat"; path: string; action?: Action; style?: string; detail?: Caption; large?: boolean };
+type Gauge = Shown & { kind: "gauge"; path: string; maximum: string | number; action?: Action; style: string };
+type Line = Shown & { kind: "line" };
+type Each = Shown & { kind: "each"; name: string; path: string; part: Part };
+type Group = Shown & { kind: "group"; parts: Part[]; layout: string };
+type Part = Action | Stat | Gauge | Line | Each | Group;
+type Layout = Record<"sheet" | "glance" | "table" | "fighter" | "duel" | "prompts" | "gm_prompts", Part[]> & {
+  subtitle?: Caption;
+  choices: Record<string, { paths: string[]; when?: Json; free_in: string[] }>;
+};
+
+/** What paths read. `origins` gives, for each name that an `Each` made, the full path that it stands for. */
+type Scope = { game: Game; values: Json; origins: Record<string, string> };
+
+/** One control of a form, or a group of them. */
+type Field = {
+  node: HTMLElement;
+  /** `undefined` when it is blank. */
+  read(): any;
+  /** Follows the values beside it, such as the character whose weapons it lists. */
+  refresh?(siblings: Json): void;
+  child?(name: string): Field | undefined;
+};
+type Slot = { name: string; label: string; schema: Json; value: any; required: boolean };
+type FormContext = { game?: Game; type?: string; definitions: Json; fixed: Json };
+type Option = { value: any; label: string };

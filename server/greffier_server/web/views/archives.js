@@ -1,0 +1,90 @@
+// Past play: sessions to replay or download, and the dice statistics.
+
+import { timeZone } from "../dialogs/sharing.js";
+import { openForm } from "../forms/form.js";
+import { choiceOf } from "../forms/pickers.js";
+import { saveFile } from "../kit/clipboard.js";
+import { button, h, panel } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { dayOf, t } from "../kit/language.js";
+import { complain } from "../kit/notices.js";
+import { startReplay } from "../model/replay.js";
+import { ask, changed, table } from "../model/table.js";
+import { statisticsView } from "./statistics.js";
+
+const EXTENSIONS = { html: "html", markdown: "md", bbcode: "txt", csv: "csv", text: "txt" };
+
+/** @type {Session[]} */
+let sessions = [];
+/** @type {Json[] | undefined} */
+let tallies;
+let counted = "";
+
+/** Reading the whole journal is slow, so this runs when the tab is opened and not at each entry. */
+export function loadArchives() {
+  const session = counted;
+  ask("sessions").then((reply) => ((sessions = reply.sessions.reverse()), changed()), complain);
+  ask("statistics", { query: { session } }).then(
+    (reply) => session === counted && ((tallies = reply.members), changed()),
+    complain,
+  );
+}
+
+/** @param {() => void} showTable */
+export function archivesView(showTable) {
+  const whole = { id: "", title: t("Toute la campagne", "The whole campaign"), at: "", first: 1, last: table.seq };
+
+  /** @param {Session} session */
+  const row = (session) =>
+    h(
+      "li.listed",
+      { "data-key": session.id },
+      h("p", {}, h("b", {}, session.title), " ", h("small", {}, session.at && dayOf(session.at))),
+      button([icon("play"), t("Revoir", "Replay")], () => startReplay(session).then(showTable)),
+      button(t("Compte rendu", "Report"), () => openReport(session), "quiet"),
+    );
+
+  /** @param {Event} event */
+  function onchange(event) {
+    counted = /** @type {HTMLSelectElement} */ (event.target).value;
+    loadArchives();
+  }
+
+  const options = [whole, ...sessions].map(({ id, title }) =>
+    h("option", { value: id, selected: id === counted, "data-key": id }, title),
+  );
+  return [
+    panel(t("Séances", "Sessions"), h("ul.list", {}, [...sessions, whole].map(row))),
+    panel(
+      t("Les dés vous en veulent-ils ?", "Do the dice hate you?"),
+      h("select", { "aria-label": t("Période", "Period"), onchange }, options),
+      tallies ? statisticsView(tallies) : h("p.muted", {}, t("Le greffier compte…", "The clerk is counting…")),
+    ),
+  ];
+}
+
+/** @param {Session} session */
+function openReport({ id, title }) {
+  const labels = {
+    html: t("Page à lire ou imprimer", "A page to read or print"),
+    markdown: "Markdown",
+    bbcode: "BBCode",
+    csv: "CSV",
+    text: t("Texte", "Text"),
+  };
+  const format = choiceOf(
+    "Format",
+    Object.entries(labels).map(([value, label]) => ({ value, label })),
+  );
+
+  async function download() {
+    /** @type {keyof typeof EXTENSIONS} */
+    const chosen = format.read();
+    saveFile(
+      await ask("log", { query: { session: id, format: chosen, tz: timeZone }, read: "blob" }),
+      `${title}.${EXTENSIONS[chosen]}`,
+    );
+  }
+
+  openForm(title, { content: format.node, buttons: [{ label: t("Télécharger", "Download"), run: download }] });
+}

@@ -1,0 +1,168 @@
+// Running the campaign: members, sessions, rulings and files. A player finds their own link and bots here.
+
+import { openInvites, openNewBot, openRelink, showOwnLink } from "../dialogs/access.js";
+import { openSharedEditor } from "../dialogs/character.js";
+import { exportRoster, openImport } from "../dialogs/roster.js";
+import { campaignFields } from "../forms/campaign.js";
+import { openForm } from "../forms/form.js";
+import { saveFile } from "../kit/clipboard.js";
+import { button, h, panel } from "../kit/dom.js";
+import { say, t } from "../kit/language.js";
+import { complain } from "../kit/notices.js";
+import { device } from "../kit/storage.js";
+import { campaignId, root } from "../link/http.js";
+import { send } from "../link/outbox.js";
+import { forgetSeat } from "../link/seats.js";
+import { commandOf, word } from "../model/catalogue.js";
+import {
+  ask,
+  byName,
+  games,
+  mayAct,
+  mayEditSheets,
+  mayEnterDice,
+  mayRule,
+  nameOf,
+  shown,
+  table,
+} from "../model/table.js";
+import { presence } from "./cast.js";
+import { commandButton } from "./stage.js";
+
+/** @param {Child[]} buttons */
+const inline = (...buttons) => h("div.inline", {}, buttons);
+
+export const backstage = () => [mayRule() && running(), members(), files(), ownSeat()];
+
+/** @param {string} label @param {string} warning @param {() => Promise<unknown>} run */
+function askingFirst(label, warning, run) {
+  return button(
+    label,
+    () => openForm(label, { content: h("p", {}, warning), buttons: [{ label: t("Confirmer", "Confirm"), run }] }),
+    "quiet",
+  );
+}
+
+function running() {
+  const { session, scene } = shown();
+  const shared = games().filter((game) => game.shared.properties);
+  return panel(
+    t("Mener la partie", "Running the game"),
+    inline(
+      commandButton(session ? "session.end" : "session.start"),
+      commandButton("scene.start"),
+      scene && commandButton("scene.end"),
+    ),
+    inline(
+      button(t("Options et points de règle", "Options and rulings"), openSettings),
+      shared.map((game) =>
+        button(t(`État de la partie : ${say(game.title)}`, `Game state: ${say(game.title)}`), () =>
+          openSharedEditor(game),
+        ),
+      ),
+    ),
+  );
+}
+
+function openSettings() {
+  const { fields, read } = campaignFields(table.live.campaign);
+  openForm(say(commandOf("campaign.configure").caption), {
+    content: [fields.name.node, fields.options.node, fields.systems.node],
+    fields,
+    buttons: [{ label: t("Enregistrer", "Save"), run: () => send({ type: "campaign.configure", args: read() }) }],
+  });
+}
+
+function members() {
+  const rows = byName(shown().members).map((member) => {
+    const { name, role, sponsor } = shown().members[member];
+    const mayRemove = member !== table.me && (mayRule() || (mayAct() && sponsor === table.me));
+    const warning = t(
+      `${name} perdra l’accès à la table. Ses personnages et ses jets restent.`,
+      `${name} will lose access to the table. Their characters and rolls remain.`,
+    );
+    return h(
+      "li.listed",
+      { "data-key": member },
+      h(
+        "p",
+        {},
+        presence(member),
+        " ",
+        h("small", {}, sponsor ? t(`robot de ${nameOf(sponsor)}`, `${nameOf(sponsor)}’s bot`) : word(role)),
+      ),
+      mayRule() && member !== table.me && button(t("Nouveau lien", "New link"), () => openRelink(member), "quiet"),
+      mayRemove &&
+        askingFirst(t("Retirer", "Remove"), warning, () => send({ type: "member.remove", args: { member } })),
+    );
+  });
+  const renewal = t(
+    "Les anciens liens d’invitation cesseront de fonctionner. Les membres gardent leur place.",
+    "The old invite links will stop working. Members keep their seats.",
+  );
+  return panel(
+    t("Membres", "Members"),
+    h("ul.list", {}, rows),
+    inline(
+      mayRule() && button(t("Inviter", "Invite"), openInvites),
+      mayAct() && button(t("Ajouter un robot", "Add a bot"), openNewBot),
+      mayRule() &&
+        askingFirst(say(commandOf("invites.renew").caption), renewal, () => send({ type: "invites.renew", args: {} })),
+    ),
+  );
+}
+
+function files() {
+  const exportCampaign = () =>
+    ask("export", { read: "blob" }).then((file) => saveFile(file, `${table.live.campaign.name}.jsonl`), complain);
+  const rosters = games().map((game) =>
+    h(
+      "div.group",
+      {},
+      h("h3", {}, t(`Personnages : ${say(game.title)}`, `Characters: ${say(game.title)}`)),
+      inline(
+        mayEditSheets() && button(t("Importer un fichier", "Import a file"), () => openImport(game)),
+        ["xlsx", "csv", "json"].map((format) =>
+          button(t(`Exporter en ${format}`, `Export as ${format}`), () => exportRoster(game, format), "quiet"),
+        ),
+      ),
+    ),
+  );
+  const advice = t(
+    "Le fichier de campagne contient tout, secrets compris. C’est votre sauvegarde.",
+    "The campaign file holds everything, secrets included. It is your backup.",
+  );
+  return panel(
+    t("Fichiers", "Files"),
+    mayRule() && [
+      h("p.muted", {}, advice),
+      inline(button(t("Exporter la campagne", "Export the campaign"), exportCampaign)),
+    ],
+    rosters,
+  );
+}
+
+function ownSeat() {
+  const oninput = () => device.set("real-dice", !device.get("real-dice"));
+  const realDice = h("input", { type: "checkbox", checked: Boolean(device.get("real-dice")), oninput });
+  const warning = t(
+    "Pour revenir, il faudra votre lien personnel, ou un nouveau lien du MJ.",
+    "To come back you will need your personal link, or a new one from the GM.",
+  );
+  const leave = async () => (forgetSeat(campaignId, table.token), location.assign(root));
+  return panel(
+    t("Ma place", "My seat"),
+    mayAct() &&
+      mayEnterDice() &&
+      h(
+        "label.flag",
+        {},
+        realDice,
+        t("Je lance de vrais dés et je saisis leurs faces", "I roll real dice and enter their faces"),
+      ),
+    inline(
+      button(t("Mon lien personnel", "My personal link"), showOwnLink),
+      askingFirst(t("Oublier sur cet appareil", "Forget on this device"), warning, leave),
+    ),
+  );
+}

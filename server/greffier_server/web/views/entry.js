@@ -1,0 +1,130 @@
+// One entry of the log: its dice, the verdict in the rulebook's words, and what became of it.
+
+import { openEntry } from "../dialogs/entry.js";
+import { openProof } from "../dialogs/proof.js";
+import { copyExtract, onlyEntry } from "../dialogs/sharing.js";
+import { die } from "../kit/dice.js";
+import { h } from "../kit/dom.js";
+import { iconButton } from "../kit/icons.js";
+import { capitalised, t, timeOf } from "../kit/language.js";
+import { gameOfCommand, labelOf, word } from "../model/catalogue.js";
+import { drawnDice } from "../model/proof.js";
+import { shown } from "../model/table.js";
+
+const CHAPTERS = ["session.start", "scene.start"];
+
+/** @param {Entry} entry */
+export function entryView(entry) {
+  if (entry.hidden)
+    return h(
+      "li.entry.secret",
+      { "data-key": entry.seq },
+      t("Quelque chose se trame derrière l’écran…", "Something stirs behind the screen…"),
+    );
+  const { seq, proof, command, rolls, effects } = entry;
+  const look = rolls.length
+    ? "rolled"
+    : CHAPTERS.includes(command.type)
+      ? "chapter"
+      : command.type === "note"
+        ? "note"
+        : "";
+  return h(
+    `li.entry.${entry.status}.${look}`,
+    { "data-key": seq },
+    h(
+      "div.story",
+      {},
+      rollViews(entry),
+      (rolls.length || effects.length ? effects : [entry.text]).map((text) => h("p.effect", {}, text)),
+    ),
+    entry.carried?.map((step) => h("p.effect", {}, `↳ ${step.text}`)),
+    entry.result.warnings?.map((/** @type {string} */ text) => h("p.notice", {}, text)),
+    entry.undone_by && h("p.fate", {}, fate(entry.undone_by)),
+    h(
+      "footer",
+      {},
+      h(
+        "span.muted",
+        {},
+        h("time", { datetime: entry.at }, timeOf(entry.at)),
+        ` · ${author(entry)} · ${t("n°\u00a0", "#")}${seq} `,
+        badges(entry),
+      ),
+      proof &&
+        drawnDice(entry).length > 0 &&
+        iconButton("check", t("Preuve du jet", "Proof of the roll"), () => openProof(entry, proof)),
+      rolls.length > 0 &&
+        iconButton("copy", t("Copier pour un forum", "Copy for a forum"), () => copyExtract(onlyEntry(seq))),
+      iconButton("more", t(`Actions sur l’entrée n° ${seq}`, `Actions on entry ${seq}`), () => openEntry(entry)),
+    ),
+  );
+}
+
+/** Each roll with its dice, then the dice that belong to none, such as damage. @param {Entry} entry */
+export function rollViews(entry) {
+  const left = [...entry.dice];
+  /** @param {number} face */
+  const take = (face) =>
+    left.some((d) => d.face === face)
+      ? left.splice(
+          left.findIndex((d) => d.face === face),
+          1,
+        )
+      : [];
+  const rolls = entry.rolls.map((roll) => rollView(roll, roll.faces.flatMap(take)));
+  const game = gameOfCommand(entry.rule ?? entry.command.type);
+  const others =
+    left.length > 0 &&
+    h(
+      "p.dice.aside",
+      {},
+      labelOf(left[0].purpose.split(" ")[0], game),
+      left.map((d) => die(d.sides, d.face)),
+    );
+  return [...rolls, others];
+}
+
+/** @param {Roll} roll @param {Die[]} dice */
+function rollView({ name, test, threshold, verdict, success, critical }, dice) {
+  return h(
+    `div.roll.${success === undefined ? "" : success ? "won" : "lost"}.${critical ? "critical" : ""}`,
+    {},
+    h("p.who", {}, h("b", {}, name), ` · ${capitalised(test)}`),
+    h(
+      "div.dice",
+      {},
+      dice.map(({ sides, face }) => die(sides, face)),
+    ),
+    h(
+      "p.verdict",
+      {},
+      capitalised(verdict),
+      threshold && h("small", {}, t(` contre ${threshold}`, ` against ${threshold}`)),
+    ),
+  );
+}
+
+/** @param {Entry} entry */
+function author({ author_name: name, on_behalf_of_name: member }) {
+  return member ? t(`${name}, pour ${member}`, `${name}, for ${member}`) : name;
+}
+
+/** @param {Entry} entry */
+export function badges({ seq, dice, visibility, revealed, revised_by }) {
+  const labels = [
+    dice.some(({ source }) => source === "entered") && t("dés saisis à la main", "dice entered by hand"),
+    visibility !== "public" && (revealed ? t("révélé", "revealed") : word(visibility)),
+    Object.values(shown().contests).some((contest) => contest.entry === seq) && t("contesté", "contested"),
+    revised_by && t(`rejoué au n° ${revised_by}`, `played again in ${revised_by}`),
+  ];
+  return labels.map((label) => label && [h("span.badge", {}, label), " "]);
+}
+
+/** @param {NonNullable<Entry["undone_by"]>} by */
+function fate({ kind = "undo", author_name: name, reason }) {
+  const what = { undo: t("Annulé", "Undone"), correct: t("Corrigé", "Corrected"), reroll: t("Relancé", "Rerolled") }[
+    kind
+  ];
+  return name ? `${what} ${t("par", "by")} ${name}${t(" : ", ": ")}${reason}` : what;
+}

@@ -1,0 +1,105 @@
+// The log, newest first. It holds a few pages, and fetches the next as the reader nears either end.
+
+import { openCommand } from "../dialogs/command.js";
+import { openFreeRoll } from "../dialogs/free-roll.js";
+import { button, h } from "../kit/dom.js";
+import { iconButton } from "../kit/icons.js";
+import { dayOf, t } from "../kit/language.js";
+import { morph } from "../kit/morph.js";
+import { complain } from "../kit/notices.js";
+import { journal, showLatest, showNewer, showOlder } from "../model/journal.js";
+import { mayAct } from "../model/table.js";
+import { entryView } from "./entry.js";
+
+const TYPING_MS = 300;
+
+export function logPane() {
+  const [tools, list] = [h("div.inline"), h("ol.entries")];
+  const present = button(t("Revenir au présent", "Back to the present"), backToPresent, "primary.floating");
+  const [newer, older] = [
+    pager(t("Entrées plus récentes", "Newer entries"), showNewer),
+    pager(t("Entrées plus anciennes", "Older entries"), showOlder),
+  ];
+  const empty = h("p.muted.centred", {}, t("Aucune entrée ne correspond.", "No entry matches."));
+  const pages = h(
+    "div.pages",
+    { tabindex: 0, role: "group", "aria-label": t("Entrées", "Entries") },
+    newer,
+    list,
+    older,
+    empty,
+  );
+  const title = t("Journal", "Log");
+  const node = h(
+    "section.log",
+    { "aria-label": title },
+    h("header", {}, h("h2", {}, title), searchBox(), tools),
+    pages,
+    present,
+  );
+
+  function backToPresent() {
+    showLatest().then(() => pages.scrollTo(0, 0), complain);
+  }
+
+  function draw() {
+    newer.hidden = present.hidden = !journal.hasNewer;
+    older.hidden = !journal.hasOlder;
+    empty.hidden = !journal.search || journal.entries.length > 0;
+    morph(
+      tools,
+      mayAct() && [
+        iconButton("quill", t("Écrire une note", "Write a note"), () => openCommand({ type: "note", args: {} })),
+        iconButton("die", t("Lancer des dés", "Roll dice"), openFreeRoll),
+      ],
+    );
+    keepingPlace(pages, () => morph(list, withDays([...journal.entries].reverse())));
+  }
+
+  return { node, draw };
+}
+
+/** @param {Entry[]} entries */
+function withDays(entries) {
+  let last = dayOf(new Date().toISOString());
+  return entries.map((entry) => {
+    const day = entry.hidden ? last : dayOf(entry.at);
+    const heading = day !== last && h("li.day", { "data-key": day }, day);
+    last = day;
+    return [heading, entryView(entry)];
+  });
+}
+
+/** Whoever has scrolled down keeps their line while entries come and go above it. @param {HTMLElement} pane @param {() => void} redraw */
+function keepingPlace(pane, redraw) {
+  const isAtPresent = pane.scrollTop === 0 && !journal.hasNewer;
+  const top = isAtPresent ? Infinity : pane.getBoundingClientRect().top;
+  const anchor = isAtPresent
+    ? undefined
+    : [...pane.querySelectorAll(".entry")].find((entry) => entry.getBoundingClientRect().bottom > top);
+  const before = anchor?.getBoundingClientRect().top ?? 0;
+  redraw();
+  if (anchor?.isConnected) pane.scrollTop += anchor.getBoundingClientRect().top - before;
+}
+
+/** A button that also presses itself when it is scrolled into sight. @param {string} label @param {() => Promise<void>} load */
+function pager(label, load) {
+  const press = () => load().catch(complain);
+  const node = button(label, press, "quiet", { hidden: true });
+  new IntersectionObserver((sightings) => sightings.at(-1)?.isIntersecting && press()).observe(node);
+  return node;
+}
+
+function searchBox() {
+  const label = t("Chercher", "Search");
+  const input = h("input", { type: "search", placeholder: label, "aria-label": label, maxlength: 120 });
+  let timer = 0;
+  input.oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      journal.search = input.value.trim();
+      showLatest().catch(complain);
+    }, TYPING_MS);
+  };
+  return input;
+}

@@ -1,0 +1,72 @@
+// Getting a character: a ready one in one tap, a new one, or a file.
+
+import { openCreation } from "../dialogs/character.js";
+import { openImport } from "../dialogs/roster.js";
+import { openDialog } from "../kit/dialog.js";
+import { button, h, panel } from "../kit/dom.js";
+import { say, t } from "../kit/language.js";
+import { complain } from "../kit/notices.js";
+import { send } from "../link/outbox.js";
+import { cast, games, isGm, mayEditSheets, shown } from "../model/table.js";
+import { caption, scopeOf } from "../screen/scope.js";
+import { cardView, seal } from "./sheet.js";
+
+/** @param {Game} game @param {() => void} leave */
+function offers(game, leave) {
+  const taken = new Set(Object.values(shown().characters).map(({ name }) => name));
+  const ready = game.pregens
+    .filter(({ name }) => isGm() || !taken.has(name))
+    .map((pregen) => {
+      const take = () => send({ type: "character.create", args: { ...pregen, system: game.key } }).catch(complain);
+      const about = caption(game.screen.subtitle, scopeOf(game, undefined, { sheet: pregen.sheet }));
+      const onclick = () => (leave(), isGm() ? openCreation(game, pregen) : take());
+      return h(
+        "button.pregen",
+        { type: "button", onclick },
+        seal(pregen.name),
+        h("span", {}, h("b", {}, pregen.name), " ", h("small", {}, !about.includes("—") && about)),
+      );
+    });
+  return h(
+    "div.group",
+    {},
+    h("h3", {}, say(game.title)),
+    h("div.games", {}, ready),
+    h(
+      "div.inline",
+      {},
+      button(t("Créer un personnage", "Create a character"), () => (leave(), openCreation(game))),
+      button(t("Importer un fichier", "Import a file"), () => (leave(), openImport(game)), "quiet"),
+    ),
+  );
+}
+
+export function openRecruiting() {
+  const dialog = openDialog(
+    t("Nouveau personnage", "New character"),
+    games().map((game) => offers(game, () => dialog.close())),
+  );
+}
+
+/** For a player with no character yet. @param {(id: string) => void} open */
+export function recruiting(open) {
+  const offered = cast().filter((id) => shown().characters[id].offered);
+  const advice = mayEditSheets()
+    ? t(
+        "Prenez un personnage tout prêt, ou créez le vôtre. Tout se modifie ensuite.",
+        "Take a ready character, or make your own. You can change it all later.",
+      )
+    : t("À cette table, c’est le MJ qui fournit les personnages.", "At this table the GM provides the characters.");
+  return [
+    panel(
+      t("Qui jouez-vous ?", "Who do you play?"),
+      h("p", {}, advice),
+      mayEditSheets() && games().map((game) => offers(game, () => {})),
+    ),
+    h(
+      "div.cards",
+      {},
+      offered.map((id) => cardView(id, open)),
+    ),
+  ];
+}

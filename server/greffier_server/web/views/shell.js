@@ -1,0 +1,134 @@
+// The table's frame. On a wide screen the log stands beside the open tab; on a phone it is a tab of its own.
+
+import { fill, h } from "../kit/dom.js";
+import { icon } from "../kit/icons.js";
+import { t } from "../kit/language.js";
+import { morph } from "../kit/morph.js";
+import { latest } from "../model/journal.js";
+import { cast, changed, isGm, mayAct, myself, nameOf, owns, shown, table } from "../model/table.js";
+import { archivesView, loadArchives } from "./archives.js";
+import { backstage } from "./backstage.js";
+import { castView } from "./cast.js";
+import { badges, rollViews } from "./entry.js";
+import { logPane } from "./log.js";
+import { masthead } from "./masthead.js";
+import { prompts } from "./prompts.js";
+import { recruiting } from "./recruiting.js";
+import { sheetView } from "./sheet.js";
+import { stage } from "./stage.js";
+import { timeline } from "./timeline.js";
+
+/** @typedef {"sheet" | "cast" | "log" | "chart" | "settings"} Tab */
+
+const wide = matchMedia("(min-width: 60rem)");
+wide.onchange = changed;
+
+/** @type {Tab | undefined} */
+let chosenTab;
+let chosenCharacter = "";
+
+const homeTab = () => (myself()?.role === "player" ? "sheet" : "cast");
+const currentTab = () => (chosenTab === "log" && wide.matches ? undefined : chosenTab) ?? homeTab();
+const currentCharacter = () => (shown().characters[chosenCharacter] ? chosenCharacter : cast().find(owns));
+
+/** @param {Tab} tab @param {string} [character] */
+function go(tab, character) {
+  chosenTab = tab;
+  // A player who has looked at someone else's sheet comes back to their own.
+  chosenCharacter = character ?? (isGm() || owns(chosenCharacter) ? chosenCharacter : "");
+  if (tab === "chart") loadArchives();
+  document.querySelector(".pane")?.scrollTo(0, 0);
+  changed();
+}
+
+/** @param {string} id */
+const openSheet = (id) => go("sheet", id);
+
+/** @returns {() => void} Draws it as the table now stands. */
+export function mountShell() {
+  const [title, tabs, status] = [
+    h("div"),
+    h("nav.tabs", { "aria-label": t("Table", "Table") }),
+    h("p.status", { role: "status" }),
+  ];
+  const [waiting, content, strip] = [h("div.prompts"), h("div.content"), h("div.strip")];
+  const [log, replay] = [logPane(), timeline()];
+  const main = h("main", {}, h("div.pane", {}, waiting, content), log.node, strip);
+  const page = /** @type {HTMLElement} */ (document.getElementById("page"));
+  page.className = "table";
+  fill(page, masthead(title), status, replay.node, tabs, main);
+
+  return () => {
+    const [tab, due] = [currentTab(), prompts()];
+    document.title = `${due.length ? `(${due.length}) ` : ""}${table.live.campaign.name} · Greffier`;
+    main.dataset.tab = tab;
+    morph(title, h("h1", {}, table.live.campaign.name), h("p", {}, myself()?.name));
+    morph(status, !table.connected && offline());
+    morph(tabs, tabButtons(tab));
+    morph(waiting, due.length > 0 && [h("h2.unseen", {}, t("On vous attend", "Waiting for you")), due]);
+    morph(content, h("div.rows", { "data-key": tab }, view(tab)));
+    morph(strip, lastRoll());
+    replay.draw();
+    log.draw();
+  };
+}
+
+function offline() {
+  const pending = table.sending
+    ? t(" Votre action partira dès son retour.", " Your action will go as soon as it is back.")
+    : "";
+  return t("Hors ligne : la liaison se rétablit toute seule.", "Offline: the link will come back by itself.") + pending;
+}
+
+/** @param {Tab} current */
+function tabButtons(current) {
+  /** @type {[Tab, string | false][]} */
+  const tabs = [
+    ["sheet", (myself()?.role === "player" || Boolean(currentCharacter())) && t("Fiche", "Sheet")],
+    ["cast", t("Table", "Table")],
+    ["log", !wide.matches && t("Journal", "Log")],
+    ["chart", t("Archives", "Archives")],
+    ["settings", t("Coulisses", "Backstage")],
+  ];
+  return tabs.map(
+    ([tab, label]) =>
+      label &&
+      h(
+        "button",
+        { type: "button", "data-key": tab, "aria-current": tab === current && "page", onclick: () => go(tab) },
+        icon(tab),
+        label,
+      ),
+  );
+}
+
+/** @param {Tab} tab @returns {Child} */
+function view(tab) {
+  if (tab === "log") return undefined;
+  if (tab === "chart") return archivesView(() => go("cast"));
+  if (tab === "settings") return backstage();
+  const character = currentCharacter();
+  if (tab === "sheet" && character) return [stage(character), switcher(character), sheetView(character)];
+  return tab === "sheet" && mayAct() && !isGm() ? recruiting(openSheet) : [stage(character), castView(openSheet)];
+}
+
+/** For whoever plays several characters. @param {string} current */
+function switcher(current) {
+  const mine = cast().filter(owns);
+  const buttons = mine.map((id) =>
+    h(
+      "button.button",
+      { type: "button", "aria-pressed": String(id === current), onclick: () => openSheet(id) },
+      nameOf(id),
+    ),
+  );
+  return mine.length > 1 && h("div.inline", {}, buttons);
+}
+
+/** On a phone, the latest dice stay in sight under whichever tab is open. */
+function lastRoll() {
+  const entry = latest(({ dice, rolls }) => dice.length + rolls.length > 0);
+  if (!entry) return undefined;
+  const rolls = entry.rolls.length ? rollViews(entry)[entry.rolls.length - 1] : h("p.effect", {}, entry.text);
+  return h("button", { type: "button", "data-key": entry.seq, onclick: () => go("log") }, rolls, badges(entry));
+}
