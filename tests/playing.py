@@ -3,10 +3,11 @@
 import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event
 
 import httpx
+import orjson
 from websockets.exceptions import WebSocketException
 
 from greffier_domain.merge import merge
@@ -62,15 +63,15 @@ class Follower:
             try:
                 with self.member.socket(**position) as socket:
                     while not stopping.is_set():
-                        self._hear(socket)
+                        with suppress(TimeoutError):
+                            self._hear(orjson.loads(socket.raw.recv(0.1)))
             except (OSError, EOFError, WebSocketException):
                 time.sleep(0.05)
 
     def wait_for(self, seq):
         eventually(lambda: self.state and self.entries[-1][0] >= seq, 60)
 
-    def _hear(self, socket):
-        message = socket.receive("entry", "state", "reset", "heartbeat", "presence")
+    def _hear(self, message):
         assert message["type"] != "reset", message
         if message["type"] == "state":
             self.state, self.connections = message["state"], self.connections + 1

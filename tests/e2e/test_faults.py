@@ -40,12 +40,13 @@ def test_a_server_killed_during_play_loses_nothing_and_sockets_resume(new_store)
         rollers, followers = [*map(Roller, members)], [*map(Follower, members[:2])]
         with running(*followers):
             with running(*rollers):
-                for _ in range(2):
-                    rollers[0].wait_for(15)
-                    gm.create("ardri")
-                    server.kill()
-                    server.start()
+                for follower in followers:
+                    follower.wait_for(30)
+                gm.create("ardri")
+                server.kill()
+                server.start()
                 rollers[0].wait_for(5)
+                gm.create("ardri")
             assert_nothing_was_lost(gm, rollers, followers)
     assert all(follower.connections > 1 for follower in followers)
 

@@ -8,12 +8,15 @@ from pathlib import Path
 
 import pytest
 from eventsourcing.persistence import OperationalError
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from greffier_domain import registry
+from greffier_domain.aggregate import SNAPSHOT_INTERVAL
 from greffier_server.cli import app
 from greffier_server.cli.shared import Failure
 from greffier_server.demo import stage_demo
+from greffier_server.settings import Settings
 from greffier_server.storage import backup
 from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, UnusableStore
 from greffier_server.storage.draft import Draft, by_server
@@ -23,7 +26,7 @@ from greffier_server.storage.locate import open_database
 from greffier_server.storage.mapper import ENTRY_TOPIC
 from tests.conftest import STORES
 from tests.playing import ROLL, Roller, running, stored_rolls
-from tests.serving import Server, greffier
+from tests.serving import greffier
 from tests.stores import all_rows, verified
 
 
@@ -96,9 +99,9 @@ def test_a_backup_made_during_play_is_whole_and_no_seed_serves_twice_after_it(se
 
     restored = verified(target, gm.campaign)
     assert before.items() <= set(stored_rolls(restored)) < roller.acknowledged.items()
-    with Server(target) as second:
-        seed = gm.on(second).play("roll", ROLL)["proof"]["seed"]
-    assert seed not in [entry["proof"]["seed"] for entry in gm.entries() if "proof" in entry]
+    revealed = {entry["proof"]["commitment"] for entry in gm.entries() if "proof" in entry}
+    pending = [world_of(held, gm.campaign).seeds[gm.id][0] for held in (str(tmp_path / "saved"), target)]
+    assert [commitment in revealed for commitment in pending] == [True, False]
 
 
 def test_a_failed_backup_leaves_the_last_one_as_it_was(saved, store, monkeypatch):
@@ -180,17 +183,17 @@ def test_a_rebuild_mends_everything_that_follows_from_the_journal(store):
     assert all_rows(store) == sound
 
 
-def test_play_goes_on_through_a_rebuild_and_a_renewal(store):
-    with Server(store) as server:
-        gm = server.campaign("ardri")
-        with running(roller := Roller(gm)):
-            roller.wait_for(70)
-            assert admin(store, "rebuild", gm.campaign).startswith(f"Rebuilt the campaign {gm.campaign}")
-            roller.wait_for(3)
-        admin(store, "renew-seeds")
-        renewed, _ = world_of(store, gm.campaign).seeds[gm.id]
-        assert stored_rolls(verified(store, gm.campaign)) == sorted(roller.acknowledged.items())
-        assert gm.play("roll", ROLL)["proof"]["commitment"] == renewed
+def test_play_goes_on_through_a_rebuild_and_a_renewal(server):
+    gm, store = server.campaign("ardri"), server.database
+    with running(roller := Roller(gm)), open_database(store) as database:
+        roller.wait_for(SNAPSHOT_INTERVAL)
+        assert admin(store, "rebuild", gm.campaign).startswith(f"Rebuilt the campaign {gm.campaign}")
+        backup.renew_seeds(database, gm.campaign)
+        roller.wait_for(3)
+    entries = verified(store, gm.campaign)
+    assert stored_rolls(entries) == sorted(roller.acknowledged.items())
+    assert [entry.rule for entry in entries if entry.rule != "roll"] == ["campaign.create", "seeds.renew"]
+    assert world_of(store, gm.campaign).hash == gm.get("state")["hash"]
 
 
 def test_campaigns_are_listed_with_the_latest_played_first(store):
@@ -237,3 +240,15 @@ def test_a_link_is_never_made_on_a_guess(sqlite_server):
 def test_an_unknown_campaign_is_named(saved, command):
     with pytest.raises(Failure, match="there is no campaign “nope”"):
         admin(saved, command, "nope")
+
+
+def test_the_manual_lists_every_variable():
+    def variables(command):
+        yield from filter(None, (parameter.envvar for parameter in command.params))
+        for inner in getattr(command, "commands", {}).values():
+            yield from variables(inner)
+
+    manual = (Path(__file__).parents[2] / "docs/operations.md").read_text("utf-8")
+    listed = re.findall(r"GREFFIER_\w+", manual.partition("## Settings")[2].partition("\n## ")[0])
+    settings = {f"GREFFIER_{name.upper()}" for name in Settings.model_fields}
+    assert set(listed) == settings | set(variables(get_command(app)))

@@ -1,5 +1,9 @@
-"""Moments when another process writes between two reads."""
+"""Moments that real processes meet only by chance, held still."""
 
+import asyncio
+from threading import Event
+
+from greffier_domain.entry import Sent
 from greffier_server.live import access
 from greffier_server.live.hall import Hall
 from greffier_server.live.room import Room
@@ -7,12 +11,37 @@ from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.locate import open_database
 
+FOUNDING = {"name": "Test", "systems": ["ardri"], "gm_name": "MJ"}
+
 
 async def test_a_member_who_joins_while_another_process_loads_the_campaign_is_known_there(store):
     with open_database(store) as database:
         async with Hall.open(database) as hall:
-            room, _ = await access.found_campaign(hall, {"name": "Test", "systems": ["ardri"], "gm_name": "MJ"})
+            room, _ = await access.found_campaign(hall, FOUNDING)
             ledger = Journal(database, room.id).ledger()
             joined = await access.join(room, room.keyring.invites(0)["player"], "Ana")
             elsewhere = Room(hall, ledger, Keyring.load(database, room.id))
             assert (await elsewhere.authenticate(joined.token)).viewer.id == joined.member
+
+
+async def test_another_table_plays_while_an_undo_is_still_reading_its_journal(store, monkeypatch):
+    reading, go_on, lines = Event(), Event(), Journal.lines
+
+    def slow_lines(*args, **more):
+        reading.set()
+        assert go_on.wait(20), "the undo held up the other table"
+        return lines(*args, **more)
+
+    async def play(room, gm, kind, **args):
+        return await room.submit(await room.authenticate(gm.token), Sent(id=kind, type=kind, args=args))
+
+    with open_database(store) as database:
+        async with Hall.open(database) as hall:
+            deep, other = [await access.found_campaign(hall, FOUNDING) for _ in range(2)]
+            roll = await play(*deep, "roll", notation="d6")
+            monkeypatch.setattr(Journal, "lines", slow_lines)
+            undo = asyncio.create_task(play(*deep, "undo", entry=roll.seq, reason="a slip"))
+            await asyncio.to_thread(reading.wait, 20)
+            assert ((await play(*other, "roll", notation="d6")).seq, undo.done()) == (2, False)
+            go_on.set()
+            assert (await undo).result["undone"] == [roll.seq]

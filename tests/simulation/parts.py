@@ -80,7 +80,8 @@ class Client:
         await asyncio.wait([answer, self._link], timeout=60, return_when=asyncio.FIRST_COMPLETED)
         if not answer.done():
             answer.cancel()
-            raise AssertionError(f"no answer to {message}") from (self._link.done() and self._link.exception()) or None
+            await self.disconnect()  # If the gateway failed, this raises its exception.
+            raise AssertionError(f"no answer to {message}")
         return answer.result()
 
     async def _hear(self, sent):

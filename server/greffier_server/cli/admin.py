@@ -1,4 +1,4 @@
-"""Looking after a store. Each of these is safe while servers play on it."""
+"""Looking after a store: backups, repairs and lost links."""
 
 import asyncio
 from pathlib import Path

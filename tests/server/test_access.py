@@ -1,0 +1,234 @@
+"""Every route and every command, against every role, no token, and another campaign's token."""
+
+from dataclasses import dataclass
+
+import pytest
+
+from greffier_domain import registry
+from tests.serving import ADMIN_KEY, Member
+
+C = "/api/v1/campaigns/{id}"
+GMS = {"gm"}
+OWNERS = GMS | {"owner", "owner's bot"}
+PLAYERS = OWNERS | {"other player"}
+MEMBERS = PLAYERS | {"spectator"}
+ADMIN = {"admin key"}
+INVITED = {"invite"}
+ANYONE = MEMBERS | ADMIN | INVITED | {"no token", "another campaign's gm"}
+
+NOTE = {"id": "note", "type": "note", "args": {"text": "Bonsoir."}}
+ROUTES = {
+    "POST /api/v1/campaigns": ADMIN,
+    "GET /api/v1/campaigns": ADMIN,
+    f"POST {C}/members/{{member}}/recover": ADMIN,
+    f"GET {C}/invitation": INVITED,
+    f"POST {C}/members": ANYONE,  # The invite is in the body.
+    f"POST {C}/members/{{member}}/token": GMS,
+    f"GET {C}/invites": GMS,
+    f"GET {C}/export": GMS,
+    f"POST {C}/bots": PLAYERS - {"owner's bot"},
+    f"POST {C}/commands": PLAYERS,
+    f"POST {C}/preview": PLAYERS,
+    f"POST {C}/characters/import": PLAYERS,
+    f"GET {C}/me": MEMBERS,
+    f"GET {C}/state": MEMBERS,
+    f"GET {C}/entries": MEMBERS,
+    f"GET {C}/entries/{{seq}}": MEMBERS,
+    f"GET {C}/sessions": MEMBERS,
+    f"GET {C}/duels/{{duel}}": MEMBERS,
+    f"GET {C}/duels/{{duel}}/turns": MEMBERS,
+    f"GET {C}/characters/{{character}}/history": MEMBERS,
+    f"GET {C}/characters/export": MEMBERS,
+    f"GET {C}/log": MEMBERS,
+    f"GET {C}/statistics": MEMBERS,
+    f"GET {C}/waiting": MEMBERS,
+    "GET /c/{id}/e/{seq}": ANYONE,
+    "GET /c/{id}/d/{duel}": ANYONE,
+    "GET /c/{id}": ANYONE,
+    "GET /": ANYONE,
+    "GET /static/{name}": ANYONE,
+    "GET /api/v1/systems": ANYONE,
+    "GET /api/v1/systems/{key}/template": ANYONE,
+    "GET /healthz": ANYONE,
+    "GET /readyz": ANYONE,
+    "GET /metrics": ANYONE,
+}
+
+SERVER_ONLY = "campaign.create member.join member.relink seeds.renew ardri.share"
+FOR_GMS = """
+    campaign.configure invites.renew member.remove character.retire shared.edit request request.cancel
+    request.conclude session.start session.end scene.start scene.end undo correct reroll reveal uphold
+    ardri.advance ardri.award
+    arthurian.break_oath arthurian.close_trial arthurian.dilemma arthurian.end_quest arthurian.extend_past
+    arthurian.lose_gift arthurian.lose_vertu arthurian.make_amends arthurian.open_opposition arthurian.open_trial
+    arthurian.open_work arthurian.start_quest arthurian.swear_oath
+    aube.end_duel aube.give_turn aube.set_gauges
+    aventures.damage_gear aventures.deny_strat aventures.end_combat aventures.give_initiative aventures.grant_strat
+    aventures.heal aventures.lower_pv aventures.misadventure_die aventures.next_round aventures.repair_gear
+    aventures.restore_pv aventures.start_combat aventures.wound
+    omnivers.narrate omnivers.offer omnivers.set_track omnivers.withdraw_offer
+"""
+FOR_OWNERS = """
+    answer character.edit character.update roll
+    ardri.act ardri.bank ardri.compete ardri.coordinate ardri.gauge
+    arthurian.act arthurian.claim_scene arthurian.give_up arthurian.move_loss arthurian.recover arthurian.rush
+    arthurian.sacrifice
+    aube.accept aube.attack aube.decline aube.defend aube.forfeit aube.pass aube.standing_defence aube.start_duel
+    aube.stop
+    aventures.adventure_die aventures.attack aventures.damage aventures.defend aventures.rest aventures.set_posture
+    aventures.test aventures.use_gift
+    omnivers.accept omnivers.act omnivers.decline omnivers.provoke
+"""
+FOR_PLAYERS = "character.claim character.create character.import contest note aventures.ask_strat"
+COMMANDS = {
+    name: allowed
+    for names, allowed in ((SERVER_ONLY, set()), (FOR_GMS, GMS), (FOR_OWNERS, OWNERS), (FOR_PLAYERS, PLAYERS))
+    for name in names.split()
+}
+
+
+@dataclass
+class Stage:
+    gm: Member
+    tokens: dict
+    characters: dict
+    """Two for each game, both the owner's."""
+    duel: str
+    spare: str
+
+    def call(self, caller, method, path, **more):
+        headers = {"Authorization": f"Bearer {self.tokens[caller]}"} if self.tokens[caller] else {}
+        return self.gm.server.http.request(method, path, headers=headers, **more)
+
+
+def set_stage(server):
+    gm = server.campaign(*registry.systems(), permalinks=True)
+    owner = gm.invite("Owner")
+    tokens = {
+        "no token": None,
+        "another campaign's gm": server.campaign("ardri").token,
+        "admin key": ADMIN_KEY,
+        "invite": gm.invites["gm"],
+        "spectator": gm.invite("Spectator", "spectator").token,
+        "other player": gm.invite("Other").token,
+        "owner's bot": owner.request("POST", "bots", json={"name": "Bot"}).json()["token"],
+        "owner": owner.token,
+        "gm": gm.token,
+    }
+    characters = {game: [owner.create(game, name) for name in ("Una", "Duo")] for game in registry.systems()}
+    duel = gm.play("aube.start_duel", {"characters": characters["aube"], "first": characters["aube"][0]})
+    return Stage(gm, tokens, characters, duel["result"]["duel"], gm.invite("Spare").id)
+
+
+@pytest.fixture(scope="module")
+def for_routes(sqlite_server):
+    return set_stage(sqlite_server)
+
+
+@pytest.fixture(scope="module")
+def for_commands(sqlite_server):
+    return set_stage(sqlite_server)
+
+
+def verdicts(allowed, forbidden):
+    return {caller: "allowed" if caller in allowed else 403 if caller in forbidden else 401 for caller in ANYONE}
+
+
+def test_the_tables_hold_every_route_and_every_command(sqlite_server):
+    described = sqlite_server.http.get("/openapi.json").json()["paths"]
+    assert {f"{method.upper()} {path}" for path, methods in described.items() for method in methods} == set(ROUTES)
+    assert set(registry.commands()) == set(COMMANDS)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_route_admits_only_its_callers(for_routes, route):
+    stage, (method, template) = for_routes, route.split()
+    place = {"id": stage.gm.campaign, "member": stage.spare, "duel": stage.duel, "seq": 1, "key": "ardri"}
+    path = template.format(**place, character=stage.characters["ardri"][0], name="icon.svg")
+    bodies = {
+        "campaigns": {"json": {"name": "Test", "systems": ["ardri"]}},
+        "members": {"json": {"invite": stage.gm.invites["spectator"], "name": "Late"}},
+        "bots": {"json": {"name": "Bot"}},
+        "commands": {"json": NOTE},
+        "preview": {"json": NOTE},
+        "import": {"content": stage.gm.server.http.get("/api/v1/systems/ardri/template").content},
+    }
+    body = bodies.get(path.rpartition("/")[2], {}) if method == "POST" else {}
+    replies = {caller: stage.call(caller, method, path, params={"system": "ardri"}, **body) for caller in stage.tokens}
+
+    allowed = ROUTES[route]
+    forbidden = ANYONE if allowed == INVITED else set() if allowed == ADMIN else MEMBERS
+    found = {caller: "allowed" if reply.is_success else reply.status_code for caller, reply in replies.items()}
+    assert found == verdicts(allowed, forbidden)
+
+
+def well_formed(stage, name):
+    """Arguments that get as far as the question of who may send them, in the name of the owner's character."""
+    game = name.partition(".")[0] if name.partition(".")[0] in stage.characters else "ardri"
+    first, second = stage.characters[game]
+    sheet, roll = registry.system("ardri").pregens[0].sheet, {"notation": "d6", "character": first}
+    samples = {
+        **dict.fromkeys(("cost", "xp", "change", "level", "levels", "difficulty", "track", "pv"), 1),
+        "args": {},
+        "patch": {},
+        "character": first,
+        "opponent": second,
+        "characters": [first, second],
+        "rolls": [{"character": character, "domain": "corps"} for character in (first, second)],
+        "command": {"type": "roll", "args": roll},
+        "duel": stage.duel,
+        "member": stage.spare,
+        "entry": 1,
+        "system": "ardri",
+        "sheet": sheet,
+        "disposable": "style",
+        "substrate": "harmonie",
+        "harm": "bodily",
+        "defence": "esquiver",
+        "posture": "focus",
+        "stat": "mental",
+    }
+    required = [field for field, described in registry.command(name).model_fields.items() if described.is_required()]
+    args = {field: samples.get(field, "x") for field in required}
+    match name:
+        case "roll":
+            return roll
+        case "answer":
+            return {"request": stage.gm.play("request", {"command": samples["command"]})["result"]["request"]}
+        case "contest":
+            return args | {"entry": stage.gm.play("roll", roll)["seq"]}
+        case "character.retire":
+            return {"character": stage.gm.create("ardri")}
+        case "character.import":
+            return args | {"characters": [{"name": "Tri", "sheet": sheet}]}
+        case "ardri.act":
+            return args | {"domain": "corps"}
+        case "aube.attack":
+            return args | {"weapon": "x"}
+    return args
+
+
+@pytest.mark.parametrize("name", [name for name, allowed in COMMANDS.items() if allowed])
+def test_a_command_admits_only_its_senders(for_commands, name):
+    stage, found, said = for_commands, {}, {}
+    command = {"id": name.replace(".", "-"), "type": name, "args": well_formed(stage, name)}
+    for caller in stage.tokens:
+        reply = stage.call(caller, "POST", f"{stage.gm.path}/commands", json=command)
+        # The rules may still refuse it, or find no such trial: by then the sender has been accepted.
+        found[caller] = "allowed" if reply.status_code in (200, 404, 409) else reply.status_code
+        said[caller] = reply.json().get("detail")
+    assert found == verdicts(COMMANDS[name], MEMBERS), said["gm"]
+
+
+@pytest.mark.parametrize("name", SERVER_ONLY.split())
+def test_the_servers_own_commands_are_unknown_even_to_a_gm(for_commands, name):
+    replies = [for_commands.gm.send(name, to=route) for route in ("commands", "preview")]
+    assert [reply.json()["code"] for reply in replies] == ["unknown_command"] * 2
+
+
+def test_a_socket_opens_for_members_only(for_routes):
+    found = {}
+    for caller, token in for_routes.tokens.items():
+        with for_routes.gm.socket(token=token or "none") as socket:
+            found[caller] = socket.receive().get("status", "allowed")
+    assert found == verdicts(MEMBERS, ())
