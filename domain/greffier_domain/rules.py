@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from greffier_domain import registry
 from greffier_domain.dice import Dice, DieNeeded
-from greffier_domain.entry import Sight
+from greffier_domain.entry import Fact, Sight
 from greffier_domain.events import Event
 from greffier_domain.invalid import malformed
 from greffier_domain.merge import Json, merge
@@ -61,6 +61,9 @@ class Command(Value):
     player_choices: ClassVar[frozenset[str]] = frozenset()
     """Arguments that a player may still add when answering a GM's request."""
 
+    alternatives: ClassVar[frozenset[str]] = frozenset()
+    """Arguments that exclude one another. A correction that gives one takes the others away."""
+
     undoable: ClassVar[bool] = True
     slow: ClassVar[bool] = False
     """Whether deciding reads the journal or takes long, and so is kept off the event loop."""
@@ -97,9 +100,14 @@ class Command(Value):
         """The sight of whatever it answers, which it may not be more open than."""
         return None
 
+    def as_decided(self, events: Sequence[Fact]) -> "Command":
+        """The command to decide again, given its former events: what it left unsaid may be settled by them."""
+        return self
+
     @classmethod
     def corrected(cls, args: Json, changes: Json) -> Json:
-        return merge(args, changes)
+        replaced = cls.alternatives if any(changes.get(name) for name in cls.alternatives) else ()
+        return merge(args, dict.fromkeys(replaced) | changes)
 
 
 class GroupCommand(Command):

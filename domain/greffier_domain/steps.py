@@ -43,7 +43,7 @@ def perform(command: Command, table: Table, dice: Dice) -> Outcome:
 def perform_again(step: Step, campaign: str, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
     """Decide a step on another table, without authorising it again."""
     table = Table(states, Act(campaign, step.member, step.origin, step.sight.visibility), history)
-    outcome = perform(registry.command(step.type).load(step.args), table, dice)
+    outcome = perform(registry.command(step.type).load(step.args).as_decided(step.events), table, dice)
     again = step.but(
         sight=outcome.sight,
         rule=outcome.rule,

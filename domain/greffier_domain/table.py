@@ -40,7 +40,7 @@ UNKNOWN_CHARACTER = Refusal(
     "missing",
 )
 OTHER_GAME = Refusal(
-    "other_game", Text("{name} n’est pas un personnage de {game}.", "{name} is not a character of {game}.")
+    "other_game", Text("{name} n’est pas un personnage du jeu « {game} ».", "{name} is not a character of {game}.")
 )
 DUEL_NOT_OPEN = Refusal(
     "duel_not_open",

@@ -21,6 +21,7 @@ Words = Mapping[str, "Text"]
 
 _OPTIONAL = re.compile(r"\[([^\]]*)\]")
 _FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
+_EMPTIED = "—"
 _NONE: Mapping[str, Any] = {}
 _Segment = tuple[bool, tuple[tuple[str, str, str], ...], str]
 
@@ -95,7 +96,8 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
     if isinstance(value, dict):
         # The journal sorts keys, and a line must read the same before and after it is stored.
         return ", ".join(
-            f"{_spell(key, 'word', language, words, names)} {_spell(item, 'word', language, words, names)}"
+            f"{_spell(key, 'word', language, words, names)} "
+            + (_EMPTIED if item in (None, "", [], {}) else _spell(item, "word", language, words, names))
             for key, item in sorted(value.items())
         )
     if isinstance(value, (list, tuple)):

@@ -8,7 +8,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Sized
 from dataclasses import dataclass
-from typing import Annotated, Any, Self, TypeVar
+from functools import cache
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -22,6 +23,7 @@ from pydantic import (
     ValidationError,
     ValidationInfo,
 )
+from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, core_schema
 
 from greffier_domain import limits
@@ -112,8 +114,11 @@ def _without(pattern: str) -> AfterValidator:
     return on_input(check)
 
 
+_REFERS_TO = "x-refers-to"
+
+
 def _refers_to(kind: str) -> Any:
-    return Field(json_schema_extra={"x-refers-to": kind})
+    return Field(json_schema_extra={_REFERS_TO: kind})
 
 
 OVERT = "overt"
@@ -142,3 +147,15 @@ DuelId = Annotated[Id, OVERT, _refers_to("duel")]
 MemberId = Annotated[Id, OVERT, _refers_to("member")]
 Items = Annotated[tuple[T, ...], Between(0, limits.LIST_ITEMS)]
 NamedItems = Annotated[Items[T], on_input(lambda items: require_distinct(item.name for item in items))]
+
+
+@cache
+def character_fields(kind: type[Value]) -> tuple[str, ...]:
+    """The fields that hold a `CharacterId`, or several."""
+    return tuple(name for name, field in kind.model_fields.items() if _holds_a_character(field))
+
+
+def _holds_a_character(hint: object) -> bool:
+    if isinstance(hint, FieldInfo):
+        return hint.json_schema_extra == {_REFERS_TO: "character"} or _holds_a_character(hint.annotation)
+    return any(_holds_a_character(part) for part in get_args(hint))

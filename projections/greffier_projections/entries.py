@@ -23,7 +23,7 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
     if not viewer.sees_entry(entry, marks):
         return _placeholder(entry, viewer)
     seen = disclose(entry, viewer)
-    telling = tell(seen.events, entry.rule, seen.result, entry.author, entry.names, language)
+    telling = tell(seen.events, entry.rule, seen.result, entry.names, language)
     text = _one_line(telling, language) or registry.command(entry.command.type).caption[language]
     if any(die.source == "entered" for die in entry.dice):
         text += _ENTERED[language]
@@ -111,7 +111,7 @@ def _event(event: SeenEvent) -> Json:
 
 
 def _carried(step: SeenStep, entry: Entry, language: Language) -> Json:
-    telling = tell(step.events, step.rule, step.result, entry.author, entry.names, language)
+    telling = tell(step.events, step.rule, step.result, entry.names, language)
     dice = [die.but(from_seq=die.from_seq or step.seq).dump() for die in step.dice]
     return {"seq": step.seq, "dice": dice, "result": step.result, "text": _one_line(telling, language)}
 

@@ -118,7 +118,7 @@ class Log:
 
     def _parts(self, entry: Entry) -> list[Throw | str]:
         seen = disclose(entry, self.viewer)
-        telling = tell(seen.events, entry.rule, seen.result, entry.author, entry.names, self.language)
+        telling = tell(seen.events, entry.rule, seen.result, entry.names, self.language)
         throws = (Throw(**{key: value for key, value in roll.items() if key != "character"}) for roll in telling.rolls)
         effects = set(map(id, telling.effects))  # By identity: a user's note may spell the same words as a roll.
         parts = [phrase if id(phrase) in effects else next(throws) for phrase in telling.phrases]

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
-from greffier_domain import registry
+from greffier_domain import limits, registry
 from greffier_domain.events import Roll
 from greffier_domain.merge import Json
 from greffier_domain.state import Caution, system_of
 from greffier_domain.text import Language, Text
+from greffier_domain.values import character_fields
 from greffier_projections.visibility import SeenEvent
 
 _ROLL = Text(
     "{name} — {test} : [{faces}][ contre {threshold}][{faces:?} → ]{verdict}",
     "{name} — {test}: [{faces}][ against {threshold}][{faces:?} → ]{verdict}",
 )
+_MORE = Text("et {count} de plus", "and {count} more")
+_RETIRED = Text("un personnage retiré", "a retired character")
 _ABOUT = Text("[{about} : ]{caution}", "[{about}: ]{caution}")
 
 
@@ -25,30 +30,47 @@ class Telling:
     """Rolls and effects together, in the order in which they happened."""
 
 
-def tell(
-    events: Iterable[SeenEvent], rule: str, result: Json, author: str, names: Mapping[str, str], language: Language
-) -> Telling:
+def tell(events: Iterable[SeenEvent], rule: str, result: Json, names: Mapping[str, str], language: Language) -> Telling:
     telling = Telling([], [], [])
 
-    def add_effect(text: Text | None, data: Json, system: str | None) -> None:
-        if text and (phrase := text.fill(language, {"author": author, **data}, registry.words(system), names)):
+    def add_effect(text: Text | None, data: Json, system: str | None, names: Mapping[str, str]) -> None:
+        if text and (phrase := text.fill(language, data, registry.words(system), names)):
             telling.effects.append(phrase)
             telling.phrases.append(phrase)
 
-    for event in events:
-        if issubclass(event.kind, Roll):
-            roll = _roll(event.kind, event, author, names, language)
-            telling.rolls.append(roll)
-            telling.phrases.append(_ROLL.fill(language, roll))
-        add_effect(event.kind.text, event.data, event.system)
+    for kind, run in groupby(events, attrgetter("kind")):
+        alike = list(run)
+        told = alike[: limits.EFFECTS_ALIKE] if kind.text and not issubclass(kind, Roll) else alike
+        for event in told:
+            cast = _with_retired(names, event, language)
+            if issubclass(kind, Roll):
+                roll = _roll(kind, event, cast, language)
+                telling.rolls.append(roll)
+                telling.phrases.append(_ROLL.fill(language, roll))
+            add_effect(kind.text, {"author": event.author, **event.data}, event.system, cast)
+        if len(told) < len(alike):
+            add_effect(_MORE, {"count": len(alike) - len(told)}, None, names)
     command = registry.command(rule)
-    add_effect(command.returns.text, result, system_of(command))
+    add_effect(command.returns.text, result, system_of(command), names)
     return telling
 
 
-def _roll(kind: type[Roll], event: SeenEvent, author: str, names: Mapping[str, str], language: Language) -> Json:
+def _with_retired(names: Mapping[str, str], event: SeenEvent, language: Language) -> Mapping[str, str]:
+    """An entry keeps the names of the characters in play, but its events may speak of one who has left."""
+    mentioned = _flatten([event.data.get(field) for field in character_fields(event.kind)])
+    retired = {character: _RETIRED[language] for character in mentioned if character not in names}
+    return {**names, **retired} if retired else names
+
+
+def _flatten(value: object) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [found for item in value for found in _flatten(item)]
+    return [value] if isinstance(value, str) else []
+
+
+def _roll(kind: type[Roll], event: SeenEvent, names: Mapping[str, str], language: Language) -> Json:
     data, words = event.data, registry.words(event.system)
-    who = data.get("character", author)
+    who = data.get("character", event.author)
     roll = {
         "name": names.get(who, who),
         "test": kind.test.fill(language, data, words, names),

@@ -145,6 +145,7 @@ class SeenEvent:
     system: str | None
     on: str
     data: Json
+    author: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,7 +175,7 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
     args = veil_args(entry.command.type, entry.command.args, hidden, always=True)
     amendment = amendment_of(entry)
     if amendment is None:
-        return Seen(args, _events(entry.events, hidden), _result(entry.rule, entry.result, hidden), [])
+        return Seen(args, _events(entry.events, entry.author, hidden), _result(entry.rule, entry.result, hidden), [])
 
     known = changed_by(entry, viewer)
     lists = {name: [seq for seq in entry.result[name] if seq in known] for name in _SEQ_LISTS if name in entry.result}
@@ -182,11 +183,15 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
     restored = [fact for fact in entry.events if fact.type == Restored.__name__ and viewer.is_gm]
     return Seen(
         args={**args, "drop": [seq for seq in args["drop"] if seq in known]} if args.get("drop") else args,
-        events=_events([entry.events[0], *(outcome.events if outcome else ()), *restored], hidden),
+        events=[
+            *_events(entry.events[:1], entry.author, hidden),
+            *(_redone(outcome, entry, hidden) if outcome else ()),
+            *_events(restored, entry.author, hidden),
+        ],
         result={**(_result(outcome.rule, outcome.result, hidden) if outcome else {}), **lists},
         carried=[
             SeenStep(
-                step.place, step.rule, step.dice, _events(step.events, hidden), _result(step.rule, step.result, hidden)
+                step.place, step.rule, step.dice, _redone(step, entry, hidden), _result(step.rule, step.result, hidden)
             )
             for step in amendment.steps[1:]
             if step.place in known and viewer.sees(step.sight)
@@ -204,14 +209,19 @@ def changed_by(entry: Entry, viewer: Viewer) -> list[int]:
     return [entry.command.args["entry"]] if entry.command.type == "reveal" else []
 
 
-def _events(facts: Iterable[Fact], hidden: Container[str]) -> list[SeenEvent]:
+def _redone(step: Step, entry: Entry, hidden: Container[str]) -> list[SeenEvent]:
+    """A step that a GM decides again is still its member's, unless they have left the table."""
+    return _events(step.events, step.member if step.member in entry.names else entry.author, hidden)
+
+
+def _events(facts: Iterable[Fact], author: str, hidden: Container[str]) -> list[SeenEvent]:
     seen = []
     for fact in facts:
         kind = registry.event(fact.system, fact.type)
         data = veil(fact.event(), hidden) if hidden else fact.data
         if kind.sealed:
             data = {name: value for name, value in data.items() if name not in kind.sealed}
-        seen.append(SeenEvent(kind, fact.system, fact.on, data))
+        seen.append(SeenEvent(kind, fact.system, fact.on, data, author))
     return seen
 
 

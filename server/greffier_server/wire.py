@@ -37,7 +37,8 @@ def read_json(raw: bytes) -> Any:
     try:
         return orjson.loads(raw)
     except orjson.JSONDecodeError as error:
-        raise BAD_JSON(cause=str(error)) from None
+        cause = Text(f"erreur à la ligne {error.lineno}, colonne {error.colno}", str(error))
+        raise BAD_JSON(cause=cause) from None
 
 
 def read_command(data: object) -> Envelope:

@@ -137,3 +137,34 @@ def test_a_group_roll_survives_the_retirement_of_one_who_has_answered(table, gro
     table.play("character.retire", {"character": table.state()["requests"][group["request"]]["characters"][0]})
     table.play("answer", group, by="bob", dice=[1, 2, 9])
     assert table.entry(table.world.seq)["result"] == {"hits": 3, "needed": 3, "success": True}
+
+
+def test_undoing_one_of_a_gms_answers_leaves_the_other_with_its_character(table, group):
+    first = table.play("answer", group, dice=[1, 8, 9])["seq"]
+    table.play("answer", group, dice=[1, 2, 9])
+    assert table.amend("undo", first)["result"] == {"undone": [first, first + 2]}
+    assert table.amend("reroll", first + 1)["rolls"][0]["name"] == "bob"
+    assert waiting(table) == [["ana"]]
+
+
+def test_a_gm_who_names_nobody_answers_for_their_own_character_first(table):
+    pair = [table.create(name, ARDRI, system="ardri", by=name) for name in ("ana", "gm")]
+    table.play("answer", ask(table, "ardri.compete", {"rolls": [{"character": c, "domain": "foi"} for c in pair]}))
+    assert waiting(table) == [["ana"]]
+
+
+def test_a_player_keeps_a_choice_that_the_gm_fixed_in_their_part_of_a_group(table):
+    ana, bob = [table.create(name, {**ARDRI, "murphy": [1, 2]}, system="ardri", by=name) for name in ("ana", "bob")]
+    rolls = [{"character": ana, "domain": "foi", "murphy": 1}, {"character": bob, "domain": "foi"}]
+    choosing = {**ask(table, "ardri.coordinate", {"rolls": rolls}), "args": {"murphy": 2}}
+    assert table.refused("answer", choosing, by="ana").code == "gm_only"
+    table.play("answer", choosing, by="bob")
+    assert waiting(table) == [["ana"]]
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_correcting_to_a_characteristic_takes_the_domain_away(table, asked):
+    character = table.create("Keevan", {**ARDRI, "domains": {"corps": 2}}, system="ardri")
+    args = {"character": character, "domain": "corps"}
+    roll = table.play("answer", ask(table, "ardri.act", args)) if asked else table.play("ardri.act", args)
+    assert table.amend("correct", roll["seq"], args={"characteristic": "force"})["result"]["threshold"] == 5

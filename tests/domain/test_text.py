@@ -27,6 +27,7 @@ WORDS = {"epee": Text("Épée", "Sword")}
         ("a[{x:?} b]", 0, "a", "a"),
         ("a[{x:?} b]", True, "a b", "a b"),
         ("a[ {x} {missing}]", 1, "a", "a"),
+        ("{x}", {"a": None, "b": [], "c": 0}, "a —, b —, c 0", "a —, b —, c 0"),
         ("{x}", "{x} [b] {y:word}", "{x} [b] {y:word}", "{x} [b] {y:word}"),
     ],
 )

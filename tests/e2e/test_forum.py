@@ -66,7 +66,7 @@ def test_a_whole_duel_is_played_by_two_members_who_never_meet_and_pasted_on_a_fo
     winner = next(names[m] for m, fighter in fighters.items() if fighter == gm.get(f"duels/{duel}")["winner"])
     with httpx.Client(trust_env=False) as stranger:
         pages = [Page(stranger.get(link).text) for link in (whole.links[0], whole.links[-1])]
-    assert pages[0].texts("p", "status") == [f"Duel terminé : victoire de {winner}."]
+    assert pages[0].texts("p", "status") == [f"Duel terminé : {winner} l’emporte."]
     assert pages[0].texts("strong", "verdict") == verdicts(entries)
     assert entries[-1]["proof"]["seed"] in pages[1].texts("code")
 

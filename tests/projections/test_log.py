@@ -181,3 +181,27 @@ def test_every_games_log_tells_each_roll_that_the_viewer_sees_and_no_secret(game
     names = [sheet.name for sheet in sheets]
     assert from_markdown(logs["markdown"]).texts("strong") == [*filter(None, verdicts), *names]
     assert [format for format, log in logs.items() if SECRET in log] == []
+
+
+@pytest.mark.parametrize(("amendment", "more"), [("reroll", {"dice": [4]}), ("correct", {"args": {}})])
+def test_a_free_roll_that_the_gm_amends_is_still_its_players(arena, amendment, more):
+    roll = arena.play("roll", {"notation": "d6"}, by="ana")
+    assert [throw["name"] for throw in arena.amend(amendment, roll["seq"], **more)["rolls"]] == ["ana"]
+
+
+def test_a_retired_character_is_not_told_by_its_id():
+    table = Tabletop("ardri")
+    pair = [table.create(name, {"force": 5, "esprit": 5, "intention": 5}) for name in ("A", "B")]
+    command = {"type": "ardri.compete", "args": {"rolls": [{"character": c, "domain": "foi"} for c in pair]}}
+    request = table.play("request", {"command": command})["result"]
+    answer = table.play("answer", request, dice=[1, 2, 9])
+    table.play("character.retire", {"character": pair[0]})
+    table.play("answer", request, dice=[7, 8, 9])
+    assert table.entry(table.world.seq)["text"] == "Ranking: a retired character, B"
+    assert table.amend("correct", answer["seq"], args={"other": 1})["rolls"][0]["name"] == "a retired character"
+
+
+def test_a_long_import_is_told_by_its_first_characters_and_a_count():
+    roster = [{"name": f"N{number}", "sheet": {"dominant": "harmonie"}} for number in range(100)]
+    entry = Tabletop("omnivers").play("character.import", {"system": "omnivers", "characters": roster})
+    assert entry["effects"] == [*(f"N{number} enters play" for number in range(20)), "and 80 more"]

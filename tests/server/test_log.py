@@ -108,3 +108,17 @@ def test_a_log_longer_than_one_chunk_arrives_whole(sqlite_server):
 def test_a_bad_request_for_the_log_names_its_cause(sqlite_server, params, status, code):
     reply = sqlite_server.campaign("aube").request("GET", "log", params=params)
     assert (reply.status_code, reply.json()["code"]) == (status, code)
+
+
+def test_a_bad_parameter_and_bad_json_are_explained_in_french_throughout(sqlite_server):
+    gm = sqlite_server.campaign("aube")
+    replies = [
+        gm.request("GET", "log", params={"lang": "fr", "format": "pdf"}),
+        gm.request("GET", "entries", params={"lang": "fr", "limit": 0}),
+        gm.request("POST", "commands", params={"lang": "fr"}, content=b"{"),
+    ]
+    assert [reply.json()["detail"] for reply in replies] == [
+        "format : valeur non admise (il faut 'text', 'markdown', 'bbcode', 'html' ou 'csv').",
+        "limit : valeur non admise (il faut au moins 1).",
+        "Le JSON est illisible : erreur à la ligne 1, colonne 2.",
+    ]

@@ -179,7 +179,7 @@ class ImportCharacters(_Creation):
 
 class SheetEdited(CharacterEvent):
     text = Text(
-        "{author} modifie la fiche de {character}[ : {patch}][ ({reason})]",
+        "{author} modifie la fiche « {character} »[ : {patch}][ ({reason})]",
         "{author} edits {character}’s sheet[: {patch}][ ({reason})]",
     )
 

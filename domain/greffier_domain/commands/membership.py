@@ -93,7 +93,7 @@ def _enable_new_systems(table: Table) -> Events:
 
 class MemberJoined(RegisterEvent):
     text = Text(
-        "{name} rejoint la table ({role:word}[, robot de {sponsor}])",
+        "{name} rejoint la table ({role:word}[, robot agissant pour {sponsor}])",
         "{name} joins the table ({role:word}[, {sponsor}’s bot])",
     )
 

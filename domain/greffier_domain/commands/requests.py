@@ -1,8 +1,11 @@
 """A GM asks for a roll with its modifiers fixed, and a player answers in one step."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from greffier_domain import limits, registry
 from greffier_domain.dice import Dice
-from greffier_domain.entry import Entry, Sent, Sight
+from greffier_domain.entry import Entry, Fact, Sent, Sight
 from greffier_domain.events import PlayEvent
 from greffier_domain.merge import Json, merge
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
@@ -145,22 +148,20 @@ class Answer(Command):
     args: Json = {}
 
     def authorise(self, table: Table) -> None:
-        request, asked = _open_request(table, self.request), self.stands_for(table)
+        request, asked = _open_request(table, self.request), self._part(table)
         if request.characters and not table.controls(asked.actors()[0]):
             raise NOT_ASKED()
+        fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
         for name in sorted(self.args):
-            if not table.by_gm and (name not in asked.player_choices or name in request.args):
+            if not table.by_gm and (name not in asked.player_choices or name in fixed):
                 raise GM_ONLY(what=name)
 
     def inherits(self, table: Table) -> Sight:
         return Sight(visibility=_open_request(table, self.request).visibility, audience=table.member)
 
     def stands_for(self, table: Table) -> Command:
-        request = _open_request(table, self.request)
-        asked = _asked(request)
-        if isinstance(asked, GroupCommand):
-            asked = asked.parts()[request.characters.index(self._answering(request, table))]
-        return asked.parse(merge(asked.dump(), self.args)) if self.args else asked
+        asked = self._part(table)
+        return asked.parse(asked.corrected(asked.dump(), self.args)) if self.args else asked
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         request = _open_request(table, self.request)
@@ -178,6 +179,18 @@ class Answer(Command):
     def corrected(cls, args: Json, changes: Json) -> Json:
         return {**args, "args": {**args.get("args", {}), **changes}}
 
+    def as_decided(self, events: Sequence[Fact]) -> Self:
+        """The same part of the group as the first time, even if an earlier part is waiting again."""
+        parts = [fact.data["character"] for fact in events if fact.type == PartAnswered.__name__]
+        return self.but(character=parts[0]) if parts else self
+
+    def _part(self, table: Table) -> Command:
+        request = _open_request(table, self.request)
+        asked = _asked(request)
+        if isinstance(asked, GroupCommand):
+            return asked.parts()[request.characters.index(self._answering(request, table))]
+        return asked
+
     def _answering(self, request: Request, table: Table) -> str:
         in_play = [c for c in request.characters if table.get(f"character:{c}")]
         mine = [c for c in in_play if c == self.character or (not self.character and table.controls(c))]
@@ -186,7 +199,8 @@ class Answer(Command):
         waiting = [character for character in mine if character not in request.replies]
         if not waiting:
             raise ALREADY_ANSWERED()
-        return waiting[0]
+        # A GM who names nobody rolls for their own characters before a player's.
+        return min(waiting, key=lambda character: table.character(character).owner not in (None, table.member))
 
 
 class Conclude(Command):

@@ -47,9 +47,9 @@ _SEARCHED = Text(
     "[{hidden:?} That stretch also has {hidden} hidden {hidden:entry|entries}, counting every member’s.]",
 )
 _DUEL_STATUS = {
-    "challenged": Text("Le défi attend la réponse de {name}.", "The challenge awaits {name}’s answer."),
+    "challenged": Text("{name} doit répondre au défi.", "The challenge awaits {name}’s answer."),
     "open": Text("Duel en cours : à {name} de jouer.", "The duel is under way: {name} to move."),
-    "ended": Text("Duel terminé[ : victoire de {name}].", "The duel is over[: {name} wins]."),
+    "ended": Text("Duel terminé[ : {name} l’emporte].", "The duel is over[: {name} wins]."),
     "undone": Text("Ce duel a été annulé.", "This duel was undone."),
 }
 _EARLIER = Text("Entrées précédentes", "Earlier entries")

@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect
 from greffier_domain.invalid import malformed
 from greffier_domain.merge import Json
 from greffier_domain.refusals import Refused
+from greffier_domain.text import Text
 from greffier_server import metrics
 from greffier_server.api.context import language_of
 from greffier_server.problems import BAD_JSON, STORE_AWAY, problem
@@ -21,6 +22,15 @@ from greffier_server.problems import BAD_JSON, STORE_AWAY, problem
 logger = logging.getLogger(__name__)
 
 BAD_PARAMETER = malformed("bad_parameter", "valeur non admise ({cause}).", "this value is not allowed ({cause}).")
+_CAUSES_IN_FRENCH = {
+    "missing": "ce paramètre est obligatoire",
+    "literal_error": "il faut {expected}",
+    "greater_than_equal": "il faut au moins {ge}",
+    "less_than_equal": "il faut au plus {le}",
+    "string_too_long": "il faut au plus {max_length} caractères",
+    "int_parsing": "il faut un nombre entier",
+    "bool_parsing": "il faut true ou false",
+}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
 
 
@@ -35,14 +45,19 @@ async def _refusal(request: Request, error: Exception) -> Response:
         refused = error
     elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        refused = BAD_PARAMETER(cause=first["msg"]).at(str(first["loc"][-1]))
+        refused = BAD_PARAMETER(cause=_cause(first)).at(str(first["loc"][-1]))
     elif isinstance(error, ClientDisconnect):
-        refused = BAD_JSON(cause="the body was cut short")
+        refused = BAD_JSON(cause=Text("l’envoi a été coupé", "the body was cut short"))
     else:
         logger.warning("The store is away: %s", error)
         refused = STORE_AWAY()
     document = problem(refused, language_of(request))
     return _respond(document, _HEADERS.get(document["status"]))
+
+
+def _cause(error: Json) -> Text:
+    french = _CAUSES_IN_FRENCH.get(error["type"], "sa forme est incorrecte").format_map(error.get("ctx", {}))
+    return Text(french.replace("' or '", "' ou '"), error["msg"])
 
 
 async def _no_route(request: Request, error: Exception) -> Response:

@@ -215,6 +215,7 @@ class Act(Attempt, Command):
     returns = Rolled
     gm_args = frozenset({"automatic"})
     player_choices = frozenset({"murphy"})
+    alternatives = frozenset({"domain", "characteristic"})
 
     automatic: Overt[Flag] = False
 

@@ -42,6 +42,7 @@ class RollShare(Attempt, Command):
     returns = Share
     role = "server"
     player_choices = frozenset({"murphy"})
+    alternatives = frozenset({"domain", "characteristic"})
 
     def own_threshold(self, table: Table) -> int:
         return sum(value for _, value in self.own_terms(table.sheet(self.character, Sheet)))

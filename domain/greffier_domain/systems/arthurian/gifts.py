@@ -71,7 +71,7 @@ class LoseGift(Command):
 
 class LossMoved(SheetEvent[Sheet]):
     text = Text(
-        "{character} reporte une perte[ de {levels} {levels:niveau|niveaux} : de {gift:word} vers {to:word}]",
+        "{character} reporte une perte[ de {levels} {levels:niveau|niveaux} : depuis {gift:word} vers {to:word}]",
         "{character} moves a loss[ of {levels} {levels:level|levels} from {gift:word} to {to:word}]",
     )
 

@@ -47,6 +47,7 @@ class Attack(DuelMove):
     caption = Text("Attaquer", "Attack")
     returns = Exchanged
     gm_args = frozenset({"modifier", "automatic"})
+    alternatives = frozenset({"weapon", "power"})
 
     weapon: Name | None = None
     power: Name | None = None

@@ -13,7 +13,7 @@ from greffier_domain.values import CharacterId, DuelId, Flag, Overt, Reason
 
 class DuelEnded(DuelEnding[Duel]):
     text = Text(
-        "Fin du duel {cause:word}[ ({reason})][ : victoire de {winner}]",
+        "Fin du duel {cause:word}[ ({reason})][ : {winner} l’emporte]",
         "The duel ends {cause:word}[ ({reason})][: {winner} wins]",
     )
 

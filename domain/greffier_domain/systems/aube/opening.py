@@ -174,7 +174,7 @@ class _Reply(DuelMove):
 
 
 class ChallengeAccepted(DuelEvent[Duel]):
-    text = Text("{character} relève le défi de {challenger}", "{character} accepts {challenger}’s challenge")
+    text = Text("{character} relève le défi lancé par {challenger}", "{character} accepts {challenger}’s challenge")
 
     character: CharacterId
     challenger: CharacterId

@@ -15,7 +15,7 @@ from greffier_domain.values import Between, CharacterId, Name, Overt, Reason
 
 class TurnBegan(DuelEvent[Duel]):
     text = Text(
-        "au tour de {character} ({action_dice} {action_dice:dé|dés} d’action)",
+        "à {character} de jouer ({action_dice} {action_dice:dé|dés} d’action)",
         "{character}’s turn ({action_dice} action {action_dice:die|dice})",
     )
 

@@ -78,6 +78,7 @@ class Attack(Attempt):
     caption = Text("Attaquer", "Attack")
     returns = Attacked
     gm_args = Attempt.gm_args | {"damage"}
+    alternatives = frozenset({"weapon", "gift"})
 
     opponent: CharacterId
     weapon: Name | None = None
