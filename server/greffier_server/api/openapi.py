@@ -19,7 +19,7 @@ from greffier_server.wire import Envelope
 
 _REF = "#/components/schemas/{model}"
 _PROBLEM = {
-    "description": "A problem document (RFC 9457). Nothing was stored.",
+    "description": "A problem document (RFC 9457). After a 4XX nothing was stored; after a 503, send it again.",
     "content": {"application/problem+json": {"schema": {"$ref": _REF.format(model="Problem")}}},
 }
 COMMAND_BODY = {

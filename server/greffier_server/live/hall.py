@@ -42,6 +42,7 @@ class Hall:
         self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: OrderedDict[str, Room] = OrderedDict()
         self._slow = ThreadPoolExecutor(_SLOW_THREADS, "greffier-slow")
+        self._disputes = ThreadPoolExecutor(_SLOW_THREADS, "greffier-disputes")
         self._tasks: set[asyncio.Task[None]] = set()
         self._bus: Bus | None = None
 
@@ -62,7 +63,8 @@ class Hall:
             await hall.writer.close()
             if hall._bus:
                 await hall._bus.close()
-            await asyncio.to_thread(hall._slow.shutdown, cancel_futures=True)
+            for threads in (hall._slow, hall._disputes):
+                await asyncio.to_thread(threads.shutdown, cancel_futures=True)
 
     async def room(self, campaign: str) -> Room:
         room = self._rooms.get(campaign)
@@ -77,8 +79,12 @@ class Hall:
         return room
 
     async def ponder(self, work: Callable[..., T], *args: Any) -> T:
-        """Run long work, such as an undo or a report, where it holds up neither the loop nor quick reads."""
+        """Run long work, such as a report, where it holds up neither the loop nor quick reads."""
         return await asyncio.get_running_loop().run_in_executor(self._slow, work, *args)
+
+    async def deliberate(self, work: Callable[..., T], *args: Any) -> T:
+        """The same for deciding a slow command, such as an undo, which no queue of reports may delay."""
+        return await asyncio.get_running_loop().run_in_executor(self._disputes, work, *args)
 
     def hint(self, *hint: str) -> None:
         if self._bus:

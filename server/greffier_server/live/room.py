@@ -7,6 +7,7 @@ refusal is checked against the head, and the command is decided again.
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from eventsourcing.persistence import IntegrityError
@@ -79,8 +80,10 @@ class Room:
 
     async def forecast(self, caller: Caller, sent: Sent) -> tuple[Forecast, World]:
         world = self.world
+        ahead = partial(clerk.forecast, world, self.journal, caller.viewer.id, sent)
+        slow = registry.command(sent.type).slow
         try:
-            return await self._hall.ponder(clerk.forecast, world, self.journal, caller.viewer.id, sent), world
+            return await (self._hall.deliberate(ahead) if slow else asyncio.to_thread(ahead)), world
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
 
@@ -114,7 +117,7 @@ class Room:
     async def _attempt(self, decide: Callable[[Draft], None], *, slow: bool) -> Entry:
         draft = Draft(self._hall.database, self._ledger, self.keyring)
         if slow:
-            await self._hall.ponder(decide, draft)
+            await self._hall.deliberate(decide, draft)
         else:
             decide(draft)
         await self._hall.writer.commit(self.id, draft.rows)

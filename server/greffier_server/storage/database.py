@@ -20,6 +20,11 @@ META = "greffier_meta"
 SECRET_TOPIC = "Secret"
 """Each campaign has exactly one row with this topic, which makes it the catalogue."""
 
+OVERWRITE = (
+    "ON CONFLICT (originator_id, originator_version) DO UPDATE SET topic = excluded.topic, state = excluded.state "
+    "WHERE stored.topic <> excluded.topic OR stored.state <> excluded.state"
+)
+
 TableRow = tuple[str, StoredEvent]
 """A row, with the name of its table."""
 

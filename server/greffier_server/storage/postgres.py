@@ -9,7 +9,16 @@ import psycopg
 from eventsourcing.persistence import AggregateRecorder, IntegrityError, OperationalError, StoredEvent
 from psycopg_pool import ConnectionPool, PoolTimeout
 
-from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, Database, TableRow, UnusableStore
+from greffier_server.storage.database import (
+    EVENTS,
+    META,
+    OVERWRITE,
+    SECRET_TOPIC,
+    SNAPSHOTS,
+    Database,
+    TableRow,
+    UnusableStore,
+)
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 
@@ -71,7 +80,6 @@ class Postgres(Database):
                 connection.execute(f"INSERT INTO {EVENTS} {_ROWS}", _columns(events), prepare=True)
 
     def load(self, rows: Iterable[TableRow], *, replace: bool = False) -> None:
-        overwrite = "ON CONFLICT (originator_id, originator_version) DO UPDATE SET topic = excluded.topic, state = excluded.state"  # noqa: E501
         with _translated(), self.connect() as connection:
             connection.execute(f"CREATE TEMP TABLE staged (target text, {_COLUMNS})")
             with connection.cursor().copy("COPY staged FROM STDIN (FORMAT BINARY)") as copy:
@@ -85,8 +93,8 @@ class Postgres(Database):
                     )
                 for table in (EVENTS, SNAPSHOTS):
                     connection.execute(
-                        f"INSERT INTO {table} SELECT originator_id, originator_version, topic, state "
-                        f"FROM staged WHERE target = %s {overwrite if replace else ''}",
+                        f"INSERT INTO {table} AS stored SELECT originator_id, originator_version, topic, state "
+                        f"FROM staged WHERE target = %s {OVERWRITE if replace else ''}",
                         (table,),
                     )
 

@@ -12,7 +12,16 @@ import orjson
 from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
-from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, Database, TableRow, UnusableStore
+from greffier_server.storage.database import (
+    EVENTS,
+    META,
+    OVERWRITE,
+    SECRET_TOPIC,
+    SNAPSHOTS,
+    Database,
+    TableRow,
+    UnusableStore,
+)
 
 _BUSY_SECONDS = 10
 _ROWS_PER_STATEMENT = 200
@@ -70,8 +79,8 @@ class SQLite(Database):
                     )
                 for table in (EVENTS, SNAPSHOTS):
                     connection.execute(
-                        f"INSERT {'OR REPLACE' if replace else ''} INTO {table} "
-                        "SELECT originator_id, originator_version, topic, state FROM staged WHERE target = ?",
+                        f"INSERT INTO {table} AS stored SELECT originator_id, originator_version, topic, state "
+                        f"FROM staged WHERE target = ? {OVERWRITE if replace else ''}",
                         (table,),
                     )
 
