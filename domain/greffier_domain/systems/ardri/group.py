@@ -56,6 +56,8 @@ class RollShare(Attempt, Command):
 
 
 class _Group(GroupCommand):
+    player_choices = RollShare.player_choices
+
     rolls: Overt[Annotated[tuple[Attempt, ...], Between(2, limits.GROUP_SIZE)]]
 
     def parts(self) -> list[RollShare]:
