@@ -59,7 +59,8 @@ class Stat(Part):
     path: str
     caption: Caption | None = None
     action: Action | None = None
-    style: Literal["plain", "signed", "percent", "pips", "word"] = "plain"
+    style: Literal["plain", "signed", "pips", "word"] = "plain"
+    unit: str | None = None
     detail: Caption | None = None
     large: bool = False
 

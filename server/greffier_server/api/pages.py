@@ -1,6 +1,7 @@
 """The browser table: one page, and the files of `web/` that it loads."""
 
 import hashlib
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -36,26 +37,42 @@ _HEADERS = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Asset:
+    content: bytes
+    media_type: str
+    etag: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Asset":
+        content = path.read_bytes()
+        return cls(content, _MEDIA_TYPES[path.suffix], f'"{hashlib.sha256(content).hexdigest()[:32]}"')
+
+
 @cache
-def _files() -> dict[str, Path]:
-    return {path.relative_to(WEB).as_posix(): path for path in WEB.rglob("*") if path.suffix in _MEDIA_TYPES}
+def _assets() -> dict[str, Asset]:
+    paths = sorted(path for path in WEB.rglob("*") if path.suffix in _MEDIA_TYPES)
+    return {path.relative_to(WEB).as_posix(): Asset.read(path) for path in paths}
 
 
-def _page(root: str) -> Response:
-    """Its links are relative, so that a proxy may serve it under a prefix."""
-    return HTMLResponse((WEB / "index.html").read_text("utf-8").replace("{root}", root), headers=_HEADERS)
+@cache
+def _page(root: str) -> str:
+    """Links are relative, for a proxy with a prefix. Preloads spare a round trip for each level of imports."""
+    modules = (name for name in _assets() if name.endswith(".js"))
+    preloads = "".join(f'<link rel="modulepreload" href="{root}/static/{name}" />' for name in modules)
+    return (WEB / "index.html").read_text("utf-8").replace("{root}", root).replace("<!--preloads-->", preloads)
 
 
 @router.get("/", response_class=HTMLResponse)
 def home() -> Response:
     """Create a campaign, or go back to one. The fragment may hold `admin=KEY`."""
-    return _page(".")
+    return HTMLResponse(_page("."), headers=_HEADERS)
 
 
 @router.get("/c/{id}", response_class=HTMLResponse)
 def table(campaign: CampaignId) -> Response:
     """The table. The fragment holds `token=TOKEN` or `invite=INVITE`, and may hold `duel=ID`."""
-    return _page("..")
+    return HTMLResponse(_page(".."), headers=_HEADERS)
 
 
 @router.get(
@@ -63,12 +80,12 @@ def table(campaign: CampaignId) -> Response:
     response_class=Response,
     responses={200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}, 304: {"description": "Unchanged."}},
 )
-def static(request: Request, name: str) -> Response:
-    if name not in _files():
+async def static(request: Request, name: str) -> Response:
+    """A script, a style sheet or an image of the page."""
+    asset = _assets().get(name)
+    if asset is None:
         raise NOT_FOUND(what=name[: limits.NAME_CHARS])
-    path = _files()[name]
-    content = path.read_bytes()
-    headers = {**_HEADERS, "ETag": f'"{hashlib.sha256(content).hexdigest()[:32]}"'}
-    if request.headers.get("if-none-match") == headers["ETag"]:
+    headers = {**_HEADERS, "ETag": asset.etag}
+    if request.headers.get("if-none-match") == asset.etag:
         return Response(status_code=304, headers=headers)
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES[path.suffix])
+    return Response(asset.content, headers=headers, media_type=asset.media_type)

@@ -10,15 +10,14 @@ import { loadCatalogue } from "./model/catalogue.js";
 import { showHome } from "./pages/home.js";
 import { showJoin } from "./pages/join.js";
 import { showTrouble } from "./pages/porch.js";
+import { showTable } from "./pages/table.js";
 
 async function start() {
   const fragment = takeFragment();
   await loadCatalogue();
   if (!campaignId) return showHome();
   const token = tokenFor(campaignId);
-  if (!token) return showJoin();
-  const { showTable } = await import("./pages/table.js");
-  return showTable(token, fragment);
+  return token ? showTable(token, fragment) : showJoin();
 }
 
 document.documentElement.lang = language;

@@ -90,7 +90,15 @@ type Game = {
 type Caption = string | Bilingual;
 type Shown = { when?: Json; unless?: Json; caption?: Caption };
 type Action = Shown & { kind: "action"; type: string; args?: Json; at_once?: boolean };
-type Stat = Shown & { kind: "stat"; path: string; action?: Action; style?: string; detail?: Caption; large?: boolean };
+type Stat = Shown & {
+  kind: "stat";
+  path: string;
+  action?: Action;
+  style?: string;
+  unit?: string;
+  detail?: Caption;
+  large?: boolean;
+};
 type Gauge = Shown & { kind: "gauge"; path: string; maximum: string | number; action?: Action; style: string };
 type Line = Shown & { kind: "line" };
 type Each = Shown & { kind: "each"; name: string; path: string; part: Part };

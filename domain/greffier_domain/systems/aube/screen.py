@@ -30,17 +30,18 @@ SCREEN = Screen(
             None,
             [
                 # Outside a duel the rules have no test, so this is a plain d100 for the GM to read.
-                Stat(f"sheet.{name}", None, Action("roll", {"notation": "1d100"}), "percent", large=True)
+                Stat(f"sheet.{name}", None, Action("roll", {"notation": "1d100"}), unit="%", large=True)
                 for name in _CHARACTERISTICS
             ],
             "tiles",
         ),
-        Group("weapons", [Each("weapon", "sheet.weapons", Stat("weapon.damage", "{weapon.name}"))]),
+        Group("weapons", [Each("weapon", "sheet.weapons", Stat("weapon.damage", "{weapon.name}", unit="pv"))]),
         Group(
-            "powers", [Each("power", "sheet.powers", Stat("power.damage", "{power.name}", detail="{power.cost} PF"))]
+            "powers",
+            [Each("power", "sheet.powers", Stat("power.damage", "{power.name}", unit="pv", detail="{power.cost} PF"))],
         ),
     ),
-    glance=(*_GAUGES, Group(None, [Stat(f"sheet.{name}", style="percent") for name in _CHARACTERISTICS], "inline")),
+    glance=(*_GAUGES, Group(None, [Stat(f"sheet.{name}", unit="%") for name in _CHARACTERISTICS], "inline")),
     table=(Group(None, [Action("aube.start_duel", {"characters": ["$character"]})], "inline"),),
     fighter=(
         Group(None, _GAUGES, unless=_OWN_GAUGES),

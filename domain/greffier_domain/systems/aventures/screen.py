@@ -7,7 +7,7 @@ _GAUGES = (Gauge("sheet.pv", "sheet.pv_max", style="life"), Gauge("sheet.psy", "
 _STATS = Group(
     None,
     [
-        Stat(f"sheet.{name}", None, Action("aventures.test", {"stat": name}), "percent", large=True)
+        Stat(f"sheet.{name}", None, Action("aventures.test", {"stat": name}), unit="%", large=True)
         for name in ("physique", "social", "mental")
     ],
     "tiles",
@@ -55,12 +55,15 @@ _DEFENCE = Group(
     "inline",
     when={**_HIT, "attack.opponent": "$character", "sheet.posture": "defensive"},
 )
-_DAMAGE = Group(
-    Text("Vous touchez {attack.opponent}", "You hit {attack.opponent}"),
-    [Action("aventures.damage", at_once=True)],
-    "inline",
-    when={**_HIT, "attack.character": "$character"},
-)
+_DAMAGE = [
+    Group(
+        Text("Vous touchez {attack.opponent}", "You hit {attack.opponent}"),
+        [Action("aventures.damage", at_once=True)],
+        "inline",
+        when={**moment, "attack.character": "$character"},
+    )
+    for moment in (_HIT, {"last.rule": "aventures.defend", "last.result.success": False})
+]
 
 SCREEN = Screen(
     subtitle=Text(
@@ -86,6 +89,7 @@ SCREEN = Screen(
                 "item.cost",
                 "{item.name}",
                 Action("aventures.use_gift", {"gift": "$item.name"}),
+                unit="psy",
                 detail=Text("[Dégâts : {item.damage}]", "[Damage: {item.damage}]"),
             ),
         ),
@@ -103,7 +107,7 @@ SCREEN = Screen(
     ),
     glance=(_STATS, *_GAUGES),
     table=(_DICE, _COMBAT, Group(None, [Action("aventures.start_combat")], "inline", unless={"scene.combat": True})),
-    prompts=(Each("attack", "scene.attacks", _DEFENCE), Each("attack", "scene.attacks", _DAMAGE)),
+    prompts=[Each("attack", "scene.attacks", prompt) for prompt in (_DEFENCE, *_DAMAGE)],
     gm_prompts=(
         Group(
             Text("Les joueurs demandent un point Strat", "The players ask for a Strat point"),

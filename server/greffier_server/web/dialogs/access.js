@@ -84,7 +84,7 @@ export function openRelink(member) {
       "p",
       {},
       t(
-        `L’ancien lien de ${name} cessera de fonctionner. Ses personnages lui restent.`,
+        `${name} reçoit un nouveau lien, et l’ancien cesse de fonctionner. Ses personnages lui restent.`,
         `${name}’s old link will stop working. Their characters stay theirs.`,
       ),
     ),

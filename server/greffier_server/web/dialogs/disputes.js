@@ -9,7 +9,7 @@ import { say, t } from "../kit/language.js";
 import { morph } from "../kit/morph.js";
 import { complain } from "../kit/notices.js";
 import { send } from "../link/outbox.js";
-import { commandOf, findCommand, gameOfCommand, labelOf } from "../model/catalogue.js";
+import { commandOf, findCommand, gameOfCommand, labelOf, shareOf } from "../model/catalogue.js";
 import { fetchEntry } from "../model/journal.js";
 import { ask, table } from "../model/table.js";
 import { consequences } from "../views/changes.js";
@@ -122,27 +122,29 @@ function told(type, { drop, patch, text, carried = [], older_rules }, dependants
 
 /** Reads as the arguments that the GM has changed. @param {Entry} entry @returns {Promise<Field>} */
 async function correctionField(entry) {
-  const [type, played] = [ruleOf(entry), await argsPlayed(entry)];
-  const fixed = { character: played.character, duel: played.duel };
-  const field = schemaField(commandOf(type).args, played, { game: gameOfCommand(type), type, fixed });
+  const [type, { schema, args }] = [ruleOf(entry), await played(entry)];
+  const fixed = { character: args.character, duel: args.duel };
+  const field = schemaField(schema, args, { game: gameOfCommand(type), type, fixed });
   const initial = field.read();
   return { ...field, read: () => diff(initial, field.read()) };
 }
 
-/** An answer's arguments are its request's, and a correction's are its target's. @param {Entry} entry @returns {Promise<Json>} */
-async function argsPlayed(entry) {
+/**
+ * An answer's arguments are its request's, and a correction's are its target's, each with its own on top.
+ * @param {Entry} entry
+ * @returns {Promise<{ schema: Json, args: Json }>}
+ */
+async function played(entry) {
   const { type, args } = entry.command;
-  if (type === "correct" || type === "reroll")
-    return merge(await argsPlayed(await fetchEntry(args.entry)), args.args ?? {});
-  if (type !== "answer") return args;
+  if (!["answer", "correct", "reroll"].includes(type)) return { schema: commandOf(type).args, args };
+  const base = type === "answer" ? await answered(entry) : await played(await fetchEntry(args.entry));
+  return { ...base, args: merge(base.args, args.args ?? {}) };
+}
+
+/** The request has closed since, so it is read from the moment before. @param {Entry} answer */
+async function answered({ seq, command: { args }, events }) {
   /** @type {{ state: State }} */
-  const { state } = await ask("state", { query: { at: entry.seq - 1 } });
+  const { state } = await ask("state", { query: { at: seq - 1 } });
   const { command, waiting } = state.requests[args.request];
-  const character = args.character ?? waiting.find((id) => entry.events.some(({ data }) => data.character === id));
-  const part =
-    commandOf(command.type).group &&
-    Object.values(command.args)
-      .flat()
-      .find((item) => item?.character === character);
-  return merge(part || command.args, args.args ?? {});
+  return shareOf(command, args.character ?? waiting.find((id) => events.some(({ data }) => data.character === id)));
 }

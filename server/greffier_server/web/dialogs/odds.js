@@ -3,6 +3,7 @@
 import { h } from "../kit/dom.js";
 import { capitalised, percent, t } from "../kit/language.js";
 import { morph } from "../kit/morph.js";
+import { peekChance } from "../model/chances.js";
 import { ask, table, watch } from "../model/table.js";
 import { spell } from "../screen/scope.js";
 
@@ -49,9 +50,16 @@ export function oddsPanel(read, learn) {
   return { node, refresh, stop };
 }
 
+/** The label of a one-tap button, with its chance once that is known. @param {string} label @param {Order} order */
+export function withChance(label, order) {
+  const chance = peekChance(order);
+  return [label, chance !== undefined && [" ", h("small", {}, percent(chance))]];
+}
+
 /** @param {Json} found */
 function odds({ success, threshold, breakdown, outcomes, labels }) {
   const chances = Object.entries(outcomes);
+  if (success === undefined && !chances.length && !breakdown.length) return undefined;
   return h(
     "div.odds",
     {},
@@ -72,9 +80,11 @@ function odds({ success, threshold, breakdown, outcomes, labels }) {
     chances.length > MOST_OUTCOMES || chances.some(([key]) => /^-?\d+$/.test(key))
       ? spread(chances)
       : h(
-          "p.muted",
+          "p.muted.inline",
           {},
-          chances.map(([key, chance]) => `${capitalised(labels[key] ?? key)}\u00a0${percent(chance)}`).join(" · "),
+          chances.map(([key, chance]) =>
+            h("span", {}, `${capitalised(labels[key] ?? key)} `, h("b", {}, percent(chance))),
+          ),
         ),
   );
 }

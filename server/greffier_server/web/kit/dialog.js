@@ -10,7 +10,7 @@ export function openDialog(title, ...children) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
-    { "aria-labelledby": id, onclose: () => dialog.remove() },
+    { "aria-labelledby": id, onclose: () => dismantle(dialog) },
     h(
       "div.dialog-head",
       {},
@@ -27,6 +27,16 @@ export function openDialog(title, ...children) {
   dialog.showModal();
   return dialog;
 }
+
+/** The entry that a form makes may be told just before the form closes. @param {HTMLDialogElement} dialog */
+function dismantle(dialog) {
+  dialog.remove();
+  herald()?.append(...dialog.querySelectorAll(".herald > *"));
+  foreground().append(...dialog.querySelectorAll(".toast"));
+}
+
+/** The live region that a screen reader can hear. */
+export const herald = () => foreground().querySelector(":scope > .herald");
 
 /** @returns {HTMLElement} Whatever is not made inert by a dialog. */
 export const foreground = () => [...document.querySelectorAll("dialog")].filter((d) => d.open).at(-1) ?? document.body;

@@ -1,6 +1,6 @@
 // Passing words: for screen readers alone, or for everyone.
 
-import { foreground } from "./dialog.js";
+import { foreground, herald } from "./dialog.js";
 import { h } from "./dom.js";
 
 const SHOWN_MS = 5000;
@@ -10,7 +10,7 @@ document.body.append(h("div.unseen.herald", { "aria-live": "polite" }));
 /** @param {string} text */
 export function announce(text) {
   const line = h("p", {}, text);
-  foreground().querySelector(":scope > .herald")?.append(line);
+  herald()?.append(line);
   setTimeout(() => line.remove(), 6 * SHOWN_MS);
 }
 

@@ -1,6 +1,7 @@
 // Sending commands exactly once. A command keeps its id, in storage, until the server has answered it.
 
 import { t } from "../kit/language.js";
+import { toast } from "../kit/notices.js";
 import { tab } from "../kit/storage.js";
 import { ask, changed, table } from "../model/table.js";
 import { Problem, randomId } from "./http.js";
@@ -45,7 +46,7 @@ async function deliver(command) {
         if (error.code === "stale_commitment") {
           table.commitment = error.commitment;
           command = sealed(command);
-        } else if (error.inconclusive) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        } else if (error.inconclusive) await waitToRetry();
         else throw error;
       }
     }
@@ -54,4 +55,16 @@ async function deliver(command) {
     table.sending = false;
     changed();
   }
+}
+
+function waitToRetry() {
+  if (!document.querySelector(".toast")) {
+    toast(
+      t(
+        "Pas de réponse. Votre action sera renvoyée, et ne comptera qu’une fois.",
+        "No answer yet. Your action will be sent again, and will count only once.",
+      ),
+    );
+  }
+  return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 }

@@ -14,7 +14,7 @@ export async function loadCatalogue() {
 export const gameOf = (key) => /** @type {Game} */ (catalogue.systems.find((game) => game.key === key));
 
 /** @param {string} type @returns {Game | undefined} None for a command of the core. */
-export const gameOfCommand = (type) => catalogue.systems.find((game) => type in game.commands);
+export const gameOfCommand = (type) => catalogue.systems.find((game) => type.startsWith(`${game.key}.`));
 
 /** @param {string} type @returns {Command | undefined} None for what only the server sends. */
 export const findCommand = (type) => (gameOfCommand(type) ?? catalogue.core).commands[type];
@@ -30,3 +30,19 @@ export function word(key, game) {
 
 /** @param {string} key @param {Game} [game] */
 export const labelOf = (key, game) => capitalised(word(key, game));
+
+/**
+ * What a command asks of one character: the command itself, or their line of a group roll.
+ * @param {Order} order
+ * @param {string} [character]
+ * @returns {{ schema: Json, args: Json }}
+ */
+export function shareOf({ type, args }, character) {
+  const { group, args: schema } = commandOf(type);
+  for (const [name, lines] of group ? Object.entries(args) : []) {
+    const line = [lines].flat().find((item) => item?.character === character);
+    const definition = schema.properties[name].items?.$ref?.split("/").at(-1);
+    if (line && definition) return { schema: { ...schema.$defs[definition], $defs: schema.$defs }, args: line };
+  }
+  return { schema, args };
+}

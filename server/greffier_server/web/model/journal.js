@@ -13,6 +13,8 @@ export const journal = {
   hasOlder: false,
   hasNewer: false,
   search: "",
+  /** False until the first page has come, and again when something may have been missed. */
+  isSound: false,
 };
 
 /** Goes up whenever the window is replaced, so that the answer to an earlier question is dropped. */
@@ -32,7 +34,7 @@ export async function showLatest() {
   if (asked !== epoch) return;
   const isLive = !journal.search && !table.past;
   const since = isLive ? journal.recent.filter((entry) => entry.seq > head) : [];
-  Object.assign(journal, { entries: [...entries, ...since], hasOlder: more, hasNewer: false });
+  Object.assign(journal, { entries: [...entries, ...since], hasOlder: more, hasNewer: false, isSound: true });
   if (isLive) journal.recent = journal.entries;
   changed();
 }
@@ -84,7 +86,7 @@ async function reread(seq) {
 
 /** After the server could not resume: nothing that was held can be trusted. */
 export function forget() {
-  Object.assign(journal, { entries: [], recent: [], hasOlder: false, hasNewer: false });
+  Object.assign(journal, { entries: [], recent: [], hasOlder: false, hasNewer: false, isSound: false });
   fetched.clear();
 }
 

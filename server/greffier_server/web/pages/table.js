@@ -58,7 +58,7 @@ function receive(message) {
   switch (message.type) {
     case "state":
       Object.assign(table, { live: message.state, seq: message.seq, connected: true });
-      if (!journal.recent.length) showLatest().catch(complain);
+      if (!journal.isSound) showLatest().catch(complain);
       break;
     case "entry":
       hear(message.entry, message.patch);
@@ -77,7 +77,7 @@ function receive(message) {
 
 /** An entry that was missed while offline has no patch: a whole state follows it. @param {Entry} entry @param {Json} [patch] */
 function hear(entry, patch) {
-  record(entry).catch(complain);
+  record(entry).catch(() => (journal.isSound = false));
   const isMine = entry.hidden ? Boolean(entry.next_commitment) : entry.author === table.me;
   if (isMine) table.commitment = entry.next_commitment ?? table.commitment;
   if (!patch) return;

@@ -1,6 +1,7 @@
 // What a game's `Action` does for this viewer, if anything.
 
 import { openCommand, sendAtOnce } from "../dialogs/command.js";
+import { withChance } from "../dialogs/odds.js";
 import { say } from "../kit/language.js";
 import { commandOf } from "../model/catalogue.js";
 import { cast, controls, isGm, mayAct } from "../model/table.js";
@@ -24,7 +25,7 @@ export function bind(action, scope, subject) {
   const order = { type: action.type, args: { ...Object.fromEntries(implied), ...resolve(action.args ?? {}, scope) } };
   const label = caption(action.caption, scope) || say(command.caption);
   return {
-    label,
+    label: action.at_once ? withChance(label, order) : label,
     /** @param {() => void} [history] */
     run: (history) =>
       action.at_once ? sendAtOnce(order, label) : openCommand(order, { title: subject ?? label, history }),

@@ -3,8 +3,8 @@
 import { openHistory } from "../dialogs/history.js";
 import { die } from "../kit/dice.js";
 import { button, h } from "../kit/dom.js";
-import { signed, t } from "../kit/language.js";
-import { labelOf } from "../model/catalogue.js";
+import { signed } from "../kit/language.js";
+import { labelOf, word } from "../model/catalogue.js";
 import { bind } from "./actions.js";
 import { caption, each, fullPath, isShown, read, spell } from "./scope.js";
 
@@ -50,14 +50,19 @@ function stat(part, scope) {
   return tappable(`stat.${part.large ? "large" : ""}`, part, scope, (name) => [
     h("span.name", {}, name, detail && h("small", {}, " ", detail)),
     " ",
-    h("span.value", {}, styled(value, part.style, scope)),
+    h(
+      "span.value",
+      {},
+      styled(value, part.style, scope),
+      part.unit && h("small", {}, `\u00a0${word(part.unit, scope.game)}`),
+    ),
   ]);
 }
 
 /** @param {any} value @param {string | undefined} style @param {Scope} scope @returns {Child} */
 function styled(value, style, scope) {
   if (style === "signed") return value ? signed(value) : "0";
-  if (style === "percent") return [value, h("small", {}, t("\u00a0%", "%"))];
+
   if (style === "pips")
     return [
       h(

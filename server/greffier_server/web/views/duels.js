@@ -14,7 +14,8 @@ const FEW = 2;
 function status({ system, status, turn, expects, winner }) {
   if (winner) return t(`${nameOf(winner)} l’emporte`, `${nameOf(winner)} wins`);
   if (status === "ended" || !turn) return t("Duel terminé", "The duel is over");
-  return `${t("Au tour de", "Next to move:")} ${nameOf(turn)}${expects ? ` · ${word(expects, gameOf(system))}` : ""}`;
+  const move = expects ? ` (${word(expects, gameOf(system)).toLowerCase()})` : "";
+  return t(`À ${nameOf(turn)} de jouer${move}`, `${nameOf(turn)} to move${move}`);
 }
 
 /** @param {string} id @param {Duel} duel */

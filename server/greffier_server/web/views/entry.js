@@ -21,7 +21,7 @@ export function entryView(entry) {
       { "data-key": entry.seq },
       t("Quelque chose se trame derrière l’écran…", "Something stirs behind the screen…"),
     );
-  const { seq, proof, command, rolls, effects } = entry;
+  const { seq, proof, command, rolls } = entry;
   const look = rolls.length
     ? "rolled"
     : CHAPTERS.includes(command.type)
@@ -32,12 +32,7 @@ export function entryView(entry) {
   return h(
     `li.entry.${entry.status}.${look}`,
     { "data-key": seq },
-    h(
-      "div.story",
-      {},
-      rollViews(entry),
-      (rolls.length || effects.length ? effects : [entry.text]).map((text) => h("p.effect", {}, text)),
-    ),
+    h("div.story", {}, rollViews(entry), h("p.effect", {}, effectsOf(entry) || (!rolls.length && entry.text))),
     entry.carried?.map((step) => h("p.effect", {}, `↳ ${step.text}`)),
     entry.result.warnings?.map((/** @type {string} */ text) => h("p.notice", {}, text)),
     entry.undone_by && h("p.fate", {}, fate(entry.undone_by)),
@@ -60,6 +55,9 @@ export function entryView(entry) {
     ),
   );
 }
+
+/** @param {Entry} entry */
+export const effectsOf = ({ effects }) => effects.join(t(" ; ", "; "));
 
 /** Each roll with its dice, then the dice that belong to none, such as damage. @param {Entry} entry */
 export function rollViews(entry) {

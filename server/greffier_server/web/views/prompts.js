@@ -3,9 +3,10 @@
 import { openAnswer, sendAtOnce } from "../dialogs/command.js";
 import { openDispute } from "../dialogs/disputes.js";
 import { disputesOf } from "../dialogs/entry.js";
+import { withChance } from "../dialogs/odds.js";
 import { button, h } from "../kit/dom.js";
 import { say, t } from "../kit/language.js";
-import { commandOf, gameOf, gameOfCommand, labelOf, word } from "../model/catalogue.js";
+import { commandOf, gameOf, gameOfCommand, labelOf, shareOf, word } from "../model/catalogue.js";
 import { peekEntry } from "../model/journal.js";
 import { cast, games, isGm, mayAct, nameOf, plays, shown } from "../model/table.js";
 import { drawParts } from "../screen/parts.js";
@@ -43,13 +44,9 @@ const gmPrompts = () =>
 
 /** What was asked of one character, in the game's words. @param {RollRequest} request @param {string} [character] */
 export function describe({ command, visibility }, character) {
-  const { caption, group } = commandOf(command.type);
+  const { caption } = commandOf(command.type);
   const game = gameOfCommand(command.type);
-  const args = group
-    ? (Object.values(command.args)
-        .flat()
-        .find((part) => part?.character === character) ?? {})
-    : command.args;
+  const { args } = shareOf(command, character);
   const given = Object.entries(args).filter(([name]) => name !== "character" && name !== "duel");
   const terms = given.map(([name, value]) => {
     const named = Object.values(shown().scene?.systems[game?.key ?? ""] ?? {}).find(
@@ -65,8 +62,8 @@ export function describe({ command, visibility }, character) {
 function requestPrompt(id, request, character) {
   const [order, title] = [{ type: "answer", args: { request: id, character } }, describe(request, character)];
   const buttons = [
-    button(t("Lancer", "Roll"), () => sendAtOnce(order, title), "primary"),
-    button(t("Chances et options", "Odds and options"), () => openAnswer(order, { title })),
+    button(withChance(t("Lancer", "Roll"), order), () => sendAtOnce(order, title), "primary"),
+    button(t("Détails et options", "Details and options"), () => openAnswer(order, { title })),
   ];
   const asked = t("Le MJ demande un jet", "The GM asks for a roll");
   return prompt(

@@ -9,7 +9,7 @@ import { cast, changed, isGm, mayAct, myself, nameOf, owns, shown, table } from 
 import { archivesView, loadArchives } from "./archives.js";
 import { backstage } from "./backstage.js";
 import { castView } from "./cast.js";
-import { badges, rollViews } from "./entry.js";
+import { badges, effectsOf, rollViews } from "./entry.js";
 import { logPane } from "./log.js";
 import { masthead } from "./masthead.js";
 import { prompts } from "./prompts.js";
@@ -19,6 +19,8 @@ import { stage } from "./stage.js";
 import { timeline } from "./timeline.js";
 
 /** @typedef {"sheet" | "cast" | "log" | "chart" | "settings"} Tab */
+
+const STRIP_ROLLS = 2;
 
 const wide = matchMedia("(min-width: 60rem)");
 wide.onchange = changed;
@@ -61,7 +63,7 @@ export function mountShell() {
   return () => {
     const [tab, due] = [currentTab(), prompts()];
     document.title = `${due.length ? `(${due.length}) ` : ""}${table.live.campaign.name} · Greffier`;
-    main.dataset.tab = tab;
+    Object.assign(main.dataset, { tab, role: myself()?.role });
     morph(title, h("h1", {}, table.live.campaign.name), h("p", {}, myself()?.name));
     morph(status, !table.connected && offline());
     morph(tabs, tabButtons(tab));
@@ -129,6 +131,7 @@ function switcher(current) {
 function lastRoll() {
   const entry = latest(({ dice, rolls }) => dice.length + rolls.length > 0);
   if (!entry) return undefined;
-  const rolls = entry.rolls.length ? rollViews(entry)[entry.rolls.length - 1] : h("p.effect", {}, entry.text);
-  return h("button", { type: "button", "data-key": entry.seq, onclick: () => go("log") }, rolls, badges(entry));
+  const rolls = entry.rolls.length <= STRIP_ROLLS && h("div.tiles", {}, rollViews(entry).slice(0, entry.rolls.length));
+  const told = h("p.effect", {}, badges(entry), effectsOf(entry) || (!rolls && entry.text));
+  return h("button", { type: "button", "data-key": entry.seq, onclick: () => go("log") }, rolls, told);
 }

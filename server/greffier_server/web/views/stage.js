@@ -52,7 +52,7 @@ function heading() {
 
 /** Requests that wait for someone else. The GM may answer in their place. */
 function awaited() {
-  const rows = Object.entries(shown().requests).map(([request, asked]) => {
+  return Object.entries(shown().requests).map(([request, asked]) => {
     const others = asked.waiting.filter((character) => !plays(character));
     const withdraw = say(commandOf("request.cancel").caption);
     const lines = others.map((character) => {
@@ -67,6 +67,11 @@ function awaited() {
     });
     const cancel =
       mayRule() && button(withdraw, () => sendAtOnce({ type: "request.cancel", args: { request } }, withdraw), "quiet");
+    const conclude =
+      mayRule() &&
+      asked.characters.length > 0 &&
+      !asked.waiting.length &&
+      commandButton("request.conclude", { request });
     return (
       (lines.length > 0 || cancel) &&
       h(
@@ -74,9 +79,9 @@ function awaited() {
         { "data-key": request },
         h("p.kicker", {}, t("Jet attendu", "Roll awaited")),
         lines,
+        conclude,
         cancel,
       )
     );
   });
-  return rows;
 }

@@ -1,0 +1,49 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.conftest import missing
+from tests.e2e.browser.seats import Party, Seat
+
+AXE = Path(__file__).parents[3] / ".ci/web/node_modules/axe-core/axe.min.js"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+# Not for the whole session: Playwright holds the thread's event loop, which the asyncio tests need.
+@pytest.fixture(scope="module")
+def chromium():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if found is None:
+        missing("The browser tests need Chromium on the PATH: `apt install chromium`, or your system's equivalent.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def axe():
+    if not AXE.exists():
+        missing("The accessibility tests need axe-core: `npm install --prefix .ci/web --no-package-lock`.")
+    return AXE.read_text("utf-8")
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a link in a browser of its own. No page may throw, or break its Content-Security-Policy."""
+    seats = []
+
+    def open_link(link, **device):
+        seats.append(Seat(chromium, link, **device))
+        return seats[-1]
+
+    yield open_link
+    for seat in seats:
+        seat.page.context.close()
+    assert [fault for seat in seats for fault in seat.faults] == []
+
+
+@pytest.fixture
+def party(visit, sqlite_server):
+    """Seats a GM at a desk and two players on phones, each with a ready character."""
+    return lambda game, server=sqlite_server, **options: Party(visit, server, game, **options)

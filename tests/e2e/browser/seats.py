@@ -1,0 +1,128 @@
+"""People at the browser table. They find controls by role and by name, as a screen reader would."""
+
+import re
+from functools import cached_property
+
+from playwright.sync_api import expect
+
+from greffier_domain import registry
+
+PATIENCE_MS = 30_000
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+DESK = {"viewport": {"width": 1280, "height": 800}}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Seat:
+    def __init__(self, chromium, link, prepare=None, **device):
+        context = chromium.new_context(**{"locale": "en-GB", "reduced_motion": "reduce", **DESK, **device})
+        context.set_default_timeout(PATIENCE_MS)
+        self.page, self.faults = context.new_page(), []
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", lambda said: "Content Security Policy" in said.text and self.faults.append(said.text))
+        if prepare:
+            prepare(self.page)
+        self.page.goto(link)
+        self.dialog = self.page.get_by_role("dialog").last
+        self.prompts = self.page.locator(".prompts")
+        self.sheet = self.page.locator(".sheet:not(.card)")
+        self.stage = self.page.locator(".stage")
+        self.log = self.page.locator(".entries .entry")
+
+    def button(self, name, within=None):
+        """The one whose name begins so: a value or a chance may follow."""
+        return (within or self.page).get_by_role("button", name=re.compile(rf"^{re.escape(name)}(\s[^a-z]*)?$"))
+
+    def press(self, name, within=None):
+        self.button(name, within).click()
+
+    def go(self, tab):
+        self.press(tab, self.page.get_by_role("navigation"))
+
+    def field(self, label):
+        return self.dialog.get_by_label(label, exact=True)
+
+    def fill(self, fields):
+        for label, value in fields.items():
+            control = self.field(label)
+            if value is True:
+                control.check()
+            elif control.evaluate("control => control.tagName") == "SELECT":
+                control.select_option(label=value)
+            else:
+                control.fill(str(value))
+
+    def submit(self, name, fields=None, *, dice=None, seen_by=None):
+        """Fill the open form, send it, and wait until the server has accepted it."""
+        self.fill(fields or {})
+        if dice or seen_by:
+            self.dialog.locator("details").evaluate("details => details.open = true")
+            self.fill({"Real dice, in order": dice} if dice else {"Who sees it": seen_by})
+        self.press(name, self.dialog)
+        expect(self.page.locator("dialog form")).to_have_count(0)
+
+    def card(self, name):
+        return self.page.locator(".card", has=self.page.get_by_role("heading", name=name))
+
+    def entry(self, seq):
+        return self.page.locator(f'.entries .entry[data-key="{seq}"]')
+
+    def act_on(self, seq, action):
+        self.press(f"Actions on entry {seq}")
+        self.press(action, self.dialog)
+
+    def seqs(self):
+        return self.log.evaluate_all("entries => entries.map(entry => Number(entry.dataset.key))")
+
+    def clipboard(self):
+        """Read by pasting, which needs no permission."""
+        page = self.page.context.new_page()
+        page.set_content("<textarea></textarea>")
+        page.locator("textarea").press("ControlOrMeta+v")
+        return page.locator("textarea").input_value()
+
+
+class Party:
+    """Its browsers open when they are first used. `api` is the GM over HTTP, and `members` are the players."""
+
+    def __init__(self, visit, server, game, **options):
+        self.visit, self.api = visit, server.campaign(game, **options)
+        self.members = [self.api.invite(name) for name in ("Élodie", "Eudes")]
+        pregens = registry.system(game).pregens[:2]
+        self.names = [pregen.name for pregen in pregens]
+        self.characters = [m.create(game, p.name, p.sheet) for m, p in zip(self.members, pregens, strict=True)]
+
+    def seat(self, member, **device):
+        seat = self.visit(member.link, **device)
+        expect(seat.log.first).to_be_attached()
+        return seat
+
+    @cached_property
+    def gm(self):
+        return self.seat(self.api)
+
+    @cached_property
+    def first(self):
+        return self.seat(self.members[0], **PHONE)
+
+    @cached_property
+    def second(self):
+        return self.seat(self.members[1], **PHONE)
+
+
+def sent(member, *types):
+    """The journal's commands of those types, as (type, args)."""
+    commands = [entry["command"] for entry in member.entries()]
+    return [(command["type"], command["args"]) for command in commands if command["type"] in types]
+
+
+def expect_same_log(api, *seats):
+    """Every screen ends up with the whole journal, told and struck out alike."""
+    entries = api.entries()
+    for seat in seats:
+        expect(seat.log).to_have_count(len(entries))
+        expect(seat.page.locator(".entry.undone")).to_have_count(sum(e["status"] == "undone" for e in entries))
+        assert seat.seqs() == [entry["seq"] for entry in reversed(entries)]
+    first, *others = (seat.log.all_text_contents() for seat in seats)
+    assert others == [first] * len(others)

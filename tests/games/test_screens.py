@@ -1,0 +1,161 @@
+"""Whatever a game's screen names exists: its paths, commands, arguments and words."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from greffier_domain import registry
+from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.text import Text
+
+FIELD = re.compile(r"\{([\w.]+)(?::word)?\}")
+ANYTHING = {}
+
+
+def schema_of(model):
+    """Its JSON Schema, without references or nulls."""
+    whole = model.model_json_schema() if model else {"properties": {}}
+
+    def inline(part):
+        if not isinstance(part, dict):
+            return part
+        if "$ref" in part:
+            return inline(whole["$defs"][part["$ref"].rpartition("/")[2]])
+        return inline(part["anyOf"][0]) if "anyOf" in part else {key: inline(item) for key, item in part.items()}
+
+    return inline(whole)
+
+
+def item_of(schema):
+    return schema.get("items") or schema["additionalProperties"]
+
+
+class Reading:
+    """Walks a screen as the browser does, with schemas in place of values, and notes what leads nowhere."""
+
+    def __init__(self, game):
+        self.game, self.words, self.faults = game, {**registry.core().words, **game.words}, []
+        results = {name: ANYTHING for command in game.commands for name in command.returns.model_fields}
+        common = {
+            "shared": schema_of(game.shared),
+            "scene": schema_of(game.scene),
+            "options": schema_of(game.options),
+            "duels": {"additionalProperties": schema_of(game.duel)},
+            "character": ANYTHING,
+            "sheet": schema_of(game.sheet),
+            "last": {"properties": {"rule": ANYTHING, "result": {"properties": results}}},
+        }
+        screen, in_duel = game.screen, {**common, "duel": schema_of(game.duel), "duel_id": ANYTHING}
+        self.caption(screen.subtitle, common)
+        for part in (*screen.sheet, *screen.glance, *screen.table, *screen.prompts, *screen.gm_prompts):
+            self.part(part, common)
+        for part in (*screen.fighter, *screen.duel):
+            self.part(part, in_duel)
+        for argument, choice in screen.choices.items():
+            self.choice(argument, choice, common)
+
+    def require(self, found, name):
+        if not found:
+            self.faults.append(name)
+
+    def path(self, path, scope):
+        for inner in FIELD.findall(path):
+            self.path(inner, scope)
+        schema = {"properties": scope}
+        for step in FIELD.sub("*", path).split("."):
+            if step in schema.get("properties", ()):
+                schema = schema["properties"][step]
+            elif "items" in schema or step in schema.get("propertyNames", {}).get("enum", [step]):
+                schema = schema.get("items") or schema.get("additionalProperties")
+            else:
+                schema = None
+            if not isinstance(schema, dict):
+                self.faults.append(path)
+                return {"items": {"properties": {}}}
+        return schema
+
+    def caption(self, caption, scope):
+        for text in (caption.fr, caption.en) if isinstance(caption, Text) else [caption] if caption else ():
+            self.require(isinstance(caption, Text) or FIELD.search(text) or text in self.words, text)
+            for path in FIELD.findall(text):
+                self.path(path, scope)
+
+    def value(self, value, scope):
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, str) and item.startswith("$"):
+                self.path(item[1:], scope)
+
+    def condition(self, condition, scope):
+        for path, expected in (condition or {}).items():
+            self.path(path, scope)
+            self.value(expected, scope)
+            self.require(path != "last.rule" or expected in registry.commands(), expected)
+
+    def part(self, part, scope):
+        self.condition(part.when, scope)
+        self.condition(part.unless, scope)
+        self.caption(getattr(part, "caption", None), scope)
+        match part:
+            case Each():
+                item = item_of(self.path(part.path, scope))
+                self.part(part.part, {**scope, part.name: item, f"{part.name}_id": ANYTHING})
+            case Group():
+                for inner in part.parts:
+                    self.part(inner, scope)
+            case Stat() | Gauge():
+                self.path(part.path, scope)
+                self.caption(getattr(part, "detail", None), scope)
+                if isinstance(getattr(part, "maximum", None), str):
+                    self.path(part.maximum, scope)
+                if part.action:
+                    self.part(part.action, scope)
+            case Action():
+                self.action(part, scope)
+
+    def action(self, action, scope):
+        command = registry.commands().get(action.type)
+        if command is None or command.role == "server":
+            self.faults.append(action.type)
+            return
+        arguments, given = schema_of(command), action.args or {}
+        for name, value in given.items():
+            self.require(name in arguments["properties"], name)
+            self.value(value, scope)
+            allowed = arguments["properties"].get(name, {}).get("enum")
+            self.require(not allowed or value is None or value.startswith("$") or value in allowed, value)
+        implied = {"character", *(["duel"] if "duel_id" in scope else [])}
+        for name in arguments.get("required", ()) if action.at_once else ():
+            self.require(name in given or name in implied, name)
+
+    def choice(self, argument, choice, scope):
+        takers = [command for command in self.game.commands if argument in command.model_fields]
+        self.require(takers, argument)
+        for name in choice.free_in:
+            self.require(name in [command.type for command in takers], name)
+        arguments = {"properties": {name: ANYTHING for command in takers for name in command.model_fields}}
+        for path in choice.paths:
+            self.condition(choice.when, {**scope, "option": item_of(self.path(path, scope)), "args": arguments})
+
+
+@pytest.mark.parametrize("game", registry.systems().values(), ids=registry.systems())
+def test_a_screen_names_only_what_exists(game):
+    assert Reading(game).faults == []
+
+
+def test_each_kind_of_slip_is_caught():
+    slips = Screen(
+        sheet=(
+            Stat("sheet.domains.hache"),
+            Group("talons", [Each("talent", "sheet.talents", Line("{talent.rank}"))]),
+            Gauge("sheet.ame", "sheet.ame_maxi", when={"sheet.force.x": True}),
+            Action("ardri.dance"),
+            Action("ardri.act", {"domaine": "foi", "domain": "hache"}),
+            Action("ardri.gauge", {"gauge": "$gauge.name"}, at_once=True),
+        ),
+        choices={"sword": Choice(["sheet.swords"])},
+    )
+    assert Reading(replace(registry.system("ardri"), screen=slips)).faults == [
+        *("sheet.domains.hache", "talons", "talent.rank", "sheet.force.x", "sheet.ame_maxi", "ardri.dance"),
+        *("domaine", "hache", "gauge.name", "change", "sword", "sheet.swords"),
+    ]

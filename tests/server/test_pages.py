@@ -1,0 +1,41 @@
+"""The files of the browser table, as they are served."""
+
+import re
+
+import pytest
+
+from greffier_domain import registry
+from greffier_server.api.pages import WEB
+
+
+@pytest.mark.parametrize("path", ["/", "/c/anything"])
+def test_a_page_may_run_only_its_own_files_and_they_are_all_there(sqlite_server, path):
+    page = sqlite_server.http.get(path)
+    policy = dict(directive.split(" ", 1) for directive in page.headers["content-security-policy"].split("; "))
+    assert [policy[name] for name in ("default-src", "script-src", "style-src")] == ["'none'", "'self'", "'self'"]
+    replies = [sqlite_server.http.get(page.url.join(link)) for link in re.findall(r'(?:href|src)="(.*?)"', page.text)]
+    assert {(reply.status_code, reply.headers["content-type"].partition(";")[0]) for reply in replies} == {
+        (200, "text/css"),
+        (200, "text/javascript"),
+        (200, "image/svg+xml"),
+    }
+
+
+def test_an_unchanged_file_is_not_sent_twice(sqlite_server):
+    etag = sqlite_server.http.get("/static/main.js").headers["etag"]
+    replies = [
+        sqlite_server.http.get(f"/static/{name}", headers={"If-None-Match": etag}) for name in ("main.js", "icon.svg")
+    ]
+    assert [reply.status_code for reply in replies] == [304, 200]
+
+
+@pytest.mark.parametrize("name", ["nothing.js", "types.d.ts", "..%2Fapp.py", "css"])
+def test_nothing_else_is_served(sqlite_server, name):
+    reply = sqlite_server.http.get(f"/static/{name}")
+    assert (reply.status_code, reply.json()["code"]) == (404, "not_found")
+
+
+def test_the_web_code_names_no_game_and_writes_no_markup():
+    forbidden = re.compile("|".join([*registry.systems(), "innerHTML", "insertAdjacentHTML"]), re.IGNORECASE)
+    found = {path.name: forbidden.findall(path.read_text("utf-8")) for path in WEB.rglob("*.*")}
+    assert {name: words for name, words in found.items() if words} == {}
