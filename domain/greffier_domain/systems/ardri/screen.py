@@ -5,22 +5,18 @@ from greffier_domain.systems.ardri.murphy import MAX_BANKED
 from greffier_domain.systems.ardri.sheet import CHARACTERISTIC_OF
 from greffier_domain.text import Text
 
-_TRINITY = [
-    Stat(f"sheet.{name}", action=Action("ardri.act", {"characteristic": name, "domain": None}), large=True)
-    for name in dict.fromkeys(CHARACTERISTIC_OF.values())
-]
-_DOMAINS = [
-    [
-        Stat(
-            f"sheet.domains.{name}",
-            action=Action("ardri.act", {"domain": name, "characteristic": None}),
-            style="signed",
-        )
+
+def _branch(characteristic: str) -> Group:
+    alone = Action("ardri.act", {"characteristic": characteristic, "domain": None, "talent": None})
+    domains = [
+        Stat(f"sheet.domains.{name}", None, Action("ardri.act", {"domain": name, "characteristic": None}), "signed")
         for name, above in CHARACTERISTIC_OF.items()
         if above == characteristic
     ]
-    for characteristic in dict.fromkeys(CHARACTERISTIC_OF.values())
-]
+    return Group(None, (Stat(f"sheet.{characteristic}", action=alone, large=True), *domains))
+
+
+_TRINITY = Group(None, [_branch(name) for name in ("force", "esprit", "intention")], "tiles")
 _TALENT = Stat(
     "talent.level",
     "{talent.name}",
@@ -40,13 +36,13 @@ _GAUGES = (
 SCREEN = Screen(
     subtitle="[{sheet.classe}]",
     sheet=(
-        Group(None, [Group(None, (top, *below)) for top, below in zip(_TRINITY, _DOMAINS, strict=True)], "tiles"),
+        _TRINITY,
         Group("talents", [Each("talent", "sheet.talents", _TALENT)]),
         Group("gauges", _GAUGES),
         Group(None, (Stat("sheet.xp"), Stat("sheet.piete"), Stat("sheet.murphy")), "tiles"),
         Group("abilities", [Each("ability", "sheet.abilities", Line("{ability}"))], "inline"),
     ),
-    glance=(Group(None, _TRINITY, "tiles"), *_GAUGES),
+    glance=(_TRINITY, *_GAUGES),
     prompts=(
         Group(
             Text("Trois réussites : une de trop !", "Three hits: one to spare!"),

@@ -4,7 +4,7 @@ import { openForm } from "../forms/form.js";
 import { freeText, textField } from "../forms/inputs.js";
 import { schemaField } from "../forms/schema.js";
 import { h } from "../kit/dom.js";
-import { diff, dig, equal, leaves, touched } from "../kit/json.js";
+import { diff, dig, equal, leaves, merge, touched } from "../kit/json.js";
 import { say, t } from "../kit/language.js";
 import { Problem } from "../link/http.js";
 import { send } from "../link/outbox.js";
@@ -19,6 +19,12 @@ function bareSheet({ sheet, pregens }) {
   );
 }
 
+/** A gauge that is left blank starts full, which a 0 would prevent. @param {Json} schema */
+function withoutZeroes(schema) {
+  const zeroes = Object.keys(schema.properties).filter((name) => schema.properties[name].default === 0);
+  return merge(schema, { properties: Object.fromEntries(zeroes.map((name) => [name, { default: null }])) });
+}
+
 /** @param {Game} game @param {Game["pregens"][number]} [model] */
 export function openCreation(game, model) {
   const name = textField({
@@ -28,24 +34,18 @@ export function openCreation(game, model) {
     value: model?.name,
     required: true,
   });
-  const sheet = schemaField(game.sheet, model?.sheet ?? bareSheet(game), { game });
-  const initial = sheet.read();
+  const sheet = schemaField(withoutZeroes(game.sheet), model?.sheet ?? bareSheet(game), { game });
   const seat = schemaField(
     commandOf("character.create").args,
     {},
     { only: (arg) => isGm() && ["owner", "hidden", "offered"].includes(arg) },
   );
 
-  function create() {
-    // A field left at its default is not sent, so that gauges start full.
-    const given = Object.entries(sheet.read()).filter(
-      ([key, value]) => key in (model?.sheet ?? bareSheet(game)) || !equal(value, initial[key]),
-    );
-    return send({
+  const create = () =>
+    send({
       type: "character.create",
-      args: { name: name.read(), system: game.key, sheet: Object.fromEntries(given), ...seat.read() },
+      args: { name: name.read(), system: game.key, sheet: sheet.read(), ...seat.read() },
     });
-  }
 
   openForm(say(commandOf("character.create").caption), {
     content: [name.node, seat.node, sheet.node],

@@ -5,7 +5,7 @@ import { textField } from "../forms/inputs.js";
 import { schemaField } from "../forms/schema.js";
 import { h } from "../kit/dom.js";
 import { diff, merge } from "../kit/json.js";
-import { say, t } from "../kit/language.js";
+import { say, t, typeset } from "../kit/language.js";
 import { morph } from "../kit/morph.js";
 import { complain } from "../kit/notices.js";
 import { send } from "../link/outbox.js";
@@ -27,6 +27,9 @@ export function amendments(entry) {
   return [isPlay && "correct", entry.dice.length && "reroll", "undo"].filter((type) => typeof type === "string");
 }
 
+/** @param {string} type @param {Entry} entry */
+const titleOf = (type, { seq }) => `${say(commandOf(type).caption)} ${t(`l’entrée n° ${seq}`, `entry ${seq}`)}`;
+
 /** @param {string} [value] */
 const reasonField = (value) =>
   textField({ name: "reason", label: labelOf("reason"), schema: {}, value, required: true });
@@ -40,8 +43,8 @@ export function openDispute(type, entry) {
 /** @param {string} type @param {Entry} entry */
 function openWithReason(type, entry) {
   const [reason, label] = [reasonField(), say(commandOf(type).caption)];
-  openForm(label, {
-    content: [h("blockquote", {}, entry.text), reason.node],
+  openForm(titleOf(type, entry), {
+    content: [h("blockquote", {}, typeset(entry.text)), reason.node],
     fields: { reason },
     buttons: [{ label, run: () => send({ type, args: { entry: entry.seq, reason: reason.read() } }) }],
   });
@@ -49,7 +52,6 @@ function openWithReason(type, entry) {
 
 /** @param {string} type @param {Entry} entry */
 async function openAmendment(type, entry) {
-  const label = say(commandOf(type).caption);
   const reason = reasonField(Object.values(table.live.contests).find((contest) => contest.entry === entry.seq)?.reason);
   const correction = type === "correct" ? await correctionField(entry) : undefined;
   const args = () => ({ entry: entry.seq, args: correction?.read() });
@@ -69,8 +71,8 @@ async function openAmendment(type, entry) {
       drop = found?.drop ?? [];
     },
   );
-  const { dialog } = openForm(label, {
-    content: [h("blockquote", {}, entry.text), correction?.node, reason.node, outlook],
+  const { dialog } = openForm(titleOf(type, entry), {
+    content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node, outlook],
     fields: { reason, "": correction },
     buttons: [
       { label: t("Confirmer", "Confirm"), run: () => send({ type, args: { ...args(), reason: reason.read(), drop } }) },

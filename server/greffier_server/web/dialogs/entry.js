@@ -2,7 +2,7 @@
 
 import { openDialog } from "../kit/dialog.js";
 import { button, h } from "../kit/dom.js";
-import { dayOf, say, t, timeOf } from "../kit/language.js";
+import { dayOf, say, t, timeOf, typeset } from "../kit/language.js";
 import { commandOf, findCommand } from "../model/catalogue.js";
 import { mayAct, mayRule, table } from "../model/table.js";
 import { sendAtOnce } from "./command.js";
@@ -26,7 +26,7 @@ export function openEntry(entry) {
   const reveal = say(commandOf("reveal").caption);
   const dialog = openDialog(
     t(`Entrée n° ${entry.seq}`, `Entry ${entry.seq}`),
-    h("blockquote", {}, entry.text),
+    h("blockquote", {}, typeset(entry.text)),
     h("p.muted", {}, `${entry.author_name} · ${dayOf(entry.at)}, ${timeOf(entry.at)}`),
     h(
       "div.inline",

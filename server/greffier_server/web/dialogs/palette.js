@@ -26,7 +26,7 @@ export function openPalette(character) {
     const offered = types.filter(maySend).map((type) => ({ type, label: say(commandOf(type).caption) }));
     offered.sort((a, b) => alphabetical(a.label, b.label));
     const buttons = offered.map(({ type, label }) => button(label, () => choose(type)));
-    return buttons.length > 0 && h("div.group", {}, h("h3", {}, title), h("div.inline", {}, buttons));
+    return buttons.length > 0 && h("div.group", {}, h("h3", {}, title), h("div.menu", {}, buttons));
   }
 
   const dialog = openDialog(

@@ -4,7 +4,7 @@ import { copy } from "../kit/clipboard.js";
 import { openDialog } from "../kit/dialog.js";
 import { die } from "../kit/dice.js";
 import { button, h } from "../kit/dom.js";
-import { t } from "../kit/language.js";
+import { t, typeset } from "../kit/language.js";
 import { campaignId } from "../link/http.js";
 import { canRecompute, drawnDice, recompute } from "../model/proof.js";
 
@@ -19,7 +19,7 @@ export async function openProof(entry, proof) {
   ];
   openDialog(
     t("Preuve du jet", "Proof of the roll"),
-    h("blockquote", {}, entry.text),
+    h("blockquote", {}, typeset(entry.text)),
     await verdict(entry, proof),
     h(
       "p",

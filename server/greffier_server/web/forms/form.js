@@ -25,8 +25,8 @@ export function form({ content, fields = {}, buttons, links, done }) {
   /** @param {SubmitEvent} event */
   async function submit(event) {
     event.preventDefault();
-    if (node.ariaBusy) return;
-    node.ariaBusy = "true";
+    if (node.hasAttribute("aria-busy")) return;
+    node.setAttribute("aria-busy", "true");
     try {
       await buttons[Number(event.submitter?.getAttribute("value") ?? 0)].run();
       clear();
@@ -35,7 +35,7 @@ export function form({ content, fields = {}, buttons, links, done }) {
       if (!(error instanceof Problem)) throw error;
       blame(error);
     } finally {
-      node.ariaBusy = null;
+      node.removeAttribute("aria-busy");
     }
   }
 
@@ -66,8 +66,11 @@ export function form({ content, fields = {}, buttons, links, done }) {
 export function openForm(title, plan) {
   const made = form({ ...plan, done: () => (dialog.close(), plan.done?.()) });
   const dialog = openDialog(title, made.node);
-  const first = made.node.querySelector("input[type=text][aria-required], textarea[aria-required]");
-  (first instanceof HTMLElement ? first : made.controls[0])?.focus({ preventScroll: true });
+  // A phone's keyboard should rise only where something has to be typed.
+  const blank = [...made.node.querySelectorAll("input"), ...made.node.querySelectorAll("textarea")].find(
+    (control) => control.hasAttribute("aria-required") && !control.value,
+  );
+  (blank ?? made.controls[0]).focus({ preventScroll: true });
   return { ...made, dialog };
 }
 

@@ -25,7 +25,7 @@ export function textField({ label, schema, value = "", required }, suggest) {
     schema.maxLength > LONG_TEXT
       ? h("textarea", { rows: 3 }, value)
       : h("input", { type: schema.format ?? "text", value, autocomplete: "off", list: suggestions?.id });
-  if (required) input.ariaRequired = "true";
+  if (required) input.setAttribute("aria-required", "true");
   if (schema.examples) input.placeholder = schema.examples[0];
   const mayBeNumber = Boolean(schema.anyOf);
   return {
@@ -48,7 +48,7 @@ export function numberField({ label, schema, value, required }) {
   const { minimum = -Infinity, maximum = Infinity } = schema;
   // A phone's number pad has no minus sign.
   const input = h("input", { value, inputmode: minimum < 0 ? "text" : "numeric", autocomplete: "off" });
-  if (required) input.ariaRequired = "true";
+  if (required) input.setAttribute("aria-required", "true");
 
   /** @param {number} by */
   function step(by) {

@@ -53,7 +53,7 @@ export function titled(label, field) {
 
 /** Who acts comes first, then what is required; long texts and switches come last. @param {Slot} slot */
 function rank({ name, schema, required }) {
-  if (name === "character") return 0;
+  if (name === "character" && required) return 0;
   return required ? 1 : schema.type === "boolean" ? 4 : name === "notes" ? 3 : 2;
 }
 

@@ -8,8 +8,11 @@ const wishes = [device.get("language"), ...navigator.languages].filter(Boolean);
 export const language = wishes.find((wish) => /^(fr|en)/.test(wish))?.startsWith("fr") ? "fr" : "en";
 const locale = navigator.languages.find((wish) => wish.startsWith(language)) ?? language;
 
-/** French punctuation gets its no-break spaces here. @param {string} fr @param {string} en */
-export const t = (fr, en) => (language === "fr" ? fr.replace(/ ([:;?!»])/g, "\u00a0$1").replace(/« /g, "«\u00a0") : en);
+/** French punctuation must not be cut from its word at the end of a line. @param {string} text */
+export const typeset = (text) => text.replace(/ ([:;?!»])/g, "\u00a0$1").replace(/« /g, "«\u00a0");
+
+/** @param {string} fr @param {string} en */
+export const t = (fr, en) => (language === "fr" ? typeset(fr) : en);
 
 /** @param {Bilingual} text */
 export const say = (text) => text[language];

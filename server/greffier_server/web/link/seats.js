@@ -28,6 +28,9 @@ export function tokenFor(campaign) {
   return tab.get(`token.${campaign}`) ?? seats().find((seat) => seat.campaign === campaign)?.token;
 }
 
+/** @param {string} campaign */
+export const forgetInvite = (campaign) => tab.set(`invite.${campaign}`, undefined);
+
 /** @param {Seat} seat */
 export function keepSeat(seat) {
   tab.set(`token.${seat.campaign}`, seat.token);

@@ -6,7 +6,7 @@ import { h, panel } from "../kit/dom.js";
 import { say, t } from "../kit/language.js";
 import { tab } from "../kit/storage.js";
 import { api, campaignId, randomId, tableUrl } from "../link/http.js";
-import { inviteFor, seats } from "../link/seats.js";
+import { forgetInvite, inviteFor, seats } from "../link/seats.js";
 import { gameOf, word } from "../model/catalogue.js";
 import { showPorch } from "./porch.js";
 
@@ -20,7 +20,14 @@ export async function showJoin() {
       ),
     );
   }
-  const { name: title, role, systems } = await api(`campaigns/${campaignId}/invitation`, { token: invite });
+  const {
+    name: title,
+    role,
+    systems,
+  } = await api(`campaigns/${campaignId}/invitation`, { token: invite }).catch((problem) => {
+    if (!problem.inconclusive) forgetInvite(campaignId);
+    throw problem;
+  });
   const name = textField({ name: "name", label: t("Votre nom", "Your name"), schema: {}, value: "", required: true });
 
   async function join() {

@@ -5,7 +5,7 @@ import { openForm } from "../forms/form.js";
 import { choiceOf } from "../forms/pickers.js";
 import { saveFile } from "../kit/clipboard.js";
 import { button, h, panel } from "../kit/dom.js";
-import { icon } from "../kit/icons.js";
+
 import { dayOf, t } from "../kit/language.js";
 import { complain } from "../kit/notices.js";
 import { startReplay } from "../model/replay.js";
@@ -40,7 +40,7 @@ export function archivesView(showTable) {
       "li.listed",
       { "data-key": session.id },
       h("p", {}, h("b", {}, session.title), " ", h("small", {}, session.at && dayOf(session.at))),
-      button([icon("play"), t("Revoir", "Replay")], () => startReplay(session).then(showTable)),
+      button(t("Revoir", "Replay"), () => startReplay(session).then(showTable)),
       button(t("Compte rendu", "Report"), () => openReport(session), "quiet"),
     );
 

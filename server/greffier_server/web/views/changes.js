@@ -1,7 +1,7 @@
 // Values that change, in words: in a history, and before a GM agrees to an undo.
 
 import { h } from "../kit/dom.js";
-import { dig, leaves } from "../kit/json.js";
+import { dig, leaves, merge } from "../kit/json.js";
 import { t } from "../kit/language.js";
 import { gameOf, labelOf } from "../model/catalogue.js";
 import { duelTitle, findName } from "../model/table.js";
@@ -13,26 +13,35 @@ export function changeLine(steps, before, after, game) {
   return h(
     "p.change",
     {},
-    label && `${label} `,
+    label && h("span.muted", {}, `${label} `),
     before !== undefined && `${spell(before, game)} → `,
     h("b", {}, spell(after, game)),
   );
 }
 
-/** Values that the game has a word for; the rest is its bookkeeping. @param {Json} before @param {Json} patch @param {string} system */
-function worded(before, patch, system) {
-  const game = gameOf(system);
-  const paths = leaves(patch).filter((steps) => steps.some((step) => step in game.words));
-  return paths.map((steps) => ({ steps, game, old: dig(before, steps), fresh: dig(patch, steps) }));
+/** "trials.9f3c.total" reads better from the trial's own name. @param {Json} data @param {string[]} steps */
+function fromNamed(data, steps) {
+  const name = dig(data, [...steps.slice(0, -1), "name"]);
+  return name ? [name, ...steps.slice(-1)] : steps;
+}
+
+/**
+ * Only values that the game has a word for: the rest is its bookkeeping.
+ * @param {string[]} about @param {Json} before @param {Json} patch @param {string} system
+ */
+function lines(about, before, patch, system) {
+  const [game, known] = [gameOf(system), merge(patch, before)];
+  return leaves(patch)
+    .filter((steps) => steps.some((step) => step in game.words))
+    .map((steps) => {
+      const [old, fresh] = [dig(before, steps), dig(patch, steps)];
+      const named = fresh === null && old?.name ? steps.slice(0, -1) : fromNamed(known, steps);
+      return changeLine([...about, ...named], old?.name ?? old, fresh, game);
+    });
 }
 
 /** What a patch would do to the table. @param {State} state @param {Json} patch */
 export function consequences(state, patch) {
-  /** @param {string[]} about @param {Json} before @param {Json} change @param {string} system */
-  const lines = (about, before, change, system) =>
-    worded(before, change, system).map(({ steps, game, old, fresh }) =>
-      changeLine([...about, ...steps.filter((step) => !/^[0-9a-f]{12,}$/.test(step))], old, fresh, game),
-    );
   /** @param {string} text */
   const line = (text) => h("p.change", {}, text);
 

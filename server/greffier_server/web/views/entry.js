@@ -6,7 +6,7 @@ import { copyExtract, onlyEntry } from "../dialogs/sharing.js";
 import { die } from "../kit/dice.js";
 import { h } from "../kit/dom.js";
 import { iconButton } from "../kit/icons.js";
-import { capitalised, t, timeOf } from "../kit/language.js";
+import { capitalised, t, timeOf, typeset } from "../kit/language.js";
 import { gameOfCommand, labelOf, word } from "../model/catalogue.js";
 import { drawnDice } from "../model/proof.js";
 import { shown } from "../model/table.js";
@@ -57,7 +57,7 @@ export function entryView(entry) {
 }
 
 /** @param {Entry} entry */
-export const effectsOf = ({ effects }) => effects.join(t(" ; ", "; "));
+export const effectsOf = ({ effects }) => typeset(effects.join(t(" ; ", "; ")));
 
 /** Each roll with its dice, then the dice that belong to none, such as damage. @param {Entry} entry */
 export function rollViews(entry) {

@@ -22,7 +22,13 @@ export function timeline() {
     node.hidden = !span;
     if (!span) return;
     Object.assign(slider, { min: span.first, max: span.last, value: position });
-    const title = h("p", {}, h("b", {}, span.title), ` · ${position - span.first + 1} / ${span.last - span.first + 1}`);
+    const title = h(
+      "p",
+      {},
+      h("b", {}, span.title),
+      " ",
+      h("small", {}, `${position - span.first + 1}\u00a0/\u00a0${span.last - span.first + 1}`),
+    );
     morph(head, title, button(t("Revenir au direct", "Back to live"), stopReplay));
     morph(toggle, playing ? iconButton("pause", "Pause", pause) : iconButton("play", t("Lecture", "Play"), play));
   }
