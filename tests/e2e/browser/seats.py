@@ -6,6 +6,7 @@ from functools import cached_property
 from playwright.sync_api import expect
 
 from greffier_domain import registry
+from tests.serving import eventually
 
 PATIENCE_MS = 30_000
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
@@ -124,5 +125,4 @@ def expect_same_log(api, *seats):
         expect(seat.log).to_have_count(len(entries))
         expect(seat.page.locator(".entry.undone")).to_have_count(sum(e["status"] == "undone" for e in entries))
         assert seat.seqs() == [entry["seq"] for entry in reversed(entries)]
-    first, *others = (seat.log.all_text_contents() for seat in seats)
-    assert others == [first] * len(others)
+    eventually(lambda: len({tuple(seat.log.all_text_contents()) for seat in seats}) == 1)

@@ -80,3 +80,15 @@ def test_dice_that_the_seed_does_not_give_fail_their_proof_and_entered_dice_have
     expect(gm.button("Proof of the roll", gm.entry(entered))).to_have_count(0)
     gm.press("Proof of the roll", gm.entry(drawn))
     expect(gm.dialog.locator(".error p")).to_have_text("This proof does not match the dice shown.")
+
+
+def test_a_player_may_contest_their_own_blind_roll(party):
+    table = party("ardri")
+    seat = table.seat(table.members[0])
+    seat.press("Force", seat.sheet)
+    seat.submit("Roll", seen_by="Blind: the GM alone")
+    seq = table.api.entries()[-1]["seq"]
+    expect(seat.page.locator(".die")).to_have_count(0)
+    seat.press("Contest", seat.entry(seq))
+    seat.submit("Contest", {"Reason": "J’avais un avantage"})
+    assert sent(table.api, "contest") == [("contest", {"entry": seq, "reason": "J’avais un avantage"})]

@@ -1,26 +1,22 @@
 // One entry of the log: its dice, the verdict in the rulebook's words, and what became of it.
 
+import { openDispute } from "../dialogs/disputes.js";
 import { openEntry } from "../dialogs/entry.js";
 import { openProof } from "../dialogs/proof.js";
 import { copyExtract, onlyEntry } from "../dialogs/sharing.js";
 import { die } from "../kit/dice.js";
-import { h } from "../kit/dom.js";
+import { button, h } from "../kit/dom.js";
 import { iconButton } from "../kit/icons.js";
 import { capitalised, t, timeOf, typeset } from "../kit/language.js";
 import { gameOfCommand, labelOf, word } from "../model/catalogue.js";
 import { drawnDice } from "../model/proof.js";
-import { shown } from "../model/table.js";
+import { mayAct, shown } from "../model/table.js";
 
 const CHAPTERS = ["session.start", "scene.start"];
 
 /** @param {Entry} entry */
 export function entryView(entry) {
-  if (entry.hidden)
-    return h(
-      "li.entry.secret",
-      { "data-key": entry.seq },
-      t("Quelque chose se trame derrière l’écran…", "Something stirs behind the screen…"),
-    );
+  if (entry.hidden) return secretView(entry);
   const { seq, proof, command, rolls } = entry;
   const look = rolls.length
     ? "rolled"
@@ -53,6 +49,20 @@ export function entryView(entry) {
         iconButton("copy", t("Copier pour un forum", "Copy for a forum"), () => copyExtract(onlyEntry(seq))),
       iconButton("more", t(`Actions sur l’entrée n° ${seq}`, `Actions on entry ${seq}`), () => openEntry(entry)),
     ),
+  );
+}
+
+/** Only its author is sent the next commitment, and they may contest a roll that they cannot see. @param {Entry} entry */
+function secretView(entry) {
+  const text = entry.next_commitment
+    ? t("Vos dés ont roulé derrière l’écran.", "Your dice fell behind the screen.")
+    : t("Quelque chose se trame derrière l’écran…", "Something stirs behind the screen…");
+  const contest = () => openDispute("contest", { ...entry, text });
+  return h(
+    "li.entry.secret",
+    { "data-key": entry.seq },
+    text,
+    entry.next_commitment && mayAct() && button(t("Contester", "Contest"), contest, "quiet"),
   );
 }
 

@@ -57,16 +57,11 @@ export function recruiting(open) {
         "Take a ready character, or make your own. You can change it all later.",
       )
     : t("À cette table, c’est le MJ qui fournit les personnages.", "At this table the GM provides the characters.");
-  return [
-    panel(
-      t("Qui jouez-vous ?", "Who do you play?"),
-      h("p", {}, advice),
-      mayEditSheets() && games().map((game) => offers(game, () => {})),
-    ),
-    h(
-      "div.cards",
-      {},
-      offered.map((id) => cardView(id, open)),
-    ),
-  ];
+  const cards = h(
+    "div.cards",
+    {},
+    offered.map((id) => cardView(id, open)),
+  );
+  const own = mayEditSheets() && games().map((game) => offers(game, () => {}));
+  return panel(t("Qui jouez-vous ?", "Who do you play?"), h("p", {}, advice), cards, own);
 }

@@ -1,0 +1,90 @@
+"""Forms made from schemas give back what they were given, plus what the user changed."""
+
+from playwright.sync_api import expect
+
+from greffier_domain import registry
+from greffier_domain.screen import Screen
+from tests.e2e.browser.seats import sent
+
+
+def test_each_games_sheet_goes_through_the_creation_and_editing_forms_unharmed(visit, sqlite_server):
+    api = sqlite_server.campaign(*registry.systems())
+    gm = visit(api.link)
+    for game in registry.systems().values():
+        pregen = game.pregens[1]
+        gm.press("Character")
+        gm.dialog.get_by_role("button", name=pregen.name).click()
+        gm.submit("Create")
+        gm.press(f"Edit the sheet: {pregen.name}")
+        gm.submit("Save", {"Notes": "Gaucher"})
+        [sheet] = [made["sheet"] for made in api.state()["characters"].values() if made["name"] == pregen.name]
+        assert sheet == game.sheet.parse({**pregen.sheet, "notes": "Gaucher"}).dump()
+    assert [args["patch"] for _, args in sent(api, "character.edit")] == [{"notes": "Gaucher"}] * len(
+        registry.systems()
+    )
+
+
+def test_a_refusal_finds_its_field_inside_a_list(party):
+    table = party("aube")
+    phone = table.first
+    phone.press(f"Edit the sheet: {table.names[0]}")
+    phone.press("Add: Weapons")
+    phone.page.keyboard.type("Blaster")
+    damage = phone.dialog.get_by_role("group", name="Weapons").get_by_label("Damage").last
+    damage.fill("beaucoup")
+    phone.press("Save", phone.dialog)
+    expect(damage).to_have_attribute("aria-invalid", "true")
+    expect(damage).to_be_focused()
+    damage.fill("2d6")
+    phone.submit("Save")
+    assert table.api.state()["characters"][table.characters[0]]["sheet"]["weapons"] == [
+        {"name": "Sabre laser", "damage": 8},
+        {"name": "Blaster", "damage": "2d6"},
+    ]
+
+
+def test_a_gm_locks_the_sheets_overrules_shared_state_and_offers_a_character(party):
+    table = party("omnivers")
+    gm, newcomer = table.gm, table.seat(table.api.invite("Zoé"))
+    table.api.create("omnivers", "Le Passeur")
+    gm.press("Le Passeur")
+    gm.press("Name, player and secrecy")
+    gm.submit("Save", {"Up for a player to take": True})
+    gm.go("Backstage")
+    gm.press("Options and rulings")
+    gm.submit("Save", {"Only a GM creates and edits sheets": True})
+    gm.press("Game state: Omnivers")
+    gm.dialog.locator(".stepper input").fill("7")
+    gm.submit("Save")
+
+    expect(newcomer.button("Create a character")).to_have_count(0)
+    newcomer.press("Take this character")
+    expect(newcomer.sheet.get_by_role("heading", level=2)).to_have_text("Le Passeur")
+    expect(newcomer.stage.locator(".track .here")).to_have_text("7")
+    expect(newcomer.button("Edit the sheet: Le Passeur")).to_have_count(0)
+
+
+def test_a_spectator_is_offered_nothing_to_send(party):
+    table = party("aventures")
+    spectator = table.seat(table.api.invite("Zoé", "spectator"))
+    expect(spectator.page.locator(".card")).to_have_count(2)
+    expect(spectator.page.locator(".live, .pane .button, .log > header .button")).to_have_count(0)
+
+
+def test_a_game_with_no_screen_still_shows_its_sheet_and_shared_state_and_is_played(party):
+    table = party("omnivers")
+
+    def strip_screens(route):
+        described = route.fetch().json()
+        route.fulfill(
+            json={**described, "systems": [{**game, "screen": Screen().dump()} for game in described["systems"]]}
+        )
+
+    seat = table.seat(table.members[0], prepare=lambda page: page.route("**/systems?*", strip_screens))
+    expect(seat.sheet.locator(".stat").first).to_have_text("Dominant Substrat Harmonie")
+    seat.press("All actions")
+    seat.press("Provoke the Omnivers", seat.dialog)
+    seat.submit("Roll")
+    track = table.api.state()["systems"]["omnivers"]["track"]
+    expect(seat.stage.locator(".value").first).to_have_text(str(track))
+    assert len(sent(table.api, "omnivers.provoke")) == 1
