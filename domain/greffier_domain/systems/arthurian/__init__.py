@@ -17,8 +17,8 @@ from greffier_domain.systems.arthurian import (
     vertus,
 )
 from greffier_domain.systems.arthurian.pregens import DEMO, PREGENS
-from greffier_domain.systems.arthurian.screen import SCREEN
 from greffier_domain.systems.arthurian.scene import Scene
+from greffier_domain.systems.arthurian.screen import SCREEN
 from greffier_domain.systems.arthurian.sheet import Options, Sheet
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.text import Text, same

@@ -17,8 +17,8 @@ from greffier_domain.systems.aventures import (
 from greffier_domain.systems.aventures.memory import Memory
 from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.pregens import DEMO, PREGENS
-from greffier_domain.systems.aventures.screen import SCREEN
 from greffier_domain.systems.aventures.roll20 import read_roll20
+from greffier_domain.systems.aventures.screen import SCREEN
 from greffier_domain.systems.aventures.sheet import Sheet
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.text import Text, same

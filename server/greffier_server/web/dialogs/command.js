@@ -11,7 +11,11 @@ import { commandOf, gameOfCommand, shareOf } from "../model/catalogue.js";
 import { isGm, nameOf, plays, table } from "../model/table.js";
 import { isPlay, openOrderForm, rollsRealDice } from "./order-form.js";
 
-/** In one tap. A refusal opens the form, so that it can be read and acted on. @param {Order} order @param {string} title */
+/**
+ * In one tap. A refusal opens the form, so that it can be read and acted on.
+ * @param {Order} order
+ * @param {string} title
+ */
 export async function sendAtOnce(order, title) {
   const open = order.type === "answer" ? openAnswer : openCommand;
   if (rollsRealDice() && isPlay(order.type)) return open(order, { title });
@@ -23,7 +27,11 @@ export async function sendAtOnce(order, title) {
   }
 }
 
-/** Given arguments are settled, but for lists, which the form starts from. @param {Order} order @param {Opening} [opening] */
+/**
+ * Given arguments are settled, but for lists, which the form starts from.
+ * @param {Order} order
+ * @param {Opening} [opening]
+ */
 export function openCommand({ type, args }, opening = {}) {
   const { caption, gm_args, player_choices, group, role, args: schema } = commandOf(type);
   const fixed = Object.fromEntries(Object.entries(args).filter(([, value]) => !Array.isArray(value)));

@@ -9,7 +9,11 @@ import { gameOf } from "../model/catalogue.js";
 import { ask, shown, table } from "../model/table.js";
 import { changeLine } from "../views/changes.js";
 
-/** @param {string} character @param {string[]} steps The value's path in the sheet, or none for all. @param {string} name */
+/**
+ * @param {string} character
+ * @param {string[]} steps The value's path in the sheet, or none for all.
+ * @param {string} name
+ */
 export function openHistory(character, steps, name) {
   const { system, name: owner } = shown().characters[character];
   const list = h("ol.history");

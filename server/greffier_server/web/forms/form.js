@@ -74,7 +74,11 @@ export function openForm(title, plan) {
   return { ...made, dialog };
 }
 
-/** The deepest visible field on a problem's path. @param {Record<string, Field | undefined>} fields @param {string} path */
+/**
+ * The deepest visible field on a problem's path.
+ * @param {Record<string, Field | undefined>} fields
+ * @param {string} path
+ */
 function locate(fields, path) {
   const prefix = Object.keys(fields).find((name) => name && `${path}.`.startsWith(`${name}.`)) ?? "";
   let [field, found] = [fields[prefix], prefix ? fields[prefix] : undefined];

@@ -22,7 +22,11 @@ export const findCommand = (type) => (gameOfCommand(type) ?? catalogue.core).com
 /** @param {string} type */
 export const commandOf = (type) => /** @type {Command} */ (findCommand(type));
 
-/** A key with no word, such as a name that a table made up, stands for itself. @param {string} key @param {Game} [game] */
+/**
+ * A key with no word, such as a name that a table made up, stands for itself.
+ * @param {string} key
+ * @param {Game} [game]
+ */
 export function word(key, game) {
   const words = [game?.words ?? {}, catalogue.core.words].find((words) => Object.hasOwn(words, key));
   return words ? say(words[key]) : key;

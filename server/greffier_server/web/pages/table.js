@@ -75,7 +75,11 @@ function receive(message) {
   changed();
 }
 
-/** An entry that was missed while offline has no patch: a whole state follows it. @param {Entry} entry @param {Json} [patch] */
+/**
+ * An entry that was missed while offline has no patch: a whole state follows it.
+ * @param {Entry} entry
+ * @param {Json} [patch]
+ */
 function hear(entry, patch) {
   record(entry).catch(() => (journal.isSound = false));
   const isMine = entry.hidden ? Boolean(entry.next_commitment) : entry.author === table.me;

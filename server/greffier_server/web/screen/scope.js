@@ -86,7 +86,12 @@ export function caption(template, scope) {
   return kept.startsWith("{") && !/^\{[\w.]+:word/.test(kept) ? filled : capitalised(filled);
 }
 
-/** Any value in words. With a game, its keys are translated. @param {any} value @param {Game} [game] @returns {string} */
+/**
+ * Any value in words. With a game, its keys are translated.
+ * @param {any} value
+ * @param {Game} [game]
+ * @returns {string}
+ */
 export function spell(value, game) {
   if (typeof value === "number") return String(value).replace("-", "−");
   if (typeof value === "boolean") return value ? t("oui", "yes") : t("non", "no");

@@ -52,7 +52,10 @@ export function entryView(entry) {
   );
 }
 
-/** Only its author is sent the next commitment, and they may contest a roll that they cannot see. @param {Entry} entry */
+/**
+ * Only its author is sent the next commitment, and they may contest a roll that they cannot see.
+ * @param {Entry} entry
+ */
 function secretView(entry) {
   const text = entry.next_commitment
     ? t("Vos dés ont roulé derrière l’écran.", "Your dice fell behind the screen.")

@@ -70,7 +70,11 @@ function withDays(entries) {
   });
 }
 
-/** Whoever has scrolled down keeps their line while entries come and go above it. @param {HTMLElement} pane @param {() => void} redraw */
+/**
+ * Whoever has scrolled down keeps their line while entries come and go above it.
+ * @param {HTMLElement} pane
+ * @param {() => void} redraw
+ */
 function keepingPlace(pane, redraw) {
   const isAtPresent = pane.scrollTop === 0 && !journal.hasNewer;
   const top = isAtPresent ? Infinity : pane.getBoundingClientRect().top;
@@ -82,7 +86,11 @@ function keepingPlace(pane, redraw) {
   if (anchor?.isConnected) pane.scrollTop += anchor.getBoundingClientRect().top - before;
 }
 
-/** A button that also presses itself when it is scrolled into sight. @param {string} label @param {() => Promise<void>} load */
+/**
+ * A button that also presses itself when it is scrolled into sight.
+ * @param {string} label
+ * @param {() => Promise<void>} load
+ */
 function pager(label, load) {
   const press = () => load().catch(complain);
   const node = button(label, press, "quiet", { hidden: true });
