@@ -15,8 +15,6 @@ from greffier_server.storage.ledger import Rows
 
 logger = logging.getLogger(__name__)
 
-_EARLY_BATCH = 10
-
 
 @dataclass(slots=True)
 class _Write:
@@ -38,13 +36,10 @@ class Writer:
     def commit(self, campaign: str, rows: Rows) -> asyncio.Future[None]:
         """Resolves once the rows are durable."""
         write = _Write(campaign, rows, self._loop.create_future())
-        self._gathering.append(write)
-        # Waking the thread is costly, so writes are handed over when this turn of the event loop ends; or
-        # sooner in a long turn, so that the disk works while the rest are decided.
-        if len(self._gathering) == 1:
+        if not self._gathering:
+            # Waking the thread costs more than a command, so it is woken once per turn of the event loop.
             self._loop.call_soon(self._hand_over)
-        elif len(self._gathering) == _EARLY_BATCH:
-            self._hand_over()
+        self._gathering.append(write)
         return write.done
 
     async def close(self) -> None:
@@ -53,9 +48,8 @@ class Writer:
         await asyncio.to_thread(self._thread.join)
 
     def _hand_over(self) -> None:
-        if self._gathering:
-            self._queue.put(self._gathering)
-            self._gathering = []
+        self._queue.put(self._gathering)
+        self._gathering = []
 
     def _run(self) -> None:
         while True:

@@ -24,7 +24,6 @@ from greffier_server.storage.database import (
 )
 
 _BUSY_SECONDS = 10
-_CHECKPOINT_PAGES = 8_000
 _ROWS_PER_STATEMENT = 200
 _COLUMNS = "originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL, topic TEXT NOT NULL, state BLOB NOT NULL"
 # The library's own table is WITHOUT ROWID, where each row over 1 KB takes an overflow page of 4 KB.
@@ -120,7 +119,6 @@ class SQLite(Database):
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
-        connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
         return connection
 
     @contextmanager
