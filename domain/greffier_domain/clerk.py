@@ -46,7 +46,7 @@ NO_ENTERED_DICE = Refusal(
     "forbidden",
 )
 
-_ID = re.compile(r'"([\w-]+)"(?!:)')
+_ID = re.compile(r'"([0-9a-z]++)"(?!:)')
 """In JSON, any value that could be an id."""
 
 

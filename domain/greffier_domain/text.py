@@ -38,17 +38,17 @@ class Text:
         self,
         language: Language,
         values: Mapping[str, Any],
-        words: Words | None = None,
-        names: Mapping[str, str] | None = None,
+        words: Words = _NONE,
+        names: Mapping[str, str] = _NONE,
     ) -> str:
         out = ""
         for optional, fields, tail in _compile(self.fr if language == "fr" else self.en):
             piece = ""
             for before, field, style in fields:
                 value = values.get(field)
-                if optional and not value and _absent(value, style):
+                if optional and not value and (style == "?" or _absent(value, style)):
                     break
-                piece += before + _spell(value, style, language, words or _NONE, names or _NONE)
+                piece += before + _spell(value, style, language, words, names)
             else:
                 out += piece + tail
         return out
@@ -72,8 +72,6 @@ def _compile(template: str) -> tuple[_Segment, ...]:
 
 def _absent(empty: object, style: str) -> bool:
     """Zero is a value, and so is false where the template has a word for it."""
-    if style == "?":
-        return True
     return "|" not in style if empty is False else empty != 0
 
 

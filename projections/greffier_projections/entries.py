@@ -53,7 +53,7 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         view["rule"] = entry.rule
     if entry.on_behalf_of:
         view |= {"on_behalf_of": entry.on_behalf_of, "on_behalf_of_name": entry.names[entry.on_behalf_of]}
-        view["text"] += _ON_BEHALF.fill(language, {"author": entry.author, "member": entry.member}, None, entry.names)
+        view["text"] += _ON_BEHALF.fill(language, {"author": entry.author, "member": entry.member}, names=entry.names)
     if "warnings" in seen.result:
         told = [warning(Caution.load(caution), language) for caution in seen.result["warnings"]]
         view["result"] = {**seen.result, "warnings": told}

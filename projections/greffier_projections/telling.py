@@ -47,7 +47,8 @@ def tell(events: Iterable[SeenEvent], rule: str, result: Json, names: Mapping[st
                 roll = _roll(kind, event, cast, language)
                 telling.rolls.append(roll)
                 telling.phrases.append(_ROLL.fill(language, roll))
-            add_effect(kind.text, {"author": event.author, **event.data}, event.system, cast)
+            if kind.text:
+                add_effect(kind.text, {"author": event.author, **event.data}, event.system, cast)
         if len(told) < len(alike):
             add_effect(_MORE, {"count": len(alike) - len(told)}, None, names)
     command = registry.command(rule)
@@ -57,13 +58,13 @@ def tell(events: Iterable[SeenEvent], rule: str, result: Json, names: Mapping[st
 
 def _with_retired(names: Mapping[str, str], event: SeenEvent, language: Language) -> Mapping[str, str]:
     """An entry keeps the names of the characters in play, but its events may speak of one who has left."""
-    mentioned = _flatten([event.data.get(field) for field in character_fields(event.kind)])
+    mentioned = [found for field in character_fields(event.kind) for found in _flatten(event.data.get(field))]
     retired = {character: _RETIRED[language] for character in mentioned if character not in names}
     return {**names, **retired} if retired else names
 
 
 def _flatten(value: object) -> list[str]:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [found for item in value for found in _flatten(item)]
     return [value] if isinstance(value, str) else []
 

@@ -89,7 +89,8 @@ def audiences(entry: Entry, before: World, after: World) -> int:
 
 def changes_sight(keys: Iterable[str], before: World, after: World) -> bool:
     """Whether a character changed hands or secrecy, which alters how requests, scenes and duels read."""
-    return any(_secrecy(before.states.get(key)) != _secrecy(after.states.get(key)) for key in keys)
+    states = ((before.states.get(key), after.states.get(key)) for key in keys)
+    return any(old is not new and _secrecy(old) != _secrecy(new) for old, new in states)
 
 
 def _secrecy(state: object) -> tuple[bool, str | None] | None:

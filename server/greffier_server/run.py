@@ -21,7 +21,7 @@ _BACKLOG = 2048
 _SHUTDOWN_SECONDS = 10
 _GC_ALLOCATIONS = 20_000
 # While a slow thread holds the GIL, this is how long the event loop waits each time that it needs it back.
-_GIL_SWITCH_SECONDS = 0.0005
+_GIL_SWITCH_SECONDS = 0.0001
 
 
 def listen(host: str, port: int) -> socket.socket:

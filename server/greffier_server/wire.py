@@ -8,7 +8,6 @@ from greffier_domain import limits, registry
 from greffier_domain.entry import Sent
 from greffier_domain.invalid import WRONG_TYPE, malformed
 from greffier_domain.text import Text
-from greffier_domain.values import Id
 from greffier_server.problems import BAD_JSON, TOO_LARGE
 
 TOO_DEEP = malformed(
@@ -17,18 +16,9 @@ TOO_DEEP = malformed(
 
 
 class Envelope(Sent):
-    commitment: Id | None = None
+    """A command on the wire. The commitment is not stored with it, since it may rightly differ in a retry."""
 
-    def sent(self) -> Sent:
-        """Without the commitment, which may rightly differ when a command is sent again."""
-        return Sent(
-            id=self.id,
-            type=self.type,
-            args=self.args,
-            visibility=self.visibility,
-            dice=self.dice,
-            on_behalf_of=self.on_behalf_of,
-        )
+    commitment: str | None = None
 
 
 def read_json(raw: bytes) -> Any:
@@ -41,20 +31,24 @@ def read_json(raw: bytes) -> Any:
         raise BAD_JSON(cause=cause) from None
 
 
-def read_command(data: object) -> Envelope:
+def read_command(data: object) -> tuple[Sent, str | None]:
+    """An `Envelope`, as its command and its commitment."""
     require_storable(data)
-    envelope = Envelope.parse(data)
-    registry.command(envelope.type, internal=False)
-    return envelope
+    commitment = data.pop("commitment", None) if isinstance(data, dict) else None
+    if not (commitment is None or isinstance(commitment, str)):
+        raise WRONG_TYPE(expected=Text("un texte", "a text")).at("commitment")
+    sent = Sent.parse(data)
+    registry.command(sent.type, internal=False)
+    return sent, commitment
 
 
 def require_storable(value: object, path: str = "", depth: int = 1) -> None:
     """The journal holds no fractions, which have no one canonical spelling. Huge integers parse as fractions."""
     if isinstance(value, float):
         raise WRONG_TYPE(expected=Text("un nombre entier", "a whole number")).at(path[1 : limits.NAME_CHARS])
-    if isinstance(value, dict | list):
+    if isinstance(value, (dict, list)):
         if depth > limits.JSON_DEPTH:
             raise TOO_DEEP(limit=limits.JSON_DEPTH)
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if not isinstance(item, str | int):
+            if not isinstance(item, (str, int)):
                 require_storable(item, f"{path}.{key}", depth + 1)

@@ -17,9 +17,9 @@ router = APIRouter(tags=["Play"])
 @router.post(f"{CAMPAIGN}/commands", response_model=shapes.OneEntry, openapi_extra=COMMAND_BODY)
 async def send_command(request: Request, visit: Writing) -> Response:
     """Answers once the entry is durable. Sending the same id again gives the first entry."""
-    envelope = read_command(await read_data(request))
+    sent, commitment = read_command(await read_data(request))
     room, viewer, language = visit.room, visit.caller.viewer, visit.reader.language
-    entry = await room.submit(visit.caller, envelope.sent(), envelope.commitment)
+    entry = await room.submit(visit.caller, sent, commitment)
     if entry.seq == room.world.seq:  # Nothing can have amended it yet.
         return json_response({"entry": entry_view(entry, viewer, language)})
     return json_response({"entry": await asyncio.to_thread(Reader(room.journal, viewer, language).view, entry)})
@@ -31,6 +31,6 @@ async def preview(request: Request, visit: Reading) -> Response:
     viewer = visit.caller.viewer
     services(request).throttles.commands.take((visit.room.id, viewer.id, "preview"))
     data = await read_data(request)
-    envelope = read_command({"id": "preview", **data} if isinstance(data, dict) else data)
-    forecast, world = await visit.room.forecast(visit.caller, envelope.sent())
+    sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data)
+    forecast, world = await visit.room.forecast(visit.caller, sent)
     return json_response(preview_view(forecast, world, viewer, visit.reader.language))

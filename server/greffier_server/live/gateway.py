@@ -154,9 +154,9 @@ class Connection:
             self._gateway.throttles.commands.take((room.id, self.caller.viewer.id))
             if command is None:
                 raise NOT_A_COMMAND()
-            envelope = read_command(command)
-            entry = await room.submit(self.caller, envelope.sent(), envelope.commitment)
-            self.push(frame({"type": "result", "id": envelope.id, "seq": entry.seq}))
+            sent, commitment = read_command(command)
+            entry = await room.submit(self.caller, sent, commitment)
+            self.push(frame({"type": "result", "id": sent.id, "seq": entry.seq}))
         except (Refused, PersistenceError) as failure:
             identity = command.get("id") if isinstance(command, dict) else None
             self._complain(failure if isinstance(failure, Refused) else STORE_AWAY(), identity)
