@@ -8,7 +8,7 @@ import sys
 
 import uvicorn
 
-from greffier_domain import limits
+from greffier_domain import limits, registry
 from greffier_server import logs
 from greffier_server.app import create_app
 from greffier_server.live.shortcut import ShortcutProtocol
@@ -47,6 +47,7 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
         backlog=_BACKLOG,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
+    registry.commands()  # Imports every game now, rather than during the first player's roll.
     sys.setswitchinterval(_GIL_SWITCH_SECONDS)
     gc.set_threshold(_GC_ALLOCATIONS)
     gc.freeze()  # What is loaded by now lives for ever, so no collection needs to walk it again.
