@@ -19,4 +19,7 @@ const dice = {
 };
 
 const db = dir ? new FlatFile({ dir, logging: false }) : undefined;
-Server({ games: [dice], origins: false, db }).run({ port: { port: Number(port), host: "127.0.0.1" } });
+Server({ games: [dice], origins: false, db })
+  .run({ port: { port: Number(port), host: "127.0.0.1" } })
+  // Every two minutes the store would read all its files in search of expired keys, and die on a half-written one.
+  .then(() => db?.games.stopExpiredKeysInterval());

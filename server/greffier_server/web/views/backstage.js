@@ -89,7 +89,7 @@ function members() {
         {},
         presence(member),
         " ",
-        h("small", {}, sponsor ? t(`robot de ${nameOf(sponsor)}`, `${nameOf(sponsor)}’s bot`) : word(role)),
+        h("small", {}, sponsor ? t(`robot pour ${nameOf(sponsor)}`, `${nameOf(sponsor)}’s bot`) : word(role)),
       ),
       mayRule() && member !== table.me && button(t("Nouveau lien", "New link"), () => openRelink(member), "quiet"),
       mayRemove &&
