@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import expect_same_log, sent
+from tests.e2e.browser.seats import PHONE, expect_same_log, sent
 
 
 def test_a_contested_answer_is_corrected_and_all_three_screens_agree(party):
@@ -29,6 +29,16 @@ def test_a_contested_answer_is_corrected_and_all_three_screens_agree(party):
     expect(second.entry(seq).locator(".fate")).to_have_text("Corrected by MJ: Il dormait")
     expect(gm.prompts).to_be_empty()
     expect_same_log(table.api, gm, first, second)
+
+
+def test_the_consequences_stay_in_sight_under_a_long_correction_form(party):
+    table = party("arthurian")
+    seq = table.api.play("arthurian.act", {"character": table.characters[0], "gift": "combat"})["seq"]
+    gm = table.seat(table.api, **PHONE)
+    gm.go("Log")
+    gm.act_on(seq, "Correct")
+    expect(gm.dialog.get_by_text("No other entry is undone.")).to_be_in_viewport()
+    expect(gm.field("Reason")).not_to_be_in_viewport()
 
 
 def test_an_undo_shows_what_goes_with_it_and_a_value_tells_its_history(party):

@@ -55,7 +55,7 @@ async function openAmendment(type, entry) {
   const reason = reasonField(Object.values(table.live.contests).find((contest) => contest.entry === entry.seq)?.reason);
   const correction = type === "correct" ? await correctionField(entry) : undefined;
   const args = () => ({ entry: entry.seq, args: correction?.read() });
-  const outlook = h("div.outlook", { "aria-live": "polite" });
+  const outlook = h("div.outlook", { "aria-live": "polite", tabindex: 0 });
   /** @type {number[]} What the GM has been shown, and so agrees to. */
   let drop = [];
 
@@ -72,7 +72,8 @@ async function openAmendment(type, entry) {
     },
   );
   const { dialog } = openForm(titleOf(type, entry), {
-    content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node, outlook],
+    content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node],
+    summary: outlook,
     fields: { reason, "": correction },
     buttons: [
       { label: t("Confirmer", "Confirm"), run: () => send({ type, args: { ...args(), reason: reason.read(), drop } }) },

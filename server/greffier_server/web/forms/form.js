@@ -11,15 +11,16 @@ import { Problem } from "../link/http.js";
  * @property {Record<string, Field | undefined>} [fields] By the path under which a problem names them; "" is the rest.
  * @property {{ label: Child, run: () => Promise<unknown>, look?: string }[]} buttons The first answers to Enter.
  * @property {Child} [links]
+ * @property {Child} [summary] What to read before pressing a button. It stays in sight with them.
  * @property {() => void} [done]
  */
 
 /** @param {Plan} plan */
-export function form({ content, fields = {}, buttons, links, done }) {
+export function form({ content, fields = {}, buttons, links, summary, done }) {
   const controls = buttons.map(({ label, look }, index) =>
     h(`button.button.${look ?? (index ? "" : "primary")}`, { type: "submit", value: index }, label),
   );
-  const footer = h("div.buttons", {}, h("div.inline", {}, controls));
+  const footer = h("div.buttons", {}, summary, h("div.inline", {}, controls));
   const node = h("form", { novalidate: true, onsubmit: submit }, content, links, footer);
 
   /** @param {SubmitEvent} event */

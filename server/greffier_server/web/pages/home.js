@@ -126,7 +126,7 @@ function openRecovery({ id, name, gms }, key) {
       ),
     ),
     buttons: Object.entries(gms).map(([member, gm]) => ({
-      label: t(`Entrer comme ${gm}`, `Enter as ${gm}`),
+      label: t(`Entrer sous le nom « ${gm} »`, `Enter as ${gm}`),
       run: () => recover(member),
     })),
   });
