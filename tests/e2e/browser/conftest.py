@@ -8,13 +8,14 @@ from tests.conftest import missing
 from tests.e2e.browser.seats import Party, Seat
 
 AXE = Path(__file__).parents[3] / ".ci/web/node_modules/axe-core/axe.min.js"
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # The lightest first.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
 # Not for the whole session: Playwright holds the thread's event loop, which the asyncio tests need.
 @pytest.fixture(scope="module")
 def chromium():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     if found is None:
         missing("The browser tests need Chromium on the PATH: `apt install chromium`, or your system's equivalent.")
     with sync_playwright() as playwright:
