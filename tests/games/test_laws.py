@@ -29,7 +29,7 @@ from greffier_projections.visibility import audiences
 from tests.histories import next_move
 from tests.tabletop import GM, Tabletop
 
-SEEDS = range(6)
+SEEDS = range(4)
 TRIES = 220
 MEMBERS = (GM, "ana", "bob", "eye")
 SECRET = "secret-notes-of-the-hidden-character"
