@@ -43,3 +43,4 @@ class Throttles:
             limits.FAILED_LOGINS_PER_MINUTE, Text("accès refusés par minute", "failed logins per minute")
         )
         self.joins = per_minute(limits.JOINS_PER_MINUTE, Text("arrivées par minute", "joins per minute"))
+        self.searches = per_minute(limits.SEARCHES_PER_MINUTE, Text("consultations par minute", "searches per minute"))

@@ -74,7 +74,7 @@ async def create_campaign(request: Request, admin: AsAdmin) -> Response:
 @router.get("/api/v1/campaigns", response_model=shapes.Listings)
 async def campaigns(admin: AsAdmin) -> Response:
     """Needs the admin key."""
-    return json_response({"campaigns": await admin.hall.ponder(list_campaigns, admin.hall.database)})
+    return json_response({"campaigns": await admin.hall.ponder("admin", list_campaigns, admin.hall.database)})
 
 
 @router.get(f"{CAMPAIGN}/invitation", response_model=shapes.Invitation)
@@ -137,7 +137,7 @@ async def invites(request: Request, visit: AsGm) -> Response:
     base, shown = base_url(request), {}
     for role, invite in visit.room.keyring.invites(visit.world.register.invites).items():
         link = links.invite_link(base, visit.room.id, invite)
-        shown[role] = {"invite": invite, "link": link, "qr": await visit.hall.ponder(links.qr_code, link)}
+        shown[role] = {"invite": invite, "link": link, "qr": await visit.ponder(links.qr_code, link)}
     return json_response({"invites": shown, "local": links.is_local(base)})
 
 

@@ -1,6 +1,7 @@
 """What every route starts from: the request's language, its body, and who is calling."""
 
 import hmac
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
@@ -24,6 +25,7 @@ from greffier_server.storage.reading import Reader
 from greffier_server.throttle import Throttles
 from greffier_server.wire import read_json, require_storable
 
+T = TypeVar("T")
 ValueT = TypeVar("ValueT", bound=Value)
 
 CAMPAIGN = "/api/v1/campaigns/{id}"
@@ -51,6 +53,9 @@ class Visit:
     caller: Caller
     world: World
     reader: Reader
+
+    async def ponder(self, work: Callable[..., T], *args: Any) -> T:
+        return await self.hall.ponder((self.room.id, self.caller.viewer.id), work, *args)
 
 
 def services(request: Request) -> Services:
@@ -124,6 +129,19 @@ async def _writing(request: Request, room: AnyRoom, bearer: Bearer, lang: Lang =
 
 Reading = Annotated[Visit, Depends(_reading)]
 Writing = Annotated[Visit, Depends(_writing)]
+
+
+def count_search(request: Request, visit: Visit) -> None:
+    """A search is any read whose cost grows with the campaign."""
+    services(request).throttles.searches.take((visit.room.id, visit.caller.viewer.id))
+
+
+async def _searching(request: Request, visit: Reading) -> Visit:
+    count_search(request, visit)
+    return visit
+
+
+Searching = Annotated[Visit, Depends(_searching)]
 
 
 async def _as_gm(request: Request, visit: Reading) -> Visit:

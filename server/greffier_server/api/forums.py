@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from greffier_domain.merge import Json
 from greffier_projections.turns import duel_turns, waiting_for
-from greffier_server.api.context import CAMPAIGN, Reading, json_response
+from greffier_server.api.context import CAMPAIGN, Reading, Searching, json_response
 from greffier_server.api.extracts import DuelRecord
 from greffier_server.storage.reading import Filters
 
@@ -33,7 +33,7 @@ async def waiting(visit: Reading) -> Response:
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)
-async def turns(visit: Reading, duel: str) -> Response:
+async def turns(visit: Searching, duel: str) -> Response:
     """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
 
     def read() -> Json:
@@ -41,4 +41,4 @@ async def turns(visit: Reading, duel: str) -> Response:
         seen = (view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel)))
         return {"turns": duel_turns({seq: state.turn if state else None for seq, state in states.items()}, seen)}
 
-    return json_response(await visit.hall.ponder(read))
+    return json_response(await visit.ponder(read))

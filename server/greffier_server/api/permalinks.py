@@ -18,7 +18,7 @@ from greffier_projections.formats.report import Permalinks
 from greffier_projections.log import Log
 from greffier_projections.visibility import STRANGER
 from greffier_server.api.campaigns import base_url
-from greffier_server.api.context import CampaignId, Lang, Position, language_of, services
+from greffier_server.api.context import CampaignId, Lang, Position, address_of, language_of, services
 from greffier_server.api.extracts import DuelRecord, marked, read_log
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.reading import Filters
@@ -116,6 +116,7 @@ async def duel_page(
 
 
 async def _publish(request: Request, campaign: str, render: Callable[[_Window], str]) -> Response:
+    services(request).throttles.searches.take(address_of(request))
     hall, links = services(request).hall, permalinks_of(request, campaign)
     try:
         room = await hall.room(campaign)
@@ -127,7 +128,8 @@ async def _publish(request: Request, campaign: str, render: Callable[[_Window], 
         language = language_of(request)
         pages = PermalinkPages(campaign, world.register.name, language, links)
         window = _Window(journal, Log(journal, world, STRANGER, language), pages)
-        return HTMLResponse(await hall.ponder(render, window), headers=_HEADERS)
+        # Strangers wait in one line per campaign, however many addresses they come from.
+        return HTMLResponse(await hall.ponder(campaign, render, window), headers=_HEADERS)
     except Refused as refused:
         if refused.refusal.kind != "missing":
             raise

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Query, Response
+from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from greffier_domain import limits
@@ -16,7 +16,7 @@ from greffier_domain.merge import Json
 from greffier_projections.state import snapshot
 from greffier_projections.visibility import veil
 from greffier_server.api import shapes
-from greffier_server.api.context import CAMPAIGN, AsGm, Position, Reading, json_response
+from greffier_server.api.context import CAMPAIGN, AsGm, Position, Reading, Searching, count_search, json_response
 from greffier_server.problems import NOT_FOUND
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import NO_FILTERS, Filters
@@ -56,6 +56,7 @@ async def state(visit: Reading, at: Annotated[int | None, Query(ge=1, le=LATEST)
 
 @router.get(f"{CAMPAIGN}/entries", response_model=shapes.Page)
 async def entries(
+    request: Request,
     visit: Reading,
     filters: Filtered,
     after: Position = None,
@@ -65,8 +66,10 @@ async def entries(
 ) -> Response:
     """Ascending. `before` alone gives the latest page before it. With `at`, entries read as they did then."""
     reader = visit.reader if at is None else replace(visit.reader, journal=visit.reader.journal.until(at))
-    run = asyncio.to_thread if filters == NO_FILTERS else visit.hall.ponder
-    return json_response(await run(reader.page, after, before, limit, filters))
+    if filters == NO_FILTERS:
+        return json_response(await asyncio.to_thread(reader.page, after, before, limit, filters))
+    count_search(request, visit)
+    return json_response(await visit.ponder(reader.page, after, before, limit, filters))
 
 
 @router.get(f"{CAMPAIGN}/entries/{{seq}}", response_model=shapes.OneEntry)
@@ -94,7 +97,7 @@ async def duel(visit: Reading, duel: str) -> Response:
 
 @router.get(f"{CAMPAIGN}/characters/{{character}}/history", response_model=shapes.SheetHistory)
 async def sheet_history(
-    visit: Reading, character: str, field: Term = None, before: Position = None, limit: PageSize = 50
+    visit: Searching, character: str, field: Term = None, before: Position = None, limit: PageSize = 50
 ) -> Response:
     """Newest first: what happened to a character, or only what changed `field` (a dotted path in the sheet)."""
 
@@ -104,7 +107,7 @@ async def sheet_history(
         items = list(islice(visit.reader.sheet_history(character, field, before), limit + 1))
         return {"history": items[:limit], "more": len(items) > limit}
 
-    return json_response(await visit.hall.ponder(read))
+    return json_response(await visit.ponder(read))
 
 
 @router.get(
@@ -112,8 +115,9 @@ async def sheet_history(
     response_class=StreamingResponse,
     responses={200: {"description": "The campaign file.", "content": {"application/x-ndjson": {}}}},
 )
-async def export(visit: AsGm) -> Response:
+async def export(request: Request, visit: AsGm) -> Response:
     """GM only. It holds every secret of play, but no token and no unused seed."""
+    count_search(request, visit)
     lines = export_lines(visit.reader.journal)
     return StreamingResponse(
         iter(lambda: b"".join(islice(lines, _LINES_PER_CHUNK)), b""),

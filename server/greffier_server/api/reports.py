@@ -17,7 +17,7 @@ from greffier_projections.formats.report import Report, duel_title, find_zone
 from greffier_projections.log import Log
 from greffier_projections.sheet_tables import sheet_tables
 from greffier_projections.statistics import dice_statistics
-from greffier_server.api.context import CAMPAIGN, Position, Reading, Visit, json_response
+from greffier_server.api.context import CAMPAIGN, Position, Searching, Visit, json_response
 from greffier_server.api.extracts import DuelRecord, find_session, marked, read_log
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Filtered, Term
@@ -74,7 +74,7 @@ async def _zone(tz: Annotated[Term, Query(description="An IANA time zone. By def
 )
 async def log(
     request: Request,
-    visit: Reading,
+    visit: Searching,
     filters: Filtered,
     zone: Annotated[tzinfo, Depends(_zone)],
     format: FormatName = "text",
@@ -89,15 +89,15 @@ async def log(
         raise NO_SHORT_FORM(format=format).at("short")
     end = visit.world.seq + 1
     span = range((after or 0) + 1, end if before is None else min(before, end))
-    pieces = write(await visit.hall.ponder(_report, request, visit, filters, span, zone))
+    pieces = write(await visit.ponder(_report, request, visit, filters, span, zone))
     # The first chunk is read before the reply begins, so that a store that is away still gets its 503.
-    first = await visit.hall.ponder(_chunk, pieces)
+    first = await visit.ponder(_chunk, pieces)
 
     async def chunks() -> AsyncIterator[str]:
         chunk = first
         while chunk:
             yield chunk
-            chunk = await visit.hall.ponder(_chunk, pieces)
+            chunk = await visit.ponder(_chunk, pieces)
 
     headers = {
         "Cache-Control": "no-store",
@@ -138,7 +138,7 @@ def _report(request: Request, visit: Visit, filters: Filters, span: range, zone:
 
 
 @router.get(f"{CAMPAIGN}/statistics", response_model=Statistics)
-async def statistics(visit: Reading, session: Term = None) -> Response:
+async def statistics(visit: Searching, session: Term = None) -> Response:
     """Each member's dice, observed against expected, from the rolls that the caller may see. Undone rolls count."""
     journal = visit.reader.journal
 
@@ -149,4 +149,4 @@ async def statistics(visit: Reading, session: Term = None) -> Response:
             (roll for roll in rolls if not session or roll[0].session == session), visit.caller.viewer
         )
 
-    return json_response(await visit.hall.ponder(count))
+    return json_response(await visit.ponder(count))

@@ -19,7 +19,16 @@ from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.entries import entry_view
 from greffier_server.api.campaigns import IdempotencyKey
-from greffier_server.api.context import CAMPAIGN, Lang, Reading, Visit, Writing, json_response, language_of, read_bytes
+from greffier_server.api.context import (
+    CAMPAIGN,
+    Lang,
+    Searching,
+    Visit,
+    Writing,
+    json_response,
+    language_of,
+    read_bytes,
+)
 from greffier_server.problems import NOT_FOUND
 from greffier_server.rosters.reading import read_roster
 from greffier_server.rosters.writing import Format, TableFormat, write_roster, write_template
@@ -73,7 +82,7 @@ async def import_characters(
 ) -> Response:
     """A CSV, xlsx or JSON file: all of its characters, or none. With `preview`, gives `sheets` and stores nothing."""
     game, viewer, language = _game(visit, system), visit.caller.viewer, visit.reader.language
-    roster = await visit.hall.ponder(read_roster, await read_bytes(request, limits.ROSTER_BYTES), game)
+    roster = await visit.ponder(read_roster, await read_bytes(request, limits.ROSTER_BYTES), game)
     sheets = [character.dump() for character in roster.characters]
     sent = Sent(
         id=f"import-{sha256((idempotency_key or secrets.token_hex()).encode()).hexdigest()[:32]}",
@@ -90,14 +99,14 @@ async def import_characters(
         warnings += [_ALREADY_THERE.fill(language, sheet) for sheet in sheets if fold(sheet["name"]) in present]
     else:
         entry = await visit.room.submit(visit.caller, sent)
-    result = (await visit.hall.ponder(entry_view, entry, viewer, language))["result"]
+    result = (await visit.ponder(entry_view, entry, viewer, language))["result"]
     outcome = {"characters": [], "sheets": sheets} if preview else {"characters": result["characters"]}
     return json_response({**outcome, "warnings": warnings + result.get("warnings", [])})
 
 
 @router.get(f"{CAMPAIGN}/characters/export", response_class=Response, responses=_A_FILE)
 async def export_characters(
-    visit: Reading, system: GameKey = None, format: Format = "csv", character: str | None = None
+    visit: Searching, system: GameKey = None, format: Format = "csv", character: str | None = None
 ) -> Response:
     """The sheets of one game that the caller may see, by name; or that of one `character`."""
     chosen = visit.world.character(character) if character else None
@@ -105,7 +114,7 @@ async def export_characters(
     listed = sorted(_visible(visit, game, character), key=lambda each: fold(each.name))
     if character and not listed:
         raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
-    content = await visit.hall.ponder(write_roster, listed, game, format, visit.reader.language)
+    content = await visit.ponder(write_roster, listed, game, format, visit.reader.language)
     return _download(content, f"{game.key}-roster", format)
 
 

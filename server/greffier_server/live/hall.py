@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from itertools import count
@@ -42,6 +42,7 @@ class Hall:
         self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: OrderedDict[str, Room] = OrderedDict()
         self._slow = ThreadPoolExecutor(_SLOW_THREADS, "greffier-slow")
+        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._disputes = ThreadPoolExecutor(_SLOW_THREADS, "greffier-disputes")
         self._tasks: set[asyncio.Task[None]] = set()
         self._bus: Bus | None = None
@@ -78,12 +79,16 @@ class Hall:
             self._recent.popitem(last=False)
         return room
 
-    async def ponder(self, work: Callable[..., T], *args: Any) -> T:
-        """Run long work, such as a report, where it holds up neither the loop nor quick reads."""
-        return await asyncio.get_running_loop().run_in_executor(self._slow, work, *args)
+    async def ponder(self, asker: Hashable, work: Callable[..., T], *args: Any) -> T:
+        """Run long work, such as a report, where it holds up neither the loop nor quick reads.
+
+        One asker's work runs a piece at a time, so that nobody can fill the threads that every table shares.
+        """
+        async with self._turns.setdefault(asker, asyncio.Lock()):
+            return await asyncio.get_running_loop().run_in_executor(self._slow, work, *args)
 
     async def deliberate(self, work: Callable[..., T], *args: Any) -> T:
-        """The same for deciding a slow command, such as an undo, which no queue of reports may delay."""
+        """Decide a slow command, such as an undo, on threads where no queue of reports can delay it."""
         return await asyncio.get_running_loop().run_in_executor(self._disputes, work, *args)
 
     def hint(self, *hint: str) -> None:
