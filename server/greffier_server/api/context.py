@@ -54,8 +54,13 @@ class Visit:
     world: World
     reader: Reader
 
+    @property
+    def who(self) -> tuple[str, str]:
+        """The member, among those of every campaign: what rates and turns are counted by."""
+        return self.room.id, self.caller.viewer.id
+
     async def ponder(self, work: Callable[..., T], *args: Any) -> T:
-        return await self.hall.ponder((self.room.id, self.caller.viewer.id), work, *args)
+        return await self.hall.ponder(self.who, work, *args)
 
 
 def services(request: Request) -> Services:
@@ -123,7 +128,7 @@ async def _reading(request: Request, room: AnyRoom, bearer: Bearer, lang: Lang =
 async def _writing(request: Request, room: AnyRoom, bearer: Bearer, lang: Lang = None) -> Visit:
     # No refresh: the write path checks the head and the token itself.
     visit = await _visit(request, room, bearer)
-    services(request).throttles.commands.take((room.id, visit.caller.viewer.id))
+    services(request).throttles.commands.take(visit.who)
     return visit
 
 
@@ -133,7 +138,7 @@ Writing = Annotated[Visit, Depends(_writing)]
 
 def count_search(request: Request, visit: Visit) -> None:
     """A search is any read whose cost grows with the campaign."""
-    services(request).throttles.searches.take((visit.room.id, visit.caller.viewer.id))
+    services(request).throttles.searches.take(visit.who)
 
 
 async def _searching(request: Request, visit: Reading) -> Visit:

@@ -29,7 +29,7 @@ async def send_command(request: Request, visit: Writing) -> Response:
 async def preview(request: Request, visit: Reading) -> Response:
     """The odds of a roll, the dependants of an undo, and the patch when no die is needed. `id` may be left out."""
     viewer = visit.caller.viewer
-    services(request).throttles.commands.take((visit.room.id, viewer.id, "preview"))
+    services(request).throttles.commands.take((*visit.who, "preview"))
     data = await read_data(request)
     sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data)
     forecast, world = await visit.room.forecast(visit.caller, sent)
