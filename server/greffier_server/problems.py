@@ -38,6 +38,14 @@ BAD_INVITE = Refusal(
     ),
     "forbidden",
 )
+NOT_FOR_BOTS = Refusal(
+    "gm_only",
+    Text(
+        "Un robot ne gère ni les invitations, ni les liens, ni les autres robots.",
+        "A bot may not handle invites, links or other bots.",
+    ),
+    "forbidden",
+)
 UNKNOWN_CAMPAIGN = Refusal(
     "unknown_campaign", Text("Cette campagne n’existe pas ici.", "There is no such campaign here."), "missing"
 )

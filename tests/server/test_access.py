@@ -8,7 +8,8 @@ from greffier_domain import registry
 from tests.serving import ADMIN_KEY, Member
 
 C = "/api/v1/campaigns/{id}"
-GMS = {"gm"}
+GMS = {"gm", "gm's bot"}
+BOTS = {"gm's bot", "owner's bot"}
 OWNERS = GMS | {"owner", "owner's bot"}
 PLAYERS = OWNERS | {"other player"}
 MEMBERS = PLAYERS | {"spectator"}
@@ -23,10 +24,10 @@ ROUTES = {
     f"POST {C}/members/{{member}}/recover": ADMIN,
     f"GET {C}/invitation": INVITED,
     f"POST {C}/members": ANYONE,  # The invite is in the body.
-    f"POST {C}/members/{{member}}/token": GMS,
-    f"GET {C}/invites": GMS,
+    f"POST {C}/members/{{member}}/token": GMS - BOTS,
+    f"GET {C}/invites": GMS - BOTS,
     f"GET {C}/export": GMS,
-    f"POST {C}/bots": PLAYERS - {"owner's bot"},
+    f"POST {C}/bots": PLAYERS - BOTS,
     f"POST {C}/commands": PLAYERS,
     f"POST {C}/preview": PLAYERS,
     f"POST {C}/characters/import": PLAYERS,
@@ -113,6 +114,7 @@ def set_stage(server):
         "other player": gm.invite("Other").token,
         "owner's bot": owner.request("POST", "bots", json={"name": "Bot"}).json()["token"],
         "owner": owner.token,
+        "gm's bot": gm.request("POST", "bots", json={"name": "GM bot"}).json()["token"],
         "gm": gm.token,
     }
     characters = {game: [owner.create(game, name) for name in ("Una", "Duo")] for game in registry.systems()}

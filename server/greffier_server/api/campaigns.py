@@ -8,7 +8,7 @@ from greffier_domain import limits
 from greffier_domain.clerk import SPECTATOR
 from greffier_domain.commands.membership import SystemKeys
 from greffier_domain.merge import Json
-from greffier_domain.refusals import GM_ONLY, Refused
+from greffier_domain.refusals import Refused
 from greffier_domain.values import Id, Name, Value
 from greffier_server import links
 from greffier_server.api import shapes
@@ -16,13 +16,14 @@ from greffier_server.api.context import (
     CAMPAIGN,
     AnyRoom,
     AsAdmin,
-    AsGm,
+    AsGmInPerson,
     Bearer,
     Reading,
     Writing,
     address_of,
     json_response,
     read_value,
+    require_person,
     services,
 )
 from greffier_server.api.openapi import body
@@ -108,15 +109,14 @@ async def add_bot(request: Request, visit: Writing) -> Response:
     viewer = visit.caller.viewer
     if visit.world.register.members[viewer.id].role == "spectator":
         raise SPECTATOR()
-    if viewer.id != viewer.member:  # Or a revoked bot could live on through those that it made.
-        raise GM_ONLY(what="bots")
+    require_person(visit)
     granted = await access.add_bot(visit.room, visit.caller, (await read_value(request, NewBot)).name)
     return json_response(_access(request, visit.room, granted), 201)
 
 
 @router.post(f"{CAMPAIGN}/members/{{member}}/token", status_code=201, response_model=shapes.Relinked)
-async def renew_link(request: Request, visit: AsGm, member: str) -> Response:
-    """GM only. A new link for a member; the old one stops working."""
+async def renew_link(request: Request, visit: AsGmInPerson, member: str) -> Response:
+    """GM only, and no bot. A new link for a member; the old one stops working."""
     return _relinked(request, visit.room, await access.renew_link(visit.room, member, visit.caller))
 
 
@@ -132,8 +132,8 @@ def _relinked(request: Request, room: Room, granted: access.Granted) -> Response
 
 
 @router.get(f"{CAMPAIGN}/invites", response_model=shapes.Invites)
-async def invites(request: Request, visit: AsGm) -> Response:
-    """GM only. `qr` is an image's data URI. `local` warns that the links work on the server's machine alone."""
+async def invites(request: Request, visit: AsGmInPerson) -> Response:
+    """GM only, and no bot. `qr` is a data URI. `local` warns that the links work on the server's machine alone."""
     base, shown = base_url(request), {}
     for role, invite in visit.room.keyring.invites(visit.world.register.invites).items():
         link = links.invite_link(base, visit.room.id, invite)

@@ -17,7 +17,7 @@ from greffier_domain.world import World
 from greffier_server.live.audience import Caller
 from greffier_server.live.hall import Hall
 from greffier_server.live.room import Room
-from greffier_server.problems import BAD_ADMIN_KEY, TOO_LARGE, preferred_language
+from greffier_server.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_LARGE, preferred_language
 from greffier_server.settings import Settings
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.keyring import digest
@@ -156,6 +156,20 @@ async def _as_gm(request: Request, visit: Reading) -> Visit:
 
 
 AsGm = Annotated[Visit, Depends(_as_gm)]
+
+
+def require_person(visit: Visit) -> None:
+    """A bot never gets a credential, or its access could outlive its removal."""
+    if visit.caller.viewer.id != visit.caller.viewer.member:
+        raise NOT_FOR_BOTS()
+
+
+async def _as_gm_in_person(visit: AsGm) -> Visit:
+    require_person(visit)
+    return visit
+
+
+AsGmInPerson = Annotated[Visit, Depends(_as_gm_in_person)]
 
 
 async def _as_admin(request: Request, bearer: Bearer, lang: Lang = None) -> Services:
