@@ -117,6 +117,36 @@ def test_a_failed_backup_leaves_the_last_one_as_it_was(saved, store, monkeypatch
     assert (list(saved.parent.iterdir()), saved.read_bytes()) == ([saved], last)
 
 
+@pytest.mark.parametrize("rolls", range(4))
+def test_a_store_that_lost_its_last_bytes_does_not_replace_a_good_backup(saved, new_store, rolls):
+    source, last = Path(new_store("sqlite")), saved.read_bytes()
+    stage(str(source), rolls)
+    source.write_bytes(source.read_bytes()[:-100])
+    with pytest.raises((UnusableStore, OperationalError), match=r"damaged|malformed"):
+        admin(source, "backup", saved)
+    assert (list(saved.parent.iterdir()), saved.read_bytes()) == ([saved], last)
+
+
+@pytest.mark.parametrize(
+    ("rows", "change", "cause"),
+    [
+        (f"topic = '{ENTRY_TOPIC}' AND originator_version = 3", "state", "entry 3 of the campaign"),
+        ("topic = 'CharacterCreated'", "state", "a row of greffier_events is unreadable"),
+        (f"topic = '{SECRET_TOPIC}'", "state", "a row of greffier_events is unreadable"),
+        (f"topic = '{SECRET_TOPIC}'", None, "has lost its keyring"),
+    ],
+)
+def test_a_store_with_a_damaged_row_does_not_replace_a_good_backup(saved, store, rows, change, cause):
+    last = saved.read_bytes()
+    stage(store)
+    with open_database(store) as database:
+        statement = f"UPDATE {EVENTS} SET state = substr(state, 1, 90)" if change else f"DELETE FROM {EVENTS}"
+        database._query(f"{statement} WHERE {rows}", write=True)
+    with pytest.raises(UnusableStore, match=cause):
+        admin(store, "backup", saved)
+    assert saved.read_bytes() == last
+
+
 def test_a_backup_never_overwrites_the_store(saved):
     rows = all_rows(saved)
     with pytest.raises(UnusableStore, match="is a database in use"):

@@ -14,12 +14,16 @@ from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.ledger import Rows
+from greffier_server.storage.soundness import find_damage
 from greffier_server.storage.sqlite import SQLite
 from greffier_server.storage.transfer import table_rows
 
 
 def back_up(database: Database, path: Path) -> list[str]:
-    """Replace `path`, in one step, with the store as of one moment. Gives the campaigns that it holds."""
+    """Replace `path`, in one step, with the store as of one moment. Gives the campaigns that it holds.
+
+    A damaged store is refused, so that it never replaces a good backup.
+    """
     if Path(f"{path.resolve()}-wal").exists():
         raise UnusableStore(f"{path} is a database in use, which a backup would overwrite")
     if path.is_dir() or not path.parent.is_dir():
@@ -27,7 +31,8 @@ def back_up(database: Database, path: Path) -> list[str]:
     with tempfile.TemporaryDirectory(prefix=".greffier-backup-", dir=path.parent) as scratch:
         partial = Path(scratch) / "backup.sqlite3"
         with SQLite(partial) as copy:
-            copy.load(database.dump())
+            if damage := database.structural_damage() or _copy_and_check(database, copy):
+                raise UnusableStore(f"the store is damaged, so nothing was written to {path}: {damage}")
             _copy_settings(database, copy)
             campaigns = copy.campaigns()
         with closing(sqlite3.connect(partial)) as connection:
@@ -35,6 +40,12 @@ def back_up(database: Database, path: Path) -> list[str]:
         partial.replace(path)
     _sync_folder(path.parent)
     return campaigns
+
+
+def _copy_and_check(database: Database, copy: Database) -> str | None:
+    """The copy is what gets checked, since play may change the store meanwhile."""
+    copy.load(database.dump())
+    return find_damage(copy)
 
 
 @contextmanager

@@ -68,6 +68,10 @@ class Database(ABC):
     def moved(self, heads: Mapping[UUID, int]) -> list[UUID]:
         """Those of the streams that have an event after the given version."""
 
+    def structural_damage(self) -> str | None:
+        """What the engine finds wrong with its own pages, if it would otherwise read them without complaint."""
+        return None
+
     @abstractmethod
     def close(self) -> None: ...
 

@@ -103,6 +103,11 @@ class SQLite(Database):
         rows = self._query(statement, (_json({stream.hex: version for stream, version in heads.items()}),))
         return [UUID(stream) for (stream,) in rows]
 
+    def structural_damage(self) -> str | None:
+        with self._own_connection() as connection:
+            (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+        return None if verdict == "ok" else " ".join(verdict.split())
+
     def close(self) -> None:
         self._datastore.close()
         self._writer.close()
