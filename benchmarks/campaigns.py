@@ -4,7 +4,8 @@ import random
 import secrets
 from dataclasses import dataclass
 
-from greffier_domain import clerk, registry
+from greffier_domain import registry
+from greffier_domain.journal import clerk
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import new_token

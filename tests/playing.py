@@ -10,7 +10,7 @@ import httpx
 import orjson
 from websockets.exceptions import WebSocketException
 
-from greffier_domain.merge import merge
+from greffier_domain.support.merge import merge
 from tests.serving import eventually
 
 ROLL = {"notation": "3d6"}

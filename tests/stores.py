@@ -4,7 +4,7 @@ import io
 
 import orjson
 
-from greffier_domain.proof import canonical
+from greffier_domain.support.proof import canonical
 from greffier_projections.audit import Audit
 from greffier_projections.campaign_file import CampaignFile
 from greffier_projections.spool import Spool

@@ -5,10 +5,12 @@ import io
 
 import pytest
 
-from greffier_domain import clerk, proof, registry
+from greffier_domain import registry
 from greffier_domain.commands.requests import follow_up
-from greffier_domain.entry import Sent
+from greffier_domain.journal import clerk
+from greffier_domain.journal.entry import Sent
 from greffier_domain.refusals import Refused
+from greffier_domain.support import proof
 from greffier_projections.campaign_file import Header
 from greffier_projections.entries import entry_view, preview_view
 from greffier_projections.spool import Spool

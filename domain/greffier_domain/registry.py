@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from greffier_domain import limits
-from greffier_domain.invalid import malformed
-from greffier_domain.names import nearest
+from greffier_domain.support.names import nearest
+from greffier_domain.support.validation import malformed
 from greffier_domain.text import Words
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def systems() -> dict[str, "System"]:
 @cache
 def core() -> "System":
     """The commands and events that belong to no game, as a system whose key is ""."""
-    found: System = import_module("greffier_domain.core").CORE
+    found: System = import_module("greffier_domain.commands.core").CORE
     return found
 
 

@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Literal
 
 from greffier_domain import registry
 from greffier_domain.dice import Dice, DieNeeded
-from greffier_domain.entry import Fact, Sight
 from greffier_domain.events import Event
-from greffier_domain.invalid import malformed
-from greffier_domain.merge import Json, merge
+from greffier_domain.journal.entry import Fact, Sight
 from greffier_domain.refusals import GM_ONLY, Refusal
 from greffier_domain.state import system_of
+from greffier_domain.support.merge import Json, merge
+from greffier_domain.support.validation import malformed
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import Value

@@ -19,7 +19,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field
 from typing import Any, Literal
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 
 Caption = str | Text

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_validator
 
 from greffier_domain import registry
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_domain.values import CharacterId, Flag, Overt, Prose, Value
 

@@ -7,10 +7,10 @@ from types import ModuleType
 from typing import TypeVar
 
 from greffier_domain.events import Event
-from greffier_domain.merge import Json
 from greffier_domain.rules import Command
 from greffier_domain.screen import Screen
 from greffier_domain.state import DuelState, Memory, Options, Shared, Sheet, Staged
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Text, Words
 
 T = TypeVar("T")

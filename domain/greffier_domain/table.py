@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from greffier_domain import registry
 from greffier_domain.events import DuelT, Event, SharedT, SheetT, StagedT
-from greffier_domain.names import nearest
+from greffier_domain.journal.world import States
 from greffier_domain.refusals import NOT_YOURS, Refusal
 from greffier_domain.state import (
     PLAY,
@@ -21,11 +21,11 @@ from greffier_domain.state import (
     Visibility,
     system_of,
 )
+from greffier_domain.support.names import nearest
 from greffier_domain.text import Text
-from greffier_domain.world import States
 
 if TYPE_CHECKING:
-    from greffier_domain.history import History
+    from greffier_domain.journal.history import History
 
 MemoryT = TypeVar("MemoryT", bound=Memory)
 OptionsT = TypeVar("OptionsT", bound=Options)

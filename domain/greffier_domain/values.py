@@ -27,9 +27,9 @@ from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, core_schema
 
 from greffier_domain import limits
-from greffier_domain.invalid import CONTROL_CHARACTER, OUT_OF_RANGE, WRONG_LENGTH, explain
-from greffier_domain.merge import Json
-from greffier_domain.names import fold, require_distinct
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold, require_distinct
+from greffier_domain.support.validation import CONTROL_CHARACTER, OUT_OF_RANGE, WRONG_LENGTH, explain
 
 T = TypeVar("T")
 _INPUT = object()

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from greffier_domain import clerk, proof, registry
-from greffier_domain.entry import Entry, Sent
+from greffier_domain import registry
+from greffier_domain.journal import clerk
+from greffier_domain.journal.deciding import rules_version
+from greffier_domain.journal.entry import Entry, Sent
 from greffier_domain.refusals import Refused
-from greffier_domain.steps import rules_version
+from greffier_domain.support import proof
 from greffier_projections.campaign_file import CampaignFile, Unsound
 from greffier_projections.spool import Spool
 

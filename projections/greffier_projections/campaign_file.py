@@ -7,11 +7,12 @@ from typing import IO, Any, Literal
 
 import orjson
 
-from greffier_domain import limits, proof
-from greffier_domain.entry import split_line, with_hash
+from greffier_domain import limits
+from greffier_domain.journal.entry import split_line, with_hash
+from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_domain.refusals import Refused
+from greffier_domain.support import proof
 from greffier_domain.values import Positive, Seq, Value
-from greffier_domain.world import CAMPAIGN_ID
 
 FORMAT_VERSION = 1
 

@@ -1,9 +1,9 @@
 """The games, described as data: enough for a client that knows none of them to build its screens and forms."""
 
 from greffier_domain import registry
-from greffier_domain.merge import Json
 from greffier_domain.rules import Command, GroupCommand
 from greffier_domain.state import CampaignOptions
+from greffier_domain.support.merge import Json
 from greffier_domain.system import System
 
 

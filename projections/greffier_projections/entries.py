@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from greffier_domain import registry
-from greffier_domain.clerk import Forecast
-from greffier_domain.entry import Entry
-from greffier_domain.history import Mark, stands
-from greffier_domain.merge import Json
+from greffier_domain.journal.clerk import Forecast
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import Mark, stands
+from greffier_domain.journal.world import World
 from greffier_domain.state import Caution, system_of
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_domain.world import World
 from greffier_projections.state import state_patch
 from greffier_projections.telling import Telling, tell, warning
 from greffier_projections.visibility import SeenEvent, SeenStep, Viewer, changed_by, disclose, disclose_odds

@@ -6,12 +6,12 @@ from datetime import datetime
 
 from greffier_domain import registry
 from greffier_domain.dice import Die
-from greffier_domain.entry import Entry
-from greffier_domain.history import History, Mark, stands
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import History, Mark, stands
+from greffier_domain.journal.world import World
 from greffier_domain.state import system_of
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_domain.world import World
 from greffier_projections.entries import entry_view
 from greffier_projections.seating import Seating
 from greffier_projections.telling import tell

@@ -1,10 +1,10 @@
 """Who is a GM and who plays whom, followed along the journal without working out any sheet."""
 
+from greffier_domain.amendments.rewrite import Restored
 from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated
 from greffier_domain.commands.membership import MemberJoined
-from greffier_domain.entry import Entry
-from greffier_domain.undo import Restored
-from greffier_domain.world import World
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
 
 _MOVES = tuple(kind.__name__ for kind in (MemberJoined, CharacterCreated, CharacterUpdated, Restored))
 _STORED_MOVES = tuple(f'"{name}"'.encode() for name in _MOVES)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from greffier_domain.merge import Json
 from greffier_domain.state import CharacterState
+from greffier_domain.support.merge import Json
 from greffier_projections.visibility import Viewer
 
 _TOLD = ("seq", "hidden", "at", "author", "author_name", "text", "status")

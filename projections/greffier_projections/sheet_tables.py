@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from greffier_domain import registry
-from greffier_domain.merge import Json
-from greffier_domain.names import fold
+from greffier_domain.journal.world import World
 from greffier_domain.state import CharacterState
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
 from greffier_domain.text import Language, Text, Words
-from greffier_domain.world import World
 from greffier_projections.visibility import Viewer
 
 ABSENT = "—"

@@ -8,9 +8,9 @@ from typing import Self
 
 import orjson
 
-from greffier_domain.entry import Entry
-from greffier_domain.history import Mark, marks_made_by
-from greffier_domain.world import World
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import Mark, marks_made_by
+from greffier_domain.journal.world import World
 
 _CHECKPOINT_ENTRIES = 128
 _IN_MEMORY_BYTES = 1 << 20

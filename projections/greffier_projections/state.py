@@ -4,10 +4,10 @@ from collections.abc import Collection, Container
 from typing import cast
 
 from greffier_domain.commands.membership import flat_options
-from greffier_domain.entry import Entry
-from greffier_domain.merge import Json, diff
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
 from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, Request, SceneState
-from greffier_domain.world import World
+from greffier_domain.support.merge import Json, diff
 from greffier_projections.visibility import Viewer, changes_sight, veil, veil_args
 
 

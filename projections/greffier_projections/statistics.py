@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import erfc, exp, lgamma, log, sqrt
 
-from greffier_domain.merge import Json
-from greffier_domain.names import fold
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
 from greffier_projections.log import Marked
 from greffier_projections.visibility import Viewer
 

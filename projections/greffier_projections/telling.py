@@ -7,8 +7,8 @@ from operator import attrgetter
 
 from greffier_domain import limits, registry
 from greffier_domain.events import Roll
-from greffier_domain.merge import Json
 from greffier_domain.state import Caution, system_of
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_domain.values import character_fields
 from greffier_projections.visibility import SeenEvent

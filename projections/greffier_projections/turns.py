@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from greffier_domain.merge import Json
+from greffier_domain.journal.world import World
 from greffier_domain.state import DuelState, Request
-from greffier_domain.world import World
+from greffier_domain.support.merge import Json
 from greffier_projections.visibility import Viewer
 
 

@@ -10,19 +10,19 @@ from functools import cache
 from typing import Any
 
 from greffier_domain import registry
-from greffier_domain.clerk import Forecast
+from greffier_domain.amendments.rewrite import Restored
 from greffier_domain.dice import Die
-from greffier_domain.entry import Entry, Fact, Sight
 from greffier_domain.events import Event
-from greffier_domain.history import Mark, Step, amendment_of, sight_now
-from greffier_domain.merge import Json
+from greffier_domain.journal.clerk import Forecast
+from greffier_domain.journal.entry import Entry, Fact, Sight
+from greffier_domain.journal.history import Mark, Step, amendment_of, sight_now
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Odds
 from greffier_domain.state import PLAY, REGISTER, CharacterState, Contest, Register, Request
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
-from greffier_domain.undo import Restored
 from greffier_domain.values import OVERT, Value
-from greffier_domain.world import World
 
 WITHHELD = Refusal(
     "refused",

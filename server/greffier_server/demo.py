@@ -4,9 +4,9 @@ import secrets
 from dataclasses import dataclass
 
 from greffier_domain.commands.membership import CreateCampaign, Join
-from greffier_domain.entry import Entry
-from greffier_domain.merge import Json
-from greffier_domain.script import Cast
+from greffier_domain.journal.entry import Entry
+from greffier_domain.support.merge import Json
+from greffier_domain.support.script import Cast
 from greffier_domain.system import System
 from greffier_server.storage.database import Database
 from greffier_server.storage.draft import Draft, by_server

@@ -2,8 +2,8 @@
 
 from http import HTTPStatus
 
-from greffier_domain.merge import Json
 from greffier_domain.refusals import Kind, Refusal, Refused
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 
 BAD_JSON = Refusal(

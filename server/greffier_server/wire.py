@@ -5,8 +5,8 @@ from typing import Any
 import orjson
 
 from greffier_domain import limits, registry
-from greffier_domain.entry import Sent
-from greffier_domain.invalid import WRONG_TYPE, malformed
+from greffier_domain.journal.entry import Sent
+from greffier_domain.support.validation import WRONG_TYPE, malformed
 from greffier_domain.text import Text
 from greffier_server.problems import BAD_JSON, TOO_LARGE
 

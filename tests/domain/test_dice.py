@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from greffier_domain import proof
 from greffier_domain.dice import ServerDice
+from greffier_domain.support import proof
 
 
 @pytest.mark.parametrize(("shown", "face"), [("00+0", 100), ("00+2", 2), ("90+0", 90), ("40 + 2", 42), ("42", 42)])

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greffier_domain.merge import diff, merge
-from greffier_domain.names import fold
+from greffier_domain.support.merge import diff, merge
+from greffier_domain.support.names import fold
 
 KEYS = st.sampled_from("abc")
 LEAVES = st.integers(2, 4) | st.booleans() | st.lists(st.integers(0, 1), max_size=2)

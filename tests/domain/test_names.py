@@ -1,7 +1,7 @@
 import pytest
 
-from greffier_domain.names import find_key, fold, require_distinct
 from greffier_domain.refusals import Refused
+from greffier_domain.support.names import find_key, fold, require_distinct
 from greffier_domain.text import same
 
 KNOWN = ["Épée d’Œil", "Arc"]

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from greffier_domain import limits, proof, registry
+from greffier_domain import limits, registry
 from greffier_domain.dice import ServerDice
+from greffier_domain.support import proof
 from tests.serving import ADMIN_KEY, environment
 
 ROOT = Path(__file__).parents[2]

@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from greffier_domain import registry
-from greffier_domain.merge import merge
-from greffier_domain.script import Cast
+from greffier_domain.support.merge import merge
+from greffier_domain.support.script import Cast
 from tests.serving import GREFFIER, environment, greffier
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from greffier_domain.merge import merge
+from greffier_domain.support.merge import merge
 from tests.conftest import STORES
 from tests.playing import ROLL, Follower, Roller, running, stored_rolls
 from tests.serving import Member, Server, greffier

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from greffier_domain.script import Cast
+from greffier_domain.support.script import Cast
 from tests.tabletop import Tabletop
 
 EXAMPLES = [

@@ -11,15 +11,15 @@ import pytest
 from pydantic import BaseModel
 
 from greffier_domain import registry
+from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice
-from greffier_domain.history import stands
-from greffier_domain.merge import merge
+from greffier_domain.journal.deciding import perform_again
+from greffier_domain.journal.history import stands
+from greffier_domain.journal.world import World, fold
 from greffier_domain.refusals import Refused
-from greffier_domain.script import Cast
 from greffier_domain.state import REGISTER
-from greffier_domain.steps import perform_again
-from greffier_domain.timeline import Timeline
-from greffier_domain.world import World, fold
+from greffier_domain.support.merge import merge
+from greffier_domain.support.script import Cast
 from greffier_projections.audit import Audit
 from greffier_projections.campaign_file import CampaignFile
 from greffier_projections.entries import entry_view

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greffier_domain import proof
-from greffier_domain.entry import with_hash
+from greffier_domain.journal.entry import with_hash
+from greffier_domain.support import proof
 from greffier_projections.audit import Audit
 from greffier_projections.campaign_file import CampaignFile, Unsound
 from greffier_projections.spool import Spool

@@ -12,7 +12,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from greffier_domain import registry
-from greffier_domain.aggregate import SNAPSHOT_INTERVAL
+from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL
 from greffier_server.cli import app
 from greffier_server.cli.shared import Failure
 from greffier_server.demo import stage_demo

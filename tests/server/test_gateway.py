@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from greffier_domain import limits
-from greffier_domain.merge import merge
+from greffier_domain.support.merge import merge
 from greffier_server.live.outbox import FELL_BEHIND, Outbox
 from tests.serving import Socket
 

@@ -3,7 +3,7 @@
 import asyncio
 from threading import Event
 
-from greffier_domain.entry import Sent
+from greffier_domain.journal.entry import Sent
 from greffier_server.live import access
 from greffier_server.live.hall import Hall
 from greffier_server.live.room import Room

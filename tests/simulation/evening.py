@@ -16,7 +16,7 @@ from uuid import UUID
 from eventsourcing.persistence import OperationalError
 
 from greffier_domain import registry
-from greffier_domain.world import World
+from greffier_domain.journal.world import World
 from greffier_projections.entries import entry_view
 from greffier_projections.state import state_view
 from greffier_projections.visibility import GM

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import orjson
 from eventsourcing.persistence import OperationalError
 
-from greffier_domain.merge import merge
+from greffier_domain.support.merge import merge
 from greffier_server.live.gateway import Gateway
 from greffier_server.live.hall import Hall
 from greffier_server.storage.sqlite import SQLite

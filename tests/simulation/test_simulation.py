@@ -10,9 +10,9 @@ import pytest
 from eventsourcing.persistence import StoredEvent
 
 from greffier_domain import registry
-from greffier_domain.campaign import Campaign
-from greffier_domain.merge import merge
+from greffier_domain.aggregates.campaign import Campaign
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import merge
 from greffier_projections.visibility import Viewer
 from greffier_server.live.audience import Audience
 from greffier_server.live.room import Room

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import orjson
 
-from greffier_domain import clerk, registry
-from greffier_domain.entry import Sent
+from greffier_domain import registry
+from greffier_domain.journal import clerk
+from greffier_domain.journal.entry import Sent
 from greffier_domain.refusals import Refused
 from greffier_projections.state import state_view
 from greffier_projections.visibility import GM

@@ -7,11 +7,11 @@ from greffier_domain import limits, registry
 from greffier_domain.commands.membership import member_of
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event
-from greffier_domain.merge import Json, merge
-from greffier_domain.names import fold
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result, require_enabled
 from greffier_domain.state import AnySheet, Caution, CharacterState, DuelState, Sheet, system_of
+from greffier_domain.support.merge import Json, merge
+from greffier_domain.support.names import fold
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import Between, CharacterId, Flag, Id, MemberId, Name, Overt, Reason, Value

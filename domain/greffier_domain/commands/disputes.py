@@ -6,16 +6,16 @@ from typing import Annotated
 from pydantic import ConfigDict
 
 from greffier_domain import limits, registry
+from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.dice import Dice
-from greffier_domain.entry import Entry, Sight
-from greffier_domain.history import Amended, EntryRevealed, RegisterEvent, Step, sight_now, stands
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Entry, Sight
+from greffier_domain.journal.history import Amended, EntryRevealed, RegisterEvent, Step, sight_now, stands
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import Contest, Register, Visibility
+from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.undo import Rewrite
 from greffier_domain.values import Between, MemberId, Overt, Reason, Seq
 
 UNKNOWN_ENTRY = Refusal(

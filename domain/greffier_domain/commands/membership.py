@@ -6,8 +6,7 @@ from greffier_domain import limits, registry
 from greffier_domain.commands.story import SceneStarted
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent
-from greffier_domain.history import RegisterEvent
-from greffier_domain.merge import Json, merge
+from greffier_domain.journal.history import RegisterEvent
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Events
 from greffier_domain.state import (
@@ -20,6 +19,7 @@ from greffier_domain.state import (
     Role,
     Rulings,
 )
+from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import Between, Id, MemberId, Name

@@ -5,16 +5,16 @@ from typing import Self
 
 from greffier_domain import limits, registry
 from greffier_domain.dice import Dice
-from greffier_domain.entry import Entry, Fact, Sent, Sight
 from greffier_domain.events import PlayEvent
-from greffier_domain.merge import Json, merge
+from greffier_domain.journal.entry import Entry, Fact, Sent, Sight
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, GroupCommand, Result, rehearse
 from greffier_domain.state import PlayState, Reply, Request, Visibility, most_hidden
+from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Id, MemberId, Overt, Reason, Value
-from greffier_domain.world import World
 
 NO_SUCH_REQUEST = Refusal(
     "request_not_open",

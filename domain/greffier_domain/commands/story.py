@@ -5,11 +5,11 @@ from typing import Annotated
 from greffier_domain import limits, notation, registry
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent, Roll, SceneEvent
-from greffier_domain.merge import Json, merge
 from greffier_domain.notation import DiceNotation
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Odds, Result, require_enabled
 from greffier_domain.state import INTERLUDE, PLAY, PlayState, SceneState, Session, State
+from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
 from greffier_domain.values import Between, CharacterId, Id, Label, Name, Overt, Prose, Reason

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from greffier_domain.dice import Die
-from greffier_domain.entry import Entry
+from greffier_domain.journal.entry import Entry
 from greffier_domain.text import Language, Text
 from greffier_projections.formats import page
 from greffier_projections.formats.page import html, joined

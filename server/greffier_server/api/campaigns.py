@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Request, Response
 
 from greffier_domain import limits
-from greffier_domain.clerk import SPECTATOR
 from greffier_domain.commands.membership import SystemKeys
-from greffier_domain.merge import Json
+from greffier_domain.journal.clerk import SPECTATOR
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import Json
 from greffier_domain.values import Id, Name, Value
 from greffier_server import links
 from greffier_server.api import shapes

@@ -10,10 +10,10 @@ from fastapi import Depends, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from greffier_domain import limits
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refused
 from greffier_domain.text import Language
 from greffier_domain.values import Value
-from greffier_domain.world import World
 from greffier_server.live.audience import Caller
 from greffier_server.live.hall import Hall
 from greffier_server.live.room import Room

@@ -11,9 +11,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from greffier_domain.invalid import malformed
-from greffier_domain.merge import Json
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import Json
+from greffier_domain.support.validation import malformed
 from greffier_domain.text import Text
 from greffier_server import metrics
 from greffier_server.api.context import language_of

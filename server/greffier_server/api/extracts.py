@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from greffier_domain import limits
-from greffier_domain.aggregate import VERSIONS_PER_ENTRY
-from greffier_domain.character import Character
-from greffier_domain.entry import Entry
-from greffier_domain.merge import Json
+from greffier_domain.aggregates.character import Character
+from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
+from greffier_domain.journal.entry import Entry
 from greffier_domain.state import DuelState
+from greffier_domain.support.merge import Json
 from greffier_projections.log import Line, Log, Marked
 from greffier_projections.seating import Seating
 from greffier_server.problems import NOT_FOUND

@@ -12,8 +12,8 @@ from pydantic import BaseModel, Field, create_model
 from pydantic.json_schema import models_json_schema
 
 from greffier_domain import registry
-from greffier_domain.merge import Json
 from greffier_domain.rules import Command
+from greffier_domain.support.merge import Json
 from greffier_server.api.shapes import Problem
 from greffier_server.wire import Envelope
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Path, Request, Response
 from fastapi.responses import HTMLResponse
 
 from greffier_domain import limits
-from greffier_domain.entry import Entry
+from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.text import Text
 from greffier_projections.formats.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages

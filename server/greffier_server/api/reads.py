@@ -9,10 +9,10 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from greffier_domain import limits
-from greffier_domain.character import Character
+from greffier_domain.aggregates.character import Character
+from greffier_domain.aggregates.duel import Duel
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
-from greffier_domain.duel import Duel
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 from greffier_projections.state import snapshot
 from greffier_projections.visibility import veil
 from greffier_server.api import shapes

@@ -10,11 +10,11 @@ from pydantic import BaseModel
 
 from greffier_domain import limits, registry
 from greffier_domain.commands.characters import ImportCharacters, Listed
-from greffier_domain.entry import Sent
-from greffier_domain.invalid import malformed
-from greffier_domain.merge import Json
-from greffier_domain.names import fold
+from greffier_domain.journal.entry import Sent
 from greffier_domain.state import CharacterState
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
+from greffier_domain.support.validation import malformed
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.entries import entry_view

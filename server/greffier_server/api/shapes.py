@@ -5,9 +5,9 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from greffier_domain.dice import Die
-from greffier_domain.entry import Proof
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Proof
 from greffier_domain.state import Contest, Member, Role, Session, Visibility
+from greffier_domain.support.merge import Json
 
 
 class Problem(BaseModel):

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from greffier_domain.names import fold
 from greffier_domain.state import Register
+from greffier_domain.support.names import fold
 from greffier_server.cli.shared import (
     CampaignArgument,
     DatabaseOption,

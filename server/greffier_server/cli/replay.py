@@ -9,10 +9,10 @@ from typing import Annotated, Literal
 import orjson
 import typer
 
-from greffier_domain.entry import Entry
-from greffier_domain.names import fold
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
+from greffier_domain.support.names import fold
 from greffier_domain.text import Language
-from greffier_domain.world import World
 from greffier_projections.audit import Audit
 from greffier_projections.campaign_file import CampaignFile
 from greffier_projections.formats import FORMATS, FormatName

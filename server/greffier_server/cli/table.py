@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from greffier_domain.names import fold, nearest
 from greffier_domain.state import Visibility
+from greffier_domain.support.names import fold, nearest
 from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
 from greffier_server.cli.shared import Failure
 

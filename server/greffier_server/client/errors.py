@@ -1,6 +1,6 @@
 """All that the client raises."""
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 
 
 class ClientError(Exception):

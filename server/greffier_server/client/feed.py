@@ -9,7 +9,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from greffier_domain import limits
-from greffier_domain.merge import Json, merge
+from greffier_domain.support.merge import Json, merge
 from greffier_server.client.errors import ClientError, HistoryChanged, Refused
 from greffier_server.client.link import Link
 from greffier_server.client.replies import Entry

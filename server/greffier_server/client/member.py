@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, Literal, Self
 
 from greffier_domain import limits
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 from greffier_server.client.errors import ClientError, HistoryChanged, Refused, Unreachable
 from greffier_server.client.feed import Feed
 from greffier_server.client.link import Link

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 
 Visibility = Literal["public", "private", "blind"]
 

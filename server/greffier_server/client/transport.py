@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 from greffier_server.client.errors import ClientError, Refused, Unreachable
 from greffier_server.client.link import Link
 from greffier_server.links import is_local

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from greffier_domain.commands.membership import CreateCampaign, Join, RenewLink
-from greffier_domain.entry import Sent
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Sent
 from greffier_domain.state import Role
+from greffier_domain.support.merge import Json
 from greffier_server.live.audience import Caller
 from greffier_server.live.hall import Hall
 from greffier_server.live.room import Room

@@ -5,10 +5,10 @@ from typing import Protocol
 
 import orjson
 
-from greffier_domain.entry import Entry
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
-from greffier_domain.world import World
 from greffier_projections.entries import entry_view
 from greffier_projections.state import state_patch
 from greffier_projections.visibility import Viewer, audiences

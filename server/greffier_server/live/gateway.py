@@ -9,8 +9,8 @@ from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope, Send
 
 from greffier_domain import limits
-from greffier_domain.invalid import malformed
 from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.support.validation import malformed
 from greffier_domain.text import Language, Text
 from greffier_server import metrics
 from greffier_server.live.audience import Caller, frame

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
-from greffier_domain.world import CAMPAIGN_ID
+from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_server import metrics
 from greffier_server.live.presence import ANNOUNCE_SECONDS
 from greffier_server.live.room import Room

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict
 
-from greffier_domain import limits, proof
-from greffier_domain.invalid import malformed
-from greffier_domain.merge import Json
+from greffier_domain import limits
+from greffier_domain.journal.world import World
+from greffier_domain.support import proof
+from greffier_domain.support.merge import Json
+from greffier_domain.support.validation import malformed
 from greffier_domain.values import Between, Id, Value
-from greffier_domain.world import World
 from greffier_projections.state import snapshot
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import Reader

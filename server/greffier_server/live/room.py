@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 
 from eventsourcing.persistence import IntegrityError
 
-from greffier_domain import clerk, registry
-from greffier_domain.clerk import Forecast
-from greffier_domain.entry import Entry, Sent
+from greffier_domain import registry
+from greffier_domain.journal import clerk
+from greffier_domain.journal.clerk import Forecast
+from greffier_domain.journal.entry import Entry, Sent
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
-from greffier_domain.world import World
 from greffier_projections.visibility import Viewer, disclose_refusal
 from greffier_server import metrics
 from greffier_server.live.audience import Audience, Caller

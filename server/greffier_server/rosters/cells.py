@@ -14,10 +14,10 @@ from typing import Any
 
 import orjson
 
-from greffier_domain.invalid import UNKNOWN_CHOICE
-from greffier_domain.merge import Json
-from greffier_domain.names import DUPLICATE_NAME, fold, require_distinct
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import DUPLICATE_NAME, fold, require_distinct
+from greffier_domain.support.validation import UNKNOWN_CHOICE
 from greffier_domain.text import Language, Text, Words
 from greffier_server.rosters.forms import Form, key_for, label
 from greffier_server.rosters.problems import BAD_ITEM, NOT_A_NUMBER, excerpt

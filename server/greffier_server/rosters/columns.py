@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from greffier_domain import limits, registry
-from greffier_domain.names import fold, nearest
+from greffier_domain.support.names import fold, nearest
 from greffier_domain.text import Language, Text
 from greffier_server.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings
 

@@ -7,10 +7,10 @@ import orjson
 
 from greffier_domain import limits, registry
 from greffier_domain.commands.characters import Listed
-from greffier_domain.invalid import WRONG_TYPE
-from greffier_domain.merge import Json
-from greffier_domain.names import fold, require_distinct
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold, require_distinct
+from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_server.rosters.columns import columns_of

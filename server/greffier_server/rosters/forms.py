@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from greffier_domain.merge import Json
-from greffier_domain.names import fold
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
 from greffier_domain.text import Language, Words
 
 Kind = Literal["number", "amount", "text", "flag", "choice", "list", "map", "record", "json"]

@@ -6,8 +6,8 @@ from itertools import islice
 from openpyxl.utils import get_column_letter
 
 from greffier_domain import limits
-from greffier_domain.names import fold, nearest
 from greffier_domain.refusals import Refused
+from greffier_domain.support.names import fold, nearest
 from greffier_domain.text import Text
 from greffier_server.rosters.columns import Column, Columns
 from greffier_server.rosters.grid import Row

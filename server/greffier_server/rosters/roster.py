@@ -6,8 +6,8 @@ import orjson
 
 from greffier_domain import limits
 from greffier_domain.commands.characters import Listed, read_sheet
-from greffier_domain.merge import Json
-from greffier_domain.names import fold
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_server.rosters.problems import OVER_LIMIT, filled

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from greffier_domain import limits
 from greffier_domain.commands.characters import Listed
-from greffier_domain.merge import Json
-from greffier_domain.names import require_distinct
 from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import require_distinct
 from greffier_domain.text import Text
 from greffier_server.rosters.cells import CellReader, whole_number
 from greffier_server.rosters.forms import plain

@@ -1,6 +1,6 @@
 """The campaigns in a store, for whoever runs it."""
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
 

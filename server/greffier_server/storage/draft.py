@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Self
 
-from greffier_domain import clerk, proof
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.requests import follow_up
-from greffier_domain.entry import Entry, Sent
-from greffier_domain.merge import Json
-from greffier_domain.world import World
+from greffier_domain.journal import clerk
+from greffier_domain.journal.entry import Entry, Sent
+from greffier_domain.journal.world import World
+from greffier_domain.support import proof
+from greffier_domain.support.merge import Json
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring

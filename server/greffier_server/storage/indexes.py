@@ -8,10 +8,10 @@ from uuid import UUID
 import orjson
 from eventsourcing.persistence import StoredEvent
 
-from greffier_domain.aggregate import stream_id
-from greffier_domain.entry import Entry
-from greffier_domain.history import marks_made_by
-from greffier_domain.world import World
+from greffier_domain.aggregates.stream import stream_id
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import marks_made_by
+from greffier_domain.journal.world import World
 
 
 def command_stream(campaign: str, author: str, command_id: str) -> UUID:

@@ -10,12 +10,12 @@ import orjson
 from eventsourcing.application import Repository
 from eventsourcing.persistence import EventStore
 
-from greffier_domain.aggregate import Happened, Part, Stream, last_version_at, stream_id
-from greffier_domain.campaign import Campaign, part_kind
-from greffier_domain.entry import Entry
-from greffier_domain.history import Mark
-from greffier_domain.merge import Json
-from greffier_domain.world import World
+from greffier_domain.aggregates.campaign import Campaign, part_kind
+from greffier_domain.aggregates.stream import Happened, Part, Stream, last_version_at, stream_id
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import Mark
+from greffier_domain.journal.world import World
+from greffier_domain.support.merge import Json
 from greffier_server.storage.database import Database
 from greffier_server.storage.indexes import command_stream, marks_stream, sessions_stream
 from greffier_server.storage.ledger import EPOCH, Ledger

@@ -14,7 +14,7 @@ from typing import Self, get_args
 import orjson
 from eventsourcing.persistence import StoredEvent
 
-from greffier_domain.aggregate import stream_id
+from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.state import Role
 from greffier_server.storage.database import SECRET_TOPIC, Database
 

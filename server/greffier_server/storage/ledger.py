@@ -8,10 +8,10 @@ from uuid import UUID
 
 from eventsourcing.persistence import StoredEvent
 
-from greffier_domain.aggregate import Part, Stream, stream_id
-from greffier_domain.campaign import Campaign, part_kind
-from greffier_domain.entry import Entry
-from greffier_domain.world import World
+from greffier_domain.aggregates.campaign import Campaign, part_kind
+from greffier_domain.aggregates.stream import Part, Stream, stream_id
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
 from greffier_server.storage.indexes import index_rows
 from greffier_server.storage.mapper import MAPPER
 

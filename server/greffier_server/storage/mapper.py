@@ -8,9 +8,9 @@ import orjson
 from eventsourcing.domain import DomainEventProtocol
 from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 
-from greffier_domain.aggregate import Happened, Snapshot
-from greffier_domain.campaign import EntryRecorded
-from greffier_domain.entry import Entry, Fact
+from greffier_domain.aggregates.campaign import EntryRecorded
+from greffier_domain.aggregates.stream import Happened, Snapshot
+from greffier_domain.journal.entry import Entry, Fact
 
 ENTRY_TOPIC = "EntryRecorded"
 _SNAPSHOT = "Snapshot"

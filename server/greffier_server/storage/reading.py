@@ -6,11 +6,11 @@ from itertools import islice
 
 import orjson
 
-from greffier_domain.aggregate import VERSIONS_PER_ENTRY
-from greffier_domain.character import Character
-from greffier_domain.entry import Entry
-from greffier_domain.merge import Json
-from greffier_domain.names import fold
+from greffier_domain.aggregates.character import Character
+from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
+from greffier_domain.journal.entry import Entry
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
 from greffier_domain.text import Language
 from greffier_projections.entries import entry_view
 from greffier_projections.sheet_history import Moment, history_item

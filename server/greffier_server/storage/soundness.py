@@ -4,8 +4,8 @@ from uuid import UUID
 
 import orjson
 
-from greffier_domain import proof
-from greffier_domain.entry import split_line
+from greffier_domain.journal.entry import split_line
+from greffier_domain.support import proof
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.mapper import ENTRY_TOPIC

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from eventsourcing.persistence import IntegrityError
 
-from greffier_domain.entry import Entry, split_line
+from greffier_domain.journal.entry import Entry, split_line
 from greffier_projections.campaign_file import Header
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft

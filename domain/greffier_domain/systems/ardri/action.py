@@ -7,10 +7,10 @@ from typing import Annotated
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetRoll
-from greffier_domain.invalid import ONE_OF
-from greffier_domain.names import find
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.support.names import find
+from greffier_domain.support.validation import ONE_OF
 from greffier_domain.systems.ardri import murphy
 from greffier_domain.systems.ardri.sheet import (
     CHARACTERISTIC_OF,

@@ -2,10 +2,10 @@
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
-from greffier_domain.invalid import ONE_OF
-from greffier_domain.names import find, fold
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Result
+from greffier_domain.support.names import find, fold
+from greffier_domain.support.validation import ONE_OF
 from greffier_domain.systems.ardri.sheet import MAX_DOMAIN, MAX_TALENT, Domain, Sheet, Talent
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
-from greffier_domain.names import find
 from greffier_domain.rules import Command, Decision, Odds
+from greffier_domain.support.names import find
 from greffier_domain.systems.arthurian.gifts import GiftLost
 from greffier_domain.systems.arthurian.pool import SIDES, Means, PoolDie, chance_under
 from greffier_domain.systems.arthurian.privilege import require_privileged

@@ -2,8 +2,8 @@
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
-from greffier_domain.names import find
 from greffier_domain.rules import Command, Decision
+from greffier_domain.support.names import find
 from greffier_domain.systems.arthurian.sheet import Oath, Sheet
 from greffier_domain.systems.arthurian.vertus import Cost, loss
 from greffier_domain.systems.arthurian.words import WORDS

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import prod
 from typing import Annotated
 
-from greffier_domain.names import find, fold, require_distinct
 from greffier_domain.refusals import Refusal
+from greffier_domain.support.names import find, fold, require_distinct
 from greffier_domain.systems.arthurian.privilege import PRIVILEGED_SCORE
 from greffier_domain.systems.arthurian.sheet import PARFAIT, Score, Sheet
 from greffier_domain.systems.arthurian.words import WORDS

@@ -1,6 +1,6 @@
 """Ready characters of our own invention, and an evening for them."""
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 from greffier_domain.system import Move, Pregen
 
 _GIFTS = ("arts", "combat", "esprit", "nature", "prouesse", "savoir", "statut")

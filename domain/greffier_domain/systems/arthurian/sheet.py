@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self, TypeVar, get_args
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from greffier_domain import limits, state
-from greffier_domain.names import find, find_key, fold, require_distinct
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
+from greffier_domain.support.names import find, find_key, fold, require_distinct
 from greffier_domain.systems.arthurian import creation
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.text import Text

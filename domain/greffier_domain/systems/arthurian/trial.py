@@ -7,9 +7,9 @@ from pydantic import Field
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import StagedEvent
-from greffier_domain.names import fold
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Result
+from greffier_domain.support.names import fold
 from greffier_domain.systems.arthurian.scene import Scene, Trial
 from greffier_domain.table import Table
 from greffier_domain.text import Text

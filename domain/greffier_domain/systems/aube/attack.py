@@ -2,10 +2,10 @@
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEvent
-from greffier_domain.invalid import ONE_OF
-from greffier_domain.names import find
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision, Odds
+from greffier_domain.support.names import find
+from greffier_domain.support.validation import ONE_OF
 from greffier_domain.systems.aube import gauges
 from greffier_domain.systems.aube.d100 import Check, D100Rolled, Modifier
 from greffier_domain.systems.aube.defence import Defend

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice
-from greffier_domain.entry import Sight
 from greffier_domain.events import StagedEvent
-from greffier_domain.invalid import ONE_OF
-from greffier_domain.names import find
+from greffier_domain.journal.entry import Sight
 from greffier_domain.notation import Amount
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision
 from greffier_domain.state import CharacterState
+from greffier_domain.support.names import find
+from greffier_domain.support.validation import ONE_OF
 from greffier_domain.systems.aventures.combat import Assault, Scene, require_turn, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled, Tested
 from greffier_domain.systems.aventures.gear import require_usable

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from greffier_domain.dice import Dice
-from greffier_domain.entry import Sight
 from greffier_domain.events import Event, SheetRoll
-from greffier_domain.names import find
+from greffier_domain.journal.entry import Sight
 from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.support.names import find
 from greffier_domain.systems.aventures.combat import take_turn
 from greffier_domain.systems.aventures.health import require_conscious
 from greffier_domain.systems.aventures.memory import Memory, OpenRoll, sight_of

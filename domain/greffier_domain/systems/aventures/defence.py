@@ -3,8 +3,8 @@
 from typing import Annotated, Literal
 
 from greffier_domain.dice import Dice
-from greffier_domain.entry import Sight
 from greffier_domain.events import SheetEvent
+from greffier_domain.journal.entry import Sight
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision
 from greffier_domain.systems.aventures.attack import Sequel, open_attacks

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
-from greffier_domain.names import find, fold
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision
+from greffier_domain.support.names import find, fold
 from greffier_domain.systems.aventures.sheet import Gear, GearState, Sheet
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table

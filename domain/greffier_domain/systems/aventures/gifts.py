@@ -4,9 +4,9 @@ from collections.abc import Generator
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetEvent
-from greffier_domain.invalid import MISSING_FIELD
-from greffier_domain.names import find
 from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.support.names import find
+from greffier_domain.support.validation import MISSING_FIELD
 from greffier_domain.systems.aventures.combat import IN_COMBAT, Scene, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, TestRolled
 from greffier_domain.systems.aventures.health import living, undergo

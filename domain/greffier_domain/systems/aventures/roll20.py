@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from greffier_domain import limits
-from greffier_domain.invalid import malformed
-from greffier_domain.merge import Json
-from greffier_domain.names import fold
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
+from greffier_domain.support.validation import malformed
 from greffier_domain.system import ForeignSheet
 from greffier_domain.text import Text
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from greffier_domain import notation
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
-from greffier_domain.names import find, require_distinct
 from greffier_domain.rules import Command, Decision, Odds
+from greffier_domain.support.names import find, require_distinct
 from greffier_domain.systems.omnivers import disposable, offers, provocation
 from greffier_domain.systems.omnivers.sheet import Disposable, Options, Sheet, Substrate
 from greffier_domain.systems.omnivers.words import WORDS

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from greffier_domain.commands.characters import RetireCharacter
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, SheetEvent
-from greffier_domain.invalid import MISSING_FIELD
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Events
 from greffier_domain.state import Sheet as AnySheet
+from greffier_domain.support.validation import MISSING_FIELD
 from greffier_domain.systems.omnivers.quintessence import Intensity, Quintessence, Reaction
 from greffier_domain.systems.omnivers.sheet import Sheet, Wound
 from greffier_domain.table import Table

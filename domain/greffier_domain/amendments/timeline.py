@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from greffier_domain import limits, registry
-from greffier_domain.entry import Entry
-from greffier_domain.history import History, Standing, Step, amendment_of
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import History, Standing, Step, amendment_of
 from greffier_domain.refusals import Refusal
 from greffier_domain.text import Text
 

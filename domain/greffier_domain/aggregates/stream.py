@@ -14,9 +14,9 @@ from uuid import UUID
 from eventsourcing.domain import Aggregate, AggregateEvent, DomainEvent
 
 from greffier_domain import events
-from greffier_domain.entry import Fact
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Fact
 from greffier_domain.state import State, load_state
+from greffier_domain.support.merge import Json
 
 VERSIONS_PER_ENTRY = 1_000
 SNAPSHOT_INTERVAL = 64

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from greffier_domain.aggregate import Part
+from greffier_domain.aggregates.stream import Part
 from greffier_domain.state import DuelState
 
 

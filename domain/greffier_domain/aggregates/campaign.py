@@ -6,13 +6,13 @@ from typing import Any
 
 from eventsourcing.domain import AggregateEvent
 
-from greffier_domain.aggregate import Part, Stream
-from greffier_domain.character import Character
-from greffier_domain.duel import Duel
-from greffier_domain.entry import Entry
-from greffier_domain.merge import Json
-from greffier_domain.scene import Scene
-from greffier_domain.world import World, seeds_after
+from greffier_domain.aggregates.character import Character
+from greffier_domain.aggregates.duel import Duel
+from greffier_domain.aggregates.scene import Scene
+from greffier_domain.aggregates.stream import Part, Stream
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World, seeds_after
+from greffier_domain.support.merge import Json
 
 _PARTS: dict[str, type[Part]] = {"character": Character, "scene": Scene, "duel": Duel}
 

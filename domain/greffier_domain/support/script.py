@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 
 
 class Cast:

@@ -7,12 +7,13 @@ from typing import Annotated, Any
 import orjson
 from pydantic import Field, PlainValidator, WithJsonSchema
 
-from greffier_domain import limits, proof, registry
+from greffier_domain import limits, registry
 from greffier_domain.dice import Die
 from greffier_domain.events import Event
-from greffier_domain.invalid import WRONG_TYPE, malformed
-from greffier_domain.merge import Json
 from greffier_domain.state import Visibility, system_of
+from greffier_domain.support import proof
+from greffier_domain.support.merge import Json
+from greffier_domain.support.validation import WRONG_TYPE, malformed
 from greffier_domain.text import Text
 from greffier_domain.values import Between, Id, Value, on_input
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from greffier_domain.aggregate import VERSIONS_PER_ENTRY, Happened, Part
+from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY, Happened, Part
 from greffier_domain.state import CharacterState
 
 

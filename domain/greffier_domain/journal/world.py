@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from typing import cast
 
-from greffier_domain import proof
-from greffier_domain.entry import Entry
 from greffier_domain.events import Event
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Entry
 from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, State, load_state
+from greffier_domain.support import proof
+from greffier_domain.support.merge import Json
 
 CAMPAIGN_ID = re.compile(r"[0-9a-f]{32}")
 

@@ -1,6 +1,6 @@
 """The Scene aggregate."""
 
-from greffier_domain.aggregate import Part
+from greffier_domain.aggregates.stream import Part
 
 
 class Scene(Part):

@@ -6,8 +6,8 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 
 from greffier_domain import limits
-from greffier_domain.names import nearest
 from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.support.names import nearest
 from greffier_domain.text import Text
 
 

@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 import orjson
 
-from greffier_domain import proof, registry
+from greffier_domain import registry
+from greffier_domain.amendments.rewrite import Restored
 from greffier_domain.commands.disputes import DEPENDANTS
 from greffier_domain.dice import Dice, DieNeeded, EnteredDice, ServerDice
-from greffier_domain.entry import Entry, Fact, Proof, Sent
-from greffier_domain.history import Amended, History
+from greffier_domain.journal.deciding import Outcome, perform, rules_version
+from greffier_domain.journal.entry import Entry, Fact, Proof, Sent
+from greffier_domain.journal.history import Amended, History
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused
 from greffier_domain.rules import Command, Odds, require_enabled
 from greffier_domain.state import REGISTER, CharacterState, Register, system_of
-from greffier_domain.steps import Outcome, perform, rules_version
+from greffier_domain.support import proof
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
-from greffier_domain.undo import Restored
-from greffier_domain.world import World
 
 NOT_A_MEMBER = Refusal(
     "not_a_member",

@@ -5,19 +5,20 @@ A step that gives the same events stays. Any other is a dependant, and goes too.
 
 from collections.abc import Iterator, Sequence
 
-from greffier_domain import limits, proof
+from greffier_domain import limits
+from greffier_domain.amendments.outcomes import possible_outcomes
+from greffier_domain.amendments.timeline import EMPTY, Timeline
 from greffier_domain.dice import Dice, Die, DieNeeded
-from greffier_domain.entry import Entry, Sight
 from greffier_domain.events import Event
-from greffier_domain.history import History, Revision, Standing, Step, amendment_of, sight_now
-from greffier_domain.merge import Json
-from greffier_domain.possible import possible_outcomes
+from greffier_domain.journal.deciding import Outcome, perform_again, rules_version
+from greffier_domain.journal.entry import Entry, Sight
+from greffier_domain.journal.history import History, Revision, Standing, Step, amendment_of, sight_now
+from greffier_domain.journal.world import fold
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.state import REGISTER, State, load_state
-from greffier_domain.steps import Outcome, perform_again, rules_version
+from greffier_domain.support import proof
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
-from greffier_domain.timeline import EMPTY, Timeline
-from greffier_domain.world import fold
 
 AMENDED_SINCE = Refusal(
     "amended_since",

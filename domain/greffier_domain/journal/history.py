@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar, Literal, Protocol
 
 from greffier_domain.dice import Die
-from greffier_domain.entry import Entry, Fact, Sight
 from greffier_domain.events import Event
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import Entry, Fact, Sight
+from greffier_domain.journal.world import World
 from greffier_domain.state import REGISTER, Register
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_domain.values import Overt, Value
-from greffier_domain.world import World
 
 
 class Step(Value):

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from greffier_domain import registry
 from greffier_domain.dice import Dice
-from greffier_domain.entry import PUBLIC, Fact, Sight
 from greffier_domain.events import Event
-from greffier_domain.history import History, Step
-from greffier_domain.merge import Json
+from greffier_domain.journal.entry import PUBLIC, Fact, Sight
+from greffier_domain.journal.history import History, Step
+from greffier_domain.journal.world import States
 from greffier_domain.rules import Command, run
 from greffier_domain.state import most_hidden, system_of
+from greffier_domain.support.merge import Json
 from greffier_domain.table import Act, Table
-from greffier_domain.world import States
 
 
 class Outcome(NamedTuple):

@@ -1,7 +1,8 @@
 """What every campaign has, gathered like a game."""
 
-from greffier_domain import history, undo
+from greffier_domain.amendments import rewrite as undo
 from greffier_domain.commands import characters, disputes, membership, requests, story
+from greffier_domain.journal import history
 from greffier_domain.system import System
 from greffier_domain.text import Text, same
 

@@ -8,7 +8,7 @@ from itertools import count
 
 import orjson
 
-from greffier_domain.merge import Json
+from greffier_domain.support.merge import Json
 
 GENESIS = "0" * 64
 _WORD = 2**32

@@ -1,0 +1,1 @@
+"""The `eventsourcing` aggregates: Campaign, Character, Scene and Duel."""

@@ -1,0 +1,1 @@
+"""What the vocabulary is built from: merge patches, name matching, validation messages and the dice proof."""
