@@ -5,9 +5,9 @@ import io
 import orjson
 
 from greffier_domain.support.proof import canonical
-from greffier_projections.audit import Audit
-from greffier_projections.campaign_file import CampaignFile
-from greffier_projections.spool import Spool
+from greffier_projections.audit.campaign_file import CampaignFile
+from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.verification import Audit
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.locate import open_database
 from greffier_server.storage.transfer import export_lines

@@ -11,10 +11,10 @@ from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Sent
 from greffier_domain.refusals import Refused
 from greffier_domain.support import proof
-from greffier_projections.campaign_file import Header
-from greffier_projections.entries import entry_view, preview_view
-from greffier_projections.spool import Spool
-from greffier_projections.state import state_view
+from greffier_projections.audit.campaign_file import Header
+from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.views.entries import entry_view, preview_view
+from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer, disclose_refusal
 
 GM = "gm"

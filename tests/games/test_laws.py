@@ -20,11 +20,11 @@ from greffier_domain.refusals import Refused
 from greffier_domain.state import REGISTER
 from greffier_domain.support.merge import merge
 from greffier_domain.support.script import Cast
-from greffier_projections.audit import Audit
-from greffier_projections.campaign_file import CampaignFile
-from greffier_projections.entries import entry_view
-from greffier_projections.spool import Spool
-from greffier_projections.state import state_patch, state_view
+from greffier_projections.audit.campaign_file import CampaignFile
+from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.verification import Audit
+from greffier_projections.views.entries import entry_view
+from greffier_projections.views.state import state_patch, state_view
 from greffier_projections.visibility import audiences
 from tests.histories import next_move
 from tests.tabletop import GM, Tabletop

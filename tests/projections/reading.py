@@ -1,8 +1,8 @@
 """The log of a campaign that was played in memory."""
 
-from greffier_projections.formats import FORMATS
-from greffier_projections.formats.report import Report
-from greffier_projections.log import Log
+from greffier_projections.reports import FORMATS
+from greffier_projections.reports.log import Log
+from greffier_projections.reports.report import Report
 from tests.tabletop import GM
 
 

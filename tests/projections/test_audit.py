@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from greffier_domain.journal.entry import with_hash
 from greffier_domain.support import proof
-from greffier_projections.audit import Audit
-from greffier_projections.campaign_file import CampaignFile, Unsound
-from greffier_projections.spool import Spool
+from greffier_projections.audit.campaign_file import CampaignFile, Unsound
+from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.verification import Audit
 from tests.tabletop import Tabletop
 
 ROLL, UNDO, CORRECTION = 4, 6, 8

@@ -12,10 +12,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from greffier_domain import limits
-from greffier_projections.formats import FORMATS
-from greffier_projections.formats.report import Permalinks, Report
-from greffier_projections.log import Line, Throw
-from greffier_projections.sheet_tables import Row, SheetTable
+from greffier_projections.reports import FORMATS
+from greffier_projections.reports.log import Line, Throw
+from greffier_projections.reports.report import Permalinks, Report
+from greffier_projections.reports.sheet_tables import Row, SheetTable
 from tests.pastes import Page, from_bbcode, from_csv, from_markdown
 
 LINKS = Permalinks("https://table.example/c/1")

@@ -1,9 +1,9 @@
 import pytest
 
 from greffier_domain import registry
-from greffier_projections.formats import FORMATS
-from greffier_projections.log import Line, Throw
-from greffier_projections.sheet_tables import Row, sheet_tables
+from greffier_projections.reports import FORMATS
+from greffier_projections.reports.log import Line, Throw
+from greffier_projections.reports.sheet_tables import Row, sheet_tables
 from tests.games.aube.conftest import Arena
 from tests.games.test_laws import SECRET, played
 from tests.pastes import Page, from_bbcode, from_csv, from_markdown

@@ -1,6 +1,6 @@
 import pytest
 
-from greffier_projections.statistics import chi_squared_tail, dice_statistics
+from greffier_projections.reports.statistics import chi_squared_tail, dice_statistics
 from tests.games.aube.conftest import Arena
 from tests.tabletop import GM
 

@@ -1,6 +1,6 @@
 import pytest
 
-from greffier_projections.formats import FORMATS
+from greffier_projections.reports import FORMATS
 from tests.pastes import Page, from_bbcode, from_csv
 
 

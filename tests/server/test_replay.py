@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import orjson
 import pytest
 
-from greffier_projections.formats import FORMATS
+from greffier_projections.reports import FORMATS
 from tests.serving import greffier
 
 

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from greffier_projections.campaign_file import Unsound
-from greffier_projections.state import state_view
+from greffier_projections.audit.campaign_file import Unsound
+from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer
 from greffier_server.storage.database import EVENTS
 from greffier_server.storage.journal import LATEST, Journal

@@ -17,8 +17,8 @@ from eventsourcing.persistence import OperationalError
 
 from greffier_domain import registry
 from greffier_domain.journal.world import World
-from greffier_projections.entries import entry_view
-from greffier_projections.state import state_view
+from greffier_projections.views.entries import entry_view
+from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
 from greffier_server.live import access
 from greffier_server.storage.database import EVENTS, SNAPSHOTS

@@ -16,7 +16,7 @@ from greffier_domain import registry
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Sent
 from greffier_domain.refusals import Refused
-from greffier_projections.state import state_view
+from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.journal import Journal

@@ -7,7 +7,7 @@ from pathlib import Path
 import orjson
 import pytest
 
-from greffier_projections.campaign_file import FORMAT_VERSION
+from greffier_projections.audit.campaign_file import FORMAT_VERSION
 from greffier_server.storage.database import STORE_VERSION
 from tests.serving import Member, Server, greffier
 from tests.stored.make import event_types

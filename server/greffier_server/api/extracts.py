@@ -10,8 +10,8 @@ from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
 from greffier_domain.journal.entry import Entry
 from greffier_domain.state import DuelState
 from greffier_domain.support.merge import Json
-from greffier_projections.log import Line, Log, Marked
-from greffier_projections.seating import Seating
+from greffier_projections.reports.log import Line, Log, Marked
+from greffier_projections.reports.seating import Seating
 from greffier_server.problems import NOT_FOUND
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.reading import Filters

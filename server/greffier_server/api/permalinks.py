@@ -13,9 +13,9 @@ from greffier_domain import limits
 from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.text import Text
-from greffier_projections.formats.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages
-from greffier_projections.formats.report import Permalinks
-from greffier_projections.log import Log
+from greffier_projections.reports.log import Log
+from greffier_projections.reports.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages
+from greffier_projections.reports.report import Permalinks
 from greffier_projections.visibility import STRANGER
 from greffier_server.api.campaigns import base_url
 from greffier_server.api.context import CampaignId, Lang, Position, address_of, language_of, services

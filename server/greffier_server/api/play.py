@@ -4,7 +4,7 @@ import asyncio
 
 from fastapi import APIRouter, Request, Response
 
-from greffier_projections.entries import entry_view, preview_view
+from greffier_projections.views.entries import entry_view, preview_view
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, services
 from greffier_server.api.openapi import COMMAND_BODY

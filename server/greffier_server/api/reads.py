@@ -13,7 +13,7 @@ from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
 from greffier_domain.support.merge import Json
-from greffier_projections.state import snapshot
+from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import veil
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, AsGm, Position, Reading, Searching, count_search, json_response

@@ -12,11 +12,11 @@ from pydantic import BaseModel, Field
 from greffier_domain import limits
 from greffier_domain.support.merge import Json
 from greffier_domain.support.validation import malformed
-from greffier_projections.formats import FORMATS, FormatName, page
-from greffier_projections.formats.report import Report, duel_title, find_zone
-from greffier_projections.log import Log
-from greffier_projections.sheet_tables import sheet_tables
-from greffier_projections.statistics import dice_statistics
+from greffier_projections.reports import FORMATS, FormatName, page
+from greffier_projections.reports.log import Log
+from greffier_projections.reports.report import Report, duel_title, find_zone
+from greffier_projections.reports.sheet_tables import sheet_tables
+from greffier_projections.reports.statistics import dice_statistics
 from greffier_server.api.context import CAMPAIGN, Position, Searching, Visit, json_response
 from greffier_server.api.extracts import DuelRecord, find_session, marked, read_log
 from greffier_server.api.permalinks import permalinks_of

@@ -17,7 +17,7 @@ from greffier_domain.support.names import fold
 from greffier_domain.support.validation import malformed
 from greffier_domain.system import System
 from greffier_domain.text import Text
-from greffier_projections.entries import entry_view
+from greffier_projections.views.entries import entry_view
 from greffier_server.api.campaigns import IdempotencyKey
 from greffier_server.api.context import (
     CAMPAIGN,

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from greffier_projections.catalogue import describe_systems
+from greffier_projections.views.catalogue import describe_systems
 from greffier_server.api import shapes
 from greffier_server.api.context import json_response, services
 

@@ -9,7 +9,7 @@ import typer
 from eventsourcing.persistence import PersistenceError
 
 from greffier_domain.refusals import Refused
-from greffier_projections.campaign_file import Unsound
+from greffier_projections.audit.campaign_file import Unsound
 from greffier_server.cli import admin, files, replay, rosters, serve, table
 from greffier_server.cli.shared import Failure
 from greffier_server.storage.database import UnusableStore

@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from greffier_projections.audit import COLUMNS, Audit, Summary
-from greffier_projections.campaign_file import CampaignFile, Unsound
-from greffier_projections.spool import Spool
+from greffier_projections.audit.campaign_file import CampaignFile, Unsound
+from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.verification import COLUMNS, Audit, Summary
 from greffier_server.cli.shared import (
     CampaignArgument,
     DatabaseOption,

@@ -13,15 +13,15 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
-from greffier_projections.audit import Audit
-from greffier_projections.campaign_file import CampaignFile
-from greffier_projections.formats import FORMATS, FormatName
-from greffier_projections.formats.markup import plain
-from greffier_projections.formats.report import Report, find_zone
-from greffier_projections.log import Log
-from greffier_projections.sheet_tables import sheet_tables
-from greffier_projections.spool import Spool
-from greffier_projections.state import snapshot
+from greffier_projections.audit.campaign_file import CampaignFile
+from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.verification import Audit
+from greffier_projections.reports import FORMATS, FormatName
+from greffier_projections.reports.log import Log
+from greffier_projections.reports.markup import plain
+from greffier_projections.reports.report import Report, find_zone
+from greffier_projections.reports.sheet_tables import sheet_tables
+from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import GM
 from greffier_server.cli.shared import Failure, FileArgument, opened, with_progress
 

@@ -9,8 +9,8 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
-from greffier_projections.entries import entry_view
-from greffier_projections.state import state_patch
+from greffier_projections.views.entries import entry_view
+from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import Viewer, audiences
 from greffier_server.live.presence import Presence
 

@@ -11,7 +11,7 @@ from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
 from greffier_domain.support.validation import malformed
 from greffier_domain.values import Between, Id, Value
-from greffier_projections.state import snapshot
+from greffier_projections.views.state import snapshot
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import Reader
 

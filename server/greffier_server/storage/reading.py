@@ -12,8 +12,8 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
-from greffier_projections.entries import entry_view
-from greffier_projections.sheet_history import Moment, history_item
+from greffier_projections.views.entries import entry_view
+from greffier_projections.views.sheet_history import Moment, history_item
 from greffier_projections.visibility import Viewer
 from greffier_server.storage.journal import Journal
 

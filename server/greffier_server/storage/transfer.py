@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.journal.entry import Entry, split_line
-from greffier_projections.campaign_file import Header
+from greffier_projections.audit.campaign_file import Header
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import Journal

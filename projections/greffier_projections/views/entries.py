@@ -10,8 +10,8 @@ from greffier_domain.journal.world import World
 from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.state import state_patch
-from greffier_projections.telling import Telling, tell, warning
+from greffier_projections.views.state import state_patch
+from greffier_projections.views.telling import Telling, tell, warning
 from greffier_projections.visibility import SeenEvent, SeenStep, Viewer, changed_by, disclose, disclose_odds
 
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")

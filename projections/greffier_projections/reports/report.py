@@ -6,8 +6,8 @@ from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from greffier_domain.text import Language, Text
-from greffier_projections.log import Line
-from greffier_projections.sheet_tables import SheetTable
+from greffier_projections.reports.log import Line
+from greffier_projections.reports.sheet_tables import SheetTable
 
 NUMBER = Text("n° {seq}", "#{seq}")
 AGAINST = Text("contre", "against")

@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 
-from greffier_projections.formats.markup import plain
-from greffier_projections.formats.report import Report
-from greffier_projections.log import Line, Throw
+from greffier_projections.reports.log import Line, Throw
+from greffier_projections.reports.markup import plain
+from greffier_projections.reports.report import Report
 
 COLUMNS = (
     *("seq", "time", "author", "character", "test", "dice", "threshold", "verdict", "effects"),

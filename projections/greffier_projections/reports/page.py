@@ -7,9 +7,9 @@ from importlib.resources import files
 from markupsafe import Markup
 
 from greffier_domain.text import Language
-from greffier_projections.formats.markup import plain
-from greffier_projections.formats.report import AGAINST, NUMBER
-from greffier_projections.log import Line, Throw
+from greffier_projections.reports.log import Line, Throw
+from greffier_projections.reports.markup import plain
+from greffier_projections.reports.report import AGAINST, NUMBER
 
 _STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 

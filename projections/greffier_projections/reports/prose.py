@@ -7,10 +7,10 @@ from itertools import takewhile
 
 from greffier_domain import limits
 from greffier_domain.text import Text
-from greffier_projections.formats.markup import Style
-from greffier_projections.formats.report import AGAINST, NOTHING, NUMBER, RECEIPT, SHEETS, Report, receipt
-from greffier_projections.log import Line, Throw
-from greffier_projections.sheet_tables import Row
+from greffier_projections.reports.log import Line, Throw
+from greffier_projections.reports.markup import Style
+from greffier_projections.reports.report import AGAINST, NOTHING, NUMBER, RECEIPT, SHEETS, Report, receipt
+from greffier_projections.reports.sheet_tables import Row
 
 _COLON, _SEMICOLON = Text(" : ", ": "), Text(" ; ", "; ")
 _OMITTED = Text(

@@ -12,9 +12,9 @@ from greffier_domain.journal.world import World
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.entries import entry_view
-from greffier_projections.seating import Seating
-from greffier_projections.telling import tell
+from greffier_projections.reports.seating import Seating
+from greffier_projections.views.entries import entry_view
+from greffier_projections.views.telling import tell
 from greffier_projections.visibility import STRANGER, Viewer, disclose
 
 Marked = tuple[Entry, Sequence[Mark]]

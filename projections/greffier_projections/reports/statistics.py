@@ -6,7 +6,7 @@ from math import erfc, exp, lgamma, log, sqrt
 
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
-from greffier_projections.log import Marked
+from greffier_projections.reports.log import Marked
 from greffier_projections.visibility import Viewer
 
 _ENOUGH_PER_FACE = 5

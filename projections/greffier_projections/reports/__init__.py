@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from greffier_projections.formats import markup, prose, report_page, spreadsheet
-from greffier_projections.formats.report import Report
+from greffier_projections.reports import markup, prose, report_page, spreadsheet
+from greffier_projections.reports.report import Report
 
 FormatName = Literal["text", "markdown", "bbcode", "html", "csv"]
 

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from greffier_domain.dice import Die
 from greffier_domain.journal.entry import Entry
 from greffier_domain.text import Language, Text
-from greffier_projections.formats import page
-from greffier_projections.formats.page import html, joined
-from greffier_projections.formats.report import RECEIPT, Permalinks, day, duel_title, receipt
-from greffier_projections.log import Line
+from greffier_projections.reports import page
+from greffier_projections.reports.log import Line
+from greffier_projections.reports.page import html, joined
+from greffier_projections.reports.report import RECEIPT, Permalinks, day, duel_title, receipt
 
 _LOCAL_TIME = (
     'for (const time of document.querySelectorAll("time")) time.textContent = new Date(time.dateTime)'

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from greffier_domain.text import Language, Text
-from greffier_projections.formats import page
-from greffier_projections.formats.page import html, joined
-from greffier_projections.formats.report import NOTHING, RECEIPT, SHEETS, Report, receipt
-from greffier_projections.sheet_tables import Row, SheetTable
+from greffier_projections.reports import page
+from greffier_projections.reports.page import html, joined
+from greffier_projections.reports.report import NOTHING, RECEIPT, SHEETS, Report, receipt
+from greffier_projections.reports.sheet_tables import Row, SheetTable
 
 _LOG = Text("Journal de campagne", "Campaign log")
 _BEFORE, _AFTER = Text("Avant", "Before"), Text("Après", "After")

@@ -14,8 +14,8 @@ from greffier_domain.journal.deciding import rules_version
 from greffier_domain.journal.entry import Entry, Sent
 from greffier_domain.refusals import Refused
 from greffier_domain.support import proof
-from greffier_projections.campaign_file import CampaignFile, Unsound
-from greffier_projections.spool import Spool
+from greffier_projections.audit.campaign_file import CampaignFile, Unsound
+from greffier_projections.audit.scratch_journal import Spool
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")

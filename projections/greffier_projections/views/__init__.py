@@ -1,0 +1,1 @@
+"""What a table reads while it plays: the state, entries, histories and turns."""
