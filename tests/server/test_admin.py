@@ -13,9 +13,9 @@ from typer.testing import CliRunner
 
 from greffier_domain import registry
 from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL
+from greffier_server.application.demo import stage_demo
 from greffier_server.cli import app
 from greffier_server.cli.shared import Failure
-from greffier_server.demo import stage_demo
 from greffier_server.settings import Settings
 from greffier_server.storage import backup
 from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, UnusableStore

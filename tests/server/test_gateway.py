@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from greffier_domain import limits
 from greffier_domain.support.merge import merge
-from greffier_server.live.outbox import FELL_BEHIND, Outbox
+from greffier_server.gateway.outbox import FELL_BEHIND, Outbox
 from tests.serving import Socket
 
 ROLL = {"notation": "1d20"}

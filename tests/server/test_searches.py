@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from greffier_domain import limits
-from greffier_server.live.hall import Hall
+from greffier_server.application.campaigns import Hall
 from greffier_server.storage.locate import open_database
 from tests.serving import Server
 

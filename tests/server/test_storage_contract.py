@@ -7,10 +7,10 @@ from uuid import UUID
 import pytest
 from eventsourcing.persistence import IntegrityError, StoredEvent
 
-from greffier_server.live.writer import Writer
+from greffier_server.application.writer import Writer
+from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.database import EVENTS, META, SNAPSHOTS, STORE_VERSION, UnusableStore
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.ledger import Rows
 from greffier_server.storage.locate import open_database
 
 A, B, C = (UUID(int=n) for n in (1, 2, 3))

@@ -4,9 +4,9 @@ import asyncio
 from threading import Event
 
 from greffier_domain.journal.entry import Sent
-from greffier_server.live import access
-from greffier_server.live.hall import Hall
-from greffier_server.live.room import Room
+from greffier_server.application import access
+from greffier_server.application.campaigns import Hall
+from greffier_server.application.open_campaign import Room
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.locate import open_database

@@ -20,7 +20,7 @@ from greffier_domain.journal.world import World
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
-from greffier_server.live import access
+from greffier_server.application import access
 from greffier_server.storage.database import EVENTS, SNAPSHOTS
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.sqlite import SQLite
@@ -70,8 +70,8 @@ class Evening:
     def play(self, steps):
         with (
             patch("secrets.token_bytes", self._entropy.randbytes),
-            patch("greffier_server.live.access.uuid4", lambda: UUID(bytes=self._entropy.randbytes(16))),
-            patch("greffier_server.live.hall._POLL_SECONDS", 1e6),
+            patch("greffier_server.application.access.uuid4", lambda: UUID(bytes=self._entropy.randbytes(16))),
+            patch("greffier_server.application.campaigns._POLL_SECONDS", 1e6),
             SQLite(self.path) as self._store,
             closing(sqlite3.connect(self.path)) as self._counter,
         ):

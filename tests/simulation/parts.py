@@ -7,10 +7,10 @@ import orjson
 from eventsourcing.persistence import OperationalError
 
 from greffier_domain.support.merge import merge
-from greffier_server.live.gateway import Gateway
-from greffier_server.live.hall import Hall
+from greffier_server.application.campaigns import Hall
+from greffier_server.gateway.connection import Gateway
+from greffier_server.protocol.throttle import Throttles
 from greffier_server.storage.sqlite import SQLite
-from greffier_server.throttle import Throttles
 
 FAULTS = ("failed commit", "lost acknowledgement")
 

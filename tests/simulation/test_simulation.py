@@ -14,8 +14,8 @@ from greffier_domain.aggregates.campaign import Campaign
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import merge
 from greffier_projections.visibility import Viewer
-from greffier_server.live.audience import Audience
-from greffier_server.live.room import Room
+from greffier_server.application.open_campaign import Room
+from greffier_server.gateway.audience import Audience
 from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.sqlite import SQLite
 from tests.simulation import checkers
@@ -71,7 +71,7 @@ def seeds_never_change():
 
 
 def patches_are_empty():
-    return patch("greffier_server.live.audience.state_patch", lambda *_: {})
+    return patch("greffier_server.gateway.audience.state_patch", lambda *_: {})
 
 
 def hidden_sheets_are_shown():

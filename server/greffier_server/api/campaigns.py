@@ -10,7 +10,6 @@ from greffier_domain.journal.clerk import SPECTATOR
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.values import Id, Name, Value
-from greffier_server import links
 from greffier_server.api import shapes
 from greffier_server.api.context import (
     CAMPAIGN,
@@ -27,9 +26,10 @@ from greffier_server.api.context import (
     services,
 )
 from greffier_server.api.openapi import body
-from greffier_server.live import access
-from greffier_server.live.room import Room
-from greffier_server.problems import BAD_INVITE
+from greffier_server.application import access
+from greffier_server.application.open_campaign import Room
+from greffier_server.protocol import links
+from greffier_server.protocol.problems import BAD_INVITE
 from greffier_server.storage.catalogue import list_campaigns
 
 router = APIRouter(tags=["Campaigns and members"])

@@ -14,16 +14,16 @@ from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refused
 from greffier_domain.text import Language
 from greffier_domain.values import Value
-from greffier_server.live.audience import Caller
-from greffier_server.live.hall import Hall
-from greffier_server.live.room import Room
-from greffier_server.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_LARGE, preferred_language
+from greffier_server.application.campaigns import Hall
+from greffier_server.application.open_campaign import Room
+from greffier_server.gateway.audience import Caller
+from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_LARGE, preferred_language
+from greffier_server.protocol.throttle import Throttles
+from greffier_server.protocol.wire import read_json, require_storable
 from greffier_server.settings import Settings
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.keyring import digest
 from greffier_server.storage.reading import Reader
-from greffier_server.throttle import Throttles
-from greffier_server.wire import read_json, require_storable
 
 T = TypeVar("T")
 ValueT = TypeVar("ValueT", bound=Value)

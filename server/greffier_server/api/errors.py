@@ -15,9 +15,9 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.support.validation import malformed
 from greffier_domain.text import Text
-from greffier_server import metrics
 from greffier_server.api.context import language_of
-from greffier_server.problems import BAD_JSON, STORE_AWAY, problem
+from greffier_server.monitoring import metrics
+from greffier_server.protocol.problems import BAD_JSON, STORE_AWAY, problem
 
 logger = logging.getLogger(__name__)
 

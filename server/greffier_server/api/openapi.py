@@ -15,7 +15,7 @@ from greffier_domain import registry
 from greffier_domain.rules import Command
 from greffier_domain.support.merge import Json
 from greffier_server.api.shapes import Problem
-from greffier_server.wire import Envelope
+from greffier_server.protocol.wire import Envelope
 
 _REF = "#/components/schemas/{model}"
 _PROBLEM = {

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 
 from greffier_domain import limits
 from greffier_server.api.context import CampaignId
-from greffier_server.problems import NOT_FOUND
+from greffier_server.protocol.problems import NOT_FOUND
 
 router = APIRouter(tags=["Browser table"])
 

@@ -19,7 +19,7 @@ from greffier_projections.reports.report import Permalinks
 from greffier_projections.visibility import STRANGER
 from greffier_server.api.campaigns import base_url
 from greffier_server.api.context import CampaignId, Lang, Position, address_of, language_of, services
-from greffier_server.api.extracts import DuelRecord, marked, read_log
+from greffier_server.storage.extracts import DuelRecord, marked, read_log
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.reading import Filters
 

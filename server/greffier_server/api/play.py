@@ -8,8 +8,8 @@ from greffier_projections.views.entries import entry_view, preview_view
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, services
 from greffier_server.api.openapi import COMMAND_BODY
+from greffier_server.protocol.wire import read_command
 from greffier_server.storage.reading import Reader
-from greffier_server.wire import read_command
 
 router = APIRouter(tags=["Play"])
 

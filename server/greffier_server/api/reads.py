@@ -17,7 +17,7 @@ from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import veil
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, AsGm, Position, Reading, Searching, count_search, json_response
-from greffier_server.problems import NOT_FOUND
+from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import NO_FILTERS, Filters
 from greffier_server.storage.transfer import export_lines

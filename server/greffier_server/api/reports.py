@@ -18,9 +18,9 @@ from greffier_projections.reports.report import Report, duel_title, find_zone
 from greffier_projections.reports.sheet_tables import sheet_tables
 from greffier_projections.reports.statistics import dice_statistics
 from greffier_server.api.context import CAMPAIGN, Position, Searching, Visit, json_response
-from greffier_server.api.extracts import DuelRecord, find_session, marked, read_log
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Filtered, Term
+from greffier_server.storage.extracts import DuelRecord, find_session, marked, read_log
 from greffier_server.storage.reading import Filters
 
 router = APIRouter(tags=["Reports"])

@@ -29,7 +29,7 @@ from greffier_server.api.context import (
     language_of,
     read_bytes,
 )
-from greffier_server.problems import NOT_FOUND
+from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.rosters.reading import read_roster
 from greffier_server.rosters.writing import Format, TableFormat, write_roster, write_template
 

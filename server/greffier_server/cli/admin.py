@@ -11,6 +11,8 @@ from rich.text import Text
 
 from greffier_domain.state import Register
 from greffier_domain.support.names import fold
+from greffier_server.application.access import renew_link
+from greffier_server.application.campaigns import Hall
 from greffier_server.cli.shared import (
     CampaignArgument,
     DatabaseOption,
@@ -20,9 +22,7 @@ from greffier_server.cli.shared import (
     read_settings,
     with_progress,
 )
-from greffier_server.links import member_link
-from greffier_server.live.access import renew_link
-from greffier_server.live.hall import Hall
+from greffier_server.protocol.links import member_link
 from greffier_server.storage import backup as backups
 from greffier_server.storage.catalogue import list_campaigns
 from greffier_server.storage.database import Database

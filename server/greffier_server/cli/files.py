@@ -26,7 +26,7 @@ from greffier_server.cli.shared import (
     read_settings,
     with_progress,
 )
-from greffier_server.links import member_link
+from greffier_server.protocol.links import member_link
 from greffier_server.storage.locate import open_database
 from greffier_server.storage.transfer import export_lines, import_campaign
 

@@ -11,9 +11,9 @@ import segno
 import typer
 
 from greffier_domain import registry
-from greffier_server import links
+from greffier_server.application.demo import stage_demo
 from greffier_server.cli.shared import DatabaseOption, Failure, base_url, read_settings
-from greffier_server.demo import stage_demo
+from greffier_server.protocol import links
 from greffier_server.settings import Settings
 from greffier_server.storage.database import Database
 from greffier_server.storage.locate import open_database
@@ -76,7 +76,7 @@ def demo(
 
 
 def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], str]) -> None:
-    from greffier_server.run import listen, run  # FastAPI is slow to import, and the other commands do without it.
+    from greffier_server.cli.run import listen, run  # FastAPI is slow to import, and the other commands do without it.
 
     host = "0.0.0.0" if lan else settings.host
     try:

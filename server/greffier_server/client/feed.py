@@ -14,7 +14,7 @@ from greffier_server.client.errors import ClientError, HistoryChanged, Refused
 from greffier_server.client.link import Link
 from greffier_server.client.replies import Entry
 from greffier_server.client.transport import pauses
-from greffier_server.links import is_local
+from greffier_server.protocol.links import is_local
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from greffier_server.client.feed import Feed
 from greffier_server.client.link import Link
 from greffier_server.client.replies import Entry, Imported, Member, Visibility
 from greffier_server.client.transport import Transport
-from greffier_server.links import member_link
+from greffier_server.protocol.links import member_link
 
 _PATIENCE_SECONDS = 60.0
 

@@ -11,7 +11,7 @@ import httpx
 from greffier_domain.support.merge import Json
 from greffier_server.client.errors import ClientError, Refused, Unreachable
 from greffier_server.client.link import Link
-from greffier_server.links import is_local
+from greffier_server.protocol.links import is_local
 
 _TRY_AGAIN = (429, 502, 503, 504)
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 3.0

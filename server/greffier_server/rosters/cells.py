@@ -19,9 +19,9 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import DUPLICATE_NAME, fold, require_distinct
 from greffier_domain.support.validation import UNKNOWN_CHOICE
 from greffier_domain.text import Language, Text, Words
+from greffier_server.protocol.wire import read_json, require_storable
 from greffier_server.rosters.forms import Form, key_for, label
 from greffier_server.rosters.problems import BAD_ITEM, NOT_A_NUMBER, excerpt
-from greffier_server.wire import read_json, require_storable
 
 # "1,000" and "1.000" are left out: each is one or a thousand, depending on the country.
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?: [0-9]{3}){1,4})(?:[.,]00?)? ?%?")

@@ -13,10 +13,10 @@ from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.system import System
 from greffier_domain.text import Text
+from greffier_server.protocol.wire import TOO_DEEP, require_storable
 from greffier_server.rosters.columns import columns_of
 from greffier_server.rosters.problems import NOT_JSON, OTHER_GAME, OTHER_TOOL, excerpt, in_character
 from greffier_server.rosters.roster import Roster, checked
-from greffier_server.wire import TOO_DEEP, require_storable
 
 
 def read_document(text: str, game: System) -> Roster:

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from eventsourcing.persistence import IntegrityError
 
+from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.database import META, Database, TableRow, UnusableStore
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.ledger import Rows
 from greffier_server.storage.soundness import find_damage
 from greffier_server.storage.sqlite import SQLite
 from greffier_server.storage.transfer import table_rows

@@ -12,10 +12,10 @@ from greffier_domain.journal.entry import Entry, Sent
 from greffier_domain.journal.world import World
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
+from greffier_server.storage.aggregates import Ledger, Rows
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.ledger import Ledger, Rows
 
 
 def by_server(command_type: str, args: Json) -> Sent:

@@ -16,9 +16,9 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
+from greffier_server.storage.aggregates import EPOCH, Ledger
 from greffier_server.storage.database import Database
 from greffier_server.storage.indexes import command_stream, marks_stream, sessions_stream
-from greffier_server.storage.ledger import EPOCH, Ledger
 from greffier_server.storage.mapper import MAPPER
 
 StreamT = TypeVar("StreamT", bound=Stream)

@@ -7,11 +7,11 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.journal.entry import Entry, split_line
 from greffier_projections.audit.campaign_file import Header
+from greffier_server.storage.aggregates import Ledger, Rows
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import new_token
-from greffier_server.storage.ledger import Ledger, Rows
 
 
 class AlreadyStored(Exception):

@@ -13,11 +13,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from greffier_server.api import campaigns, errors, forums, pages, permalinks, play, reads, reports, rosters, service
 from greffier_server.api.context import Services
 from greffier_server.api.openapi import describe
-from greffier_server.live.gateway import Gateway
-from greffier_server.live.hall import Hall
+from greffier_server.application.campaigns import Hall
+from greffier_server.gateway.connection import Gateway
+from greffier_server.protocol.throttle import Throttles
 from greffier_server.settings import Settings
 from greffier_server.storage.database import Database
-from greffier_server.throttle import Throttles
 
 ROUTERS = (
     campaigns.router,

@@ -8,7 +8,7 @@ from greffier_domain import limits, registry
 from greffier_domain.journal.entry import Sent
 from greffier_domain.support.validation import WRONG_TYPE, malformed
 from greffier_domain.text import Text
-from greffier_server.problems import BAD_JSON, TOO_LARGE
+from greffier_server.protocol.problems import BAD_JSON, TOO_LARGE
 
 TOO_DEEP = malformed(
     "too_deep", "Le JSON dépasse la limite de {limit} niveaux.", "The JSON is over the depth limit of {limit}."

@@ -19,16 +19,16 @@ from greffier_domain.journal.entry import Entry, Sent
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_projections.visibility import Viewer, disclose_refusal
-from greffier_server import metrics
-from greffier_server.live.audience import Audience, Caller
-from greffier_server.problems import BAD_TOKEN, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
+from greffier_server.gateway.audience import Audience, Caller
+from greffier_server.monitoring import metrics
+from greffier_server.protocol.problems import BAD_TOKEN, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
+from greffier_server.storage.aggregates import Ledger, Rows
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring, digest
-from greffier_server.storage.ledger import Ledger, Rows
 
 if TYPE_CHECKING:
-    from greffier_server.live.hall import Hall
+    from greffier_server.application.campaigns import Hall
 
 _ATTEMPTS = 100
 

@@ -12,7 +12,7 @@ from greffier_domain.text import Language
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import Viewer, audiences
-from greffier_server.live.presence import Presence
+from greffier_server.gateway.presence import Presence
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from greffier_domain import limits
 from greffier_domain.text import Text
-from greffier_server.problems import TOO_FAST
+from greffier_server.protocol.problems import TOO_FAST
 
 _REMEMBERED = 10_000
 

@@ -9,9 +9,9 @@ import sys
 import uvicorn
 
 from greffier_domain import limits, registry
-from greffier_server import logs
-from greffier_server.app import create_app
-from greffier_server.live.shortcut import ShortcutProtocol
+from greffier_server.api.app import create_app
+from greffier_server.gateway.shortcut import ShortcutProtocol
+from greffier_server.monitoring import logs
 from greffier_server.settings import Settings
 from greffier_server.storage.database import Database
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from starlette.types import Send
 
 from greffier_domain import limits
-from greffier_server import metrics
+from greffier_server.monitoring import metrics
 
 FELL_BEHIND = 1013
 SHORTCUT = "greffier.write_now"

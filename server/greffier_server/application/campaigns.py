@@ -15,18 +15,18 @@ from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
 from greffier_domain.journal.world import CAMPAIGN_ID
-from greffier_server import metrics
-from greffier_server.live.presence import ANNOUNCE_SECONDS
-from greffier_server.live.room import Room
-from greffier_server.live.writer import Writer
-from greffier_server.problems import UNKNOWN_CAMPAIGN
+from greffier_server.application.open_campaign import Room
+from greffier_server.application.writer import Writer
+from greffier_server.gateway.presence import ANNOUNCE_SECONDS
+from greffier_server.monitoring import metrics
+from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
+from greffier_server.storage.aggregates import Ledger
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.ledger import Ledger
 
 if TYPE_CHECKING:
-    from greffier_server.live.bus import Bus
+    from greffier_server.storage.bus import Bus
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Hall:
     async def open(cls, database: Database) -> AsyncIterator["Hall"]:
         hall = cls(database)
         if database.notifies:
-            from greffier_server.live.bus import Bus
+            from greffier_server.storage.bus import Bus
 
             hall._bus = Bus(database, hall._hear)  # type: ignore[arg-type]
         hall._spawn(hall._watch())

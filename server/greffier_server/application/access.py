@@ -8,10 +8,10 @@ from greffier_domain.commands.membership import CreateCampaign, Join, RenewLink
 from greffier_domain.journal.entry import Sent
 from greffier_domain.state import Role
 from greffier_domain.support.merge import Json
-from greffier_server.live.audience import Caller
-from greffier_server.live.hall import Hall
-from greffier_server.live.room import Room
-from greffier_server.problems import BAD_INVITE
+from greffier_server.application.campaigns import Hall
+from greffier_server.application.open_campaign import Room
+from greffier_server.gateway.audience import Caller
+from greffier_server.protocol.problems import BAD_INVITE
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.keyring import Keyring, digest, new_token
 

@@ -12,7 +12,7 @@ from greffier_domain.state import DuelState
 from greffier_domain.support.merge import Json
 from greffier_projections.reports.log import Line, Log, Marked
 from greffier_projections.reports.seating import Seating
-from greffier_server.problems import NOT_FOUND
+from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.reading import Filters
 

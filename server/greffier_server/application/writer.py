@@ -9,9 +9,9 @@ from threading import Thread
 
 from eventsourcing.persistence import OperationalError
 
-from greffier_server import metrics
+from greffier_server.monitoring import metrics
+from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.database import Database
-from greffier_server.storage.ledger import Rows
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
 
-from greffier_server.live.outbox import SHORTCUT
+from greffier_server.gateway.outbox import SHORTCUT
 
 
 @lru_cache(maxsize=4)

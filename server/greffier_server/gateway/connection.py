@@ -12,16 +12,16 @@ from greffier_domain import limits
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.validation import malformed
 from greffier_domain.text import Language, Text
-from greffier_server import metrics
-from greffier_server.live.audience import Caller, frame
-from greffier_server.live.hall import Hall
-from greffier_server.live.outbox import SHORTCUT, Outbox
-from greffier_server.live.resume import Hello, greeting
-from greffier_server.live.room import Room
-from greffier_server.problems import BAD_TOKEN, STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
+from greffier_server.application.campaigns import Hall
+from greffier_server.application.open_campaign import Room
+from greffier_server.gateway.audience import Caller, frame
+from greffier_server.gateway.outbox import SHORTCUT, Outbox
+from greffier_server.gateway.resume import Hello, greeting
+from greffier_server.monitoring import metrics
+from greffier_server.protocol.problems import BAD_TOKEN, STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
+from greffier_server.protocol.throttle import Throttles
+from greffier_server.protocol.wire import read_command, read_json
 from greffier_server.storage.reading import Reader
-from greffier_server.throttle import Throttles
-from greffier_server.wire import read_command, read_json
 
 NOT_A_COMMAND = malformed(
     "unknown_message",

@@ -1,0 +1,1 @@
+"""The write path. It knows nothing of FastAPI or of sockets."""

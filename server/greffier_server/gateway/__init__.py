@@ -1,0 +1,1 @@
+"""The websockets that follow a campaign."""

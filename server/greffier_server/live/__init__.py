@@ -1,1 +1,0 @@
-"""Campaigns in play: the write path, and the sockets that follow it."""

@@ -1,0 +1,1 @@
+"""What HTTP and the sockets have in common: reading commands, problems, rates and links."""
