@@ -40,14 +40,14 @@ def store_campaign(database, entries=0, characters=5):
     cast = draft.record(gm, by_server("character.import", {"system": "ardri", "characters": listed})).result[
         "characters"
     ]
-    while (seq := draft.ledger.world.seq) < entries:
+    while (seq := draft.aggregates.world.seq) < entries:
         if seq % UNDO_EVERY:
             draft.record(gm, by_server("ardri.act", {"character": rng.choice(cast), "domain": "corps"}))
             continue
         database.append(draft.rows.events, draft.rows.snapshots)
-        draft = Draft(database, draft.ledger, draft.keyring)
+        draft = Draft(database, draft.aggregates, draft.keyring)
         undo = by_server("undo", {"entry": seq - 5, "reason": "Wrong modifier"})
-        drop = clerk.forecast(draft.ledger.world, Journal(database, campaign, seq), gm, undo).drop
+        drop = clerk.preview(draft.aggregates.world, Journal(database, campaign, seq), gm, undo).drop
         draft.record(gm, undo.but(args={**undo.args, "drop": drop}))
     database.append(draft.rows.events, draft.rows.snapshots)
     return Stored(campaign, gm, token, cast[0])

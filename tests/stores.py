@@ -6,7 +6,7 @@ import orjson
 
 from greffier_domain.support.proof import canonical
 from greffier_projections.audit.campaign_file import CampaignFile
-from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.locate import open_database
@@ -28,9 +28,9 @@ def all_rows(location):
 
 def audit(database, campaign):
     """Every entry, once `verify` has passed on the campaign's export."""
-    with Spool(campaign) as spool:
+    with ScratchJournal(campaign) as journal:
         file = CampaignFile(io.BytesIO(b"".join(export_lines(Journal(database, campaign)))))
-        return list(Audit(file, spool).entries())
+        return list(Audit(file, journal).entries())
 
 
 def verified(location, campaign):

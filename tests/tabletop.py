@@ -8,11 +8,11 @@ import pytest
 from greffier_domain import registry
 from greffier_domain.commands.requests import follow_up
 from greffier_domain.journal import clerk
-from greffier_domain.journal.entry import Sent
+from greffier_domain.journal.entry import SentCommand
 from greffier_domain.refusals import Refused
 from greffier_domain.support import proof
 from greffier_projections.audit.campaign_file import Header
-from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.views.entries import entry_view, preview_view
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer, disclose_refusal
@@ -25,7 +25,7 @@ class Tabletop:
 
     def __init__(self, *systems, options=None, seed=0):
         self.id = hashlib.md5(str(seed).encode()).hexdigest()
-        self.journal = Spool(self.id)
+        self.journal = ScratchJournal(self.id)
         self.systems = systems
         args = {"campaign": self.id, "name": "Test", "systems": list(systems), "options": options or {}}
         self.play("campaign.create", {**args, "gm_name": "MJ"})
@@ -72,7 +72,7 @@ class Tabletop:
         return disclose_refusal(raised.value, self.viewer(by))
 
     def forecast(self, type, args=None, *, by=GM, **envelope):
-        return clerk.forecast(self.world, self.journal, by, self._sent(type, args, envelope))
+        return clerk.preview(self.world, self.journal, by, self._sent(type, args, envelope))
 
     def odds(self, type, args):
         """The exact `Odds`, in fractions."""
@@ -107,4 +107,4 @@ class Tabletop:
         return io.BytesIO(b"\n".join(lines) + b"\n")
 
     def _sent(self, type, args, envelope):
-        return Sent.parse({"id": f"c{self.world.seq}", "type": type, "args": args or {}, **envelope})
+        return SentCommand.parse({"id": f"c{self.world.seq}", "type": type, "args": args or {}, **envelope})

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from greffier_domain import registry
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import Event
-from greffier_domain.journal.entry import Fact, Sight
+from greffier_domain.journal.entry import EventRecord, Sight
 from greffier_domain.refusals import GM_ONLY, Refusal
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json, merge
@@ -100,7 +100,7 @@ class Command(Value):
         """The sight of whatever it answers, which it may not be more open than."""
         return None
 
-    def as_decided(self, events: Sequence[Fact]) -> "Command":
+    def as_decided(self, events: Sequence[EventRecord]) -> "Command":
         """The command to decide again, given its former events: what it left unsaid may be settled by them."""
         return self
 

@@ -13,8 +13,8 @@ from greffier_domain import registry
 from greffier_domain.amendments.rewrite import Restored
 from greffier_domain.dice import Die
 from greffier_domain.events import Event
-from greffier_domain.journal.clerk import Forecast
-from greffier_domain.journal.entry import Entry, Fact, Sight
+from greffier_domain.journal.clerk import Preview
+from greffier_domain.journal.entry import Entry, EventRecord, Sight
 from greffier_domain.journal.history import Mark, Step, amendment_of, sight_now
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refusal, Refused
@@ -81,7 +81,7 @@ class _HiddenCharacters:
 
 def audiences(entry: Entry, before: World, after: World) -> int:
     """How many different things viewers get from a new entry: 1, 2 (GMs and the rest), or 0 for one each."""
-    keys = {fact.on for fact in entry.events}
+    keys = {record.on for record in entry.events}
     if entry.visibility != "public" or PLAY in keys or REGISTER in keys or changes_sight(keys, before, after):
         return 0
     return 2 if entry.hidden or not all(key.startswith("character:") for key in keys) else 1
@@ -97,15 +97,15 @@ def _secrecy(state: object) -> tuple[bool, str | None] | None:
     return (state.hidden, state.owner) if isinstance(state, CharacterState) else None
 
 
-def veil(value: Value, hidden: Container[str], *, always: bool = False) -> Json:
+def redact(value: Value, hidden: Container[str], *, always: bool = False, sealed: Container[str] = ()) -> Json:
     """A value's fields, without those that could betray a hidden character that it names."""
     data = value.dump()
     if not hidden and not always:
         return data
-    fields = {name: getattr(value, name) for name in data}
+    fields = {name: getattr(value, name) for name in data if name not in sealed}
     if always or any(_names(field, hidden) for field in fields.values()):
         fields = {name: field for name, field in fields.items() if name in _overt_fields(value.__class__)}
-    return {name: _veil_inside(field, data[name], hidden) for name, field in fields.items()}
+    return {name: _redact_inside(field, data[name], hidden) for name, field in fields.items()}
 
 
 def _names(field: object, hidden: Container[str]) -> bool:
@@ -114,14 +114,14 @@ def _names(field: object, hidden: Container[str]) -> bool:
     return isinstance(field, str) and field in hidden
 
 
-def _veil_inside(field: object, plain: Any, hidden: Container[str]) -> Any:
+def _redact_inside(field: object, plain: Any, hidden: Container[str]) -> Any:
     if isinstance(field, Value):
-        return veil(field, hidden)
+        return redact(field, hidden)
     if isinstance(field, tuple):
-        return [_veil_inside(item, dumped, hidden) for item, dumped in zip(field, plain, strict=True)]
+        return [_redact_inside(item, dumped, hidden) for item, dumped in zip(field, plain, strict=True)]
     if isinstance(field, dict):
         return {
-            key: veil(item, hidden, always=key in hidden) if isinstance(item, Value) else plain[key]
+            key: redact(item, hidden, always=key in hidden) if isinstance(item, Value) else plain[key]
             for key, item in field.items()
             if key in plain and (isinstance(item, Value) or key not in hidden)
         }
@@ -133,10 +133,10 @@ def _overt_fields(kind: type[Value]) -> frozenset[str]:
     return frozenset(name for name, field in kind.model_fields.items() if OVERT in field.metadata)
 
 
-def veil_args(command_type: str, args: Json, hidden: Container[str], *, always: bool = False) -> Json:
+def redact_args(command_type: str, args: Json, hidden: Container[str], *, always: bool = False) -> Json:
     if not hidden:
         return args
-    shown = veil(registry.command(command_type).load(args), hidden, always=always)
+    shown = redact(registry.command(command_type).load(args), hidden, always=always)
     return {name: value for name, value in shown.items() if name in args}
 
 
@@ -173,7 +173,7 @@ class Seen:
 def disclose(entry: Entry, viewer: Viewer) -> Seen:
     """For an entry that the viewer sees."""
     hidden = () if viewer.is_gm else entry.hidden
-    args = veil_args(entry.command.type, entry.command.args, hidden, always=True)
+    args = redact_args(entry.command.type, entry.command.args, hidden, always=True)
     amendment = amendment_of(entry)
     if amendment is None:
         return Seen(args, _events(entry.events, entry.author, hidden), _result(entry.rule, entry.result, hidden), [])
@@ -181,7 +181,7 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
     known = changed_by(entry, viewer)
     lists = {name: [seq for seq in entry.result[name] if seq in known] for name in _SEQ_LISTS if name in entry.result}
     outcome: Step | None = amendment.steps[0] if amendment.steps else None
-    restored = [fact for fact in entry.events if fact.type == Restored.__name__ and viewer.is_gm]
+    restored = [record for record in entry.events if record.type == Restored.__name__ and viewer.is_gm]
     return Seen(
         args={**args, "drop": [seq for seq in args["drop"] if seq in known]} if args.get("drop") else args,
         events=[
@@ -215,23 +215,23 @@ def _redone(step: Step, entry: Entry, hidden: Container[str]) -> list[SeenEvent]
     return _events(step.events, step.member if step.member in entry.names else entry.author, hidden)
 
 
-def _events(facts: Iterable[Fact], author: str, hidden: Container[str]) -> list[SeenEvent]:
+def _events(records: Iterable[EventRecord], author: str, hidden: Container[str]) -> list[SeenEvent]:
     seen = []
-    for fact in facts:
-        kind = registry.event(fact.system, fact.type)
-        data = veil(fact.event(), hidden) if hidden else fact.data
+    for record in records:
+        kind = registry.event(record.system, record.type)
+        data = redact(record.event(), hidden, sealed=kind.sealed) if hidden else record.data
         if kind.sealed:
             data = {name: value for name, value in data.items() if name not in kind.sealed}
-        seen.append(SeenEvent(kind, fact.system, fact.on, data, author))
+        seen.append(SeenEvent(kind, record.system, record.on, data, author))
     return seen
 
 
 def _result(rule: str, result: Json, hidden: Container[str]) -> Json:
-    return veil(registry.command(rule).returns.load(result), hidden, always=True) if hidden else result
+    return redact(registry.command(rule).returns.load(result), hidden, always=True) if hidden else result
 
 
-def disclose_odds(forecast: Forecast, viewer: Viewer) -> Odds | None:
-    return None if forecast.odds_read_hidden and not viewer.is_gm else forecast.odds
+def disclose_odds(preview: Preview, viewer: Viewer) -> Odds | None:
+    return None if preview.odds_read_hidden and not viewer.is_gm else preview.odds
 
 
 def disclose_refusal(refused: Refused, viewer: Viewer) -> Refused:

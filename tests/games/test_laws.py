@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from greffier_domain import registry
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice
-from greffier_domain.journal.deciding import perform_again
+from greffier_domain.journal.deciding import decide_again
 from greffier_domain.journal.history import stands
 from greffier_domain.journal.world import World, fold
 from greffier_domain.refusals import Refused
@@ -21,7 +21,7 @@ from greffier_domain.state import REGISTER
 from greffier_domain.support.merge import merge
 from greffier_domain.support.script import Cast
 from greffier_projections.audit.campaign_file import CampaignFile
-from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_patch, state_view
@@ -101,7 +101,7 @@ def test_live_state_equals_a_rebuild_from_the_stored_lines(game, seed):
 @every_history
 def test_the_history_verifies(game, seed):
     table = played(game, seed).table
-    assert len(list(Audit(CampaignFile(table.export()), Spool(table.id)).entries())) == table.world.seq
+    assert len(list(Audit(CampaignFile(table.export()), ScratchJournal(table.id)).entries())) == table.world.seq
 
 
 @every_history
@@ -122,11 +122,11 @@ def test_the_state_is_a_fold_of_the_standing_entries_and_the_rules_still_give_ea
     timeline, states = Timeline(table.journal, 1), {}
     for entry in timeline:
         standing = timeline.standing(entry.seq)
-        assert stands(entry.seq, table.journal.marks(entry.seq)) == (standing.face == entry.seq)
+        assert stands(entry.seq, table.journal.marks(entry.seq)) == (standing.shown == entry.seq)
         if timeline.is_permanent(entry.seq):
-            fold(states, entry.happenings)
+            fold(states, entry.loaded_events)
         elif step := timeline.step(entry.seq, standing):
-            again, outcome = perform_again(step, table.id, states, table.journal, Dice(step.dice))
+            again, outcome = decide_again(step, table.id, states, table.journal, Dice(step.dice))
             assert again.events == step.events
             fold(states, outcome.events)
     live = {key: state for key, state in states.items() if state.live and key != REGISTER}

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from greffier_domain.journal.entry import with_hash
 from greffier_domain.support import proof
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
-from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from tests.tabletop import Tabletop
 
@@ -36,8 +36,8 @@ LINES = FILE.splitlines()
 
 def verify(content, receipts=None):
     file = CampaignFile(io.BytesIO(content))
-    with Spool(file.header.campaign) as spool:
-        return [entry.line for entry in Audit(file, spool, receipts).entries()]
+    with ScratchJournal(file.header.campaign) as journal:
+        return [entry.line for entry in Audit(file, journal, receipts).entries()]
 
 
 def fault(content, receipts=None):

@@ -38,9 +38,9 @@ def admin(store, *args):
 def stage(store, rolls=0):
     with open_database(store) as database:
         demo = stage_demo(database, registry.system("ardri"))
-        draft = Draft(database, Journal(database, demo.campaign).ledger(), Keyring.load(database, demo.campaign))
-        gm = draft.ledger.world.register.gms[0]
-        disputed = draft.ledger.world.seq - 1
+        draft = Draft(database, Journal(database, demo.campaign).aggregates(), Keyring.load(database, demo.campaign))
+        gm = draft.aggregates.world.register.gms[0]
+        disputed = draft.aggregates.world.seq - 1
         draft.record(gm, by_server("undo", {"entry": disputed, "reason": "an index of marks"}))
         for _ in range(rolls):
             draft.record(gm, by_server("roll", ROLL))
@@ -50,7 +50,7 @@ def stage(store, rolls=0):
 
 def world_of(store, campaign):
     with open_database(store) as database:
-        return Journal(database, campaign).ledger().world
+        return Journal(database, campaign).aggregates().world
 
 
 def assert_only_seeds_were_renewed(before, after):

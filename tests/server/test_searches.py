@@ -7,7 +7,7 @@ from threading import Event
 import pytest
 
 from greffier_domain import limits
-from greffier_server.application.campaigns import Hall
+from greffier_server.application.campaigns import Campaigns
 from greffier_server.storage.locate import open_database
 from tests.serving import Server
 
@@ -29,10 +29,10 @@ def first_refusal(ask):
 async def test_one_askers_backlog_does_not_hold_up_another(new_store):
     go_on = Event()
     with open_database(new_store("sqlite")) as database:
-        async with Hall.open(database) as hall:
-            backlog = asyncio.gather(*(hall.ponder("Ana", go_on.wait, 20) for _ in range(16)))
+        async with Campaigns.open(database) as campaigns:
+            backlog = asyncio.gather(*(campaigns.workers.read("Ana", go_on.wait, 20) for _ in range(16)))
             await asyncio.sleep(0)
-            await hall.ponder("Bob", go_on.set)
+            await campaigns.workers.read("Bob", go_on.set)
             assert await backlog == [True] * 16
 
 

@@ -3,10 +3,10 @@
 import asyncio
 from threading import Event
 
-from greffier_domain.journal.entry import Sent
+from greffier_domain.journal.entry import SentCommand
 from greffier_server.application import access
-from greffier_server.application.campaigns import Hall
-from greffier_server.application.open_campaign import Room
+from greffier_server.application.campaigns import Campaigns
+from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.locate import open_database
@@ -16,11 +16,13 @@ FOUNDING = {"name": "Test", "systems": ["ardri"], "gm_name": "MJ"}
 
 async def test_a_member_who_joins_while_another_process_loads_the_campaign_is_known_there(store):
     with open_database(store) as database:
-        async with Hall.open(database) as hall:
-            room, _ = await access.found_campaign(hall, FOUNDING)
-            ledger = Journal(database, room.id).ledger()
-            joined = await access.join(room, room.keyring.invites(0)["player"], "Ana")
-            elsewhere = Room(hall, ledger, Keyring.load(database, room.id))
+        async with Campaigns.open(database) as campaigns:
+            campaign, _ = await access.found_campaign(campaigns, FOUNDING)
+            aggregates = Journal(database, campaign.id).aggregates()
+            joined = await access.join(campaign, campaign.keyring.invites(0)["player"], "Ana")
+            elsewhere = OpenCampaign(
+                database, campaigns.writer, campaigns.workers, aggregates, Keyring.load(database, campaign.id)
+            )
             assert (await elsewhere.authenticate(joined.token)).viewer.id == joined.member
 
 
@@ -32,12 +34,12 @@ async def test_another_table_plays_while_an_undo_is_still_reading_its_journal(st
         assert go_on.wait(20), "the undo held up the other table"
         return lines(*args, **more)
 
-    async def play(room, gm, kind, **args):
-        return await room.submit(await room.authenticate(gm.token), Sent(id=kind, type=kind, args=args))
+    async def play(campaign, gm, kind, **args):
+        return await campaign.submit(await campaign.authenticate(gm.token), SentCommand(id=kind, type=kind, args=args))
 
     with open_database(store) as database:
-        async with Hall.open(database) as hall:
-            deep, other = [await access.found_campaign(hall, FOUNDING) for _ in range(2)]
+        async with Campaigns.open(database) as campaigns:
+            deep, other = [await access.found_campaign(campaigns, FOUNDING) for _ in range(2)]
             roll = await play(*deep, "roll", notation="d6")
             monkeypatch.setattr(Journal, "lines", slow_lines)
             undo = asyncio.create_task(play(*deep, "undo", entry=roll.seq, reason="a slip"))

@@ -104,7 +104,7 @@ def stored_rows_equal_a_rebuild(evening, store):
     for campaign, table in evening.tables.items():
         rebuild = Rebuild(campaign, entries_of(store, campaign))
         rebuilt += rebuild
-        if rebuild.ledger.world != table.live[-1]:
+        if rebuild.aggregates.world != table.live[-1]:
             yield f"a rebuild of {table.game} differs from its live state"
     for table, stream, version, topic, _ in comparable(rebuilt) ^ comparable(store.dump()):
         if table == EVENTS and topic not in ("Secret", "TokensGranted"):

@@ -63,7 +63,7 @@ class Evening:
         self.rng, self.games = random.Random(seed), games or sorted(registry.systems())
         self.path = folder / f"{seed}.sqlite3"
         self.processes = [Process(self.path) for _ in range(PROCESSES)]
-        self.tables, self.exchanges, self.happened = {}, [], Counter()
+        self.tables, self.exchanges, self.recorded = {}, [], Counter()
         self._entropy = random.Random(f"entropy {seed}")
         self._unanswered, self._stored = [], set()
 
@@ -94,11 +94,11 @@ class Evening:
                 await self._stop(process)
 
     async def _found(self, game):
-        room, gm = await access.found_campaign(
-            self.processes[0].hall, {"name": game, "systems": [game], "gm_name": "MJ"}
+        campaign, gm = await access.found_campaign(
+            self.processes[0].campaigns, {"name": game, "systems": [game], "gm_name": "MJ"}
         )
-        table = self.tables[room.id] = Table(game, Journal(self._store, room.id), worlds=[World(room.id)])
-        table.clients[gm.member] = Client(room.id, gm.member, gm.token, "gm")
+        table = self.tables[campaign.id] = Table(game, Journal(self._store, campaign.id), worlds=[World(campaign.id)])
+        table.clients[gm.member] = Client(campaign.id, gm.member, gm.token, "gm")
         for role in ("player", "player", "player", "spectator"):
             await self._join(table, role)
         gm, *players = table.clients.values()
@@ -133,31 +133,33 @@ class Evening:
         await self._repeat(table, type="roll", args={"notation": "7d7"})
 
     async def _poll(self, table):
-        await (await self.rng.choice(self.processes).hall.room(table.journal.campaign)).refresh()
+        await (await self.rng.choice(self.processes).campaigns.get(table.journal.campaign)).refresh()
 
     async def _drop(self, table):
-        self.happened["disconnect"] += 1
+        self.recorded["disconnect"] += 1
         await self._anyone(table).disconnect()
 
     async def _stall(self, table):
-        self.happened["stall"] += 1
+        self.recorded["stall"] += 1
         self._anyone(table).deaf = True
 
     async def _join(self, table, role=None):
         if len(table.clients) < MOST_MEMBERS:
             role, key = role or self.rng.choice(["gm", "player", "spectator"]), self._new_id()
             granted = await self._until_done(
-                table, lambda room: access.join(room, room.keyring.invites(0)[role], f"Membre {key}", key)
+                table, lambda campaign: access.join(campaign, campaign.keyring.invites(0)[role], f"Membre {key}", key)
             )
             table.clients[granted.member] = Client(table.journal.campaign, granted.member, granted.token, role)
 
     async def _relink(self, table):
         client = self._anyone(table)
-        client.token = (await self._until_done(table, lambda room: access.renew_link(room, client.member, None))).token
+        client.token = (
+            await self._until_done(table, lambda campaign: access.renew_link(campaign, client.member, None))
+        ).token
         await client.disconnect()
 
     async def _restart(self, _):
-        self.happened["restart"] += 1
+        self.recorded["restart"] += 1
         process = self.rng.choice(self.processes)
         await self._stop(process)
         await process.start()
@@ -174,12 +176,12 @@ class Evening:
         """Faults end, and everyone catches up."""
         while self._unanswered:
             await self._retry(None)
-        for campaign, table in self.tables.items():
+        for campaign_id, table in self.tables.items():
             table.follow()
             for process in self.processes:
-                room = await process.hall.room(campaign)
-                await room.refresh()
-                table.live.append(room.world)
+                campaign = await process.campaigns.get(campaign_id)
+                await campaign.refresh()
+                table.live.append(campaign.world)
             for client in table.clients.values():
                 await self._online(client)
                 await client.ask({"type": "ping"})  # Its refusal follows whatever was still queued.
@@ -192,13 +194,13 @@ class Evening:
         process.store.fault = None
         exchange = Exchange(client, command, answer, self._count_rows() - rows, key in self._stored)
         self.exchanges.append(exchange)
-        self.happened[answer.get("code", command["type"])] += 1
+        self.recorded[answer.get("code", command["type"])] += 1
         if exchange.rows_written:
             self._stored.add(key)
         if answer.get("code") == "store_away":
-            self.happened[FAULTS[exchange.rows_written > 0]] += 1
+            self.recorded[FAULTS[exchange.rows_written > 0]] += 1
             self._unanswered.append((client, command))
-        self.tables[client.campaign].live.append((await process.hall.room(client.campaign)).world)
+        self.tables[client.campaign].live.append((await process.campaigns.get(client.campaign)).world)
         return answer
 
     async def _until_done(self, table, work):
@@ -206,7 +208,7 @@ class Evening:
             process = self.rng.choice(self.processes)
             self._maybe_break(process)
             with suppress(OperationalError):
-                granted = await work(await process.hall.room(table.journal.campaign))
+                granted = await work(await process.campaigns.get(table.journal.campaign))
                 process.store.fault = None
                 return granted
 

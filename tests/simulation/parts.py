@@ -7,7 +7,7 @@ import orjson
 from eventsourcing.persistence import OperationalError
 
 from greffier_domain.support.merge import merge
-from greffier_server.application.campaigns import Hall
+from greffier_server.application.campaigns import Campaigns
 from greffier_server.gateway.connection import Gateway
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.storage.sqlite import SQLite
@@ -37,8 +37,8 @@ class Process:
     async def start(self):
         self._resources = AsyncExitStack()
         self.store = self._resources.enter_context(FlakyStore(self._path))
-        self.hall = await self._resources.enter_async_context(Hall.open(self.store))
-        self.gateway = Gateway(self.hall, Throttles(0))
+        self.campaigns = await self._resources.enter_async_context(Campaigns.open(self.store))
+        self.gateway = Gateway(self.campaigns, Throttles(0))
 
     async def stop(self):
         await self._resources.aclose()

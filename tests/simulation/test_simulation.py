@@ -14,7 +14,7 @@ from greffier_domain.aggregates.campaign import Campaign
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import merge
 from greffier_projections.visibility import Viewer
-from greffier_server.application.open_campaign import Room
+from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.gateway.audience import Audience
 from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.sqlite import SQLite
@@ -39,7 +39,7 @@ def test_every_invariant_holds_while_things_break(seed, tmp_path):
     print(f"To run it again: SIMULATION_SEEDS={seed} SIMULATION_STEPS={STEPS} pytest tests/simulation -k invariant")
     evening = Evening(seed, tmp_path).play(STEPS)
     assert findings(evening, *checkers.CHECKERS) == {}
-    assert {*FAULTS, "undo", "correct", "disconnect", "stall", "restart"} - evening.happened.keys() == set()
+    assert {*FAULTS, "undo", "correct", "disconnect", "stall", "restart"} - evening.recorded.keys() == set()
     evening.path.unlink()
 
 
@@ -92,14 +92,14 @@ def marks_are_not_indexed():
 
 @contextmanager
 def refusals_are_stored():
-    async def submit(original, room, *args):
+    async def submit(original, campaign, *args):
         try:
-            return await original(room, *args)
+            return await original(campaign, *args)
         except Refused:
-            room.journal.database.events.insert_events([StoredEvent(uuid4(), 1, "Refused", b"{}")])
+            campaign.journal.database.events.insert_events([StoredEvent(uuid4(), 1, "Refused", b"{}")])
             raise
 
-    with wrapping(Room, "submit", submit):
+    with wrapping(OpenCampaign, "submit", submit):
         yield
 
 

@@ -14,7 +14,7 @@ import orjson
 
 from greffier_domain import registry
 from greffier_domain.journal import clerk
-from greffier_domain.journal.entry import Sent
+from greffier_domain.journal.entry import SentCommand
 from greffier_domain.refusals import Refused
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
@@ -42,7 +42,7 @@ class Evening:
 
     @property
     def world(self):
-        return self.draft.ledger.world
+        return self.draft.aggregates.world
 
     @property
     def journal(self):
@@ -51,7 +51,7 @@ class Evening:
     def keep(self, draft):
         self.database.append(draft.rows.events, draft.rows.snapshots)
         self.unseen -= types_in(draft)
-        self.draft = Draft(self.database, draft.ledger, draft.keyring)
+        self.draft = Draft(self.database, draft.aggregates, draft.keyring)
 
     def play(self, by, type, dice=None, **args):
         entry = self.draft.record(by, by_server(type, args).but(dice=dice))
@@ -98,10 +98,10 @@ class Evening:
         by, type, args, visibility = next_move(
             rng, state_view(self.world, GM), self.world.seq, lambda seq: read.view(self.journal.entry(seq)), game
         )
-        sent = Sent(id=secrets.token_hex(8), type=type, args=args, visibility=visibility)
-        draft = Draft(self.database, self.draft.ledger, self.draft.keyring)
+        sent = SentCommand(id=secrets.token_hex(8), type=type, args=args, visibility=visibility)
+        draft = Draft(self.database, self.draft.aggregates, self.draft.keyring)
         try:
-            if registry.command(type).slow and (drop := clerk.forecast(self.world, self.journal, by, sent).drop):
+            if registry.command(type).slow and (drop := clerk.preview(self.world, self.journal, by, sent).drop):
                 sent = sent.but(args={**args, "drop": drop})
             draft.record(by, sent)
         except Refused:
@@ -111,7 +111,7 @@ class Evening:
 
 
 def types_in(draft):
-    return {(fact.system, fact.type) for _, entry, _ in draft.recorded for fact in entry.events}
+    return {(record.system, record.type) for _, entry, _ in draft.recorded for record in entry.events}
 
 
 def main(folder):

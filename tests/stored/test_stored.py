@@ -41,8 +41,8 @@ def assert_whole(gm, folder):
 
 
 def test_every_version_and_every_event_type_is_in_a_fixture():
-    facts = [fact for folder in FOLDERS for line in lines_in(folder) for fact in orjson.loads(line)["events"]]
-    assert {(fact.get("system"), fact["type"]) for fact in facts} == event_types()
+    records = [record for folder in FOLDERS for line in lines_in(folder) for record in orjson.loads(line)["events"]]
+    assert {(record.get("system"), record["type"]) for record in records} == event_types()
     assert {f"v{version}" for version in range(1, max(FORMAT_VERSION, STORE_VERSION) + 1)} <= {f.name for f in FOLDERS}
 
 

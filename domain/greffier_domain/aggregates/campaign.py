@@ -45,7 +45,7 @@ class Campaign(Stream):
 
     def follow(self, entry: Entry) -> None:
         own_events = []
-        for event in entry.happenings:
+        for event in entry.loaded_events:
             if part_kind(event.on) is None:
                 own_events.append(event)
             elif event.lives is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY, Happened, Part
+from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY, EventRecorded, Part
 from greffier_domain.state import CharacterState
 
 
@@ -16,9 +16,11 @@ class Character(Part):
     def current(self) -> CharacterState | None:
         return cast(CharacterState | None, self.state)
 
-    def relive(self, stream: Iterable[Happened]) -> Iterator[tuple[int, CharacterState | None, CharacterState | None]]:
+    def follow(
+        self, stream: Iterable[EventRecorded]
+    ) -> Iterator[tuple[int, CharacterState | None, CharacterState | None]]:
         """Apply later events, giving for each its entry's seq and the character before and after."""
-        for happened in stream:
+        for recorded in stream:
             before = self.current
-            happened.mutate(self)
-            yield happened.originator_version // VERSIONS_PER_ENTRY, before, self.current
+            recorded.mutate(self)
+            yield recorded.originator_version // VERSIONS_PER_ENTRY, before, self.current

@@ -14,7 +14,7 @@ from uuid import UUID
 from eventsourcing.domain import Aggregate, AggregateEvent, DomainEvent
 
 from greffier_domain import events
-from greffier_domain.journal.entry import Fact
+from greffier_domain.journal.entry import EventRecord
 from greffier_domain.state import State, load_state
 from greffier_domain.support.merge import Json
 
@@ -75,10 +75,10 @@ class Snapshot(DomainEvent):
 
 
 @dataclass(frozen=True)
-class Happened(AggregateEvent):
+class EventRecorded(AggregateEvent):
     """A domain event in an aggregate's stream. Its stored topic is the domain event's own name."""
 
-    fact: Fact
+    record: EventRecord
     event: events.Event
 
     def mutate(self, aggregate: Any) -> Any:
@@ -95,9 +95,9 @@ class Part(Stream):
         super().__init__()
         self.state: State | None = None
 
-    def record(self, fact: Fact, event: events.Event, seq: int, at: datetime) -> None:
+    def record(self, record: EventRecord, event: events.Event, seq: int, at: datetime) -> None:
         self.version = max(self.version, seq * VERSIONS_PER_ENTRY)
-        self.trigger_event(Happened, fact=fact, event=event, timestamp=at)
+        self.trigger_event(EventRecorded, record=record, event=event, timestamp=at)
 
     def dump(self) -> Json:
         return self.state.dump() if self.state else {}

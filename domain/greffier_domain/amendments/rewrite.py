@@ -10,7 +10,7 @@ from greffier_domain.amendments.outcomes import possible_outcomes
 from greffier_domain.amendments.timeline import EMPTY, Timeline
 from greffier_domain.dice import Dice, Die, DieNeeded
 from greffier_domain.events import Event
-from greffier_domain.journal.deciding import Outcome, perform_again, rules_version
+from greffier_domain.journal.deciding import Outcome, decide_again, rules_version
 from greffier_domain.journal.entry import Entry, Sight
 from greffier_domain.journal.history import History, Revision, Standing, Step, amendment_of, sight_now
 from greffier_domain.journal.world import fold
@@ -94,10 +94,10 @@ class Rewrite:
         self._changes[self._target.seq] = EMPTY
         amendment = amendment_of(self._target)
         for revision in amendment.revisions if amendment else ():
-            face = self._timeline.standing(revision.seq).face
-            if face == revision.after.face:
+            shown = self._timeline.standing(revision.seq).shown
+            if shown == revision.after.shown:
                 self._changes[revision.seq] = revision.before
-            elif revision.before.face not in (face, revision.after.face):
+            elif revision.before.shown not in (shown, revision.after.shown):
                 raise AMENDED_SINCE(entry=revision.seq)
         self._replay(self._timeline.places, decide_from=min(self._changes))
         if amendment and self._changes.get(amendment.entry) == EMPTY:
@@ -114,7 +114,7 @@ class Rewrite:
         self._adopt(step, outcome)
         return outcome
 
-    def foresee(self, step: Step) -> None:
+    def find_dependants(self, step: Step) -> None:
         """Find the dependants of a corrected step, whatever its missing dice may show."""
         self._replay(range(self._timeline.start, step.place), decide_from=step.place)
         futures: dict[bytes, States] = {}
@@ -133,11 +133,11 @@ class Rewrite:
         step, outcome = self._again(step, self._states, dice)
         fold(self._states, outcome.events)
         self._changes[self._target.seq] = EMPTY
-        self._changes[step.place] = Standing(face=self._seq, holder=self._seq)
+        self._changes[step.place] = Standing(shown=self._seq, stored_in=self._seq)
         self._adopt(step, outcome)
         for place in range(step.place + 1, self._seq):
             if carried := self._advance(place, [self._states], carry=True):
-                self._changes[place] = self._timeline.standing(place).but(holder=self._seq)
+                self._changes[place] = self._timeline.standing(place).but(stored_in=self._seq)
                 self._adopt(*carried)
 
     def revisions(self) -> tuple[Revision, ...]:
@@ -150,7 +150,7 @@ class Rewrite:
     def compensations(self) -> Iterator[Restored]:
         recorded = dict(self._base)
         for entry in self._timeline:
-            fold(recorded, entry.happenings)
+            fold(recorded, entry.loaded_events)
         for key in sorted({*recorded, *self._states} - {REGISTER}):
             state = self._states.get(key)
             if state is not recorded.get(key) and state != recorded.get(key):
@@ -161,13 +161,13 @@ class Rewrite:
             if place >= decide_from or self._timeline.is_permanent(place):
                 self._advance(place, [self._states], carry=False)
             elif step := self._timeline.step(place, self._timeline.standing(place)):
-                fold(self._states, (fact.event() for fact in step.events))
+                fold(self._states, (record.event() for record in step.events))
 
     def _advance(self, place: int, futures: Sequence[States], *, carry: bool) -> tuple[Step, Outcome] | None:
         """Take each future past one place, or drop its step from all. Returns the step if its events changed."""
         if self._timeline.is_permanent(place):
             for states in futures:
-                fold(states, self._timeline.entries[place].happenings)
+                fold(states, self._timeline.entries[place].loaded_events)
             return None
         step = self._timeline.step(place, self._timeline.standing(place, self._changes))
         if step is None:
@@ -177,7 +177,7 @@ class Rewrite:
         except (Refused, DieNeeded):
             self._drop(step)
             return None
-        changed = decided[0][1].events != tuple(fact.event() for fact in step.events)
+        changed = decided[0][1].events != tuple(record.event() for record in step.events)
         if changed and not carry:
             self._drop(step)
             return None
@@ -190,9 +190,9 @@ class Rewrite:
         self.hidden_read |= outcome.table.hidden_read
 
     def _drop(self, step: Step) -> None:
-        face = self._timeline.standing(step.place, self._changes).face
-        self._changes[step.place] = self._changes[face] = EMPTY
-        if lost := self._timeline.standing(step.place).face:
+        shown = self._timeline.standing(step.place, self._changes).shown
+        self._changes[step.place] = self._changes[shown] = EMPTY
+        if lost := self._timeline.standing(step.place).shown:
             self._changes[lost] = EMPTY
             if lost != self._target.seq:
                 self.dependants = sorted([*self.dependants, lost])
@@ -200,7 +200,7 @@ class Rewrite:
                     self.under_older_rules.append(lost)
 
     def _again(self, step: Step, states: States, dice: Dice) -> tuple[Step, Outcome]:
-        return perform_again(step, self._campaign, states, self._history, dice)
+        return decide_again(step, self._campaign, states, self._history, dice)
 
     def _sight(self, entry: Entry) -> Sight:
         return entry.sight if entry.visibility == "public" else sight_now(entry.sight, self._history.marks(entry.seq))

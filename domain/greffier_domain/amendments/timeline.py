@@ -15,7 +15,7 @@ TOO_FAR_BACK = Refusal(
         "Entry {entry} is too far back: the limit is {limit} entries. Edit the sheets instead.",
     ),
 )
-EMPTY = Standing(face=0, holder=0)
+EMPTY = Standing(shown=0, stored_in=0)
 
 
 class Timeline:
@@ -50,7 +50,7 @@ class Timeline:
 
     def standing(self, place: int, changes: Mapping[int, Standing] | None = None) -> Standing:
         changed = changes.get(place) if changes else None
-        return changed or self._standings.get(place) or Standing(face=place, holder=place)
+        return changed or self._standings.get(place) or Standing(shown=place, stored_in=place)
 
     def is_permanent(self, place: int) -> bool:
         """Joining, options and contests stay whatever is undone."""
@@ -60,7 +60,7 @@ class Timeline:
         """The step in force at a place. An undo has none, and a correction's sits in the old place."""
         if standing == EMPTY or self.is_permanent(place):
             return None
-        holder = self.entries[standing.holder]
+        holder = self.entries[standing.stored_in]
         if amendment := amendment_of(holder):
             return next((step for step in amendment.steps if step.place == place), None)
         return Step.of(holder)

@@ -217,8 +217,8 @@ class Amendment(Result):
 
     @classmethod
     def of(cls, event: Amended) -> "Amendment":
-        undone = [r.seq for r in event.revisions if r.before.face == r.seq != r.after.face]
-        restored = [r.seq for r in event.revisions if r.after.face == r.seq != r.before.face]
+        undone = [r.seq for r in event.revisions if r.before.shown == r.seq != r.after.shown]
+        restored = [r.seq for r in event.revisions if r.after.shown == r.seq != r.before.shown]
         outcome = event.steps[0].result if event.steps else {}
         return cls.load({**outcome, "undone": undone, "restored": restored or None})
 
@@ -279,7 +279,7 @@ class Correct(_Amend):
         kind = registry.command(step.type)
         step = step.but(args=kind.corrected(step.args, self.args))
         kind.parse(step.args)
-        rewrite.foresee(step)
+        rewrite.find_dependants(step)
         self.require_agreement(rewrite)
         rewrite.correct(step, dice)
         table.hidden_read |= rewrite.hidden_read

@@ -6,7 +6,7 @@ from typing import Self
 from greffier_domain import limits, registry
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent
-from greffier_domain.journal.entry import Entry, Fact, Sent, Sight
+from greffier_domain.journal.entry import Entry, EventRecord, SentCommand, Sight
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, GroupCommand, Result, rehearse
@@ -179,9 +179,9 @@ class Answer(Command):
     def corrected(cls, args: Json, changes: Json) -> Json:
         return {**args, "args": {**args.get("args", {}), **changes}}
 
-    def as_decided(self, events: Sequence[Fact]) -> Self:
+    def as_decided(self, events: Sequence[EventRecord]) -> Self:
         """The same part of the group as the first time, even if an earlier part is waiting again."""
-        parts = [fact.data["character"] for fact in events if fact.type == PartAnswered.__name__]
+        parts = [record.data["character"] for record in events if record.type == PartAnswered.__name__]
         return self.but(character=parts[0]) if parts else self
 
     def _part(self, table: Table) -> Command:
@@ -245,11 +245,11 @@ class CancelRequest(Command):
         return None
 
 
-def follow_up(world: World, entry: Entry) -> tuple[str, Sent] | None:
+def follow_up(world: World, entry: Entry) -> tuple[str, SentCommand] | None:
     """The author and the command that conclude a group roll, if `entry` has just brought its last answer."""
-    for event in entry.happenings:
+    for event in entry.loaded_events:
         if isinstance(event, PartAnswered) and not (request := world.play.requests[event.request]).waiting:
             gms = world.register.gms
-            sent = Sent(id=f"conclude-{entry.salt}", type=Conclude.type, args={"request": event.request})
+            sent = SentCommand(id=f"conclude-{entry.salt}", type=Conclude.type, args={"request": event.request})
             return request.by if request.by in gms else gms[0], sent
     return None

@@ -12,8 +12,8 @@ from greffier_domain import registry
 from greffier_domain.amendments.rewrite import Restored
 from greffier_domain.commands.disputes import DEPENDANTS
 from greffier_domain.dice import Dice, DieNeeded, EnteredDice, ServerDice
-from greffier_domain.journal.deciding import Outcome, perform, rules_version
-from greffier_domain.journal.entry import Entry, Fact, Proof, Sent
+from greffier_domain.journal.deciding import Outcome, decide, rules_version
+from greffier_domain.journal.entry import Entry, EventRecord, Proof, SentCommand
 from greffier_domain.journal.history import Amended, History
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused
@@ -62,7 +62,7 @@ class Stamp(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Forecast:
+class Preview:
     """What a command would do. There is an `entry` only when it needs no new die."""
 
     rule: str
@@ -73,16 +73,16 @@ class Forecast:
     under_older_rules: list[int]
 
 
-def record(world: World, history: History, author: str, sent: Sent, stamp: Stamp) -> Entry:
+def record(world: World, history: History, author: str, sent: SentCommand, stamp: Stamp) -> Entry:
     dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
     table = _seat(world, history, author, sent)
     with _explained(table, sent):
-        outcome = perform(_admit(table, sent), table, dice)
+        outcome = decide(_admit(table, sent), table, dice)
         dice.finish()
     return _write(world, author, sent, stamp, dice, outcome)
 
 
-def forecast(world: World, history: History, author: str, sent: Sent) -> Forecast:
+def preview(world: World, history: History, author: str, sent: SentCommand) -> Preview:
     """Look ahead without drawing a die. Entered dice are ignored."""
     table, dice, entry, odds = _seat(world, history, author, sent), Dice(), None, None
     with _explained(table, sent):
@@ -90,28 +90,28 @@ def forecast(world: World, history: History, author: str, sent: Sent) -> Forecas
         drop = sent.args.get("drop") or [] if "drop" in command.__class__.model_fields else None
         rule = command.stands_for(table)
         try:
-            entry = _write(world, author, sent, Stamp("", "", b"", ""), dice, perform(command, table, dice))
+            entry = _write(world, author, sent, Stamp("", "", b"", ""), dice, decide(command, table, dice))
         except DieNeeded:
             pass
         except Refused as refused:
             if refused.refusal is not DEPENDANTS:
                 raise
             agreed = sent.but(args={**sent.args, "drop": refused.values["drop"]})
-            ahead = forecast(world, history, author, agreed)
-            return Forecast(ahead.rule, ahead.entry, None, False, ahead.drop, refused.values["older"])
+            ahead = preview(world, history, author, agreed)
+            return Preview(ahead.rule, ahead.entry, None, False, ahead.drop, refused.values["older"])
         table = Table(world.states, table.act, history)
         if drop is None:
             odds = rule.odds(table)
-    return Forecast(rule.type, entry, odds, bool(table.hidden_read), drop, [])
+    return Preview(rule.type, entry, odds, bool(table.hidden_read), drop, [])
 
 
-def _seat(world: World, history: History, author: str, sent: Sent) -> Table:
+def _seat(world: World, history: History, author: str, sent: SentCommand) -> Table:
     by_server = registry.command(sent.type).role == "server"
     member = author if by_server else _principal(world.register, author, sent)
     return Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
 
 
-def _admit(table: Table, sent: Sent) -> Command:
+def _admit(table: Table, sent: SentCommand) -> Command:
     kind = registry.command(sent.type)
     if kind.role == "gm" and not table.by_gm:
         raise GM_ONLY(what=sent.type)
@@ -123,7 +123,7 @@ def _admit(table: Table, sent: Sent) -> Command:
     return command
 
 
-def _principal(register: Register, author: str, sent: Sent) -> str:
+def _principal(register: Register, author: str, sent: SentCommand) -> str:
     """A bot has its sponsor's rights. A GM's bot may act for any member instead, with that member's."""
     if author not in register.members:
         raise NOT_A_MEMBER(id=author)
@@ -139,7 +139,7 @@ def _principal(register: Register, author: str, sent: Sent) -> str:
 
 
 @contextmanager
-def _explained(table: Table, sent: Sent) -> Iterator[None]:
+def _explained(table: Table, sent: SentCommand) -> Iterator[None]:
     try:
         yield
     except Refused as refused:
@@ -151,11 +151,11 @@ def _explained(table: Table, sent: Sent) -> Iterator[None]:
         raise
 
 
-def _write(world: World, author: str, sent: Sent, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
+def _write(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
     table = outcome.table
-    facts = tuple([Fact.of(event) for event in outcome.events])
+    records = tuple([EventRecord.of(event) for event in outcome.events])
     drew = any(die.source == "server" and die.from_seq is None for die in dice.rolled)
-    names, hidden = _cast(world, table, author, sent, outcome, facts)
+    names, hidden = _cast(world, table, author, sent, outcome, records)
     first = outcome.events[0] if outcome.events else None
     rule = first.steps[0].rule if isinstance(first, Amended) and first.steps else outcome.rule
     session = table.play.session or (world.play.session if world.seq else None)
@@ -174,7 +174,7 @@ def _write(world: World, author: str, sent: Sent, stamp: Stamp, dice: Dice, outc
         dice=tuple(dice.rolled),
         proof=Proof(commitment=proof.commitment(stamp.seed), seed=stamp.seed.hex()) if drew else None,
         next_commitment=stamp.next_commitment if drew or author not in world.seeds else None,
-        events=facts,
+        events=records,
         result=outcome.result,
         names=names,
         hidden=hidden,
@@ -183,10 +183,10 @@ def _write(world: World, author: str, sent: Sent, stamp: Stamp, dice: Dice, outc
 
 
 def _cast(
-    world: World, table: Table, author: str, sent: Sent, outcome: Outcome, facts: tuple[Fact, ...]
+    world: World, table: Table, author: str, sent: SentCommand, outcome: Outcome, records: tuple[EventRecord, ...]
 ) -> tuple[dict[str, str], tuple[str, ...]]:
     """The names of those whom an entry mentions, and which of them are hidden characters."""
-    told = [sent.args, outcome.result, *[fact.data for fact in facts if fact.type != Restored.__name__]]
+    told = [sent.args, outcome.result, *[record.data for record in records if record.type != Restored.__name__]]
     mentioned = {author, table.member, *table.hidden_read, *_ID.findall(orjson.dumps(told).decode())}
     members, former = table.register.members, world.register.members if world.seq else {}
     names, hidden = {}, set(table.hidden_read)

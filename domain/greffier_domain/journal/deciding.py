@@ -5,7 +5,7 @@ from typing import NamedTuple
 from greffier_domain import registry
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
-from greffier_domain.journal.entry import PUBLIC, Fact, Sight
+from greffier_domain.journal.entry import PUBLIC, EventRecord, Sight
 from greffier_domain.journal.history import History, Step
 from greffier_domain.journal.world import States
 from greffier_domain.rules import Command, run
@@ -26,7 +26,7 @@ def rules_version(command_type: str) -> int:
     return registry.system_or_core(system_of(registry.command(command_type))).version
 
 
-def perform(command: Command, table: Table, dice: Dice) -> Outcome:
+def decide(command: Command, table: Table, dice: Dice) -> Outcome:
     inherited = command.inherits(table)
     audience: str | None = table.member
     if inherited and inherited.visibility != "public":
@@ -40,16 +40,16 @@ def perform(command: Command, table: Table, dice: Dice) -> Outcome:
     return Outcome(table, tuple(events), result.dump() if result else {}, sight, rule)
 
 
-def perform_again(step: Step, campaign: str, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
+def decide_again(step: Step, campaign: str, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
     """Decide a step on another table, without authorising it again."""
     table = Table(states, Act(campaign, step.member, step.origin, step.sight.visibility), history)
-    outcome = perform(registry.command(step.type).load(step.args).as_decided(step.events), table, dice)
+    outcome = decide(registry.command(step.type).load(step.args).as_decided(step.events), table, dice)
     again = step.but(
         sight=outcome.sight,
         rule=outcome.rule,
         rules_version=rules_version(outcome.rule),
         dice=tuple(dice.rolled),
-        events=tuple([Fact.of(event) for event in outcome.events]),
+        events=tuple([EventRecord.of(event) for event in outcome.events]),
         result=outcome.result,
     )
     return again, outcome

@@ -48,7 +48,7 @@ Face = Annotated[
 ]
 
 
-class Sent(Value):
+class SentCommand(Value):
     """A command as its author sent it. Two are the same command if they are equal."""
 
     id: CommandId
@@ -59,7 +59,7 @@ class Sent(Value):
     on_behalf_of: Id | None = None
 
 
-class Fact(Value):
+class EventRecord(Value):
     """An event in its stored form."""
 
     type: str
@@ -68,7 +68,7 @@ class Fact(Value):
     data: Json
 
     @classmethod
-    def of(cls, event: Event) -> "Fact":
+    def of(cls, event: Event) -> "EventRecord":
         kind = event.__class__
         return cls(type=kind.__name__, system=system_of(kind) or None, on=event.on, data=event.dump())
 
@@ -97,7 +97,7 @@ class Entry(Value):
     salt: str
     author: str
     on_behalf_of: str | None = None
-    command: Sent
+    command: SentCommand
     visibility: Visibility
     audience: str | None = None
     session: str | None = None
@@ -107,7 +107,7 @@ class Entry(Value):
     dice: tuple[Die, ...]
     proof: Proof | None = None
     next_commitment: str | None = None
-    events: tuple[Fact, ...]
+    events: tuple[EventRecord, ...]
     result: Json
     names: dict[str, str]
     """The name at the time of each member and character that it mentions, so that it reads on its own."""
@@ -125,8 +125,8 @@ class Entry(Value):
         return Sight(visibility=self.visibility, audience=self.audience)
 
     @cached_property
-    def happenings(self) -> tuple[Event, ...]:
-        return tuple([fact.event() for fact in self.events])
+    def loaded_events(self) -> tuple[Event, ...]:
+        return tuple([record.event() for record in self.events])
 
     @cached_property
     def line(self) -> bytes:
@@ -142,7 +142,7 @@ class Entry(Value):
         """Complete a new entry, which nobody else holds yet, with its hash."""
         body = self.body()
         digest = proof.chain(previous, body)
-        self.__dict__.update(hash=digest, line=with_hash(digest, body), happenings=events)
+        self.__dict__.update(hash=digest, line=with_hash(digest, body), loaded_events=events)
         return self
 
     @classmethod

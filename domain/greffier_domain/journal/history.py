@@ -1,11 +1,13 @@
 """The journal as disputes read it, and the records by which one entry amends others."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, Literal, Protocol
+from typing import Annotated, ClassVar, Literal, Protocol
+
+from pydantic import ConfigDict, Field
 
 from greffier_domain.dice import Die
 from greffier_domain.events import Event
-from greffier_domain.journal.entry import Entry, Fact, Sight
+from greffier_domain.journal.entry import Entry, EventRecord, Sight
 from greffier_domain.journal.world import World
 from greffier_domain.state import REGISTER, Register
 from greffier_domain.support.merge import Json
@@ -25,7 +27,7 @@ class Step(Value):
     rule: str
     rules_version: int
     dice: tuple[Die, ...]
-    events: tuple[Fact, ...]
+    events: tuple[EventRecord, ...]
     result: Json
 
     @classmethod
@@ -48,10 +50,12 @@ class Step(Value):
 class Standing(Value):
     """What fills an entry's place. Both numbers start as its own seq, and are 0 once the place is empty."""
 
-    face: int
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    shown: Annotated[int, Field(alias="face")]
     """The entry that the log shows as standing there: itself, or its correction."""
-    holder: int
-    """The entry that stores the step in force: the face, or a later correction that carried it over."""
+    stored_in: Annotated[int, Field(alias="holder")]
+    """The entry that stores the step in force: the one shown, or a later correction that carried it over."""
 
 
 class Revision(Value):
@@ -83,7 +87,7 @@ class Amended(RegisterEvent):
     """The new outcome first, then the later steps that were carried over."""
 
     def evolve(self, state: Register) -> Register:
-        struck = {revision.seq for revision in self.revisions if revision.after.face != revision.seq}
+        struck = {revision.seq for revision in self.revisions if revision.after.shown != revision.seq}
         still_open = {key: contest for key, contest in state.contests.items() if contest.entry not in struck}
         return state if len(still_open) == len(state.contests) else state.but(contests=still_open)
 
@@ -121,12 +125,12 @@ class History(Protocol):
 
 
 def amendment_of(entry: Entry) -> Amended | None:
-    first = entry.happenings[0] if entry.events and entry.events[0].on == REGISTER else None
+    first = entry.loaded_events[0] if entry.events and entry.events[0].on == REGISTER else None
     return first if isinstance(first, Amended) else None
 
 
 def marks_made_by(entry: Entry) -> Iterator[tuple[int, Mark]]:
-    first = entry.happenings[0] if entry.events and entry.events[0].on == REGISTER else None
+    first = entry.loaded_events[0] if entry.events and entry.events[0].on == REGISTER else None
     if isinstance(first, EntryRevealed | Amended):
         mark = Mark(by=entry.seq, kind="reveal", author=entry.names[entry.author], sight=entry.sight)
         if isinstance(first, EntryRevealed):
@@ -137,7 +141,7 @@ def marks_made_by(entry: Entry) -> Iterator[tuple[int, Mark]]:
 
 
 def stands(seq: int, marks: Sequence[Mark]) -> bool:
-    return next((mark.standing.face == seq for mark in reversed(marks) if mark.standing), True)
+    return next((mark.standing.shown == seq for mark in reversed(marks) if mark.standing), True)
 
 
 def sight_now(sight: Sight, marks: Sequence[Mark]) -> Sight:

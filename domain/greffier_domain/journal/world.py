@@ -31,7 +31,7 @@ def fold(states: MutableMapping[str, State], events: Iterable[Event]) -> None:
 
 def seeds_after(seeds: Seeds, entry: Entry) -> Seeds:
     renewed: dict[str, str | None] = {}
-    for event in entry.happenings:
+    for event in entry.loaded_events:
         if event.on == REGISTER:
             renewed |= getattr(event, "commitments", {})
     if entry.next_commitment:
@@ -85,7 +85,7 @@ class World:
 
     def after(self, entry: Entry) -> "World":
         seeds = seeds_after(self.seeds, entry)
-        return World(self.campaign, entry.seq, entry.hash, seeds, self.with_events(entry.happenings))
+        return World(self.campaign, entry.seq, entry.hash, seeds, self.with_events(entry.loaded_events))
 
     def dump(self) -> Json:
         states = {key: state.dump() for key, state in self.states.items()}

@@ -16,7 +16,7 @@ _CHECKPOINT_ENTRIES = 128
 _IN_MEMORY_BYTES = 1 << 20
 
 
-class Spool:
+class ScratchJournal:
     """A `History` that grows by `append`."""
 
     def __init__(self, campaign: str) -> None:

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from greffier_domain import registry
 from greffier_domain.journal import clerk
 from greffier_domain.journal.deciding import rules_version
-from greffier_domain.journal.entry import Entry, Sent
+from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.refusals import Refused
 from greffier_domain.support import proof
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
-from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.scratch_journal import ScratchJournal
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
@@ -48,9 +48,9 @@ class Summary:
 
 
 class Audit:
-    def __init__(self, file: CampaignFile, spool: Spool, receipts: Mapping[int, str] | None = None) -> None:
+    def __init__(self, file: CampaignFile, journal: ScratchJournal, receipts: Mapping[int, str] | None = None) -> None:
         self._file = file
-        self._spool = spool
+        self._journal = journal
         self._receipts = receipts or {}
         self._seen: set[int] = set()
         self.summary = Summary()
@@ -69,14 +69,14 @@ class Audit:
             if cause:
                 raise self._file.unsound(cause, seq)
             yield entry
-        if missing := [seq for seq in self._receipts if seq > self._spool.seq]:
-            raise Unsound(f"a receipt names it, but the file ends at entry {self._spool.seq}", seq=min(missing))
+        if missing := [seq for seq in self._receipts if seq > self._journal.seq]:
+            raise Unsound(f"a receipt names it, but the file ends at entry {self._journal.seq}", seq=min(missing))
 
     def _fault(self, entry: Entry) -> str | None:
         if self._receipts.get(entry.seq, entry.hash) != entry.hash:
             return "its hash is not the one on the receipt, so this entry or an earlier one was rewritten"
-        for fact in entry.events:
-            registry.event(fact.system, fact.type)
+        for record in entry.events:
+            registry.event(record.system, record.type)
         if entry.rules_version != rules_version(entry.rule):
             return f"it was played under version {entry.rules_version} of the rules, which this Greffier does not have"
         if (entry.seq == 1) != (entry.command.type == "campaign.create"):
@@ -92,24 +92,24 @@ class Audit:
             return None
         if not _DIGEST.fullmatch(entry.proof.seed):
             return "its seed is not 32 bytes in hexadecimal"
-        committed, _ = self._spool.head.seeds.get(entry.author, ("", ""))
+        committed, _ = self._journal.head.seeds.get(entry.author, ("", ""))
         if proof.commitment(bytes.fromhex(entry.proof.seed)) != committed:
             return "its seed is not the one that was committed to earlier"
         return None if self._first_time(committed) else "its seed had already been used"
 
     def _rules_fault(self, entry: Entry) -> str | None:
-        world = self._spool.head
+        world = self._journal.head
         seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
         stamp = clerk.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "")
-        again = clerk.record(world, self._spool, entry.author, Sent.parse(entry.command.dump()), stamp)
+        again = clerk.record(world, self._journal, entry.author, SentCommand.parse(entry.command.dump()), stamp)
         if again.hash != entry.hash:
             found, expected = entry.dump(), again.dump()
             different = [name for name in (*_DIFFERENCES, *expected) if found.get(name) != expected.get(name)]
             if different == ["hash"]:
                 return "it is not in its stored form"
             return _DIFFERENCES.get(different[0], f"its “{different[0]}” is not what its command gives")
-        self._spool.append(again)
-        self.summary.count(entry, by_gm=self._spool.head.register.is_gm(entry.member))
+        self._journal.append(again)
+        self.summary.count(entry, by_gm=self._journal.head.register.is_gm(entry.member))
         return None
 
     def _first_time(self, text: str) -> bool:

@@ -130,14 +130,14 @@ class PermalinkPages:
         yield html("<h2>{}</h2>", (_PROOF if entry.proof else RECEIPT)[language])
         if any(die.source == "entered" for die in entry.dice):
             yield html('<p class="caution">{}</p>', _UNPROVEN[language])
-        facts = {}
+        records = {}
         if entry.proof:
             yield html('<p class="aside">{}</p>', _SEEDED[language])
-            facts = {_COMMITMENT: entry.proof.commitment, _SEED: entry.proof.seed}
-            facts |= {_CAMPAIGN: self.campaign, _COMMAND: entry.command.id}
+            records = {_COMMITMENT: entry.proof.commitment, _SEED: entry.proof.seed}
+            records |= {_CAMPAIGN: self.campaign, _COMMAND: entry.command.id}
         dice = " · ".join(map(self._die, entry.dice))
         yield html('<div class="card"><dl>{}', dice and html("<dt>{}</dt><dd>{}</dd>", _DICE[language], dice))
-        for label, value in {**facts, RECEIPT: receipt(line)}.items():
+        for label, value in {**records, RECEIPT: receipt(line)}.items():
             yield html("<dt>{}</dt><dd><code>{}</code></dd>", label[language], value)
         yield html("</dl></div>")
 

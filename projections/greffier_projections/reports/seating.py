@@ -23,7 +23,7 @@ class Seating:
         return any(name in line for name in _STORED_MOVES)
 
     def follow(self, entry: Entry) -> None:
-        for event in (fact.event() for fact in entry.events if fact.type in _MOVES):
+        for event in (record.event() for record in entry.events if record.type in _MOVES):
             match event:
                 case MemberJoined():
                     self._names[event.member] = event.name

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from greffier_domain import registry
-from greffier_domain.journal.clerk import Forecast
+from greffier_domain.journal.clerk import Preview
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, stands
 from greffier_domain.journal.world import World
@@ -64,10 +64,10 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
     return view | _since(entry.seq, marks, viewer) if marks else view
 
 
-def preview_view(forecast: Forecast, world: World, viewer: Viewer, language: Language) -> Json:
+def preview_view(preview: Preview, world: World, viewer: Viewer, language: Language) -> Json:
     view: Json = {}
-    if odds := disclose_odds(forecast, viewer):
-        words = registry.words(system_of(registry.command(forecast.rule)))
+    if odds := disclose_odds(preview, viewer):
+        words = registry.words(system_of(registry.command(preview.rule)))
 
         def label(key: str) -> str:
             character = world.character(key)
@@ -82,11 +82,11 @@ def preview_view(forecast: Forecast, world: World, viewer: Viewer, language: Lan
             view["odds"] |= {"success": float(odds.success), "exact": str(odds.success)}
         if odds.threshold is not None:
             view["odds"]["threshold"] = odds.threshold
-    if forecast.drop is not None:
-        view["drop"] = forecast.drop
-    if forecast.under_older_rules:
-        view["older_rules"] = forecast.under_older_rules
-    if entry := forecast.entry:
+    if preview.drop is not None:
+        view["drop"] = preview.drop
+    if preview.under_older_rules:
+        view["older_rules"] = preview.under_older_rules
+    if entry := preview.entry:
         view["patch"] = state_patch(world, world.after(entry), entry, viewer)
         told = entry_view(entry, viewer, language)
         view |= {name: told[name] for name in ("text", "result", "carried") if name in told}
@@ -124,8 +124,8 @@ def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
         return since
     standing = amendments[-1][1]
     if stands(seq, marks):
-        return since | ({"revised_by": standing.holder} if standing.holder != seq else {})
-    struck = next(mark for mark, then in reversed(amendments) if then.face != seq and _struck_it(mark, seq, marks))
+        return since | ({"revised_by": standing.stored_in} if standing.stored_in != seq else {})
+    struck = next(mark for mark, then in reversed(amendments) if then.shown != seq and _struck_it(mark, seq, marks))
     since |= {"status": "undone", "undone_by": {"seq": struck.by}}
     if viewer.sees(struck.sight):
         since["undone_by"] |= {"kind": struck.kind, "author_name": struck.author, "reason": struck.reason}

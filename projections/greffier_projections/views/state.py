@@ -8,7 +8,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, Request, SceneState
 from greffier_domain.support.merge import Json, diff
-from greffier_projections.visibility import Viewer, changes_sight, veil, veil_args
+from greffier_projections.visibility import Viewer, changes_sight, redact, redact_args
 
 
 def state_view(world: World, viewer: Viewer) -> Json:
@@ -21,7 +21,7 @@ def snapshot(world: World, viewer: Viewer) -> Json:
 
 def state_patch(before: World, after: World, entry: Entry, viewer: Viewer) -> Json:
     """Looks only at what the entry touched, so its cost does not grow with the campaign."""
-    keys = {fact.on for fact in entry.events if before.states.get(fact.on) is not after.states.get(fact.on)}
+    keys = {record.on for record in entry.events if before.states.get(record.on) is not after.states.get(record.on)}
     if not keys:
         return {}
     if changes_sight(keys, before, after):
@@ -50,7 +50,7 @@ def _part_of_state(world: World, keys: Collection[str], viewer: Viewer) -> Json:
         if isinstance(state, CharacterState):
             view["characters"][identity] = character_view(state, viewer)
         elif isinstance(state, DuelState):
-            view["duels"][identity] = veil(state, hidden)
+            view["duels"][identity] = redact(state, hidden)
     if REGISTER in keys:
         view |= _register(world, viewer)
     if PLAY in keys or f"scene:{world.play.scene}" in keys:
@@ -75,7 +75,7 @@ def _register(world: World, viewer: Viewer) -> Json:
 def _play(world: World, viewer: Viewer, hidden: Container[str]) -> Json:
     play = world.play
     view: Json = {
-        "systems": {key: veil(shared, hidden) for key, shared in play.systems.items()},
+        "systems": {key: redact(shared, hidden) for key, shared in play.systems.items()},
         "requests": {
             key: _request(request, hidden)
             for key, request in play.requests.items()
@@ -86,7 +86,7 @@ def _play(world: World, viewer: Viewer, hidden: Container[str]) -> Json:
         view["session"] = play.session.dump()
     scene = cast(SceneState, world.states[f"scene:{play.scene}"])
     if scene.title or scene.systems:
-        staged = {key: veil(value, hidden) for key, value in scene.systems.items()}
+        staged = {key: redact(value, hidden) for key, value in scene.systems.items()}
         view["scene"] = {"id": play.scene, "title": scene.title, "systems": staged}
     return view
 
@@ -94,7 +94,7 @@ def _play(world: World, viewer: Viewer, hidden: Container[str]) -> Json:
 def _request(request: Request, hidden: Container[str]) -> Json:
     return {
         "by": request.by,
-        "command": {"type": request.type, "args": veil_args(request.type, request.args, hidden)},
+        "command": {"type": request.type, "args": redact_args(request.type, request.args, hidden)},
         "visibility": request.visibility,
         "characters": list(request.characters),
         "waiting": request.waiting,

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from greffier_server.api import campaigns, errors, forums, pages, permalinks, play, reads, reports, rosters, service
 from greffier_server.api.context import Services
 from greffier_server.api.openapi import describe
-from greffier_server.application.campaigns import Hall
+from greffier_server.application.campaigns import Campaigns
 from greffier_server.gateway.connection import Gateway
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.settings import Settings
@@ -37,10 +37,10 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
-        async with Hall.open(database) as hall:
+        async with Campaigns.open(database) as campaigns:
             throttles = Throttles(settings.rate_limit)
-            api.state.services = Services(settings, hall, throttles, admin_key)
-            api.state.gateway = Gateway(hall, throttles)
+            api.state.services = Services(settings, campaigns, throttles, admin_key)
+            api.state.gateway = Gateway(campaigns, throttles)
             heartbeat = asyncio.create_task(api.state.gateway.beat())
             yield
             heartbeat.cancel()

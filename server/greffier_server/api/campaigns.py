@@ -13,7 +13,7 @@ from greffier_domain.values import Id, Name, Value
 from greffier_server.api import shapes
 from greffier_server.api.context import (
     CAMPAIGN,
-    AnyRoom,
+    AnyCampaign,
     AsAdmin,
     AsGmInPerson,
     Bearer,
@@ -27,7 +27,7 @@ from greffier_server.api.context import (
 )
 from greffier_server.api.openapi import body
 from greffier_server.application import access
-from greffier_server.application.open_campaign import Room
+from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.protocol import links
 from greffier_server.protocol.problems import BAD_INVITE
 from greffier_server.storage.catalogue import list_campaigns
@@ -59,48 +59,55 @@ def base_url(request: Request) -> str:
     return services(request).settings.public_url or str(request.base_url)
 
 
-def _access(request: Request, room: Room, granted: access.Granted) -> Json:
-    link = links.member_link(base_url(request), room.id, granted.token)
+def _access(request: Request, campaign: OpenCampaign, granted: access.Granted) -> Json:
+    link = links.member_link(base_url(request), campaign.id, granted.token)
     return {"id": granted.member, "token": granted.token, "link": link}
 
 
 @router.post("/api/v1/campaigns", status_code=201, response_model=shapes.Founded, openapi_extra=body(NewCampaign))
 async def create_campaign(request: Request, admin: AsAdmin) -> Response:
     """Needs the admin key. `token` is the first GM's."""
-    room, gm = await access.found_campaign(admin.hall, (await read_value(request, NewCampaign)).dump())
-    founded = {**_access(request, room, gm), "id": room.id, "member": gm.member, "invites": room.keyring.invites(0)}
+    campaign, gm = await access.found_campaign(admin.campaigns, (await read_value(request, NewCampaign)).dump())
+    founded = {
+        **_access(request, campaign, gm),
+        "id": campaign.id,
+        "member": gm.member,
+        "invites": campaign.keyring.invites(0),
+    }
     return json_response(founded, 201)
 
 
 @router.get("/api/v1/campaigns", response_model=shapes.Listings)
 async def campaigns(admin: AsAdmin) -> Response:
     """Needs the admin key."""
-    return json_response({"campaigns": await admin.hall.ponder("admin", list_campaigns, admin.hall.database)})
+    return json_response(
+        {"campaigns": await admin.campaigns.workers.read("admin", list_campaigns, admin.campaigns.database)}
+    )
 
 
 @router.get(f"{CAMPAIGN}/invitation", response_model=shapes.Invitation)
-async def invitation(request: Request, room: AnyRoom, bearer: Bearer) -> Response:
+async def invitation(request: Request, campaign: AnyCampaign, bearer: Bearer) -> Response:
     """What an invite, given as the bearer token, leads to."""
     services(request).throttles.joins.take(address_of(request))
-    await room.refresh()
-    register = room.world.register
-    role = access.invited_role(room.keyring, register.invites, bearer.credentials if bearer else "")
+    await campaign.refresh()
+    register = campaign.world.register
+    role = access.invited_role(campaign.keyring, register.invites, bearer.credentials if bearer else "")
     return json_response({"name": register.name, "role": role, "systems": sorted(register.rulings)})
 
 
 @router.post(f"{CAMPAIGN}/members", status_code=201, response_model=shapes.Access, openapi_extra=body(NewMember))
-async def join(request: Request, room: AnyRoom, idempotency_key: IdempotencyKey = None) -> Response:
+async def join(request: Request, campaign: AnyCampaign, idempotency_key: IdempotencyKey = None) -> Response:
     """Join with an invite, which decides the role. Needs no token."""
     throttles = services(request).throttles
     throttles.joins.take(address_of(request))
     joiner = await read_value(request, NewMember)
     try:
-        granted = await access.join(room, joiner.invite, joiner.name, idempotency_key)
+        granted = await access.join(campaign, joiner.invite, joiner.name, idempotency_key)
     except Refused as refused:
         if refused.refusal is BAD_INVITE:
             throttles.failed_logins.take(address_of(request))
         raise
-    return json_response(_access(request, room, granted), 201)
+    return json_response(_access(request, campaign, granted), 201)
 
 
 @router.post(f"{CAMPAIGN}/bots", status_code=201, response_model=shapes.Access, openapi_extra=body(NewBot))
@@ -110,24 +117,24 @@ async def add_bot(request: Request, visit: Writing) -> Response:
     if visit.world.register.members[viewer.id].role == "spectator":
         raise SPECTATOR()
     require_person(visit)
-    granted = await access.add_bot(visit.room, visit.caller, (await read_value(request, NewBot)).name)
-    return json_response(_access(request, visit.room, granted), 201)
+    granted = await access.add_bot(visit.campaign, visit.caller, (await read_value(request, NewBot)).name)
+    return json_response(_access(request, visit.campaign, granted), 201)
 
 
 @router.post(f"{CAMPAIGN}/members/{{member}}/token", status_code=201, response_model=shapes.Relinked)
 async def renew_link(request: Request, visit: AsGmInPerson, member: str) -> Response:
     """GM only, and no bot. A new link for a member; the old one stops working."""
-    return _relinked(request, visit.room, await access.renew_link(visit.room, member, visit.caller))
+    return _relinked(request, visit.campaign, await access.renew_link(visit.campaign, member, visit.caller))
 
 
 @router.post(f"{CAMPAIGN}/members/{{member}}/recover", status_code=201, response_model=shapes.Relinked)
-async def recover_link(request: Request, admin: AsAdmin, room: AnyRoom, member: str) -> Response:
+async def recover_link(request: Request, admin: AsAdmin, campaign: AnyCampaign, member: str) -> Response:
     """The same with the admin key, for a GM who has lost their own link."""
-    return _relinked(request, room, await access.renew_link(room, member, None))
+    return _relinked(request, campaign, await access.renew_link(campaign, member, None))
 
 
-def _relinked(request: Request, room: Room, granted: access.Granted) -> Response:
-    link = links.member_link(base_url(request), room.id, granted.token)
+def _relinked(request: Request, campaign: OpenCampaign, granted: access.Granted) -> Response:
+    link = links.member_link(base_url(request), campaign.id, granted.token)
     return json_response({"token": granted.token, "link": link, "qr": links.qr_code(link)}, 201)
 
 
@@ -135,9 +142,9 @@ def _relinked(request: Request, room: Room, granted: access.Granted) -> Response
 async def invites(request: Request, visit: AsGmInPerson) -> Response:
     """GM only, and no bot. `qr` is a data URI. `local` warns that the links work on the server's machine alone."""
     base, shown = base_url(request), {}
-    for role, invite in visit.room.keyring.invites(visit.world.register.invites).items():
-        link = links.invite_link(base, visit.room.id, invite)
-        shown[role] = {"invite": invite, "link": link, "qr": await visit.ponder(links.qr_code, link)}
+    for role, invite in visit.campaign.keyring.invites(visit.world.register.invites).items():
+        link = links.invite_link(base, visit.campaign.id, invite)
+        shown[role] = {"invite": invite, "link": link, "qr": await visit.read_slowly(links.qr_code, link)}
     return json_response({"invites": shown, "local": links.is_local(base)})
 
 

@@ -14,9 +14,8 @@ from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refused
 from greffier_domain.text import Language
 from greffier_domain.values import Value
-from greffier_server.application.campaigns import Hall
-from greffier_server.application.open_campaign import Room
-from greffier_server.gateway.audience import Caller
+from greffier_server.application.campaigns import Campaigns
+from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_LARGE, preferred_language
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.protocol.wire import read_json, require_storable
@@ -39,7 +38,7 @@ Lang = Annotated[Language | None, Query(description="Overrides Accept-Language a
 @dataclass(frozen=True, slots=True)
 class Services:
     settings: Settings
-    hall: Hall
+    campaigns: Campaigns
     throttles: Throttles
     admin_key: str
 
@@ -48,8 +47,8 @@ class Services:
 class Visit:
     """One member's request. `world` and `reader` are of the same moment."""
 
-    hall: Hall
-    room: Room
+    campaigns: Campaigns
+    campaign: OpenCampaign
     caller: Caller
     world: World
     reader: Reader
@@ -57,10 +56,10 @@ class Visit:
     @property
     def who(self) -> tuple[str, str]:
         """The member, among those of every campaign: what rates and turns are counted by."""
-        return self.room.id, self.caller.viewer.id
+        return self.campaign.id, self.caller.viewer.id
 
-    async def ponder(self, work: Callable[..., T], *args: Any) -> T:
-        return await self.hall.ponder(self.who, work, *args)
+    async def read_slowly(self, work: Callable[..., T], *args: Any) -> T:
+        return await self.campaigns.workers.read(self.who, work, *args)
 
 
 def services(request: Request) -> Services:
@@ -100,34 +99,34 @@ async def read_value(request: Request, kind: type[ValueT]) -> ValueT:
     return kind.parse(data)
 
 
-async def _room(request: Request, campaign: CampaignId) -> Room:
-    room = await services(request).hall.room(campaign)
-    request.state.language = room.world.register.options.language
-    return room
+async def _campaign(request: Request, campaign_id: CampaignId) -> OpenCampaign:
+    campaign = await services(request).campaigns.get(campaign_id)
+    request.state.language = campaign.world.register.options.language
+    return campaign
 
 
-AnyRoom = Annotated[Room, Depends(_room)]
+AnyCampaign = Annotated[OpenCampaign, Depends(_campaign)]
 """The campaign, with nobody authenticated. It may be behind another process until `refresh` is called."""
 
 
-async def _visit(request: Request, room: Room, bearer: HTTPAuthorizationCredentials | None) -> Visit:
+async def _visit(request: Request, campaign: OpenCampaign, bearer: HTTPAuthorizationCredentials | None) -> Visit:
     try:
-        caller = await room.authenticate(bearer.credentials if bearer else "")
+        caller = await campaign.authenticate(bearer.credentials if bearer else "")
     except Refused:
         services(request).throttles.failed_logins.take(address_of(request))
         raise
-    reader = Reader(room.journal, caller.viewer, language_of(request))
-    return Visit(services(request).hall, room, caller, room.world, reader)
+    reader = Reader(campaign.journal, caller.viewer, language_of(request))
+    return Visit(services(request).campaigns, campaign, caller, campaign.world, reader)
 
 
-async def _reading(request: Request, room: AnyRoom, bearer: Bearer, lang: Lang = None) -> Visit:
-    await room.refresh()
-    return await _visit(request, room, bearer)
+async def _reading(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> Visit:
+    await campaign.refresh()
+    return await _visit(request, campaign, bearer)
 
 
-async def _writing(request: Request, room: AnyRoom, bearer: Bearer, lang: Lang = None) -> Visit:
+async def _writing(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> Visit:
     # No refresh: the write path checks the head and the token itself.
-    visit = await _visit(request, room, bearer)
+    visit = await _visit(request, campaign, bearer)
     services(request).throttles.commands.take(visit.who)
     return visit
 

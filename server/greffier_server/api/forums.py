@@ -41,4 +41,4 @@ async def turns(visit: Searching, duel: str) -> Response:
         seen = (view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel)))
         return {"turns": duel_turns({seq: state.turn if state else None for seq, state in states.items()}, seen)}
 
-    return json_response(await visit.ponder(read))
+    return json_response(await visit.read_slowly(read))

@@ -115,25 +115,25 @@ async def duel_page(
     return await _publish(request, campaign, lambda window: window.duel(duel, before))
 
 
-async def _publish(request: Request, campaign: str, render: Callable[[_Window], str]) -> Response:
+async def _publish(request: Request, campaign_id: str, render: Callable[[_Window], str]) -> Response:
     services(request).throttles.searches.take(address_of(request))
-    hall, links = services(request).hall, permalinks_of(request, campaign)
+    campaigns, links = services(request).campaigns, permalinks_of(request, campaign_id)
     try:
-        room = await hall.room(campaign)
-        await room.refresh()
-        world, journal = room.world, room.journal
+        campaign = await campaigns.get(campaign_id)
+        await campaign.refresh()
+        world, journal = campaign.world, campaign.journal
         if not world.register.options.permalinks:
             raise NOT_PUBLISHED()
         request.state.language = world.register.options.language
         language = language_of(request)
-        pages = PermalinkPages(campaign, world.register.name, language, links)
+        pages = PermalinkPages(campaign_id, world.register.name, language, links)
         window = _Window(journal, Log(journal, world, STRANGER, language), pages)
         # Strangers wait in one line per campaign, however many addresses they come from.
-        return HTMLResponse(await hall.ponder(campaign, render, window), headers=_HEADERS)
+        return HTMLResponse(await campaigns.workers.read(campaign_id, render, window), headers=_HEADERS)
     except Refused as refused:
         if refused.refusal.kind != "missing":
             raise
         # One answer whatever the cause, so that a stranger learns nothing from it.
         language = language_of(request)
-        nothing = PermalinkPages(campaign, "Greffier", language, links).refusal(NOT_PUBLISHED().detail(language))
+        nothing = PermalinkPages(campaign_id, "Greffier", language, links).refusal(NOT_PUBLISHED().detail(language))
         return HTMLResponse(nothing, 404, _HEADERS)

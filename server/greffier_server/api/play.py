@@ -18,11 +18,11 @@ router = APIRouter(tags=["Play"])
 async def send_command(request: Request, visit: Writing) -> Response:
     """Answers once the entry is durable. Sending the same id again gives the first entry."""
     sent, commitment = read_command(await read_data(request))
-    room, viewer, language = visit.room, visit.caller.viewer, visit.reader.language
-    entry = await room.submit(visit.caller, sent, commitment)
-    if entry.seq == room.world.seq:  # Nothing can have amended it yet.
+    campaign, viewer, language = visit.campaign, visit.caller.viewer, visit.reader.language
+    entry = await campaign.submit(visit.caller, sent, commitment)
+    if entry.seq == campaign.world.seq:  # Nothing can have amended it yet.
         return json_response({"entry": entry_view(entry, viewer, language)})
-    return json_response({"entry": await asyncio.to_thread(Reader(room.journal, viewer, language).view, entry)})
+    return json_response({"entry": await asyncio.to_thread(Reader(campaign.journal, viewer, language).view, entry)})
 
 
 @router.post(f"{CAMPAIGN}/preview", response_model=shapes.Preview, openapi_extra=COMMAND_BODY)
@@ -32,5 +32,5 @@ async def preview(request: Request, visit: Reading) -> Response:
     services(request).throttles.commands.take((*visit.who, "preview"))
     data = await read_data(request)
     sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data)
-    forecast, world = await visit.room.forecast(visit.caller, sent)
-    return json_response(preview_view(forecast, world, viewer, visit.reader.language))
+    preview, world = await visit.campaign.preview(visit.caller, sent)
+    return json_response(preview_view(preview, world, viewer, visit.reader.language))

@@ -14,7 +14,7 @@ from greffier_domain.aggregates.duel import Duel
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
 from greffier_domain.support.merge import Json
 from greffier_projections.views.state import snapshot
-from greffier_projections.visibility import veil
+from greffier_projections.visibility import redact
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, AsGm, Position, Reading, Searching, count_search, json_response
 from greffier_server.protocol.problems import NOT_FOUND
@@ -69,7 +69,7 @@ async def entries(
     if filters == NO_FILTERS:
         return json_response(await asyncio.to_thread(reader.page, after, before, limit, filters))
     count_search(request, visit)
-    return json_response(await visit.ponder(reader.page, after, before, limit, filters))
+    return json_response(await visit.read_slowly(reader.page, after, before, limit, filters))
 
 
 @router.get(f"{CAMPAIGN}/entries/{{seq}}", response_model=shapes.OneEntry)
@@ -92,7 +92,7 @@ async def duel(visit: Reading, duel: str) -> Response:
     if found is None:
         raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
     hidden = await asyncio.to_thread(visit.reader.hidden_among, found.characters)
-    return json_response({"id": duel, **veil(found, hidden)})
+    return json_response({"id": duel, **redact(found, hidden)})
 
 
 @router.get(f"{CAMPAIGN}/characters/{{character}}/history", response_model=shapes.SheetHistory)
@@ -107,7 +107,7 @@ async def sheet_history(
         items = list(islice(visit.reader.sheet_history(character, field, before), limit + 1))
         return {"history": items[:limit], "more": len(items) > limit}
 
-    return json_response(await visit.ponder(read))
+    return json_response(await visit.read_slowly(read))
 
 
 @router.get(
@@ -122,5 +122,5 @@ async def export(request: Request, visit: AsGm) -> Response:
     return StreamingResponse(
         iter(lambda: b"".join(islice(lines, _LINES_PER_CHUNK)), b""),
         media_type="application/x-ndjson",
-        headers={"Content-Disposition": f'attachment; filename="greffier-{visit.room.id}.jsonl"'},
+        headers={"Content-Disposition": f'attachment; filename="greffier-{visit.campaign.id}.jsonl"'},
     )

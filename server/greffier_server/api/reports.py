@@ -89,19 +89,19 @@ async def log(
         raise NO_SHORT_FORM(format=format).at("short")
     end = visit.world.seq + 1
     span = range((after or 0) + 1, end if before is None else min(before, end))
-    pieces = write(await visit.ponder(_report, request, visit, filters, span, zone))
+    pieces = write(await visit.read_slowly(_report, request, visit, filters, span, zone))
     # The first chunk is read before the reply begins, so that a store that is away still gets its 503.
-    first = await visit.ponder(_chunk, pieces)
+    first = await visit.read_slowly(_chunk, pieces)
 
     async def chunks() -> AsyncIterator[str]:
         chunk = first
         while chunk:
             yield chunk
-            chunk = await visit.ponder(_chunk, pieces)
+            chunk = await visit.read_slowly(_chunk, pieces)
 
     headers = {
         "Cache-Control": "no-store",
-        "Content-Disposition": f'inline; filename="greffier-{visit.room.id}.{chosen.extension}"',
+        "Content-Disposition": f'inline; filename="greffier-{visit.campaign.id}.{chosen.extension}"',
         "Content-Security-Policy": page.policy(),
         "X-Content-Type-Options": "nosniff",
     }
@@ -132,7 +132,7 @@ def _report(request: Request, visit: Visit, filters: Filters, span: range, zone:
         subject=subject,
         zone=zone,
         sheets=sheets,
-        permalinks=permalinks_of(request, visit.room.id) if register.options.permalinks else None,
+        permalinks=permalinks_of(request, visit.campaign.id) if register.options.permalinks else None,
         duel=filters.duel,
     )
 
@@ -149,4 +149,4 @@ async def statistics(visit: Searching, session: Term = None) -> Response:
             (roll for roll in rolls if not session or roll[0].session == session), visit.caller.viewer
         )
 
-    return json_response(await visit.ponder(count))
+    return json_response(await visit.read_slowly(count))

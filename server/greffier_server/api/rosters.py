@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from greffier_domain import limits, registry
 from greffier_domain.commands.characters import ImportCharacters, Listed
-from greffier_domain.journal.entry import Sent
+from greffier_domain.journal.entry import SentCommand
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
@@ -82,24 +82,24 @@ async def import_characters(
 ) -> Response:
     """A CSV, xlsx or JSON file: all of its characters, or none. With `preview`, gives `sheets` and stores nothing."""
     game, viewer, language = _game(visit, system), visit.caller.viewer, visit.reader.language
-    roster = await visit.ponder(read_roster, await read_bytes(request, limits.ROSTER_BYTES), game)
+    roster = await visit.read_slowly(read_roster, await read_bytes(request, limits.ROSTER_BYTES), game)
     sheets = [character.dump() for character in roster.characters]
-    sent = Sent(
+    sent = SentCommand(
         id=f"import-{sha256((idempotency_key or secrets.token_hex()).encode()).hexdigest()[:32]}",
         type=ImportCharacters.type,
         args={"system": game.key, "characters": sheets, **({"hidden": True} if hidden else {})},
     )
     warnings = [warning[language] for warning in roster.warnings]
     if preview:
-        await visit.room.refresh()
-        forecast, world = await visit.room.forecast(visit.caller, sent)
-        assert forecast.entry, "an import draws no die"
-        entry = forecast.entry
+        await visit.campaign.refresh()
+        ahead, world = await visit.campaign.preview(visit.caller, sent)
+        assert ahead.entry, "an import draws no die"
+        entry = ahead.entry
         present = {fold(state.name) for state in world.states.values() if _plays(state, game)}
         warnings += [_ALREADY_THERE.fill(language, sheet) for sheet in sheets if fold(sheet["name"]) in present]
     else:
-        entry = await visit.room.submit(visit.caller, sent)
-    result = (await visit.ponder(entry_view, entry, viewer, language))["result"]
+        entry = await visit.campaign.submit(visit.caller, sent)
+    result = (await visit.read_slowly(entry_view, entry, viewer, language))["result"]
     outcome = {"characters": [], "sheets": sheets} if preview else {"characters": result["characters"]}
     return json_response({**outcome, "warnings": warnings + result.get("warnings", [])})
 
@@ -114,7 +114,7 @@ async def export_characters(
     listed = sorted(_visible(visit, game, character), key=lambda each: fold(each.name))
     if character and not listed:
         raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
-    content = await visit.ponder(write_roster, listed, game, format, visit.reader.language)
+    content = await visit.read_slowly(write_roster, listed, game, format, visit.reader.language)
     return _download(content, f"{game.key}-roster", format)
 
 

@@ -34,7 +34,7 @@ async def alive() -> Response:
 @router.get("/readyz", response_model=shapes.Health)
 async def ready(request: Request) -> Response:
     """503 while the store is away."""
-    await asyncio.to_thread(services(request).hall.database.ping)
+    await asyncio.to_thread(services(request).campaigns.database.ping)
     return json_response({"status": "ok"})
 
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from greffier_domain.commands.membership import CreateCampaign, Join, RenewLink
-from greffier_domain.journal.entry import Sent
+from greffier_domain.journal.entry import SentCommand
 from greffier_domain.state import Role
 from greffier_domain.support.merge import Json
-from greffier_server.application.campaigns import Hall
-from greffier_server.application.open_campaign import Room
-from greffier_server.gateway.audience import Caller
+from greffier_server.application.campaigns import Campaigns
+from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.protocol.problems import BAD_INVITE
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.keyring import Keyring, digest, new_token
@@ -22,13 +21,13 @@ class Granted:
     token: str
 
 
-async def found_campaign(hall: Hall, args: Json) -> tuple[Room, Granted]:
-    campaign, gm = uuid4().hex, Granted(secrets.token_hex(8), new_token())
-    draft = Draft.founding(hall.database, campaign)
-    draft.record(gm.member, by_server(CreateCampaign.type, {**args, "campaign": campaign}))
+async def found_campaign(campaigns: Campaigns, args: Json) -> tuple[OpenCampaign, Granted]:
+    campaign_id, gm = uuid4().hex, Granted(secrets.token_hex(8), new_token())
+    draft = Draft.founding(campaigns.database, campaign_id)
+    draft.record(gm.member, by_server(CreateCampaign.type, {**args, "campaign": campaign_id}))
     draft.grant({gm.member: gm.token})
-    await hall.writer.commit(campaign, draft.rows)
-    return await hall.room(campaign), gm
+    await campaigns.writer.commit(campaign_id, draft.rows)
+    return await campaigns.get(campaign_id), gm
 
 
 def invited_role(keyring: Keyring, generation: int, invite: str) -> Role:
@@ -38,40 +37,40 @@ def invited_role(keyring: Keyring, generation: int, invite: str) -> Role:
     raise BAD_INVITE()
 
 
-async def join(room: Room, invite: str, name: str, idempotency_key: str | None = None) -> Granted:
-    await room.refresh()
-    role = invited_role(room.keyring, room.world.register.invites, invite)
-    granted = Granted(*room.keyring.joiner(invite, idempotency_key or new_token()))
-    sent = Sent(id="join", type=Join.type, args={"name": name, "seat": role})
+async def join(campaign: OpenCampaign, invite: str, name: str, idempotency_key: str | None = None) -> Granted:
+    await campaign.refresh()
+    role = invited_role(campaign.keyring, campaign.world.register.invites, invite)
+    granted = Granted(*campaign.keyring.joiner(invite, idempotency_key or new_token()))
+    sent = SentCommand(id="join", type=Join.type, args={"name": name, "seat": role})
 
     def decide(draft: Draft) -> None:
-        invited_role(draft.keyring, draft.ledger.world.register.invites, invite)
+        invited_role(draft.keyring, draft.aggregates.world.register.invites, invite)
         draft.record(granted.member, sent)
         draft.grant({granted.member: granted.token})
 
-    await room.transact(decide, granted.member, sent, None)
+    await campaign.transact(decide, granted.member, sent, None)
     return granted
 
 
-async def add_bot(room: Room, sponsor: Caller, name: str) -> Granted:
+async def add_bot(campaign: OpenCampaign, sponsor: Caller, name: str) -> Granted:
     member = sponsor.viewer.member
-    args = {"name": name, "seat": room.world.register.members[member].role, "sponsor": member}
+    args = {"name": name, "seat": campaign.world.register.members[member].role, "sponsor": member}
     bot = secrets.token_hex(8)
-    return await _grant(room, bot, by_server(Join.type, args), bot, sponsor)
+    return await _grant(campaign, bot, by_server(Join.type, args), bot, sponsor)
 
 
-async def renew_link(room: Room, member: str, by: Caller | None) -> Granted:
+async def renew_link(campaign: OpenCampaign, member: str, by: Caller | None) -> Granted:
     """With no caller it is the operator who asks, and the entry is in the member's own name."""
     author = by.viewer.id if by else member
-    return await _grant(room, author, by_server(RenewLink.type, {"member": member}), member, by)
+    return await _grant(campaign, author, by_server(RenewLink.type, {"member": member}), member, by)
 
 
-async def _grant(room: Room, author: str, sent: Sent, member: str, caller: Caller | None) -> Granted:
+async def _grant(campaign: OpenCampaign, author: str, sent: SentCommand, member: str, caller: Caller | None) -> Granted:
     granted = Granted(member, new_token())
 
     def decide(draft: Draft) -> None:
         draft.record(author, sent)
         draft.grant({member: granted.token})
 
-    await room.transact(decide, author, sent, caller)
+    await campaign.transact(decide, author, sent, caller)
     return granted

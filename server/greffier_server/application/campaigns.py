@@ -1,13 +1,10 @@
-"""Every campaign that this process has in play, and what they share: the store, the writer and the bus."""
+"""The campaigns that this process has open, and how it learns that another process has written to one."""
 
 import asyncio
-import time
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Coroutine, Hashable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
-from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 from uuid import UUID
 from weakref import WeakValueDictionary
 
@@ -15,133 +12,87 @@ from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
 from greffier_domain.journal.world import CAMPAIGN_ID
-from greffier_server.application.open_campaign import Room
+from greffier_server.application.open_campaign import OpenCampaign
+from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
-from greffier_server.gateway.presence import ANNOUNCE_SECONDS
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
-from greffier_server.storage.aggregates import Ledger
+from greffier_server.storage.aggregates import Aggregates
 from greffier_server.storage.database import Database
+from greffier_server.storage.hints import Hint
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
 
-if TYPE_CHECKING:
-    from greffier_server.storage.bus import Bus
-
-T = TypeVar("T")
-
 _POLL_SECONDS = 1
-_SLOW_THREADS = 4
 
 
-class Hall:
+class Campaigns:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.writer = Writer(database)
-        # A room lives while a socket or a request holds it, or while it is among the most recently used.
-        self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
-        self._recent: OrderedDict[str, Room] = OrderedDict()
-        self._slow = ThreadPoolExecutor(_SLOW_THREADS, "greffier-slow")
-        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
-        self._disputes = ThreadPoolExecutor(_SLOW_THREADS, "greffier-disputes")
+        self.workers = Workers()
+        self.hints = database.hints()
+        self.hints.subscribe(self._hear)
+        self.writer = Writer(database, self.hints)
+        # A campaign stays open while a socket or a request holds it, or while it is among the most recently used.
+        self._open: WeakValueDictionary[str, OpenCampaign] = WeakValueDictionary()
+        self._recent: OrderedDict[str, OpenCampaign] = OrderedDict()
         self._tasks: set[asyncio.Task[None]] = set()
-        self._bus: Bus | None = None
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, database: Database) -> AsyncIterator["Hall"]:
-        hall = cls(database)
-        if database.notifies:
-            from greffier_server.storage.bus import Bus
-
-            hall._bus = Bus(database, hall._hear)  # type: ignore[arg-type]
-        hall._spawn(hall._watch())
+    async def open(cls, database: Database) -> AsyncIterator["Campaigns"]:
+        campaigns = cls(database)
+        campaigns._spawn(campaigns._keep_polling())
         try:
-            yield hall
+            yield campaigns
         finally:
-            for task in hall._tasks:
+            for task in campaigns._tasks:
                 task.cancel()
-            await hall.writer.close()
-            if hall._bus:
-                await hall._bus.close()
-            for threads in (hall._slow, hall._disputes):
-                await asyncio.to_thread(threads.shutdown, cancel_futures=True)
+            await campaigns.writer.close()
+            await campaigns.hints.close()
+            await campaigns.workers.close()
 
-    async def room(self, campaign: str) -> Room:
-        room = self._rooms.get(campaign)
-        if room is None:
-            ledger, keyring = await asyncio.to_thread(self._load, campaign)
-            room = self._rooms.setdefault(campaign, Room(self, ledger, keyring))
-            self.hint("who", campaign)
-        self._recent[campaign] = room
-        self._recent.move_to_end(campaign)
+    async def get(self, campaign_id: str) -> OpenCampaign:
+        campaign = self._open.get(campaign_id)
+        if campaign is None:
+            aggregates, keyring = await asyncio.to_thread(self._load, campaign_id)
+            loaded = OpenCampaign(self.database, self.writer, self.workers, aggregates, keyring)
+            campaign = self._open.setdefault(campaign_id, loaded)
+        self._recent[campaign_id] = campaign
+        self._recent.move_to_end(campaign_id)
         if len(self._recent) > limits.IDLE_CAMPAIGNS:
             self._recent.popitem(last=False)
-        return room
+        return campaign
 
-    async def ponder(self, asker: Hashable, work: Callable[..., T], *args: Any) -> T:
-        """Run long work, such as a report, where it holds up neither the loop nor quick reads.
-
-        One asker's work runs a piece at a time, so that nobody can fill the threads that every table shares.
-        """
-        async with self._turns.setdefault(asker, asyncio.Lock()):
-            return await asyncio.get_running_loop().run_in_executor(self._slow, work, *args)
-
-    async def deliberate(self, work: Callable[..., T], *args: Any) -> T:
-        """Decide a slow command, such as an undo, on threads where no queue of reports can delay it."""
-        return await asyncio.get_running_loop().run_in_executor(self._disputes, work, *args)
-
-    def hint(self, *hint: str) -> None:
-        if self._bus:
-            self._bus.send(hint)
-
-    def _load(self, campaign: str) -> tuple[Ledger, Keyring]:
-        # The ledger is read first: the keyring may then be ahead of it, but never behind.
-        ledger = Journal(self.database, campaign).ledger() if CAMPAIGN_ID.fullmatch(campaign) else None
-        keyring = Keyring.load(self.database, campaign) if ledger and ledger.world.seq else None
-        if not ledger or not keyring:
+    def _load(self, campaign_id: str) -> tuple[Aggregates, Keyring]:
+        # The aggregates are read first: the keyring may then be ahead of them, but never behind.
+        aggregates = Journal(self.database, campaign_id).aggregates() if CAMPAIGN_ID.fullmatch(campaign_id) else None
+        keyring = Keyring.load(self.database, campaign_id) if aggregates and aggregates.world.seq else None
+        if not aggregates or not keyring:
             raise UNKNOWN_CAMPAIGN()
-        return ledger, keyring
+        return aggregates, keyring
 
-    def _hear(self, process: str, hints: list[Any]) -> None:
-        for kind, campaign, *member in hints:
-            room = self._rooms.get(campaign)
-            if room is None:
-                continue
-            if kind == "moved":
-                self._spawn(self._follow(room))
-            elif kind == "who":
-                self._announce(room)
-            elif kind == "here":
-                room.audience.presence.heard(process, member[0], time.monotonic())
-            elif kind == "gone":
-                room.audience.presence.left(process, member[0])
-            room.audience.tell_presence()
+    def _hear(self, process: str, hint: Hint) -> None:
+        if hint.kind == "moved" and (campaign := self._open.get(hint.campaign)):
+            self._spawn(self._refresh(campaign))
 
-    def _announce(self, room: Room) -> None:
-        for member in +room.audience.presence.here:
-            self.hint("here", room.id, member)
-
-    async def _follow(self, room: Room) -> None:
+    async def _refresh(self, campaign: OpenCampaign) -> None:
         with suppress(PersistenceError):
-            await room.refresh()
+            await campaign.refresh()
 
-    async def _watch(self) -> None:
-        for tick in count():
+    async def _keep_polling(self) -> None:
+        """A hint may be lost, and SQLite sends none."""
+        while True:
             await asyncio.sleep(_POLL_SECONDS)
-            await self._poll(announce=tick % ANNOUNCE_SECONDS == 0)
+            await self._poll()
 
-    async def _poll(self, *, announce: bool) -> None:
-        metrics.CAMPAIGNS.set(len(self._rooms))
-        watched = {UUID(room.id): room for room in self._rooms.values() if room.audience.listeners}
-        for room in watched.values() if announce else ():
-            self._announce(room)
-            room.audience.presence.forget_the_silent(time.monotonic())
-            room.audience.tell_presence()
-        heads = {stream: room.world.seq for stream, room in watched.items()}
+    async def _poll(self) -> None:
+        metrics.CAMPAIGNS.set(len(self._open))
+        followed = {UUID(campaign.id): campaign for campaign in self._open.values() if campaign.follower}
+        heads = {stream: campaign.world.seq for stream, campaign in followed.items()}
         with suppress(PersistenceError):
             for stream in await asyncio.to_thread(self.database.moved, heads) if heads else ():
-                self._spawn(self._follow(watched[stream]))
+                self._spawn(self._refresh(followed[stream]))
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)

@@ -44,7 +44,7 @@ def stage_demo(database: Database, game: System) -> Demo:
     database.append(draft.rows.events, draft.rows.snapshots)
 
     # A contest reads the journal, so the evening has to be stored first.
-    draft = Draft(database, draft.ledger, draft.keyring)
+    draft = Draft(database, draft.aggregates, draft.keyring)
     disputed = next(entry for entry in reversed(evening) if entry.dice)
     play(player, "contest", {"entry": disputed.seq, "reason": "On n’aurait pas oublié un bonus ?"})
     database.append(draft.rows.events, draft.rows.snapshots)

@@ -1,59 +1,80 @@
 """One campaign in play: the write path.
 
-A room only ever holds what is durable. A command is decided on it, stored, and only then adopted and broadcast.
-The room may be behind the store, if another process wrote: then the journal's primary key refuses the write, or a
+It only ever holds what is durable. A command is decided on it, stored, and only then adopted and passed on.
+It may be behind the store, if another process wrote: then the journal's primary key refuses the write, or a
 refusal is checked against the head, and the command is decided again.
 """
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from eventsourcing.persistence import IntegrityError
 
 from greffier_domain import registry
 from greffier_domain.journal import clerk
-from greffier_domain.journal.clerk import Forecast
-from greffier_domain.journal.entry import Entry, Sent
+from greffier_domain.journal.clerk import Preview
+from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_projections.visibility import Viewer, disclose_refusal
-from greffier_server.gateway.audience import Audience, Caller
+from greffier_server.application.workers import Workers
+from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import BAD_TOKEN, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
-from greffier_server.storage.aggregates import Ledger, Rows
+from greffier_server.storage.aggregates import Aggregates, Rows
+from greffier_server.storage.database import Database
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring, digest
 
-if TYPE_CHECKING:
-    from greffier_server.application.campaigns import Hall
-
 _ATTEMPTS = 100
 
 
-class Room:
-    def __init__(self, hall: "Hall", ledger: Ledger, keyring: Keyring) -> None:
-        self._hall = hall
-        self._ledger = ledger
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """A member, for as long as the token with this digest is theirs."""
+
+    viewer: Viewer
+    digest: str
+
+
+class Follower(Protocol):
+    """Whoever passes a campaign's news on, once it is durable."""
+
+    def access_changed(self) -> None:
+        """A token or a member may have gone. It comes before the entries that caused it."""
+
+    def publish(self, before: World, entry: Entry, after: World) -> None: ...
+
+
+class OpenCampaign:
+    def __init__(
+        self, database: Database, writer: Writer, workers: Workers, aggregates: Aggregates, keyring: Keyring
+    ) -> None:
+        self._database = database
+        self._writer = writer
+        self._workers = workers
+        self._aggregates = aggregates
         self._lock = asyncio.Lock()
-        self.id = ledger.world.campaign
+        self.id = aggregates.world.campaign
         self.keyring = keyring
-        self.audience = Audience()
+        self.follower: Follower | None = None
 
     @property
     def world(self) -> World:
-        return self._ledger.world
+        return self._aggregates.world
 
     @property
     def journal(self) -> Journal:
-        """Pinned to the present: it agrees with `world` as read in the same breath."""
-        return Journal(self._hall.database, self.id, self.world.seq)
+        """Pinned to the present: it agrees with `world`, if no `await` comes between the two."""
+        return Journal(self._database, self.id, self.world.seq)
 
     async def authenticate(self, token: str) -> Caller:
         hashed = digest(token)
-        # The keyring may be ahead of the ledger, and know a member whom the register does not have yet.
+        # The keyring may be ahead of the aggregates, and know a member whom the register does not have yet.
         if self.keyring.holders.get(hashed) not in self.world.register.members:
             await self.refresh()
         member = self.keyring.holders.get(hashed, "")
@@ -64,12 +85,12 @@ class Room:
     def admits(self, caller: Caller) -> bool:
         return caller.digest in self.keyring.holders and caller.viewer.id in self.world.register.members
 
-    async def submit(self, caller: Caller, sent: Sent, commitment: str | None = None) -> Entry:
+    async def submit(self, caller: Caller, sent: SentCommand, commitment: str | None = None) -> Entry:
         """Record a member's command, or give the entry that it already made."""
         author = caller.viewer.id
 
         def decide(draft: Draft) -> None:
-            current, _ = draft.ledger.world.seeds[author]
+            current, _ = draft.aggregates.world.seeds[author]
             if commitment not in (None, current):
                 raise STALE_COMMITMENT(commitment=current)
             draft.record(author, sent)
@@ -79,16 +100,18 @@ class Room:
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
 
-    async def forecast(self, caller: Caller, sent: Sent) -> tuple[Forecast, World]:
+    async def preview(self, caller: Caller, sent: SentCommand) -> tuple[Preview, World]:
         world = self.world
-        ahead = partial(clerk.forecast, world, self.journal, caller.viewer.id, sent)
+        ahead = partial(clerk.preview, world, self.journal, caller.viewer.id, sent)
         slow = registry.command(sent.type).slow
         try:
-            return await (self._hall.deliberate(ahead) if slow else asyncio.to_thread(ahead)), world
+            return await (self._workers.decide(ahead) if slow else asyncio.to_thread(ahead)), world
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
 
-    async def transact(self, decide: Callable[[Draft], None], author: str, sent: Sent, caller: Caller | None) -> Entry:
+    async def transact(
+        self, decide: Callable[[Draft], None], author: str, sent: SentCommand, caller: Caller | None
+    ) -> Entry:
         """Store what `decide` drafts, whose first entry is for `sent`, exactly once."""
         async with self._lock:
             for _ in range(_ATTEMPTS):
@@ -111,41 +134,39 @@ class Room:
 
     async def refresh(self) -> None:
         """Follow whatever another process has stored."""
-        if await asyncio.to_thread(self._hall.database.moved, {self._ledger.campaign.id: self.world.seq}):
+        if await asyncio.to_thread(self._database.moved, {self._aggregates.campaign.id: self.world.seq}):
             async with self._lock:
                 await self._catch_up()
 
     async def _attempt(self, decide: Callable[[Draft], None], *, slow: bool) -> Entry:
-        draft = Draft(self._hall.database, self._ledger, self.keyring)
+        draft = Draft(self._database, self._aggregates, self.keyring)
         if slow:
-            await self._hall.deliberate(decide, draft)
+            await self._workers.decide(decide, draft)
         else:
             decide(draft)
-        await self._hall.writer.commit(self.id, draft.rows)
+        await self._writer.commit(self.id, draft.rows)
         metrics.ENTRIES.inc(len(draft.recorded))
-        self._adopt(draft.ledger, draft.keyring, draft.recorded)
-        self._hall.hint("moved", self.id)
+        self._adopt(draft.aggregates, draft.keyring, draft.recorded)
         return draft.recorded[0][1]
 
     async def _catch_up(self) -> bool:
-        ledger, keyring, recorded = await asyncio.to_thread(self._read_ahead)
-        self._adopt(ledger, keyring, recorded)
+        aggregates, keyring, recorded = await asyncio.to_thread(self._read_ahead)
+        self._adopt(aggregates, keyring, recorded)
         return bool(recorded)
 
-    def _read_ahead(self) -> tuple[Ledger, Keyring, list[tuple[World, Entry, World]]]:
-        database, ledger, recorded = self._hall.database, self._ledger, []
-        for entry in Journal(database, self.id).entries(ledger.world.seq + 1, LATEST):
-            before, ledger = ledger.world, ledger.after(entry, Rows())
-            recorded.append((before, entry, ledger.world))
+    def _read_ahead(self) -> tuple[Aggregates, Keyring, list[tuple[World, Entry, World]]]:
+        database, aggregates, recorded = self._database, self._aggregates, []
+        for entry in Journal(database, self.id).entries(aggregates.world.seq + 1, LATEST):
+            before, aggregates = aggregates.world, aggregates.after(entry, Rows())
+            recorded.append((before, entry, aggregates.world))
         granted = any(registry.command(entry.command.type).role == "server" for _, entry, _ in recorded)
-        return ledger, (granted and Keyring.load(database, self.id)) or self.keyring, recorded
+        return aggregates, (granted and Keyring.load(database, self.id)) or self.keyring, recorded
 
-    def _adopt(self, ledger: Ledger, keyring: Keyring, recorded: list[tuple[World, Entry, World]]) -> None:
-        access_changed = keyring is not self.keyring or ledger.world.register is not self.world.register
-        self._ledger, self.keyring = ledger, keyring
-        for listener in self.audience.listeners if access_changed else ():
-            if not self.admits(listener.caller):
-                self.audience.remove(listener)
-                listener.dismiss()
-        for before, entry, after in recorded:
-            self.audience.publish(before, entry, after)
+    def _adopt(self, aggregates: Aggregates, keyring: Keyring, recorded: list[tuple[World, Entry, World]]) -> None:
+        access_changed = keyring is not self.keyring or aggregates.world.register is not self.world.register
+        self._aggregates, self.keyring = aggregates, keyring
+        if follower := self.follower:
+            if access_changed:
+                follower.access_changed()
+            for before, entry, after in recorded:
+                follower.publish(before, entry, after)

@@ -12,6 +12,7 @@ from eventsourcing.persistence import OperationalError
 from greffier_server.monitoring import metrics
 from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.database import Database
+from greffier_server.storage.hints import Hint, Hints
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +26,9 @@ class _Write:
 
 
 class Writer:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, hints: Hints) -> None:
         self._database = database
+        self._hints = hints
         self._loop = asyncio.get_running_loop()
         self._queue: SimpleQueue[list[_Write]] = SimpleQueue()
         self._gathering: list[_Write] = []
@@ -81,6 +83,9 @@ class Writer:
                 return
             for write in batch:  # One write's conflict must not fail its neighbours.
                 self._store([write])
+        else:
+            for write in batch:
+                self._hints.send(Hint("moved", write.campaign))
 
 
 def _settle(batch: list[_Write]) -> None:

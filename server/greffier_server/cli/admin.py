@@ -12,7 +12,7 @@ from rich.text import Text
 from greffier_domain.state import Register
 from greffier_domain.support.names import fold
 from greffier_server.application.access import renew_link
-from greffier_server.application.campaigns import Hall
+from greffier_server.application.campaigns import Campaigns
 from greffier_server.cli.shared import (
     CampaignArgument,
     DatabaseOption,
@@ -119,8 +119,8 @@ def _choose(register: Register, wanted: str | None) -> str:
 
 
 async def _new_token(store: Database, campaign: str, member: str) -> str:
-    async with Hall.open(store) as hall:
-        return (await renew_link(await hall.room(campaign), member, None)).token
+    async with Campaigns.open(store) as campaigns:
+        return (await renew_link(await campaigns.get(campaign), member, None)).token
 
 
 def _counted(ids: list[str]) -> str:

@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
-from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import COLUMNS, Audit, Summary
 from greffier_server.cli.shared import (
     CampaignArgument,
@@ -55,8 +55,10 @@ def import_(path: FileArgument, database: DatabaseOption = None) -> None:
     with opened(path) as raw:
         file = CampaignFile(raw)
         campaign, total = file.header.campaign, file.header.entries
-        with open_database(database) as store, Spool(campaign) as spool:
-            imported = import_campaign(store, campaign, with_progress(Audit(file, spool).entries(), total, "Importing"))
+        with open_database(database) as store, ScratchJournal(campaign) as journal:
+            imported = import_campaign(
+                store, campaign, with_progress(Audit(file, journal).entries(), total, "Importing")
+            )
     print(f"Imported the campaign {campaign}: {total} entries, with new dice seeds.")
     for gm, token in imported.tokens.items():
         print(f"{imported.names[gm]}: {member_link(base, campaign, token)}")
@@ -76,14 +78,14 @@ def verify(
     try:
         with opened(path) as raw:
             file = CampaignFile(raw)
-            with Spool(file.header.campaign) as spool:
-                audit = Audit(file, spool, receipts)
+            with ScratchJournal(file.header.campaign) as journal:
+                audit = Audit(file, journal, receipts)
                 deque(with_progress(audit.entries(), file.header.entries, "Verifying"), maxlen=0)
     except Unsound as unsound:
         print(f"Not sound: {unsound}")
         raise typer.Exit(1) from None
-    print(f"Sound: {spool.seq} entries of “{spool.head.register.name}”, {len(receipts)} receipts checked.")
-    print(f"Receipt of the last entry: {spool.seq}:{spool.head.hash}")
+    print(f"Sound: {journal.seq} entries of “{journal.head.register.name}”, {len(receipts)} receipts checked.")
+    print(f"Receipt of the last entry: {journal.seq}:{journal.head.hash}")
     _print_summary(audit.summary)
 
 

@@ -14,7 +14,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
 from greffier_projections.audit.campaign_file import CampaignFile
-from greffier_projections.audit.scratch_journal import Spool
+from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_projections.reports import FORMATS, FormatName
 from greffier_projections.reports.log import Log
@@ -64,38 +64,40 @@ def replay(
         total = file.header.entries
         if until and until > total:
             raise Failure(f"there is no entry {until}: the file ends at entry {total}")
-        with Spool(file.header.campaign) as spool:
-            verified = with_progress(Audit(file, spool).entries(), total, "Verifying")
-            sessions = _sessions((entry for entry in verified if entry.seq <= (until or total)), spool)
+        with ScratchJournal(file.header.campaign) as journal:
+            verified = with_progress(Audit(file, journal).entries(), total, "Verifying")
+            sessions = _sessions((entry for entry in verified if entry.seq <= (until or total)), journal)
             chosen = _choose(sessions, session) if session else None
             if format == "json":
-                state = snapshot(spool.world(chosen.last if chosen else until or total), GM)
+                state = snapshot(journal.world(chosen.last if chosen else until or total), GM)
                 sys.stdout.buffer.write(orjson.dumps(state) + b"\n")
             else:
-                report = _report(spool, spool.world(until or total), chosen, lang, zone)
+                report = _report(journal, journal.world(until or total), chosen, lang, zone)
                 sys.stdout.buffer.writelines(piece.encode() for piece in FORMATS[format].write(report))
 
 
-def _report(spool: Spool, world: World, session: _Session | None, lang: Language | None, zone: tzinfo | None) -> Report:
+def _report(
+    journal: ScratchJournal, world: World, session: _Session | None, lang: Language | None, zone: tzinfo | None
+) -> Report:
     language = lang or world.register.options.language
     first, last = (session.first, session.last) if session else (1, world.seq)
-    entries: Iterable[Entry] = spool.entries(first, last)
+    entries: Iterable[Entry] = journal.entries(first, last)
     if not sys.stdout.isatty():  # On a terminal the bar would tangle with the log.
         entries = with_progress(entries, last - first + 1, "Writing")
-    lines = Log(spool, world, GM, language).lines(
+    lines = Log(journal, world, GM, language).lines(
         first - 1,
-        ((entry, spool.marks(entry.seq)) for entry in entries),
+        ((entry, journal.marks(entry.seq)) for entry in entries),
         keep=lambda view: not session or view.get("session") == session.id,
     )
-    sheets = sheet_tables(spool.world(first - 1), spool.world(last), GM, language) if session else ()
+    sheets = sheet_tables(journal.world(first - 1), journal.world(last), GM, language) if session else ()
     return Report(world.register.name, language, lines, session.title if session else "", zone, sheets)
 
 
-def _sessions(entries: Iterable[Entry], spool: Spool) -> list[_Session]:
+def _sessions(entries: Iterable[Entry], journal: ScratchJournal) -> list[_Session]:
     """`spool` is the one that is being filled with those entries."""
     sessions: dict[str, _Session] = {}
     for entry in entries:
-        if current := spool.head.play.session:
+        if current := journal.head.play.session:
             sessions.setdefault(current.id, _Session(current.id, current.title, entry.seq, entry.seq))
         if entry.session:
             sessions[entry.session].last = entry.seq

@@ -1,6 +1,5 @@
 """The sockets that follow one table. A frame is encoded once for all those who read the same thing."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
 import orjson
@@ -11,16 +10,9 @@ from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_patch
-from greffier_projections.visibility import Viewer, audiences
+from greffier_projections.visibility import audiences
+from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.gateway.presence import Presence
-
-
-@dataclass(frozen=True, slots=True)
-class Caller:
-    """A member, for as long as the token with this digest is theirs."""
-
-    viewer: Viewer
-    digest: str
 
 
 class Listener(Protocol):
@@ -38,7 +30,8 @@ def frame(message: Json) -> str:
 
 
 class Audience:
-    def __init__(self) -> None:
+    def __init__(self, campaign: OpenCampaign) -> None:
+        self.campaign = campaign
         self.listeners: list[Listener] = []
         self.presence = Presence()
         self._told_online: list[str] = []
@@ -55,9 +48,13 @@ class Audience:
             self.presence.here[listener.caller.viewer.id] -= 1
             self.tell_presence()
 
+    def access_changed(self) -> None:
+        for listener in self.listeners:
+            if not self.campaign.admits(listener.caller):
+                self.remove(listener)
+                listener.dismiss()
+
     def publish(self, before: World, entry: Entry, after: World) -> None:
-        if not self.listeners:
-            return
         kinds = audiences(entry, before, after)
         frames: dict[tuple[object, Language], str] = {}
         for listener in self.listeners:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from itertools import count
 from typing import Any
 
 from eventsourcing.persistence import PersistenceError
@@ -12,10 +13,12 @@ from greffier_domain import limits
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.validation import malformed
 from greffier_domain.text import Language, Text
-from greffier_server.application.campaigns import Hall
-from greffier_server.application.open_campaign import Room
-from greffier_server.gateway.audience import Caller, frame
+from greffier_server.application.campaigns import Campaigns
+from greffier_server.application.open_campaign import Caller, OpenCampaign
+from greffier_server.gateway.audience import frame
+from greffier_server.gateway.audiences import Audiences
 from greffier_server.gateway.outbox import SHORTCUT, Outbox
+from greffier_server.gateway.presence import ANNOUNCE_SECONDS
 from greffier_server.gateway.resume import Hello, greeting
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import BAD_TOKEN, STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
@@ -46,9 +49,10 @@ _TRY_AGAIN = 1013
 
 
 class Gateway:
-    def __init__(self, hall: Hall, throttles: Throttles) -> None:
-        self.hall = hall
+    def __init__(self, campaigns: Campaigns, throttles: Throttles) -> None:
+        self.campaigns = campaigns
         self.throttles = throttles
+        self.audiences = Audiences(campaigns.hints)
         self._connections: set[Connection] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -65,8 +69,10 @@ class Gateway:
 
     async def beat(self) -> None:
         """One timer for all sockets, rather than one each."""
-        while True:
+        for second in count():
             await asyncio.sleep(1)
+            if second % ANNOUNCE_SECONDS == 0:
+                self.audiences.announce()
             for connection in self._connections:
                 connection.tick()
 
@@ -79,7 +85,7 @@ class Connection:
         self._scope = scope
         self._receive = receive
         self._outbox = outbox
-        self._room: Room | None = None
+        self._campaign: OpenCampaign | None = None
         self._wish = preferred_language(Headers(scope=scope).get("accept-language"))
         self.language: Language = self._wish or "en"
         self.push = outbox.push
@@ -88,8 +94,8 @@ class Connection:
         listening = None
         try:
             try:
-                room, frames = await self._greet()
-                listening = asyncio.create_task(self._listen(room))
+                campaign, frames = await self._greet()
+                listening = asyncio.create_task(self._listen(campaign))
             except (Refused, PersistenceError) as failure:
                 self._turn_away(failure if isinstance(failure, Refused) else STORE_AWAY())
                 frames = []
@@ -104,10 +110,10 @@ class Connection:
 
     def tick(self) -> None:
         self._outbox.quiet_seconds += 1
-        if self._room and self._outbox.quiet_seconds >= limits.HEARTBEAT_SECONDS:
-            self.push(frame({"type": "heartbeat", "seq": self._room.world.seq}))
+        if self._campaign and self._outbox.quiet_seconds >= limits.HEARTBEAT_SECONDS:
+            self.push(frame({"type": "heartbeat", "seq": self._campaign.world.seq}))
 
-    async def _greet(self) -> tuple[Room, list[str]]:
+    async def _greet(self) -> tuple[OpenCampaign, list[str]]:
         try:
             async with asyncio.timeout(limits.HELLO_SECONDS):
                 hello = Hello.parse(_read(await self._receive()))
@@ -116,46 +122,49 @@ class Connection:
         hello.require_whole_position()
         self._wish = preferred_language(hello.lang) or self._wish
         self.language = self._wish or "en"
-        room = await self._admit(hello.token)
-        self.language = self._wish or room.world.register.options.language
-        if room.audience.presence.here[self.caller.viewer.id] >= limits.SOCKETS_PER_MEMBER:
+        campaign = await self._admit(hello.token)
+        self.language = self._wish or campaign.world.register.options.language
+        if self._gateway.audiences.sockets_of(campaign, self.caller.viewer.id) >= limits.SOCKETS_PER_MEMBER:
             raise TOO_MANY_SOCKETS(limit=limits.SOCKETS_PER_MEMBER)
-        # Subscribing and reading the head happen in one breath, so nothing falls between greeting and stream.
-        self._room, world, reader = room, room.world, Reader(room.journal, self.caller.viewer, self.language)
-        room.audience.add(self)
-        self._gateway.hall.hint("here", room.id, self.caller.viewer.id)
-        return room, await asyncio.to_thread(lambda: list(map(frame, greeting(hello, reader, world))))
+        # No `await` comes between subscribing and reading the head, so no entry is missed or sent twice.
+        self._campaign, world, reader = (
+            campaign,
+            campaign.world,
+            Reader(campaign.journal, self.caller.viewer, self.language),
+        )
+        self._gateway.audiences.join(campaign, self)
+        return campaign, await asyncio.to_thread(lambda: list(map(frame, greeting(hello, reader, world))))
 
-    async def _admit(self, token: str) -> Room:
+    async def _admit(self, token: str) -> OpenCampaign:
         path = _PATH.fullmatch(self._scope["path"])
         if path is None:
             raise UNKNOWN_CAMPAIGN()
-        room = await self._gateway.hall.room(path[1])
-        await room.refresh()
+        campaign = await self._gateway.campaigns.get(path[1])
+        await campaign.refresh()
         try:
-            self.caller = await room.authenticate(token)
+            self.caller = await campaign.authenticate(token)
         except Refused:
             self._gateway.throttles.failed_logins.take((self._scope.get("client") or ("",))[0])
             raise
-        return room
+        return campaign
 
-    async def _listen(self, room: Room) -> None:
+    async def _listen(self, campaign: OpenCampaign) -> None:
         try:
             while not self._outbox.closing and (message := await self._receive())["type"] == "websocket.receive":
-                await self._answer(room, message)
+                await self._answer(campaign, message)
         finally:
             self._outbox.close(1011, "")  # The client is gone and hears nothing, or a bug brought us here.
 
-    async def _answer(self, room: Room, message: Message) -> None:
+    async def _answer(self, campaign: OpenCampaign, message: Message) -> None:
         command: Any = None
         try:
             data = _read(message)
             command = data.get("command") if isinstance(data, dict) and data.get("type") == "command" else None
-            self._gateway.throttles.commands.take((room.id, self.caller.viewer.id))
+            self._gateway.throttles.commands.take((campaign.id, self.caller.viewer.id))
             if command is None:
                 raise NOT_A_COMMAND()
             sent, commitment = read_command(command)
-            entry = await room.submit(self.caller, sent, commitment)
+            entry = await campaign.submit(self.caller, sent, commitment)
             self.push(frame({"type": "result", "id": sent.id, "seq": entry.seq}))
         except (Refused, PersistenceError) as failure:
             identity = command.get("id") if isinstance(command, dict) else None
@@ -172,10 +181,8 @@ class Connection:
         self._outbox.close(_TRY_AGAIN if refused.refusal is STORE_AWAY else 4000 + status, refused.code)
 
     def _leave(self) -> None:
-        if room := self._room:
-            room.audience.remove(self)
-            if not room.audience.presence.here[self.caller.viewer.id]:
-                self._gateway.hall.hint("gone", room.id, self.caller.viewer.id)
+        if self._campaign:
+            self._gateway.audiences.leave(self._campaign, self)
 
 
 def _read(message: Message) -> Any:

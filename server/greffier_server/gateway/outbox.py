@@ -44,7 +44,7 @@ class Outbox:
             return
         self._frames.append(frame)
         self._size += len(frame)
-        self._rouse()
+        self._wake_sender()
 
     def close(self, code: int, reason: str) -> None:
         """Close once the queued frames are sent."""
@@ -52,7 +52,7 @@ class Outbox:
             self._closing = (code, reason)
             if self._deadline:
                 self._deadline.reschedule(asyncio.get_running_loop().time() + _CLOSE_SECONDS)
-            self._rouse()
+            self._wake_sender()
 
     async def run(self, greeting: list[str]) -> None:
         """Send `greeting`, then what was pushed before and since, until the socket closes."""
@@ -78,6 +78,6 @@ class Outbox:
                 await self._wake
         await self._send({"type": "websocket.close", "code": self._closing[0], "reason": self._closing[1]})
 
-    def _rouse(self) -> None:
+    def _wake_sender(self) -> None:
         if self._wake and not self._wake.done():
             self._wake.set_result(None)

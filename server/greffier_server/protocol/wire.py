@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 
 from greffier_domain import limits, registry
-from greffier_domain.journal.entry import Sent
+from greffier_domain.journal.entry import SentCommand
 from greffier_domain.support.validation import WRONG_TYPE, malformed
 from greffier_domain.text import Text
 from greffier_server.protocol.problems import BAD_JSON, TOO_LARGE
@@ -15,7 +15,7 @@ TOO_DEEP = malformed(
 )
 
 
-class Envelope(Sent):
+class Envelope(SentCommand):
     """A command on the wire. The commitment is not stored with it, since it may rightly differ in a retry."""
 
     commitment: str | None = None
@@ -31,13 +31,13 @@ def read_json(raw: bytes) -> Any:
         raise BAD_JSON(cause=cause) from None
 
 
-def read_command(data: object) -> tuple[Sent, str | None]:
+def read_command(data: object) -> tuple[SentCommand, str | None]:
     """An `Envelope`, as its command and its commitment."""
     require_storable(data)
     commitment = data.pop("commitment", None) if isinstance(data, dict) else None
     if not (commitment is None or isinstance(commitment, str)):
         raise WRONG_TYPE(expected=Text("un texte", "a text")).at("commitment")
-    sent = Sent.parse(data)
+    sent = SentCommand.parse(data)
     registry.command(sent.type, internal=False)
     return sent, commitment
 

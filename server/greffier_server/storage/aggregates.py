@@ -20,14 +20,17 @@ EPOCH = datetime.fromtimestamp(0, UTC)
 
 @dataclass(slots=True)
 class Rows:
-    """What one transaction stores. The journal's row comes first, so that rivals meet on it."""
+    """What one transaction stores.
+
+    The journal's row comes first, so two processes that write at once conflict on it before they lock any other row.
+    """
 
     events: list[StoredEvent] = field(default_factory=list)
     snapshots: list[StoredEvent] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
-class Ledger:
+class Aggregates:
     campaign: Campaign
     parts: Mapping[str, Part]
     world: World
@@ -41,17 +44,17 @@ class Ledger:
     def blank(cls, campaign: str) -> Self:
         return cls.of(Campaign.blank(UUID(campaign), EPOCH), {})
 
-    def after(self, entry: Entry, rows: Rows) -> "Ledger":
-        """The ledger once `entry` is recorded. This one does not change; `rows` gains what is to be stored."""
+    def after(self, entry: Entry, rows: Rows) -> "Aggregates":
+        """The aggregates once `entry` is recorded. These do not change; `rows` gains what is to be stored."""
         at = datetime.fromisoformat(entry.at)
         campaign = self.campaign.fork()
         campaign.record(entry, at)
         changed: dict[str, Part] = {}
-        for fact, event in zip(entry.events, entry.happenings, strict=True):
-            if kind := part_kind(fact.on):
-                if fact.on not in changed:
-                    changed[fact.on] = self._fork(fact.on, kind, at)
-                changed[fact.on].record(fact, event, entry.seq, at)
+        for record, event in zip(entry.events, entry.loaded_events, strict=True):
+            if kind := part_kind(record.on):
+                if record.on not in changed:
+                    changed[record.on] = self._fork(record.on, kind, at)
+                changed[record.on].record(record, event, entry.seq, at)
 
         parts, states = {**self.parts, **changed}, {**self.world.states, **campaign.own.states}
         for key, part in changed.items():
@@ -60,15 +63,15 @@ class Ledger:
             else:
                 del parts[key]
                 states.pop(key, None)
-        ledger = Ledger(campaign, parts, campaign.own.with_states(states))
+        aggregates = Aggregates(campaign, parts, campaign.own.with_states(states))
 
         streams: tuple[Stream, ...] = (campaign, *changed.values())
         for stream in streams:
             rows.events += map(MAPPER.to_stored_event, stream.collect_events())
             if snapshot := stream.snapshot_if_due():
                 rows.snapshots.append(MAPPER.to_stored_event(snapshot))
-        rows.events += index_rows(entry, self.world, ledger.world)
-        return ledger
+        rows.events += index_rows(entry, self.world, aggregates.world)
+        return aggregates
 
     def _fork(self, key: str, kind: type[Part], at: datetime) -> Part:
         # One that is not on the table is new, or comes back with its whole state in a compensating event.

@@ -95,9 +95,9 @@ def renew_seeds(database: Database, campaign: str) -> None:
 
 
 def _renewal(database: Database, campaign: str) -> Rows:
-    ledger, keyring = Journal(database, campaign).ledger(), Keyring.load(database, campaign)
+    aggregates, keyring = Journal(database, campaign).aggregates(), Keyring.load(database, campaign)
     assert keyring, "a campaign is listed by its keyring"
-    draft = Draft(database, ledger, keyring)
+    draft = Draft(database, aggregates, keyring)
     draft.renew_seeds()
     return draft.rows
 

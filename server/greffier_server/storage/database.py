@@ -13,6 +13,8 @@ from uuid import UUID
 import orjson
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
+from greffier_server.storage.hints import Hints
+
 STORE_VERSION = 1
 EVENTS = "greffier_events"
 SNAPSHOTS = "greffier_snapshots"
@@ -36,8 +38,6 @@ class UnusableStore(Exception):
 class Database(ABC):
     events: AggregateRecorder
     snapshots: AggregateRecorder
-    notifies = False
-    """Whether processes can wake each other through it. Otherwise they only poll."""
 
     def __enter__(self) -> Self:
         return self
@@ -67,6 +67,10 @@ class Database(ABC):
     @abstractmethod
     def moved(self, heads: Mapping[UUID, int]) -> list[UUID]:
         """Those of the streams that have an event after the given version."""
+
+    def hints(self) -> Hints:
+        """A channel to the other processes on this store. Call it on the event loop."""
+        return Hints()
 
     def structural_damage(self) -> str | None:
         """What the engine finds wrong with its own pages, if it would otherwise read them without complaint."""

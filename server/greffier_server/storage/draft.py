@@ -1,4 +1,4 @@
-"""A transaction in the making: entries decided on a ledger, with every row that they will store."""
+"""A transaction in the making: entries decided on the aggregates, with every row that they will store."""
 
 import secrets
 from collections.abc import Mapping
@@ -8,38 +8,38 @@ from typing import Self
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.requests import follow_up
 from greffier_domain.journal import clerk
-from greffier_domain.journal.entry import Entry, Sent
+from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.world import World
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
-from greffier_server.storage.aggregates import Ledger, Rows
+from greffier_server.storage.aggregates import Aggregates, Rows
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
 
 
-def by_server(command_type: str, args: Json) -> Sent:
-    return Sent(id=secrets.token_hex(8), type=command_type, args=args)
+def by_server(command_type: str, args: Json) -> SentCommand:
+    return SentCommand(id=secrets.token_hex(8), type=command_type, args=args)
 
 
 class Draft:
-    """It changes neither the ledger nor the keyring that it starts from, so a failed one is simply dropped."""
+    """It changes neither the aggregates nor the keyring that it starts from, so a failed one is simply dropped."""
 
-    def __init__(self, database: Database, ledger: Ledger, keyring: Keyring) -> None:
+    def __init__(self, database: Database, aggregates: Aggregates, keyring: Keyring) -> None:
         self._database = database
-        self.ledger = ledger
+        self.aggregates = aggregates
         self.keyring = keyring
         self.rows = Rows()
         self.recorded: list[tuple[World, Entry, World]] = []
 
     @classmethod
     def founding(cls, database: Database, campaign: str) -> Self:
-        draft = cls(database, Ledger.blank(campaign), Keyring.new(campaign))
+        draft = cls(database, Aggregates.blank(campaign), Keyring.new(campaign))
         draft.rows.events.append(draft.keyring.secret_row())
         return draft
 
-    def record(self, author: str, sent: Sent, salt: str | None = None) -> Entry:
-        world, salt = self.ledger.world, salt or secrets.token_hex(16)
+    def record(self, author: str, sent: SentCommand, salt: str | None = None) -> Entry:
+        world, salt = self.aggregates.world, salt or secrets.token_hex(16)
         stamp = clerk.Stamp(
             at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             salt=salt,
@@ -47,18 +47,18 @@ class Draft:
             next_commitment=proof.commitment(self.keyring.seed(author, salt)),
         )
         entry = clerk.record(world, Journal(self._database, world.campaign, world.seq), author, sent, stamp)
-        self.ledger = self.ledger.after(entry, self.rows)
-        self.recorded.append((world, entry, self.ledger.world))
-        if concluding := follow_up(self.ledger.world, entry):
+        self.aggregates = self.aggregates.after(entry, self.rows)
+        self.recorded.append((world, entry, self.aggregates.world))
+        if concluding := follow_up(self.aggregates.world, entry):
             self.record(*concluding)
         return entry
 
     def grant(self, tokens: Mapping[str, str]) -> None:
         """Store tokens with the latest entry. Every change of access thus advances the journal's head."""
-        self.keyring, row = self.keyring.granting(tokens, self.ledger.world.seq)
+        self.keyring, row = self.keyring.granting(tokens, self.aggregates.world.seq)
         self.rows.events.append(row)
 
     def renew_seeds(self) -> Entry:
-        salt, register = secrets.token_hex(16), self.ledger.world.register
+        salt, register = secrets.token_hex(16), self.aggregates.world.register
         commitments = {member: proof.commitment(self.keyring.seed(member, salt)) for member in register.members}
         return self.record(register.gms[0], by_server(RenewSeeds.type, {"commitments": commitments}), salt)

@@ -54,10 +54,10 @@ class DuelRecord:
     def read(cls, journal: Journal, duel: str) -> "DuelRecord":
         states: dict[int, DuelState | None] = {}
         state = None
-        for happened in journal.happenings(f"duel:{duel}"):
-            evolved = happened.event.evolve(state)
+        for recorded in journal.stream(f"duel:{duel}"):
+            evolved = recorded.event.evolve(state)
             state = evolved if isinstance(evolved, DuelState) else None
-            states[happened.originator_version // VERSIONS_PER_ENTRY] = state
+            states[recorded.originator_version // VERSIONS_PER_ENTRY] = state
         if not states:
             raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
         fighters = next((state.characters for state in reversed(states.values()) if state), ())

@@ -11,12 +11,12 @@ from eventsourcing.application import Repository
 from eventsourcing.persistence import EventStore
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
-from greffier_domain.aggregates.stream import Happened, Part, Stream, last_version_at, stream_id
+from greffier_domain.aggregates.stream import EventRecorded, Part, Stream, last_version_at, stream_id
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
-from greffier_server.storage.aggregates import EPOCH, Ledger
+from greffier_server.storage.aggregates import EPOCH, Aggregates
 from greffier_server.storage.database import Database
 from greffier_server.storage.indexes import command_stream, marks_stream, sessions_stream
 from greffier_server.storage.mapper import MAPPER
@@ -87,14 +87,14 @@ class Journal:
         return list(sessions.values())
 
     def world(self, seq: int) -> World:
-        return self.until(seq).ledger().world
+        return self.until(seq).aggregates().world
 
-    def ledger(self) -> Ledger:
+    def aggregates(self) -> Aggregates:
         """The aggregates, each loaded from its own stream and snapshots."""
         campaign = self.campaign_alone()
         pinned = self.until(campaign.version)
         kinds = {key: part_kind(key) for key in sorted(campaign.parts)}
-        return Ledger.of(campaign, {key: pinned.part(kind, key) for key, kind in kinds.items() if kind})
+        return Aggregates.of(campaign, {key: pinned.part(kind, key) for key, kind in kinds.items() if kind})
 
     def campaign_alone(self) -> Campaign:
         return self._load(Campaign.blank(UUID(self.campaign), EPOCH), self.seq)
@@ -103,12 +103,12 @@ class Journal:
         """One character, scene or duel, even if it has ended. Its state is None if there is none."""
         return self._load(kind.blank(stream_id(self.campaign, key), EPOCH), last_version_at(self.seq))
 
-    def happenings(self, key: str, *, after: int = 0, latest: int | None = None) -> list[Happened]:
+    def stream(self, key: str, *, after: int = 0, latest: int | None = None) -> list[EventRecorded]:
         """One aggregate's events since an entry, oldest first; with `latest`, only so many from the end."""
         stream, since = stream_id(self.campaign, key), last_version_at(after)
         store = EventStore(MAPPER, self.database.events)
         found = store.get(stream, gt=since, lte=last_version_at(self.seq), desc=True, limit=latest)
-        return cast(list[Happened], list(found))[::-1]
+        return cast(list[EventRecorded], list(found))[::-1]
 
     def _load(self, blank: StreamT, version: int) -> StreamT:
         def project(_: Any, events: Iterable[Any]) -> StreamT:

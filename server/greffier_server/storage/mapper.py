@@ -9,8 +9,8 @@ from eventsourcing.domain import DomainEventProtocol
 from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 
 from greffier_domain.aggregates.campaign import EntryRecorded
-from greffier_domain.aggregates.stream import Happened, Snapshot
-from greffier_domain.journal.entry import Entry, Fact
+from greffier_domain.aggregates.stream import EventRecorded, Snapshot
+from greffier_domain.journal.entry import Entry, EventRecord
 
 ENTRY_TOPIC = "EntryRecorded"
 _SNAPSHOT = "Snapshot"
@@ -26,13 +26,13 @@ class OrjsonTranscoder(Transcoder):
 
 class ListedTopics(Mapper[UUID]):
     def to_stored_event(self, domain_event: DomainEventProtocol[UUID]) -> StoredEvent:
-        event = cast(EntryRecorded | Happened | Snapshot, domain_event)
+        event = cast(EntryRecorded | EventRecorded | Snapshot, domain_event)
         if isinstance(event, EntryRecorded):
             topic, state = ENTRY_TOPIC, event.entry.line  # These bytes are hashed, so they are never re-encoded.
-        elif isinstance(event, Happened):
-            fact = event.fact
-            topic = f"{fact.system}.{fact.type}" if fact.system else fact.type
-            state = self.transcoder.encode({"at": event.timestamp, "on": fact.on, "data": fact.data})
+        elif isinstance(event, EventRecorded):
+            record = event.record
+            topic = f"{record.system}.{record.type}" if record.system else record.type
+            state = self.transcoder.encode({"at": event.timestamp, "on": record.on, "data": record.data})
         else:
             topic = f"{event.topic}{_SNAPSHOT}"
             state = self.transcoder.encode({"at": event.timestamp, "state": event.state})
@@ -48,8 +48,8 @@ class ListedTopics(Mapper[UUID]):
         if stored_event.topic.endswith(_SNAPSHOT):
             return Snapshot(*position, at, stored_event.topic.removesuffix(_SNAPSHOT), state["state"])
         system, _, name = stored_event.topic.rpartition(".")
-        fact = Fact(type=name, system=system or None, on=state["on"], data=state["data"])
-        return Happened(*position, at, fact, fact.event())
+        record = EventRecord(type=name, system=system or None, on=state["on"], data=state["data"])
+        return EventRecorded(*position, at, record, record.event())
 
 
 MAPPER = ListedTopics(OrjsonTranscoder())

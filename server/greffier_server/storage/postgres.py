@@ -19,8 +19,8 @@ from greffier_server.storage.database import (
     TableRow,
     UnusableStore,
 )
-
-Connection = psycopg.Connection[tuple[Any, ...]]
+from greffier_server.storage.hints import Hints
+from greffier_server.storage.postgres_hints import Connection, PostgresHints
 
 _WAIT_SECONDS = 2
 _POOL_SIZE = 8
@@ -44,8 +44,6 @@ _CONNECTION_DEFAULTS = {
 
 
 class Postgres(Database):
-    notifies = True
-
     def __init__(self, url: str) -> None:
         try:
             self._parameters: dict[str, Any] = {**_CONNECTION_DEFAULTS, **psycopg.conninfo.conninfo_to_dict(url)}
@@ -116,6 +114,9 @@ class Postgres(Database):
             f"(SELECT FROM {EVENTS} WHERE originator_id = id AND originator_version = version + 1 LIMIT 1) AS e ON true"
         )
         return [stream for (stream,) in self._query(statement, (list(heads), list(heads.values())))]
+
+    def hints(self) -> Hints:
+        return PostgresHints(self.connect, self.connection)
 
     def close(self) -> None:
         self._pool.close()

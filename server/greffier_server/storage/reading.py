@@ -89,11 +89,11 @@ class Reader:
     def sheet_history(self, character: str, field: str | None, before: int | None = None) -> Iterator[Json]:
         """Newest first. It reads the character's own stream, backwards, a window at a time."""
         key, journal = f"character:{character}", self.journal if before is None else self.journal.until(before - 1)
-        while window := journal.happenings(key, latest=_CHUNK):
+        while window := journal.stream(key, latest=_CHUNK):
             start = window[0].originator_version // VERSIONS_PER_ENTRY - 1
             moments: dict[int, Moment] = {}
             past = journal.until(start).part(Character, key)
-            for seq, was, became in past.relive(journal.happenings(key, after=start)):
+            for seq, was, became in past.follow(journal.stream(key, after=start)):
                 moments[seq] = Moment(moments[seq].before if seq in moments else was, became)
             for seq, moment in reversed(moments.items()):
                 changes = moment.changes(self.viewer, field)

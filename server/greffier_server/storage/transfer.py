@@ -7,7 +7,7 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.journal.entry import Entry, split_line
 from greffier_projections.audit.campaign_file import Header
-from greffier_server.storage.aggregates import Ledger, Rows
+from greffier_server.storage.aggregates import Aggregates, Rows
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import Journal
@@ -43,13 +43,13 @@ class Rebuild:
     """Every row that follows from a journal: the entries, the aggregates' streams, the snapshots and the indexes."""
 
     def __init__(self, campaign: str, entries: Iterable[Entry]) -> None:
-        self.ledger = Ledger.blank(campaign)
+        self.aggregates = Aggregates.blank(campaign)
         self._entries = entries
 
     def __iter__(self) -> Iterator[TableRow]:
         for entry in self._entries:
             rows = Rows()
-            self.ledger = self.ledger.after(entry, rows)
+            self.aggregates = self.aggregates.after(entry, rows)
             yield from table_rows(rows)
 
 
@@ -63,9 +63,9 @@ def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]
         rebuild = Rebuild(campaign, verified)
         yield from rebuild
         draft = Draft.founding(database, campaign)
-        draft.ledger = rebuild.ledger
+        draft.aggregates = rebuild.aggregates
         draft.renew_seeds()
-        register = draft.ledger.world.register
+        register = draft.aggregates.world.register
         imported.names = {gm: register.members[gm].name for gm in register.gms}
         imported.tokens = {gm: new_token() for gm in register.gms}
         draft.grant(imported.tokens)

@@ -1,9 +1,10 @@
-"""Hints between processes that share a PostgreSQL. Any may be lost: a slow poll stands behind them."""
+"""Hints between processes that share a PostgreSQL, over LISTEN and NOTIFY."""
 
 import asyncio
 import logging
 import secrets
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
@@ -12,7 +13,7 @@ import orjson
 import psycopg
 from eventsourcing.persistence import PersistenceError
 
-from greffier_server.storage.postgres import Postgres
+from greffier_server.storage.hints import Hint, Hints
 
 logger = logging.getLogger(__name__)
 
@@ -21,15 +22,18 @@ _PAYLOAD_BYTES = 7_000
 _GATHER_SECONDS = 0.02
 _RETRY_SECONDS = 0.5
 
-Hint = tuple[str, ...]
+Connection = psycopg.Connection[tuple[Any, ...]]
 
 
-class Bus:
+class PostgresHints(Hints):
     """NOTIFY is sent after the commit, not in it: inside, it would take a lock that serialises all commits."""
 
-    def __init__(self, database: Postgres, receive: Callable[[str, list[Any]], None]) -> None:
-        self._database = database
-        self._receive = receive
+    def __init__(
+        self, connect: Callable[[], Connection], borrow: Callable[[], AbstractContextManager[Connection]]
+    ) -> None:
+        super().__init__()
+        self._connect = connect
+        self._borrow = borrow
         self._loop = asyncio.get_running_loop()
         self._process = secrets.token_hex(4)
         self._outgoing: SimpleQueue[Hint | None] = SimpleQueue()
@@ -53,7 +57,7 @@ class Bus:
             while not self._outgoing.empty():
                 queued.append(self._outgoing.get())
             # Of repeated hints the last is kept, so that "here" after "gone" ends as "here".
-            hints = [orjson.dumps(hint) for hint in reversed(dict.fromkeys(reversed(queued))) if hint]
+            hints = [orjson.dumps(tuple(hint)) for hint in reversed(dict.fromkeys(reversed(queued))) if hint]
             try:
                 self._notify(hints)
             except PersistenceError as error:
@@ -66,13 +70,13 @@ class Bus:
         per_payload = _PAYLOAD_BYTES // max(map(len, hints), default=1)
         for start in range(0, len(hints), per_payload):
             payload = f"{self._process}[{b','.join(hints[start : start + per_payload]).decode()}]"
-            with self._database.connection() as connection:
+            with self._borrow() as connection:
                 connection.execute("SELECT pg_notify(%s, %s)", (_CHANNEL, payload))
 
     def _listen(self) -> None:
         while not self._closing.is_set():
             try:
-                with self._database.connect() as connection:
+                with self._connect() as connection:
                     connection.execute(f"LISTEN {_CHANNEL}")
                     while not self._closing.is_set():
                         for notice in connection.notifies(timeout=_RETRY_SECONDS):
@@ -85,3 +89,8 @@ class Bus:
         process, bracket, hints = payload.partition("[")
         if process != self._process:
             self._loop.call_soon_threadsafe(self._receive, process, orjson.loads(bracket + hints))
+
+    def _receive(self, process: str, hints: list[Any]) -> None:
+        for hint in hints:
+            for hear in self._subscribers:
+                hear(process, Hint(*hint))
