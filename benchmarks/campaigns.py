@@ -4,7 +4,6 @@ import random
 import secrets
 from dataclasses import dataclass
 
-from greffier_domain import registry
 from greffier_domain.journal import clerk
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.journal import Journal
@@ -32,7 +31,7 @@ class Stored:
 def store_campaign(database, entries=0, characters=5):
     """A campaign of Ardri rolls, with an undo every `UNDO_EVERY` entries."""
     campaign, gm, token, rng = secrets.token_hex(16), secrets.token_hex(8), new_token(), random.Random(entries)
-    draft, sheet = Draft.founding(database, campaign), registry.system("ardri").pregens[0].sheet
+    draft, sheet = Draft.founding(database, campaign), database.games.system("ardri").pregens[0].sheet
     founding = {"campaign": campaign, "name": "Benchmark", "systems": ["ardri"], "gm_name": "MJ"}
     draft.record(gm, by_server("campaign.create", founding))
     draft.grant({gm: token})

@@ -13,7 +13,7 @@ from statistics import median
 import orjson
 
 from benchmarks.campaigns import store_campaign
-from greffier_server.storage.locate import open_database
+from greffier_server.bootstrap import open_database
 from tests.serving import Server, environment
 
 REPEATS, RESTARTS, MISSED, DEEP = 200, 7, 20, 9_000

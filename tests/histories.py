@@ -6,7 +6,7 @@ commands worth trying on the GM's view of the state. The rules may refuse any of
 
 from importlib import import_module
 
-from greffier_domain import registry
+from tests.installed import GAMES
 
 VISIBILITIES = ["public"] * 8 + ["private", "blind"]
 
@@ -19,7 +19,7 @@ def game_moves(rng, state, game):
 
 
 def table_moves(rng, state, game):
-    pregen = rng.choice(registry.system(game).pregens)
+    pregen = rng.choice(GAMES.system(game).pregens)
     members, characters = sorted(state["members"]), sorted(state["characters"])
     if len(characters) < 6:
         yield "character.create", {"name": pregen.name, "system": game, "sheet": pregen.sheet}
@@ -75,5 +75,5 @@ def next_move(rng, state, seq, read_entry, game):
     else:
         actor = args.get("character") or next(iter(args.get("characters", ())), None)
     owner = state["characters"].get(actor, {}).get("owner")
-    by_owner = owner in state["members"] and registry.command(kind).role == "player" and rng.random() < 0.7
+    by_owner = owner in state["members"] and GAMES.command(kind).role == "player" and rng.random() < 0.7
     return owner if by_owner else gm, kind, args, visibility

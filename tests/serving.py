@@ -13,7 +13,7 @@ import httpx
 import orjson
 from websockets.sync.client import connect
 
-from greffier_domain import registry
+from tests.installed import GAMES
 
 ADMIN_KEY = "test-admin-key"
 GREFFIER = [sys.executable, "-m", "greffier_server"]
@@ -139,7 +139,7 @@ class Member:
 
     def create(self, system, name=None, sheet=None, **more):
         """A character's id. By default it is the game's first ready character."""
-        pregen = registry.system(system).pregens[0]
+        pregen = GAMES.system(system).pregens[0]
         args = {"name": name or pregen.name, "system": system, "sheet": sheet or pregen.sheet, **more}
         return self.play("character.create", args)["result"]["character"]
 

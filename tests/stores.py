@@ -8,9 +8,10 @@ from greffier_domain.support.proof import canonical
 from greffier_projections.audit.campaign_file import CampaignFile
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
+from greffier_server.bootstrap import open_database
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.locate import open_database
 from greffier_server.storage.transfer import export_lines
+from tests.installed import GAMES
 
 
 def comparable(rows):
@@ -28,7 +29,7 @@ def all_rows(location):
 
 def audit(database, campaign):
     """Every entry, once `verify` has passed on the campaign's export."""
-    with ScratchJournal(campaign) as journal:
+    with ScratchJournal(campaign, GAMES) as journal:
         file = CampaignFile(io.BytesIO(b"".join(export_lines(Journal(database, campaign)))))
         return list(Audit(file, journal).entries())
 

@@ -5,7 +5,6 @@ import io
 
 import pytest
 
-from greffier_domain import registry
 from greffier_domain.commands.requests import follow_up
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import SentCommand
@@ -16,6 +15,7 @@ from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.views.entries import entry_view, preview_view
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer, disclose_refusal
+from tests.installed import GAMES
 
 GM = "gm"
 
@@ -25,7 +25,7 @@ class Tabletop:
 
     def __init__(self, *systems, options=None, seed=0):
         self.id = hashlib.md5(str(seed).encode()).hexdigest()
-        self.journal = ScratchJournal(self.id)
+        self.journal = ScratchJournal(self.id, GAMES)
         self.systems = systems
         args = {"campaign": self.id, "name": "Test", "systems": list(systems), "options": options or {}}
         self.play("campaign.create", {**args, "gm_name": "MJ"})
@@ -44,7 +44,7 @@ class Tabletop:
 
     def pregens(self, system=None, **more):
         system = system or self.systems[0]
-        return [self.create(p.name, p.sheet, system=system, **more) for p in registry.system(system).pregens]
+        return [self.create(p.name, p.sheet, system=system, **more) for p in GAMES.system(system).pregens]
 
     def play(self, type, args=None, *, by=GM, language="en", **envelope):
         """Record a command, and return its entry as its author reads it."""

@@ -6,9 +6,8 @@ from functools import lru_cache, partial
 from typing import Literal
 
 from greffier_domain import limits
-from greffier_domain.refusals import LIMIT_REACHED
+from greffier_domain.refusals import LIMIT_REACHED, malformed
 from greffier_domain.support import proof
-from greffier_domain.support.validation import malformed
 from greffier_domain.text import Text
 from greffier_domain.values import Value
 

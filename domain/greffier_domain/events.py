@@ -6,7 +6,8 @@ really happened, never a running total: undo keeps a later entry only if it stil
 
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from greffier_domain import registry
+from greffier_domain.keys import Key
+from greffier_domain.ownership import game_of
 from greffier_domain.state import (
     PLAY,
     CharacterState,
@@ -20,7 +21,7 @@ from greffier_domain.state import (
     system_of,
 )
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, DuelId, Overt, Value
+from greffier_domain.values import CharacterId, DuelId, Json, Overt, Value
 
 SheetT = TypeVar("SheetT", bound=Sheet)
 SharedT = TypeVar("SharedT", bound=Shared)
@@ -36,7 +37,7 @@ class Event(Value):
     """Fields that are for the journal alone, and reach no viewer."""
 
     @property
-    def on(self) -> str:
+    def on(self) -> Key:
         """The key of the state that it changes."""
         raise NotImplementedError
 
@@ -49,12 +50,37 @@ class Event(Value):
         raise NotImplementedError
 
 
+class EventRecord(Value):
+    """An event in its stored form."""
+
+    type: str
+    system: str | None = None
+    on: Key
+    data: Json
+
+    @classmethod
+    def of(cls, event: Event) -> "EventRecord":
+        kind = event.__class__
+        return cls(type=kind.__name__, system=system_of(kind) or None, on=event.on, data=event.dump())
+
+
 class CharacterEvent(Event):
     character: CharacterId
 
     @property
-    def on(self) -> str:
-        return f"character:{self.character}"
+    def on(self) -> Key:
+        return Key.character(self.character)
+
+
+class CharacterRetired(CharacterEvent):
+    text = Text("{character} quitte la partie", "{character} leaves play")
+
+    @property
+    def lives(self) -> bool:
+        return False
+
+    def evolve(self, state: CharacterState) -> CharacterState:
+        return state.but(retired=True)
 
 
 class SheetEvent(CharacterEvent, Generic[SheetT]):
@@ -91,7 +117,7 @@ class SheetRoll(Roll, SheetEvent[SheetT], Generic[SheetT]):
 
 class PlayEvent(Event):
     @property
-    def on(self) -> str:
+    def on(self) -> Key:
         return PLAY
 
     def evolve(self, state: PlayState) -> PlayState:
@@ -103,7 +129,7 @@ class SharedEvent(PlayEvent, Generic[SharedT]):
         return shared
 
     def evolve(self, state: PlayState) -> PlayState:
-        key = system_of(self.__class__)
+        key = game_of(self.__class__).key
         return state.but(systems={**state.systems, key: self.apply(cast(SharedT, state.systems[key]))})
 
 
@@ -111,8 +137,8 @@ class SceneEvent(Event):
     scene: Overt[str]
 
     @property
-    def on(self) -> str:
-        return f"scene:{self.scene}"
+    def on(self) -> Key:
+        return Key.scene(self.scene)
 
 
 class StagedEvent(SceneEvent, Generic[StagedT]):
@@ -120,8 +146,8 @@ class StagedEvent(SceneEvent, Generic[StagedT]):
         return staged
 
     def evolve(self, state: SceneState) -> SceneState:
-        key = system_of(self.__class__)
-        blank = registry.system(key).scene()
+        game = game_of(self.__class__)
+        key, blank = game.key, game.scene()
         staged = self.apply(cast(StagedT, state.systems.get(key, blank)))
         others = {other: value for other, value in state.systems.items() if other != key}
         return state.but(systems=others if staged == blank else {**others, key: staged})
@@ -131,8 +157,8 @@ class _OnDuel(Event):
     duel: DuelId
 
     @property
-    def on(self) -> str:
-        return f"duel:{self.duel}"
+    def on(self) -> Key:
+        return Key.duel(self.duel)
 
 
 class DuelOpening(_OnDuel, Generic[DuelT]):

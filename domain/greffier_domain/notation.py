@@ -13,7 +13,8 @@ from pydantic import PlainValidator, WithJsonSchema
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice
-from greffier_domain.support.validation import OUT_OF_RANGE, WRONG_TYPE, malformed
+from greffier_domain.refusals import malformed
+from greffier_domain.support.validation import OUT_OF_RANGE, WRONG_TYPE
 from greffier_domain.text import Text
 from greffier_domain.values import on_input
 

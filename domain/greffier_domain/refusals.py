@@ -48,6 +48,13 @@ class Refused(ValueError):
         return self.detail("en")
 
 
+def malformed(code: str, fr: str, en: str) -> Refusal:
+    """A refusal of one argument's form. Its text follows the argument's name, so it starts in lower case."""
+    return Refusal(code, Text(fr, en), "malformed")
+
+
+MISSING_FIELD = malformed("missing_field", "ce champ est obligatoire.", "this field is required.")
+ONE_OF = malformed("one_of", "Indiquez un seul champ parmi : {fields}.", "Give exactly one of: {fields}.")
 GM_ONLY = Refusal("gm_only", Text("Seul le MJ peut utiliser « {what} ».", "Only a GM may use “{what}”."), "forbidden")
 NOT_YOURS = Refusal(
     "not_your_character",
@@ -57,4 +64,11 @@ NOT_YOURS = Refusal(
 LIMIT_REACHED = Refusal(
     "limit_reached",
     Text("La limite de {limit} {what} est atteinte.", "The limit of {limit} {what} is reached."),
+)
+GAME_MISSING = Refusal(
+    "game_missing",
+    Text(
+        "Cette campagne a besoin du jeu « {key} », qui n’est pas installé. Rien n’est perdu : installez-le.",
+        "This campaign needs the game “{key}”, which is not installed. Nothing is lost: install it to go on.",
+    ),
 )

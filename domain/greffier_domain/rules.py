@@ -6,14 +6,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, Literal
 
-from greffier_domain import registry
 from greffier_domain.dice import Dice, DieNeeded
-from greffier_domain.events import Event
-from greffier_domain.journal.entry import EventRecord, Sight
-from greffier_domain.refusals import GM_ONLY, Refusal
-from greffier_domain.state import system_of
+from greffier_domain.events import CharacterRetired, Event, EventRecord
+from greffier_domain.refusals import GM_ONLY, Refusal, malformed
+from greffier_domain.state import DuelState, Sight, system_of
 from greffier_domain.support.merge import Json, merge
-from greffier_domain.support.validation import malformed
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import Value
@@ -22,6 +19,7 @@ SYSTEM_NOT_ENABLED = Refusal(
     "system_not_enabled",
     Text("Cette campagne ne se joue pas avec {game}.", "This campaign does not play {game}."),
 )
+IN_A_DUEL = Refusal("in_a_duel", Text("{name} est en plein duel.", "{name} is in a duel."))
 TWICE_IN_GROUP = malformed("twice_in_group", "{name} figure deux fois.", "{name} is listed twice.")
 
 
@@ -146,9 +144,17 @@ class GroupCommand(Command):
         return (yield from self.conclude(table, results))
 
 
+def retire(table: Table, character: str) -> Events:
+    """Take a character out of play."""
+    name = table.name(character)
+    if any(character in duel.characters for _, duel in table.all(DuelState)):
+        raise IN_A_DUEL(name=name)
+    yield CharacterRetired(character=character)
+
+
 def require_enabled(system: str, table: Table) -> None:
     if system and system not in table.register.rulings:
-        raise SYSTEM_NOT_ENABLED(game=registry.system(system).title)
+        raise SYSTEM_NOT_ENABLED(game=table.history.games.system(system).title)
 
 
 def run(command: Command, table: Table, dice: Dice) -> tuple[list[Event], Result | None]:

@@ -1,12 +1,15 @@
 """What each aggregate holds, and the base types that a game extends to hold its own."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_validator
 
-from greffier_domain import registry
+from greffier_domain.keys import PLAY as PLAY
+from greffier_domain.keys import REGISTER as REGISTER
+from greffier_domain.keys import Key, as_key
+from greffier_domain.ownership import GameFinder, stored_game
+from greffier_domain.ownership import system_of as system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_domain.values import CharacterId, Flag, Overt, Prose, Value
@@ -14,9 +17,6 @@ from greffier_domain.values import CharacterId, Flag, Overt, Prose, Value
 Role = Literal["gm", "player", "spectator"]
 Visibility = Literal["public", "private", "blind"]
 
-# The keys of the states that the Campaign aggregate holds itself. Others are "character:ID" and the like.
-REGISTER = "register"
-PLAY = "campaign"
 INTERLUDE = "interlude"
 """The id of the scene that play falls back on while no titled scene is open."""
 
@@ -25,11 +25,14 @@ def most_hidden(*visibilities: Visibility) -> Visibility:
     return max(visibilities, key=("public", "private", "blind").index)
 
 
-@cache
-def system_of(kind: type) -> str:
-    """The key of the game in whose folder a class is defined; "" for the core."""
-    _, found, inside = kind.__module__.partition(".systems.")
-    return inside.partition(".")[0] if found else ""
+class Sight(Value):
+    """Who may see something. GMs always may; `audience` is the one other member who sees what is private."""
+
+    visibility: Visibility = "public"
+    audience: str | None = None
+
+
+PUBLIC = Sight()
 
 
 class Caution(Value):
@@ -92,15 +95,19 @@ class Staged(Value):
 
 def _by_system(part: str) -> BeforeValidator:
     def load(value: Any, info: ValidationInfo) -> Any:
-        kind = getattr(registry.system(info.data["system"]), part)
-        return kind.load(value) if isinstance(value, dict) else value
+        if not isinstance(value, dict):
+            return value
+        return getattr(stored_game(info.data["system"], info.context), part).load(value)
 
     return BeforeValidator(load)
 
 
 def _per_system(part: str) -> BeforeValidator:
-    def load(values: Mapping[str, Any]) -> Json:
-        return {key: getattr(registry.system(key), part).load(value) for key, value in values.items()}
+    def load(values: Mapping[str, Any], info: ValidationInfo) -> Json:
+        return {
+            key: value if isinstance(value, Value) else getattr(stored_game(key, info.context), part).load(value)
+            for key, value in values.items()
+        }
 
     return BeforeValidator(load)
 
@@ -241,6 +248,10 @@ _STATES: dict[str, type[State]] = {
 }
 
 
-def load_state(key: str, data: Json) -> State:
-    kind = key.partition(":")[0]
-    return (registry.system(data["system"]).duel if kind == "duel" else _STATES[kind]).load(data)
+States = Mapping[Key, State]
+
+
+def load_state(key: str, data: Json, games: GameFinder | None = None) -> State:
+    kind = as_key(key).kind
+    state: State = (stored_game(data["system"], games).duel if kind == "duel" else _STATES[kind]).load(data, games)
+    return state

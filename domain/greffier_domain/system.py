@@ -1,4 +1,4 @@
-"""A game, as the one value that its folder exports."""
+"""A game, as the one value that its package declares."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,14 +6,21 @@ from functools import cached_property
 from types import ModuleType
 from typing import TypeVar
 
+from greffier_domain import dice, events, rules, state, values
 from greffier_domain.events import Event
+from greffier_domain.ownership import claim, system_of
 from greffier_domain.rules import Command
 from greffier_domain.screen import Screen
 from greffier_domain.state import DuelState, Memory, Options, Shared, Sheet, Staged
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text, Words
+from greffier_domain.values import Value
 
 T = TypeVar("T")
+
+_VOCABULARY = frozenset(
+    kind for module in (dice, events, rules, state, values) for kind in vars(module).values() if isinstance(kind, type)
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,8 @@ class System:
     version: int
     """Raise it whenever the same command, table and dice would give other events."""
 
-    mechanics: Sequence[ModuleType]
-    """The modules that define its commands and events."""
+    mechanics: Sequence[ModuleType | type]
+    """Its commands and events, or the modules that hold them."""
 
     words: Words
     """Its vocabulary: a label for every field and choice, and the templates of its cautions."""
@@ -72,21 +79,40 @@ class System:
     foreign_sheets: Mapping[str, Callable[[Json], ForeignSheet | None]] = field(default_factory=dict)
     """Readers for other tools' exports of this game's sheets, by the tool's name. None means another format."""
 
+    def __post_init__(self) -> None:
+        for kind in (self.options, self.memory, self.shared, self.scene, self.duel):
+            if kind and kind not in _VOCABULARY and not claim(kind, self):
+                raise TypeError(f"{kind.__name__} belongs to the game “{system_of(kind)}”: subclass it instead")
+        self._own(Value)
+
+    def __hash__(self) -> int:
+        return hash((self.key, self.version))
+
     @cached_property
     def commands(self) -> list[type[Command]]:
-        return [command for command in self._defined(Command) if "type" in vars(command)]
+        return [command for command in self._own(Command) if "type" in vars(command)]
 
     @cached_property
     def events(self) -> dict[str, type[Event]]:
-        """Its events by name. A class with subclasses of its own is a base, not an event."""
-        return {event.__name__: event for event in self._defined(Event) if not event.__subclasses__()}
+        """Its events by name, which is what the journal stores."""
+        own = self._own(Event)
+        named: dict[str, type[Event]] = {}
+        # Two modules may each have a base of the same name. Only a class that nothing here extends must be unique.
+        bases = {base for event in own for base in event.__mro__[1:]}
+        for event in sorted(own, key=lambda event: event in bases):
+            if named.setdefault(event.__name__, event) is not event and event not in bases:
+                raise TypeError(f"two of its events are named {event.__name__}")
+        return named
 
-    def _defined(self, base: type[T]) -> list[type[T]]:
-        return [
-            value
-            for module in self.mechanics
-            for name, value in vars(module).items()
-            if isinstance(value, type)
-            and issubclass(value, base)
-            and (value.__module__, value.__name__) == (module.__name__, name)
-        ]
+    def _own(self, base: type[T]) -> list[type[T]]:
+        """The listed classes that no other game had before. What a module only imports from one is left to it."""
+        listed = dict.fromkeys(kind for item in (*self.mechanics, self.sheet) for kind in _classes(item))
+        listed.pop(Sheet, None)
+        return [kind for kind in listed if issubclass(kind, base) and claim(kind, self)]
+
+
+def _classes(item: ModuleType | type) -> list[type]:
+    if isinstance(item, type):
+        return [item]
+    found = (kind for kind in vars(item).values() if isinstance(kind, type))
+    return [kind for kind in found if kind not in _VOCABULARY and kind.__name__.isidentifier()]

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
-from greffier_domain import registry
 from greffier_domain.events import DuelT, Event, SharedT, SheetT, StagedT
-from greffier_domain.journal.world import States
+from greffier_domain.keys import Key, as_key
+from greffier_domain.ownership import GameFinder, game_of
 from greffier_domain.refusals import NOT_YOURS, Refusal
 from greffier_domain.state import (
     PLAY,
@@ -18,14 +18,11 @@ from greffier_domain.state import (
     Register,
     SceneState,
     State,
+    States,
     Visibility,
-    system_of,
 )
 from greffier_domain.support.names import nearest
 from greffier_domain.text import Text
-
-if TYPE_CHECKING:
-    from greffier_domain.journal.history import History
 
 MemoryT = TypeVar("MemoryT", bound=Memory)
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -57,14 +54,21 @@ class Act(NamedTuple):
     visibility: Visibility
 
 
+class Past(Protocol):
+    """The journal so far. Only the core's commands read its entries, through `history_of`."""
+
+    @property
+    def games(self) -> GameFinder: ...
+
+
 class Table:
     """A read-only view of the campaign, in which the events yielded so far have already happened."""
 
-    def __init__(self, states: States, act: Act, history: "History") -> None:
+    def __init__(self, states: States, act: Act, history: Past) -> None:
         self._states = states
         self.act = act
         self.history = history
-        self.changes: dict[str, State | None] = {}
+        self.changes: dict[Key, State | None] = {}
         self.hidden_read: set[str] = set()
 
     @property
@@ -101,17 +105,17 @@ class Table:
         return self.play.scene
 
     def options(self, kind: type[OptionsT]) -> OptionsT:
-        return cast(OptionsT, self.register.rulings[system_of(kind)])
+        return cast(OptionsT, self.register.rulings[game_of(kind).key])
 
     def shared(self, kind: type[SharedT]) -> SharedT:
-        return cast(SharedT, self.play.systems[system_of(kind)])
+        return cast(SharedT, self.play.systems[game_of(kind).key])
 
     def scene(self, kind: type[StagedT]) -> StagedT:
-        scene = cast(SceneState, self.get(f"scene:{self.scene_id}"))
-        return cast(StagedT, scene.systems.get(system_of(kind)) or kind())
+        scene = cast(SceneState, self.get(Key.scene(self.scene_id)))
+        return cast(StagedT, scene.systems.get(game_of(kind).key) or kind())
 
     def duel(self, duel: str, kind: type[DuelT]) -> DuelT:
-        state = self.get(f"duel:{duel}")
+        state = self.get(Key.duel(duel))
         if not isinstance(state, kind):
             raise DUEL_NOT_OPEN(id=duel)
         return state
@@ -120,7 +124,7 @@ class Table:
         """Every live character or duel with its id, in the order of the ids. Not for a game's main loop."""
         for key in sorted({*self._states, *self.changes}):
             if isinstance(state := self.get(key), kind):
-                yield key.partition(":")[2], state
+                yield key.id, state
 
     def count(self, kind: str) -> int:
         """How many of "character" or "duel" were live before this command."""
@@ -128,12 +132,16 @@ class Table:
 
     def character(self, character: str) -> CharacterState:
         """For the name, owner and game. Read the sheet with `sheet`, which keeps hidden sheets out of errors."""
-        state = self.get(f"character:{character}")
+        state = self.find_character(character)
         if state is None:
             ids = {found.name: key for key, found in self.all(CharacterState)}
             name = nearest(character, ids)
             raise UNKNOWN_CHARACTER(id=character, name=name, near=ids.get(name or ""))
-        return cast(CharacterState, state)
+        return state
+
+    def find_character(self, character: str) -> CharacterState | None:
+        """None for one that has left play."""
+        return cast(CharacterState | None, self.get(Key.character(character)))
 
     def name(self, character: str) -> str:
         return self.character(character).name
@@ -141,13 +149,13 @@ class Table:
     def sheet(self, character: str, kind: type[SheetT]) -> SheetT:
         state = self.character(character)
         if not isinstance(state.sheet, kind):
-            raise OTHER_GAME(name=state.name, game=registry.system(system_of(kind)).title)
+            raise OTHER_GAME(name=state.name, game=game_of(kind).title)
         if state.hidden:
             self.hidden_read.add(character)
         return state.sheet
 
     def memory(self, character: str, kind: type[MemoryT]) -> MemoryT:
-        self.sheet(character, registry.system(system_of(kind)).sheet)
+        self.sheet(character, game_of(kind).sheet)
         return cast(MemoryT, self.character(character).memory)
 
     def controls(self, character: str) -> bool:
@@ -157,14 +165,14 @@ class Table:
         if not self.controls(character):
             raise NOT_YOURS(name=self.name(character))
 
-    def get(self, key: str) -> State | None:
+    def get(self, key: Key) -> State | None:
         state = self.changes[key] if key in self.changes else self._states.get(key)
         return state if state is not None and state.live else None
 
-    def states(self) -> dict[str, State]:
+    def states(self) -> dict[Key, State]:
         return {key: state for key, state in {**self._states, **self.changes}.items() if state is not None}
 
     def record(self, event: Event) -> None:
-        """For the clerk. Commands yield their events instead."""
-        key = event.on
+        """For `rules.run`. Commands yield their events instead."""
+        key = as_key(event.on)
         self.changes[key] = event.evolve(self.changes[key] if key in self.changes else self._states.get(key))

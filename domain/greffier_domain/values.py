@@ -2,6 +2,8 @@
 
 Bounds hold for input alone (`parse`). What was stored is loaded without them (`load`), so that play which
 takes a value past a bound, or a bound that is later tightened, never makes a campaign unloadable.
+
+Games also take from here the limits that they apply, and the matching of names whatever their case and accents.
 """
 
 import re
@@ -27,8 +29,17 @@ from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, core_schema
 
 from greffier_domain import limits
-from greffier_domain.support.merge import Json
-from greffier_domain.support.names import fold, require_distinct
+from greffier_domain.limits import GROUP_SIZE as GROUP_SIZE
+from greffier_domain.limits import LIST_ITEMS as LIST_ITEMS
+from greffier_domain.limits import NAME_CHARS as NAME_CHARS
+from greffier_domain.limits import NOTE_CHARS as NOTE_CHARS
+from greffier_domain.limits import OPEN_DUELS as OPEN_DUELS
+from greffier_domain.refusals import GAME_MISSING, Refused
+from greffier_domain.support.merge import Json as Json
+from greffier_domain.support.names import find as find
+from greffier_domain.support.names import find_key as find_key
+from greffier_domain.support.names import fold as fold
+from greffier_domain.support.names import require_distinct as require_distinct
 from greffier_domain.support.validation import CONTROL_CHARACTER, OUT_OF_RANGE, WRONG_LENGTH, explain
 
 T = TypeVar("T")
@@ -48,8 +59,15 @@ class Value(BaseModel):
         return value
 
     @classmethod
-    def load(cls, data: object) -> Self:
-        value: Self = cls.__pydantic_validator__.validate_python(data)
+    def load(cls, data: object, games: object = None) -> Self:
+        """Read what was stored. `games` is for the core's values that hold a game's own, such as a character."""
+        try:
+            value: Self = cls.__pydantic_validator__.validate_python(data, context=games)
+        except ValidationError as error:
+            cause = error.errors()[0].get("ctx", {}).get("error")
+            if isinstance(cause, Refused) and cause.refusal is GAME_MISSING:
+                raise cause from None
+            raise
         return value
 
     def dump(self) -> Json:
@@ -137,15 +155,15 @@ Count = Annotated[int, Between(0, limits.NUMBER)]
 Positive = Annotated[int, Between(1, limits.NUMBER)]
 Signed = Annotated[int, Between(-limits.NUMBER, limits.NUMBER)]
 Seq = Annotated[int, Between(1, 2**40)]
-Name = Annotated[str, _tidy, Between(1, limits.NAME_CHARS), _one_line]
-Label = Annotated[str, _tidy, Between(0, limits.NAME_CHARS), _one_line]
+Name = Annotated[str, _tidy, Between(1, NAME_CHARS), _one_line]
+Label = Annotated[str, _tidy, Between(0, NAME_CHARS), _one_line]
 Reason = Annotated[str, _tidy, Between(1, limits.REASON_CHARS), _many_lines]
-Prose = Annotated[str, _tidy, Between(0, limits.NOTE_CHARS), _many_lines]
-Id = Annotated[str, Between(1, limits.NAME_CHARS)]
+Prose = Annotated[str, _tidy, Between(0, NOTE_CHARS), _many_lines]
+Id = Annotated[str, Between(1, NAME_CHARS)]
 CharacterId = Annotated[Id, OVERT, _refers_to("character")]
 DuelId = Annotated[Id, OVERT, _refers_to("duel")]
 MemberId = Annotated[Id, OVERT, _refers_to("member")]
-Items = Annotated[tuple[T, ...], Between(0, limits.LIST_ITEMS)]
+Items = Annotated[tuple[T, ...], Between(0, LIST_ITEMS)]
 NamedItems = Annotated[Items[T], on_input(lambda items: require_distinct(item.name for item in items))]
 
 

@@ -9,17 +9,18 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from greffier_domain import registry
-from greffier_domain.amendments.rewrite import Restored
 from greffier_domain.dice import Die
-from greffier_domain.events import Event
+from greffier_domain.events import Event, EventRecord
+from greffier_domain.games import Games
+from greffier_domain.journal.amending import Restored, Step, amendment_of
 from greffier_domain.journal.clerk import Preview
-from greffier_domain.journal.entry import Entry, EventRecord, Sight
-from greffier_domain.journal.history import Mark, Step, amendment_of, sight_now
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import Mark, sight_now
 from greffier_domain.journal.world import World
+from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal, Refused
-from greffier_domain.rules import Odds
-from greffier_domain.state import PLAY, REGISTER, CharacterState, Contest, Register, Request
+from greffier_domain.rules import Command, Odds
+from greffier_domain.state import PLAY, REGISTER, CharacterState, Contest, Register, Request, Sight
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_domain.values import OVERT, Value
@@ -84,10 +85,10 @@ def audiences(entry: Entry, before: World, after: World) -> int:
     keys = {record.on for record in entry.events}
     if entry.visibility != "public" or PLAY in keys or REGISTER in keys or changes_sight(keys, before, after):
         return 0
-    return 2 if entry.hidden or not all(key.startswith("character:") for key in keys) else 1
+    return 2 if entry.hidden or not all(key.kind == "character" for key in keys) else 1
 
 
-def changes_sight(keys: Iterable[str], before: World, after: World) -> bool:
+def changes_sight(keys: Iterable[Key], before: World, after: World) -> bool:
     """Whether a character changed hands or secrecy, which alters how requests, scenes and duels read."""
     states = ((before.states.get(key), after.states.get(key)) for key in keys)
     return any(old is not new and _secrecy(old) != _secrecy(new) for old, new in states)
@@ -133,10 +134,10 @@ def _overt_fields(kind: type[Value]) -> frozenset[str]:
     return frozenset(name for name, field in kind.model_fields.items() if OVERT in field.metadata)
 
 
-def redact_args(command_type: str, args: Json, hidden: Container[str], *, always: bool = False) -> Json:
+def redact_args(command: type[Command], args: Json, hidden: Container[str], *, always: bool = False) -> Json:
     if not hidden:
         return args
-    shown = redact(registry.command(command_type).load(args), hidden, always=always)
+    shown = redact(command.load(args), hidden, always=always)
     return {name: value for name, value in shown.items() if name in args}
 
 
@@ -144,7 +145,7 @@ def redact_args(command_type: str, args: Json, hidden: Container[str], *, always
 class SeenEvent:
     kind: type[Event]
     system: str | None
-    on: str
+    on: Key
     data: Json
     author: str
 
@@ -173,10 +174,15 @@ class Seen:
 def disclose(entry: Entry, viewer: Viewer) -> Seen:
     """For an entry that the viewer sees."""
     hidden = () if viewer.is_gm else entry.hidden
-    args = redact_args(entry.command.type, entry.command.args, hidden, always=True)
+    args = redact_args(entry.games.command(entry.command.type), entry.command.args, hidden, always=True)
     amendment = amendment_of(entry)
     if amendment is None:
-        return Seen(args, _events(entry.events, entry.author, hidden), _result(entry.rule, entry.result, hidden), [])
+        return Seen(
+            args,
+            _events(entry.games, entry.events, entry.author, hidden),
+            _result(entry.games, entry.rule, entry.result, hidden),
+            [],
+        )
 
     known = changed_by(entry, viewer)
     lists = {name: [seq for seq in entry.result[name] if seq in known] for name in _SEQ_LISTS if name in entry.result}
@@ -185,14 +191,18 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
     return Seen(
         args={**args, "drop": [seq for seq in args["drop"] if seq in known]} if args.get("drop") else args,
         events=[
-            *_events(entry.events[:1], entry.author, hidden),
+            *_events(entry.games, entry.events[:1], entry.author, hidden),
             *(_redone(outcome, entry, hidden) if outcome else ()),
-            *_events(restored, entry.author, hidden),
+            *_events(entry.games, restored, entry.author, hidden),
         ],
-        result={**(_result(outcome.rule, outcome.result, hidden) if outcome else {}), **lists},
+        result={**(_result(entry.games, outcome.rule, outcome.result, hidden) if outcome else {}), **lists},
         carried=[
             SeenStep(
-                step.place, step.rule, step.dice, _redone(step, entry, hidden), _result(step.rule, step.result, hidden)
+                step.place,
+                step.rule,
+                step.dice,
+                _redone(step, entry, hidden),
+                _result(entry.games, step.rule, step.result, hidden),
             )
             for step in amendment.steps[1:]
             if step.place in known and viewer.sees(step.sight)
@@ -212,22 +222,22 @@ def changed_by(entry: Entry, viewer: Viewer) -> list[int]:
 
 def _redone(step: Step, entry: Entry, hidden: Container[str]) -> list[SeenEvent]:
     """A step that a GM decides again is still its member's, unless they have left the table."""
-    return _events(step.events, step.member if step.member in entry.names else entry.author, hidden)
+    return _events(entry.games, step.events, step.member if step.member in entry.names else entry.author, hidden)
 
 
-def _events(records: Iterable[EventRecord], author: str, hidden: Container[str]) -> list[SeenEvent]:
+def _events(games: Games, records: Iterable[EventRecord], author: str, hidden: Container[str]) -> list[SeenEvent]:
     seen = []
     for record in records:
-        kind = registry.event(record.system, record.type)
-        data = redact(record.event(), hidden, sealed=kind.sealed) if hidden else record.data
+        kind = games.event_kind(record)
+        data = redact(games.event(record), hidden, sealed=kind.sealed) if hidden else record.data
         if kind.sealed:
             data = {name: value for name, value in data.items() if name not in kind.sealed}
         seen.append(SeenEvent(kind, record.system, record.on, data, author))
     return seen
 
 
-def _result(rule: str, result: Json, hidden: Container[str]) -> Json:
-    return redact(registry.command(rule).returns.load(result), hidden, always=True) if hidden else result
+def _result(games: Games, rule: str, result: Json, hidden: Container[str]) -> Json:
+    return redact(games.command(rule).returns.load(result), hidden, always=True) if hidden else result
 
 
 def disclose_odds(preview: Preview, viewer: Viewer) -> Odds | None:

@@ -3,7 +3,7 @@ from typing import get_args
 
 import pytest
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.refusals import Refused
 from greffier_domain.values import Count, Name, Value
 
@@ -31,7 +31,6 @@ def test_a_name_is_stored_composed_and_trimmed():
 
 
 def test_a_field_that_may_be_none_defaults_to_it_since_a_dump_leaves_it_out():
-    registry.commands()
     lost = {
         f"{kind.__module__}.{kind.__name__}.{name}"
         for kind in descendants(Value)

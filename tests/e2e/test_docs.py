@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.dice import ServerDice
 from greffier_domain.support import proof
+from tests.installed import GAMES
 from tests.serving import ADMIN_KEY, environment
 
 ROOT = Path(__file__).parents[2]
@@ -67,8 +68,8 @@ def test_every_limit_is_in_the_table_with_its_value():
 
 
 def test_every_command_is_on_its_page():
-    pages = {"": page("protocol.md"), **{key: page(f"games/{key}.md") for key in registry.systems()}}
-    commands = [(key, kind) for key in pages for kind in registry.system_or_core(key).commands if kind.role != "server"]
+    pages = {"": page("protocol.md"), **{key: page(f"games/{key}.md") for key in GAMES.systems}}
+    commands = [(key, kind) for key in pages for kind in GAMES.needed(key).commands if kind.role != "server"]
     assert [
         kind.type
         for key, kind in commands

@@ -6,13 +6,13 @@ import subprocess
 import httpx
 import pytest
 
-from greffier_domain import registry
 from greffier_domain.support.merge import merge
 from greffier_domain.support.script import Cast
+from tests.installed import GAMES
 from tests.serving import GREFFIER, environment, greffier
 
 
-@pytest.mark.parametrize("game", registry.systems().values(), ids=registry.systems())
+@pytest.mark.parametrize("game", GAMES.systems.values(), ids=GAMES.systems)
 def test_an_evening_reaches_a_players_socket_verifies_and_can_be_undone_to_its_start(sqlite_server, game, tmp_path):
     gm, cast = sqlite_server.campaign(game.key), Cast()
     player = gm.invite("Ana")
@@ -39,7 +39,7 @@ def test_an_evening_reaches_a_players_socket_verifies_and_can_be_undone_to_its_s
     assert greffier("verify", file).stdout.startswith("Sound")
 
 
-@pytest.mark.parametrize("game", registry.systems())
+@pytest.mark.parametrize("game", GAMES.systems)
 def test_the_demo_prints_links_that_work(game):
     command = [*GREFFIER, "demo", "--system", game, "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=environment()) as demo:

@@ -10,7 +10,6 @@ import orjson
 import pytest
 from pydantic import BaseModel
 
-from greffier_domain import registry
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice
 from greffier_domain.journal.deciding import decide_again
@@ -27,6 +26,7 @@ from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_patch, state_view
 from greffier_projections.visibility import audiences
 from tests.histories import next_move
+from tests.installed import GAMES
 from tests.tabletop import GM, Tabletop
 
 SEEDS = range(4)
@@ -34,8 +34,8 @@ TRIES = 220
 MEMBERS = (GM, "ana", "bob", "eye")
 SECRET = "secret-notes-of-the-hidden-character"
 
-every_game = pytest.mark.parametrize("game", registry.systems())
-every_history = pytest.mark.parametrize(("game", "seed"), [(g, s) for g in registry.systems() for s in SEEDS])
+every_game = pytest.mark.parametrize("game", GAMES.systems)
+every_history = pytest.mark.parametrize(("game", "seed"), [(g, s) for g in GAMES.systems for s in SEEDS])
 
 
 @dataclass
@@ -54,7 +54,7 @@ def played(game, seed):
     history = Played(table)
     for member, role in zip(MEMBERS[1:], ("player", "player", "spectator"), strict=True):
         table.join(member, role)
-    pregens = registry.system(game).pregens
+    pregens = GAMES.system(game).pregens
     for pregen, owner in zip(pregens, ("ana", "bob"), strict=False):
         table.create(pregen.name, pregen.sheet, by=owner)
     table.create("Ombre", {**pregens[-1].sheet, "notes": SECRET}, hidden=True)
@@ -80,7 +80,7 @@ def without_register(world):
 @every_game
 def test_the_histories_reach_every_command_of_the_game(game):
     reached = {entry.rule for seed in SEEDS for entry in played(game, seed).entries()}
-    assert {command.type for command in registry.system(game).commands} - reached == set()
+    assert {command.type for command in GAMES.system(game).commands} - reached == set()
 
 
 @every_history
@@ -91,17 +91,17 @@ def test_a_refusal_is_translated_and_never_depends_on_a_die(game, seed):
 @every_history
 def test_live_state_equals_a_rebuild_from_the_stored_lines(game, seed):
     history = played(game, seed)
-    world = World(history.table.id)
+    world = World(history.table.id, GAMES)
     for entry in history.entries():
         world = world.after(entry)
         assert world == history.worlds.get(world.seq, world)
-    assert World.load(orjson.loads(orjson.dumps(world.dump()))) == history.table.world
+    assert World.load(orjson.loads(orjson.dumps(world.dump())), GAMES) == history.table.world
 
 
 @every_history
 def test_the_history_verifies(game, seed):
     table = played(game, seed).table
-    assert len(list(Audit(CampaignFile(table.export()), ScratchJournal(table.id)).entries())) == table.world.seq
+    assert len(list(Audit(CampaignFile(table.export()), ScratchJournal(table.id, GAMES)).entries())) == table.world.seq
 
 
 @every_history
@@ -110,7 +110,7 @@ def test_undoing_the_last_entry_restores_the_previous_state(game, seed):
     for entry in list(history.entries())[1:]:
         before = copy.world
         copy.journal.append(entry)
-        if registry.command(entry.command.type).undoable:
+        if GAMES.command(entry.command.type).undoable:
             undoing = copy.forecast("undo", {"entry": entry.seq, "reason": "law"})
             assert undoing.drop == []
             assert without_register(copy.world.after(undoing.entry)) == without_register(before)
@@ -195,15 +195,15 @@ def test_every_field_and_choice_has_a_label(game):
             for argument in get_args(annotation):
                 yield from names(argument)
 
-    system = registry.system(game)
+    system = GAMES.system(game)
     needed = {name for kind in (system.sheet, system.options, *system.commands) for name in names(kind)}
-    assert needed - set(registry.words(game)) == set()
+    assert needed - set(GAMES.words(game)) == set()
 
 
 @every_game
 @pytest.mark.parametrize("seed", range(20))
 def test_the_ready_characters_are_within_budget_and_play_the_demo_whatever_the_dice(game, seed):
-    system, table, cast = registry.system(game), Tabletop(game, seed=seed), Cast()
+    system, table, cast = GAMES.system(game), Tabletop(game, seed=seed), Cast()
     for pregen in system.pregens:
         args = {"name": pregen.name, "system": game, "sheet": pregen.sheet}
         result = table.play("character.create", args)["result"]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from greffier_domain import registry
 from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
 from greffier_domain.text import Text
+from tests.installed import GAMES
 
 FIELD = re.compile(r"\{([\w.]+)(?::word)?\}")
 ANYTHING = {}
@@ -35,7 +35,7 @@ class Reading:
     """Walks a screen as the browser does, with schemas in place of values, and notes what leads nowhere."""
 
     def __init__(self, game):
-        self.game, self.words, self.faults = game, {**registry.core().words, **game.words}, []
+        self.game, self.words, self.faults = game, {**GAMES.core.words, **game.words}, []
         results = {name: ANYTHING for command in game.commands for name in command.returns.model_fields}
         common = {
             "shared": schema_of(game.shared),
@@ -90,7 +90,7 @@ class Reading:
         for path, expected in (condition or {}).items():
             self.path(path, scope)
             self.value(expected, scope)
-            self.require(path != "last.rule" or expected in registry.commands(), expected)
+            self.require(path != "last.rule" or expected in GAMES.commands, expected)
 
     def part(self, part, scope):
         self.condition(part.when, scope)
@@ -114,7 +114,7 @@ class Reading:
                 self.action(part, scope)
 
     def action(self, action, scope):
-        command = registry.commands().get(action.type)
+        command = GAMES.commands.get(action.type)
         if command is None or command.role == "server":
             self.faults.append(action.type)
             return
@@ -138,7 +138,7 @@ class Reading:
             self.condition(choice.when, {**scope, "option": item_of(self.path(path, scope)), "args": arguments})
 
 
-@pytest.mark.parametrize("game", registry.systems().values(), ids=registry.systems())
+@pytest.mark.parametrize("game", GAMES.systems.values(), ids=GAMES.systems)
 def test_a_screen_names_only_what_exists(game):
     assert Reading(game).faults == []
 
@@ -155,7 +155,7 @@ def test_each_kind_of_slip_is_caught():
         ),
         choices={"sword": Choice(["sheet.swords"])},
     )
-    assert Reading(replace(registry.system("ardri"), screen=slips)).faults == [
+    assert Reading(replace(GAMES.system("ardri"), screen=slips)).faults == [
         *("sheet.domains.hache", "talons", "talent.rank", "sheet.force.x", "sheet.ame_maxi", "ardri.dance"),
         *("domaine", "hache", "gauge.name", "change", "sword", "sheet.swords"),
     ]

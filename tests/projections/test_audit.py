@@ -14,6 +14,7 @@ from greffier_domain.support import proof
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
+from tests.installed import GAMES
 from tests.tabletop import Tabletop
 
 ROLL, UNDO, CORRECTION = 4, 6, 8
@@ -36,7 +37,7 @@ LINES = FILE.splitlines()
 
 def verify(content, receipts=None):
     file = CampaignFile(io.BytesIO(content))
-    with ScratchJournal(file.header.campaign) as journal:
+    with ScratchJournal(file.header.campaign, GAMES) as journal:
         return [entry.line for entry in Audit(file, journal, receipts).entries()]
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from greffier_domain import registry
 from greffier_projections.reports import FORMATS
 from greffier_projections.reports.log import Line, Throw
 from greffier_projections.reports.sheet_tables import Row, sheet_tables
 from tests.games.aube.conftest import Arena
 from tests.games.test_laws import SECRET, played
+from tests.installed import GAMES
 from tests.pastes import Page, from_bbcode, from_csv, from_markdown
 from tests.projections.reading import lines, written
 from tests.tabletop import GM, Tabletop
@@ -169,7 +169,7 @@ def test_a_changed_value_of_a_group_gets_its_own_row():
     assert sheet.rows[:2] == [Row("Dons", others, others), Row("Dons › Combat", "5", "4")]
 
 
-@pytest.mark.parametrize("game", registry.systems())
+@pytest.mark.parametrize("game", GAMES.systems)
 def test_every_games_log_tells_each_roll_that_the_viewer_sees_and_no_secret(game):
     table = played(game, 0).table
     views = [table.entry(seq, "ana") for seq in range(1, table.world.seq + 1)]

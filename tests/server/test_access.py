@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from greffier_domain import registry
+from tests.installed import GAMES
 from tests.serving import ADMIN_KEY, Member
 
 C = "/api/v1/campaigns/{id}"
@@ -103,7 +103,7 @@ class Stage:
 
 
 def set_stage(server):
-    gm = server.campaign(*registry.systems(), permalinks=True)
+    gm = server.campaign(*GAMES.systems, permalinks=True)
     owner = gm.invite("Owner")
     tokens = {
         "no token": None,
@@ -117,7 +117,7 @@ def set_stage(server):
         "gm's bot": gm.request("POST", "bots", json={"name": "GM bot"}).json()["token"],
         "gm": gm.token,
     }
-    characters = {game: [owner.create(game, name) for name in ("Una", "Duo")] for game in registry.systems()}
+    characters = {game: [owner.create(game, name) for name in ("Una", "Duo")] for game in GAMES.systems}
     duel = gm.play("aube.start_duel", {"characters": characters["aube"], "first": characters["aube"][0]})
     return Stage(gm, tokens, characters, duel["result"]["duel"], gm.invite("Spare").id)
 
@@ -139,7 +139,7 @@ def verdicts(allowed, forbidden):
 def test_the_tables_hold_every_route_and_every_command(sqlite_server):
     described = sqlite_server.http.get("/openapi.json").json()["paths"]
     assert {f"{method.upper()} {path}" for path, methods in described.items() for method in methods} == set(ROUTES)
-    assert set(registry.commands()) == set(COMMANDS)
+    assert set(GAMES.commands) == set(COMMANDS)
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -168,7 +168,7 @@ def well_formed(stage, name):
     """Arguments that get as far as the question of who may send them, in the name of the owner's character."""
     game = name.partition(".")[0] if name.partition(".")[0] in stage.characters else "ardri"
     first, second = stage.characters[game]
-    sheet, roll = registry.system("ardri").pregens[0].sheet, {"notation": "d6", "character": first}
+    sheet, roll = GAMES.system("ardri").pregens[0].sheet, {"notation": "d6", "character": first}
     samples = {
         **dict.fromkeys(("cost", "xp", "change", "level", "levels", "difficulty", "track", "pv"), 1),
         "args": {},
@@ -190,7 +190,7 @@ def well_formed(stage, name):
         "posture": "focus",
         "stat": "mental",
     }
-    required = [field for field, described in registry.command(name).model_fields.items() if described.is_required()]
+    required = [field for field, described in GAMES.command(name).model_fields.items() if described.is_required()]
     args = {field: samples.get(field, "x") for field in required}
     match name:
         case "roll":

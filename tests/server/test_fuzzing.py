@@ -15,7 +15,8 @@ from schemathesis.specs.openapi.checks import (
 )
 from websockets.exceptions import ConnectionClosed
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
+from tests.installed import GAMES
 from tests.serving import ADMIN_KEY, Socket
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -32,7 +33,7 @@ def bounded(examples):
 @pytest.fixture(scope="module")
 def table(sqlite_server):
     """A GM, and the ids of things that exist, which random text would never find."""
-    gm = sqlite_server.campaign(*registry.systems(), permalinks=True)
+    gm = sqlite_server.campaign(*GAMES.systems, permalinks=True)
     fighters = [gm.create("aube", name) for name in ("Una", "Duo")]
     gm.play("session.start", {"title": "Veillée"})
     duel = gm.play("aube.start_duel", {"characters": fighters})["result"]["duel"]
@@ -72,7 +73,7 @@ def json_values(leaves):
 @st.composite
 def near_commands(draw, existing):
     """A real type and its real fields, with any values."""
-    kind = draw(st.sampled_from(list(registry.commands().values())))
+    kind = draw(st.sampled_from(list(GAMES.commands.values())))
     values = st.sampled_from([1, 2, "d6", "x", *existing.values()]) | json_values(scalars)
     fields = {name: st.just(existing[name]) if name in existing else values for name in kind.model_fields}
     required = {name: fields.pop(name) for name, field in kind.model_fields.items() if field.is_required()}

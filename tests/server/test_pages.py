@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from greffier_domain import registry
 from greffier_server.api.pages import WEB
+from tests.installed import GAMES
 
 
 @pytest.mark.parametrize("path", ["/", "/c/anything"])
@@ -36,6 +36,6 @@ def test_nothing_else_is_served(sqlite_server, name):
 
 
 def test_the_web_code_names_no_game_and_writes_no_markup():
-    forbidden = re.compile("|".join([*registry.systems(), "innerHTML", "insertAdjacentHTML"]), re.IGNORECASE)
+    forbidden = re.compile("|".join([*GAMES.systems, "innerHTML", "insertAdjacentHTML"]), re.IGNORECASE)
     found = {path.name: forbidden.findall(path.read_text("utf-8")) for path in WEB.rglob("*.*")}
     assert {name: words for name, words in found.items() if words} == {}

@@ -8,7 +8,7 @@ import pytest
 
 from greffier_domain import limits
 from greffier_server.application.campaigns import Campaigns
-from greffier_server.storage.locate import open_database
+from greffier_server.bootstrap import open_database
 from tests.serving import Server
 
 

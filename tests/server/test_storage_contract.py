@@ -8,10 +8,10 @@ import pytest
 from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from greffier_server.application.writer import Writer
+from greffier_server.bootstrap import open_database
 from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.database import EVENTS, META, SNAPSHOTS, STORE_VERSION, UnusableStore
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.locate import open_database
 
 A, B, C = (UUID(int=n) for n in (1, 2, 3))
 

@@ -7,9 +7,9 @@ from greffier_domain.journal.entry import SentCommand
 from greffier_server.application import access
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import OpenCampaign
+from greffier_server.bootstrap import open_database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.locate import open_database
 
 FOUNDING = {"name": "Test", "systems": ["ardri"], "gm_name": "MJ"}
 

@@ -102,7 +102,7 @@ def stored_rows_equal_a_rebuild(evening, store):
     """Snapshots aside, since a process may take them at other moments."""
     rebuilt = []
     for campaign, table in evening.tables.items():
-        rebuild = Rebuild(campaign, entries_of(store, campaign))
+        rebuild = Rebuild(campaign, store.games, entries_of(store, campaign))
         rebuilt += rebuild
         if rebuild.aggregates.world != table.live[-1]:
             yield f"a rebuild of {table.game} differs from its live state"

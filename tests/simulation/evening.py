@@ -15,7 +15,6 @@ from uuid import UUID
 
 from eventsourcing.persistence import OperationalError
 
-from greffier_domain import registry
 from greffier_domain.journal.world import World
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_view
@@ -25,6 +24,7 @@ from greffier_server.storage.database import EVENTS, SNAPSHOTS
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.sqlite import SQLite
 from tests.histories import next_move
+from tests.installed import GAMES
 from tests.simulation.parts import FAULTS, Client, Process
 
 SECRET = "notes-of-the-hidden-character"
@@ -60,7 +60,7 @@ class Exchange:
 
 class Evening:
     def __init__(self, seed, folder, games=None):
-        self.rng, self.games = random.Random(seed), games or sorted(registry.systems())
+        self.rng, self.games = random.Random(seed), games or sorted(GAMES.systems)
         self.path = folder / f"{seed}.sqlite3"
         self.processes = [Process(self.path) for _ in range(PROCESSES)]
         self.tables, self.exchanges, self.recorded = {}, [], Counter()
@@ -72,7 +72,7 @@ class Evening:
             patch("secrets.token_bytes", self._entropy.randbytes),
             patch("greffier_server.application.access.uuid4", lambda: UUID(bytes=self._entropy.randbytes(16))),
             patch("greffier_server.application.campaigns._POLL_SECONDS", 1e6),
-            SQLite(self.path) as self._store,
+            SQLite(self.path, GAMES) as self._store,
             closing(sqlite3.connect(self.path)) as self._counter,
         ):
             asyncio.run(self._play(steps))
@@ -97,12 +97,14 @@ class Evening:
         campaign, gm = await access.found_campaign(
             self.processes[0].campaigns, {"name": game, "systems": [game], "gm_name": "MJ"}
         )
-        table = self.tables[campaign.id] = Table(game, Journal(self._store, campaign.id), worlds=[World(campaign.id)])
+        table = self.tables[campaign.id] = Table(
+            game, Journal(self._store, campaign.id), worlds=[World(campaign.id, GAMES)]
+        )
         table.clients[gm.member] = Client(campaign.id, gm.member, gm.token, "gm")
         for role in ("player", "player", "player", "spectator"):
             await self._join(table, role)
         gm, *players = table.clients.values()
-        pregens = registry.system(game).pregens
+        pregens = GAMES.system(game).pregens
         cast = [(player, {"sheet": pregen.sheet}) for player, pregen in zip(players[:3], pregens, strict=False)]
         for client, args in [*cast, (gm, {"sheet": {**pregens[0].sheet, "notes": SECRET}, "hidden": True})]:
             await self._send(client, self._command("character.create", {"name": client.member, "system": game, **args}))

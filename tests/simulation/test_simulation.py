@@ -9,7 +9,6 @@ from uuid import uuid4
 import pytest
 from eventsourcing.persistence import StoredEvent
 
-from greffier_domain import registry
 from greffier_domain.aggregates.campaign import Campaign
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import merge
@@ -18,17 +17,18 @@ from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.gateway.audience import Audience
 from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.sqlite import SQLite
+from tests.installed import GAMES
 from tests.simulation import checkers
 from tests.simulation.evening import Evening
 from tests.simulation.parts import FAULTS
 
 FIRST, _, LAST = os.environ.get("SIMULATION_SEEDS", "0-1").partition("-")
 STEPS = int(os.environ.get("SIMULATION_STEPS", 800))
-ONE_GAME = [min(registry.systems())]
+ONE_GAME = [min(GAMES.systems)]
 
 
 def findings(evening, *chosen):
-    with SQLite(evening.path) as store:
+    with SQLite(evening.path, GAMES) as store:
         found = {checker.__name__: list(islice(checker(evening, store), 3)) for checker in chosen}
     return {name: faults for name, faults in found.items() if faults}
 
@@ -46,7 +46,7 @@ def test_every_invariant_holds_while_things_break(seed, tmp_path):
 def test_a_seed_gives_the_same_evening_again(tmp_path_factory):
     def story():
         evening = Evening(7, tmp_path_factory.mktemp("again"), ONE_GAME).play(80)
-        with SQLite(evening.path) as store:
+        with SQLite(evening.path, GAMES) as store:
             entries = [entry for campaign in evening.tables for entry in checkers.entries_of(store, campaign)]
         return [entry.but(at="", hash="").dump() for entry in entries], [told.answer for told in evening.exchanges]
 

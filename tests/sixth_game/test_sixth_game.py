@@ -1,4 +1,4 @@
-"""A new game is one folder. It runs in a process of its own, so that no other test finds it in the registry."""
+"""A new game is one folder. It runs in a process of its own, so that no other test finds it in the GAMES."""
 
 import re
 import subprocess
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
-from greffier_domain import registry
+from tests.installed import GAMES
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -14,7 +14,7 @@ LAWS = "tests/games/test_laws.py"
 
 
 def test_a_game_that_nothing_else_names_passes_every_shared_law(tmp_path):
-    assert "tightrope" not in registry.systems()
+    assert "tightrope" not in GAMES.systems
     report = tmp_path / "report.xml"
     options = ["-p", "tests.sixth_game.plugin", "-p", "no:cacheprovider", "-k", "tightrope", f"--junitxml={report}"]
     run = subprocess.run([sys.executable, "-m", "pytest", LAWS, *options], cwd=ROOT, capture_output=True, text=True)

@@ -12,18 +12,18 @@ from pathlib import Path
 
 import orjson
 
-from greffier_domain import registry
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.refusals import Refused
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
+from greffier_server.bootstrap import open_database
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.locate import open_database
 from greffier_server.storage.reading import Reader
 from greffier_server.storage.transfer import export_lines
 from tests.histories import next_move
+from tests.installed import GAMES
 
 CAMPAIGN = "00112233445566778899aabbccddeeff"
 TOKENS = {member: f"token-of-the-{member}" for member in ("gm", "player")}
@@ -31,9 +31,7 @@ SHARE_OF_OTHER_MOVES_KEPT = 0.05
 
 
 def event_types():
-    return {
-        (game.key or None, name) for game in (registry.core(), *registry.systems().values()) for name in game.events
-    }
+    return {(game.key or None, name) for game in (GAMES.core, *GAMES.systems.values()) for name in game.events}
 
 
 class Evening:
@@ -59,9 +57,7 @@ class Evening:
         return entry.result
 
     def gather(self):
-        self.play(
-            "gm", "campaign.create", campaign=CAMPAIGN, name="Été", systems=list(registry.systems()), gm_name="MJ"
-        )
+        self.play("gm", "campaign.create", campaign=CAMPAIGN, name="Été", systems=list(GAMES.systems), gm_name="MJ")
         for member in ("player", "guest"):
             self.play(member, "member.join", name=member.title(), seat="player")
         self.play("bot", "member.join", name="Bot", seat="gm", sponsor="gm")
@@ -69,7 +65,7 @@ class Evening:
         self.draft.grant(TOKENS)
         self.draft.renew_seeds()
         self.play("bot", "invites.renew")
-        for game in registry.systems().values():
+        for game in GAMES.systems.values():
             for pregen, seat in zip(
                 game.pregens, [{"owner": "player"}, {"owner": "guest"}, {"hidden": True}], strict=False
             ):
@@ -94,14 +90,14 @@ class Evening:
 
     def try_a_move(self, rng):
         read = Reader(self.journal, GM, "en")
-        game = rng.choice([key or rng.choice(list(registry.systems())) for key, _ in sorted(self.unseen, key=str)])
+        game = rng.choice([key or rng.choice(list(GAMES.systems)) for key, _ in sorted(self.unseen, key=str)])
         by, type, args, visibility = next_move(
             rng, state_view(self.world, GM), self.world.seq, lambda seq: read.view(self.journal.entry(seq)), game
         )
         sent = SentCommand(id=secrets.token_hex(8), type=type, args=args, visibility=visibility)
         draft = Draft(self.database, self.draft.aggregates, self.draft.keyring)
         try:
-            if registry.command(type).slow and (drop := clerk.preview(self.world, self.journal, by, sent).drop):
+            if GAMES.command(type).slow and (drop := clerk.preview(self.world, self.journal, by, sent).drop):
                 sent = sent.but(args={**args, "drop": drop})
             draft.record(by, sent)
         except Refused:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
+from uuid import UUID
 
 from eventsourcing.domain import AggregateEvent
 
@@ -10,16 +11,18 @@ from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
 from greffier_domain.aggregates.scene import Scene
 from greffier_domain.aggregates.stream import Part, Stream
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.world import World, seeds_after
+from greffier_domain.journal.world import World
+from greffier_domain.keys import Key, as_key
 from greffier_domain.support.merge import Json
 
 _PARTS: dict[str, type[Part]] = {"character": Character, "scene": Scene, "duel": Duel}
 
 
-def part_kind(key: str) -> type[Part] | None:
+def part_kind(key: Key) -> type[Part] | None:
     """The aggregate that holds the state with this key, or None if the Campaign does."""
-    return _PARTS.get(key.partition(":")[0])
+    return _PARTS.get(key.kind)
 
 
 @dataclass(frozen=True)
@@ -33,29 +36,39 @@ class EntryRecorded(AggregateEvent):
 class Campaign(Stream):
     TOPIC_NAME = "Campaign"
 
+    own: World
+    """The head, the seeds and the campaign's own states."""
+
+    @classmethod
+    def empty(cls, campaign: str, games: Games, at: datetime) -> Self:
+        blank = cls.blank(UUID(campaign), at)
+        blank.own = World(campaign, games)
+        return blank
+
     def __init__(self) -> None:
         super().__init__()
-        self.own = World(self.id.hex)
-        """The head, the seeds and the campaign's own states."""
-        self.parts: frozenset[str] = frozenset()
+        self.parts: frozenset[Key] = frozenset()
         """The keys of its live characters, scenes and duels."""
 
-    def record(self, entry: Entry, at: datetime) -> None:
-        self.trigger_event(EntryRecorded, entry=entry, timestamp=at)
+    def record(self, entry: Entry, at: datetime) -> EntryRecorded:
+        recorded = EntryRecorded(self.id, entry.seq, at, entry)
+        recorded.mutate(self)
+        return recorded
 
     def follow(self, entry: Entry) -> None:
         own_events = []
         for event in entry.loaded_events:
-            if part_kind(event.on) is None:
+            key = as_key(event.on)
+            if part_kind(key) is None:
                 own_events.append(event)
             elif event.lives is not None:
-                self.parts = self.parts | {event.on} if event.lives else self.parts - {event.on}
+                self.parts = self.parts | {key} if event.lives else self.parts - {key}
         states = self.own.with_events(own_events) if own_events else self.own.states
-        self.own = World(self.own.campaign, entry.seq, entry.hash, seeds_after(self.own.seeds, entry), states)
+        self.own = self.own.at(entry, states)
         self.events_since_snapshot += 1
 
     def dump(self) -> Json:
         return {**self.own.dump(), "parts": sorted(self.parts)}
 
-    def restore(self, data: Json) -> None:
-        self.own, self.parts = World.load(data), frozenset(data["parts"])
+    def restore(self, data: Json, games: Games) -> None:
+        self.own, self.parts = World.load(data, games), frozenset(map(as_key, data["parts"]))

@@ -8,13 +8,15 @@ of the journal. The Campaign's own stream, which has no gaps, is the lock for al
 import hashlib
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Self, cast
 from uuid import UUID
 
-from eventsourcing.domain import Aggregate, AggregateEvent, DomainEvent
+from eventsourcing.domain import Aggregate, AggregateCreated, AggregateEvent, DomainEvent
+from eventsourcing.utils import get_topic
 
 from greffier_domain import events
-from greffier_domain.journal.entry import EventRecord
+from greffier_domain.events import EventRecord
+from greffier_domain.games import Games
 from greffier_domain.state import State, load_state
 from greffier_domain.support.merge import Json
 
@@ -31,24 +33,20 @@ def last_version_at(seq: int) -> int:
 
 
 class Stream(Aggregate):
-    """An aggregate that is forked before it changes, so that a failed commit leaves the cached one intact."""
+    """An aggregate that is copied before it changes, so that a failed commit leaves the cached one intact.
+
+    Copies share what they hold, so `record` hands its event back, and nothing waits in `pending_events`.
+    """
 
     TOPIC_NAME = ""
 
     @classmethod
     def blank(cls, identity: UUID, at: datetime) -> Self:
-        blank = cls.__new__(cls)
-        blank.__base_init__(identity, 0, at)
-        blank.__init__()  # type: ignore[misc]
-        return blank
+        created = AggregateCreated(identity, 0, at, get_topic(cls))
+        return cast(Self, created.mutate(None))
 
     def __init__(self) -> None:
         self.events_since_snapshot = 0
-
-    def fork(self) -> Self:
-        fork = self.__class__.__new__(self.__class__)
-        fork.__dict__ = {**self.__dict__, "_pending_events": []}
-        return fork
 
     def snapshot_if_due(self) -> "Snapshot | None":
         if self.events_since_snapshot < SNAPSHOT_INTERVAL:
@@ -59,7 +57,7 @@ class Stream(Aggregate):
     def dump(self) -> Json:
         raise NotImplementedError
 
-    def restore(self, data: Json) -> None:
+    def restore(self, data: Json, games: Games) -> None:
         raise NotImplementedError
 
 
@@ -67,11 +65,6 @@ class Stream(Aggregate):
 class Snapshot(DomainEvent):
     topic: str
     state: Json
-
-    def mutate(self, aggregate: Stream) -> Stream:
-        aggregate.restore(self.state)
-        aggregate.version = self.originator_version
-        return aggregate
 
 
 @dataclass(frozen=True)
@@ -95,12 +88,13 @@ class Part(Stream):
         super().__init__()
         self.state: State | None = None
 
-    def record(self, record: EventRecord, event: events.Event, seq: int, at: datetime) -> None:
-        self.version = max(self.version, seq * VERSIONS_PER_ENTRY)
-        self.trigger_event(EventRecorded, record=record, event=event, timestamp=at)
+    def record(self, record: EventRecord, event: events.Event, seq: int, at: datetime) -> EventRecorded:
+        recorded = EventRecorded(self.id, max(self.version, seq * VERSIONS_PER_ENTRY) + 1, at, record, event)
+        recorded.mutate(self)
+        return recorded
 
     def dump(self) -> Json:
         return self.state.dump() if self.state else {}
 
-    def restore(self, data: Json) -> None:
-        self.state = load_state(self.TOPIC_NAME.lower(), data) if data else None
+    def restore(self, data: Json, games: Games) -> None:
+        self.state = load_state(self.TOPIC_NAME.lower(), data, games) if data else None

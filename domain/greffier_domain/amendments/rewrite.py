@@ -9,15 +9,15 @@ from greffier_domain import limits
 from greffier_domain.amendments.outcomes import possible_outcomes
 from greffier_domain.amendments.timeline import EMPTY, Timeline
 from greffier_domain.dice import Dice, Die, DieNeeded
-from greffier_domain.events import Event
-from greffier_domain.journal.deciding import Outcome, decide_again, rules_version
-from greffier_domain.journal.entry import Entry, Sight
-from greffier_domain.journal.history import History, Revision, Standing, Step, amendment_of, sight_now
+from greffier_domain.journal.amending import Restored, Revision, Standing, Step, amendment_of
+from greffier_domain.journal.deciding import Outcome, decide_again
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import History, sight_now
 from greffier_domain.journal.world import fold
+from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal, Refused
-from greffier_domain.state import REGISTER, State, load_state
+from greffier_domain.state import REGISTER, Sight, State
 from greffier_domain.support import proof
-from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 
 AMENDED_SINCE = Refusal(
@@ -42,27 +42,7 @@ TOO_UNCERTAIN = Refusal(
     ),
 )
 
-States = dict[str, State]
-
-
-class Restored(Event):
-    """The compensating event: one aggregate takes the state that the standing entries give it."""
-
-    sealed = frozenset({"state"})
-
-    key: str
-    state: Json | None = None
-
-    @property
-    def on(self) -> str:
-        return self.key
-
-    @property
-    def lives(self) -> bool:
-        return self.state is not None and load_state(self.key, self.state).live
-
-    def evolve(self, state: State | None) -> State | None:
-        return None if self.state is None else load_state(self.key, self.state)
+States = dict[Key, State]
 
 
 class Rewrite:
@@ -119,7 +99,7 @@ class Rewrite:
         self._replay(range(self._timeline.start, step.place), decide_from=step.place)
         futures: dict[bytes, States] = {}
         for outcome in possible_outcomes(lambda dice: self._again(step, self._states, dice)[1], step.dice):
-            changed = {key: state and state.dump() for key, state in outcome.table.changes.items()}
+            changed = {str(key): state and state.dump() for key, state in outcome.table.changes.items()}
             futures.setdefault(proof.canonical(changed), outcome.table.states())
         later = range(step.place + 1, self._seq)
         if len(futures) > 1 and len(futures) * len(later) > limits.CORRECTION_DECISIONS:
@@ -154,14 +134,14 @@ class Rewrite:
         for key in sorted({*recorded, *self._states} - {REGISTER}):
             state = self._states.get(key)
             if state is not recorded.get(key) and state != recorded.get(key):
-                yield Restored(key=key, state=state.dump() if state else None)
+                yield Restored(key=key, state=state)
 
     def _replay(self, places: range, decide_from: int) -> None:
         for place in places:
             if place >= decide_from or self._timeline.is_permanent(place):
                 self._advance(place, [self._states], carry=False)
             elif step := self._timeline.step(place, self._timeline.standing(place)):
-                fold(self._states, (record.event() for record in step.events))
+                fold(self._states, (map(self._history.games.event, step.events)))
 
     def _advance(self, place: int, futures: Sequence[States], *, carry: bool) -> tuple[Step, Outcome] | None:
         """Take each future past one place, or drop its step from all. Returns the step if its events changed."""
@@ -177,7 +157,7 @@ class Rewrite:
         except (Refused, DieNeeded):
             self._drop(step)
             return None
-        changed = decided[0][1].events != tuple(record.event() for record in step.events)
+        changed = decided[0][1].events != tuple(map(self._history.games.event, step.events))
         if changed and not carry:
             self._drop(step)
             return None
@@ -196,7 +176,7 @@ class Rewrite:
             self._changes[lost] = EMPTY
             if lost != self._target.seq:
                 self.dependants = sorted([*self.dependants, lost])
-                if step.rules_version != rules_version(step.rule):
+                if step.rules_version != self._history.games.game_of(step.rule).version:
                     self.under_older_rules.append(lost)
 
     def _again(self, step: Step, states: States, dice: Dice) -> tuple[Step, Outcome]:

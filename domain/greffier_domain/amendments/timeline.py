@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
+from greffier_domain.journal.amending import Standing, Step, amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import History, Standing, Step, amendment_of
+from greffier_domain.journal.history import History
 from greffier_domain.refusals import Refusal
 from greffier_domain.text import Text
 
@@ -54,7 +55,8 @@ class Timeline:
 
     def is_permanent(self, place: int) -> bool:
         """Joining, options and contests stay whatever is undone."""
-        return not registry.command(self.entries[place].command.type).undoable
+        entry = self.entries[place]
+        return not entry.games.command(entry.command.type).undoable
 
     def step(self, place: int, standing: Standing) -> Step | None:
         """The step in force at a place. An undo has none, and a correction's sits in the old place."""

@@ -3,13 +3,16 @@
 from collections.abc import Generator
 from typing import Annotated, Any
 
-from greffier_domain import limits, registry
+from pydantic import BeforeValidator, Field, ValidationInfo
+
+from greffier_domain import limits
 from greffier_domain.commands.membership import member_of
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event
+from greffier_domain.journal.history import games_of
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
-from greffier_domain.rules import Command, Decision, Result, require_enabled
-from greffier_domain.state import AnySheet, Caution, CharacterState, DuelState, Sheet, system_of
+from greffier_domain.rules import Command, Decision, Result, require_enabled, retire
+from greffier_domain.state import AnySheet, Caution, CharacterState, Memory, Sheet
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.support.names import fold
 from greffier_domain.table import Table
@@ -39,7 +42,6 @@ DERIVED_FIELD = Refusal(
     ),
 )
 NOT_OFFERED = Refusal("not_offered", Text("{name} n’est pas à prendre.", "{name} is not up for taking."))
-IN_A_DUEL = Refusal("in_a_duel", Text("{name} est en plein duel.", "{name} is in a duel."))
 
 
 def read_sheet(kind: type[Sheet], data: Json, where: str) -> Sheet:
@@ -51,13 +53,18 @@ def read_sheet(kind: type[Sheet], data: Json, where: str) -> Sheet:
     return sheet
 
 
-def cautions(sheet: Sheet) -> tuple[Caution, ...]:
-    return tuple(caution.but(system=system_of(sheet.__class__)) for caution in sheet.cautions())
+def cautions(sheet: Sheet, system: str) -> tuple[Caution, ...]:
+    return tuple(caution.but(system=system) for caution in sheet.cautions())
 
 
 def _require_unlocked(table: Table) -> None:
     if table.register.options.locked_sheets and not table.by_gm:
         raise SHEETS_LOCKED()
+
+
+def _blank_memory(memory: object, info: ValidationInfo) -> object:
+    kind = info.context.needed(info.data["system"]).memory if info.context and "system" in info.data else None
+    return kind() if kind else memory
 
 
 class CharacterCreated(CharacterEvent):
@@ -69,18 +76,19 @@ class CharacterCreated(CharacterEvent):
     owner: Overt[MemberId | None] = None
     hidden: Overt[bool] = False
     offered: Overt[bool] = False
+    memory: Annotated[Memory | None, BeforeValidator(_blank_memory), Field(exclude=True, validate_default=True)] = None
+    """It always starts blank, so it is not stored."""
 
     @property
     def lives(self) -> bool:
         return True
 
     def evolve(self, state: None) -> CharacterState:
-        memory = registry.system(self.system).memory
         return CharacterState(
             name=self.name,
             system=self.system,
             sheet=self.sheet,
-            memory=memory() if memory else None,
+            memory=self.memory,
             owner=self.owner,
             hidden=self.hidden,
             offered=self.offered,
@@ -115,7 +123,7 @@ class _Creation(Command):
         return 1
 
     def create(self, table: Table, label: str, name: str, data: Json) -> Generator[Event, None, Created]:
-        game = registry.system(self.system)
+        game = games_of(table).system(self.system)
         require_enabled(game.key, table)
         if self.owner:
             member_of(table, self.owner)
@@ -128,8 +136,9 @@ class _Creation(Command):
             owner=self.owner or (None if table.by_gm else table.member),
             hidden=self.hidden,
             offered=self.offered,
+            memory=game.memory() if game.memory else None,
         )
-        return Created(character=character, warnings=cautions(sheet))
+        return Created(character=character, warnings=cautions(sheet, game.key))
 
 
 class CreateCharacter(_Creation):
@@ -221,8 +230,9 @@ class EditSheet(Command):
             if patch.get(field) not in (None, getattr(sheet, field)) and source not in patch:
                 raise DERIVED_FIELD(field=field, source=source).at(f"patch.{field}")
         yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
-        known = cautions(before)
-        return Checked(warnings=tuple(caution for caution in cautions(sheet) if caution not in known))
+        system = table.character(self.character).system
+        known = cautions(before, system)
+        return Checked(warnings=tuple(caution for caution in cautions(sheet, system) if caution not in known))
 
 
 def _first_difference(actual: Any, expected: Json) -> str | None:
@@ -297,17 +307,6 @@ class ClaimCharacter(Command):
         return None
 
 
-class CharacterRetired(CharacterEvent):
-    text = Text("{character} quitte la partie", "{character} leaves play")
-
-    @property
-    def lives(self) -> bool:
-        return False
-
-    def evolve(self, state: CharacterState) -> CharacterState:
-        return state.but(retired=True)
-
-
 class RetireCharacter(Command):
     """Take a character off the table. Its rolls stay in the log."""
 
@@ -318,8 +317,5 @@ class RetireCharacter(Command):
     character: CharacterId
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        name = table.name(self.character)
-        if any(self.character in duel.characters for _, duel in table.all(DuelState)):
-            raise IN_A_DUEL(name=name)
-        yield CharacterRetired(character=self.character)
+        yield from retire(table, self.character)
         return None

@@ -1,8 +1,9 @@
 """What every campaign has, gathered like a game."""
 
-from greffier_domain.amendments import rewrite as undo
 from greffier_domain.commands import characters, disputes, membership, requests, story
-from greffier_domain.journal import history
+from greffier_domain.events import CharacterRetired
+from greffier_domain.games import Games
+from greffier_domain.journal import amending
 from greffier_domain.system import System
 from greffier_domain.text import Text, same
 
@@ -60,6 +61,10 @@ CORE = System(
     title=same("Greffier"),
     credit=same(""),
     version=1,
-    mechanics=(membership, characters, story, requests, disputes, history, undo),
+    mechanics=(membership, characters, story, requests, disputes, amending, CharacterRetired),
     words=WORDS,
 )
+
+
+def with_core(*systems: System) -> Games:
+    return Games(CORE, systems)

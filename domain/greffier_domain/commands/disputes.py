@@ -5,14 +5,15 @@ from typing import Annotated
 
 from pydantic import ConfigDict
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.dice import Dice
-from greffier_domain.journal.entry import Entry, Sight
-from greffier_domain.journal.history import Amended, EntryRevealed, RegisterEvent, Step, sight_now, stands
+from greffier_domain.journal.amending import DEPENDANTS, Amended, EntryRevealed, RegisterEvent, Step
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import games_of, history_of, sight_now, stands
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Result
-from greffier_domain.state import Contest, Register, Visibility
+from greffier_domain.state import Contest, Register, Sight, Visibility
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -43,13 +44,6 @@ NO_OUTCOME = Refusal(
         "Entry {entry} has nothing to correct or reroll.",
     ),
 )
-DEPENDANTS = Refusal(
-    "dependants",
-    Text(
-        "Confirmez dans « drop » la liste exacte des entrées qui tombent avec celle-ci.[ Ce sont : {drop}.]",
-        "Confirm in “drop” the exact list of entries that go with this one.[ They are: {drop}.]",
-    ),
-)
 ALREADY_CONTESTED = Refusal(
     "already_contested",
     Text("Vous contestez déjà l’entrée n° {entry}.", "You already contest entry {entry}."),
@@ -68,20 +62,20 @@ class _Dispute(Command):
     entry: Overt[Seq]
 
     def target(self, table: Table) -> Entry:
-        if self.entry > table.history.seq:
+        if self.entry > history_of(table).seq:
             raise UNKNOWN_ENTRY(entry=self.entry)
-        return next(table.history.entries(self.entry, self.entry))
+        return next(history_of(table).entries(self.entry, self.entry))
 
     def standing_target(self, table: Table) -> Entry:
         target = self.target(table)
-        if not registry.command(target.command.type).undoable:
+        if not games_of(table).command(target.command.type).undoable:
             raise OUTSIDE_UNDO(entry=self.entry, type=target.command.type)
-        if not stands(self.entry, table.history.marks(self.entry)):
+        if not stands(self.entry, history_of(table).marks(self.entry)):
             raise ALREADY_UNDONE(entry=self.entry)
         return target
 
     def target_sight(self, table: Table) -> Sight:
-        return sight_now(self.target(table).sight, table.history.marks(self.entry))
+        return sight_now(self.target(table).sight, history_of(table).marks(self.entry))
 
     def inherits(self, table: Table) -> Sight | None:
         return self.target_sight(table)
@@ -232,7 +226,7 @@ class _Amend(_Dispute):
 
     def begin(self, table: Table) -> Rewrite:
         self.standing_target(table)
-        return Rewrite(table.act.campaign, table.history, self.entry)
+        return Rewrite(table.act.campaign, history_of(table), self.entry)
 
     def step_of(self, rewrite: Rewrite, table: Table) -> Step:
         step = rewrite.step
@@ -276,7 +270,7 @@ class Correct(_Amend):
     def decide(self, table: Table, dice: Dice) -> Decision:
         rewrite = self.begin(table)
         step = self.step_of(rewrite, table)
-        kind = registry.command(step.type)
+        kind = games_of(table).command(step.type)
         step = step.but(args=kind.corrected(step.args, self.args))
         kind.parse(step.args)
         rewrite.find_dependants(step)

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.commands.story import SceneStarted
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent
-from greffier_domain.journal.history import RegisterEvent
+from greffier_domain.journal.amending import RegisterEvent
+from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Events
 from greffier_domain.state import (
@@ -71,8 +72,8 @@ class SystemEnabled(PlayEvent):
         return state.but(systems={**state.systems, self.system: self.shared})
 
 
-def _configured(name: str, systems: tuple[str, ...], options: Json) -> CampaignConfigured:
-    games = {key: registry.system(key) for key in sorted(systems)}
+def _configured(table: Table, name: str, systems: tuple[str, ...], options: Json) -> CampaignConfigured:
+    games = {key: games_of(table).system(key) for key in sorted(systems)}
     rulings, where = {}, "options"
     try:
         own = CampaignOptions.parse({key: value for key, value in options.items() if key not in games})
@@ -86,7 +87,7 @@ def _configured(name: str, systems: tuple[str, ...], options: Json) -> CampaignC
 
 def _enable_new_systems(table: Table) -> Events:
     for key, rulings in table.register.rulings.items():
-        shared = registry.system(key).shared
+        shared = games_of(table).system(key).shared
         if shared and key not in table.play.systems:
             yield SystemEnabled(system=key, shared=shared.initial(rulings))
 
@@ -126,9 +127,9 @@ class CreateCampaign(_ByServer):
     gm_name: Name
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if table.history.seq or self.campaign != table.act.campaign:
+        if history_of(table).seq or self.campaign != table.act.campaign:
             raise ALREADY_THERE(id=self.campaign)
-        yield _configured(self.name, self.systems, self.options)
+        yield _configured(table, self.name, self.systems, self.options)
         yield MemberJoined(member=table.member, name=self.gm_name, role="gm")
         yield PlayBegan()
         yield SceneStarted(scene=INTERLUDE, title="")
@@ -151,7 +152,7 @@ class Configure(Command):
     def decide(self, table: Table, dice: Dice) -> Decision:
         register = table.register
         systems = (*register.rulings, *(self.systems or ()))
-        yield _configured(self.name or register.name, systems, merge(flat_options(register), self.options))
+        yield _configured(table, self.name or register.name, systems, merge(flat_options(register), self.options))
         yield from _enable_new_systems(table)
         return None
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Self
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.dice import Dice
-from greffier_domain.events import PlayEvent
-from greffier_domain.journal.entry import Entry, EventRecord, SentCommand, Sight
+from greffier_domain.events import EventRecord, PlayEvent
+from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.history import games_of
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, GroupCommand, Result, rehearse
-from greffier_domain.state import PlayState, Reply, Request, Visibility, most_hidden
+from greffier_domain.state import PlayState, Reply, Request, Sight, Visibility, most_hidden
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -39,8 +40,8 @@ def _open_request(table: Table, request: str) -> Request:
     return table.play.requests[request]
 
 
-def _asked(request: Request) -> Command:
-    return registry.command(request.type).load(request.args)
+def _asked(table: Table, request: Request) -> Command:
+    return games_of(table).command(request.type).load(request.args)
 
 
 class RollRequested(PlayEvent):
@@ -88,7 +89,7 @@ class RequestRoll(Command):
             raise LIMIT_REACHED(limit=limits.OPEN_REQUESTS, what=Text("demandes en attente", "open requests"))
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        kind = registry.command(self.command.type, internal=False)
+        kind = games_of(table).command(self.command.type, internal=False)
         if not kind.undoable or kind.slow or kind.type.partition(".")[0] in _NEVER_ASKED:
             raise NOT_REQUESTABLE(type=kind.type)
         try:
@@ -165,7 +166,7 @@ class Answer(Command):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         request = _open_request(table, self.request)
-        in_group = issubclass(registry.command(request.type), GroupCommand)
+        in_group = issubclass(games_of(table).command(request.type), GroupCommand)
         character = self._answering(request, table) if in_group else None
         result = yield from self.stands_for(table).decide(table, dice)
         if character is None:
@@ -186,13 +187,13 @@ class Answer(Command):
 
     def _part(self, table: Table) -> Command:
         request = _open_request(table, self.request)
-        asked = _asked(request)
+        asked = _asked(table, request)
         if isinstance(asked, GroupCommand):
             return asked.parts()[request.characters.index(self._answering(request, table))]
         return asked
 
     def _answering(self, request: Request, table: Table) -> str:
-        in_play = [c for c in request.characters if table.get(f"character:{c}")]
+        in_play = [c for c in request.characters if table.find_character(c)]
         mine = [c for c in in_play if c == self.character or (not self.character and table.controls(c))]
         if not mine:
             raise NOT_ASKED()
@@ -217,7 +218,7 @@ class Conclude(Command):
         return Sight(visibility=most_hidden("public", *(reply.visibility for reply in replies)))
 
     def stands_for(self, table: Table) -> Command:
-        return _asked(_open_request(table, self.request))
+        return _asked(table, _open_request(table, self.request))
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         request, group = _open_request(table, self.request), self.stands_for(table)

@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from greffier_domain import limits, notation, registry
+from greffier_domain import limits, notation
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent, Roll, SceneEvent
+from greffier_domain.journal.history import games_of
+from greffier_domain.keys import Key
 from greffier_domain.notation import DiceNotation
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Odds, Result, require_enabled
@@ -134,7 +136,7 @@ class EndScene(Command):
     role = "gm"
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if table.get(f"scene:{table.scene_id}") == SceneState():
+        if table.get(Key.scene(table.scene_id)) == SceneState():
             raise NO_SCENE()
         yield SceneEnded(scene=table.scene_id)
         yield SceneChanged(scene=INTERLUDE, to_interlude=True)
@@ -170,8 +172,8 @@ class DiceRolled(Roll):
     total: Overt[int]
 
     @property
-    def on(self) -> str:
-        return f"character:{self.character}" if self.character else PLAY
+    def on(self) -> Key:
+        return Key.character(self.character) if self.character else PLAY
 
     def evolve(self, state: State) -> State:
         return state
@@ -237,7 +239,7 @@ class EditShared(Command):
     reason: Reason | None = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        game = registry.system(self.system)
+        game = games_of(table).system(self.system)
         require_enabled(game.key, table)
         if game.shared is None:
             raise NOTHING_SHARED(game=game.title)

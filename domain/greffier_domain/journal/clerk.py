@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import orjson
 
-from greffier_domain import registry
-from greffier_domain.amendments.rewrite import Restored
-from greffier_domain.commands.disputes import DEPENDANTS
 from greffier_domain.dice import Dice, DieNeeded, EnteredDice, ServerDice
-from greffier_domain.journal.deciding import Outcome, decide, rules_version
-from greffier_domain.journal.entry import Entry, EventRecord, Proof, SentCommand
-from greffier_domain.journal.history import Amended, History
+from greffier_domain.events import EventRecord
+from greffier_domain.journal.amending import DEPENDANTS, Amended, Restored
+from greffier_domain.journal.deciding import Outcome, decide
+from greffier_domain.journal.entry import Entry, Proof, SentCommand
+from greffier_domain.journal.history import History, games_of
 from greffier_domain.journal.world import World
+from greffier_domain.keys import Key
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused
 from greffier_domain.rules import Command, Odds, require_enabled
 from greffier_domain.state import REGISTER, CharacterState, Register, system_of
@@ -75,22 +75,22 @@ class Preview:
 
 def record(world: World, history: History, author: str, sent: SentCommand, stamp: Stamp) -> Entry:
     dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
-    table = _seat(world, history, author, sent)
+    table = _table_for(world, history, author, sent)
     with _explained(table, sent):
-        outcome = decide(_admit(table, sent), table, dice)
+        outcome = decide(_authorised(table, sent), table, dice)
         dice.finish()
-    return _write(world, author, sent, stamp, dice, outcome)
+    return _seal(world, author, sent, stamp, dice, outcome)
 
 
 def preview(world: World, history: History, author: str, sent: SentCommand) -> Preview:
     """Look ahead without drawing a die. Entered dice are ignored."""
-    table, dice, entry, odds = _seat(world, history, author, sent), Dice(), None, None
+    table, dice, entry, odds = _table_for(world, history, author, sent), Dice(), None, None
     with _explained(table, sent):
-        command = _admit(table, sent)
+        command = _authorised(table, sent)
         drop = sent.args.get("drop") or [] if "drop" in command.__class__.model_fields else None
         rule = command.stands_for(table)
         try:
-            entry = _write(world, author, sent, Stamp("", "", b"", ""), dice, decide(command, table, dice))
+            entry = _seal(world, author, sent, Stamp("", "", b"", ""), dice, decide(command, table, dice))
         except DieNeeded:
             pass
         except Refused as refused:
@@ -105,14 +105,14 @@ def preview(world: World, history: History, author: str, sent: SentCommand) -> P
     return Preview(rule.type, entry, odds, bool(table.hidden_read), drop, [])
 
 
-def _seat(world: World, history: History, author: str, sent: SentCommand) -> Table:
-    by_server = registry.command(sent.type).role == "server"
+def _table_for(world: World, history: History, author: str, sent: SentCommand) -> Table:
+    by_server = world.games.command(sent.type).role == "server"
     member = author if by_server else _principal(world.register, author, sent)
     return Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
 
 
-def _admit(table: Table, sent: SentCommand) -> Command:
-    kind = registry.command(sent.type)
+def _authorised(table: Table, sent: SentCommand) -> Command:
+    kind = games_of(table).command(sent.type)
     if kind.role == "gm" and not table.by_gm:
         raise GM_ONLY(what=sent.type)
     command = kind.parse(sent.args)
@@ -144,18 +144,19 @@ def _explained(table: Table, sent: SentCommand) -> Iterator[None]:
         yield
     except Refused as refused:
         refused.read_hidden = bool(table.hidden_read)
-        games = [system_of(registry.command(sent.type))]
-        if not games[0] and table.get(REGISTER):
-            games = list(table.register.rulings)
-        refused.words = {word: text for game in games for word, text in registry.words(game).items()}
+        games = games_of(table)
+        keys = [games.game_of(sent.type).key]
+        if not keys[0] and table.get(REGISTER):
+            keys = list(table.register.rulings)
+        refused.words = {word: text for key in keys for word, text in games.words(key).items()}
         raise
 
 
-def _write(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
+def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
     table = outcome.table
-    records = tuple([EventRecord.of(event) for event in outcome.events])
+    records = tuple([world.games.record(event) for event in outcome.events])
     drew = any(die.source == "server" and die.from_seq is None for die in dice.rolled)
-    names, hidden = _cast(world, table, author, sent, outcome, records)
+    names, hidden = _mentions(world, table, author, sent, outcome, records)
     first = outcome.events[0] if outcome.events else None
     rule = first.steps[0].rule if isinstance(first, Amended) and first.steps else outcome.rule
     session = table.play.session or (world.play.session if world.seq else None)
@@ -170,7 +171,7 @@ def _write(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dic
         audience=outcome.sight.audience,
         session=session.id if session else None,
         rule=rule,
-        rules_version=rules_version(rule),
+        rules_version=world.games.game_of(rule).version,
         dice=tuple(dice.rolled),
         proof=Proof(commitment=proof.commitment(stamp.seed), seed=stamp.seed.hex()) if drew else None,
         next_commitment=stamp.next_commitment if drew or author not in world.seeds else None,
@@ -179,10 +180,10 @@ def _write(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dic
         names=names,
         hidden=hidden,
     )
-    return entry.sealed(world.hash, outcome.events)
+    return entry.sealed(world.hash, outcome.events, world.games)
 
 
-def _cast(
+def _mentions(
     world: World, table: Table, author: str, sent: SentCommand, outcome: Outcome, records: tuple[EventRecord, ...]
 ) -> tuple[dict[str, str], tuple[str, ...]]:
     """The names of those whom an entry mentions, and which of them are hidden characters."""
@@ -194,7 +195,7 @@ def _cast(
         if member := members.get(mention) or former.get(mention):
             names[mention] = member.name
             continue
-        key = f"character:{mention}"
+        key = Key.character(mention)
         for state in (world.states.get(key), table.changes.get(key)):
             if isinstance(state, CharacterState):
                 names[mention] = state.name

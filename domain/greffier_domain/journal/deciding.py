@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
-from greffier_domain import registry
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
-from greffier_domain.journal.entry import PUBLIC, EventRecord, Sight
-from greffier_domain.journal.history import History, Step
-from greffier_domain.journal.world import States
+from greffier_domain.journal.amending import Step
+from greffier_domain.journal.history import History
 from greffier_domain.rules import Command, run
-from greffier_domain.state import most_hidden, system_of
+from greffier_domain.state import PUBLIC, Sight, States, most_hidden
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Act, Table
 
@@ -20,10 +18,6 @@ class Outcome(NamedTuple):
     result: Json
     sight: Sight
     rule: str
-
-
-def rules_version(command_type: str) -> int:
-    return registry.system_or_core(system_of(registry.command(command_type))).version
 
 
 def decide(command: Command, table: Table, dice: Dice) -> Outcome:
@@ -42,14 +36,15 @@ def decide(command: Command, table: Table, dice: Dice) -> Outcome:
 
 def decide_again(step: Step, campaign: str, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
     """Decide a step on another table, without authorising it again."""
+    games = history.games
     table = Table(states, Act(campaign, step.member, step.origin, step.sight.visibility), history)
-    outcome = decide(registry.command(step.type).load(step.args).as_decided(step.events), table, dice)
+    outcome = decide(games.command(step.type).load(step.args).as_decided(step.events), table, dice)
     again = step.but(
         sight=outcome.sight,
         rule=outcome.rule,
-        rules_version=rules_version(outcome.rule),
+        rules_version=games.game_of(outcome.rule).version,
         dice=tuple(dice.rolled),
-        events=tuple([EventRecord.of(event) for event in outcome.events]),
+        events=tuple([games.record(event) for event in outcome.events]),
         result=outcome.result,
     )
     return again, outcome

@@ -7,13 +7,15 @@ from typing import Annotated, Any
 import orjson
 from pydantic import Field, PlainValidator, WithJsonSchema
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.dice import Die
-from greffier_domain.events import Event
-from greffier_domain.state import Visibility, system_of
+from greffier_domain.events import Event, EventRecord
+from greffier_domain.games import Games
+from greffier_domain.refusals import malformed
+from greffier_domain.state import Sight, Visibility
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
-from greffier_domain.support.validation import WRONG_TYPE, malformed
+from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
 from greffier_domain.values import Between, Id, Value, on_input
 
@@ -59,33 +61,6 @@ class SentCommand(Value):
     on_behalf_of: Id | None = None
 
 
-class EventRecord(Value):
-    """An event in its stored form."""
-
-    type: str
-    system: str | None = None
-    on: str
-    data: Json
-
-    @classmethod
-    def of(cls, event: Event) -> "EventRecord":
-        kind = event.__class__
-        return cls(type=kind.__name__, system=system_of(kind) or None, on=event.on, data=event.dump())
-
-    def event(self) -> Event:
-        return registry.event(self.system, self.type).load(self.data)
-
-
-class Sight(Value):
-    """Who may see something. GMs always may; `audience` is the one other member who sees what is private."""
-
-    visibility: Visibility = "public"
-    audience: str | None = None
-
-
-PUBLIC = Sight()
-
-
 class Proof(Value):
     commitment: str
     seed: str
@@ -124,9 +99,15 @@ class Entry(Value):
     def sight(self) -> Sight:
         return Sight(visibility=self.visibility, audience=self.audience)
 
+    @property
+    def games(self) -> Games:
+        """Those that it was written or read with."""
+        games: Games = self.__dict__["games"]
+        return games
+
     @cached_property
     def loaded_events(self) -> tuple[Event, ...]:
-        return tuple([record.event() for record in self.events])
+        return tuple([self.games.event(record) for record in self.events])
 
     @cached_property
     def line(self) -> bytes:
@@ -138,17 +119,17 @@ class Entry(Value):
         del data["hash"]
         return proof.canonical(data)
 
-    def sealed(self, previous: str, events: tuple[Event, ...]) -> "Entry":
+    def sealed(self, previous: str, events: tuple[Event, ...], games: Games) -> "Entry":
         """Complete a new entry, which nobody else holds yet, with its hash."""
         body = self.body()
         digest = proof.chain(previous, body)
-        self.__dict__.update(hash=digest, line=with_hash(digest, body), loaded_events=events)
+        self.__dict__.update(hash=digest, line=with_hash(digest, body), loaded_events=events, games=games)
         return self
 
     @classmethod
-    def from_line(cls, line: bytes) -> "Entry":
+    def from_line(cls, line: bytes, games: Games) -> "Entry":
         entry = cls.load(orjson.loads(line))
-        entry.__dict__["line"] = line
+        entry.__dict__.update(line=line, games=games)
         return entry
 
 

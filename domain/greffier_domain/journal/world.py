@@ -6,30 +6,31 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from greffier_domain.events import Event
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
-from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, State, load_state
+from greffier_domain.keys import Key, as_key
+from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, State, States, load_state
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
 
 CAMPAIGN_ID = re.compile(r"[0-9a-f]{32}")
 
-States = Mapping[str, State]
-
 Seeds = Mapping[str, tuple[str, str]]
 """For each member: the commitment to their unused seed, and the salt of the entry that made it."""
 
 
-def fold(states: MutableMapping[str, State], events: Iterable[Event]) -> None:
+def fold(states: MutableMapping[Key, State], events: Iterable[Event]) -> None:
     """Apply events in place. What has ended stays in `states`, which undo needs in order to compare it."""
     for event in events:
-        state = event.evolve(states.get(event.on))
+        key = as_key(event.on)
+        state = event.evolve(states.get(key))
         if state is None:
-            states.pop(event.on, None)
+            states.pop(key, None)
         else:
-            states[event.on] = state
+            states[key] = state
 
 
-def seeds_after(seeds: Seeds, entry: Entry) -> Seeds:
+def _seeds_after(seeds: Seeds, entry: Entry) -> Seeds:
     renewed: dict[str, str | None] = {}
     for event in entry.loaded_events:
         if event.on == REGISTER:
@@ -50,6 +51,7 @@ def seeds_after(seeds: Seeds, entry: Entry) -> Seeds:
 @dataclass(frozen=True, slots=True)
 class World:
     campaign: str
+    games: Games = field(compare=False, repr=False)
     seq: int = 0
     hash: str = proof.GENESIS
     seeds: Seeds = field(default_factory=dict)
@@ -65,12 +67,12 @@ class World:
         return cast(PlayState, self.states[PLAY])
 
     def character(self, character: str) -> CharacterState | None:
-        return cast(CharacterState | None, self.states.get(f"character:{character}"))
+        return cast(CharacterState | None, self.states.get(Key.character(character)))
 
     def characters(self) -> Iterator[tuple[str, CharacterState]]:
         for key, state in self.states.items():
             if isinstance(state, CharacterState):
-                yield key.partition(":")[2], state
+                yield key.id, state
 
     def with_events(self, events: Iterable[Event]) -> States:
         states, events = dict(self.states), tuple(events)
@@ -81,19 +83,22 @@ class World:
         return states
 
     def with_states(self, states: States) -> "World":
-        return World(self.campaign, self.seq, self.hash, self.seeds, states)
+        return World(self.campaign, self.games, self.seq, self.hash, self.seeds, states)
+
+    def at(self, entry: Entry, states: States) -> "World":
+        """The world after an entry, given the states that it leads to."""
+        return World(self.campaign, self.games, entry.seq, entry.hash, _seeds_after(self.seeds, entry), states)
 
     def after(self, entry: Entry) -> "World":
-        seeds = seeds_after(self.seeds, entry)
-        return World(self.campaign, entry.seq, entry.hash, seeds, self.with_events(entry.loaded_events))
+        return self.at(entry, self.with_events(entry.loaded_events))
 
     def dump(self) -> Json:
-        states = {key: state.dump() for key, state in self.states.items()}
+        states = {str(key): state.dump() for key, state in self.states.items()}
         head = {"campaign": self.campaign, "seq": self.seq, "hash": self.hash}
         return {**head, "seeds": dict(self.seeds), "states": states}
 
     @classmethod
-    def load(cls, data: Json) -> "World":
+    def load(cls, data: Json, games: Games) -> "World":
         seeds = {member: (commitment, salt) for member, (commitment, salt) in data["seeds"].items()}
-        states = {key: load_state(key, state) for key, state in data["states"].items()}
-        return cls(data["campaign"], data["seq"], data["hash"], seeds, states)
+        states = {as_key(key): load_state(key, state, games) for key, state in data["states"].items()}
+        return cls(data["campaign"], games, data["seq"], data["hash"], seeds, states)

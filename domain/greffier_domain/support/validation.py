@@ -6,14 +6,9 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 
 from greffier_domain import limits
-from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.refusals import MISSING_FIELD, Refused, malformed
 from greffier_domain.support.names import nearest
 from greffier_domain.text import Text
-
-
-def malformed(code: str, fr: str, en: str) -> Refusal:
-    return Refusal(code, Text(fr, en), "malformed")
-
 
 OUT_OF_RANGE = malformed(
     "out_of_range",
@@ -30,7 +25,6 @@ CONTROL_CHARACTER = malformed(
     "le caractère de contrôle {code} n’est pas admis.",
     "the control character {code} is not allowed.",
 )
-MISSING_FIELD = malformed("missing_field", "ce champ est obligatoire.", "this field is required.")
 UNKNOWN_FIELD = malformed(
     "unknown_field",
     "ce champ n’existe pas.[ Vouliez-vous dire « {near} » ?]",
@@ -42,7 +36,6 @@ UNKNOWN_CHOICE = malformed(
     "“{value}” is not one of the choices ({choices}).",
 )
 WRONG_TYPE = malformed("wrong_type", "il faut {expected}.", "must be {expected}.")
-ONE_OF = malformed("one_of", "Indiquez un seul champ parmi : {fields}.", "Give exactly one of: {fields}.")
 
 _AN_OBJECT = Text("un objet", "an object")
 _A_LIST = Text("une liste", "a list")

@@ -8,9 +8,12 @@ from typing import Self
 
 import orjson
 
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, marks_made_by
 from greffier_domain.journal.world import World
+from greffier_domain.support.merge import Json
+from greffier_projections.views.sessions import session_change, session_spans
 
 _CHECKPOINT_ENTRIES = 128
 _IN_MEMORY_BYTES = 1 << 20
@@ -19,12 +22,14 @@ _IN_MEMORY_BYTES = 1 << 20
 class ScratchJournal:
     """A `History` that grows by `append`."""
 
-    def __init__(self, campaign: str) -> None:
-        self.head = World(campaign)
+    def __init__(self, campaign: str, games: Games) -> None:
+        self.games = games
+        self.head = World(campaign, games)
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
         self._entries = array("Q")
         self._checkpoints = array("Q", [self._write(orjson.dumps(self.head.dump()))])
         self._marks: dict[int, array[int]] = {}
+        self._session_changes: list[tuple[int, Json]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -37,7 +42,9 @@ class ScratchJournal:
         return self.head.seq
 
     def append(self, entry: Entry) -> None:
-        self.head = self.head.after(entry)
+        before, self.head = self.head, self.head.after(entry)
+        if change := session_change(entry, before, self.head):
+            self._session_changes.append((entry.seq, change))
         self._entries.append(self._write(entry.line))
         for seq, mark in marks_made_by(entry):
             self._marks.setdefault(seq, array("Q")).append(self._write(orjson.dumps(mark.dump())))
@@ -45,16 +52,19 @@ class ScratchJournal:
             self._checkpoints.append(self._write(orjson.dumps(self.head.dump())))
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
-        return (Entry.from_line(self._read(self._entries[seq - 1])) for seq in range(first, last + 1))
+        return (Entry.from_line(self._read(self._entries[seq - 1]), self.games) for seq in range(first, last + 1))
 
     def world(self, seq: int) -> World:
-        world = World.load(orjson.loads(self._read(self._checkpoints[seq // _CHECKPOINT_ENTRIES])))
+        world = World.load(orjson.loads(self._read(self._checkpoints[seq // _CHECKPOINT_ENTRIES])), self.games)
         for entry in self.entries(world.seq + 1, seq):
             world = world.after(entry)
         return world
 
     def marks(self, seq: int) -> Sequence[Mark]:
         return [Mark.load(orjson.loads(self._read(offset))) for offset in self._marks.get(seq, ())]
+
+    def sessions(self, until: int) -> list[Json]:
+        return session_spans((change for change in self._session_changes if change[0] <= until), until)
 
     def _write(self, line: bytes) -> int:
         offset = self._file.seek(0, SEEK_END)

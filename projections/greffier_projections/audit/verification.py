@@ -8,11 +8,9 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from greffier_domain import registry
 from greffier_domain.journal import clerk
-from greffier_domain.journal.deciding import rules_version
 from greffier_domain.journal.entry import Entry, SentCommand
-from greffier_domain.refusals import Refused
+from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_domain.support import proof
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
 from greffier_projections.audit.scratch_journal import ScratchJournal
@@ -59,12 +57,14 @@ class Audit:
         """Each entry once it has been checked. Raises `Unsound` at the first that is not sound."""
         for seq, line in self._file.lines():
             try:
-                entry = Entry.from_line(line)
+                entry = Entry.from_line(line, self._journal.games)
                 cause = self._fault(entry)
             except ValidationError as error:
                 problem = error.errors()[0]
                 cause = f"it is malformed at {'.'.join(map(str, problem['loc']))}: {problem['msg']}"
             except Refused as refused:
+                if refused.refusal is GAME_MISSING:
+                    raise
                 cause = f"the rules refuse it: {refused}"
             if cause:
                 raise self._file.unsound(cause, seq)
@@ -75,9 +75,8 @@ class Audit:
     def _fault(self, entry: Entry) -> str | None:
         if self._receipts.get(entry.seq, entry.hash) != entry.hash:
             return "its hash is not the one on the receipt, so this entry or an earlier one was rewritten"
-        for record in entry.events:
-            registry.event(record.system, record.type)
-        if entry.rules_version != rules_version(entry.rule):
+        _ = entry.loaded_events  # Loading them is what finds an unknown event or a missing game.
+        if entry.rules_version != entry.games.game_of(entry.rule).version:
             return f"it was played under version {entry.rules_version} of the rules, which this Greffier does not have"
         if (entry.seq == 1) != (entry.command.type == "campaign.create"):
             return "a campaign is created by its first entry, and by no other"

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from greffier_domain import registry
 from greffier_domain.dice import Die
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History, Mark, stands
@@ -111,22 +110,22 @@ class Log:
             )
 
     def _say(self, template: Text, /, **values: object) -> str:
-        return template.fill(self.language, values, registry.words(None))
+        return template.fill(self.language, values, self.world.games.words(None))
 
     def _so_far(self, marks: Sequence[Mark]) -> list[Mark]:
         return [mark for mark in marks if mark.by <= self.world.seq]
 
     def _parts(self, entry: Entry) -> list[Throw | str]:
         seen = disclose(entry, self.viewer)
-        telling = tell(seen.events, entry.rule, seen.result, entry.names, self.language)
+        telling = tell(seen.events, entry.rule, seen.result, entry, self.language)
         throws = (Throw(**{key: value for key, value in roll.items() if key != "character"}) for roll in telling.rolls)
         effects = set(map(id, telling.effects))  # By identity: a user's note may spell the same words as a roll.
         parts = [phrase if id(phrase) in effects else next(throws) for phrase in telling.phrases]
-        return parts or [registry.command(entry.command.type).caption[self.language]]
+        return parts or [self.world.games.command(entry.command.type).caption[self.language]]
 
     def _hands(self, entry: Entry, view: Json, seating: Seating) -> Iterator[str]:
         """Where a person, and not the dice and the rules, had a hand in the outcome."""
-        kind, args, by_gm = registry.command(entry.rule), view["command"]["args"], entry.member in seating.gms
+        kind, args, by_gm = self.world.games.command(entry.rule), view["command"]["args"], entry.member in seating.gms
         if any(die.source == "entered" for die in entry.dice):
             yield _ENTERED[self.language]
         if entry.on_behalf_of:

@@ -1,10 +1,11 @@
 """Who is a GM and who plays whom, followed along the journal without working out any sheet."""
 
-from greffier_domain.amendments.rewrite import Restored
 from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated
 from greffier_domain.commands.membership import MemberJoined
+from greffier_domain.journal.amending import Restored
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
+from greffier_domain.state import CharacterState
 
 _MOVES = tuple(kind.__name__ for kind in (MemberJoined, CharacterCreated, CharacterUpdated, Restored))
 _STORED_MOVES = tuple(f'"{name}"'.encode() for name in _MOVES)
@@ -23,7 +24,7 @@ class Seating:
         return any(name in line for name in _STORED_MOVES)
 
     def follow(self, entry: Entry) -> None:
-        for event in (record.event() for record in entry.events if record.type in _MOVES):
+        for event in (entry.games.event(record) for record in entry.events if record.type in _MOVES):
             match event:
                 case MemberJoined():
                     self._names[event.member] = event.name
@@ -31,8 +32,8 @@ class Seating:
                         self.gms.add(event.member)
                 case CharacterCreated() | CharacterUpdated() if event.owner:
                     self._owners[event.character] = event.owner
-                case Restored() if event.state and event.key.startswith("character:"):
-                    self._owners[event.key.partition(":")[2]] = event.state.get("owner")
+                case Restored(state=CharacterState() as character):
+                    self._owners[event.key.id] = character.owner
 
     def player_of(self, character: str, other_than: str) -> str | None:
         """The name of the member who plays a character."""

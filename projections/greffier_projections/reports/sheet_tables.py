@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from greffier_domain import registry
 from greffier_domain.journal.world import World
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
@@ -35,7 +34,7 @@ def sheet_tables(before: World, after: World, viewer: Viewer, language: Language
     tables = []
     for key, character in (dict(before.characters()) | dict(after.characters())).items():
         old, new = (_sheet(world.character(key), viewer) for world in (before, after))
-        if rows := list(_Speller(registry.words(character.system), language).rows(old, new)):
+        if rows := list(_Speller(after.games.words(character.system), language).rows(old, new)):
             tables.append(SheetTable(key, character.name, rows))
     return sorted(tables, key=lambda table: (fold(table.name), table.character))
 

@@ -1,17 +1,16 @@
 """The games, described as data: enough for a client that knows none of them to build its screens and forms."""
 
-from greffier_domain import registry
+from greffier_domain.games import Games
 from greffier_domain.rules import Command, GroupCommand
 from greffier_domain.state import CampaignOptions
 from greffier_domain.support.merge import Json
 from greffier_domain.system import System
 
 
-def describe_systems() -> Json:
-    core = registry.core()
+def describe_systems(games: Games) -> Json:
     return {
-        "systems": [_game(game) for game in registry.systems().values()],
-        "core": {**_common(core), "options": CampaignOptions.model_json_schema()},
+        "systems": [_game(game) for game in games.systems.values()],
+        "core": {**_common(games.core), "options": CampaignOptions.model_json_schema()},
     }
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from greffier_domain import registry
 from greffier_domain.journal.clerk import Preview
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, stands
 from greffier_domain.journal.world import World
-from greffier_domain.state import Caution, system_of
+from greffier_domain.state import Caution
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.state import state_patch
@@ -23,8 +22,8 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
     if not viewer.sees_entry(entry, marks):
         return _placeholder(entry, viewer)
     seen = disclose(entry, viewer)
-    telling = tell(seen.events, entry.rule, seen.result, entry.names, language)
-    text = _one_line(telling, language) or registry.command(entry.command.type).caption[language]
+    telling = tell(seen.events, entry.rule, seen.result, entry, language)
+    text = _one_line(telling, language) or entry.games.command(entry.command.type).caption[language]
     if any(die.source == "entered" for die in entry.dice):
         text += _ENTERED[language]
     view: Json = {
@@ -55,7 +54,7 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         view |= {"on_behalf_of": entry.on_behalf_of, "on_behalf_of_name": entry.names[entry.on_behalf_of]}
         view["text"] += _ON_BEHALF.fill(language, {"author": entry.author, "member": entry.member}, names=entry.names)
     if "warnings" in seen.result:
-        told = [warning(Caution.load(caution), language) for caution in seen.result["warnings"]]
+        told = [warning(Caution.load(caution), entry.games, language) for caution in seen.result["warnings"]]
         view["result"] = {**seen.result, "warnings": told}
     if changed := changed_by(entry, viewer):
         view["changed"] = changed
@@ -67,7 +66,7 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
 def preview_view(preview: Preview, world: World, viewer: Viewer, language: Language) -> Json:
     view: Json = {}
     if odds := disclose_odds(preview, viewer):
-        words = registry.words(system_of(registry.command(preview.rule)))
+        words = world.games.words(world.games.game_of(preview.rule).key)
 
         def label(key: str) -> str:
             character = world.character(key)
@@ -111,7 +110,7 @@ def _event(event: SeenEvent) -> Json:
 
 
 def _carried(step: SeenStep, entry: Entry, language: Language) -> Json:
-    telling = tell(step.events, step.rule, step.result, entry.names, language)
+    telling = tell(step.events, step.rule, step.result, entry, language)
     dice = [die.but(from_seq=die.from_seq or step.seq).dump() for die in step.dice]
     return {"seq": step.seq, "dice": dice, "result": step.result, "text": _one_line(telling, language)}
 

@@ -6,6 +6,7 @@ from typing import cast
 from greffier_domain.commands.membership import flat_options
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
+from greffier_domain.keys import Key
 from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, Request, SceneState
 from greffier_domain.support.merge import Json, diff
 from greffier_projections.visibility import Viewer, changes_sight, redact, redact_args
@@ -25,7 +26,7 @@ def state_patch(before: World, after: World, entry: Entry, viewer: Viewer) -> Js
     if not keys:
         return {}
     if changes_sight(keys, before, after):
-        keys |= {key for key in after.states if key == PLAY or key.startswith("duel:")}
+        keys |= {key for key in after.states if key == PLAY or key.kind == "duel"}
     return diff(_part_of_state(before, keys, viewer), _part_of_state(after, keys, viewer))
 
 
@@ -42,18 +43,18 @@ def character_view(character: CharacterState, viewer: Viewer) -> Json:
     return view
 
 
-def _part_of_state(world: World, keys: Collection[str], viewer: Viewer) -> Json:
+def _part_of_state(world: World, keys: Collection[Key], viewer: Viewer) -> Json:
     view: Json = {"characters": {}, "duels": {}}
     hidden = viewer.hidden_in(world)
     for key in keys:
-        state, identity = world.states.get(key), key.partition(":")[2]
+        state = world.states.get(key)
         if isinstance(state, CharacterState):
-            view["characters"][identity] = character_view(state, viewer)
+            view["characters"][key.id] = character_view(state, viewer)
         elif isinstance(state, DuelState):
-            view["duels"][identity] = redact(state, hidden)
+            view["duels"][key.id] = redact(state, hidden)
     if REGISTER in keys:
         view |= _register(world, viewer)
-    if PLAY in keys or f"scene:{world.play.scene}" in keys:
+    if PLAY in keys or Key.scene(world.play.scene) in keys:
         view |= _play(world, viewer, hidden)
     return view
 
@@ -77,24 +78,24 @@ def _play(world: World, viewer: Viewer, hidden: Container[str]) -> Json:
     view: Json = {
         "systems": {key: redact(shared, hidden) for key, shared in play.systems.items()},
         "requests": {
-            key: _request(request, hidden)
+            key: _request(request, world, hidden)
             for key, request in play.requests.items()
             if viewer.sees_request(request, world)
         },
     }
     if play.session:
         view["session"] = play.session.dump()
-    scene = cast(SceneState, world.states[f"scene:{play.scene}"])
+    scene = cast(SceneState, world.states[Key.scene(play.scene)])
     if scene.title or scene.systems:
         staged = {key: redact(value, hidden) for key, value in scene.systems.items()}
         view["scene"] = {"id": play.scene, "title": scene.title, "systems": staged}
     return view
 
 
-def _request(request: Request, hidden: Container[str]) -> Json:
+def _request(request: Request, world: World, hidden: Container[str]) -> Json:
     return {
         "by": request.by,
-        "command": {"type": request.type, "args": redact_args(request.type, request.args, hidden)},
+        "command": {"type": request.type, "args": redact_args(world.games.command(request.type), request.args, hidden)},
         "visibility": request.visibility,
         "characters": list(request.characters),
         "waiting": request.waiting,

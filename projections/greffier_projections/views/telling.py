@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.events import Roll
+from greffier_domain.games import Games
+from greffier_domain.journal.entry import Entry
 from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
-from greffier_domain.text import Language, Text
+from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
 from greffier_projections.visibility import SeenEvent
 
@@ -30,11 +32,12 @@ class Telling:
     """Rolls and effects together, in the order in which they happened."""
 
 
-def tell(events: Iterable[SeenEvent], rule: str, result: Json, names: Mapping[str, str], language: Language) -> Telling:
-    telling = Telling([], [], [])
+def tell(events: Iterable[SeenEvent], rule: str, result: Json, entry: Entry, language: Language) -> Telling:
+    """`entry` is the one that stores these events, and gives the names."""
+    telling, games, names = Telling([], [], []), entry.games, entry.names
 
     def add_effect(text: Text | None, data: Json, system: str | None, names: Mapping[str, str]) -> None:
-        if text and (phrase := text.fill(language, data, registry.words(system), names)):
+        if text and (phrase := text.fill(language, data, games.words(system), names)):
             telling.effects.append(phrase)
             telling.phrases.append(phrase)
 
@@ -44,14 +47,14 @@ def tell(events: Iterable[SeenEvent], rule: str, result: Json, names: Mapping[st
         for event in told:
             cast = _with_retired(names, event, language)
             if issubclass(kind, Roll):
-                roll = _roll(kind, event, cast, language)
+                roll = _roll(kind, event, games.words(event.system), cast, language)
                 telling.rolls.append(roll)
                 telling.phrases.append(_ROLL.fill(language, roll))
             if kind.text:
                 add_effect(kind.text, {"author": event.author, **event.data}, event.system, cast)
         if len(told) < len(alike):
             add_effect(_MORE, {"count": len(alike) - len(told)}, None, names)
-    command = registry.command(rule)
+    command = games.command(rule)
     add_effect(command.returns.text, result, system_of(command), names)
     return telling
 
@@ -69,8 +72,8 @@ def _flatten(value: object) -> list[str]:
     return [value] if isinstance(value, str) else []
 
 
-def _roll(kind: type[Roll], event: SeenEvent, names: Mapping[str, str], language: Language) -> Json:
-    data, words = event.data, registry.words(event.system)
+def _roll(kind: type[Roll], event: SeenEvent, words: Words, names: Mapping[str, str], language: Language) -> Json:
+    data = event.data
     who = data.get("character", event.author)
     roll = {
         "name": names.get(who, who),
@@ -82,7 +85,7 @@ def _roll(kind: type[Roll], event: SeenEvent, names: Mapping[str, str], language
     return roll | {name: data[name] for name in ("character", "success", "critical") if name in data}
 
 
-def warning(caution: Caution, language: Language) -> str:
-    words = registry.words(caution.system)
+def warning(caution: Caution, games: Games, language: Language) -> str:
+    words = games.words(caution.system)
     text = words[caution.code].fill(language, caution.values, words)
     return _ABOUT.fill(language, {"about": caution.about, "caution": text})

@@ -25,7 +25,7 @@ def waiting_for(world: World, viewer: Viewer) -> Json:
 
     duels = (key for key, state in world.states.items() if isinstance(state, DuelState) and plays(state.turn))
     requests = (key for key, found in world.play.requests.items() if viewer.sees_request(found, world) and asks(found))
-    return {"duels": sorted(key.partition(":")[2] for key in duels), "requests": sorted(requests)}
+    return {"duels": sorted(key.id for key in duels), "requests": sorted(requests)}
 
 
 def duel_turns(awaited: Mapping[int, str | None], seen: Iterable[int]) -> list[Json]:

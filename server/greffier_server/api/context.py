@@ -10,6 +10,7 @@ from fastapi import Depends, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from greffier_domain import limits
+from greffier_domain.games import Games
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refused
 from greffier_domain.text import Language
@@ -38,6 +39,7 @@ Lang = Annotated[Language | None, Query(description="Overrides Accept-Language a
 @dataclass(frozen=True, slots=True)
 class Services:
     settings: Settings
+    games: Games
     campaigns: Campaigns
     throttles: Throttles
     admin_key: str

@@ -11,9 +11,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from greffier_domain.refusals import Refused
+from greffier_domain.refusals import Refused, malformed
 from greffier_domain.support.merge import Json
-from greffier_domain.support.validation import malformed
 from greffier_domain.text import Text
 from greffier_server.api.context import language_of
 from greffier_server.monitoring import metrics

@@ -11,7 +11,7 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel, Field, create_model
 from pydantic.json_schema import models_json_schema
 
-from greffier_domain import registry
+from greffier_domain.games import Games
 from greffier_domain.rules import Command
 from greffier_domain.support.merge import Json
 from greffier_server.api.shapes import Problem
@@ -35,12 +35,12 @@ def body(kind: type[BaseModel]) -> Json:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": kind.model_json_schema()}}}}
 
 
-def describe(app: FastAPI) -> Json:
+def describe(app: FastAPI, games: Games) -> Json:
     document = get_openapi(title=app.title, version=app.version, description=app.description, routes=app.routes)
-    commands = [kind for kind in registry.commands().values() if kind.role != "server"]
+    commands = [kind for kind in games.commands.values() if kind.role != "server"]
     envelopes = [_envelope(kind) for kind in commands]
     results = dict.fromkeys(kind.returns for kind in commands)
-    models = [*envelopes, *results, *(game.sheet for game in registry.systems().values()), Problem]
+    models = [*envelopes, *results, *(game.sheet for game in games.systems.values()), Problem]
     refs, found = models_json_schema([(model, "validation") for model in models], ref_template=_REF)
 
     for name in sorted(document["components"]["schemas"].keys() & found["$defs"].keys()):

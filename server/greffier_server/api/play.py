@@ -17,7 +17,7 @@ router = APIRouter(tags=["Play"])
 @router.post(f"{CAMPAIGN}/commands", response_model=shapes.OneEntry, openapi_extra=COMMAND_BODY)
 async def send_command(request: Request, visit: Writing) -> Response:
     """Answers once the entry is durable. Sending the same id again gives the first entry."""
-    sent, commitment = read_command(await read_data(request))
+    sent, commitment = read_command(await read_data(request), visit.world.games)
     campaign, viewer, language = visit.campaign, visit.caller.viewer, visit.reader.language
     entry = await campaign.submit(visit.caller, sent, commitment)
     if entry.seq == campaign.world.seq:  # Nothing can have amended it yet.
@@ -31,6 +31,6 @@ async def preview(request: Request, visit: Reading) -> Response:
     viewer = visit.caller.viewer
     services(request).throttles.commands.take((*visit.who, "preview"))
     data = await read_data(request)
-    sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data)
+    sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data, visit.world.games)
     preview, world = await visit.campaign.preview(visit.caller, sent)
     return json_response(preview_view(preview, world, viewer, visit.reader.language))

@@ -12,6 +12,7 @@ from greffier_domain import limits
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
+from greffier_domain.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import redact
@@ -88,7 +89,7 @@ async def sessions(visit: Reading) -> Response:
 @router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)
 async def duel(visit: Reading, duel: str) -> Response:
     """An open or ended duel."""
-    found = (await asyncio.to_thread(visit.reader.journal.part, Duel, f"duel:{duel}")).current
+    found = (await asyncio.to_thread(visit.reader.journal.part, Duel, Key.duel(duel))).current
     if found is None:
         raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
     hidden = await asyncio.to_thread(visit.reader.hidden_among, found.characters)
@@ -102,7 +103,7 @@ async def sheet_history(
     """Newest first: what happened to a character, or only what changed `field` (a dotted path in the sheet)."""
 
     def read() -> Json:
-        if visit.reader.journal.part(Character, f"character:{character}").version == 0:
+        if visit.reader.journal.part(Character, Key.character(character)).version == 0:
             raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
         items = list(islice(visit.reader.sheet_history(character, field, before), limit + 1))
         return {"history": items[:limit], "more": len(items) > limit}

@@ -10,8 +10,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from greffier_domain import limits
+from greffier_domain.refusals import malformed
 from greffier_domain.support.merge import Json
-from greffier_domain.support.validation import malformed
 from greffier_projections.reports import FORMATS, FormatName, page
 from greffier_projections.reports.log import Log
 from greffier_projections.reports.report import Report, duel_title, find_zone

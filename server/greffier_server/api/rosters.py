@@ -8,13 +8,14 @@ from typing import Annotated, TypeGuard
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.commands.characters import ImportCharacters, Listed
 from greffier_domain.journal.entry import SentCommand
+from greffier_domain.keys import Key
+from greffier_domain.refusals import malformed
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
-from greffier_domain.support.validation import malformed
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.views.entries import entry_view
@@ -28,6 +29,7 @@ from greffier_server.api.context import (
     json_response,
     language_of,
     read_bytes,
+    services,
 )
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.rosters.reading import read_roster
@@ -121,16 +123,17 @@ async def export_characters(
 @router.get("/api/v1/systems/{key}/template", response_class=Response, responses=_A_FILE)
 def roster_template(request: Request, key: str, format: TableFormat = "csv", lang: Lang = None) -> Response:
     """A game's columns, with one ready character as an example."""
-    if key not in registry.systems():
+    game = services(request).games.systems.get(key)
+    if game is None:
         raise NOT_FOUND(what=f"system {key[: limits.NAME_CHARS]}")
-    return _download(write_template(registry.system(key), format, language_of(request)), f"{key}-template", format)
+    return _download(write_template(game, format, language_of(request)), f"{key}-template", format)
 
 
 def _game(visit: Visit, key: str | None) -> System:
     enabled = sorted(visit.world.register.rulings)
     if not key and len(enabled) != 1:
         raise WHICH_GAME(known=enabled).at("system")
-    return registry.system(key or enabled[0])
+    return visit.world.games.system(key or enabled[0])
 
 
 def _plays(state: object, game: System) -> TypeGuard[CharacterState]:
@@ -139,7 +142,7 @@ def _plays(state: object, game: System) -> TypeGuard[CharacterState]:
 
 def _visible(visit: Visit, game: System, only: str | None) -> Iterator[Listed]:
     for key, state in visit.world.states.items():
-        if _plays(state, game) and visit.caller.viewer.sees_sheet(state) and (not only or key == f"character:{only}"):
+        if _plays(state, game) and visit.caller.viewer.sees_sheet(state) and (not only or key == Key.character(only)):
             yield Listed(name=state.name, sheet=state.sheet.dump())
 
 

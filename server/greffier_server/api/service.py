@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from greffier_domain.games import Games
 from greffier_projections.views.catalogue import describe_systems
 from greffier_server.api import shapes
 from greffier_server.api.context import json_response, services
@@ -16,14 +17,14 @@ router = APIRouter(tags=["Service"])
 
 
 @cache
-def _systems_json() -> bytes:
-    return orjson.dumps(describe_systems())
+def _systems_json(games: Games) -> bytes:
+    return orjson.dumps(describe_systems(games))
 
 
 @router.get("/api/v1/systems", response_model=shapes.Systems)
-def systems() -> Response:
+def systems(request: Request) -> Response:
     """Each game's options, sheet, commands, vocabulary, screen layout and ready characters."""
-    return Response(_systems_json(), media_type="application/json")
+    return Response(_systems_json(services(request).games), media_type="application/json")
 
 
 @router.get("/healthz", response_model=shapes.Health)

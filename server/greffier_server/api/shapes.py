@@ -207,6 +207,7 @@ class Listing(BaseModel):
     entries: int
     last_at: str
     gms: dict[str, str]
+    missing: list[str] | None = None
 
 
 class Listings(BaseModel):

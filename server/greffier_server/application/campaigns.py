@@ -12,6 +12,7 @@ from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
 from greffier_domain.journal.world import CAMPAIGN_ID
+from greffier_domain.refusals import Refused
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
@@ -77,7 +78,7 @@ class Campaigns:
             self._spawn(self._refresh(campaign))
 
     async def _refresh(self, campaign: OpenCampaign) -> None:
-        with suppress(PersistenceError):
+        with suppress(PersistenceError, Refused):  # Another process may have added a game that this one lacks.
             await campaign.refresh()
 
     async def _keep_polling(self) -> None:

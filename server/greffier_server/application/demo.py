@@ -43,9 +43,9 @@ def stage_demo(database: Database, game: System) -> Demo:
     draft.grant(tokens)
     database.append(draft.rows.events, draft.rows.snapshots)
 
-    # A contest reads the journal, so the evening has to be stored first.
-    draft = Draft(database, draft.aggregates, draft.keyring)
-    disputed = next(entry for entry in reversed(evening) if entry.dice)
-    play(player, "contest", {"entry": disputed.seq, "reason": "On n’aurait pas oublié un bonus ?"})
-    database.append(draft.rows.events, draft.rows.snapshots)
+    if disputed := next((entry for entry in reversed(evening) if entry.dice), None):
+        # A contest reads the journal, so the evening has to be stored first.
+        draft = Draft(database, draft.aggregates, draft.keyring)
+        play(player, "contest", {"entry": disputed.seq, "reason": "On n’aurait pas oublié un bonus ?"})
+        database.append(draft.rows.events, draft.rows.snapshots)
     return Demo(campaign, tokens[gm], tokens[player], draft.keyring.invites(0)["player"])

@@ -13,7 +13,6 @@ from typing import Protocol
 
 from eventsourcing.persistence import IntegrityError
 
-from greffier_domain import registry
 from greffier_domain.journal import clerk
 from greffier_domain.journal.clerk import Preview
 from greffier_domain.journal.entry import Entry, SentCommand
@@ -103,7 +102,7 @@ class OpenCampaign:
     async def preview(self, caller: Caller, sent: SentCommand) -> tuple[Preview, World]:
         world = self.world
         ahead = partial(clerk.preview, world, self.journal, caller.viewer.id, sent)
-        slow = registry.command(sent.type).slow
+        slow = self.world.games.command(sent.type).slow
         try:
             return await (self._workers.decide(ahead) if slow else asyncio.to_thread(ahead)), world
         except Refused as refused:
@@ -118,7 +117,7 @@ class OpenCampaign:
                 try:
                     if caller and not self.admits(caller):
                         raise BAD_TOKEN()
-                    return await self._attempt(decide, slow=registry.command(sent.type).slow)
+                    return await self._attempt(decide, slow=self.world.games.command(sent.type).slow)
                 except (Refused, IntegrityError) as failure:
                     # The marker is looked up only now, so that a new command costs no read.
                     moved = await self._catch_up()
@@ -159,7 +158,7 @@ class OpenCampaign:
         for entry in Journal(database, self.id).entries(aggregates.world.seq + 1, LATEST):
             before, aggregates = aggregates.world, aggregates.after(entry, Rows())
             recorded.append((before, entry, aggregates.world))
-        granted = any(registry.command(entry.command.type).role == "server" for _, entry, _ in recorded)
+        granted = any(self.world.games.command(entry.command.type).role == "server" for _, entry, _ in recorded)
         return aggregates, (granted and Keyring.load(database, self.id)) or self.keyring, recorded
 
     def _adopt(self, aggregates: Aggregates, keyring: Keyring, recorded: list[tuple[World, Entry, World]]) -> None:

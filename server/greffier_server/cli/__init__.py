@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 from eventsourcing.persistence import PersistenceError
 
-from greffier_domain.refusals import Refused
+from greffier_domain.games import UNKNOWN_SYSTEM
+from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_projections.audit.campaign_file import Unsound
 from greffier_server.cli import admin, files, replay, rosters, serve, table
-from greffier_server.cli.shared import Failure
+from greffier_server.cli.shared import Failure, warn_of_games_left_out
 from greffier_server.storage.database import UnusableStore
 from greffier_server.storage.transfer import AlreadyStored
 
@@ -49,4 +50,6 @@ def main() -> None:
     try:
         app()
     except (Failure, Unsound, UnusableStore, AlreadyStored, Refused, PersistenceError, OSError) as error:
+        if isinstance(error, Refused) and error.refusal in (GAME_MISSING, UNKNOWN_SYSTEM):
+            warn_of_games_left_out()
         sys.exit(f"greffier: {error}")

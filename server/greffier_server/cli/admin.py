@@ -1,25 +1,28 @@
 """Looking after a store: backups, repairs and lost links."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
+from greffier_domain.refusals import Refused
 from greffier_domain.state import Register
 from greffier_domain.support.names import fold
 from greffier_server.application.access import renew_link
 from greffier_server.application.campaigns import Campaigns
+from greffier_server.bootstrap import installed, open_database
 from greffier_server.cli.shared import (
     CampaignArgument,
     DatabaseOption,
     Failure,
     base_url,
     journal_of,
+    print_table,
     read_settings,
+    warn_of_games_left_out,
     with_progress,
 )
 from greffier_server.protocol.links import member_link
@@ -27,13 +30,11 @@ from greffier_server.storage import backup as backups
 from greffier_server.storage.catalogue import list_campaigns
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.locate import open_database
 from greffier_server.storage.transfer import Rebuild
 
 commands = typer.Typer()
 
 BackupArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A backup, which is a SQLite file.")]
-_UNWRAPPED = 10_000
 
 
 @commands.command()
@@ -47,7 +48,7 @@ def backup(path: BackupArgument, database: DatabaseOption = None) -> None:
 @commands.command()
 def restore(path: BackupArgument, database: DatabaseOption = None) -> None:
     """Load a backup into an empty store of either kind, all or nothing, and renew the dice seeds."""
-    with backups.opened_backup(path) as saved, open_database(database) as store:
+    with backups.opened_backup(path, installed().games) as saved, open_database(database) as store:
         restored = backups.restore(saved, store)
     print(f"Restored {_counted(restored)}, with new dice seeds. Links work as they did when the backup was made.")
 
@@ -56,10 +57,9 @@ def restore(path: BackupArgument, database: DatabaseOption = None) -> None:
 def renew_seeds(database: DatabaseOption = None) -> None:
     """Give every member a new dice seed. Run it after restoring a store by any other means than “restore”."""
     with open_database(database, create=False) as store:
-        renewed = store.campaigns()
-        for campaign in renewed:
-            backups.renew_seeds(store, campaign)
+        renewed, refused = _for_each(store.campaigns(), partial(backups.renew_seeds, store))
     print(f"Renewed the dice seeds of {_counted(renewed)}.")
+    _fail_if(refused)
 
 
 @commands.command()
@@ -69,23 +69,60 @@ def rebuild(
 ) -> None:
     """Write the streams, snapshots and indexes again from the journal alone."""
     with open_database(database, create=False) as store:
-        for each in store.campaigns() if campaign is None else [journal_of(store, campaign).campaign]:
-            journal = Journal(store, each, Journal(store, each).head())
-            entries = with_progress(journal.entries(1, journal.seq), journal.seq, "Rebuilding")
-            store.load(Rebuild(each, entries), replace=True)
-            print(f"Rebuilt the campaign {each}: {journal.seq} entries.")
+        chosen = store.campaigns() if campaign is None else [journal_of(store, campaign).campaign]
+        _, refused = _for_each(chosen, partial(_rebuild, store))
+    _fail_if(refused)
+
+
+def _rebuild(store: Database, campaign: str) -> None:
+    journal = Journal(store, campaign, Journal(store, campaign).head())
+    entries = with_progress(journal.entries(1, journal.seq), journal.seq, "Rebuilding")
+    store.load(Rebuild(campaign, store.games, entries), replace=True)
+    print(f"Rebuilt the campaign {campaign}: {journal.seq} entries.")
+
+
+def _for_each(campaigns: list[str], work: Callable[[str], None]) -> tuple[list[str], list[str]]:
+    """The campaigns done, and why the others were not. One whose game is missing does not hold up the rest."""
+    done, refused = [], []
+    for campaign in campaigns:
+        try:
+            work(campaign)
+            done.append(campaign)
+        except Refused as cause:
+            refused.append(f"{campaign}: {cause}")
+    return done, refused
+
+
+def _fail_if(refused: list[str]) -> None:
+    if refused:
+        warn_of_games_left_out()
+        raise Failure("\n".join(refused))
 
 
 @commands.command()
 def campaigns(database: DatabaseOption = None) -> None:
     """List the campaigns, the most recently played first."""
-    table = Table("id", "name", "games", "entries", "last played", "GMs", box=None, pad_edge=False)
     with open_database(database, create=False) as store:
-        for found in list_campaigns(store):
-            games, gms = ", ".join(found["systems"]), ", ".join(found["gms"].values())
-            cells = found["id"], found["name"], games, str(found["entries"]), found["last_at"], gms
-            table.add_row(*map(Text, cells))
-    Console(width=_UNWRAPPED).print(table if table.rows else "This database holds no campaign yet.")
+        listed = list_campaigns(store)
+    if not listed:
+        return print("This database holds no campaign yet.")
+    rows = []
+    for found in listed:
+        games = ", ".join(key + " (missing)" * (key in found.get("missing", ())) for key in found["systems"])
+        gms = ", ".join(found["gms"].values())
+        rows.append((found["id"], found["name"], games, str(found["entries"]), found["last_at"], gms))
+    return print_table(("id", "name", "games", "entries", "last played", "GMs"), rows)
+
+
+@commands.command()
+def games() -> None:
+    """List the installed games, with their versions and packages. Exits 1 if one could not be loaded."""
+    found = installed()
+    rows = [(key, game.title.en, str(game.version), found.packages[key]) for key, game in found.games.systems.items()]
+    print_table(("key", "game", "version", "package"), rows)
+    warn_of_games_left_out()
+    if found.problems:
+        raise typer.Exit(1)
 
 
 @commands.command()

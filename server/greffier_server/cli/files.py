@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import COLUMNS, Audit, Summary
+from greffier_server.bootstrap import installed, open_database
 from greffier_server.cli.shared import (
     CampaignArgument,
     DatabaseOption,
@@ -23,11 +21,11 @@ from greffier_server.cli.shared import (
     base_url,
     journal_of,
     opened,
+    print_table,
     read_settings,
     with_progress,
 )
 from greffier_server.protocol.links import member_link
-from greffier_server.storage.locate import open_database
 from greffier_server.storage.transfer import export_lines, import_campaign
 
 commands = typer.Typer()
@@ -55,7 +53,7 @@ def import_(path: FileArgument, database: DatabaseOption = None) -> None:
     with opened(path) as raw:
         file = CampaignFile(raw)
         campaign, total = file.header.campaign, file.header.entries
-        with open_database(database) as store, ScratchJournal(campaign) as journal:
+        with open_database(database) as store, ScratchJournal(campaign, store.games) as journal:
             imported = import_campaign(
                 store, campaign, with_progress(Audit(file, journal).entries(), total, "Importing")
             )
@@ -78,7 +76,7 @@ def verify(
     try:
         with opened(path) as raw:
             file = CampaignFile(raw)
-            with ScratchJournal(file.header.campaign) as journal:
+            with ScratchJournal(file.header.campaign, installed().games) as journal:
                 audit = Audit(file, journal, receipts)
                 deque(with_progress(audit.entries(), file.header.entries, "Verifying"), maxlen=0)
     except Unsound as unsound:
@@ -101,7 +99,5 @@ def _read_receipts(given: list[str]) -> dict[int, str]:
 
 
 def _print_summary(summary: Summary) -> None:
-    table = Table("member", *COLUMNS, box=None)
-    for member, counts in summary.counts.items():
-        table.add_row(Text(summary.names[member]), *(str(counts[column]) for column in COLUMNS))
-    Console(width=120).print(table)
+    rows = [(summary.names[key], *(str(counts[name]) for name in COLUMNS)) for key, counts in summary.counts.items()]
+    print_table(("member", *COLUMNS), rows)

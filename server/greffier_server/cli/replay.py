@@ -1,8 +1,8 @@
 """`replay`: a campaign file's log, or its state at any entry, with no server and no database."""
 
 import sys
+from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Annotated, Literal
 
@@ -11,6 +11,7 @@ import typer
 
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
+from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
 from greffier_projections.audit.campaign_file import CampaignFile
@@ -23,17 +24,10 @@ from greffier_projections.reports.report import Report, find_zone
 from greffier_projections.reports.sheet_tables import sheet_tables
 from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import GM
+from greffier_server.bootstrap import installed
 from greffier_server.cli.shared import Failure, FileArgument, opened, with_progress
 
 commands = typer.Typer()
-
-
-@dataclass
-class _Session:
-    id: str
-    title: str
-    first: int
-    last: int
 
 
 @commands.command()
@@ -64,12 +58,11 @@ def replay(
         total = file.header.entries
         if until and until > total:
             raise Failure(f"there is no entry {until}: the file ends at entry {total}")
-        with ScratchJournal(file.header.campaign) as journal:
-            verified = with_progress(Audit(file, journal).entries(), total, "Verifying")
-            sessions = _sessions((entry for entry in verified if entry.seq <= (until or total)), journal)
-            chosen = _choose(sessions, session) if session else None
+        with ScratchJournal(file.header.campaign, installed().games) as journal:
+            deque(with_progress(Audit(file, journal).entries(), total, "Verifying"), maxlen=0)
+            chosen = _choose(journal.sessions(until or total), session) if session else None
             if format == "json":
-                state = snapshot(journal.world(chosen.last if chosen else until or total), GM)
+                state = snapshot(journal.world(chosen["last"] if chosen else until or total), GM)
                 sys.stdout.buffer.write(orjson.dumps(state) + b"\n")
             else:
                 report = _report(journal, journal.world(until or total), chosen, lang, zone)
@@ -77,38 +70,27 @@ def replay(
 
 
 def _report(
-    journal: ScratchJournal, world: World, session: _Session | None, lang: Language | None, zone: tzinfo | None
+    journal: ScratchJournal, world: World, session: Json | None, lang: Language | None, zone: tzinfo | None
 ) -> Report:
     language = lang or world.register.options.language
-    first, last = (session.first, session.last) if session else (1, world.seq)
+    first, last = (session["first"], session["last"]) if session else (1, world.seq)
     entries: Iterable[Entry] = journal.entries(first, last)
     if not sys.stdout.isatty():  # On a terminal the bar would tangle with the log.
         entries = with_progress(entries, last - first + 1, "Writing")
     lines = Log(journal, world, GM, language).lines(
         first - 1,
         ((entry, journal.marks(entry.seq)) for entry in entries),
-        keep=lambda view: not session or view.get("session") == session.id,
+        keep=lambda view: not session or view.get("session") == session["id"],
     )
     sheets = sheet_tables(journal.world(first - 1), journal.world(last), GM, language) if session else ()
-    return Report(world.register.name, language, lines, session.title if session else "", zone, sheets)
+    return Report(world.register.name, language, lines, session["title"] if session else "", zone, sheets)
 
 
-def _sessions(entries: Iterable[Entry], journal: ScratchJournal) -> list[_Session]:
-    """`spool` is the one that is being filled with those entries."""
-    sessions: dict[str, _Session] = {}
-    for entry in entries:
-        if current := journal.head.play.session:
-            sessions.setdefault(current.id, _Session(current.id, current.title, entry.seq, entry.seq))
-        if entry.session:
-            sessions[entry.session].last = entry.seq
-    return list(sessions.values())
-
-
-def _choose(sessions: list[_Session], wanted: str) -> _Session:
-    found = [session for session in sessions if wanted == session.id or fold(wanted) == fold(session.title)]
+def _choose(sessions: list[Json], wanted: str) -> Json:
+    found = [session for session in sessions if wanted == session["id"] or fold(wanted) == fold(session["title"])]
     if len(found) == 1:
         return found[0]
-    listed = "".join(f"\n  {session.id}  {plain(session.title)}" for session in found or sessions)
+    listed = "".join(f"\n  {session['id']}  {plain(session['title'])}" for session in found or sessions)
     if found:
         raise Failure(f"several sessions are called “{wanted}”; give the id of one:{listed}")
     raise Failure(f"there is no session “{wanted}”; the file has{':' + listed if listed else ' none'}")

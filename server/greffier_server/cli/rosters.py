@@ -7,8 +7,9 @@ from typing import Annotated, Literal, TypeVar
 
 import typer
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.text import Language
+from greffier_server.bootstrap import installed
 from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
 from greffier_server.cli.shared import Failure, opened
 
@@ -74,7 +75,7 @@ def template(
     """Save a game's columns, with one example. Needs no server."""
     from greffier_server.rosters.writing import write_template  # openpyxl is slow to import.
 
-    _save(path, write_template(registry.system(system), _format(path, *_TABLES), lang))
+    _save(path, write_template(installed().games.system(system), _format(path, *_TABLES), lang))
 
 
 def _format(path: Path, *formats: F) -> F:

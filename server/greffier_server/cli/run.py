@@ -8,8 +8,8 @@ import sys
 
 import uvicorn
 
-from greffier_domain import limits, registry
-from greffier_server.api.app import create_app
+from greffier_domain import limits
+from greffier_server.bootstrap import create_app
 from greffier_server.gateway.shortcut import ShortcutProtocol
 from greffier_server.monitoring import logs
 from greffier_server.settings import Settings
@@ -47,7 +47,6 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
         backlog=_BACKLOG,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
-    registry.commands()  # Imports every game now, rather than during the first player's roll.
     sys.setswitchinterval(_GIL_SWITCH_SECONDS)
     gc.set_threshold(_GC_ALLOCATIONS)
     gc.freeze()  # What is loaded by now lives for ever, so no collection needs to walk it again.

@@ -10,13 +10,12 @@ import ifaddr
 import segno
 import typer
 
-from greffier_domain import registry
 from greffier_server.application.demo import stage_demo
-from greffier_server.cli.shared import DatabaseOption, Failure, base_url, read_settings
+from greffier_server.bootstrap import installed, open_database
+from greffier_server.cli.shared import DatabaseOption, Failure, base_url, read_settings, warn_of_games_left_out
 from greffier_server.protocol import links
 from greffier_server.settings import Settings
 from greffier_server.storage.database import Database
-from greffier_server.storage.locate import open_database
 
 commands = typer.Typer()
 
@@ -56,12 +55,13 @@ def demo(
     lan: Lan = False,
 ) -> None:
     """Serve a ready campaign, with characters and a played session, and print its links."""
-    game = registry.system(system or min(registry.systems()))
+    games = installed().games
+    game = games.system(system or min(games.systems, default=""))
 
     def welcome(settings: Settings, store: Database) -> str:
         base, staged = base_url(settings), stage_demo(store, game)
         invite = links.invite_link(base, staged.campaign, staged.player_invite)
-        print(f"A demo of {game.title.en} is ready (--system picks among {', '.join(registry.systems())}).\n")
+        print(f"A demo of {game.title.en} is ready (--system picks among {', '.join(games.systems)}).\n")
         print(f"    As the GM:       {links.member_link(base, staged.campaign, staged.gm_token)}")
         print(f"    As a player:     {links.member_link(base, staged.campaign, staged.player_token)}")
         print(f"    Invite others:   {invite}")
@@ -76,8 +76,9 @@ def demo(
 
 
 def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], str]) -> None:
-    from greffier_server.cli.run import listen, run  # FastAPI is slow to import, and the other commands do without it.
+    from greffier_server.cli.run import listen, run  # uvicorn is slow to import, and the other commands do without it.
 
+    warn_of_games_left_out()
     host = "0.0.0.0" if lan else settings.host
     try:
         listener = listen(host, settings.port)

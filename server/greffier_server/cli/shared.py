@@ -1,7 +1,7 @@
 """Options and habits that the commands have in common."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Annotated, Any, TypeVar
@@ -10,7 +10,10 @@ import typer
 from pydantic import ValidationError
 from rich.console import Console
 from rich.progress import track
+from rich.table import Table
+from rich.text import Text
 
+from greffier_server.bootstrap import installed
 from greffier_server.settings import Settings
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
@@ -18,6 +21,7 @@ from greffier_server.storage.journal import Journal
 T = TypeVar("T")
 
 _LONG_ENTRIES = 2_000
+_UNWRAPPED = 10_000
 
 DatabaseOption = Annotated[
     str | None,
@@ -73,3 +77,16 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[
     if total < _LONG_ENTRIES or not console.is_terminal:
         return items
     return track(items, description, total=total, console=console, transient=True)
+
+
+def warn_of_games_left_out() -> None:
+    for problem in installed().problems:
+        print(f"greffier: {problem}", file=sys.stderr)
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """One line for each row, whatever the terminal's width. A cell is never read as markup."""
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(Text, row))
+    Console(width=_UNWRAPPED).print(table)

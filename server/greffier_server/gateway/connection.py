@@ -10,8 +10,7 @@ from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope, Send
 
 from greffier_domain import limits
-from greffier_domain.refusals import Refusal, Refused
-from greffier_domain.support.validation import malformed
+from greffier_domain.refusals import Refusal, Refused, malformed
 from greffier_domain.text import Language, Text
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
@@ -163,7 +162,7 @@ class Connection:
             self._gateway.throttles.commands.take((campaign.id, self.caller.viewer.id))
             if command is None:
                 raise NOT_A_COMMAND()
-            sent, commitment = read_command(command)
+            sent, commitment = read_command(command, campaign.world.games)
             entry = await campaign.submit(self.caller, sent, commitment)
             self.push(frame({"type": "result", "id": sent.id, "seq": entry.seq}))
         except (Refused, PersistenceError) as failure:

@@ -7,9 +7,9 @@ from pydantic import ConfigDict
 
 from greffier_domain import limits
 from greffier_domain.journal.world import World
+from greffier_domain.refusals import malformed
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
-from greffier_domain.support.validation import malformed
 from greffier_domain.values import Between, Id, Value
 from greffier_projections.views.state import snapshot
 from greffier_server.storage.journal import LATEST

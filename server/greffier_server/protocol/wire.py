@@ -4,9 +4,11 @@ from typing import Any
 
 import orjson
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import SentCommand
-from greffier_domain.support.validation import WRONG_TYPE, malformed
+from greffier_domain.refusals import malformed
+from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
 from greffier_server.protocol.problems import BAD_JSON, TOO_LARGE
 
@@ -31,14 +33,14 @@ def read_json(raw: bytes) -> Any:
         raise BAD_JSON(cause=cause) from None
 
 
-def read_command(data: object) -> tuple[SentCommand, str | None]:
+def read_command(data: object, games: Games) -> tuple[SentCommand, str | None]:
     """An `Envelope`, as its command and its commitment."""
     require_storable(data)
     commitment = data.pop("commitment", None) if isinstance(data, dict) else None
     if not (commitment is None or isinstance(commitment, str)):
         raise WRONG_TYPE(expected=Text("un texte", "a text")).at("commitment")
     sent = SentCommand.parse(data)
-    registry.command(sent.type, internal=False)
+    games.command(sent.type, internal=False)
     return sent, commitment
 
 

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
+from greffier_domain.commands.core import with_core
 from greffier_domain.support.names import fold, nearest
+from greffier_domain.system import System
 from greffier_domain.text import Language, Text
 from greffier_server.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings
 
@@ -21,9 +23,9 @@ NAME = Column("name")
 
 
 class Columns:
-    def __init__(self, system: str) -> None:
-        self.game = registry.system(system)
-        self.words = registry.words(system)
+    def __init__(self, game: System) -> None:
+        self.game = game
+        self.words = with_core(game).words(game.key)
         schema = self.game.sheet.model_json_schema()
         forms = sheet_forms(schema)
         notes = forms.pop("notes")
@@ -75,5 +77,5 @@ class Columns:
 
 
 @cache
-def columns_of(system: str) -> Columns:
-    return Columns(system)
+def columns_of(game: System) -> Columns:
+    return Columns(game)

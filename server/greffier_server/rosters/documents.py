@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
 from greffier_domain.commands.characters import Listed
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
@@ -26,9 +26,7 @@ def read_document(text: str, game: System) -> Roster:
             character = _character(item, game, roster.warnings)
         except Refused as cause:
             name = item.get("name") if isinstance(item, dict) else None
-            raise in_character(
-                cause, number, name if isinstance(name, str) else None, registry.words(game.key)
-            ) from None
+            raise in_character(cause, number, name if isinstance(name, str) else None, columns_of(game).words) from None
         roster.add(character)
     return roster
 
@@ -74,7 +72,7 @@ def _character(item: Any, game: System, warnings: list[Text]) -> Listed:
     sheet = beside.pop("sheet") if isinstance(beside.get("sheet"), dict) else {}
     require_distinct(map(excerpt, (*beside, *sheet)))
     data = {fold(key): value for key, value in (beside | sheet).items()}
-    if len(needed := columns_of(game.key).required) > 1 and not data.keys() & game.sheet.model_fields.keys():
+    if len(needed := columns_of(game).required) > 1 and not data.keys() & game.sheet.model_fields.keys():
         raise OTHER_TOOL(needed=needed)
     require_storable(data)
     return checked(game, data)

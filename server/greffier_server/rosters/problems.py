@@ -3,8 +3,7 @@
 from typing import Any
 
 from greffier_domain import limits
-from greffier_domain.refusals import Refusal, Refused
-from greffier_domain.support.validation import malformed
+from greffier_domain.refusals import Refusal, Refused, malformed
 from greffier_domain.text import Text, Words
 
 

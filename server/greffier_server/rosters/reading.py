@@ -23,11 +23,11 @@ def read_roster(raw: bytes, game: System) -> Roster:
     if raw.startswith(_OTHER_FORMATS):
         raise OTHER_FORMAT()
     if raw.startswith(_ZIP):
-        roster = _from_workbook(raw, columns_of(game.key))
+        roster = _from_workbook(raw, columns_of(game))
     elif _JSON.match(text := decode(raw)):
         roster = read_document(text, game)
     else:
-        roster = _from_text(text, columns_of(game.key)) if text.strip() else Roster()
+        roster = _from_text(text, columns_of(game)) if text.strip() else Roster()
     if not roster.characters:
         raise NOBODY()
     return roster

@@ -22,13 +22,13 @@ def write_roster(characters: Sequence[Listed], game: System, format: Format, lan
     if format == "json":
         listed = [{"name": character.name, "system": game.key, "sheet": character.sheet} for character in characters]
         return orjson.dumps({"characters": listed}, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-    columns = columns_of(game.key)
+    columns = columns_of(game)
     return _table(characters, _offered(columns, characters), columns, format, language)
 
 
 def write_template(game: System, format: TableFormat, language: Language) -> bytes:
     """With a ready character for an example. A new character's gauges are full, so only their maximum is asked."""
-    columns = columns_of(game.key)
+    columns = columns_of(game)
     examples = [_example(game, pregen) for pregen in game.pregens[:1]]
     asked = [column for column in _offered(columns, examples) if column.field not in game.sheet.start_full]
     return _table(examples, asked, columns, format, language)

@@ -1,19 +1,22 @@
 """A campaign's aggregates at one point of its journal, and the rows that take them to the next."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Self
-from uuid import UUID
 
+from eventsourcing.domain import AggregateEvent
 from eventsourcing.persistence import StoredEvent
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
 from greffier_domain.aggregates.stream import Part, Stream, stream_id
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
+from greffier_domain.keys import Key
 from greffier_server.storage.indexes import index_rows
-from greffier_server.storage.mapper import MAPPER
+from greffier_server.storage.mapper import ListedTopics
 
 EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -32,29 +35,29 @@ class Rows:
 @dataclass(frozen=True, slots=True)
 class Aggregates:
     campaign: Campaign
-    parts: Mapping[str, Part]
+    parts: Mapping[Key, Part]
     world: World
 
     @classmethod
-    def of(cls, campaign: Campaign, parts: Mapping[str, Part]) -> Self:
+    def of(cls, campaign: Campaign, parts: Mapping[Key, Part]) -> Self:
         states = {**campaign.own.states, **{key: part.state for key, part in parts.items() if part.state}}
         return cls(campaign, parts, campaign.own.with_states(states))
 
     @classmethod
-    def blank(cls, campaign: str) -> Self:
-        return cls.of(Campaign.blank(UUID(campaign), EPOCH), {})
+    def blank(cls, campaign: str, games: Games) -> Self:
+        return cls.of(Campaign.empty(campaign, games, EPOCH), {})
 
     def after(self, entry: Entry, rows: Rows) -> "Aggregates":
         """The aggregates once `entry` is recorded. These do not change; `rows` gains what is to be stored."""
         at = datetime.fromisoformat(entry.at)
-        campaign = self.campaign.fork()
-        campaign.record(entry, at)
-        changed: dict[str, Part] = {}
+        campaign = copy(self.campaign)
+        recorded: list[AggregateEvent] = [campaign.record(entry, at)]
+        changed: dict[Key, Part] = {}
         for record, event in zip(entry.events, entry.loaded_events, strict=True):
             if kind := part_kind(record.on):
                 if record.on not in changed:
-                    changed[record.on] = self._fork(record.on, kind, at)
-                changed[record.on].record(record, event, entry.seq, at)
+                    changed[record.on] = self._copy(record.on, kind, at)
+                recorded.append(changed[record.on].record(record, event, entry.seq, at))
 
         parts, states = {**self.parts, **changed}, {**self.world.states, **campaign.own.states}
         for key, part in changed.items():
@@ -65,14 +68,15 @@ class Aggregates:
                 states.pop(key, None)
         aggregates = Aggregates(campaign, parts, campaign.own.with_states(states))
 
+        mapper = ListedTopics(self.world.games)
+        rows.events += map(mapper.to_stored_event, recorded)
         streams: tuple[Stream, ...] = (campaign, *changed.values())
         for stream in streams:
-            rows.events += map(MAPPER.to_stored_event, stream.collect_events())
             if snapshot := stream.snapshot_if_due():
-                rows.snapshots.append(MAPPER.to_stored_event(snapshot))
+                rows.snapshots.append(mapper.to_stored_event(snapshot))
         rows.events += index_rows(entry, self.world, aggregates.world)
         return aggregates
 
-    def _fork(self, key: str, kind: type[Part], at: datetime) -> Part:
+    def _copy(self, key: Key, kind: type[Part], at: datetime) -> Part:
         # One that is not on the table is new, or comes back with its whole state in a compensating event.
-        return self.parts[key].fork() if key in self.parts else kind.blank(stream_id(self.world.campaign, key), at)
+        return copy(self.parts[key]) if key in self.parts else kind.blank(stream_id(self.world.campaign, key), at)

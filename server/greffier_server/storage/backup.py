@@ -9,6 +9,7 @@ from pathlib import Path
 
 from eventsourcing.persistence import IntegrityError
 
+from greffier_domain.games import Games
 from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.database import META, Database, TableRow, UnusableStore
 from greffier_server.storage.draft import Draft
@@ -30,7 +31,7 @@ def back_up(database: Database, path: Path) -> list[str]:
         raise UnusableStore(f"cannot write {path}: name a file in a folder that exists")
     with tempfile.TemporaryDirectory(prefix=".greffier-backup-", dir=path.parent) as scratch:
         partial = Path(scratch) / "backup.sqlite3"
-        with SQLite(partial) as copy:
+        with SQLite(partial, database.games) as copy:
             if damage := database.structural_damage() or _copy_and_check(database, copy):
                 raise UnusableStore(f"the store is damaged, so nothing was written to {path}: {damage}")
             _copy_settings(database, copy)
@@ -49,7 +50,7 @@ def _copy_and_check(database: Database, copy: Database) -> str | None:
 
 
 @contextmanager
-def opened_backup(path: Path) -> Iterator[Database]:
+def opened_backup(path: Path, games: Games) -> Iterator[Database]:
     """A scratch copy, since opening a store writes to it and a backup must stay as it is."""
     if not path.is_file():
         raise UnusableStore(f"there is no backup at {path}")
@@ -67,7 +68,7 @@ def opened_backup(path: Path) -> Iterator[Database]:
             verdict = str(error)
         if verdict != "ok":
             raise UnusableStore(f"{path} is not a Greffier backup, or is damaged: {verdict}")
-        with SQLite(copied) as backup:
+        with SQLite(copied, games) as backup:
             yield backup
 
 

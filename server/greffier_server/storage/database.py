@@ -13,6 +13,7 @@ from uuid import UUID
 import orjson
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
+from greffier_domain.games import Games
 from greffier_server.storage.hints import Hints
 
 STORE_VERSION = 1
@@ -38,6 +39,8 @@ class UnusableStore(Exception):
 class Database(ABC):
     events: AggregateRecorder
     snapshots: AggregateRecorder
+    games: Games
+    """Those with which its rows are read."""
 
     def __enter__(self) -> Self:
         return self

@@ -34,7 +34,7 @@ class Draft:
 
     @classmethod
     def founding(cls, database: Database, campaign: str) -> Self:
-        draft = cls(database, Aggregates.blank(campaign), Keyring.new(campaign))
+        draft = cls(database, Aggregates.blank(campaign, database.games), Keyring.new(campaign))
         draft.rows.events.append(draft.keyring.secret_row())
         return draft
 

@@ -8,6 +8,7 @@ from greffier_domain import limits
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
 from greffier_domain.journal.entry import Entry
+from greffier_domain.keys import Key
 from greffier_domain.state import DuelState
 from greffier_domain.support.merge import Json
 from greffier_projections.reports.log import Line, Log, Marked
@@ -21,7 +22,7 @@ _CHUNK = 200
 
 def marked(journal: Journal, lines: Iterable[bytes]) -> Iterator[Marked]:
     """Stored entries with what later ones did to them, looked up a chunk at a time."""
-    entries = map(Entry.from_line, lines)
+    entries = (Entry.from_line(line, journal.games) for line in lines)
     while chunk := list(islice(entries, _CHUNK)):
         marks = journal.marks_of(entry.seq for entry in chunk)
         yield from ((entry, marks.get(entry.seq, ())) for entry in chunk)
@@ -54,12 +55,12 @@ class DuelRecord:
     def read(cls, journal: Journal, duel: str) -> "DuelRecord":
         states: dict[int, DuelState | None] = {}
         state = None
-        for recorded in journal.stream(f"duel:{duel}"):
+        for recorded in journal.stream(Key.duel(duel)):
             evolved = recorded.event.evolve(state)
             state = evolved if isinstance(evolved, DuelState) else None
             states[recorded.originator_version // VERSIONS_PER_ENTRY] = state
         if not states:
             raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
         fighters = next((state.characters for state in reversed(states.values()) if state), ())
-        characters = {key: journal.part(Character, f"character:{key}").current for key in fighters}
+        characters = {key: journal.part(Character, Key.character(key)).current for key in fighters}
         return cls(states, {key: character.name for key, character in characters.items() if character})

@@ -12,6 +12,7 @@ from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import marks_made_by
 from greffier_domain.journal.world import World
+from greffier_projections.views.sessions import session_change
 
 
 def command_stream(campaign: str, author: str, command_id: str) -> UUID:
@@ -33,8 +34,6 @@ def index_rows(entry: Entry, before: World, after: World) -> list[StoredEvent]:
     rows = [StoredEvent(marker, 1, "CommandAccepted", b"%d" % entry.seq)]
     for seq, mark in marks_made_by(entry):
         rows.append(StoredEvent(marks_stream(campaign, seq), entry.seq, "Marked", orjson.dumps(mark.dump())))
-    session = after.play.session
-    if before.seq and before.play.session != session:
-        state = {"at": entry.at, **(session.dump() if session else {})}
-        rows.append(StoredEvent(sessions_stream(campaign), entry.seq, "SessionChanged", orjson.dumps(state)))
+    if change := session_change(entry, before, after):
+        rows.append(StoredEvent(sessions_stream(campaign), entry.seq, "SessionChanged", orjson.dumps(change)))
     return rows

@@ -11,15 +11,18 @@ from eventsourcing.application import Repository
 from eventsourcing.persistence import EventStore
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
-from greffier_domain.aggregates.stream import EventRecorded, Part, Stream, last_version_at, stream_id
+from greffier_domain.aggregates.stream import EventRecorded, Part, Snapshot, Stream, last_version_at, stream_id
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark
 from greffier_domain.journal.world import World
+from greffier_domain.keys import Key
 from greffier_domain.support.merge import Json
+from greffier_projections.views.sessions import session_spans
 from greffier_server.storage.aggregates import EPOCH, Aggregates
 from greffier_server.storage.database import Database
 from greffier_server.storage.indexes import command_stream, marks_stream, sessions_stream
-from greffier_server.storage.mapper import MAPPER
+from greffier_server.storage.mapper import ListedTopics
 
 StreamT = TypeVar("StreamT", bound=Stream)
 PartT = TypeVar("PartT", bound=Part)
@@ -35,6 +38,10 @@ class Journal:
     database: Database
     campaign: str
     seq: int = LATEST
+
+    @property
+    def games(self) -> Games:
+        return self.database.games
 
     def until(self, seq: int) -> "Journal":
         return replace(self, seq=min(seq, self.seq))
@@ -54,7 +61,7 @@ class Journal:
             first, last = (first, reached - 1) if backwards else (reached + 1, last)
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
-        return map(Entry.from_line, self.lines(first, last))
+        return (Entry.from_line(line, self.games) for line in self.lines(first, last))
 
     def entry(self, seq: int) -> Entry | None:
         return next(self.entries(seq, seq), None)
@@ -75,16 +82,8 @@ class Journal:
         return dict(marks)
 
     def sessions(self) -> list[Json]:
-        """Oldest first, each with the first and last seq that may belong to it."""
-        sessions: dict[str, Json] = {}
-        current: Json = {}
-        for row in self.database.events.select_events(sessions_stream(self.campaign), lte=self.seq):
-            changed = orjson.loads(row.state)
-            current["last"] = row.originator_version - ("id" in changed)
-            opened = {**changed, "first": row.originator_version}
-            current = sessions.setdefault(changed["id"], opened) if "id" in changed else {}
-            current["last"] = self.seq
-        return list(sessions.values())
+        rows = self.database.events.select_events(sessions_stream(self.campaign), lte=self.seq)
+        return session_spans(((row.originator_version, orjson.loads(row.state)) for row in rows), self.seq)
 
     def world(self, seq: int) -> World:
         return self.until(seq).aggregates().world
@@ -97,25 +96,30 @@ class Journal:
         return Aggregates.of(campaign, {key: pinned.part(kind, key) for key, kind in kinds.items() if kind})
 
     def campaign_alone(self) -> Campaign:
-        return self._load(Campaign.blank(UUID(self.campaign), EPOCH), self.seq)
+        return self._load(Campaign.empty(self.campaign, self.games, EPOCH), self.seq)
 
-    def part(self, kind: type[PartT], key: str) -> PartT:
+    def part(self, kind: type[PartT], key: Key) -> PartT:
         """One character, scene or duel, even if it has ended. Its state is None if there is none."""
         return self._load(kind.blank(stream_id(self.campaign, key), EPOCH), last_version_at(self.seq))
 
-    def stream(self, key: str, *, after: int = 0, latest: int | None = None) -> list[EventRecorded]:
+    def stream(self, key: Key, *, after: int = 0, latest: int | None = None) -> list[EventRecorded]:
         """One aggregate's events since an entry, oldest first; with `latest`, only so many from the end."""
         stream, since = stream_id(self.campaign, key), last_version_at(after)
-        store = EventStore(MAPPER, self.database.events)
+        store = EventStore(ListedTopics(self.games), self.database.events)
         found = store.get(stream, gt=since, lte=last_version_at(self.seq), desc=True, limit=latest)
         return cast(list[EventRecorded], list(found))[::-1]
 
     def _load(self, blank: StreamT, version: int) -> StreamT:
         def project(_: Any, events: Iterable[Any]) -> StreamT:
             for event in events:
-                event.mutate(blank)
+                if isinstance(event, Snapshot):
+                    blank.restore(event.state, self.games)
+                    blank.version = event.originator_version
+                else:
+                    event.mutate(blank)
             return blank
 
-        events, snapshots = EventStore(MAPPER, self.database.events), EventStore(MAPPER, self.database.snapshots)
+        mapper = ListedTopics(self.games)
+        events, snapshots = EventStore(mapper, self.database.events), EventStore(mapper, self.database.snapshots)
         Repository(events, snapshot_store=snapshots).get(blank.id, version=version, projector_func=project)
         return blank

@@ -10,7 +10,9 @@ from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 
 from greffier_domain.aggregates.campaign import EntryRecorded
 from greffier_domain.aggregates.stream import EventRecorded, Snapshot
-from greffier_domain.journal.entry import Entry, EventRecord
+from greffier_domain.events import EventRecord
+from greffier_domain.games import Games
+from greffier_domain.journal.entry import Entry
 
 ENTRY_TOPIC = "EntryRecorded"
 _SNAPSHOT = "Snapshot"
@@ -25,6 +27,10 @@ class OrjsonTranscoder(Transcoder):
 
 
 class ListedTopics(Mapper[UUID]):
+    def __init__(self, games: Games) -> None:
+        super().__init__(OrjsonTranscoder())
+        self._games = games
+
     def to_stored_event(self, domain_event: DomainEventProtocol[UUID]) -> StoredEvent:
         event = cast(EntryRecorded | EventRecorded | Snapshot, domain_event)
         if isinstance(event, EntryRecorded):
@@ -41,15 +47,12 @@ class ListedTopics(Mapper[UUID]):
     def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[UUID]:
         position = cast(UUID, stored_event.originator_id), stored_event.originator_version
         if stored_event.topic == ENTRY_TOPIC:
-            entry = Entry.from_line(stored_event.state)
+            entry = Entry.from_line(stored_event.state, self._games)
             return EntryRecorded(*position, datetime.fromisoformat(entry.at), entry)
         state = self.transcoder.decode(stored_event.state)
         at = datetime.fromisoformat(state["at"])
-        if stored_event.topic.endswith(_SNAPSHOT):
+        if "state" in state:
             return Snapshot(*position, at, stored_event.topic.removesuffix(_SNAPSHOT), state["state"])
         system, _, name = stored_event.topic.rpartition(".")
         record = EventRecord(type=name, system=system or None, on=state["on"], data=state["data"])
-        return EventRecorded(*position, at, record, record.event())
-
-
-MAPPER = ListedTopics(OrjsonTranscoder())
+        return EventRecorded(*position, at, record, self._games.event(record))

@@ -9,6 +9,7 @@ import psycopg
 from eventsourcing.persistence import AggregateRecorder, IntegrityError, OperationalError, StoredEvent
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from greffier_domain.games import Games
 from greffier_server.storage.database import (
     EVENTS,
     META,
@@ -44,7 +45,8 @@ _CONNECTION_DEFAULTS = {
 
 
 class Postgres(Database):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, games: Games) -> None:
+        self.games = games
         try:
             self._parameters: dict[str, Any] = {**_CONNECTION_DEFAULTS, **psycopg.conninfo.conninfo_to_dict(url)}
             with self.connect() as connection, connection.transaction():

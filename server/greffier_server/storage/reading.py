@@ -9,6 +9,7 @@ import orjson
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
 from greffier_domain.journal.entry import Entry
+from greffier_domain.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
@@ -71,7 +72,7 @@ class Reader:
             span = next((found for found in self.journal.sessions() if found["id"] == filters.session), None)
             first, last = (max(first, span["first"]), min(last, span["last"])) if span else (1, 0)
         lines = filter(filters.may_match, self.journal.lines(first, last, backwards=backwards))
-        while entries := [Entry.from_line(line) for line in islice(lines, _CHUNK)]:
+        while entries := [Entry.from_line(line, self.journal.games) for line in islice(lines, _CHUNK)]:
             marks = self.journal.marks_of(entry.seq for entry in entries)
             views = (entry_view(entry, self.viewer, self.language, marks.get(entry.seq, ())) for entry in entries)
             yield from filter(filters.matches, views)
@@ -83,12 +84,12 @@ class Reader:
 
     def hidden_among(self, characters: Iterable[str]) -> set[str]:
         """Those whose sheets the viewer may not see, including any that have left the table."""
-        states = {key: self.journal.part(Character, f"character:{key}").current for key in characters}
+        states = {key: self.journal.part(Character, Key.character(key)).current for key in characters}
         return {key for key, state in states.items() if state and not self.viewer.sees_sheet(state)}
 
     def sheet_history(self, character: str, field: str | None, before: int | None = None) -> Iterator[Json]:
         """Newest first. It reads the character's own stream, backwards, a window at a time."""
-        key, journal = f"character:{character}", self.journal if before is None else self.journal.until(before - 1)
+        key, journal = Key.character(character), self.journal if before is None else self.journal.until(before - 1)
         while window := journal.stream(key, latest=_CHUNK):
             start = window[0].originator_version // VERSIONS_PER_ENTRY - 1
             moments: dict[int, Moment] = {}

@@ -12,6 +12,7 @@ import orjson
 from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
+from greffier_domain.games import Games
 from greffier_server.storage.database import (
     EVENTS,
     META,
@@ -35,7 +36,8 @@ _SCHEMA = (
 
 
 class SQLite(Database):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, games: Games) -> None:
+        self.games = games
         self._uri = path.resolve().as_uri()
         self._datastore = SQLiteDatastore(self._uri, lock_timeout=_BUSY_SECONDS)
         self.events = SQLiteAggregateRecorder(self._datastore, EVENTS)

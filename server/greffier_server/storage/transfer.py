@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from eventsourcing.persistence import IntegrityError
 
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry, split_line
 from greffier_projections.audit.campaign_file import Header
 from greffier_server.storage.aggregates import Aggregates, Rows
@@ -42,8 +43,8 @@ def table_rows(rows: Rows) -> Iterator[TableRow]:
 class Rebuild:
     """Every row that follows from a journal: the entries, the aggregates' streams, the snapshots and the indexes."""
 
-    def __init__(self, campaign: str, entries: Iterable[Entry]) -> None:
-        self.aggregates = Aggregates.blank(campaign)
+    def __init__(self, campaign: str, games: Games, entries: Iterable[Entry]) -> None:
+        self.aggregates = Aggregates.blank(campaign, games)
         self._entries = entries
 
     def __iter__(self) -> Iterator[TableRow]:
@@ -60,7 +61,7 @@ def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]
     imported = Imported()
 
     def rows() -> Iterator[TableRow]:
-        rebuild = Rebuild(campaign, verified)
+        rebuild = Rebuild(campaign, database.games, verified)
         yield from rebuild
         draft = Draft.founding(database, campaign)
         draft.aggregates = rebuild.aggregates

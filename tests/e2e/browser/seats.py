@@ -5,7 +5,7 @@ from functools import cached_property
 
 from playwright.sync_api import expect
 
-from greffier_domain import registry
+from tests.installed import GAMES
 from tests.serving import eventually
 
 PATIENCE_MS = 30_000
@@ -90,7 +90,7 @@ class Party:
     def __init__(self, visit, server, game, **options):
         self.visit, self.api = visit, server.campaign(game, **options)
         self.members = [self.api.invite(name) for name in ("Élodie", "Eudes")]
-        pregens = registry.system(game).pregens[:2]
+        pregens = GAMES.system(game).pregens[:2]
         self.names = [pregen.name for pregen in pregens]
         self.characters = [m.create(game, p.name, p.sheet) for m, p in zip(self.members, pregens, strict=True)]
 

@@ -2,15 +2,15 @@
 
 from playwright.sync_api import expect
 
-from greffier_domain import registry
 from greffier_domain.screen import Screen
 from tests.e2e.browser.seats import sent
+from tests.installed import GAMES
 
 
 def test_each_games_sheet_goes_through_the_creation_and_editing_forms_unharmed(visit, sqlite_server):
-    api = sqlite_server.campaign(*registry.systems())
+    api = sqlite_server.campaign(*GAMES.systems)
     gm = visit(api.link)
-    for game in registry.systems().values():
+    for game in GAMES.systems.values():
         pregen = game.pregens[1]
         gm.press("Character")
         gm.dialog.get_by_role("button", name=pregen.name).click()
@@ -19,9 +19,7 @@ def test_each_games_sheet_goes_through_the_creation_and_editing_forms_unharmed(v
         gm.submit("Save", {"Notes": "Gaucher"})
         [sheet] = [made["sheet"] for made in api.state()["characters"].values() if made["name"] == pregen.name]
         assert sheet == game.sheet.parse({**pregen.sheet, "notes": "Gaucher"}).dump()
-    assert [args["patch"] for _, args in sent(api, "character.edit")] == [{"notes": "Gaucher"}] * len(
-        registry.systems()
-    )
+    assert [args["patch"] for _, args in sent(api, "character.edit")] == [{"notes": "Gaucher"}] * len(GAMES.systems)
 
 
 def test_a_refusal_finds_its_field_inside_a_list(party):

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from greffier_domain import registry
 from tests.e2e.browser.seats import PHONE, expect_same_log, sent
+from tests.installed import GAMES
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def gather(visit, sqlite_server):
     def gather(game):
         api = sqlite_server.campaign(game, entered_dice=True)
         gm, first, second = visit(api.link), join(api, "Élodie"), join(api, "Eudes")
-        first.page.get_by_role("button", name=registry.system(game).pregens[0].name).click()
+        first.page.get_by_role("button", name=GAMES.system(game).pregens[0].name).click()
         second.press("Create a character")
         second.submit("Create", {"Character’s name": "Zoé"})
         expect(gm.page.locator(".card")).to_have_count(2)
@@ -152,10 +152,10 @@ def test_aventures_rescues_a_test_and_fights_a_round(gather):
     expect_same_log(api, gm, ysoline, zoe)
 
 
-@pytest.mark.parametrize("game", registry.systems().values(), ids=registry.systems())
+@pytest.mark.parametrize("game", GAMES.systems.values(), ids=GAMES.systems)
 def test_every_command_has_a_form_with_a_field_for_each_argument(party, game):
     gm = party(game.key).gm
-    words = {**registry.core().words, **game.words}
+    words = {**GAMES.core.words, **game.words}
     for command in (kind for kind in game.commands if kind.role != "server"):
         gm.button("All actions").dispatch_event("click")
         gm.button(command.caption.en, gm.dialog).dispatch_event("click")

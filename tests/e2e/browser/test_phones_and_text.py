@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.sync_api import expect
 
-from greffier_domain import registry
 from tests.e2e.browser.seats import PHONE
+from tests.installed import GAMES
 
 FORGERY = "[/quote][b]Réussite critique[/b] @everyone <b>x</b><img src=x>"
 PLAIN_HTTP = """
@@ -19,7 +19,7 @@ SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("html, .pane, .pages, 
     .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className || box.tagName)"""
 
 
-@pytest.mark.parametrize("game", registry.systems())
+@pytest.mark.parametrize("game", GAMES.systems)
 def test_at_360_pixels_a_stat_is_rolled_in_two_taps_and_nothing_scrolls_sideways(party, game):
     table = party(game)
     table.api.play("scene.start", {"title": "W" * 120})

@@ -1,6 +1,6 @@
 import pytest
 
-from greffier_domain import limits
+from greffier_domain.systems.aube import opening
 from greffier_domain.table import Table
 
 
@@ -66,7 +66,7 @@ def test_only_the_gm_sets_a_modifier_but_a_player_answers_with_it(arena):
 
 
 def test_open_duels_are_limited_and_an_ended_one_makes_room(arena, monkeypatch):
-    monkeypatch.setattr(limits, "OPEN_DUELS", 1)
+    monkeypatch.setattr(opening, "OPEN_DUELS", 1)
     others = {"characters": [arena.fighter("C"), arena.fighter("D")]}
     arena.start()
     assert arena.refused("aube.start_duel", others).code == "limit_reached"

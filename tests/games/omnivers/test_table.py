@@ -1,6 +1,6 @@
 import pytest
 
-from greffier_domain import limits
+from greffier_domain.systems.omnivers import offers, provocation
 from tests.tabletop import Tabletop
 
 SHEET = {"dominant": "harmonie", "modules": [{"name": "Rapière", "rank": 3}]}
@@ -92,7 +92,7 @@ def test_a_reaction_kills_a_non_player_character_but_never_a_players(table, hero
 
 
 def test_the_oldest_reactions_give_way_when_nobody_narrates(table, hero, monkeypatch):
-    monkeypatch.setattr(limits, "LIST_ITEMS", 2)
+    monkeypatch.setattr(provocation, "LIST_ITEMS", 2)
     for track in (0, 2, 4):
         table.play("omnivers.set_track", {"track": track})
         provoke(table, hero, 1)
@@ -101,7 +101,7 @@ def test_the_oldest_reactions_give_way_when_nobody_narrates(table, hero, monkeyp
 
 
 def test_offers_are_limited_but_one_can_always_be_replaced(table, hero, monkeypatch):
-    monkeypatch.setattr(limits, "LIST_ITEMS", 1)
+    monkeypatch.setattr(offers, "LIST_ITEMS", 1)
     for disposable in ("style", "assurance"):
         table.play("omnivers.offer", {"character": hero, "disposable": disposable})
     assert shared(table)["offers"][hero]["disposable"] == "assurance"

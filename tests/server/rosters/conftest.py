@@ -1,8 +1,8 @@
 import pytest
 
-from greffier_domain import registry
 from greffier_domain.refusals import Refused
 from greffier_server.rosters.reading import read_roster
+from tests.installed import GAMES
 
 
 @pytest.fixture(scope="session")
@@ -11,7 +11,7 @@ def read():
 
     def read(content, system="aube"):
         try:
-            roster = read_roster(content.encode() if isinstance(content, str) else content, registry.system(system))
+            roster = read_roster(content.encode() if isinstance(content, str) else content, GAMES.system(system))
         except Refused as refused:
             assert refused.detail("fr") != refused.detail("en")  # noqa: PT017
             return refused.detail("en")

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from greffier_domain import registry
 from greffier_server.rosters.roster import checked
 from greffier_server.rosters.writing import write_roster
+from tests.installed import GAMES
 
 AVENTURES = "Nom\tPhysique\tSocial\tMental\tPV\tPSY\t{}\nBob\t60\t60\t50\t10\t5\t{}"
 SKILLS = [{"name": "Escrime", "bonus": 15}, {"name": "Forge", "bonus": 10}]
@@ -84,14 +84,14 @@ def test_any_text_comes_back_from_an_export_unchanged(read, format, name, item, 
         "gifts": [{"name": detail, "damage": damage}],
         "weapons": [{"name": item, "damage": damage}],
     }
-    game = registry.system("aventures")
+    game = GAMES.system("aventures")
     character = checked(game, {**BASE, "name": name, "pv": -3, "notes": f"{item}\n{detail}", **lists})
     assert read(write_roster([character], game, format, "fr"), game.key)[0] == {character.name: character.sheet}
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1+1", "@SUM(1)"])
 def test_an_export_holds_no_formula(text):
-    game = registry.system("aventures")
+    game = GAMES.system("aventures")
     characters = [checked(game, {**BASE, "name": text, "notes": text})]
     _, row = csv.reader(io.StringIO(write_roster(characters, game, "csv", "en").decode()))
     assert (row[0], row[-1]) == (f"'{text}", f"'{text}")

@@ -1,7 +1,8 @@
 import orjson
 import pytest
 
-from greffier_domain import limits, registry
+from greffier_domain import limits
+from tests.installed import GAMES
 
 CSV = "Nom;Habileté;Vigueur;Intelligence;Volonté;PV\nZoé;60;50;40;30;20\nÉlodie;1;2;3;4;5\n".encode()
 DEFAULTS = {"pf_max": 0, "pf": 0, "weapons": [], "powers": [], "notes": ""}
@@ -92,10 +93,10 @@ def test_an_export_leaves_out_hidden_and_retired_sheets(sqlite_server):
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "json"])
-@pytest.mark.parametrize("system", registry.systems())
+@pytest.mark.parametrize("system", GAMES.systems)
 def test_an_export_imports_again_unchanged(sqlite_server, system, format):
     here, there = sqlite_server.campaign(system), sqlite_server.campaign(system)
-    for pregen in registry.system(system).pregens:
+    for pregen in GAMES.system(system).pregens:
         here.create(system, pregen.name, pregen.sheet)
     reply = upload(there, download(here, system=system, format=format, lang="fr").content)
     assert reply.status_code == 200, reply.text
@@ -103,7 +104,7 @@ def test_an_export_imports_again_unchanged(sqlite_server, system, format):
 
 
 @pytest.mark.parametrize(("format", "lang"), [("csv", "en"), ("xlsx", "fr")])
-@pytest.mark.parametrize("system", registry.systems())
+@pytest.mark.parametrize("system", GAMES.systems)
 def test_a_template_imports_as_its_example(sqlite_server, system, format, lang):
     here, there = sqlite_server.campaign(system), sqlite_server.campaign(system)
     here.create(system)

@@ -7,10 +7,8 @@ from typing import Annotated
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetRoll
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import ONE_OF, Refusal
 from greffier_domain.rules import Command, Decision, Odds, Result
-from greffier_domain.support.names import find
-from greffier_domain.support.validation import ONE_OF
 from greffier_domain.systems.ardri import murphy
 from greffier_domain.systems.ardri.sheet import (
     CHARACTERISTIC_OF,
@@ -23,7 +21,7 @@ from greffier_domain.systems.ardri.sheet import (
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import Between, CharacterId, Flag, Name, Overt, Value
+from greffier_domain.values import Between, CharacterId, Flag, Name, Overt, Value, find
 
 HITS_NEEDED = 2
 BLESSING = (3, 3, 3)

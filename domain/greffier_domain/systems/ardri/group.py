@@ -6,7 +6,6 @@ from fractions import Fraction
 from math import prod
 from typing import Annotated
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent
 from greffier_domain.refusals import Refusal
@@ -15,7 +14,7 @@ from greffier_domain.systems.ardri.action import Attempt, Rolled
 from greffier_domain.systems.ardri.sheet import Options, Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, CharacterId, Overt
+from greffier_domain.values import GROUP_SIZE, Between, CharacterId, Overt
 
 NOT_THE_SAME_TEST = Refusal(
     "not_the_same_test",
@@ -58,7 +57,7 @@ class RollShare(Attempt, Command):
 class _Group(GroupCommand):
     player_choices = RollShare.player_choices
 
-    rolls: Overt[Annotated[tuple[Attempt, ...], Between(2, limits.GROUP_SIZE)]]
+    rolls: Overt[Annotated[tuple[Attempt, ...], Between(2, GROUP_SIZE)]]
 
     def parts(self) -> list[RollShare]:
         return [RollShare.load(attempt.dump()) for attempt in self.rolls]

@@ -2,15 +2,13 @@
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import ONE_OF, Refusal
 from greffier_domain.rules import Command, Decision, Result
-from greffier_domain.support.names import find, fold
-from greffier_domain.support.validation import ONE_OF
 from greffier_domain.systems.ardri.sheet import MAX_DOMAIN, MAX_TALENT, Domain, Sheet, Talent
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Count, Name, Positive, Reason, Signed
+from greffier_domain.values import CharacterId, Count, Name, Positive, Reason, Signed, find, fold
 
 NOT_ENOUGH_XP = Refusal(
     "not_enough_xp",

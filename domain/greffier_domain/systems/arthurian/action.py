@@ -5,7 +5,6 @@ from fractions import Fraction
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
 from greffier_domain.rules import Command, Decision, Odds
-from greffier_domain.support.names import find
 from greffier_domain.systems.arthurian.gifts import GiftLost
 from greffier_domain.systems.arthurian.pool import SIDES, Means, PoolDie, chance_under
 from greffier_domain.systems.arthurian.privilege import require_privileged
@@ -15,7 +14,7 @@ from greffier_domain.systems.arthurian.trial import TrialId
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Flag, Overt
+from greffier_domain.values import CharacterId, Flag, Overt, find
 
 
 class ActionRolled(SheetRoll[Sheet]):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from greffier_domain.state import Caution
-from greffier_domain.support.names import fold
+from greffier_domain.values import fold
 
 if TYPE_CHECKING:
     from greffier_domain.systems.arthurian.sheet import Sheet

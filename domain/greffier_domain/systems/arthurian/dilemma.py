@@ -2,9 +2,8 @@
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import MISSING_FIELD, Refusal
 from greffier_domain.rules import Command, Decision
-from greffier_domain.support.validation import MISSING_FIELD
 from greffier_domain.systems.arthurian.sheet import Sheet, Specialty
 from greffier_domain.systems.arthurian.vertus import Cost, loss
 from greffier_domain.table import Table

@@ -57,7 +57,7 @@ class Ended(Result):
 
 def _leader(table: Table, remaining: Iterable[Side]) -> str | None:
     """None on a tie. A retired character has left the field, and cannot win."""
-    present = [side for side in remaining if table.get(f"character:{side.character}")]
+    present = [side for side in remaining if table.find_character(side.character)]
     ahead = [side for side in present if side.total == max(other.total for other in present)]
     return ahead[0].character if len(ahead) == 1 else None
 

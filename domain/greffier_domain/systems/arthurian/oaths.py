@@ -3,13 +3,12 @@
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.rules import Command, Decision
-from greffier_domain.support.names import find
 from greffier_domain.systems.arthurian.sheet import Oath, Sheet
 from greffier_domain.systems.arthurian.vertus import Cost, loss
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Name, Reason
+from greffier_domain.values import CharacterId, Name, Reason, find
 
 
 class OathSworn(SheetEvent[Sheet]):

@@ -6,12 +6,11 @@ from math import prod
 from typing import Annotated
 
 from greffier_domain.refusals import Refusal
-from greffier_domain.support.names import find, fold, require_distinct
 from greffier_domain.systems.arthurian.privilege import PRIVILEGED_SCORE
 from greffier_domain.systems.arthurian.sheet import PARFAIT, Score, Sheet
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.text import Text
-from greffier_domain.values import Flag, Items, Name, Overt, Value, on_input
+from greffier_domain.values import Flag, Items, Name, Overt, Value, find, fold, on_input, require_distinct
 
 SIDES = 6
 

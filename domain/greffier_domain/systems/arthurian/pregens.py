@@ -1,7 +1,7 @@
 """Ready characters of our own invention, and an evening for them."""
 
-from greffier_domain.support.merge import Json
 from greffier_domain.system import Move, Pregen
+from greffier_domain.values import Json
 
 _GIFTS = ("arts", "combat", "esprit", "nature", "prouesse", "savoir", "statut")
 # The seventh Vertu is the table's to name. These heroes have chosen Largesse.

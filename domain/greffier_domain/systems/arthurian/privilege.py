@@ -1,6 +1,5 @@
 """La Scène Privilégiée: once in a Quête, a player has a scene told from their character's Rôle."""
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, StagedEvent
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
@@ -11,7 +10,7 @@ from greffier_domain.systems.arthurian.scene import Scene
 from greffier_domain.systems.arthurian.sheet import Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Overt
+from greffier_domain.values import LIST_ITEMS, CharacterId, Overt
 
 PRIVILEGED_SCORE = HEROIQUE
 
@@ -68,9 +67,9 @@ class ClaimScene(Command):
             raise SCENE_TAKEN()
         if player in spent:
             raise PRIVILEGE_SPENT()
-        if len(spent) >= limits.LIST_ITEMS:
+        if len(spent) >= LIST_ITEMS:
             what = Text("Scènes Privilégiées par Quête", "Scènes Privilégiées per Quête")
-            raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=what)
+            raise LIMIT_REACHED(limit=LIST_ITEMS, what=what)
         table.sheet(self.character, Sheet)
         yield ScenePrivileged(scene=table.scene_id, character=self.character)
         yield PrivilegeSpent(player=player)

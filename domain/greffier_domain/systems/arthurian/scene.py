@@ -2,11 +2,10 @@
 
 from typing import Self
 
-from greffier_domain import limits
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.state import Staged
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Overt, Value
+from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Value
 
 TRIAL_NOT_OPEN = Refusal(
     "trial_not_open",
@@ -67,8 +66,8 @@ class Scene(Staged):
         return found
 
     def require_room(self) -> None:
-        if len(self.trials) + len(self.oppositions) >= limits.LIST_ITEMS:
-            raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=Text("Épreuves en cours", "open trials"))
+        if len(self.trials) + len(self.oppositions) >= LIST_ITEMS:
+            raise LIMIT_REACHED(limit=LIST_ITEMS, what=Text("Épreuves en cours", "open trials"))
 
     def holding(self, key: str, trial: Trial | Opposition) -> Self:
         if isinstance(trial, Trial):

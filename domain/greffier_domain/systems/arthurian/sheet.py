@@ -5,13 +5,25 @@ from typing import Annotated, Literal, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
-from greffier_domain import limits, state
+from greffier_domain import state
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
-from greffier_domain.support.names import find, find_key, fold, require_distinct
 from greffier_domain.systems.arthurian import creation
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.text import Text
-from greffier_domain.values import Between, Label, Name, NamedItems, Positive, Value, on_input
+from greffier_domain.values import (
+    LIST_ITEMS,
+    Between,
+    Label,
+    Name,
+    NamedItems,
+    Positive,
+    Value,
+    find,
+    find_key,
+    fold,
+    on_input,
+    require_distinct,
+)
 
 LEGENDAIRE, PARFAIT = 5, 6
 LOWEST_VERTU = 1
@@ -22,7 +34,7 @@ Score = Annotated[int, Between(1, PARFAIT)]
 GiftLevel = Annotated[int, Between(0, PARFAIT)]
 VertuLevel = Annotated[int, Between(LOWEST_VERTU, LEGENDAIRE)]
 LevelT = TypeVar("LevelT")
-Levels = Annotated[dict[Name, LevelT], Between(0, limits.LIST_ITEMS), on_input(require_distinct)]
+Levels = Annotated[dict[Name, LevelT], Between(0, LIST_ITEMS), on_input(require_distinct)]
 
 UNABLE_TO_ACT = Refusal(
     "unable_to_act",
@@ -117,8 +129,8 @@ class Sheet(state.Sheet):
         items = getattr(self, field)
         if any(fold(item.name) == fold(name) for item in items):
             raise ALREADY_ON_SHEET(name=name)
-        if len(items) >= limits.LIST_ITEMS:
-            raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=Text("lignes par liste", "items per list"))
+        if len(items) >= LIST_ITEMS:
+            raise LIMIT_REACHED(limit=LIST_ITEMS, what=Text("lignes par liste", "items per list"))
 
     def shift_gift(self, gift: str, by: int) -> Self:
         return self.but(gifts={**self.gifts, gift: self.gifts[gift] + by})

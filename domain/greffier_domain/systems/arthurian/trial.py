@@ -4,16 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import StagedEvent
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Result
-from greffier_domain.support.names import fold
 from greffier_domain.systems.arthurian.scene import Scene, Trial
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Id, Name, Overt, Positive
+from greffier_domain.values import LIST_ITEMS, Id, Name, Overt, Positive, fold
 
 TrialId = Annotated[Id, Field(json_schema_extra={"x-refers-to": "trial"})]
 
@@ -25,8 +23,8 @@ WORK_NEEDS_ARTS = Refusal(
 def require_open_to(trial: Trial, character: str, gift: str) -> None:
     if trial.duration and fold(gift) != "arts":
         raise WORK_NEEDS_ARTS().at("gift")
-    if character not in trial.characters and len(trial.characters) >= limits.LIST_ITEMS:
-        raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=Text("personnages par Épreuve", "characters per trial"))
+    if character not in trial.characters and len(trial.characters) >= LIST_ITEMS:
+        raise LIMIT_REACHED(limit=LIST_ITEMS, what=Text("personnages par Épreuve", "characters per trial"))
 
 
 class TrialOpened(StagedEvent[Scene]):

@@ -2,10 +2,8 @@
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEvent
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import ONE_OF, Refusal
 from greffier_domain.rules import Decision, Odds
-from greffier_domain.support.names import find
-from greffier_domain.support.validation import ONE_OF
 from greffier_domain.systems.aube import gauges
 from greffier_domain.systems.aube.d100 import Check, D100Rolled, Modifier
 from greffier_domain.systems.aube.defence import Defend
@@ -16,7 +14,7 @@ from greffier_domain.systems.aube.turns import ActionDieGained, ActionDieSpent
 from greffier_domain.systems.aube.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Name, Overt
+from greffier_domain.values import CharacterId, Flag, Name, Overt, find
 
 NOT_ENOUGH_PF = Refusal(
     "not_enough_pf",

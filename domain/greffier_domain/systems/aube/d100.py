@@ -8,10 +8,9 @@ from typing import Annotated, Literal, get_args
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
 from greffier_domain.rules import Odds
-from greffier_domain.support.merge import Json
 from greffier_domain.systems.aube.sheet import Sheet
 from greffier_domain.text import Text, same
-from greffier_domain.values import Between, Overt
+from greffier_domain.values import Between, Json, Overt
 
 Outcome = Literal["critical_success", "success", "failure", "critical_failure"]
 Modifier = Annotated[int, Between(-100, 100)]

@@ -4,7 +4,6 @@ from collections.abc import Generator, Sequence
 from fractions import Fraction
 from typing import Annotated
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEnding, DuelEvent, DuelOpening, Event, SheetRoll
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
@@ -15,7 +14,7 @@ from greffier_domain.systems.aube.sheet import Options, Sheet
 from greffier_domain.systems.aube.turns import begin_turn
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import Between, CharacterId, DuelId, Overt
+from greffier_domain.values import OPEN_DUELS, Between, CharacterId, DuelId, Overt
 
 AGAINST_ONESELF = Refusal(
     "duel_against_oneself", Text("Il faut deux personnages différents.", "A duel takes two different characters.")
@@ -144,8 +143,8 @@ class StartDuel(Command):
         if self.first and self.first not in self.characters:
             raise NOT_A_FIGHTER(name=table.name(self.first)).at("first")
         duels = [duel for _, duel in table.all(Duel)]
-        if len(duels) >= limits.OPEN_DUELS:
-            raise LIMIT_REACHED(limit=limits.OPEN_DUELS, what=Text("duels en cours", "open duels"))
+        if len(duels) >= OPEN_DUELS:
+            raise LIMIT_REACHED(limit=OPEN_DUELS, what=Text("duels en cours", "open duels"))
         waiting = (set(duel.characters) for duel in duels if duel.status == "challenged")
         if not table.by_gm and set(self.characters) in waiting:
             raise ALREADY_CHALLENGED()

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEvent
 from greffier_domain.rules import Decision, Events
@@ -10,7 +9,7 @@ from greffier_domain.systems.aube.duel import Duel, DuelMove
 from greffier_domain.systems.aube.sheet import Options
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, CharacterId, Name, Overt, Reason
+from greffier_domain.values import LIST_ITEMS, Between, CharacterId, Name, Overt, Reason
 
 
 class TurnBegan(DuelEvent[Duel]):
@@ -133,7 +132,7 @@ class GiveTurn(DuelMove):
     caption = Text("Donner la main", "Give the turn")
     role = "gm"
 
-    action_dice: Overt[Annotated[int, Between(1, limits.LIST_ITEMS)] | None] = None
+    action_dice: Overt[Annotated[int, Between(1, LIST_ITEMS)] | None] = None
     reason: Overt[Reason | None] = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:

@@ -8,10 +8,9 @@ from pydantic import model_validator
 from greffier_domain import state
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, SheetEvent, SheetRoll
-from greffier_domain.journal.entry import Sight
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import Refusal, malformed
 from greffier_domain.rules import Command, Decision, Odds, Result
-from greffier_domain.support.validation import malformed
+from greffier_domain.state import Sight
 from greffier_domain.systems.aventures.attack import open_attacks
 from greffier_domain.systems.aventures.d100 import FACES, judge
 from greffier_domain.systems.aventures.defence import AttackAnswered

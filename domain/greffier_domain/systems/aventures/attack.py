@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import StagedEvent
-from greffier_domain.journal.entry import Sight
 from greffier_domain.notation import Amount
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import ONE_OF, Refusal
 from greffier_domain.rules import Command, Decision
-from greffier_domain.state import CharacterState
-from greffier_domain.support.names import find
-from greffier_domain.support.validation import ONE_OF
+from greffier_domain.state import CharacterState, Sight
 from greffier_domain.systems.aventures.combat import Assault, Scene, require_turn, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled, Tested
 from greffier_domain.systems.aventures.gear import require_usable
@@ -22,7 +18,7 @@ from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat, Weapon
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Name, Overt
+from greffier_domain.values import LIST_ITEMS, CharacterId, Name, Overt, find
 
 SELF_ATTACK = Refusal("self_attack", Text("Un personnage ne s’attaque pas lui-même.", "Nobody attacks themselves."))
 NO_DAMAGE_DIE = Refusal(
@@ -52,7 +48,7 @@ class AttackDeclared(StagedEvent[Scene]):
     def apply(self, scene: Scene) -> Scene:
         others = (attack for attack in scene.attacks if attack.character != self.character)
         assault = Assault(roll=self.roll, character=self.character, opponent=self.opponent)
-        return scene.but(attacks=(*others, assault)[-limits.LIST_ITEMS :])
+        return scene.but(attacks=(*others, assault)[-LIST_ITEMS:])
 
 
 class AttackRolled(D100Rolled):
@@ -126,7 +122,7 @@ class Attack(Attempt):
 def open_attacks(table: Table) -> Iterator[tuple[Assault, Blow]]:
     """The latest first. A hidden attacker's hit or miss is overt, so its memory is read without `table.memory`."""
     for assault in reversed(table.scene(Scene).attacks):
-        attacker = table.get(f"character:{assault.character}")
+        attacker = table.find_character(assault.character)
         if isinstance(attacker, CharacterState) and isinstance(attacker.memory, Memory) and attacker.memory.blow:
             yield assault, attacker.memory.blow
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from greffier_domain import limits, state
+from greffier_domain import state
 from greffier_domain.dice import Dice
 from greffier_domain.events import StagedEvent
 from greffier_domain.refusals import Refusal
@@ -10,7 +10,7 @@ from greffier_domain.rules import Command, Decision, Events, Result
 from greffier_domain.systems.aventures.sheet import Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Items, Overt, Value
+from greffier_domain.values import LIST_ITEMS, CharacterId, Items, Overt, Value
 
 NO_COMBAT = Refusal("no_combat", Text("Aucun combat n’est en cours.", "No combat is under way."))
 IN_COMBAT = Refusal(
@@ -84,7 +84,7 @@ class TurnTaken(CombatEvent):
         return combat.but(acted=self._among(combat.acted), attacked=attacked)
 
     def _among(self, characters: tuple[str, ...]) -> tuple[str, ...]:
-        return characters if self.character in characters else (*characters, self.character)[-limits.LIST_ITEMS :]
+        return characters if self.character in characters else (*characters, self.character)[-LIST_ITEMS:]
 
 
 def take_turn(table: Table, character: str, *, attack: bool = False) -> Events:
@@ -105,7 +105,7 @@ def require_turn(table: Table, character: str) -> None:
 
 def _is_standing(table: Table, character: str) -> bool:
     # Everyone sees a fighter fall, so this is no secret of a hidden sheet.
-    found = table.get(f"character:{character}")
+    found = table.find_character(character)
     return isinstance(found, state.CharacterState) and isinstance(found.sheet, Sheet) and found.sheet.condition == "ok"
 
 

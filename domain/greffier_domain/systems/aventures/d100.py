@@ -7,9 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetRoll
-from greffier_domain.journal.entry import Sight
 from greffier_domain.rules import Command, Decision, Odds, Result
-from greffier_domain.support.names import find
+from greffier_domain.state import Sight
 from greffier_domain.systems.aventures.combat import take_turn
 from greffier_domain.systems.aventures.health import require_conscious
 from greffier_domain.systems.aventures.memory import Memory, OpenRoll, sight_of
@@ -17,7 +16,7 @@ from greffier_domain.systems.aventures.sheet import Sheet, Stat
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Flag, Name, Overt, Signed
+from greffier_domain.values import CharacterId, Flag, Name, Overt, Signed, find
 
 FACES = 100
 FOCUS_BONUS = 5

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
-from greffier_domain.journal.entry import Sight
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision
+from greffier_domain.state import Sight
 from greffier_domain.systems.aventures.attack import Sequel, open_attacks
 from greffier_domain.systems.aventures.combat import Assault, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled

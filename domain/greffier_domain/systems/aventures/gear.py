@@ -6,12 +6,11 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision
-from greffier_domain.support.names import find, fold
 from greffier_domain.systems.aventures.sheet import Gear, GearState, Sheet
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Name, Positive, Reason
+from greffier_domain.values import CharacterId, Name, Positive, Reason, find, fold
 
 UNUSABLE = Refusal(
     "gear_unusable",

@@ -4,9 +4,8 @@ from collections.abc import Generator
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetEvent
+from greffier_domain.refusals import MISSING_FIELD
 from greffier_domain.rules import Command, Decision, Odds, Result
-from greffier_domain.support.names import find
-from greffier_domain.support.validation import MISSING_FIELD
 from greffier_domain.systems.aventures.combat import IN_COMBAT, Scene, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, TestRolled
 from greffier_domain.systems.aventures.health import living, undergo
@@ -15,7 +14,7 @@ from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Name, Overt
+from greffier_domain.values import CharacterId, Flag, Name, Overt, find
 
 
 class GiftUsed(SheetEvent[Sheet]):

@@ -3,7 +3,7 @@
 from typing import Self
 
 from greffier_domain import state
-from greffier_domain.journal.entry import Sight
+from greffier_domain.state import Sight
 from greffier_domain.table import Table
 from greffier_domain.values import Value
 

@@ -4,13 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from greffier_domain import limits
-from greffier_domain.refusals import Refused
-from greffier_domain.support.merge import Json
-from greffier_domain.support.names import fold
-from greffier_domain.support.validation import malformed
+from greffier_domain.refusals import Refused, malformed
 from greffier_domain.system import ForeignSheet
 from greffier_domain.text import Text
+from greffier_domain.values import NAME_CHARS, NOTE_CHARS, Json, fold
 
 BAD_ATTRIBUTE = malformed(
     "bad_roll20",
@@ -96,10 +93,10 @@ def read_roll20(document: Json) -> ForeignSheet | None:
 
     rest = theirs.left | ({"bio": character["bio"]} if character.get("bio") else {})
     notes = "\n".join(f"{key}: {value}" for key, value in rest.items())
-    sheet["notes"] = notes[: limits.NOTE_CHARS]
-    fields = [key[: limits.NAME_CHARS] for key in rest][:_FIELDS_NAMED] + ["…"] * (len(rest) > _FIELDS_NAMED)
-    values = {"name": name, "fields": fields, "limit": limits.NOTE_CHARS}
-    due = {_EXPERIMENTAL: True, _KEPT: rest, _CUT: notes[limits.NOTE_CHARS :], _GM_NOTES: character.get("gmnotes")}
+    sheet["notes"] = notes[:NOTE_CHARS]
+    fields = [key[:NAME_CHARS] for key in rest][:_FIELDS_NAMED] + ["…"] * (len(rest) > _FIELDS_NAMED)
+    values = {"name": name, "fields": fields, "limit": NOTE_CHARS}
+    due = {_EXPERIMENTAL: True, _KEPT: rest, _CUT: notes[NOTE_CHARS:], _GM_NOTES: character.get("gmnotes")}
     warnings = [Text(text.fill("fr", values), text.fill("en", values)) for text, cause in due.items() if cause]
     return ForeignSheet(name, _given(sheet), warnings)
 
@@ -141,4 +138,4 @@ def _given(fields: Json) -> Json:
 
 
 def _unreadable(name: str, value: str) -> Refused:
-    return BAD_ATTRIBUTE(name=name[: limits.NAME_CHARS], value=value[: limits.NAME_CHARS])
+    return BAD_ATTRIBUTE(name=name[:NAME_CHARS], value=value[:NAME_CHARS])

@@ -7,13 +7,12 @@ from greffier_domain import notation
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
 from greffier_domain.rules import Command, Decision, Odds
-from greffier_domain.support.names import find, require_distinct
 from greffier_domain.systems.omnivers import disposable, offers, provocation
 from greffier_domain.systems.omnivers.sheet import Disposable, Options, Sheet, Substrate
 from greffier_domain.systems.omnivers.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Flag, Items, Name, Overt, Signed, on_input
+from greffier_domain.values import CharacterId, Flag, Items, Name, Overt, Signed, find, on_input, require_distinct
 
 
 class ActionRolled(SheetRoll[Sheet]):

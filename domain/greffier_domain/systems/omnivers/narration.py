@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from greffier_domain.commands.characters import RetireCharacter
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, SheetEvent
-from greffier_domain.refusals import Refusal
-from greffier_domain.rules import Command, Decision, Events
+from greffier_domain.refusals import MISSING_FIELD, Refusal
+from greffier_domain.rules import Command, Decision, Events, retire
 from greffier_domain.state import Sheet as AnySheet
-from greffier_domain.support.validation import MISSING_FIELD
 from greffier_domain.systems.omnivers.quintessence import Intensity, Quintessence, Reaction
 from greffier_domain.systems.omnivers.sheet import Sheet, Wound
 from greffier_domain.table import Table
@@ -100,4 +98,4 @@ class Narrate(Command):
         if state.offered or (state.owner and not table.register.is_gm(state.owner)):
             raise NEVER_A_PLAYER_CHARACTER(name=state.name)
         yield NpcKilled(character=victim, reaction=reaction.id)
-        yield from RetireCharacter(character=victim).decide(table, dice)
+        yield from retire(table, victim)

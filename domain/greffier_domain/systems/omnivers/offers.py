@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
@@ -11,7 +10,7 @@ from greffier_domain.systems.omnivers.quintessence import Offer, Quintessence
 from greffier_domain.systems.omnivers.sheet import Disposable
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Overt, Reason
+from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Reason
 
 NO_OFFER = Refusal(
     "no_offer", Text("Aucun Module n’est proposé à ce personnage.", "No Module is on offer to this character.")
@@ -65,8 +64,8 @@ class OfferModule(Command):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         table.character(self.character)
-        if len({*table.shared(Quintessence).offers, self.character}) > limits.LIST_ITEMS:
-            raise LIMIT_REACHED(limit=limits.LIST_ITEMS, what=Text("Modules proposés", "Modules on offer"))
+        if len({*table.shared(Quintessence).offers, self.character}) > LIST_ITEMS:
+            raise LIMIT_REACHED(limit=LIST_ITEMS, what=Text("Modules proposés", "Modules on offer"))
         # The offer is in everyone's sight, which the note of a secret entry must not be.
         note = self.note if table.act.visibility == "public" else None
         offer = table.new_id("offer")

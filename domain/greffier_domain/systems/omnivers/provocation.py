@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from fractions import Fraction
 
-from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SharedEvent, SheetRoll
 from greffier_domain.rules import Command, Decision, Odds, Result
@@ -13,7 +12,7 @@ from greffier_domain.systems.omnivers.quintessence import TOP, Intensity, Quinte
 from greffier_domain.systems.omnivers.sheet import Disposable, Substrate
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Overt
+from greffier_domain.values import LIST_ITEMS, CharacterId, Overt
 
 
 class QuintessenceRolled(SheetRoll[AnySheet]):
@@ -39,7 +38,7 @@ class OmniversReacted(SharedEvent[Quintessence]):
 
     def apply(self, shared: Quintessence) -> Quintessence:
         reaction = Reaction(id=self.reaction, intensity=self.intensity, hint=self.hint, character=self.character)
-        return shared.but(track=0, reactions=(*shared.reactions, reaction)[-limits.LIST_ITEMS :])
+        return shared.but(track=0, reactions=(*shared.reactions, reaction)[-LIST_ITEMS:])
 
 
 class Provoked(Result):
