@@ -1,6 +1,7 @@
 """The files of the browser table, as they are served."""
 
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -39,3 +40,14 @@ def test_the_web_code_names_no_game_and_writes_no_markup():
     forbidden = re.compile("|".join([*registry.systems(), "innerHTML", "insertAdjacentHTML"]), re.IGNORECASE)
     found = {path.name: forbidden.findall(path.read_text("utf-8")) for path in WEB.rglob("*.*")}
     assert {name: words for name, words in found.items() if words} == {}
+
+
+def test_the_web_code_has_no_import_cycle():
+    relative_import = re.compile(r"""\b(?:from|import)[\s(]*["'](\.[^"']+)["']""")
+    imports = {
+        path.resolve(): {(path.parent / name).resolve() for name in relative_import.findall(path.read_text("utf-8"))}
+        for path in WEB.rglob("*.js")
+    }
+    assert imports[WEB.resolve() / "main.js"]
+    # Sorting raises an error that names the files of a cycle.
+    assert set(TopologicalSorter(imports).static_order()) == set(imports)

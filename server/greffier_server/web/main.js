@@ -9,7 +9,7 @@ import { takeFragment, tokenFor } from "./link/seats.js";
 import { loadCatalogue } from "./model/catalogue.js";
 import { showHome } from "./pages/home.js";
 import { showJoin } from "./pages/join.js";
-import { showTrouble } from "./pages/porch.js";
+import { showTrouble } from "./pages/landing.js";
 import { showTable } from "./pages/table.js";
 
 async function start() {

@@ -122,5 +122,12 @@ type Field = {
   child?(name: string): Field | undefined;
 };
 type Slot = { name: string; label: string; schema: Json; value: any; required: boolean };
-type FormContext = { game?: Game; type?: string; definitions: Json; fixed: Json };
+type FormContext = {
+  game?: Game;
+  type?: string;
+  definitions: Json;
+  fixed: Json;
+  /** Lists and objects hold fields of any kind, and importing this from them would make a cycle. */
+  fieldFor: (slot: Slot, context: FormContext) => Field;
+};
 type Option = { value: any; label: string };

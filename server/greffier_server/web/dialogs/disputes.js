@@ -11,7 +11,7 @@ import { complain } from "../kit/notices.js";
 import { send } from "../link/outbox.js";
 import { commandOf, findCommand, gameOfCommand, labelOf, shareOf } from "../model/catalogue.js";
 import { fetchEntry } from "../model/journal.js";
-import { ask, table } from "../model/table.js";
+import { ask, mayAct, mayRule, table } from "../model/table.js";
 import { consequences } from "../views/changes.js";
 import { previewing } from "./odds.js";
 
@@ -21,10 +21,17 @@ const MOST_DEPENDANTS_TOLD = 20;
 const ruleOf = (entry) => entry.rule ?? entry.command.type;
 
 /** The ways to amend an entry. @param {Entry} entry */
-export function amendments(entry) {
+function amendments(entry) {
   if (entry.status !== "standing" || !findCommand(entry.command.type)?.undoable) return [];
   const isPlay = (gameOfCommand(ruleOf(entry)) || entry.dice.length) && entry.command.type !== "request.conclude";
   return [isPlay && "correct", entry.dice.length && "reroll", "undo"].filter((type) => typeof type === "string");
+}
+
+/** @param {Entry} entry @returns {string[]} */
+export function disputesOf(entry) {
+  const isContested = Object.values(table.live.contests).some((contest) => contest.entry === entry.seq);
+  if (mayRule()) return [...(isContested ? ["uphold"] : []), ...amendments(entry)];
+  return mayAct() && entry.status === "standing" && findCommand(entry.command.type)?.undoable ? ["contest"] : [];
 }
 
 /** @param {string} type @param {Entry} entry */

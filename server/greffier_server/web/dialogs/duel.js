@@ -12,7 +12,7 @@ import { gameOf } from "../model/catalogue.js";
 import { ask, controls, duelTitle, isGm, owns, shown, table, watch } from "../model/table.js";
 import { drawParts } from "../screen/parts.js";
 import { scopeOf } from "../screen/scope.js";
-import { fighters } from "../views/duels.js";
+import { fighters } from "../views/fighters.js";
 import { promptsFor } from "../views/prompts.js";
 import { copyButtons, copyExtract, permalink } from "./sharing.js";
 

@@ -3,19 +3,12 @@
 import { openDialog } from "../kit/dialog.js";
 import { button, h } from "../kit/dom.js";
 import { dayOf, say, t, timeOf, typeset } from "../kit/language.js";
-import { commandOf, findCommand } from "../model/catalogue.js";
-import { mayAct, mayRule, table } from "../model/table.js";
+import { commandOf } from "../model/catalogue.js";
+import { mayRule } from "../model/table.js";
 import { sendAtOnce } from "./command.js";
-import { amendments, openDispute } from "./disputes.js";
+import { disputesOf, openDispute } from "./disputes.js";
 import { openDuel } from "./duel.js";
 import { copyButtons, onlyEntry, permalink } from "./sharing.js";
-
-/** @param {Entry} entry @returns {string[]} */
-export function disputesOf(entry) {
-  const isContested = Object.values(table.live.contests).some((contest) => contest.entry === entry.seq);
-  if (mayRule()) return [...(isContested ? ["uphold"] : []), ...amendments(entry)];
-  return mayAct() && entry.status === "standing" && findCommand(entry.command.type)?.undoable ? ["contest"] : [];
-}
 
 /** @param {Entry} entry */
 export function openEntry(entry) {

@@ -4,7 +4,8 @@ import { h } from "../kit/dom.js";
 import { say, t } from "../kit/language.js";
 import { catalogue } from "../model/catalogue.js";
 import { textField } from "./inputs.js";
-import { schemaField, titled } from "./schema.js";
+import { titled } from "./objects.js";
+import { schemaField } from "./schema.js";
 
 /** @param {State["campaign"]} campaign Its games cannot be taken away. */
 export function campaignFields(campaign) {

@@ -5,7 +5,7 @@ import { icon, iconButton } from "../kit/icons.js";
 import { t } from "../kit/language.js";
 import { labelOf } from "../model/catalogue.js";
 import { cast } from "../model/table.js";
-import { fieldFor, objectField, plain, titled } from "./schema.js";
+import { objectField, plain, titled } from "./objects.js";
 
 /** @param {Slot} slot @param {FormContext} context @returns {Field} */
 export function listField({ name, label, schema, value = [] }, context) {
@@ -20,7 +20,10 @@ export function listField({ name, label, schema, value = [] }, context) {
   function add(item = suggestion()) {
     const field = items.properties
       ? objectField(items, item ?? {}, context)
-      : fieldFor({ name, label: `${label} ${rows.length + 1}`, schema: items, value: item, required: true }, context);
+      : context.fieldFor(
+          { name, label: `${label} ${rows.length + 1}`, schema: items, value: item, required: true },
+          context,
+        );
     const remove = () => {
       rows = rows.filter((other) => other !== field);
       row.remove();

@@ -1,11 +1,9 @@
 // A form's controls from a JSON Schema, so that any command or sheet of any game has one.
 
-import { h } from "../kit/dom.js";
-import { equal } from "../kit/json.js";
-import { labelOf } from "../model/catalogue.js";
 import { optionsFor } from "./choices.js";
 import { listField, mapField } from "./collections.js";
 import { flagField, numberField, textField } from "./inputs.js";
+import { objectField, plain, titled } from "./objects.js";
 import { manyField, oneField } from "./pickers.js";
 
 /**
@@ -16,23 +14,15 @@ import { manyField, oneField } from "./pickers.js";
  */
 export function schemaField(schema, value, { game, type, fixed = {}, only = () => true }) {
   const wanted = Object.entries(schema.properties ?? {}).filter(([name]) => fixed[name] === undefined && only(name));
-  const context = { game, type, fixed, definitions: schema.$defs ?? {} };
+  const context = { game, type, fixed, definitions: schema.$defs ?? {}, fieldFor };
   const field = objectField({ ...schema, properties: Object.fromEntries(wanted) }, value, context);
   field.node.addEventListener("input", () => field.refresh?.({}));
   field.refresh?.({});
   return field;
 }
 
-/** Without its reference or its null. @param {Json} schema @param {FormContext} context @returns {Json} */
-export function plain(schema, context) {
-  const { $ref, anyOf, ...rest } = schema;
-  if ($ref) return plain({ ...context.definitions[$ref.split("/").at(-1)], ...rest }, context);
-  const kinds = anyOf?.filter((/** @type {Json} */ kind) => kind.type !== "null") ?? [];
-  return kinds.length === 1 ? plain({ ...kinds[0], ...rest }, context) : schema;
-}
-
 /** @param {Slot} slot @param {FormContext} context @returns {Field} */
-export function fieldFor(slot, context) {
+function fieldFor(slot, context) {
   const { schema } = slot;
   const isList = schema.type === "array";
   const source = optionsFor({ ...slot, schema: isList ? plain(schema.items, context) : schema }, context);
@@ -44,48 +34,4 @@ export function fieldFor(slot, context) {
   if (schema.type === "object") return mapField(slot, context);
   if (schema.type === "boolean") return flagField(slot);
   return schema.type === "integer" ? numberField(slot) : textField(slot);
-}
-
-/** @param {string} label @param {Field} field @returns {Field} */
-export function titled(label, field) {
-  return { ...field, node: h("fieldset.wide", {}, h("legend", {}, label), field.node) };
-}
-
-/** Who acts comes first, then what is required; long texts and switches come last. @param {Slot} slot */
-function rank({ name, schema, required }) {
-  if (name === "character" && required) return 0;
-  return required ? 1 : schema.type === "boolean" ? 4 : name === "notes" ? 3 : 2;
-}
-
-/** @param {Json} schema @param {Json} value @param {FormContext} context @returns {Field} */
-export function objectField(schema, value, context) {
-  /** @type {Slot[]} */
-  const slots = Object.entries(schema.properties).map(([name, described]) => {
-    const inner = plain(described, context);
-    const [label, required] = [inner.label ?? labelOf(name, context.game), schema.required?.includes(name)];
-    return { name, label, schema: inner, value: value[name] ?? inner.default ?? undefined, required };
-  });
-  const fields = new Map(slots.sort((a, b) => rank(a) - rank(b)).map((slot) => [slot.name, fieldFor(slot, context)]));
-
-  function read() {
-    const given = slots.map((slot) => ({ slot, found: fields.get(slot.name)?.read() }));
-    // A default stays unsaid: a GM's request leaves to the player only the choices that it does not name.
-    const said = given.filter(
-      ({ slot, found }) => found !== undefined && (!context.type || !equal(found, slot.schema.default)),
-    );
-    return Object.fromEntries(said.map(({ slot, found }) => [slot.name, found]));
-  }
-
-  return {
-    node: h(
-      "div.fields",
-      {},
-      [...fields.values()].map((field) => field.node),
-    ),
-    read,
-    child: (name) => fields.get(name),
-    refresh(outer) {
-      for (const field of fields.values()) field.refresh?.({ ...context.fixed, ...outer, ...read() });
-    },
-  };
 }

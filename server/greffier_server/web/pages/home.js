@@ -9,12 +9,12 @@ import { tab } from "../kit/storage.js";
 import { Problem, api, tableUrl } from "../link/http.js";
 import { seats } from "../link/seats.js";
 import { gameOf, word } from "../model/catalogue.js";
-import { showPorch } from "./porch.js";
+import { showLanding } from "./landing.js";
 
 export async function showHome() {
   const key = tab.get("admin");
   const listing = key && (await api("campaigns", { token: key }).catch((problem) => problem));
-  showPorch(
+  showLanding(
     "Greffier",
     t(
       "Il tient les fiches, lance les dés et n’oublie rien.",

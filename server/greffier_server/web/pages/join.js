@@ -8,7 +8,7 @@ import { tab } from "../kit/storage.js";
 import { api, campaignId, randomId, tableUrl } from "../link/http.js";
 import { forgetInvite, inviteFor, seats } from "../link/seats.js";
 import { gameOf, word } from "../model/catalogue.js";
-import { showPorch } from "./porch.js";
+import { showLanding } from "./landing.js";
 
 export async function showJoin() {
   const invite = inviteFor(campaignId);
@@ -44,7 +44,7 @@ export async function showJoin() {
 
   const known = seats().filter((seat) => seat.campaign === campaignId);
   const returns = known.map(({ name, token }) => h("a.button", { href: tableUrl(campaignId, { token }) }, name));
-  showPorch(
+  showLanding(
     title,
     systems.map((/** @type {string} */ key) => say(gameOf(key).title)).join(" · "),
     known.length > 0 && panel(t("Reprendre votre place", "Back to your seat"), h("div.inline", {}, returns)),

@@ -12,7 +12,7 @@ import { follow } from "../link/socket.js";
 import { forget, journal, record, showLatest } from "../model/journal.js";
 import { ask, changed, table, watch } from "../model/table.js";
 import { mountShell } from "../views/shell.js";
-import { showTrouble } from "./porch.js";
+import { showTrouble } from "./landing.js";
 
 /** @param {string} token @param {URLSearchParams} fragment */
 export async function showTable(token, fragment) {

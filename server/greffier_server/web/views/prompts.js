@@ -1,8 +1,7 @@
 // What waits for the viewer: the GM's requests, their turn in a duel, and for a GM the contests.
 
 import { openAnswer, sendAtOnce } from "../dialogs/command.js";
-import { openDispute } from "../dialogs/disputes.js";
-import { disputesOf } from "../dialogs/entry.js";
+import { disputesOf, openDispute } from "../dialogs/disputes.js";
 import { withChance } from "../dialogs/odds.js";
 import { button, h } from "../kit/dom.js";
 import { say, t } from "../kit/language.js";

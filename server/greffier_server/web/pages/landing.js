@@ -8,10 +8,10 @@ import { root } from "../link/http.js";
 import { masthead } from "../views/masthead.js";
 
 /** @param {string} title @param {string} motto @param {Child[]} children */
-export function showPorch(title, motto, ...children) {
+export function showLanding(title, motto, ...children) {
   const page = /** @type {HTMLElement} */ (document.getElementById("page"));
   const dice = h("div.dice", { "aria-hidden": true }, die(6, 5), die(12, 12), die(20, 20), die(10, 7), die(8, 3));
-  page.className = "porch";
+  page.className = "landing";
   document.title = title;
   fill(
     page,
@@ -29,7 +29,7 @@ export function showTrouble(error) {
     button(t("Réessayer", "Try again"), () => location.reload(), "primary"),
     h("a.button", { href: root }, t("Accueil", "Home")),
   );
-  showPorch(
+  showLanding(
     "Greffier",
     "",
     panel(t("La porte est close", "The door is shut"), h("p", { role: "alert" }, error.message), ways),

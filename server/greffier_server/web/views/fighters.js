@@ -1,0 +1,30 @@
+// The two fighters of a duel face to face, and whose turn it is.
+
+import { h } from "../kit/dom.js";
+import { t } from "../kit/language.js";
+import { gameOf, word } from "../model/catalogue.js";
+import { nameOf } from "../model/table.js";
+import { drawParts } from "../screen/parts.js";
+import { scopeOf } from "../screen/scope.js";
+
+/** @param {Duel} duel */
+export function duelStatus({ system, status, turn, expects, winner }) {
+  if (winner) return t(`${nameOf(winner)} l’emporte`, `${nameOf(winner)} wins`);
+  if (status === "ended" || !turn) return t("Duel terminé", "The duel is over");
+  const move = expects ? ` (${word(expects, gameOf(system)).toLowerCase()})` : "";
+  return t(`À ${nameOf(turn)} de jouer${move}`, `${nameOf(turn)} to move${move}`);
+}
+
+/** @param {string} id @param {Duel} duel */
+export function fighters(id, duel) {
+  const game = gameOf(duel.system);
+  const sides = duel.characters.map((character) =>
+    h(
+      `div.fighter.${character === (duel.winner ?? duel.turn) ? "to-move" : ""}`,
+      {},
+      h("h3", {}, nameOf(character)),
+      drawParts(game.screen.fighter, scopeOf(game, character, { duel, duel_id: id })),
+    ),
+  );
+  return [h("div.fighters", {}, sides), h("p.turn", {}, duelStatus(duel))];
+}
