@@ -90,8 +90,26 @@ class Sheet(state.Sheet):
     past: NamedItems[Rated] = ()
 
     def cautions(self) -> Iterator[state.Caution]:
-        yield from creation.broken_budgets(self)
-        yield from creation.loose_ends(self)
+        yield from creation.broken_budgets(
+            gifts=self.full_gifts,
+            vertus=self.full_vertus,
+            specialties=len(self.specialties),
+            assets=[asset.level for asset in self.assets],
+            past=[event.level for event in self.past],
+            oaths=len(self.oaths),
+            age=self.age,
+        )
+        yield from self._loose_ends()
+
+    def _loose_ends(self) -> Iterator[state.Caution]:
+        """Specialties and oaths that no roll could use."""
+        gifts, vertus = {fold(gift) for gift in self.gifts}, {fold(vertu) for vertu in self.vertus}
+        loose = [
+            (specialty.name, specialty.gift) for specialty in self.specialties if fold(specialty.gift) not in gifts
+        ]
+        loose += [(oath.name, oath.vertu) for oath in self.oaths if fold(oath.vertu) not in vertus]
+        for name, missing in loose:
+            yield state.Caution(code="loose_end", values={"name": name, "missing": missing})
 
     def gift(self, name: str, *, at_least: int = 0) -> str:
         """The sheet's spelling of a Gift, which must have that many levels left."""
