@@ -1,6 +1,6 @@
 """The pages behind permalinks: one roll with its proof and its neighbours, or one duel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -10,8 +10,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.text import Language, Text
 from greffier_projections.reports import page
 from greffier_projections.reports.log import Line
-from greffier_projections.reports.page import html, joined
-from greffier_projections.reports.report import RECEIPT, Permalinks, day, duel_title, receipt
+from greffier_projections.reports.report import Permalinks, duel_title
 
 _LOCAL_TIME = (
     'for (const time of document.querySelectorAll("time")) time.textContent = new Date(time.dateTime)'
@@ -19,27 +18,34 @@ _LOCAL_TIME = (
 )
 POLICY = f"{page.policy(_LOCAL_TIME)}; frame-ancestors 'none'"
 
+_WORDS = {
+    "STANDS": Text("Cette entrée est toujours en vigueur.", "This entry still stands."),
+    "STRUCK": Text("Cette entrée ne compte plus.", "This entry no longer counts."),
+    "PROOF": Text("La preuve", "The proof"),
+    "SEEDED": Text(
+        "Le serveur s’était engagé sur une graine avant le jet : l’empreinte en est le SHA-256. Les dés qu’il a tirés "
+        "découlent de cette graine, de la campagne et de la commande, et chacun peut les recalculer.",
+        "The server committed to a seed before the roll: the commitment is its SHA-256. The dice that it drew follow "
+        "from that seed, the campaign and the command, and anyone can work them out again.",
+    ),
+    "UNPROVEN": Text(
+        "Des dés ont été saisis à la main : Greffier les a notés, mais ne peut pas s’en porter garant.",
+        "Dice were entered by hand: Greffier wrote them down, but cannot vouch for them.",
+    ),
+    "DICE": Text("Dés", "Dice"),
+    "SEED": Text("Graine", "Seed"),
+    "COMMITMENT": Text("Empreinte", "Commitment"),
+    "CAMPAIGN": Text("Campagne", "Campaign"),
+    "COMMAND": Text("Commande", "Command"),
+    "NEIGHBOURS": Text("{member} : les jets voisins", "{member}’s neighbouring rolls"),
+    "EARLIER": Text("Entrées précédentes", "Earlier entries"),
+    "TO_TABLE": Text("Ouvrir la table", "Open the table"),
+}
 _ENTRY = Text("{rolled:Jet|Entrée} n° {seq}", "{rolled:Roll|Entry} {seq}")
-_STANDS = Text("Cette entrée est toujours en vigueur.", "This entry still stands.")
-_STRUCK = Text("Cette entrée ne compte plus.", "This entry no longer counts.")
-_PROOF = Text("La preuve", "The proof")
-_SEEDED = Text(
-    "Le serveur s’était engagé sur une graine avant le jet : l’empreinte en est le SHA-256. Les dés qu’il a tirés "
-    "découlent de cette graine, de la campagne et de la commande, et chacun peut les recalculer.",
-    "The server committed to a seed before the roll: the commitment is its SHA-256. The dice that it drew follow "
-    "from that seed, the campaign and the command, and anyone can work them out again.",
-)
-_UNPROVEN = Text(
-    "Des dés ont été saisis à la main : Greffier les a notés, mais ne peut pas s’en porter garant.",
-    "Dice were entered by hand: Greffier wrote them down, but cannot vouch for them.",
-)
-_DICE, _SEED, _COMMITMENT = Text("Dés", "Dice"), Text("Graine", "Seed"), Text("Empreinte", "Commitment")
-_CAMPAIGN, _COMMAND = Text("Campagne", "Campaign"), Text("Commande", "Command")
 _DIE = Text(
     "d{sides} : {face}[{entered:?}, saisi à la main][, repris de la n° {from_seq}]",
     "d{sides}: {face}[{entered:?}, entered by hand][, kept from entry {from_seq}]",
 )
-_NEIGHBOURS = Text("{member} : les jets voisins", "{member}’s neighbouring rolls")
 _SEARCHED = Text(
     "[{alone:?}Aucun autre jet public][{others:?}Tous ses jets publics] de l’entrée n° {first} à la n° {last}."
     "[{hidden:?} On y compte aussi {hidden} {hidden:entrée cachée|entrées cachées}, tous membres confondus.]",
@@ -52,9 +58,6 @@ _DUEL_STATUS = {
     "ended": Text("Duel terminé[ : {name} l’emporte].", "The duel is over[: {name} wins]."),
     "undone": Text("Ce duel a été annulé.", "This duel was undone."),
 }
-_EARLIER = Text("Entrées précédentes", "Earlier entries")
-_TO_TABLE = Text("Ouvrir la table", "Open the table")
-_OTHER_LANGUAGE = Text('<a href="?lang=en" lang="en">English</a>', '<a href="?lang=fr" lang="fr">Français</a>')
 _NOTHING_HERE = Text("Rien à lire ici", "Nothing to read here")
 
 
@@ -85,70 +88,29 @@ class PermalinkPages:
     permalinks: Permalinks
 
     def roll(self, entry: Entry, around: Neighbourhood) -> str:
-        language = self.language
-        line = next(line for line in around.lines if line.seq == entry.seq)
-        status = ("failure", _STRUCK[language]) if line.fate else ("neutral", _STANDS[language])
-        body = [html('<div class="card">{}<p class="status {}">{}</p></div>', self._entry(line), *status)]
-        body += self._proof(entry, line)
-        if entry.dice:
-            body += self._neighbours(entry, around)
-        title = _ENTRY.fill(language, {"seq": entry.seq, "rolled": bool(entry.dice)})
-        return self._page(title, *body)
+        others = len(around.lines) > 1
+        stretch = {"first": around.first, "last": around.last, "hidden": around.hidden}
+        return self._page(
+            "roll.html",
+            _ENTRY.fill(self.language, {"seq": entry.seq, "rolled": bool(entry.dice)}),
+            campaign=self.campaign,
+            entry=entry,
+            line=next(line for line in around.lines if line.seq == entry.seq),
+            dice=" · ".join(map(self._die, entry.dice)),
+            searched=_SEARCHED.fill(self.language, {**stretch, "others": others, "alone": not others}),
+            neighbours=around.lines if others else (),
+        )
 
     def duel(self, duel: DuelSummary, lines: Sequence[Line], *, more: bool) -> str:
         status = _DUEL_STATUS[duel.status].fill(self.language, {"name": duel.name})
-        earlier = html('<p><a href="?before={}">{}</a></p>', lines[0].seq, _EARLIER[self.language])
-        return self._page(
-            duel_title(duel.fighters, self.language),
-            html('<div class="card"><p class="status">{}</p></div>{}', status, earlier if more else ""),
-            *map(self._entry, lines),
-            html('<p class="aside">{} <code>{}</code></p>', RECEIPT[self.language], receipt(lines[-1])),
-        )
+        return self._page("duel.html", duel_title(duel.fighters, self.language), status=status, lines=lines, more=more)
 
     def refusal(self, detail: str) -> str:
-        return self._page(_NOTHING_HERE[self.language], html("<p>{}</p>", detail))
+        return self._page("permalink.html", _NOTHING_HERE[self.language], detail=detail)
 
-    def _page(self, title: str, *body: Markup) -> str:
-        head = html('<meta name="robots" content="noindex"><meta property="og:title" content="{}">', title)
-        footer = html(
-            '<footer><nav><a href="{}">{}</a> {}</nav></footer><script>{}</script>',
-            *(self.permalinks.table, _TO_TABLE[self.language]),
-            *(Markup(_OTHER_LANGUAGE[self.language]), Markup(_LOCAL_TIME)),
-        )
-        return joined(page.opening(self.language, self.name, title, head), *body, footer, page.CLOSING)
-
-    def _entry(self, line: Line) -> Markup:
-        assert line.at, "A permalink lists public entries only."
-        time = html(
-            '<time datetime="{}">{}</time>', line.at.isoformat(), f"{line.at:%H:%M}, {day(line.at, self.language)}"
-        )
-        fate_link = self.permalinks.entry(line.undone_by) if line.undone_by else None
-        return page.entry(line, self.language, time, self.permalinks.entry(line.seq), fate_link)
-
-    def _proof(self, entry: Entry, line: Line) -> Iterator[Markup]:
-        language = self.language
-        yield html("<h2>{}</h2>", (_PROOF if entry.proof else RECEIPT)[language])
-        if any(die.source == "entered" for die in entry.dice):
-            yield html('<p class="caution">{}</p>', _UNPROVEN[language])
-        records = {}
-        if entry.proof:
-            yield html('<p class="aside">{}</p>', _SEEDED[language])
-            records = {_COMMITMENT: entry.proof.commitment, _SEED: entry.proof.seed}
-            records |= {_CAMPAIGN: self.campaign, _COMMAND: entry.command.id}
-        dice = " · ".join(map(self._die, entry.dice))
-        yield html('<div class="card"><dl>{}', dice and html("<dt>{}</dt><dd>{}</dd>", _DICE[language], dice))
-        for label, value in {**records, RECEIPT: receipt(line)}.items():
-            yield html("<dt>{}</dt><dd><code>{}</code></dd>", label[language], value)
-        yield html("</dl></div>")
+    def _page(self, template: str, title: str, **values: object) -> str:
+        frame = {"language": self.language, "above": self.name, "title": title, "permalinks": self.permalinks}
+        return page.TEMPLATES.get_template(template).render(_WORDS, LOCAL_TIME=Markup(_LOCAL_TIME), **frame, **values)
 
     def _die(self, die: Die) -> str:
         return _DIE.fill(self.language, {**die.dump(), "entered": die.source == "entered"})
-
-    def _neighbours(self, entry: Entry, around: Neighbourhood) -> Iterator[Markup]:
-        others = len(around.lines) > 1
-        stretch = {"first": around.first, "last": around.last, "hidden": around.hidden}
-        yield html("<h2>{}</h2>", _NEIGHBOURS.fill(self.language, {"member": entry.names[entry.member]}))
-        searched = _SEARCHED.fill(self.language, {**stretch, "others": others, "alone": not others})
-        yield html('<p class="aside">{}</p>', searched)
-        for line in around.lines if others else ():
-            yield html('<div class="{}">{}</div>', "this" if line.seq == entry.seq else "other", self._entry(line))
