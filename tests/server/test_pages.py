@@ -30,7 +30,17 @@ def test_an_unchanged_file_is_not_sent_twice(sqlite_server):
     assert [reply.status_code for reply in replies] == [304, 200]
 
 
-@pytest.mark.parametrize("name", ["nothing.js", "types.d.ts", "..%2Fapp.py", "css"])
+@pytest.mark.parametrize(
+    ("condition", "status"), [("W/{}", 304), ('"other", W/{}', 304), ("*", 304), ('W/"other"', 200)]
+)
+def test_if_none_match_compares_weakly_and_the_reply_keeps_its_headers(sqlite_server, condition, status):
+    first = sqlite_server.http.get("/static/main.js").headers
+    reply = sqlite_server.http.get("/static/main.js", headers={"If-None-Match": condition.format(first["etag"])})
+    kept = ("etag", "cache-control", "content-security-policy", "x-content-type-options")
+    assert (reply.status_code, [reply.headers[name] for name in kept]) == (status, [first[name] for name in kept])
+
+
+@pytest.mark.parametrize("name", ["nothing.js", "index.html", "types.d.ts", "..%2Fapp.py", "css"])
 def test_nothing_else_is_served(sqlite_server, name):
     reply = sqlite_server.http.get(f"/static/{name}")
     assert (reply.status_code, reply.json()["code"]) == (404, "not_found")

@@ -1,12 +1,13 @@
 """The browser table: one page, and the files of `web/` that it loads."""
 
-import hashlib
-from dataclasses import dataclass
+import mimetypes
 from functools import cache
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from jinja2 import Environment, FileSystemLoader
 
 from greffier_domain import limits
 from greffier_server.api.context import CampaignId
@@ -15,8 +16,10 @@ from greffier_server.protocol.problems import NOT_FOUND
 router = APIRouter(tags=["Browser table"])
 
 WEB = Path(__file__).parents[1] / "web"
-# Not `mimetypes`, which on Windows reads a registry that often calls scripts plain text.
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+# On Windows `mimetypes` reads a registry that often calls scripts plain text, and a browser would not run them.
+for _suffix, _media_type in _MEDIA_TYPES.items():
+    mimetypes.add_type(_media_type, _suffix)
 _POLICY = (
     "default-src 'none'",
     "script-src 'self'",
@@ -37,30 +40,16 @@ _HEADERS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Asset:
-    content: bytes
-    media_type: str
-    etag: str
-
-    @classmethod
-    def read(cls, path: Path) -> "Asset":
-        content = path.read_bytes()
-        return cls(content, _MEDIA_TYPES[path.suffix], f'"{hashlib.sha256(content).hexdigest()[:32]}"')
-
-
-@cache
-def _assets() -> dict[str, Asset]:
-    paths = sorted(path for path in WEB.rglob("*") if path.suffix in _MEDIA_TYPES)
-    return {path.relative_to(WEB).as_posix(): Asset.read(path) for path in paths}
+_FILES = StaticFiles(directory=WEB)
+_NAMES = sorted(path.relative_to(WEB).as_posix() for path in WEB.rglob("*") if path.suffix in _MEDIA_TYPES)
 
 
 @cache
 def _page(root: str) -> str:
-    """Links are relative, for a proxy with a prefix. Preloads spare a round trip for each level of imports."""
-    modules = (name for name in _assets() if name.endswith(".js"))
-    preloads = "".join(f'<link rel="modulepreload" href="{root}/static/{name}" />' for name in modules)
-    return (WEB / "index.html").read_text("utf-8").replace("{root}", root).replace("<!--preloads-->", preloads)
+    """Links are relative, for a proxy with a prefix."""
+    templates = Environment(loader=FileSystemLoader(WEB), autoescape=True)
+    modules = [name for name in _NAMES if name.endswith(".js")]
+    return templates.get_template("index.html").render(root=root, modules=modules)
 
 
 @router.get("/", response_class=HTMLResponse)
@@ -82,10 +71,8 @@ def table(campaign: CampaignId) -> Response:
 )
 async def static(request: Request, name: str) -> Response:
     """A script, a style sheet or an image of the page."""
-    asset = _assets().get(name)
-    if asset is None:
+    if name not in _NAMES:
         raise NOT_FOUND(what=name[: limits.NAME_CHARS])
-    headers = {**_HEADERS, "ETag": asset.etag}
-    if request.headers.get("if-none-match") == asset.etag:
-        return Response(status_code=304, headers=headers)
-    return Response(asset.content, headers=headers, media_type=asset.media_type)
+    response = await _FILES.get_response(name, request.scope)
+    response.headers.update(_HEADERS)
+    return response
