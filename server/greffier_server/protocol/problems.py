@@ -2,6 +2,8 @@
 
 from http import HTTPStatus
 
+from werkzeug.http import parse_accept_header
+
 from greffier_domain.refusals import Kind, Refusal, Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
@@ -92,6 +94,7 @@ _STATUS: dict[Kind, HTTPStatus] = {
     "too_fast": HTTPStatus(429),
     "away": HTTPStatus(503),
 }
+_LANGUAGES: dict[str, Language] = {"fr": "fr", "en": "en"}
 _EXTENSIONS = ("drop", "commitment")
 
 
@@ -105,11 +108,10 @@ def problem(refused: Refused, language: Language) -> Json:
 
 
 def preferred_language(*wishes: str | None) -> Language | None:
-    """The first of French and English in a `lang` parameter or an Accept-Language header."""
+    """French or English, from the first `lang` parameter or Accept-Language header that asks for either."""
     for wish in wishes:
-        for tag in (wish or "").lower().split(","):
-            if tag.strip().startswith("fr"):
-                return "fr"
-            if tag.strip().startswith("en"):
-                return "en"
+        # Werkzeug sorts by weight. Its `best_match` would prefer an exact "en" to a heavier "fr-CA".
+        for tag, weight in parse_accept_header(wish):
+            if weight and (language := _LANGUAGES.get(tag[:2].lower())):
+                return language
     return None
