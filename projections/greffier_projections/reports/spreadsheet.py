@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 
+from greffier_projections.reports.formula_guard import guarded
 from greffier_projections.reports.log import Line, Throw
 from greffier_projections.reports.markup import plain
 from greffier_projections.reports.report import Report
@@ -13,8 +14,6 @@ COLUMNS = (
     *("seq", "time", "author", "character", "test", "dice", "threshold", "verdict", "effects"),
     *("labels", "status", "fate", "drawn", "kind", "field", "before", "after"),
 )
-# A French spreadsheet splits rows at semicolons, so a cell may also begin after one.
-_FORMULA = re.compile(r'(?:^|(?<=;))(?="*[=+\-@＝＋－＠])')
 _NUMBER = re.compile(r"-?[0-9]+")
 _BYTE_ORDER_MARK = "\ufeff"
 """Without it Excel does not read the file as UTF-8."""
@@ -74,4 +73,4 @@ def _row(cells: Mapping[str, object]) -> str:
 
 
 def _inert(cell: str) -> str:
-    return cell if _NUMBER.fullmatch(cell) else _FORMULA.sub("'", cell)
+    return cell if _NUMBER.fullmatch(cell) else guarded(cell)

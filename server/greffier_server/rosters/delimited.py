@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from greffier_domain.text import Language
+from greffier_projections.reports.formula_guard import guarded, unguarded
 from greffier_server.rosters.grid import Row, tidy
 from greffier_server.rosters.problems import BAD_ENCODING, BAD_QUOTES, OTHER_FORMAT
 
@@ -22,7 +23,6 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
 }
 _UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]")
-_FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
 
 def decode(raw: bytes) -> str:
@@ -58,7 +58,7 @@ def read_rows(text: str, separator: str) -> Iterator[Row]:
         except csv.Error:
             yield Row(number, {0: BAD_QUOTES})
             continue
-        cells = {at: found for at, cell in enumerate(record, 1) if cell and (found := _restored(tidy(cell)))}
+        cells = {at: found for at, cell in enumerate(record, 1) if cell and (found := unguarded(tidy(cell)))}
         if cells:
             yield Row(number, dict(cells))
 
@@ -67,12 +67,5 @@ def write_csv(rows: Iterable[Sequence[str | int]], language: Language) -> bytes:
     """With the mark and the separator that Excel expects in that language."""
     out = io.StringIO()
     writer = csv.writer(out, delimiter=";" if language == "fr" else ",", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
+    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return out.getvalue().encode("utf-8-sig")
-
-
-def _restored(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running the cell."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -97,3 +97,11 @@ def test_an_export_holds_no_formula(text):
     assert (row[0], row[-1]) == (f"'{text}", f"'{text}")
     _, cells = load_workbook(io.BytesIO(write_roster(characters, game, "xlsx", "en"))).active.rows
     assert [(cell.value, cell.data_type) for cell in (cells[0], cells[-1])] == [(text, "s")] * 2
+
+
+def test_an_english_export_holds_no_formula_for_a_french_spreadsheet(read):
+    game = registry.system("aventures")
+    character = checked(game, {**BASE, "name": "Bob", "notes": "a;=1+1;'=2"})
+    exported = write_roster([character], game, "csv", "en")
+    _, row = csv.reader(io.StringIO(exported.decode("utf-8-sig")), delimiter=";")
+    assert (row[-2:], read(exported, game.key)[0]) == (["'=1+1", "''=2\""], {"Bob": character.sheet})
