@@ -1,50 +1,29 @@
 """CSV as spreadsheets save it, in and out."""
 
-import codecs
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+
+import bytesense
 
 from greffier_domain.text import Language
 from greffier_projections.reports.formula_guard import guarded, unguarded
 from greffier_server.rosters.grid import Row, tidy
-from greffier_server.rosters.problems import BAD_ENCODING, BAD_QUOTES, OTHER_FORMAT
+from greffier_server.rosters.problems import BAD_QUOTES, OTHER_FORMAT
 
 SEPARATORS = ",;\t|"
 
-# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]")
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850"]
+_DOS_END_OF_FILE = "\x1a"
 
 
 def decode(raw: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS.items() if raw.startswith(mark)), None)
-    if encoding is None and b"\0" in raw[:16]:
-        encoding = "utf-16-le" if raw[1::2].count(0) > raw[::2].count(0) else "utf-16-be"
-    try:
-        text = raw.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding or _UTF8_ACCENT.search(raw):
-            raise BAD_ENCODING(row=raw.count(b"\n", 0, error.start) + 1) from None
-        text = _windows_text(raw)
-    if "\0" in text:
+    # A short roster has too few accents to tell the code pages apart, so the commonest is taken whenever it fits.
+    encoding = bytesense.from_bytes(raw, cp_isolation=_ENCODINGS, encoding_hint="cp1252").encoding
+    if encoding is None or "\0" in (text := raw.decode(encoding)):
         raise OTHER_FORMAT()
-    return text.rstrip("\x1a")
-
-
-def _windows_text(raw: bytes) -> str:
-    try:
-        return raw.decode("cp1252")
-    except UnicodeDecodeError as error:
-        raise BAD_ENCODING(row=raw.count(b"\n", 0, error.start) + 1) from None
+    return text.rstrip(_DOS_END_OF_FILE)
 
 
 def read_rows(text: str, separator: str) -> Iterator[Row]:

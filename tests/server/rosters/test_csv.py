@@ -19,6 +19,9 @@ AS_SAVED = {
     "tabs": CLEAN.replace(",", "\t"),
     "a sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     **{name: CLEAN.encode(name) for name in ("cp1252", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")},
+    "big-endian UTF-16": f"\ufeff{CLEAN}".encode("utf-16-be"),
+    "big-endian UTF-32": f"\ufeff{CLEAN}".encode("utf-32-be"),
+    "a DOS end of file": f"{CLEAN}\x1a".encode("cp1252"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "Windows lines": CLEAN.replace("\n", "\r\n"),
     "old Mac lines": CLEAN.replace("\n", "\r"),
@@ -32,6 +35,7 @@ AS_SAVED = {
     "empty rows and columns": "\n,,,\n," + CLEAN.replace("\n", ",,\n\n,,,\n,"),
     "a repeated header": CLEAN.replace("Bob", HEADER + "Bob"),
 }
+DAMAGED = "This file is damaged, protected by a password or in another format. Save it as xlsx or CSV."
 REFUSED = {
     CLEAN.replace("1200", "1.200"): "Row 2, column F (PV): must be a whole number, with no separator, not “1.200”.",
     CLEAN.replace("60", "0.6"): "Row 2, column B (Habileté): must be a whole number, with no separator, not “0.6”.",
@@ -46,7 +50,7 @@ REFUSED = {
     CLEAN.replace("PV", "PV,habilete"): "Row 1, column G (habilete): this column repeats column B.",
     "Al,1,2,3,4,5\n" + CLEAN: "Row 1: this character is above the header (row 2).",
     HEADER.encode() + ROWS.encode("cp1252"): (
-        "Row 2: the text is cut short or mixes two encodings. Save the file as UTF-8."
+        "Row 1: the column “Habileté” is missing. Is “HabiletÃ©” a misspelling of it?"
     ),
     ROWS: (
         "None of the first 50 rows is a header for L’Aube des Ténèbres. "
@@ -55,13 +59,30 @@ REFUSED = {
     CLEAN.replace("PV", "PV" + ",x" * 195): "The file is over the limit of 200 columns.",
     HEADER: "The file holds no character.",
     "": "The file holds no character.",
-    b"\xd0\xcf\x11\xe0": "This file is damaged, protected by a password or in another format. Save it as xlsx or CSV.",
+    b"\xd0\xcf\x11\xe0": DAMAGED,
+    CLEAN.encode("utf-16")[:-1]: DAMAGED,
+    HEADER.encode("utf-8-sig") + ROWS.encode("cp1252"): DAMAGED,
+    CLEAN.replace("Bob", "B\0b"): DAMAGED,
 }
 
 
 @pytest.mark.parametrize("variant", AS_SAVED)
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, variant):
     assert read(AS_SAVED[variant]) == (SHEETS, [])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le"])
+@pytest.mark.parametrize("name", ["Zoé", "Ève", "Étienne", "Pâris", "Maël", "Aïcha", "Saül", "Cœur", "Où", "d’Arc"])
+def test_a_short_file_with_a_single_accent_keeps_it(read, name, encoding):
+    content = f"nom;habilete;vigueur;intelligence;volonte;pv\r\n{name};1;2;3;4;5\r\n"
+    assert read(content.encode(encoding)) == ({name: BOB}, [])
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "cp437"])
+def test_a_mac_or_dos_file_that_cannot_be_windows_1252_keeps_its_accents(read, encoding):
+    names = ["Hélène", "François", "Éloïse"]
+    content = HEADER + "".join(f"{name},1,2,3,4,5\n" for name in names)
+    assert read(content.encode(encoding)) == (dict.fromkeys(names, BOB), [])
 
 
 @pytest.mark.parametrize("content", REFUSED, ids=range(len(REFUSED)))
