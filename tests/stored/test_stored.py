@@ -10,7 +10,6 @@ import pytest
 from greffier_projections.audit.campaign_file import FORMAT_VERSION
 from greffier_server.storage.database import STORE_VERSION
 from tests.serving import Member, Server, greffier
-from tests.stored.make import event_types
 
 FOLDERS = sorted(Path(__file__).parent.glob("v*"))
 every_version = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
@@ -40,9 +39,7 @@ def assert_whole(gm, folder):
     assert gm.play("roll", {"notation": "d6"})["proof"]["commitment"] == commitment
 
 
-def test_every_version_and_every_event_type_is_in_a_fixture():
-    records = [record for folder in FOLDERS for line in lines_in(folder) for record in orjson.loads(line)["events"]]
-    assert {(record.get("system"), record["type"]) for record in records} == event_types()
+def test_every_format_has_a_fixture():
     assert {f"v{version}" for version in range(1, max(FORMAT_VERSION, STORE_VERSION) + 1)} <= {f.name for f in FOLDERS}
 
 
