@@ -31,7 +31,12 @@ SHARE_OF_OTHER_MOVES_KEPT = 0.05
 
 
 def event_types():
-    return {(game.key or None, name) for game in (GAMES.core, *GAMES.systems.values()) for name in game.events}
+    kinds = {
+        (game.key or None, name): kind
+        for game in (GAMES.core, *GAMES.systems.values())
+        for name, kind in game.events.items()
+    }
+    return {name for name, kind in kinds.items() if not kind.__subclasses__()}
 
 
 class Evening:

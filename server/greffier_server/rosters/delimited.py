@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
@@ -10,12 +11,14 @@ import bytesense
 from greffier_domain.text import Language
 from greffier_projections.reports.formula_guard import guarded, unguarded
 from greffier_server.rosters.grid import Row, tidy
-from greffier_server.rosters.problems import BAD_QUOTES, OTHER_FORMAT
+from greffier_server.rosters.problems import BAD_ENCODING, BAD_QUOTES, OTHER_FORMAT
 
 SEPARATORS = ",;\t|"
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850"]
 _DOS_END_OF_FILE = "\x1a"
+_GARBLED = re.compile(r"Ã[\xa0-\xbf€‰]|[‚ƒˆ‡]|[a-zA-Z][ŽŠ‰]|[a-z][•™‹“][a-z]")
+"""What the accents of UTF-8, Mac Roman or DOS look like in Windows-1252. Nobody types these in a sheet."""
 
 
 def decode(raw: bytes) -> str:
@@ -23,6 +26,8 @@ def decode(raw: bytes) -> str:
     encoding = bytesense.from_bytes(raw, cp_isolation=_ENCODINGS, encoding_hint="cp1252").encoding
     if encoding is None or "\0" in (text := raw.decode(encoding)):
         raise OTHER_FORMAT()
+    if not encoding.startswith("utf") and (garbled := _GARBLED.search(text)):
+        raise BAD_ENCODING(row=len(text[: garbled.end()].splitlines()), found=garbled[0])
     return text.rstrip(_DOS_END_OF_FILE)
 
 

@@ -21,6 +21,10 @@ OTHER_FORMAT = _bad(
     "Ce fichier est abîmé, protégé par un mot de passe ou d’un autre format. Enregistrez-le en xlsx ou en CSV.",
     "This file is damaged, protected by a password or in another format. Save it as xlsx or CSV.",
 )
+BAD_ENCODING = _bad(
+    "Ligne {row} : les accents sont illisibles (« {found} »). Enregistrez le fichier en UTF-8.",
+    "Row {row}: the accents are garbled (“{found}”). Save the file as UTF-8.",
+)
 NO_HEADER = _bad(
     "Aucune des {rows} premières lignes n’est un en-tête pour {game}. Il faut au moins ces colonnes : {needed}.",
     "None of the first {rows} rows is a header for {game}. It takes at least these columns: {needed}.",

@@ -100,7 +100,7 @@ def test_an_export_holds_no_formula(text):
 
 
 def test_an_english_export_holds_no_formula_for_a_french_spreadsheet(read):
-    game = registry.system("aventures")
+    game = GAMES.system("aventures")
     character = checked(game, {**BASE, "name": "Bob", "notes": "a;=1+1;'=2"})
     exported = write_roster([character], game, "csv", "en")
     _, row = csv.reader(io.StringIO(exported.decode("utf-8-sig")), delimiter=";")

@@ -49,8 +49,12 @@ REFUSED = {
     CLEAN.replace("Vigueur", "Vigeur"): "Row 1: the column “Vigueur” is missing. Is “Vigeur” a misspelling of it?",
     CLEAN.replace("PV", "PV,habilete"): "Row 1, column G (habilete): this column repeats column B.",
     "Al,1,2,3,4,5\n" + CLEAN: "Row 1: this character is above the header (row 2).",
-    HEADER.encode() + ROWS.encode("cp1252"): (
-        "Row 1: the column “Habileté” is missing. Is “HabiletÃ©” a misspelling of it?"
+    HEADER.encode() + ROWS.encode("cp1252"): ("Row 1: the accents are garbled (“Ã©”). Save the file as UTF-8."),
+    "nom;habilete;vigueur;intelligence;volonte;pv\rZoé;1;2;3;4;5".encode("mac-roman"): (
+        "Row 2: the accents are garbled (“oŽ”). Save the file as UTF-8."
+    ),
+    "nom;habilete;vigueur;intelligence;volonte;pv\r\nZoé;1;2;3;4;5".encode("cp850"): (
+        "Row 2: the accents are garbled (“‚”). Save the file as UTF-8."
     ),
     ROWS: (
         "None of the first 50 rows is a header for L’Aube des Ténèbres. "
