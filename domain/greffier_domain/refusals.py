@@ -72,3 +72,17 @@ GAME_MISSING = Refusal(
         "This campaign needs the game “{key}”, which is not installed. Nothing is lost: install it to go on.",
     ),
 )
+GAME_OUTDATED = Refusal(
+    "game_outdated",
+    Text(
+        "Cette campagne a été jouée avec la version {needed} de « {key} ». Seule la version {found} est installée.",
+        "This campaign was played with version {needed} of “{key}”, and only version {found} is installed.",
+    ),
+)
+STORED_MISFIT = Refusal(
+    "stored_misfit",
+    Text(
+        "Le jeu installé ne sait pas relire une donnée enregistrée ({kind}). Lui manque-t-il une conversion ? {cause}",
+        "The installed game cannot read a stored {kind}. Does it lack an upcast? {cause}",
+    ),
+)

@@ -66,6 +66,9 @@ class Command(Value):
     slow: ClassVar[bool] = False
     """Whether deciding reads the journal or takes long, and so is kept off the event loop."""
 
+    uses_game_types: ClassVar[bool] = False
+    """For a core command that checks a game's sheet, options or shared state: that game's `changed` may name it."""
+
     def decide(self, table: Table, dice: Dice) -> Decision:
         """Yield events and return a result, or raise `Refused`: always before the first die is drawn."""
         raise NotImplementedError
@@ -101,6 +104,11 @@ class Command(Value):
     def as_decided(self, events: Sequence[EventRecord]) -> "Command":
         """The command to decide again, given its former events: what it left unsaid may be settled by them."""
         return self
+
+    @classmethod
+    def names_commands(cls, args: Json) -> Sequence[str]:
+        """The types of other commands whose rules it consults."""
+        return ()
 
     @classmethod
     def corrected(cls, args: Json, changes: Json) -> Json:

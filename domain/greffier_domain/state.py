@@ -97,7 +97,7 @@ def _by_system(part: str) -> BeforeValidator:
     def load(value: Any, info: ValidationInfo) -> Any:
         if not isinstance(value, dict):
             return value
-        return getattr(stored_game(info.data["system"], info.context), part).load(value)
+        return getattr(stored_game(info.data["system"], info.context), part).load(value, info.context)
 
     return BeforeValidator(load)
 
@@ -105,7 +105,9 @@ def _by_system(part: str) -> BeforeValidator:
 def _per_system(part: str) -> BeforeValidator:
     def load(values: Mapping[str, Any], info: ValidationInfo) -> Json:
         return {
-            key: value if isinstance(value, Value) else getattr(stored_game(key, info.context), part).load(value)
+            key: value
+            if isinstance(value, Value)
+            else getattr(stored_game(key, info.context), part).load(value, info.context)
             for key, value in values.items()
         }
 

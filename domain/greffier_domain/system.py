@@ -1,6 +1,6 @@
 """A game, as the one value that its package declares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
@@ -79,11 +79,21 @@ class System:
     foreign_sheets: Mapping[str, Callable[[Json], ForeignSheet | None]] = field(default_factory=dict)
     """Readers for other tools' exports of this game's sheets, by the tool's name. None means another format."""
 
+    changed: Mapping[int, Collection[str]] = field(default_factory=dict)
+    """By version, the commands whose outcome it changed. A version that is not listed changed them all."""
+
     def __post_init__(self) -> None:
         for kind in (self.options, self.memory, self.shared, self.scene, self.duel):
             if kind and kind not in _VOCABULARY and not claim(kind, self):
                 raise TypeError(f"{kind.__name__} belongs to the game “{system_of(kind)}”: subclass it instead")
+        if any(not 2 <= version <= self.version or isinstance(names, str) for version, names in self.changed.items()):
+            raise TypeError(f"“changed” maps versions from 2 to {self.version} to lists of command types")
         self._own(Value)
+
+    def has_changed(self, command_type: str, since: int) -> bool:
+        """Whether a version after `since` changed what this command does."""
+        later = range(since + 1, self.version + 1)
+        return any(command_type in self.changed.get(version, [command_type]) for version in later)
 
     def __hash__(self) -> int:
         return hash((self.key, self.version))

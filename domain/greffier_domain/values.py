@@ -8,10 +8,10 @@ Games also take from here the limits that they apply, and the matching of names 
 
 import re
 import unicodedata
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Self, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -24,6 +24,7 @@ from pydantic import (
     StrictBool,
     ValidationError,
     ValidationInfo,
+    model_validator,
 )
 from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, core_schema
@@ -34,13 +35,18 @@ from greffier_domain.limits import LIST_ITEMS as LIST_ITEMS
 from greffier_domain.limits import NAME_CHARS as NAME_CHARS
 from greffier_domain.limits import NOTE_CHARS as NOTE_CHARS
 from greffier_domain.limits import OPEN_DUELS as OPEN_DUELS
-from greffier_domain.refusals import GAME_MISSING, Refused
+from greffier_domain.refusals import STORED_MISFIT, Refused
 from greffier_domain.support.merge import Json as Json
 from greffier_domain.support.names import find as find
 from greffier_domain.support.names import find_key as find_key
 from greffier_domain.support.names import fold as fold
 from greffier_domain.support.names import require_distinct as require_distinct
+from greffier_domain.support.upcasts import Added as Added
+from greffier_domain.support.upcasts import Dropped as Dropped
+from greffier_domain.support.upcasts import Renamed as Renamed
+from greffier_domain.support.upcasts import Upcast
 from greffier_domain.support.validation import CONTROL_CHARACTER, OUT_OF_RANGE, WRONG_LENGTH, explain
+from greffier_domain.text import Text
 
 T = TypeVar("T")
 _INPUT = object()
@@ -48,6 +54,15 @@ _INPUT = object()
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    upcasts: ClassVar[Sequence[Upcast]] = ()
+    """How its earlier shapes are read, oldest change first: `Renamed`, `Dropped`, `Added`, or a function."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "upcasts" in vars(cls):  # Only then, since a validator slows every value that has it.
+            validator: Any = classmethod(_upcast)
+            cls._upcast = model_validator(mode="before")(validator)  # type: ignore[attr-defined]
 
     @classmethod
     def parse(cls, data: object) -> Self:
@@ -65,9 +80,11 @@ class Value(BaseModel):
             value: Self = cls.__pydantic_validator__.validate_python(data, context=games)
         except ValidationError as error:
             cause = error.errors()[0].get("ctx", {}).get("error")
-            if isinstance(cause, Refused) and cause.refusal is GAME_MISSING:
+            if isinstance(cause, Refused):
                 raise cause from None
-            raise
+            if games is None:
+                raise
+            raise STORED_MISFIT(kind=cls.__name__, cause=_in_both_languages(explain(error, cls))) from None
         return value
 
     def dump(self) -> Json:
@@ -77,6 +94,32 @@ class Value(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. It is not validated."""
         return self.model_copy(update=changes)
+
+
+def _upcast(cls: type[Value], data: Any, info: ValidationInfo) -> Any:
+    return upcast(cls, data, stored=info.context is not _INPUT) if isinstance(data, dict) else data
+
+
+def upcast(kind: type[Value], data: Json, *, stored: bool) -> Json:
+    """Only a whole stored value gains the fields that were `Added`."""
+    for step in kind.upcasts:
+        if stored or not isinstance(step, Added):
+            data = step(data)
+    return data
+
+
+def upcast_patch(value: object, patch: Json) -> Json:
+    """A merge patch on `value`, with today's names for its fields."""
+    if isinstance(value, Value):
+        patch = upcast(value.__class__, patch, stored=False)
+    inner = vars(value) if isinstance(value, Value) else value if isinstance(value, dict) else {}
+    return {
+        name: upcast_patch(inner.get(name), part) if isinstance(part, dict) else part for name, part in patch.items()
+    }
+
+
+def _in_both_languages(refused: Refused) -> Text:
+    return Text(refused.detail("fr"), refused.detail("en"))
 
 
 def on_input(check: Callable[[Any], object]) -> AfterValidator:

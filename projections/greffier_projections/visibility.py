@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from greffier_domain.dice import Die
-from greffier_domain.events import Event, EventRecord
+from greffier_domain.events import Event
 from greffier_domain.games import Games
 from greffier_domain.journal.amending import Restored, Step, amendment_of
 from greffier_domain.journal.clerk import Preview
@@ -20,10 +20,10 @@ from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Odds
-from greffier_domain.state import PLAY, REGISTER, CharacterState, Contest, Register, Request, Sight
+from greffier_domain.state import PLAY, REGISTER, CharacterState, Contest, Register, Request, Sight, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
-from greffier_domain.values import OVERT, Value
+from greffier_domain.values import OVERT, Value, upcast
 
 WITHHELD = Refusal(
     "refused",
@@ -176,10 +176,12 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
     hidden = () if viewer.is_gm else entry.hidden
     args = redact_args(entry.games.command(entry.command.type), entry.command.args, hidden, always=True)
     amendment = amendment_of(entry)
+    recorded = zip(entry.loaded_events, entry.event_data, strict=True)
+    events = [_event(event, data, entry.author, hidden) for event, data in recorded]
     if amendment is None:
         return Seen(
             args,
-            _events(entry.games, entry.events, entry.author, hidden),
+            events,
             _result(entry.games, entry.rule, entry.result, hidden),
             [],
         )
@@ -187,13 +189,13 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
     known = changed_by(entry, viewer)
     lists = {name: [seq for seq in entry.result[name] if seq in known] for name in _SEQ_LISTS if name in entry.result}
     outcome: Step | None = amendment.steps[0] if amendment.steps else None
-    restored = [record for record in entry.events if record.type == Restored.__name__ and viewer.is_gm]
+    restored = [event for event in events if event.kind is Restored and viewer.is_gm]
     return Seen(
         args={**args, "drop": [seq for seq in args["drop"] if seq in known]} if args.get("drop") else args,
         events=[
-            *_events(entry.games, entry.events[:1], entry.author, hidden),
+            events[0],
             *(_redone(outcome, entry, hidden) if outcome else ()),
-            *_events(entry.games, restored, entry.author, hidden),
+            *restored,
         ],
         result={**(_result(entry.games, outcome.rule, outcome.result, hidden) if outcome else {}), **lists},
         carried=[
@@ -222,22 +224,22 @@ def changed_by(entry: Entry, viewer: Viewer) -> list[int]:
 
 def _redone(step: Step, entry: Entry, hidden: Container[str]) -> list[SeenEvent]:
     """A step that a GM decides again is still its member's, unless they have left the table."""
-    return _events(entry.games, step.events, step.member if step.member in entry.names else entry.author, hidden)
+    author = step.member if step.member in entry.names else entry.author
+    return [_event(event, event.dump(), author, hidden) for event in step.loaded_events(entry.games)]
 
 
-def _events(games: Games, records: Iterable[EventRecord], author: str, hidden: Container[str]) -> list[SeenEvent]:
-    seen = []
-    for record in records:
-        kind = games.event_kind(record)
-        data = redact(games.event(record), hidden, sealed=kind.sealed) if hidden else record.data
-        if kind.sealed:
-            data = {name: value for name, value in data.items() if name not in kind.sealed}
-        seen.append(SeenEvent(kind, record.system, record.on, data, author))
-    return seen
+def _event(event: Event, data: Json, author: str, hidden: Container[str]) -> SeenEvent:
+    kind = event.__class__
+    if hidden:
+        data = redact(event, hidden, sealed=kind.sealed)
+    elif kind.sealed:
+        data = {name: value for name, value in data.items() if name not in kind.sealed}
+    return SeenEvent(kind, system_of(kind) or None, event.on, data, author)
 
 
 def _result(games: Games, rule: str, result: Json, hidden: Container[str]) -> Json:
-    return redact(games.command(rule).returns.load(result), hidden, always=True) if hidden else result
+    kind = games.command(rule).returns
+    return redact(kind.load(result, games), hidden, always=True) if hidden else upcast(kind, result, stored=True)
 
 
 def disclose_odds(preview: Preview, viewer: Viewer) -> Odds | None:

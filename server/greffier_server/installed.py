@@ -8,12 +8,13 @@ from importlib.metadata import EntryPoint
 
 from greffier_domain.commands.core import CORE, with_core
 from greffier_domain.games import Games
+from greffier_domain.journal.versions import CORE_KEY
 from greffier_domain.state import CampaignOptions
 from greffier_domain.system import System
 
 _KEY = re.compile(r"[A-Za-z0-9_-]{1,40}")
 # A game's rulings sit under its key among the campaign's own options.
-_RESERVED = ("greffier", *CampaignOptions.model_fields)
+_RESERVED = (CORE_KEY, *CampaignOptions.model_fields)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from greffier_server.application.writer import Writer
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.database import EVENTS, META, SNAPSHOTS, STORE_VERSION, UnusableStore
+from greffier_server.storage.hints import Hints
 from greffier_server.storage.keyring import Keyring
 
 A, B, C = (UUID(int=n) for n in (1, 2, 3))
@@ -59,7 +60,7 @@ def test_a_taken_position_refuses_the_whole_append(database, rival, size, snapsh
 
 async def test_a_conflict_in_a_group_commit_spares_its_neighbours(database):
     database.append([row(B, 1, b"first")])
-    writer = Writer(database)
+    writer = Writer(database, Hints())
     commits = [writer.commit(stream.hex, Rows([row(stream, 1)])) for stream in (A, B, C)]
     outcomes = await asyncio.gather(*commits, return_exceptions=True)
     await writer.close()

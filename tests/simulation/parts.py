@@ -11,6 +11,7 @@ from greffier_server.application.campaigns import Campaigns
 from greffier_server.gateway.connection import Gateway
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.storage.sqlite import SQLite
+from tests.installed import GAMES
 
 FAULTS = ("failed commit", "lost acknowledgement")
 
@@ -36,7 +37,7 @@ class Process:
 
     async def start(self):
         self._resources = AsyncExitStack()
-        self.store = self._resources.enter_context(FlakyStore(self._path))
+        self.store = self._resources.enter_context(FlakyStore(self._path, GAMES))
         self.campaigns = await self._resources.enter_async_context(Campaigns.open(self.store))
         self.gateway = Gateway(self.campaigns, Throttles(0))
 

@@ -1,15 +1,20 @@
 """Undo, for every game at once: change what stands, then decide each later step again with its own dice.
 
-A step that gives the same events stays. Any other is a dependant, and goes too. See `docs/architecture.md`.
+A step that gives the same events stays. Any other is a dependant, and goes too. A step that was played under older
+rules also stays if nothing that it read has changed. See `docs/architecture.md`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from greffier_domain import limits
+from greffier_domain.amendments.footing import Footing, Watched
 from greffier_domain.amendments.outcomes import possible_outcomes
 from greffier_domain.amendments.timeline import EMPTY, Timeline
 from greffier_domain.dice import Dice, Die, DieNeeded
-from greffier_domain.journal.amending import Restored, Revision, Standing, Step, amendment_of
+from greffier_domain.events import Event
+from greffier_domain.journal.amending import Amended, Restored, Revision, Standing, Step, amendment_of
+from greffier_domain.journal.comparing import comparable_events
 from greffier_domain.journal.deciding import Outcome, decide_again
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History, sight_now
@@ -53,10 +58,12 @@ class Rewrite:
         self._history = history
         self._timeline = Timeline(history, target)
         self._target = self._timeline.entries[target]
-        self._base = history.world(self._timeline.start - 1).states
+        self._base = self._timeline.base.states
         self._states: States = dict(self._base)
         self._changes: dict[int, Standing] = {}
         self._seq = history.seq + 1
+        self._footing = Footing(self._timeline, self._timeline.standings)
+        self._footing_before_target = Footing(self._timeline, self._timeline.standings_before(target))
         self.steps: list[Step] = []
         self.hidden_read: set[str] = set()
         self.dependants: list[int] = []
@@ -68,6 +75,12 @@ class Rewrite:
         amendment = amendment_of(self._target)
         place = amendment.steps[0].place if amendment and amendment.steps else self._target.seq
         return self._timeline.step(place, self._timeline.standing(place))
+
+    def follows_newer_rules(self) -> bool:
+        """Whether the rules of the target's step have changed since it was played."""
+        step = self.step
+        stored_in = self._timeline.standing(step.place).stored_in if step else 0
+        return step is not None and self._timeline.is_under_older_rules(step, stored_in, self._base)
 
     def undo(self) -> None:
         """Take the target away. If it is itself an amendment, what it struck out comes back."""
@@ -120,6 +133,15 @@ class Rewrite:
                 self._changes[place] = self._timeline.standing(place).but(stored_in=self._seq)
                 self._adopt(*carried)
 
+    def follow(self, amendment: Amended) -> None:
+        """Take an amendment's word for what stands, and decide nothing again."""
+        self._changes = {revision.seq: revision.after for revision in amendment.revisions}
+        own = {step.place: step.loaded_events(self._history.games) for step in amendment.steps}
+        for place in self._timeline.places:
+            standing = self._timeline.standing(place, self._changes)
+            is_own = standing.stored_in == self._seq
+            fold(self._states, own[place] if is_own else self._timeline.events(place, standing))
+
     def revisions(self) -> tuple[Revision, ...]:
         return tuple(
             Revision(seq=seq, before=before, after=after, sight=self._sight(self._timeline.entries[seq]))
@@ -138,48 +160,68 @@ class Rewrite:
 
     def _replay(self, places: range, decide_from: int) -> None:
         for place in places:
-            if place >= decide_from or self._timeline.is_permanent(place):
+            if place >= decide_from:
                 self._advance(place, [self._states], carry=False)
-            elif step := self._timeline.step(place, self._timeline.standing(place)):
-                fold(self._states, (map(self._history.games.event, step.events)))
+            else:
+                fold(self._states, self._timeline.events(place, self._timeline.standing(place)))
 
     def _advance(self, place: int, futures: Sequence[States], *, carry: bool) -> tuple[Step, Outcome] | None:
         """Take each future past one place, or drop its step from all. Returns the step if its events changed."""
-        if self._timeline.is_permanent(place):
-            for states in futures:
-                fold(states, self._timeline.entries[place].loaded_events)
-            return None
-        step = self._timeline.step(place, self._timeline.standing(place, self._changes))
-        if step is None:
-            return None
+        standing = self._timeline.standing(place, self._changes)
+        step, recorded = self._timeline.step(place, standing), self._timeline.events(place, standing)
+        decided = [self._try_again(step, states) for states in futures] if step else []
+        stands = [again is not None and self._same(again[1], recorded) for again in decided]
+        if step and not all(stands):
+            if self._timeline.is_under_older_rules(step, standing.stored_in, futures[0]):
+                if not all(self._has_its_footing(step, recorded, states) for states in futures):
+                    self._drop(step, older=True)
+                    return None
+            elif carry and all(decided):
+                for states, again, same in zip(futures, filter(None, decided), stands, strict=True):
+                    fold(states, recorded if same else again[1].events)
+                return None if stands[0] else decided[0]
+            else:
+                self._drop(step, older=False)
+                return None
+        for states in futures:
+            fold(states, recorded)
+        return None
+
+    def _try_again(self, step: Step, states: Mapping[Key, State]) -> tuple[Step, Outcome] | None:
         try:
-            decided = [self._again(step, states, Dice(step.dice)) for states in futures]
+            return self._again(step, states, Dice(step.dice))
         except (Refused, DieNeeded):
-            self._drop(step)
             return None
-        changed = decided[0][1].events != tuple(map(self._history.games.event, step.events))
-        if changed and not carry:
-            self._drop(step)
-            return None
-        for states, (_, outcome) in zip(futures, decided, strict=True):
-            fold(states, outcome.events)
-        return decided[0] if changed else None
+
+    def _same(self, outcome: Outcome, recorded: Sequence[Event]) -> bool:
+        comparable = partial(comparable_events, self._history.games, outcome.rule)
+        return outcome.events == recorded or comparable(outcome.events) == comparable(recorded)
+
+    def _has_its_footing(self, step: Step, recorded: Sequence[Event], states: States) -> bool:
+        """The older rules are gone, so what they read is taken to be what today's read, and what the step changed."""
+        is_coming_back = step.place in self._changes
+        then = (self._footing_before_target if is_coming_back else self._footing).before(step.place)
+        watched = [Watched(then), Watched(states)]
+        for each in watched:
+            self._try_again(step, each)
+        keys = {*watched[0].read, *watched[1].read, *(event.on for event in recorded)} - {REGISTER}
+        return all(states.get(key) == then.get(key) for key in keys)
 
     def _adopt(self, step: Step, outcome: Outcome) -> None:
         self.steps.append(step)
         self.hidden_read |= outcome.table.hidden_read
 
-    def _drop(self, step: Step) -> None:
+    def _drop(self, step: Step, *, older: bool) -> None:
         shown = self._timeline.standing(step.place, self._changes).shown
         self._changes[step.place] = self._changes[shown] = EMPTY
         if lost := self._timeline.standing(step.place).shown:
             self._changes[lost] = EMPTY
             if lost != self._target.seq:
                 self.dependants = sorted([*self.dependants, lost])
-                if step.rules_version != self._history.games.game_of(step.rule).version:
+                if older:
                     self.under_older_rules.append(lost)
 
-    def _again(self, step: Step, states: States, dice: Dice) -> tuple[Step, Outcome]:
+    def _again(self, step: Step, states: Mapping[Key, State], dice: Dice) -> tuple[Step, Outcome]:
         return decide_again(step, self._campaign, states, self._history, dice)
 
     def _sight(self, entry: Entry) -> Sight:

@@ -14,10 +14,11 @@ from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result, require_enabled, retire
 from greffier_domain.state import AnySheet, Caution, CharacterState, Memory, Sheet
 from greffier_domain.support.merge import Json, merge
-from greffier_domain.support.names import fold
+from greffier_domain.support.names import fold, require_distinct
+from greffier_domain.support.twins import require_one_value_each, settled
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, CharacterId, Flag, Id, MemberId, Name, Overt, Reason, Value
+from greffier_domain.values import Between, CharacterId, Flag, Id, MemberId, Name, Overt, Reason, Value, upcast_patch
 
 SHEETS_LOCKED = Refusal(
     "locked_sheets",
@@ -46,6 +47,7 @@ NOT_OFFERED = Refusal("not_offered", Text("{name} n’est pas à prendre.", "{na
 
 def read_sheet(kind: type[Sheet], data: Json, where: str) -> Sheet:
     try:
+        require_distinct(field for field, value in data.items() if value is not None)
         sheet = kind.parse({fold(field): value for field, value in data.items() if value is not None})
         sheet.check()
     except Refused as refused:
@@ -105,6 +107,7 @@ class Created(Checked):
 
 class _Creation(Command):
     gm_args = frozenset({"hidden", "offered"})
+    uses_game_types = True
 
     system: Overt[Id]
     owner: Overt[MemberId | None] = None
@@ -186,6 +189,22 @@ class ImportCharacters(_Creation):
         return Imported(characters=tuple(characters), warnings=tuple(warnings))
 
 
+def _new_cautions(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
+    known = cautions(before.sheet, before.system)
+    return tuple(caution for caution in cautions(sheet, before.system) if caution not in known)
+
+
+def _patched(sheet: Sheet, patch: Json) -> Json:
+    return merge(sheet.dump(), upcast_patch(sheet, patch), fold)
+
+
+class OtherReading(Value):
+    """What an edit of format 1 may have done instead, and the warnings by which to tell: see `journal/upcasts.py`."""
+
+    patch: Json
+    warnings: tuple[Caution, ...]
+
+
 class SheetEdited(CharacterEvent):
     text = Text(
         "{author} modifie la fiche « {character} »[ : {patch}][ ({reason})]",
@@ -194,9 +213,14 @@ class SheetEdited(CharacterEvent):
 
     patch: Json
     reason: str | None = None
+    other_reading: Annotated[OtherReading | None, Field(exclude=True)] = None
 
     def evolve(self, state: CharacterState) -> CharacterState:
-        return state.but(sheet=state.sheet.load(merge(state.sheet.dump(), self.patch, fold)))
+        sheet = state.sheet.load(_patched(state.sheet, self.patch))
+        if (other := self.other_reading) and _new_cautions(state, sheet) != other.warnings:
+            instead = state.sheet.load(_patched(state.sheet, other.patch))
+            sheet = instead if _new_cautions(state, instead) == other.warnings else sheet
+        return state.but(sheet=sheet)
 
 
 class EditSheet(Command):
@@ -205,6 +229,7 @@ class EditSheet(Command):
     type = "character.edit"
     caption = Text("Modifier la fiche", "Edit the sheet")
     returns = Checked
+    uses_game_types = True
 
     character: CharacterId
     patch: Json
@@ -216,23 +241,26 @@ class EditSheet(Command):
         _require_unlocked(table)
         if table.character(self.character).hidden and not table.by_gm:
             raise GM_ONLY(what=self.type)
-        if field := _first_difference(table.sheet(self.character, Sheet).dump(), self.expected or {}):
+        sheet = table.sheet(self.character, Sheet)
+        if field := _first_difference(sheet.dump(), upcast_patch(sheet, self.expected or {})):
             raise EDIT_CONFLICT(field=field).at(f"patch.{field}")
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        before = table.sheet(self.character, Sheet)
-        patch = {fold(field): value for field, value in self.patch.items()}
-        for field in patch:
+        character, before = table.character(self.character), table.sheet(self.character, Sheet)
+        try:
+            require_one_value_each(self.patch)
+        except Refused as refused:
+            raise refused.at("patch") from None
+        patch = {fold(field): value for field, value in settled(self.patch).items()}
+        for field in upcast_patch(before, patch):
             if field not in before.__class__.model_fields:
                 read_sheet(before.__class__, {**before.dump(), field: 0}, "patch")
-        sheet = read_sheet(before.__class__, merge(before.dump(), patch, fold), "patch")
+        sheet = read_sheet(before.__class__, _patched(before, patch), "patch")
         for field, source in sheet.derived.items():
             if patch.get(field) not in (None, getattr(sheet, field)) and source not in patch:
                 raise DERIVED_FIELD(field=field, source=source).at(f"patch.{field}")
         yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
-        system = table.character(self.character).system
-        known = cautions(before, system)
-        return Checked(warnings=tuple(caution for caution in cautions(sheet, system) if caution not in known))
+        return Checked(warnings=_new_cautions(character, sheet))
 
 
 def _first_difference(actual: Any, expected: Json) -> str | None:

@@ -60,7 +60,8 @@ CORE = System(
     key="",
     title=same("Greffier"),
     credit=same(""),
-    version=1,
+    version=2,
+    changed={2: ()},  # It only changed how twin keys are read, which `journal/versions.py` tells from the arguments.
     mechanics=(membership, characters, story, requests, disputes, amending, CharacterRetired),
     words=WORDS,
 )

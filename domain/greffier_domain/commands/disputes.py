@@ -191,14 +191,18 @@ class EntryUndone(Amended):
 class EntryCorrected(Amended):
     kind = "correct"
     text = Text(
-        "{author} corrige l’entrée n° {entry} avec les mêmes dés ({reason})",
-        "{author} corrects entry {entry} with the same dice ({reason})",
+        "{author} corrige l’entrée n° {entry} avec les mêmes dés"
+        "[{newer_rules:?}, selon les règles actuelles] ({reason})",
+        "{author} corrects entry {entry} with the same dice[{newer_rules:?}, under today’s rules] ({reason})",
     )
 
 
 class EntryRerolled(Amended):
     kind = "reroll"
-    text = Text("{author} relance l’entrée n° {entry} ({reason})", "{author} rerolls entry {entry} ({reason})")
+    text = Text(
+        "{author} relance l’entrée n° {entry}[{newer_rules:?} selon les règles actuelles] ({reason})",
+        "{author} rerolls entry {entry}[{newer_rules:?} under today’s rules] ({reason})",
+    )
 
 
 class Amendment(Result):
@@ -240,7 +244,13 @@ class _Amend(_Dispute):
             raise DEPENDANTS(drop=rewrite.dependants, older=rewrite.under_older_rules)
 
     def conclude(self, kind: builtins.type[Amended], rewrite: Rewrite) -> Decision:
-        event = kind(entry=self.entry, reason=self.reason, revisions=rewrite.revisions(), steps=tuple(rewrite.steps))
+        event = kind(
+            entry=self.entry,
+            reason=self.reason,
+            revisions=rewrite.revisions(),
+            steps=tuple(rewrite.steps),
+            newer_rules=(bool(rewrite.steps) and rewrite.follows_newer_rules()) or None,
+        )
         yield event
         yield from rewrite.compensations()
         return Amendment.of(event)

@@ -119,6 +119,7 @@ class _ByServer(Command):
 class CreateCampaign(_ByServer):
     type = "campaign.create"
     caption = Text("Créer une campagne", "Create a campaign")
+    uses_game_types = True
 
     campaign: Id
     name: Name
@@ -143,6 +144,7 @@ class Configure(Command):
     type = "campaign.configure"
     caption = Text("Régler la campagne", "Campaign settings")
     role = "gm"
+    uses_game_types = True
     undoable = False
 
     name: Name | None = None

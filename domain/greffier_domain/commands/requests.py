@@ -83,6 +83,10 @@ class RequestRoll(Command):
     command: Asked
     note: Overt[Reason | None] = None
 
+    @classmethod
+    def names_commands(cls, args: Json) -> Sequence[str]:
+        return [cls.load(args).command.type]
+
     def authorise(self, table: Table) -> None:
         super().authorise(table)
         if len(table.play.requests) >= limits.OPEN_REQUESTS:

@@ -10,11 +10,11 @@ from greffier_domain.keys import Key
 from greffier_domain.notation import DiceNotation
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Odds, Result, require_enabled
-from greffier_domain.state import INTERLUDE, PLAY, PlayState, SceneState, Session, State
+from greffier_domain.state import INTERLUDE, PLAY, PlayState, SceneState, Session, Shared, State
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import Between, CharacterId, Id, Label, Name, Overt, Prose, Reason
+from greffier_domain.values import Between, CharacterId, Id, Label, Name, Overt, Prose, Reason, upcast_patch
 
 NO_SESSION = Refusal("no_session", Text("Aucune séance n’est en cours.", "No session is open."))
 NO_SCENE = Refusal("no_scene", Text("Aucune scène n’est en cours.", "No scene is open."))
@@ -212,6 +212,10 @@ class RollDice(Command):
         return Odds(outcomes={str(total): chance for total, chance in chances.items()}) if chances else None
 
 
+def _patched(shared: Shared, patch: Json) -> Json:
+    return merge(shared.dump(), upcast_patch(shared, patch))
+
+
 class SharedEdited(PlayEvent):
     text = Text(
         "{author} modifie l’état de la partie : {patch}[ ({reason})]",
@@ -224,7 +228,7 @@ class SharedEdited(PlayEvent):
 
     def evolve(self, state: PlayState) -> PlayState:
         shared = state.systems[self.system]
-        return state.but(systems={**state.systems, self.system: shared.load(merge(shared.dump(), self.patch))})
+        return state.but(systems={**state.systems, self.system: shared.load(_patched(shared, self.patch))})
 
 
 class EditShared(Command):
@@ -233,6 +237,7 @@ class EditShared(Command):
     type = "shared.edit"
     caption = Text("Modifier l’état de la partie", "Edit the game’s state")
     role = "gm"
+    uses_game_types = True
 
     system: Id
     patch: Json
@@ -244,7 +249,7 @@ class EditShared(Command):
         if game.shared is None:
             raise NOTHING_SHARED(game=game.title)
         try:
-            game.shared.parse(merge(table.play.systems[game.key].dump(), self.patch))
+            game.shared.parse(_patched(table.play.systems[game.key], self.patch))
         except Refused as refused:
             raise refused.at("patch") from None
         yield SharedEdited(system=game.key, patch=self.patch, reason=self.reason)

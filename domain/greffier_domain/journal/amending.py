@@ -6,7 +6,9 @@ from pydantic import BeforeValidator, ConfigDict, Field, SerializeAsAny, Validat
 
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.upcasts import upcast_records
 from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal
 from greffier_domain.state import REGISTER, Register, Sight, State, load_state
@@ -37,6 +39,9 @@ class Step(Value):
     dice: tuple[Die, ...]
     events: tuple[EventRecord, ...]
     result: Json
+
+    def loaded_events(self, games: Games) -> tuple[Event, ...]:
+        return tuple([games.event(record) for record in upcast_records(self.events, self.result)])
 
     @classmethod
     def of(cls, entry: Entry) -> "Step":
@@ -93,6 +98,8 @@ class Amended(RegisterEvent):
     revisions: tuple[Revision, ...]
     steps: tuple[Step, ...] = ()
     """The new outcome first, then the later steps that were carried over."""
+    newer_rules: Overt[bool | None] = None
+    """True if the new outcome follows rules that have changed since its target was played."""
 
     def evolve(self, state: Register) -> Register:
         struck = {revision.seq for revision in self.revisions if revision.after.shown != revision.seq}

@@ -9,17 +9,18 @@ from typing import NamedTuple
 import orjson
 
 from greffier_domain.dice import Dice, DieNeeded, EnteredDice, ServerDice
-from greffier_domain.events import EventRecord
 from greffier_domain.journal.amending import DEPENDANTS, Amended, Restored
 from greffier_domain.journal.deciding import Outcome, decide
 from greffier_domain.journal.entry import Entry, Proof, SentCommand
 from greffier_domain.journal.history import History, games_of
+from greffier_domain.journal.versions import Versions, require_installed, upgrades, version_of
 from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused
 from greffier_domain.rules import Command, Odds, require_enabled
 from greffier_domain.state import REGISTER, CharacterState, Register, system_of
 from greffier_domain.support import proof
+from greffier_domain.support.merge import in_key_order
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
 
@@ -59,6 +60,8 @@ class Stamp(NamedTuple):
     seed: bytes
     """The author's unused seed. It is revealed only if a die is drawn from it."""
     next_commitment: str
+    versions: Versions | None = None
+    """Those that the entry brings into force. None for the installed ones, which is right except in an audit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +78,8 @@ class Preview:
 
 def record(world: World, history: History, author: str, sent: SentCommand, stamp: Stamp) -> Entry:
     dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
-    table = _table_for(world, history, author, sent)
+    table = table_for(world, history, author, sent)
+    require_installed(world.games, world.versions)
     with _explained(table, sent):
         outcome = decide(_authorised(table, sent), table, dice)
         dice.finish()
@@ -84,7 +88,7 @@ def record(world: World, history: History, author: str, sent: SentCommand, stamp
 
 def preview(world: World, history: History, author: str, sent: SentCommand) -> Preview:
     """Look ahead without drawing a die. Entered dice are ignored."""
-    table, dice, entry, odds = _table_for(world, history, author, sent), Dice(), None, None
+    table, dice, entry, odds = table_for(world, history, author, sent), Dice(), None, None
     with _explained(table, sent):
         command = _authorised(table, sent)
         drop = sent.args.get("drop") or [] if "drop" in command.__class__.model_fields else None
@@ -105,7 +109,7 @@ def preview(world: World, history: History, author: str, sent: SentCommand) -> P
     return Preview(rule.type, entry, odds, bool(table.hidden_read), drop, [])
 
 
-def _table_for(world: World, history: History, author: str, sent: SentCommand) -> Table:
+def table_for(world: World, history: History, author: str, sent: SentCommand) -> Table:
     by_server = world.games.command(sent.type).role == "server"
     member = author if by_server else _principal(world.register, author, sent)
     return Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
@@ -115,7 +119,7 @@ def _authorised(table: Table, sent: SentCommand) -> Command:
     kind = games_of(table).command(sent.type)
     if kind.role == "gm" and not table.by_gm:
         raise GM_ONLY(what=sent.type)
-    command = kind.parse(sent.args)
+    command = kind.parse(in_key_order(sent.args))
     require_enabled(system_of(kind), table)
     command.authorise(table)
     if sent.dice is not None and not (table.by_gm or table.register.options.entered_dice):
@@ -153,10 +157,12 @@ def _explained(table: Table, sent: SentCommand) -> Iterator[None]:
 
 
 def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
-    table = outcome.table
-    records = tuple([world.games.record(event) for event in outcome.events])
+    table, records = outcome.table, outcome.records
+    versions = (
+        upgrades(world.games, table.register.rulings, world.versions) if stamp.versions is None else stamp.versions
+    )
     drew = any(die.source == "server" and die.from_seq is None for die in dice.rolled)
-    names, hidden = _mentions(world, table, author, sent, outcome, records)
+    names, hidden = _mentions(world, table, author, sent, outcome)
     first = outcome.events[0] if outcome.events else None
     rule = first.steps[0].rule if isinstance(first, Amended) and first.steps else outcome.rule
     session = table.play.session or (world.play.session if world.seq else None)
@@ -171,7 +177,8 @@ def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice
         audience=outcome.sight.audience,
         session=session.id if session else None,
         rule=rule,
-        rules_version=world.games.game_of(rule).version,
+        rules_version=version_of(world.games.game_of(rule), {**world.versions, **versions}),
+        versions=dict(versions) or None,
         dice=tuple(dice.rolled),
         proof=Proof(commitment=proof.commitment(stamp.seed), seed=stamp.seed.hex()) if drew else None,
         next_commitment=stamp.next_commitment if drew or author not in world.seeds else None,
@@ -184,10 +191,10 @@ def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice
 
 
 def _mentions(
-    world: World, table: Table, author: str, sent: SentCommand, outcome: Outcome, records: tuple[EventRecord, ...]
+    world: World, table: Table, author: str, sent: SentCommand, outcome: Outcome
 ) -> tuple[dict[str, str], tuple[str, ...]]:
     """The names of those whom an entry mentions, and which of them are hidden characters."""
-    told = [sent.args, outcome.result, *[record.data for record in records if record.type != Restored.__name__]]
+    told = [sent.args, outcome.result, *[record.data for record in outcome.records if record.type != Restored.__name__]]
     mentioned = {author, table.member, *table.hidden_read, *_ID.findall(orjson.dumps(told).decode())}
     members, former = table.register.members, world.register.members if world.seq else {}
     names, hidden = {}, set(table.hidden_read)

@@ -1,6 +1,7 @@
 """An entry of the journal, as it is stored, hashed and exported."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from greffier_domain import limits
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.games import Games
+from greffier_domain.journal.upcasts import upcast_records
 from greffier_domain.refusals import malformed
 from greffier_domain.state import Sight, Visibility
 from greffier_domain.support import proof
@@ -79,6 +81,8 @@ class Entry(Value):
     rule: str
     """The command whose rules gave `result`: for an answer or a correction, the one that it stands for."""
     rules_version: int
+    versions: dict[str, int] | None = None
+    """The versions of the core and of the games that come into force with it."""
     dice: tuple[Die, ...]
     proof: Proof | None = None
     next_commitment: str | None = None
@@ -106,8 +110,18 @@ class Entry(Value):
         return games
 
     @cached_property
+    def records(self) -> Sequence[EventRecord]:
+        """Its events as the core reads them today. Each game's own upcasts apply when they are loaded."""
+        return upcast_records(self.events, self.result)
+
+    @cached_property
     def loaded_events(self) -> tuple[Event, ...]:
-        return tuple([self.games.event(record) for record in self.events])
+        return tuple([self.games.event(record) for record in self.records])
+
+    @cached_property
+    def event_data(self) -> Sequence[Json]:
+        """The fields of each event, in today's shape."""
+        return [event.dump() for event in self.loaded_events]
 
     @cached_property
     def line(self) -> bytes:
@@ -124,6 +138,7 @@ class Entry(Value):
         body = self.body()
         digest = proof.chain(previous, body)
         self.__dict__.update(hash=digest, line=with_hash(digest, body), loaded_events=events, games=games)
+        self.__dict__.update(records=self.events, event_data=[record.data for record in self.events])
         return self
 
     @classmethod

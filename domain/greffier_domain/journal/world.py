@@ -8,6 +8,7 @@ from typing import cast
 from greffier_domain.events import Event
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.versions import Versions
 from greffier_domain.keys import Key, as_key
 from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, State, States, load_state
 from greffier_domain.support import proof
@@ -57,6 +58,7 @@ class World:
     seeds: Seeds = field(default_factory=dict)
     states: States = field(default_factory=dict)
     """Live aggregates only, so nothing here grows with the journal."""
+    versions: Versions = field(default_factory=dict)
 
     @property
     def register(self) -> Register:
@@ -83,11 +85,12 @@ class World:
         return states
 
     def with_states(self, states: States) -> "World":
-        return World(self.campaign, self.games, self.seq, self.hash, self.seeds, states)
+        return World(self.campaign, self.games, self.seq, self.hash, self.seeds, states, self.versions)
 
     def at(self, entry: Entry, states: States) -> "World":
         """The world after an entry, given the states that it leads to."""
-        return World(self.campaign, self.games, entry.seq, entry.hash, _seeds_after(self.seeds, entry), states)
+        seeds, versions = _seeds_after(self.seeds, entry), entry.versions and {**self.versions, **entry.versions}
+        return World(self.campaign, self.games, entry.seq, entry.hash, seeds, states, versions or self.versions)
 
     def after(self, entry: Entry) -> "World":
         return self.at(entry, self.with_events(entry.loaded_events))
@@ -95,10 +98,10 @@ class World:
     def dump(self) -> Json:
         states = {str(key): state.dump() for key, state in self.states.items()}
         head = {"campaign": self.campaign, "seq": self.seq, "hash": self.hash}
-        return {**head, "seeds": dict(self.seeds), "states": states}
+        return {**head, "seeds": dict(self.seeds), "states": states, "versions": dict(self.versions)}
 
     @classmethod
     def load(cls, data: Json, games: Games) -> "World":
         seeds = {member: (commitment, salt) for member, (commitment, salt) in data["seeds"].items()}
         states = {as_key(key): load_state(key, state, games) for key, state in data["states"].items()}
-        return cls(data["campaign"], games, data["seq"], data["hash"], seeds, states)
+        return cls(data["campaign"], games, data["seq"], data["hash"], seeds, states, data.get("versions", {}))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import orjson
+
 Json = dict[str, Any]
 
 
@@ -30,3 +32,9 @@ def diff(before: Mapping[str, Any], after: Mapping[str, Any]) -> Json:
         if old != value:
             patch[name] = diff(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
     return patch
+
+
+def in_key_order(data: Json) -> Json:
+    """As the journal gives it back, with the keys of every object sorted."""
+    ordered: Json = orjson.loads(orjson.dumps(data, option=orjson.OPT_SORT_KEYS))
+    return ordered

@@ -14,7 +14,7 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support import proof
 from greffier_domain.values import Positive, Seq, Value
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Unsound(Exception):

@@ -2,47 +2,21 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from greffier_domain.journal import clerk
-from greffier_domain.journal.entry import Entry, SentCommand
-from greffier_domain.refusals import GAME_MISSING, Refused
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.versions import require_installed, version_key
+from greffier_domain.refusals import GAME_MISSING, STORED_MISFIT, Refused
 from greffier_domain.support import proof
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
+from greffier_projections.audit.judging import judge
 from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_projections.audit.summary import Summary
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
-_EDITS = ("character.edit", "shared.edit")
-_DIFFERENCES = {
-    "dice": "its dice do not follow from its seed and its command",
-    "events": "the rules, run again on its dice, give other events",
-    "result": "the rules, run again on its dice, give another result",
-}
-COLUMNS = ("rolls", "entered dice", "GM edits", "own edits", "undos", "corrections", "rerolls")
-_COUNTED = {"undo": "undos", "correct": "corrections", "reroll": "rerolls"}
-
-
-@dataclass
-class Summary:
-    """What the proof cannot vouch for, member by member."""
-
-    names: dict[str, str] = field(default_factory=dict)
-    counts: dict[str, Counter[str]] = field(default_factory=dict)
-
-    def count(self, entry: Entry, *, by_gm: bool) -> None:
-        self.names[entry.author] = entry.names[entry.author]
-        counts = self.counts.setdefault(entry.author, Counter())
-        counts["rolls"] += entry.proof is not None
-        counts["entered dice"] += sum(die.source == "entered" and not die.from_seq for die in entry.dice)
-        if entry.command.type in _EDITS:
-            counts["GM edits" if by_gm else "own edits"] += 1
-        elif entry.command.type in _COUNTED:
-            counts[_COUNTED[entry.command.type]] += 1
 
 
 class Audit:
@@ -51,6 +25,7 @@ class Audit:
         self._journal = journal
         self._receipts = receipts or {}
         self._seen: set[int] = set()
+        self._versions: dict[str, int] = {}
         self.summary = Summary()
 
     def entries(self) -> Iterator[Entry]:
@@ -65,7 +40,14 @@ class Audit:
             except Refused as refused:
                 if refused.refusal is GAME_MISSING:
                     raise
-                cause = f"the rules refuse it: {refused}"
+                cause = (
+                    f"it is malformed: {refused}"
+                    if refused.refusal is STORED_MISFIT
+                    else f"the rules refuse it: {refused}"
+                )
+            except (LookupError, AttributeError, TypeError, ValueError, ArithmeticError) as error:
+                # The events of an older entry are applied as they come, and a forged one may fit nothing.
+                cause = f"it does not fit the entries before it ({error!r})"
             if cause:
                 raise self._file.unsound(cause, seq)
             yield entry
@@ -76,8 +58,8 @@ class Audit:
         if self._receipts.get(entry.seq, entry.hash) != entry.hash:
             return "its hash is not the one on the receipt, so this entry or an earlier one was rewritten"
         _ = entry.loaded_events  # Loading them is what finds an unknown event or a missing game.
-        if entry.rules_version != entry.games.game_of(entry.rule).version:
-            return f"it was played under version {entry.rules_version} of the rules, which this Greffier does not have"
+        if cause := self._version_fault(entry):
+            return cause
         if (entry.seq == 1) != (entry.command.type == "campaign.create"):
             return "a campaign is created by its first entry, and by no other"
         if not _TIME.fullmatch(entry.at):
@@ -96,19 +78,28 @@ class Audit:
             return "its seed is not the one that was committed to earlier"
         return None if self._first_time(committed) else "its seed had already been used"
 
+    def _version_fault(self, entry: Entry) -> str | None:
+        stated = [*(entry.versions or {}).items(), (version_key(entry.games.game_of(entry.rule)), entry.rules_version)]
+        for key, version in stated:
+            if version < (reached := self._versions.get(key, 1)):
+                return f"it claims version {version} of the rules of “{key}”, which had already reached {reached}"
+            self._versions[key] = version
+            try:
+                require_installed(entry.games, {key: version})
+            except Refused as refused:
+                if refused.refusal is GAME_MISSING:
+                    raise
+                return f"it was played under version {version} of the rules of “{key}”, which is not installed yet"
+        return None
+
     def _rules_fault(self, entry: Entry) -> str | None:
-        world = self._journal.head
-        seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
-        stamp = clerk.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "")
-        again = clerk.record(world, self._journal, entry.author, SentCommand.parse(entry.command.dump()), stamp)
-        if again.hash != entry.hash:
-            found, expected = entry.dump(), again.dump()
-            different = [name for name in (*_DIFFERENCES, *expected) if found.get(name) != expected.get(name)]
-            if different == ["hash"]:
-                return "it is not in its stored form"
-            return _DIFFERENCES.get(different[0], f"its “{different[0]}” is not what its command gives")
-        self._journal.append(again)
+        judgement = judge(entry, self._journal, self._versions)
+        if judgement.fault:
+            return judgement.fault
+        self._journal.append(judgement.entry)
         self.summary.count(entry, by_gm=self._journal.head.register.is_gm(entry.member))
+        if judgement.older:
+            self.summary.older.append(entry.seq)
         return None
 
     def _first_time(self, text: str) -> bool:

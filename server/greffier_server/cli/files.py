@@ -11,7 +11,8 @@ import typer
 
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
 from greffier_projections.audit.scratch_journal import ScratchJournal
-from greffier_projections.audit.verification import COLUMNS, Audit, Summary
+from greffier_projections.audit.summary import COLUMNS, Summary
+from greffier_projections.audit.verification import Audit
 from greffier_server.bootstrap import installed, open_database
 from greffier_server.cli.shared import (
     CampaignArgument,
@@ -30,6 +31,7 @@ from greffier_server.storage.transfer import export_lines, import_campaign
 
 commands = typer.Typer()
 
+_SEQS_LISTED = 10
 _RECEIPT = re.compile(r"([1-9][0-9]{0,12}):([0-9a-f]{64})")
 
 
@@ -70,6 +72,9 @@ def verify(
         list[str] | None,
         typer.Option(metavar="SEQ:HASH", envvar="GREFFIER_RECEIPT", help="An entry as noted at the time. Repeatable."),
     ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", envvar="GREFFIER_STRICT", help="Exit 1 unless the rules vouch for every entry.")
+    ] = False,
 ) -> None:
     """Audit a campaign file offline: its chain, its seeds, its dice, and the rules run again."""
     receipts = _read_receipts(receipt or [])
@@ -84,7 +89,16 @@ def verify(
         raise typer.Exit(1) from None
     print(f"Sound: {journal.seq} entries of “{journal.head.register.name}”, {len(receipts)} receipts checked.")
     print(f"Receipt of the last entry: {journal.seq}:{journal.head.hash}")
+    if older := audit.summary.older:
+        print(f"{_entries(older)} played under older rules: the dice are checked, the outcome is not.")
     _print_summary(audit.summary)
+    if strict and older:
+        raise typer.Exit(1)
+
+
+def _entries(seqs: list[int]) -> str:
+    listed = ", ".join(map(str, seqs[:_SEQS_LISTED])) + ", ..." * (len(seqs) > _SEQS_LISTED)
+    return f"{len(seqs)} {'entry' if len(seqs) == 1 else 'entries'} ({listed})"
 
 
 def _read_receipts(given: list[str]) -> dict[int, str]:

@@ -53,7 +53,7 @@ class Aggregates:
         campaign = copy(self.campaign)
         recorded: list[AggregateEvent] = [campaign.record(entry, at)]
         changed: dict[Key, Part] = {}
-        for record, event in zip(entry.events, entry.loaded_events, strict=True):
+        for record, event in zip(entry.records, entry.loaded_events, strict=True):
             if kind := part_kind(record.on):
                 if record.on not in changed:
                     changed[record.on] = self._copy(record.on, kind, at)

@@ -2,7 +2,7 @@
 
 from greffier_domain.commands.membership import CampaignConfigured
 from greffier_domain.journal.entry import Entry
-from greffier_domain.refusals import GAME_MISSING, Refused
+from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
@@ -24,9 +24,7 @@ def list_campaigns(database: Database) -> list[Json]:
 def _described(journal: Journal) -> Json:
     try:
         register = journal.campaign_alone().own.register
-    except Refused as refused:
-        if refused.refusal is not GAME_MISSING:
-            raise
+    except Refused:
         return _described_without_its_games(journal)
     gms = {gm: register.members[gm].name for gm in register.gms}
     return {"name": register.name, "systems": sorted(register.rulings), "gms": gms}

@@ -16,7 +16,7 @@ from eventsourcing.persistence import AggregateRecorder, StoredEvent
 from greffier_domain.games import Games
 from greffier_server.storage.hints import Hints
 
-STORE_VERSION = 1
+STORE_VERSION = 2
 EVENTS = "greffier_events"
 SNAPSHOTS = "greffier_snapshots"
 META = "greffier_meta"
@@ -41,6 +41,7 @@ class Database(ABC):
     snapshots: AggregateRecorder
     games: Games
     """Those with which its rows are read."""
+    _version: int
 
     def __enter__(self) -> Self:
         return self
@@ -106,8 +107,14 @@ class Database(ABC):
     def admin_key(self) -> str:
         return self.setting("admin_key", secrets.token_urlsafe(24))
 
+    def _upgrade(self) -> None:
+        """Before the first write, so that an earlier release refuses the store instead of misreading it."""
+        if self._version < STORE_VERSION:
+            self._query(f"UPDATE {META} SET value = ? WHERE name = 'store_version'", (str(STORE_VERSION),), write=True)
+            self._version = STORE_VERSION
+
     def _require_known_version(self) -> None:
-        version = int(self.setting("store_version", str(STORE_VERSION)))
+        version = self._version = int(self.setting("store_version", str(STORE_VERSION)))
         if version > STORE_VERSION:
             self.close()
             raise UnusableStore(

@@ -15,6 +15,7 @@ from greffier_domain.aggregates.stream import EventRecorded, Part, Snapshot, Str
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark
+from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.support.merge import Json
@@ -91,6 +92,7 @@ class Journal:
     def aggregates(self) -> Aggregates:
         """The aggregates, each loaded from its own stream and snapshots."""
         campaign = self.campaign_alone()
+        require_installed(self.games, campaign.own.versions)
         pinned = self.until(campaign.version)
         kinds = {key: part_kind(key) for key in sorted(campaign.parts)}
         return Aggregates.of(campaign, {key: pinned.part(kind, key) for key, kind in kinds.items() if kind})

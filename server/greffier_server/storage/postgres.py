@@ -72,6 +72,7 @@ class Postgres(Database):
         return psycopg.connect(**self._parameters, autocommit=True)
 
     def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
+        self._upgrade()
         with self.connection() as connection:
             if snapshots:
                 statement = f"WITH taken AS (INSERT INTO {SNAPSHOTS} {_ROWS}) INSERT INTO {EVENTS} {_ROWS}"
@@ -80,6 +81,7 @@ class Postgres(Database):
                 connection.execute(f"INSERT INTO {EVENTS} {_ROWS}", _columns(events), prepare=True)
 
     def load(self, rows: Iterable[TableRow], *, replace: bool = False) -> None:
+        self._upgrade()
         with _translated(), self.connect() as connection:
             connection.execute(f"CREATE TEMP TABLE staged (target text, {_COLUMNS})")
             with connection.cursor().copy("COPY staged FROM STDIN (FORMAT BINARY)") as copy:

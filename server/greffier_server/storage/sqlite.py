@@ -55,6 +55,7 @@ class SQLite(Database):
             raise UnusableStore(f"cannot open {path}: {error}") from error
 
     def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
+        self._upgrade()
         # Each call into SQLite gives up the GIL and has to win it back from the event loop, so make few.
         if not snapshots and len(events) <= _ROWS_PER_STATEMENT:
             with _translated():
@@ -67,6 +68,7 @@ class SQLite(Database):
                     self._writer.execute(_insert(table, len(chunk)), _values(chunk))
 
     def load(self, rows: Iterable[TableRow], *, replace: bool = False) -> None:
+        self._upgrade()
         with self._own_connection() as connection:
             # A temporary table takes no lock on the store, so play goes on until the final copy.
             connection.execute(f"CREATE TEMP TABLE staged (target TEXT, {_COLUMNS})")

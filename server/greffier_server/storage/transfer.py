@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+import orjson
 from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry, split_line
-from greffier_projections.audit.campaign_file import Header
+from greffier_projections.audit.campaign_file import FORMAT_VERSION, Header
 from greffier_server.storage.aggregates import Aggregates, Rows
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft
@@ -30,7 +31,12 @@ class Imported:
 def export_lines(journal: Journal) -> Iterator[bytes]:
     head = journal.head()
     last_hash, _ = split_line(next(journal.lines(head, head)))
-    yield Header(campaign=journal.campaign, entries=head, head=last_hash).line + b"\n"
+    # The first entry that a later release writes states its version, and format 1's reader refuses that field.
+    newer = any(b'"versions":' in line and "versions" in orjson.loads(line) for line in journal.lines(1, head))
+    yield (
+        Header(version=FORMAT_VERSION if newer else 1, campaign=journal.campaign, entries=head, head=last_hash).line
+        + b"\n"
+    )
     for line in journal.lines(1, head):
         yield line + b"\n"
 

@@ -1,0 +1,47 @@
+"""What a step stood on. One played under older rules cannot be decided again, so it stands only if that is intact."""
+
+from collections.abc import Iterator, Mapping
+
+from greffier_domain.amendments.timeline import Timeline
+from greffier_domain.journal.amending import Standing
+from greffier_domain.journal.world import fold
+from greffier_domain.keys import Key
+from greffier_domain.state import State, States
+
+
+class Footing:
+    """The state just before each place, under one set of standings. It is quickest when asked in order."""
+
+    def __init__(self, timeline: Timeline, standings: Mapping[int, Standing]) -> None:
+        self._timeline = timeline
+        self._standings = standings
+        self._place = timeline.places.stop
+        self._states: dict[Key, State] = {}
+
+    def before(self, place: int) -> States:
+        if place < self._place:
+            self._place, self._states = self._timeline.start, dict(self._timeline.base.states)
+        for passed in range(self._place, place):
+            standing = self._standings.get(passed) or Standing(shown=passed, stored_in=passed)
+            fold(self._states, self._timeline.events(passed, standing))
+        self._place = place
+        return self._states
+
+
+class Watched(Mapping[Key, State]):
+    """States that note which of them a command looks at."""
+
+    def __init__(self, states: States) -> None:
+        self._states = states
+        self.read: set[Key] = set()
+
+    def __getitem__(self, key: Key) -> State:
+        self.read.add(key)
+        return self._states[key]
+
+    def __iter__(self) -> Iterator[Key]:
+        self.read.update(self._states)
+        return iter(self._states)
+
+    def __len__(self) -> int:
+        return len(self._states)

@@ -1,0 +1,51 @@
+"""The versions of the rules under which a campaign is played. An entry states those that have changed."""
+
+from collections.abc import Iterable, Mapping
+
+from greffier_domain.games import Games
+from greffier_domain.refusals import GAME_OUTDATED
+from greffier_domain.support.merge import Json
+from greffier_domain.support.twins import has_twins
+from greffier_domain.system import System
+
+CORE_KEY = "greffier"
+
+Versions = Mapping[str, int]
+"""By game, and for the core under `CORE_KEY`. One that is not there is at version 1."""
+
+
+def version_key(game: System) -> str:
+    return game.key or CORE_KEY
+
+
+def version_of(game: System, versions: Versions) -> int:
+    return versions.get(version_key(game), 1)
+
+
+def require_installed(games: Games, versions: Versions) -> None:
+    for key, needed in versions.items():
+        found = games.needed(None if key == CORE_KEY else key).version
+        if found < needed:
+            raise GAME_OUTDATED(key=key, needed=needed, found=found)
+
+
+def upgrades(games: Games, played: Iterable[str], versions: Versions) -> dict[str, int]:
+    """The installed versions, of the core and the games that are played, that the campaign has not met yet."""
+    installed = (games.core, *map(games.needed, played))
+    return {version_key(game): game.version for game in installed if game.version > version_of(game, versions)}
+
+
+def rules_have_changed(games: Games, since: Versions, played: Iterable[str], type: str, rule: str, args: Json) -> bool:
+    """Whether a command that was decided under those versions may rightly come out otherwise today."""
+    if has_ambiguous_keys(games, since, args):
+        return True
+    kind = games.command(type)
+    consulted = [(games.game_of(name), name) for name in (type, rule, *kind.names_commands(args))]
+    if kind.uses_game_types:
+        consulted += [(games.needed(key), type) for key in played]
+    return any(game.has_changed(name, version_of(game, since)) for game, name in consulted)
+
+
+def has_ambiguous_keys(games: Games, since: Versions, args: Json) -> bool:
+    """Under version 1 of the core, twin keys were read in an order that the journal did not keep."""
+    return version_of(games.core, since) == 1 and has_twins(args)

@@ -1,0 +1,59 @@
+"""Judging one entry: it is decided again under today's rules, on its own dice, and compared."""
+
+from typing import NamedTuple
+
+from greffier_domain.journal import clerk
+from greffier_domain.journal.comparing import comparable_entry
+from greffier_domain.journal.entry import Entry, SentCommand, split_line
+from greffier_domain.journal.versions import Versions
+from greffier_domain.refusals import GAME_MISSING, Refused
+from greffier_projections.audit.older_rules import OlderEntry
+from greffier_projections.audit.scratch_journal import ScratchJournal
+
+_DIFFERENCES = {
+    "dice": "its dice do not follow from its seed and its command",
+    "events": "the rules, run again on its dice, give other events",
+    "result": "the rules, run again on its dice, give another result",
+}
+
+
+class Judgement(NamedTuple):
+    entry: Entry
+    fault: str | None = None
+    older: bool = False
+
+
+def decide_today(entry: Entry, journal: ScratchJournal) -> Entry | Refused:
+    """What today's rules make of an entry's command, at the head of `journal`."""
+    seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
+    stamp = clerk.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {})
+    try:
+        return clerk.record(journal.head, journal, entry.author, SentCommand.parse(entry.command.dump()), stamp)
+    except Refused as refused:
+        if refused.refusal is GAME_MISSING:
+            raise
+        return refused
+
+
+def judge(entry: Entry, journal: ScratchJournal, versions: Versions) -> Judgement:
+    """`versions` are those under which it was played."""
+    today = decide_today(entry, journal)
+    if isinstance(today, Entry) and today.line == entry.line:
+        return Judgement(today)
+    if entry.body() != split_line(entry.line)[1]:
+        return Judgement(entry, "it is not in its stored form")
+    difference = _difference(entry, today)
+    if difference is None:
+        return Judgement(entry)
+    older = OlderEntry(entry, today, journal, versions)
+    return Judgement(entry, older.fault(), older=True) if older.is_excused() else Judgement(entry, difference)
+
+
+def _difference(entry: Entry, today: Entry | Refused) -> str | None:
+    if isinstance(today, Refused):
+        return f"the rules refuse it: {today}"
+    found, expected = comparable_entry(entry), comparable_entry(today)
+    for name in (*_DIFFERENCES, *expected, *found):
+        if found.get(name) != expected.get(name):
+            return _DIFFERENCES.get(name, f"its “{name}” is not what its command gives")
+    return None

@@ -1,0 +1,113 @@
+"""An entry that today's rules decide otherwise: whether a change of rules explains it, and what is still checked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from greffier_domain.amendments.rewrite import Rewrite
+from greffier_domain.amendments.timeline import Timeline
+from greffier_domain.commands.disputes import Correct, Reroll, Undo
+from greffier_domain.commands.requests import Answer, Conclude
+from greffier_domain.dice import EnteredDice, ServerDice
+from greffier_domain.events import CharacterRetired
+from greffier_domain.journal import clerk
+from greffier_domain.journal.amending import Amended, Restored, Step, amendment_of
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.versions import Versions, has_ambiguous_keys, rules_have_changed
+from greffier_domain.journal.world import World
+from greffier_domain.refusals import Refused
+from greffier_domain.state import system_of
+from greffier_projections.audit.scratch_journal import ScratchJournal
+
+_AMENDING = (Undo.type, Correct.type, Reroll.type)
+_STANDING_IN = (Answer.type, Conclude.type, Correct.type, Reroll.type)
+
+
+@dataclass(frozen=True)
+class OlderEntry:
+    entry: Entry
+    today: Entry | Refused
+    journal: ScratchJournal
+    """Its head is just before the entry."""
+    versions: Versions
+    """Those under which it was played."""
+
+    def is_excused(self) -> bool:
+        """Whether a later version changed its command or, for an amendment, one that it had to decide again."""
+        entry, world = self.entry, self.journal.head
+        if entry.rule != self._rule():
+            return False
+        played = world.register.rulings if world.seq else entry.command.args["systems"]
+        return self._met_twin_keys() or any(
+            rules_have_changed(world.games, self.versions, played, step.type, step.rule, step.args)
+            for step in (Step.of(entry), *self._decided_again())
+        )
+
+    def fault(self) -> str | None:
+        """All that holds under any version of the rules."""
+        entry, before = self.entry, self.journal.head
+        table = clerk.table_for(before, self.journal, entry.author, entry.command)
+        kind, after = entry.games.command(entry.command.type), before.after(entry)
+        if table.member != entry.member or (kind.role == "gm" and not system_of(kind) and not table.by_gm):
+            return "its author had no right to send it"
+        if any(entry.names.get(key) != after.register.members[key].name for key in (entry.author, entry.member)):
+            return "its “names” is not what its command gives"
+        if not self._dice_follow():
+            return "its dice do not follow from its seed and its command"
+        if self._oversteps(before, after):
+            return "it has events that no version of its command could give"
+        if (amendment := amendment_of(entry)) and not self._met_twin_keys():
+            rewrite = Rewrite(before.campaign, self.journal, amendment.entry)
+            rewrite.follow(amendment)
+            if list(rewrite.compensations()) != [e for e in entry.loaded_events if isinstance(e, Restored)]:
+                return "the state that it restores is not the one that the standing entries give"
+        return None
+
+    def _rule(self) -> str:
+        if isinstance(self.today, Entry):
+            return self.today.rule
+        return self.entry.rule if self.entry.command.type in _STANDING_IN else self.entry.command.type
+
+    def _timeline(self) -> Timeline | None:
+        amendment = amendment_of(self.entry)
+        if amendment and self.entry.command.type in _AMENDING and amendment.entry == self.entry.command.args["entry"]:
+            return Timeline(self.journal, amendment.entry)
+        return None
+
+    def _decided_again(self) -> Iterator[Step]:
+        for earlier in self._timeline() or ():
+            amendment = amendment_of(earlier)
+            yield from amendment.steps if amendment else [Step.of(earlier)]
+
+    def _met_twin_keys(self) -> bool:
+        """An amendment of format 1 read such an entry back in another order than play had."""
+        return any(has_ambiguous_keys(self.entry.games, self.versions, step.args) for step in self._decided_again())
+
+    def _dice_follow(self) -> bool:
+        entry, sent = self.entry, self.entry.command
+        seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
+        dice = (
+            ServerDice.seeded(seed, self.journal.head.campaign, sent.id)
+            if sent.dice is None
+            else EnteredDice(sent.dice)
+        )
+        drawn = [die for die in entry.dice if die.from_seq is None]
+        for die in drawn:
+            dice.roll(die.sides, die.purpose)
+        dice.finish()
+        kept = [(die, next(self.journal.entries(die.from_seq, die.from_seq))) for die in entry.dice if die.from_seq]
+        return (
+            dice.rolled == drawn
+            and (entry.proof is not None) == any(die.source == "server" for die in drawn)
+            and all(sent.type == Correct.type and die.but(from_seq=None) in first.dice for die, first in kept)
+        )
+
+    def _oversteps(self, before: World, after: World) -> bool:
+        entry = self.entry
+        if [record.on for record in entry.events] != [event.on for event in entry.loaded_events]:
+            return True
+        of_core = [event for event in entry.loaded_events if not system_of(event.__class__)]
+        if entry.games.game_of(entry.command.type).key:
+            return any(not isinstance(event, CharacterRetired) for event in of_core)
+        if self._timeline() is None and any(isinstance(event, Amended | Restored) for event in of_core):
+            return True
+        return before.seq > 0 and before.register.members != after.register.members

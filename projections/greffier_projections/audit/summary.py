@@ -1,0 +1,29 @@
+"""What an audit counts: all that the proof cannot vouch for."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from greffier_domain.journal.entry import Entry
+
+_EDITS = ("character.edit", "shared.edit")
+COLUMNS = ("rolls", "entered dice", "GM edits", "own edits", "undos", "corrections", "rerolls")
+_COUNTED = {"undo": "undos", "correct": "corrections", "reroll": "rerolls"}
+
+
+@dataclass
+class Summary:
+    names: dict[str, str] = field(default_factory=dict)
+    counts: dict[str, Counter[str]] = field(default_factory=dict)
+    """What each member did by hand."""
+    older: list[int] = field(default_factory=list)
+    """The entries that were played under older rules, and that today's decide otherwise."""
+
+    def count(self, entry: Entry, *, by_gm: bool) -> None:
+        self.names[entry.author] = entry.names[entry.author]
+        counts = self.counts.setdefault(entry.author, Counter())
+        counts["rolls"] += entry.proof is not None
+        counts["entered dice"] += sum(die.source == "entered" and not die.from_seq for die in entry.dice)
+        if entry.command.type in _EDITS:
+            counts["GM edits" if by_gm else "own edits"] += 1
+        elif entry.command.type in _COUNTED:
+            counts[_COUNTED[entry.command.type]] += 1
