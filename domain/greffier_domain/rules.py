@@ -62,6 +62,10 @@ class Command(Value):
     alternatives: ClassVar[frozenset[str]] = frozenset()
     """Arguments that exclude one another. A correction that gives one takes the others away."""
 
+    confirmation: ClassVar[Text | None] = None
+    """What goes and what stays, for a client to show before it sends the command."""
+
+    for_spectators: ClassVar[bool] = False
     undoable: ClassVar[bool] = True
     slow: ClassVar[bool] = False
     """Whether deciding reads the journal or takes long, and so is kept off the event loop."""

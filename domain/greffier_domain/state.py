@@ -232,6 +232,8 @@ class Register(State):
     contests: dict[str, Contest] = {}
     invites: int = 0
     """How many times the invites were renewed."""
+    masks: dict[str, tuple[str, ...]] = {}
+    """By the seq of each masked entry, its words."""
 
     @property
     def gms(self) -> list[str]:

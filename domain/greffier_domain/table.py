@@ -53,6 +53,11 @@ class Act(NamedTuple):
     origin: str
     visibility: Visibility
 
+    @property
+    def author(self) -> str:
+        """The member itself, or its bot."""
+        return self.origin.partition("/")[0]
+
 
 class Past(Protocol):
     """The journal so far. Only the core's commands read its entries, through `history_of`."""

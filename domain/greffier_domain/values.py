@@ -186,10 +186,18 @@ OVERT = "overt"
 Overt = Annotated[T, OVERT]
 """A field that players still see when its value names a hidden character. All others are withheld."""
 
+FREE = "free"
+"""Marks free text: words that no rule reads, and that can therefore be masked or erased."""
+
 Folded = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 """For a `Literal` of a game's terms: "Épée" reads as "epee"."""
 
-_tidy = AfterValidator(lambda text: unicodedata.normalize("NFC", text).strip())
+
+def tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip()
+
+
+_tidy = AfterValidator(tidied)
 _one_line = _without(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 _many_lines = _without(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
@@ -199,9 +207,12 @@ Positive = Annotated[int, Between(1, limits.NUMBER)]
 Signed = Annotated[int, Between(-limits.NUMBER, limits.NUMBER)]
 Seq = Annotated[int, Between(1, 2**40)]
 Name = Annotated[str, _tidy, Between(1, NAME_CHARS), _one_line]
-Label = Annotated[str, _tidy, Between(0, NAME_CHARS), _one_line]
-Reason = Annotated[str, _tidy, Between(1, limits.REASON_CHARS), _many_lines]
-Prose = Annotated[str, _tidy, Between(0, NOTE_CHARS), _many_lines]
+"""A name that the rules look up, such as a weapon's."""
+Title = Annotated[Name, FREE]
+"""A name that they only show, such as a character's or a scene's."""
+Label = Annotated[str, _tidy, Between(0, NAME_CHARS), _one_line, FREE]
+Reason = Annotated[str, _tidy, Between(1, limits.REASON_CHARS), _many_lines, FREE]
+Prose = Annotated[str, _tidy, Between(0, NOTE_CHARS), _many_lines, FREE]
 Id = Annotated[str, Between(1, NAME_CHARS)]
 CharacterId = Annotated[Id, OVERT, _refers_to("character")]
 DuelId = Annotated[Id, OVERT, _refers_to("duel")]

@@ -1,18 +1,23 @@
 """Who sees what. Every exit passes through here: state, entries, logs, statistics, odds and errors.
 
-Two things are secret. An entry may be private or blind, and then reaches others as a placeholder. A character
+Three things are secret. An entry may be private or blind, and then reaches others as a placeholder. A character
 may be hidden, and then a value that names it keeps only its `Overt` fields, so a new field is withheld by default.
+And the words of a masked entry are for GMs alone, wherever they appear.
 """
 
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar, cast
+
+import orjson
 
 from greffier_domain.dice import Die
 from greffier_domain.events import Event
 from greffier_domain.games import Games
-from greffier_domain.journal.amending import Restored, Step, amendment_of
+from greffier_domain.journal.amending import EntryMasked, EntryUnmasked, Restored, Step, amendment_of
 from greffier_domain.journal.clerk import Preview
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, sight_now
@@ -23,8 +28,13 @@ from greffier_domain.rules import Command, Odds
 from greffier_domain.state import PLAY, REGISTER, CharacterState, Contest, Register, Request, Sight, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
-from greffier_domain.values import OVERT, Value, upcast
+from greffier_domain.values import OVERT, Value, tidied, upcast
 
+T = TypeVar("T")
+
+MASK = "[…]"
+_STRUCTURAL = re.compile(r"[0-9a-f]{16}|gm|player|spectator|public|private|blind|challenged|open|ended|fr|en")
+"""Like a game's key, these are never masked: clients need them, and they offend nobody."""
 WITHHELD = Refusal(
     "refused",
     Text(
@@ -40,11 +50,23 @@ class Viewer:
     member: str
     """Whose secrets they may read: their own, or a bot's sponsor's."""
     is_gm: bool
+    masked: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, register: Register, member: str) -> "Viewer":
         found = register.members[member]
-        return cls(member, found.sponsor or member, found.role == "gm")
+        return cls(member, found.sponsor or member, found.role == "gm").under(register)
+
+    def under(self, register: Register) -> "Viewer":
+        """The same viewer, with the masks of that moment."""
+        if self.is_gm or not (register.masks or self.masked):
+            return self
+        words = frozenset(chain.from_iterable(register.masks.values())).difference(register.rulings)
+        return replace(self, masked=frozenset(word for word in words if not _STRUCTURAL.fullmatch(word)))
+
+    def mask(self, data: T) -> T:
+        """JSON, or one text, without the words that are masked."""
+        return cast(T, _masked(data, self.masked)) if self.masked else data
 
     def sees(self, sight: Sight) -> bool:
         return self.is_gm or sight.visibility == "public" or sight.audience == self.member
@@ -67,6 +89,14 @@ class Viewer:
         return () if self.is_gm else _HiddenCharacters(world)
 
 
+def _masked(data: object, words: frozenset[str]) -> object:
+    if isinstance(data, dict):
+        return {name: _masked(value, words) for name, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_masked(item, words) for item in data]
+    return MASK if isinstance(data, str) and tidied(data) in words else data
+
+
 GM = Viewer("", "", is_gm=True)
 STRANGER = Viewer("", "", is_gm=False)
 
@@ -85,7 +115,7 @@ def audiences(entry: Entry, before: World, after: World) -> int:
     keys = {record.on for record in entry.events}
     if entry.visibility != "public" or PLAY in keys or REGISTER in keys or changes_sight(keys, before, after):
         return 0
-    return 2 if entry.hidden or not all(key.kind == "character" for key in keys) else 1
+    return 2 if entry.hidden or after.register.masks or not all(key.kind == "character" for key in keys) else 1
 
 
 def changes_sight(keys: Iterable[Key], before: World, after: World) -> bool:
@@ -169,10 +199,34 @@ class Seen:
     events: list[SeenEvent]
     result: Json
     carried: list[SeenStep]
+    names: Mapping[str, str]
 
 
 def disclose(entry: Entry, viewer: Viewer) -> Seen:
     """For an entry that the viewer sees."""
+    seen = _redacted(entry, viewer)
+    if not viewer.masked:
+        return seen
+
+    def masked(events: list[SeenEvent]) -> list[SeenEvent]:
+        return [replace(event, data=viewer.mask(event.data)) for event in events]
+
+    carried = [replace(step, events=masked(step.events), result=viewer.mask(step.result)) for step in seen.carried]
+    return Seen(viewer.mask(seen.args), masked(seen.events), viewer.mask(seen.result), carried, viewer.mask(seen.names))
+
+
+def sees_stored_line(entry: Entry, viewer: Viewer, marks: Sequence[Mark]) -> bool:
+    """Whether the line holds nothing more than the viewer is shown."""
+    return viewer.is_gm or (
+        viewer.sees_entry(entry, marks)
+        and not entry.hidden
+        and not any(event.sealed for event in entry.loaded_events)
+        and all(viewer.sees(erased.sight) for erased in entry.erases or ())
+        and viewer.mask(stored := orjson.loads(entry.line)) == stored
+    )
+
+
+def _redacted(entry: Entry, viewer: Viewer) -> Seen:
     hidden = () if viewer.is_gm else entry.hidden
     args = redact_args(entry.games.command(entry.command.type), entry.command.args, hidden, always=True)
     amendment = amendment_of(entry)
@@ -184,6 +238,7 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
             events,
             _result(entry.games, entry.rule, entry.result, hidden),
             [],
+            entry.names,
         )
 
     known = changed_by(entry, viewer)
@@ -209,6 +264,7 @@ def disclose(entry: Entry, viewer: Viewer) -> Seen:
             for step in amendment.steps[1:]
             if step.place in known and viewer.sees(step.sight)
         ],
+        names=entry.names,
     )
 
 
@@ -219,7 +275,18 @@ def changed_by(entry: Entry, viewer: Viewer) -> list[int]:
     """The earlier entries, among those that the viewer sees, that now read differently."""
     if amendment := amendment_of(entry):
         return [revision.seq for revision in amendment.revisions if viewer.sees(revision.sight)]
+    if entry.erases:
+        return [erased.seq for erased in entry.erases if viewer.sees(erased.sight)]
+    if changes_words(entry):
+        return [entry.command.args["entry"]] if viewer.sees(entry.sight) else []
     return [entry.command.args["entry"]] if entry.command.type == "reveal" else []
+
+
+def changes_words(entry: Entry) -> bool:
+    """Whether any earlier entry, or any part of the state, may now read with other words."""
+    return bool(entry.erases) or any(
+        isinstance(event, EntryMasked | EntryUnmasked) for event in entry.loaded_events[:1]
+    )
 
 
 def _redone(step: Step, entry: Entry, hidden: Container[str]) -> list[SeenEvent]:
@@ -248,4 +315,5 @@ def disclose_odds(preview: Preview, viewer: Viewer) -> Odds | None:
 
 def disclose_refusal(refused: Refused, viewer: Viewer) -> Refused:
     """A refusal that came after reading a hidden sheet might quote it, or tell of it by its mere code."""
+    refused.values = viewer.mask(refused.values)
     return WITHHELD() if refused.read_hidden and not viewer.is_gm else refused

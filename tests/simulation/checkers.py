@@ -6,6 +6,7 @@ from collections import defaultdict
 from greffier_projections.audit.campaign_file import Unsound
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer
+from greffier_server.storage.aggregates import Aggregates
 from greffier_server.storage.database import EVENTS
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring
@@ -102,7 +103,7 @@ def stored_rows_equal_a_rebuild(evening, store):
     """Snapshots aside, since a process may take them at other moments."""
     rebuilt = []
     for campaign, table in evening.tables.items():
-        rebuild = Rebuild(campaign, store.games, entries_of(store, campaign))
+        rebuild = Rebuild(Aggregates.blank(campaign, store.games), entries_of(store, campaign))
         rebuilt += rebuild
         if rebuild.aggregates.world != table.live[-1]:
             yield f"a rebuild of {table.game} differs from its live state"

@@ -18,7 +18,18 @@ from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.twins import require_one_value_each, settled
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, CharacterId, Flag, Id, MemberId, Name, Overt, Reason, Value, upcast_patch
+from greffier_domain.values import (
+    Between,
+    CharacterId,
+    Flag,
+    Id,
+    MemberId,
+    Overt,
+    Reason,
+    Title,
+    Value,
+    upcast_patch,
+)
 
 SHEETS_LOCKED = Refusal(
     "locked_sheets",
@@ -151,7 +162,7 @@ class CreateCharacter(_Creation):
     caption = Text("Créer un personnage", "Create a character")
     returns = Created
 
-    name: Overt[Name]
+    name: Overt[Title]
     sheet: Json
 
     def decide(self, table: Table, dice: Dice) -> Decision:
@@ -159,7 +170,7 @@ class CreateCharacter(_Creation):
 
 
 class Listed(Value):
-    name: Name
+    name: Title
     sheet: Json
 
 
@@ -300,7 +311,7 @@ class UpdateCharacter(Command):
     gm_args = frozenset({"owner", "hidden", "offered"})
 
     character: CharacterId
-    name: Overt[Name | None] = None
+    name: Overt[Title | None] = None
     owner: Overt[MemberId | None] = None
     hidden: Overt[Flag | None] = None
     offered: Overt[Flag | None] = None

@@ -1,6 +1,6 @@
 """What every campaign has, gathered like a game."""
 
-from greffier_domain.commands import characters, disputes, membership, requests, story
+from greffier_domain.commands import characters, disputes, membership, privacy, requests, story
 from greffier_domain.events import CharacterRetired
 from greffier_domain.games import Games
 from greffier_domain.journal import amending
@@ -62,7 +62,7 @@ CORE = System(
     credit=same(""),
     version=2,
     changed={2: ()},  # It only changed how twin keys are read, which `journal/versions.py` tells from the arguments.
-    mechanics=(membership, characters, story, requests, disputes, amending, CharacterRetired),
+    mechanics=(membership, characters, story, requests, disputes, privacy, amending, CharacterRetired),
     words=WORDS,
 )
 

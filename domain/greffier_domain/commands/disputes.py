@@ -1,4 +1,4 @@
-"""Contesting an entry, and the ways in which a GM settles it. Nothing is ever deleted."""
+"""Contesting an entry, and the ways in which a GM settles it."""
 
 import builtins
 from typing import Annotated
@@ -8,7 +8,7 @@ from pydantic import ConfigDict
 from greffier_domain import limits
 from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.dice import Dice
-from greffier_domain.journal.amending import DEPENDANTS, Amended, EntryRevealed, RegisterEvent, Step
+from greffier_domain.journal.amending import DEPENDANTS, Amended, EntryRevealed, EntryUnmasked, RegisterEvent, Step
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import games_of, history_of, sight_now, stands
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
@@ -56,7 +56,7 @@ ALREADY_PUBLIC = Refusal(
 )
 
 
-class _Dispute(Command):
+class AboutAnEntry(Command):
     slow = True
 
     entry: Overt[Seq]
@@ -73,6 +73,9 @@ class _Dispute(Command):
         if not stands(self.entry, history_of(table).marks(self.entry)):
             raise ALREADY_UNDONE(entry=self.entry)
         return target
+
+    def is_masked(self, table: Table) -> bool:
+        return str(self.entry) in table.register.masks
 
     def target_sight(self, table: Table) -> Sight:
         return sight_now(self.target(table).sight, history_of(table).marks(self.entry))
@@ -99,7 +102,7 @@ class ContestOpened(Result):
     contest: Overt[str]
 
 
-class ContestEntry(_Dispute):
+class ContestEntry(AboutAnEntry):
     """Ask the GM to look at an entry again."""
 
     type = "contest"
@@ -148,7 +151,7 @@ class EntryUpheld(RegisterEvent):
         return state.but(contests={key: c for key, c in state.contests.items() if c.entry != self.entry})
 
 
-class Uphold(_Dispute):
+class Uphold(AboutAnEntry):
     """Settle the contests of an entry by leaving it as it is."""
 
     type = "uphold"
@@ -165,18 +168,21 @@ class Uphold(_Dispute):
         return None
 
 
-class Reveal(_Dispute):
-    """Show a private or blind entry to everyone."""
+class Reveal(AboutAnEntry):
+    """Lift an entry's mask or, if it has none, show a private or blind entry to everyone."""
 
     type = "reveal"
     caption = Text("Révéler", "Reveal")
     role = "gm"
     undoable = False
 
-    def inherits(self, table: Table) -> None:
-        return None
+    def inherits(self, table: Table) -> Sight | None:
+        return self.target_sight(table) if self.is_masked(table) else None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
+        if self.is_masked(table):
+            yield EntryUnmasked(entry=self.entry)
+            return None
         if self.target_sight(table).visibility == "public":
             raise ALREADY_PUBLIC(entry=self.entry)
         yield EntryRevealed(entry=self.entry)
@@ -221,7 +227,7 @@ class Amendment(Result):
         return cls.load({**outcome, "undone": undone, "restored": restored or None})
 
 
-class _Amend(_Dispute):
+class _Amend(AboutAnEntry):
     returns = Amendment
     role = "gm"
 

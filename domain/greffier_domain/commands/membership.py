@@ -23,7 +23,7 @@ from greffier_domain.state import (
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, Id, MemberId, Name
+from greffier_domain.values import Between, Id, MemberId, Title
 
 UNKNOWN_MEMBER = Refusal(
     "unknown_member",
@@ -122,10 +122,10 @@ class CreateCampaign(_ByServer):
     uses_game_types = True
 
     campaign: Id
-    name: Name
+    name: Title
     systems: SystemKeys
     options: Json = {}
-    gm_name: Name
+    gm_name: Title
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         if history_of(table).seq or self.campaign != table.act.campaign:
@@ -147,7 +147,7 @@ class Configure(Command):
     uses_game_types = True
     undoable = False
 
-    name: Name | None = None
+    name: Title | None = None
     systems: SystemKeys | None = None
     options: Json = {}
 
@@ -163,7 +163,7 @@ class Join(_ByServer):
     type = "member.join"
     caption = Text("Rejoindre", "Join")
 
-    name: Name
+    name: Title
     seat: Role
     sponsor: MemberId | None = None
 
@@ -190,6 +190,17 @@ class MemberRemoved(RegisterEvent):
         return state.but(members={key: kept for key, kept in state.members.items() if key != self.member})
 
 
+def remove(table: Table, member: str) -> Events:
+    """The member and their bots."""
+    member_of(table, member)
+    members = table.register.members
+    leaving = sorted(key for key, found in members.items() if member in (key, found.sponsor))
+    if not any(found.role == "gm" for key, found in members.items() if key not in leaving):
+        raise LAST_GM()
+    for key in leaving:
+        yield MemberRemoved(member=key)
+
+
 class RemoveMember(Command):
     """End the access of a member and of their bots. Characters and rolls remain. A player may remove their bot."""
 
@@ -205,13 +216,27 @@ class RemoveMember(Command):
             raise GM_ONLY(what=self.type)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        member_of(table, self.member)
-        members = table.register.members
-        leaving = sorted(key for key, member in members.items() if self.member in (key, member.sponsor))
-        if not any(member.role == "gm" for key, member in members.items() if key not in leaving):
-            raise LAST_GM()
-        for key in leaving:
-            yield MemberRemoved(member=key)
+        yield from remove(table, self.member)
+        return None
+
+
+class Leave(Command):
+    """Give up one's own seat. A bot gives up its own, not its sponsor's."""
+
+    type = "member.leave"
+    caption = Text("Quitter la campagne", "Leave the campaign")
+    confirmation = Text(
+        "Votre lien et ceux de vos robots cessent de fonctionner. Votre nom, vos textes, vos jets et vos personnages "
+        "restent dans la campagne.",
+        "Your link and those of your bots stop working. Your name, your words, your rolls and your characters stay in "
+        "the campaign.",
+    )
+    for_spectators = True
+    undoable = False
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        is_own_bot = table.register.members[table.act.author].sponsor == table.member
+        yield from remove(table, table.act.author if is_own_bot else table.member)
         return None
 
 

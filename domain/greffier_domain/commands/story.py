@@ -14,7 +14,7 @@ from greffier_domain.state import INTERLUDE, PLAY, PlayState, SceneState, Sessio
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import Between, CharacterId, Id, Label, Name, Overt, Prose, Reason, upcast_patch
+from greffier_domain.values import Between, CharacterId, Id, Label, Overt, Prose, Reason, Title, upcast_patch
 
 NO_SESSION = Refusal("no_session", Text("Aucune séance n’est en cours.", "No session is open."))
 NO_SCENE = Refusal("no_scene", Text("Aucune scène n’est en cours.", "No scene is open."))
@@ -43,7 +43,7 @@ class StartSession(Command):
     returns = SessionOpened
     role = "gm"
 
-    title: Name
+    title: Title
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         session = table.new_id("session")
@@ -118,7 +118,7 @@ class StartScene(Command):
     returns = SceneOpened
     role = "gm"
 
-    title: Name
+    title: Title
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         scene = table.new_id("scene")

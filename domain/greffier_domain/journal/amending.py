@@ -113,6 +113,30 @@ class EntryRevealed(RegisterEvent):
     entry: Overt[int]
 
 
+class EntryMasked(RegisterEvent):
+    text = Text(
+        "{author} masque le texte de l’entrée n° {entry} ({reason})",
+        "{author} masks the text of entry {entry} ({reason})",
+    )
+    sealed = frozenset({"words"})
+
+    entry: Overt[int]
+    reason: Overt[str]
+    words: tuple[str, ...]
+
+    def evolve(self, state: Register) -> Register:
+        return state.but(masks={**state.masks, str(self.entry): self.words})
+
+
+class EntryUnmasked(RegisterEvent):
+    text = Text("{author} rétablit le texte de l’entrée n° {entry}", "{author} shows the text of entry {entry} again")
+
+    entry: Overt[int]
+
+    def evolve(self, state: Register) -> Register:
+        return state.but(masks={seq: words for seq, words in state.masks.items() if seq != str(self.entry)})
+
+
 def _load_state(state: object, info: ValidationInfo) -> object:
     return load_state(info.data["key"], state, info.context) if isinstance(state, dict) else state
 

@@ -11,7 +11,7 @@ import orjson
 from greffier_domain.dice import Dice, DieNeeded, EnteredDice, ServerDice
 from greffier_domain.journal.amending import DEPENDANTS, Amended, Restored
 from greffier_domain.journal.deciding import Outcome, decide
-from greffier_domain.journal.entry import Entry, Proof, SentCommand
+from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand
 from greffier_domain.journal.history import History, games_of
 from greffier_domain.journal.versions import Versions, require_installed, upgrades, version_of
 from greffier_domain.journal.world import World
@@ -62,6 +62,7 @@ class Stamp(NamedTuple):
     next_commitment: str
     versions: Versions | None = None
     """Those that the entry brings into force. None for the installed ones, which is right except in an audit."""
+    erases: tuple[Erased, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +111,10 @@ def preview(world: World, history: History, author: str, sent: SentCommand) -> P
 
 
 def table_for(world: World, history: History, author: str, sent: SentCommand) -> Table:
-    by_server = world.games.command(sent.type).role == "server"
-    member = author if by_server else _principal(world.register, author, sent)
+    kind = world.games.command(sent.type)
+    member = author if kind.role == "server" else _principal(world.register, author, sent)
+    if kind.role != "server" and not kind.for_spectators and world.register.members[member].role == "spectator":
+        raise SPECTATOR()
     return Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
 
 
@@ -137,8 +140,6 @@ def _principal(register: Register, author: str, sent: SentCommand) -> str:
         raise GM_BOT_ONLY()
     if principal not in register.members:
         raise NOT_A_MEMBER(id=principal)
-    if register.members[principal].role == "spectator":
-        raise SPECTATOR()
     return principal
 
 
@@ -186,6 +187,7 @@ def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice
         result=outcome.result,
         names=names,
         hidden=hidden,
+        erases=stamp.erases,
     )
     return entry.sealed(world.hash, outcome.events, world.games)
 

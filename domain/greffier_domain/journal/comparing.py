@@ -11,7 +11,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.state import Reply
 from greffier_domain.support.merge import Json
 
-_NOT_DECIDED = ("hash", "rules_version", "versions")
+_NOT_DECIDED = ("hash", "erased_by", "rules_version", "versions")
 
 
 def comparable_entry(entry: Entry) -> Json:

@@ -68,6 +68,15 @@ class Proof(Value):
     seed: str
 
 
+class Erased(Value):
+    """An earlier entry that lost words, as the erasing entry lists it."""
+
+    seq: int
+    digest: str
+    """Of what remains of it: see `chain.py`."""
+    sight: Sight
+
+
 class Entry(Value):
     seq: int
     at: str
@@ -92,6 +101,9 @@ class Entry(Value):
     """The name at the time of each member and character that it mentions, so that it reads on its own."""
     hidden: tuple[str, ...] = ()
     """The characters that it involves whose sheets were hidden at the time."""
+    erases: tuple[Erased, ...] | None = None
+    erased_by: int | None = None
+    """The latest entry that erased some of its words. Its hash is still that of the original."""
     hash: str = ""
 
     @property

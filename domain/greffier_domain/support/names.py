@@ -44,6 +44,11 @@ def _fold(name: str) -> str:
 _fold_short = lru_cache(maxsize=4096)(_fold)
 
 
+def forget_names() -> None:
+    """After an erasure: the cache may hold a name that is gone."""
+    _fold_short.cache_clear()
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     by_fold = {fold(candidate): candidate for candidate in known}
     close = get_close_matches(fold(name[: limits.NAME_CHARS]), by_fold, n=1)

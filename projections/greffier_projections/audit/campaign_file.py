@@ -3,11 +3,13 @@
 import codecs
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any, Literal
 
 import orjson
 
 from greffier_domain import limits
+from greffier_domain.journal.chain import BrokenChain, Chain
 from greffier_domain.journal.entry import split_line, with_hash
 from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_domain.refusals import Refused
@@ -33,6 +35,8 @@ class Header(Value):
     entries: Seq
     head: str
     """The last entry's hash. With `entries`, it shows a file that was cut between two lines."""
+    member: str | None = None
+    """In a member's own file, which withholds what they may not see: that member."""
 
     @property
     def line(self) -> bytes:
@@ -45,25 +49,37 @@ class CampaignFile:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.line_number = 0
+        self.chain = Chain()
         self.header = self._read_header()
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
         """Each entry's seq and stored bytes."""
-        previous = proof.GENESIS
         for seq in range(1, self.header.entries + 1):
             line = self._next_line()
             if line is None:
                 raise self.unsound(f"the file is truncated: its header announces {self.header.entries} entries", seq)
             line = self._stored_form(line, seq)
-            digest, body = split_line(line)
-            if proof.chain(previous, body) != digest:
-                raise self.unsound("its hash does not match its content, so it was edited", seq)
-            previous = digest
+            with self._chain_checked():
+                if self.header.member and is_withheld(line):
+                    self.chain.skip(split_line(line)[0])
+                else:
+                    self.chain.follow(line)
             yield seq, line
         if self._next_line() is not None:
             raise self.unsound(f"the header announces only {self.header.entries} entries", self.header.entries + 1)
-        if previous != self.header.head:
+        if self.chain.hash != self.header.head:
             raise self.unsound("its hash is not the head that the header announces", self.header.entries)
+        if not self.header.member:  # A member's own file may withhold an erasure, but not what it erased.
+            with self._chain_checked():
+                self.chain.finish()
+
+    @contextmanager
+    def _chain_checked(self) -> Iterator[None]:
+        try:
+            yield
+        except BrokenChain as broken:
+            line = self.line_number if broken.seq > self.chain.seq else None
+            raise Unsound(str(broken), line=line, seq=broken.seq) from None
 
     def unsound(self, cause: str, seq: int | None = None) -> Unsound:
         return Unsound(cause, line=self.line_number, seq=seq)
@@ -118,6 +134,10 @@ class CampaignFile:
         except (ValueError, TypeError, RecursionError) as error:
             raise self.unsound(str(error), seq) from None
         return stored
+
+
+def is_withheld(line: bytes) -> bool:
+    return line.endswith(b',"withheld":true}')
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from greffier_domain.journal import clerk
 from greffier_domain.journal.comparing import comparable_entry
 from greffier_domain.journal.entry import Entry, SentCommand, split_line
-from greffier_domain.journal.versions import Versions
+from greffier_domain.journal.versions import version_key
 from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_projections.audit.older_rules import OlderEntry
 from greffier_projections.audit.scratch_journal import ScratchJournal
@@ -26,7 +26,7 @@ class Judgement(NamedTuple):
 def decide_today(entry: Entry, journal: ScratchJournal) -> Entry | Refused:
     """What today's rules make of an entry's command, at the head of `journal`."""
     seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
-    stamp = clerk.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {})
+    stamp = clerk.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {}, entry.erases)
     try:
         return clerk.record(journal.head, journal, entry.author, SentCommand.parse(entry.command.dump()), stamp)
     except Refused as refused:
@@ -35,9 +35,7 @@ def decide_today(entry: Entry, journal: ScratchJournal) -> Entry | Refused:
         return refused
 
 
-def judge(entry: Entry, journal: ScratchJournal, versions: Versions) -> Judgement:
-    """`versions` are those under which it was played."""
-    today = decide_today(entry, journal)
+def judge(entry: Entry, today: Entry | Refused, journal: ScratchJournal) -> Judgement:
     if isinstance(today, Entry) and today.line == entry.line:
         return Judgement(today)
     if entry.body() != split_line(entry.line)[1]:
@@ -45,6 +43,8 @@ def judge(entry: Entry, journal: ScratchJournal, versions: Versions) -> Judgemen
     difference = _difference(entry, today)
     if difference is None:
         return Judgement(entry)
+    game = version_key(entry.games.game_of(entry.rule))
+    versions = {**journal.head.versions, **(entry.versions or {}), game: entry.rules_version}
     older = OlderEntry(entry, today, journal, versions)
     return Judgement(entry, older.fault(), older=True) if older.is_excused() else Judgement(entry, difference)
 

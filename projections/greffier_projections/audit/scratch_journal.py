@@ -10,7 +10,7 @@ import orjson
 
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import Mark, marks_made_by
+from greffier_domain.journal.history import History, Mark, marks_made_by
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_projections.views.sessions import session_change, session_spans
@@ -22,9 +22,12 @@ _IN_MEMORY_BYTES = 1 << 20
 class ScratchJournal:
     """A `History` that grows by `append`."""
 
-    def __init__(self, campaign: str, games: Games) -> None:
+    def __init__(self, campaign: str, games: Games, *, past: History | None = None) -> None:
+        """It starts empty, or where `past` ends."""
         self.games = games
-        self.head = World(campaign, games)
+        self.head = past.world(past.seq) if past and past.seq else World(campaign, games)
+        self._past = past
+        self._start = self.head.seq
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
         self._entries = array("Q")
         self._checkpoints = array("Q", [self._write(orjson.dumps(self.head.dump()))])
@@ -48,20 +51,29 @@ class ScratchJournal:
         self._entries.append(self._write(entry.line))
         for seq, mark in marks_made_by(entry):
             self._marks.setdefault(seq, array("Q")).append(self._write(orjson.dumps(mark.dump())))
-        if entry.seq % _CHECKPOINT_ENTRIES == 0:
+        if len(self._entries) % _CHECKPOINT_ENTRIES == 0:
             self._checkpoints.append(self._write(orjson.dumps(self.head.dump())))
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
-        return (Entry.from_line(self._read(self._entries[seq - 1]), self.games) for seq in range(first, last + 1))
+        if self._past and first <= self._start:
+            yield from self._past.entries(first, min(last, self._start))
+        for seq in range(max(first, self._start + 1), last + 1):
+            yield Entry.from_line(self._read(self._entries[seq - self._start - 1]), self.games)
 
     def world(self, seq: int) -> World:
-        world = World.load(orjson.loads(self._read(self._checkpoints[seq // _CHECKPOINT_ENTRIES])), self.games)
+        if seq == self.seq:
+            return self.head
+        if self._past and 0 < seq < self._start:
+            return self._past.world(seq)
+        checkpoint = self._checkpoints[(seq - self._start) // _CHECKPOINT_ENTRIES]
+        world = World.load(orjson.loads(self._read(checkpoint)), self.games)
         for entry in self.entries(world.seq + 1, seq):
             world = world.after(entry)
         return world
 
     def marks(self, seq: int) -> Sequence[Mark]:
-        return [Mark.load(orjson.loads(self._read(offset))) for offset in self._marks.get(seq, ())]
+        earlier = self._past.marks(seq) if self._past and seq < self._start else ()
+        return [*earlier, *(Mark.load(orjson.loads(self._read(offset))) for offset in self._marks.get(seq, ()))]
 
     def sessions(self, until: int) -> list[Json]:
         return session_spans((change for change in self._session_changes if change[0] <= until), until)

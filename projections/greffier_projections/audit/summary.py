@@ -17,6 +17,8 @@ class Summary:
     """What each member did by hand."""
     older: list[int] = field(default_factory=list)
     """The entries that were played under older rules, and that today's decide otherwise."""
+    erased_by: dict[int, int] = field(default_factory=dict)
+    """For each entry that has lost words, the erasure."""
 
     def count(self, entry: Entry, *, by_gm: bool) -> None:
         self.names[entry.author] = entry.names[entry.author]

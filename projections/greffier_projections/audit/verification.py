@@ -1,36 +1,39 @@
 """Verifying a campaign: the chain, the receipts, the seeds, and the rules run again on the recorded dice."""
 
-import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from pydantic import ValidationError
 
+from greffier_domain.commands.privacy import Erasing
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.versions import require_installed, version_key
 from greffier_domain.refusals import GAME_MISSING, STORED_MISFIT, Refused
-from greffier_domain.support import proof
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
-from greffier_projections.audit.judging import judge
+from greffier_projections.audit.erasure import holds_a_placeholder
+from greffier_projections.audit.judging import decide_today, judge
+from greffier_projections.audit.receipts import Receipts, receipted_lines
 from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_projections.audit.seeds import UsedOnce, seed_fault
 from greffier_projections.audit.summary import Summary
 
-_DIGEST = re.compile(r"[0-9a-f]{64}")
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 
 
 class Audit:
-    def __init__(self, file: CampaignFile, journal: ScratchJournal, receipts: Mapping[int, str] | None = None) -> None:
+    def __init__(self, file: CampaignFile, journal: ScratchJournal, receipts: Receipts | None = None) -> None:
+        if file.header.member:
+            raise Unsound("this is one member’s own file, which withholds entries: only a whole campaign will do here")
         self._file = file
         self._journal = journal
         self._receipts = receipts or {}
-        self._seen: set[int] = set()
+        self._used = UsedOnce()
         self._versions: dict[str, int] = {}
         self.summary = Summary()
 
     def entries(self) -> Iterator[Entry]:
         """Each entry once it has been checked. Raises `Unsound` at the first that is not sound."""
-        for seq, line in self._file.lines():
+        for seq, line in receipted_lines(self._file, self._receipts):
             try:
                 entry = Entry.from_line(line, self._journal.games)
                 cause = self._fault(entry)
@@ -51,12 +54,8 @@ class Audit:
             if cause:
                 raise self._file.unsound(cause, seq)
             yield entry
-        if missing := [seq for seq in self._receipts if seq > self._journal.seq]:
-            raise Unsound(f"a receipt names it, but the file ends at entry {self._journal.seq}", seq=min(missing))
 
     def _fault(self, entry: Entry) -> str | None:
-        if self._receipts.get(entry.seq, entry.hash) != entry.hash:
-            return "its hash is not the one on the receipt, so this entry or an earlier one was rewritten"
         _ = entry.loaded_events  # Loading them is what finds an unknown event or a missing game.
         if cause := self._version_fault(entry):
             return cause
@@ -64,19 +63,20 @@ class Audit:
             return "a campaign is created by its first entry, and by no other"
         if not _TIME.fullmatch(entry.at):
             return "its time is not in the stored form"
-        if not self._first_time(f"{entry.author}/{entry.command.id}"):
+        if not self._used.first_time(f"{entry.author}/{entry.command.id}"):
             return "its author had already used this command id"
-        return self._seed_fault(entry) or self._rules_fault(entry)
+        return self._erasure_fault(entry) or self._seed_fault(entry) or self._rules_fault(entry)
 
     def _seed_fault(self, entry: Entry) -> str | None:
-        if entry.proof is None:
-            return None
-        if not _DIGEST.fullmatch(entry.proof.seed):
-            return "its seed is not 32 bytes in hexadecimal"
         committed, _ = self._journal.head.seeds.get(entry.author, ("", ""))
-        if proof.commitment(bytes.fromhex(entry.proof.seed)) != committed:
-            return "its seed is not the one that was committed to earlier"
-        return None if self._first_time(committed) else "its seed had already been used"
+        return seed_fault(entry.proof.seed, committed, self._used) if entry.proof else None
+
+    def _erasure_fault(self, entry: Entry) -> str | None:
+        if bool(entry.erases) != issubclass(entry.games.command(entry.command.type), Erasing):
+            return "only an erasure lists erased entries, and it always does"
+        if entry.erased_by and not holds_a_placeholder(entry):
+            return "it is marked as erased, but has lost no words"
+        return None
 
     def _version_fault(self, entry: Entry) -> str | None:
         stated = [*(entry.versions or {}).items(), (version_key(entry.games.game_of(entry.rule)), entry.rules_version)]
@@ -93,18 +93,13 @@ class Audit:
         return None
 
     def _rules_fault(self, entry: Entry) -> str | None:
-        judgement = judge(entry, self._journal, self._versions)
+        judgement = judge(entry, decide_today(entry, self._journal), self._journal)
         if judgement.fault:
             return judgement.fault
         self._journal.append(judgement.entry)
         self.summary.count(entry, by_gm=self._journal.head.register.is_gm(entry.member))
+        if entry.erased_by:
+            self.summary.erased_by[entry.seq] = entry.erased_by
         if judgement.older:
             self.summary.older.append(entry.seq)
         return None
-
-    def _first_time(self, text: str) -> bool:
-        # Only a short digest is kept, since there is one for every roll of the campaign.
-        key = int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
-        fresh = key not in self._seen
-        self._seen.add(key)
-        return fresh

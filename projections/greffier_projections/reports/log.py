@@ -110,14 +110,14 @@ class Log:
             )
 
     def _say(self, template: Text, /, **values: object) -> str:
-        return template.fill(self.language, values, self.world.games.words(None))
+        return template.fill(self.language, self.viewer.mask(values), self.world.games.words(None))
 
     def _so_far(self, marks: Sequence[Mark]) -> list[Mark]:
         return [mark for mark in marks if mark.by <= self.world.seq]
 
     def _parts(self, entry: Entry) -> list[Throw | str]:
         seen = disclose(entry, self.viewer)
-        telling = tell(seen.events, entry.rule, seen.result, entry, self.language)
+        telling = tell(seen.events, entry.rule, seen.result, seen.names, entry.games, self.language)
         throws = (Throw(**{key: value for key, value in roll.items() if key != "character"}) for roll in telling.rolls)
         effects = set(map(id, telling.effects))  # By identity: a user's note may spell the same words as a roll.
         parts = [phrase if id(phrase) in effects else next(throws) for phrase in telling.phrases]
@@ -143,7 +143,9 @@ class Log:
             actors = [args["character"]] if "character" in args else [r.get("character") for r in view["rolls"]]
             players = dict.fromkeys(seating.player_of(actor, other_than=entry.member) for actor in actors)
             if members := [name for name in players if name]:
-                yield _ACTS_FOR.fill(self.language, {"author": entry.names[entry.member], "members": members})
+                yield _ACTS_FOR.fill(
+                    self.language, self.viewer.mask({"author": entry.names[entry.member], "members": members})
+                )
 
     def _status(self, entry: Entry, view: Json) -> Iterator[str]:
         if entry.visibility != "public":

@@ -87,7 +87,7 @@ class PermalinkPages:
     language: Language
     permalinks: Permalinks
 
-    def roll(self, entry: Entry, around: Neighbourhood) -> str:
+    def roll(self, entry: Entry, member: str, around: Neighbourhood) -> str:
         others = len(around.lines) > 1
         stretch = {"first": around.first, "last": around.last, "hidden": around.hidden}
         return self._page(
@@ -95,6 +95,7 @@ class PermalinkPages:
             _ENTRY.fill(self.language, {"seq": entry.seq, "rolled": bool(entry.dice)}),
             campaign=self.campaign,
             entry=entry,
+            member=member,
             line=next(line for line in around.lines if line.seq == entry.seq),
             dice=" · ".join(map(self._die, entry.dice)),
             searched=_SEARCHED.fill(self.language, {**stretch, "others": others, "alone": not others}),

@@ -35,12 +35,12 @@ def sheet_tables(before: World, after: World, viewer: Viewer, language: Language
     for key, character in (dict(before.characters()) | dict(after.characters())).items():
         old, new = (_sheet(world.character(key), viewer) for world in (before, after))
         if rows := list(_Speller(after.games.words(character.system), language).rows(old, new)):
-            tables.append(SheetTable(key, character.name, rows))
+            tables.append(SheetTable(key, viewer.mask(character.name), rows))
     return sorted(tables, key=lambda table: (fold(table.name), table.character))
 
 
 def _sheet(character: CharacterState | None, viewer: Viewer) -> Json:
-    return character.sheet.dump() if character and viewer.sees_sheet(character) else {}
+    return viewer.mask(character.sheet.dump()) if character and viewer.sees_sheet(character) else {}
 
 
 @dataclass(frozen=True, slots=True)

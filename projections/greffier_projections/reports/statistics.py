@@ -20,7 +20,7 @@ def dice_statistics(entries: Iterable[Marked], viewer: Viewer) -> Json:
     for entry, marks in entries:
         for die in entry.dice if viewer.sees_entry(entry, marks) else ():
             if die.from_seq is None:
-                names[entry.member] = entry.names[entry.member]
+                names[entry.member] = viewer.mask(entry.names[entry.member])
                 thrown[entry.member][die.sides, die.source][die.face] += 1
     members = [
         {"id": key, "name": names[key], "dice": [_tally(*die, thrown[key][die]) for die in sorted(thrown[key])]}

@@ -45,4 +45,5 @@ def _command(kind: type[Command]) -> Json:
         "player_choices": sorted(kind.player_choices),
         "group": issubclass(kind, GroupCommand),
         "undoable": kind.undoable,
+        **({"confirmation": kind.confirmation} if kind.confirmation else {}),
     }

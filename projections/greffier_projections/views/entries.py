@@ -1,7 +1,8 @@
 """An entry as one viewer reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from greffier_domain.games import Games
 from greffier_domain.journal.clerk import Preview
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, stands
@@ -11,7 +12,15 @@ from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.state import state_patch
 from greffier_projections.views.telling import Telling, tell, warning
-from greffier_projections.visibility import SeenEvent, SeenStep, Viewer, changed_by, disclose, disclose_odds
+from greffier_projections.visibility import (
+    SeenEvent,
+    SeenStep,
+    Viewer,
+    changed_by,
+    changes_words,
+    disclose,
+    disclose_odds,
+)
 
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")
 _ON_BEHALF = Text(" (par {author}, pour {member})", " (by {author}, for {member})")
@@ -22,7 +31,7 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
     if not viewer.sees_entry(entry, marks):
         return _placeholder(entry, viewer)
     seen = disclose(entry, viewer)
-    telling = tell(seen.events, entry.rule, seen.result, entry, language)
+    telling = tell(seen.events, entry.rule, seen.result, seen.names, entry.games, language)
     text = _one_line(telling, language) or entry.games.command(entry.command.type).caption[language]
     if any(die.source == "entered" for die in entry.dice):
         text += _ENTERED[language]
@@ -31,7 +40,7 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         "hash": entry.hash,
         "at": entry.at,
         "author": entry.author,
-        "author_name": entry.names[entry.author],
+        "author_name": seen.names[entry.author],
         "command": {"id": entry.command.id, "type": entry.command.type, "args": seen.args},
         "visibility": entry.visibility,
         "dice": [die.dump() for die in entry.dice],
@@ -51,15 +60,16 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
     if entry.rule != entry.command.type:
         view["rule"] = entry.rule
     if entry.on_behalf_of:
-        view |= {"on_behalf_of": entry.on_behalf_of, "on_behalf_of_name": entry.names[entry.on_behalf_of]}
-        view["text"] += _ON_BEHALF.fill(language, {"author": entry.author, "member": entry.member}, names=entry.names)
+        view |= {"on_behalf_of": entry.on_behalf_of, "on_behalf_of_name": seen.names[entry.on_behalf_of]}
+        view["text"] += _ON_BEHALF.fill(language, {"author": entry.author, "member": entry.member}, names=seen.names)
     if "warnings" in seen.result:
         told = [warning(Caution.load(caution), entry.games, language) for caution in seen.result["warnings"]]
         view["result"] = {**seen.result, "warnings": told}
-    if changed := changed_by(entry, viewer):
-        view["changed"] = changed
+    if entry.erased_by:
+        view["erased_by"] = entry.erased_by
     if seen.carried:
-        view["carried"] = [_carried(step, entry, language) for step in seen.carried]
+        view["carried"] = [_carried(step, seen.names, entry.games, language) for step in seen.carried]
+    view |= _changes(entry, viewer)
     return view | _since(entry.seq, marks, viewer) if marks else view
 
 
@@ -70,7 +80,7 @@ def preview_view(preview: Preview, world: World, viewer: Viewer, language: Langu
 
         def label(key: str) -> str:
             character = world.character(key)
-            return words[key][language] if key in words else character.name if character else key
+            return words[key][language] if key in words else viewer.mask(character.name) if character else key
 
         view["odds"] = {
             "outcomes": {key: float(chance) for key, chance in odds.outcomes.items()},
@@ -81,6 +91,8 @@ def preview_view(preview: Preview, world: World, viewer: Viewer, language: Langu
             view["odds"] |= {"success": float(odds.success), "exact": str(odds.success)}
         if odds.threshold is not None:
             view["odds"]["threshold"] = odds.threshold
+    if confirmation := world.games.command(preview.rule).confirmation:
+        view["confirmation"] = confirmation[language]
     if preview.drop is not None:
         view["drop"] = preview.drop
     if preview.under_older_rules:
@@ -96,9 +108,12 @@ def _placeholder(entry: Entry, viewer: Viewer) -> Json:
     view: Json = {"seq": entry.seq, "hash": entry.hash, "hidden": True}
     if entry.author == viewer.id and entry.next_commitment:
         view["next_commitment"] = entry.next_commitment
-    if changed := changed_by(entry, viewer):
-        view["changed"] = changed
-    return view
+    return view | _changes(entry, viewer)
+
+
+def _changes(entry: Entry, viewer: Viewer) -> Json:
+    changed = changed_by(entry, viewer)
+    return ({"changed": changed} if changed else {}) | ({"reworded": True} if changes_words(entry) else {})
 
 
 def _one_line(telling: Telling, language: Language) -> str:
@@ -109,8 +124,8 @@ def _event(event: SeenEvent) -> Json:
     return {"type": event.kind.__name__, "on": event.on, "data": event.data}
 
 
-def _carried(step: SeenStep, entry: Entry, language: Language) -> Json:
-    telling = tell(step.events, step.rule, step.result, entry, language)
+def _carried(step: SeenStep, names: Mapping[str, str], games: Games, language: Language) -> Json:
+    telling = tell(step.events, step.rule, step.result, names, games, language)
     dice = [die.but(from_seq=die.from_seq or step.seq).dump() for die in step.dice]
     return {"seq": step.seq, "dice": dice, "result": step.result, "text": _one_line(telling, language)}
 
@@ -127,7 +142,10 @@ def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
     struck = next(mark for mark, then in reversed(amendments) if then.shown != seq and _struck_it(mark, seq, marks))
     since |= {"status": "undone", "undone_by": {"seq": struck.by}}
     if viewer.sees(struck.sight):
-        since["undone_by"] |= {"kind": struck.kind, "author_name": struck.author, "reason": struck.reason}
+        since["undone_by"] |= {
+            "kind": struck.kind,
+            **viewer.mask({"author_name": struck.author, "reason": struck.reason}),
+        }
     return since
 
 

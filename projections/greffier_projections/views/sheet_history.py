@@ -20,7 +20,9 @@ class Moment:
 
     def changes(self, viewer: Viewer, field: str | None = None) -> list[Json]:
         """Changed values by dotted path: all of them, or those at, under or around `field`."""
-        before, after = (s.sheet.dump() if s and viewer.sees_sheet(s) else {} for s in (self.before, self.after))
+        before, after = (
+            viewer.mask(s.sheet.dump()) if s and viewer.sees_sheet(s) else {} for s in (self.before, self.after)
+        )
         return [
             {"field": path, **{name: value for name, value in (("before", old), ("after", new)) if value is not None}}
             for path, old, new in _differences(before, after, "")

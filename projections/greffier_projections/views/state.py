@@ -9,7 +9,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, Request, SceneState
 from greffier_domain.support.merge import Json, diff
-from greffier_projections.visibility import Viewer, changes_sight, redact, redact_args
+from greffier_projections.visibility import Viewer, changes_sight, changes_words, redact, redact_args
 
 
 def state_view(world: World, viewer: Viewer) -> Json:
@@ -22,6 +22,8 @@ def snapshot(world: World, viewer: Viewer) -> Json:
 
 def state_patch(before: World, after: World, entry: Entry, viewer: Viewer) -> Json:
     """Looks only at what the entry touched, so its cost does not grow with the campaign."""
+    if changes_words(entry):
+        return diff(state_view(before, viewer.under(before.register)), state_view(after, viewer.under(after.register)))
     keys = {record.on for record in entry.events if before.states.get(record.on) is not after.states.get(record.on)}
     if not keys:
         return {}
@@ -56,7 +58,7 @@ def _part_of_state(world: World, keys: Collection[Key], viewer: Viewer) -> Json:
         view |= _register(world, viewer)
     if PLAY in keys or Key.scene(world.play.scene) in keys:
         view |= _play(world, viewer, hidden)
-    return view
+    return viewer.mask(view)
 
 
 def _register(world: World, viewer: Viewer) -> Json:
@@ -67,6 +69,7 @@ def _register(world: World, viewer: Viewer) -> Json:
             "name": register.name,
             "systems": sorted(register.rulings),
             "options": flat_options(register),
+            **({"masked": sorted(map(int, register.masks))} if register.masks and viewer.is_gm else {}),
         },
         "members": {key: member.dump() for key, member in register.members.items()},
         "contests": {key: found.dump() for key, found in register.contests.items() if viewer.sees_contest(found)},

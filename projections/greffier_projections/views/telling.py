@@ -8,7 +8,6 @@ from operator import attrgetter
 from greffier_domain import limits
 from greffier_domain.events import Roll
 from greffier_domain.games import Games
-from greffier_domain.journal.entry import Entry
 from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text, Words
@@ -32,9 +31,10 @@ class Telling:
     """Rolls and effects together, in the order in which they happened."""
 
 
-def tell(events: Iterable[SeenEvent], rule: str, result: Json, entry: Entry, language: Language) -> Telling:
-    """`entry` is the one that stores these events, and gives the names."""
-    telling, games, names = Telling([], [], []), entry.games, entry.names
+def tell(
+    events: Iterable[SeenEvent], rule: str, result: Json, names: Mapping[str, str], games: Games, language: Language
+) -> Telling:
+    telling = Telling([], [], [])
 
     def add_effect(text: Text | None, data: Json, system: str | None, names: Mapping[str, str]) -> None:
         if text and (phrase := text.fill(language, data, games.words(system), names)):

@@ -40,5 +40,7 @@ def create_api(settings: Settings, games: Games, lifespan: Lifespan[FastAPI]) ->
     for router in ROUTERS:
         api.include_router(router)
     if origins := [origin.strip().rstrip("/") for origin in settings.allowed_origins.split(",") if origin.strip()]:
-        api.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["*"])
+        api.add_middleware(
+            CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST", "DELETE"], allow_headers=["*"]
+        )
     return api

@@ -10,6 +10,7 @@ from greffier_domain.journal.clerk import SPECTATOR
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.values import Id, Name, Value
+from greffier_projections.visibility import STRANGER
 from greffier_server.api import shapes
 from greffier_server.api.context import (
     CAMPAIGN,
@@ -17,6 +18,7 @@ from greffier_server.api.context import (
     AsAdmin,
     AsGmInPerson,
     Bearer,
+    CampaignId,
     Reading,
     Writing,
     address_of,
@@ -85,6 +87,13 @@ async def campaigns(admin: AsAdmin) -> Response:
     )
 
 
+@router.delete(CAMPAIGN, status_code=204)
+async def delete_campaign(admin: AsAdmin, campaign: CampaignId) -> Response:
+    """Needs the admin key. The journal, the sheets and every link go for good. Backups and exports keep their copy."""
+    await admin.campaigns.delete(campaign)
+    return Response(status_code=204)
+
+
 @router.get(f"{CAMPAIGN}/invitation", response_model=shapes.Invitation)
 async def invitation(request: Request, campaign: AnyCampaign, bearer: Bearer) -> Response:
     """What an invite, given as the bearer token, leads to."""
@@ -92,7 +101,9 @@ async def invitation(request: Request, campaign: AnyCampaign, bearer: Bearer) ->
     await campaign.refresh()
     register = campaign.world.register
     role = access.invited_role(campaign.keyring, register.invites, bearer.credentials if bearer else "")
-    return json_response({"name": register.name, "role": role, "systems": sorted(register.rulings)})
+    return json_response(
+        {"name": STRANGER.under(register).mask(register.name), "role": role, "systems": sorted(register.rulings)}
+    )
 
 
 @router.post(f"{CAMPAIGN}/members", status_code=201, response_model=shapes.Access, openapi_extra=body(NewMember))
@@ -153,4 +164,5 @@ async def me(visit: Reading) -> Response:
     """The caller, and the commitment to their next dice."""
     member = visit.caller.viewer.id
     commitment, _ = visit.world.seeds[member]
-    return json_response({"id": member, **visit.world.register.members[member].dump(), "commitment": commitment})
+    seat = visit.caller.viewer.mask(visit.world.register.members[member].dump())
+    return json_response({"id": member, **seat, "commitment": commitment})

@@ -37,7 +37,7 @@ async def turns(visit: Searching, duel: str) -> Response:
     """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
 
     def read() -> Json:
-        states = DuelRecord.read(visit.reader.journal, duel).states
+        states = DuelRecord.read(visit.reader.journal, duel, visit.caller.viewer).states
         seen = (view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel)))
         return {"turns": duel_turns({seq: state.turn if state else None for seq, state in states.items()}, seen)}
 

@@ -67,10 +67,11 @@ class _Window:
         shown = {*earlier, seq, *later}
         span, filters = range(min(shown), max(shown) + 1), Filters(author=entry.member)
         lines = list(read_log(self.log, self.journal, span, filters, keep=lambda view: view["seq"] in shown))
-        return self.pages.roll(entry, Neighbourhood(lines, first, last, hidden_before + hidden_after))
+        member = self.log.viewer.mask(entry.names[entry.member])
+        return self.pages.roll(entry, member, Neighbourhood(lines, first, last, hidden_before + hidden_after))
 
     def duel(self, duel: str, before: int | None) -> str:
-        record = DuelRecord.read(self.journal, duel)
+        record = DuelRecord.read(self.journal, duel, self.log.viewer)
         span = range(min(record.states), min(max(record.states) + 1, before or LATEST))
         lines = deque(read_log(self.log, self.journal, span, Filters(duel=duel)), limits.PAGE_ENTRIES + 1)
         if not lines:
@@ -126,8 +127,9 @@ async def _publish(request: Request, campaign_id: str, render: Callable[[_Window
             raise NOT_PUBLISHED()
         request.state.language = world.register.options.language
         language = language_of(request)
-        pages = PermalinkPages(campaign_id, world.register.name, language, links)
-        window = _Window(journal, Log(journal, world, STRANGER, language), pages)
+        stranger = STRANGER.under(world.register)
+        pages = PermalinkPages(campaign_id, stranger.mask(world.register.name), language, links)
+        window = _Window(journal, Log(journal, world, stranger, language), pages)
         # Strangers wait in one line per campaign, however many addresses they come from.
         return HTMLResponse(await campaigns.workers.read(campaign_id, render, window), headers=_HEADERS)
     except Refused as refused:

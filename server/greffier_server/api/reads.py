@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
@@ -13,15 +13,16 @@ from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
 from greffier_domain.keys import Key
+from greffier_domain.refusals import GM_ONLY
 from greffier_domain.support.merge import Json
 from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import redact
 from greffier_server.api import shapes
-from greffier_server.api.context import CAMPAIGN, AsGm, Position, Reading, Searching, count_search, json_response
+from greffier_server.api.context import CAMPAIGN, Position, Reading, Searching, count_search, json_response
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import NO_FILTERS, Filters
-from greffier_server.storage.transfer import export_lines
+from greffier_server.storage.transfer import export_lines, export_own_lines
 
 router = APIRouter(tags=["Reading"])
 
@@ -83,7 +84,7 @@ async def entry(visit: Reading, seq: Annotated[int, Path(ge=0, le=LATEST)]) -> R
 
 @router.get(f"{CAMPAIGN}/sessions", response_model=shapes.Sessions)
 async def sessions(visit: Reading) -> Response:
-    return json_response({"sessions": await asyncio.to_thread(visit.reader.journal.sessions)})
+    return json_response({"sessions": visit.caller.viewer.mask(await asyncio.to_thread(visit.reader.journal.sessions))})
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)
@@ -93,7 +94,7 @@ async def duel(visit: Reading, duel: str) -> Response:
     if found is None:
         raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
     hidden = await asyncio.to_thread(visit.reader.hidden_among, found.characters)
-    return json_response({"id": duel, **redact(found, hidden)})
+    return json_response({"id": duel, **visit.caller.viewer.mask(redact(found, hidden))})
 
 
 @router.get(f"{CAMPAIGN}/characters/{{character}}/history", response_model=shapes.SheetHistory)
@@ -116,10 +117,13 @@ async def sheet_history(
     response_class=StreamingResponse,
     responses={200: {"description": "The campaign file.", "content": {"application/x-ndjson": {}}}},
 )
-async def export(request: Request, visit: AsGm) -> Response:
-    """GM only. It holds every secret of play, but no token and no unused seed."""
+async def export(request: Request, visit: Reading, view: Literal["whole", "mine"] = "whole") -> Response:
+    """The whole file is for a GM: it holds every secret of play. `view=mine` gives any member what they may see."""
+    is_gm = visit.caller.viewer.is_gm
+    if view == "whole" and not is_gm:
+        raise GM_ONLY(what="export")
     count_search(request, visit)
-    lines = export_lines(visit.reader.journal)
+    lines = export_lines(visit.reader.journal) if is_gm else export_own_lines(visit.reader)
     return StreamingResponse(
         iter(lambda: b"".join(islice(lines, _LINES_PER_CHUNK)), b""),
         media_type="application/x-ndjson",

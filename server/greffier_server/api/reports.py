@@ -122,14 +122,14 @@ def _report(request: Request, visit: Visit, filters: Filters, span: range, zone:
             tables = sheet_tables(journal.world(span[0] - 1), journal.world(span[-1]), viewer, language)
             sheets = [table for table in tables if filters.character in (None, table.character)]
     if filters.duel:
-        duel = DuelRecord.read(journal, filters.duel)
+        duel = DuelRecord.read(journal, filters.duel, viewer)
         subject = duel_title(list(duel.names.values()), language)
         span = range(max(span.start, min(duel.states)), span.stop)
     return Report(
-        campaign=register.name,
+        campaign=viewer.mask(register.name),
         language=language,
         lines=read_log(Log(journal, visit.world, viewer, language), journal, span, filters),
-        subject=subject,
+        subject=viewer.mask(subject),
         zone=zone,
         sheets=sheets,
         permalinks=permalinks_of(request, visit.campaign.id) if register.options.permalinks else None,

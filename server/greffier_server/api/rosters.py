@@ -143,7 +143,7 @@ def _plays(state: object, game: System) -> TypeGuard[CharacterState]:
 def _visible(visit: Visit, game: System, only: str | None) -> Iterator[Listed]:
     for key, state in visit.world.states.items():
         if _plays(state, game) and visit.caller.viewer.sees_sheet(state) and (not only or key == Key.character(only)):
-            yield Listed(name=state.name, sheet=state.sheet.dump())
+            yield Listed.load(visit.caller.viewer.mask({"name": state.name, "sheet": state.sheet.dump()}))
 
 
 def _download(content: bytes, name: str, format: Format) -> Response:

@@ -83,6 +83,8 @@ class EntryView(BaseModel):
     undone_by: UndoneBy | None = None
     revised_by: int | None = None
     revealed: bool | None = None
+    erased_by: int | None = None
+    reworded: bool | None = None
 
 
 class Placeholder(BaseModel):
@@ -91,6 +93,7 @@ class Placeholder(BaseModel):
     hidden: Literal[True]
     next_commitment: str | None = None
     changed: list[int] | None = None
+    reworded: bool | None = None
 
 
 class OneEntry(BaseModel):
@@ -150,6 +153,7 @@ class OddsView(BaseModel):
 class Preview(BaseModel):
     odds: OddsView | None = None
     drop: list[int] | None = None
+    confirmation: str | None = None
     older_rules: list[int] | None = None
     patch: Json | None = None
     text: str | None = None

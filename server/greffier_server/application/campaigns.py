@@ -13,18 +13,21 @@ from eventsourcing.persistence import PersistenceError
 from greffier_domain import limits
 from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_domain.refusals import Refused
+from greffier_domain.support.names import forget_names
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.workers import Workers
-from greffier_server.application.writer import Writer
+from greffier_server.application.writer import Writer, scrub
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
 from greffier_server.storage.aggregates import Aggregates
 from greffier_server.storage.database import Database
+from greffier_server.storage.erasing import delete_campaign
 from greffier_server.storage.hints import Hint
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
 
 _POLL_SECONDS = 1
+_SCRUB_SECONDS = 30
 
 
 class Campaigns:
@@ -44,6 +47,7 @@ class Campaigns:
     async def open(cls, database: Database) -> AsyncIterator["Campaigns"]:
         campaigns = cls(database)
         campaigns._spawn(campaigns._keep_polling())
+        campaigns._spawn(campaigns._keep_scrubbing())
         try:
             yield campaigns
         finally:
@@ -54,6 +58,7 @@ class Campaigns:
             await campaigns.workers.close()
 
     async def get(self, campaign_id: str) -> OpenCampaign:
+        self._forget_if_closed(campaign_id)
         campaign = self._open.get(campaign_id)
         if campaign is None:
             aggregates, keyring = await asyncio.to_thread(self._load, campaign_id)
@@ -64,6 +69,21 @@ class Campaigns:
         if len(self._recent) > limits.IDLE_CAMPAIGNS:
             self._recent.popitem(last=False)
         return campaign
+
+    async def delete(self, campaign_id: str) -> None:
+        if campaign_id not in await asyncio.to_thread(self.database.campaigns):
+            raise UNKNOWN_CAMPAIGN()
+        await self.workers.decide(delete_campaign, self.database, campaign_id)
+        self.writer.announce(campaign_id)
+        if campaign := self._open.get(campaign_id):
+            await self._refresh(campaign)
+        await scrub(self.database)
+
+    def _forget_if_closed(self, campaign_id: str) -> None:
+        if (campaign := self._open.get(campaign_id)) and campaign.is_closed:
+            del self._open[campaign_id]
+            self._recent.pop(campaign_id, None)
+            forget_names()
 
     def _load(self, campaign_id: str) -> tuple[Aggregates, Keyring]:
         # The aggregates are read first: the keyring may then be ahead of them, but never behind.
@@ -78,8 +98,9 @@ class Campaigns:
             self._spawn(self._refresh(campaign))
 
     async def _refresh(self, campaign: OpenCampaign) -> None:
-        with suppress(PersistenceError, Refused):  # Another process may have added a game that this one lacks.
+        with suppress(PersistenceError, Refused):
             await campaign.refresh()
+        self._forget_if_closed(campaign.id)
 
     async def _keep_polling(self) -> None:
         """A hint may be lost, and SQLite sends none."""
@@ -87,9 +108,16 @@ class Campaigns:
             await asyncio.sleep(_POLL_SECONDS)
             await self._poll()
 
+    async def _keep_scrubbing(self) -> None:
+        """A crash, or a long read, may have kept an erasure from being scrubbed."""
+        while True:
+            await scrub(self.database)
+            await asyncio.sleep(_SCRUB_SECONDS)
+
     async def _poll(self) -> None:
         metrics.CAMPAIGNS.set(len(self._open))
-        followed = {UUID(campaign.id): campaign for campaign in self._open.values() if campaign.follower}
+        # Idle campaigns are followed too, so that none keeps words that another process has erased.
+        followed = {UUID(campaign.id): campaign for campaign in self._open.values()}
         heads = {stream: campaign.world.seq for stream, campaign in followed.items()}
         with suppress(PersistenceError):
             for stream in await asyncio.to_thread(self.database.moved, heads) if heads else ():

@@ -13,19 +13,23 @@ from typing import Protocol
 
 from eventsourcing.persistence import IntegrityError
 
+from greffier_domain.commands.privacy import Erasing
 from greffier_domain.journal import clerk
 from greffier_domain.journal.clerk import Preview
 from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
+from greffier_domain.support.names import forget_names
 from greffier_projections.visibility import Viewer, disclose_refusal
 from greffier_server.application.workers import Workers
-from greffier_server.application.writer import Writer
+from greffier_server.application.writer import Writer, scrub
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import BAD_TOKEN, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
+from greffier_server.protocol.problems import BAD_TOKEN, ID_REUSED, STALE_COMMITMENT, STORE_AWAY, UNKNOWN_CAMPAIGN
 from greffier_server.storage.aggregates import Aggregates, Rows
 from greffier_server.storage.database import Database
 from greffier_server.storage.draft import Draft
+from greffier_server.storage.erasing import store_erasure
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring, digest
 
@@ -48,6 +52,8 @@ class Follower(Protocol):
 
     def publish(self, before: World, entry: Entry, after: World) -> None: ...
 
+    def closed(self, why: Refused) -> None: ...
+
 
 class OpenCampaign:
     def __init__(
@@ -61,6 +67,7 @@ class OpenCampaign:
         self.id = aggregates.world.campaign
         self.keyring = keyring
         self.follower: Follower | None = None
+        self.is_closed = False
 
     @property
     def world(self) -> World:
@@ -86,13 +93,16 @@ class OpenCampaign:
 
     async def submit(self, caller: Caller, sent: SentCommand, commitment: str | None = None) -> Entry:
         """Record a member's command, or give the entry that it already made."""
-        author = caller.viewer.id
+        author, kind = caller.viewer.id, self.world.games.command(sent.type)
 
         def decide(draft: Draft) -> None:
             current, _ = draft.aggregates.world.seeds[author]
             if commitment not in (None, current):
                 raise STALE_COMMITMENT(commitment=current)
-            draft.record(author, sent)
+            if issubclass(kind, Erasing):
+                store_erasure(draft, author, sent, kind)
+            else:
+                draft.record(author, sent)
 
         try:
             return await self.transact(decide, author, sent, caller)
@@ -124,7 +134,7 @@ class OpenCampaign:
                     if caller and not self.admits(caller):
                         raise BAD_TOKEN() from None
                     if first := await asyncio.to_thread(self.journal.entry_of, author, sent.id):
-                        if first.command != sent:
+                        if first.command != sent and not first.erased_by:
                             raise ID_REUSED(id=sent.id, entry=first.seq) from None
                         return first
                     if not moved and isinstance(failure, Refused):
@@ -137,26 +147,48 @@ class OpenCampaign:
             async with self._lock:
                 await self._catch_up()
 
+    def close(self, why: Refused) -> None:
+        """It was deleted, or another process has taken it to a game or a version that this one lacks."""
+        self.is_closed = True
+        if self.follower:
+            self.follower.closed(why)
+
     async def _attempt(self, decide: Callable[[Draft], None], *, slow: bool) -> Entry:
         draft = Draft(self._database, self._aggregates, self.keyring)
         if slow:
             await self._workers.decide(decide, draft)
         else:
             decide(draft)
-        await self._writer.commit(self.id, draft.rows)
+        if draft.is_stored:
+            self._writer.announce(self.id)
+        else:
+            await self._writer.commit(self.id, draft.rows)
         metrics.ENTRIES.inc(len(draft.recorded))
         self._adopt(draft.aggregates, draft.keyring, draft.recorded)
+        if draft.is_stored:
+            await scrub(self._database)
         return draft.recorded[0][1]
 
     async def _catch_up(self) -> bool:
-        aggregates, keyring, recorded = await asyncio.to_thread(self._read_ahead)
+        try:
+            aggregates, keyring, recorded = await asyncio.to_thread(self._read_ahead)
+        except Refused as refused:
+            self.close(refused)
+            raise
         self._adopt(aggregates, keyring, recorded)
         return bool(recorded)
 
     def _read_ahead(self) -> tuple[Aggregates, Keyring, list[tuple[World, Entry, World]]]:
         database, aggregates, recorded = self._database, self._aggregates, []
-        for entry in Journal(database, self.id).entries(aggregates.world.seq + 1, LATEST):
-            before, aggregates = aggregates.world, aggregates.after(entry, Rows())
+        journal = Journal(database, self.id)
+        entries = journal.entries(aggregates.world.seq, LATEST)
+        if (known := next(entries, None)) is None or known.hash != aggregates.world.hash:
+            raise UNKNOWN_CAMPAIGN()
+        for entry in entries:
+            before = aggregates.world
+            # After an erasure, what is in memory holds words that the store no longer has.
+            aggregates = journal.until(entry.seq).aggregates() if entry.erases else aggregates.after(entry, Rows())
+            require_installed(database.games, aggregates.world.versions)
             recorded.append((before, entry, aggregates.world))
         granted = any(self.world.games.command(entry.command.type).role == "server" for _, entry, _ in recorded)
         return aggregates, (granted and Keyring.load(database, self.id)) or self.keyring, recorded
@@ -164,6 +196,8 @@ class OpenCampaign:
     def _adopt(self, aggregates: Aggregates, keyring: Keyring, recorded: list[tuple[World, Entry, World]]) -> None:
         access_changed = keyring is not self.keyring or aggregates.world.register is not self.world.register
         self._aggregates, self.keyring = aggregates, keyring
+        if any(entry.erases for _, entry, _ in recorded):
+            forget_names()
         if follower := self.follower:
             if access_changed:
                 follower.access_changed()

@@ -7,7 +7,7 @@ from itertools import chain
 from queue import SimpleQueue
 from threading import Thread
 
-from eventsourcing.persistence import OperationalError
+from eventsourcing.persistence import OperationalError, PersistenceError
 
 from greffier_server.monitoring import metrics
 from greffier_server.storage.aggregates import Rows
@@ -43,6 +43,9 @@ class Writer:
             self._loop.call_soon(self._hand_over)
         self._gathering.append(write)
         return write.done
+
+    def announce(self, campaign: str) -> None:
+        self._hints.send(Hint("moved", campaign))
 
     async def close(self) -> None:
         await asyncio.sleep(0)
@@ -85,7 +88,15 @@ class Writer:
                 self._store([write])
         else:
             for write in batch:
-                self._hints.send(Hint("moved", write.campaign))
+                self.announce(write.campaign)
+
+
+async def scrub(database: Database) -> None:
+    """The erasure is already durable, so a failure here is only logged. The next poll tries again."""
+    try:
+        await asyncio.to_thread(database.scrub)
+    except PersistenceError as error:
+        logger.warning("Erased words may still be in the store's files: %s", error)
 
 
 def _settle(batch: list[_Write]) -> None:

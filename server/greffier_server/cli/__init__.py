@@ -11,7 +11,7 @@ from eventsourcing.persistence import PersistenceError
 from greffier_domain.games import UNKNOWN_SYSTEM
 from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_projections.audit.campaign_file import Unsound
-from greffier_server.cli import admin, files, replay, rosters, serve, table
+from greffier_server.cli import admin, files, privacy, replay, rosters, serve, table, verify
 from greffier_server.cli.shared import Failure, warn_of_games_left_out
 from greffier_server.storage.database import UnusableStore
 from greffier_server.storage.transfer import AlreadyStored
@@ -20,10 +20,12 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for commands in (
     serve.commands,
     files.commands,
+    verify.commands,
     replay.commands,
     admin.commands,
     table.commands,
     rosters.commands,
+    privacy.commands,
 ):
     app.add_typer(commands)
 

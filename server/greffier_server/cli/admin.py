@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.refusals import Refused
 from greffier_domain.state import Register
@@ -30,7 +31,7 @@ from greffier_server.storage import backup as backups
 from greffier_server.storage.catalogue import list_campaigns
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.transfer import Rebuild
+from greffier_server.storage.transfer import rebuild_campaign
 
 commands = typer.Typer()
 
@@ -77,7 +78,10 @@ def rebuild(
 def _rebuild(store: Database, campaign: str) -> None:
     journal = Journal(store, campaign, Journal(store, campaign).head())
     entries = with_progress(journal.entries(1, journal.seq), journal.seq, "Rebuilding")
-    store.load(Rebuild(campaign, store.games, entries), replace=True)
+    try:
+        rebuild_campaign(store, campaign, entries)
+    except IntegrityError:
+        raise Failure(f"words of the campaign {campaign} were erased meanwhile; run this again") from None
     print(f"Rebuilt the campaign {campaign}: {journal.seq} entries.")
 
 

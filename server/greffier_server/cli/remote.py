@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold, nearest
 from greffier_domain.text import Language
 from greffier_server.cli.shared import Failure
 
@@ -30,11 +32,18 @@ LinkOption = Annotated[
 LangOption = Annotated[Language | None, typer.Option(envvar="GREFFIER_LANG", help="Default: the campaign's.")]
 
 
-def at_table(link: str, lang: Language | None, work: Callable[["Client"], Awaitable[T]], *, live: bool = False) -> T:
+def at_table(
+    link: str,
+    lang: Language | None,
+    work: Callable[["Client"], Awaitable[T]],
+    *,
+    live: bool = False,
+    patience: float = _PATIENCE_SECONDS,
+) -> T:
     from greffier_server.client import Client, ClientError, Unreachable  # `serve` starts sooner without httpx.
 
     async def run() -> T:
-        async with Client(link, language=lang, patience=_PATIENCE_SECONDS, live=live) as table:
+        async with Client(link, language=lang, patience=patience, live=live) as table:
             return await work(table)
 
     try:
@@ -43,6 +52,18 @@ def at_table(link: str, lang: Language | None, work: Callable[["Client"], Awaita
         in_doubt = isinstance(error, Unreachable) and error.command_id
         advice = ". The command may have been stored: look at the log before sending it again." if in_doubt else ""
         raise Failure("\n".join(map(harmless, f"{error}{advice}".split("\n")))) from None
+
+
+def find_named(named: Json, wanted: str, what: str) -> str:
+    """The id of a member or a character of the state, from that id or from its name."""
+    names = {id: found["name"] for id, found in named.items()}
+    fitting = [id for id, name in names.items() if wanted == id or fold(wanted) == fold(name)]
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise Failure(harmless(f"several {what}s are named “{wanted}”; give one's id: {', '.join(fitting)}"))
+    near = nearest(wanted, names.values())
+    raise Failure(harmless(f"there is no {what} “{wanted}”" + (f"; did you mean “{near}”?" if near else "")))
 
 
 def harmless(text: str) -> str:

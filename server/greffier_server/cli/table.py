@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from greffier_domain.state import Visibility
-from greffier_domain.support.names import fold, nearest
-from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
-from greffier_server.cli.shared import Failure
+from greffier_server.cli.remote import LangOption, LinkOption, at_table, find_named, harmless
 
 if TYPE_CHECKING:
     from greffier_server.client import Client, Entry
@@ -66,16 +64,7 @@ def bot(
 
 
 async def _find(table: "Client", wanted: str | None) -> str | None:
-    if not wanted:
-        return None
-    names = {id: character["name"] for id, character in (await table.get("state"))["state"]["characters"].items()}
-    found = [id for id, name in names.items() if wanted == id or fold(wanted) == fold(name)]
-    if len(found) == 1:
-        return str(found[0])
-    if found:
-        raise Failure(harmless(f"several characters are named “{wanted}”; give one's id: {', '.join(found)}"))
-    near = nearest(wanted, names.values())
-    raise Failure(harmless(f"there is no character “{wanted}”" + (f"; did you mean “{near}”?" if near else "")))
+    return find_named((await table.get("state"))["state"]["characters"], wanted, "character") if wanted else None
 
 
 def _line(entry: "Entry", output: Output) -> str:

@@ -81,11 +81,15 @@ class Feed:
     def _take(self, message: Json) -> None:
         match message["type"]:
             case "entry" if "patch" in message:
+                if message["entry"].get("reworded"):
+                    self.recent.clear()  # They may hold words that are gone, and will be read again if needed.
                 self.recent.append(entry := Entry.model_validate(message["entry"]))
                 self._move(entry.seq, entry.hash, merge(self.state, message["patch"]))
             case "entry":  # These count only once the state that follows them has come.
                 self._missed.append(Entry.model_validate(message["entry"]))
             case "state":
+                if any(getattr(entry, "reworded", False) for entry in self._missed):
+                    self.recent.clear()
                 self.recent.extend(self._missed)
                 if self.recent and self.recent[-1].seq != message["seq"]:
                     self.recent.clear()

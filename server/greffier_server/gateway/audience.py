@@ -1,11 +1,13 @@
 """The sockets that follow one table. A frame is encoded once for all those who read the same thing."""
 
+from dataclasses import replace
 from typing import Protocol
 
 import orjson
 
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
+from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_projections.views.entries import entry_view
@@ -13,6 +15,7 @@ from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import audiences
 from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.gateway.presence import Presence
+from greffier_server.protocol.problems import BAD_TOKEN
 
 
 class Listener(Protocol):
@@ -21,7 +24,7 @@ class Listener(Protocol):
 
     def push(self, frame: str) -> None: ...
 
-    def dismiss(self) -> None:
+    def dismiss(self, why: Refused) -> None:
         """Their access has ended."""
 
 
@@ -52,7 +55,16 @@ class Audience:
         for listener in self.listeners:
             if not self.campaign.admits(listener.caller):
                 self.remove(listener)
-                listener.dismiss()
+                listener.dismiss(BAD_TOKEN())
+            else:
+                listener.caller = replace(
+                    listener.caller, viewer=listener.caller.viewer.under(self.campaign.world.register)
+                )
+
+    def closed(self, why: Refused) -> None:
+        for listener in self.listeners:
+            self.remove(listener)
+            listener.dismiss(why)
 
     def publish(self, before: World, entry: Entry, after: World) -> None:
         kinds = audiences(entry, before, after)

@@ -18,7 +18,7 @@ class Audiences:
         return audience.presence.here[member] if audience else 0
 
     def join(self, campaign: OpenCampaign, listener: Listener) -> None:
-        if campaign.id not in self._by_campaign:
+        if campaign.follower is None:
             campaign.follower = self._by_campaign[campaign.id] = Audience(campaign)
             self._hints.send(Hint("who", campaign.id))
         self._by_campaign[campaign.id].add(listener)

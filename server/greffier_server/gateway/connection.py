@@ -20,7 +20,7 @@ from greffier_server.gateway.outbox import SHORTCUT, Outbox
 from greffier_server.gateway.presence import ANNOUNCE_SECONDS
 from greffier_server.gateway.resume import Hello, greeting
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import BAD_TOKEN, STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
+from greffier_server.protocol.problems import STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.protocol.wire import read_command, read_json
 from greffier_server.storage.reading import Reader
@@ -104,8 +104,8 @@ class Connection:
             if listening:
                 await listening  # A command that is being stored is seen through.
 
-    def dismiss(self) -> None:
-        self._turn_away(BAD_TOKEN())
+    def dismiss(self, why: Refused) -> None:
+        self._turn_away(why)
 
     def tick(self) -> None:
         self._outbox.quiet_seconds += 1

@@ -17,20 +17,21 @@ def list_campaigns(database: Database) -> list[Json]:
         journal = Journal(database, campaign)
         head = journal.head()
         last = next(journal.entries(head, head))
-        listed.append({"id": campaign, **_described(journal.until(head)), "entries": head, "last_at": last.at})
+        listed.append({"id": campaign, **describe(journal.until(head)), "entries": head, "last_at": last.at})
     return sorted(listed, key=lambda found: found["last_at"], reverse=True)
 
 
-def _described(journal: Journal) -> Json:
+def describe(journal: Journal) -> Json:
+    """Its name, games and GMs."""
     try:
         register = journal.campaign_alone().own.register
     except Refused:
-        return _described_without_its_games(journal)
+        return _describe_without_its_games(journal)
     gms = {gm: register.members[gm].name for gm in register.gms}
     return {"name": register.name, "systems": sorted(register.rulings), "gms": gms}
 
 
-def _described_without_its_games(journal: Journal) -> Json:
+def _describe_without_its_games(journal: Journal) -> Json:
     """Its aggregates cannot be loaded, so its latest settings are read as they were stored."""
     lines = (line for line in journal.lines(1, journal.seq, backwards=True) if _CONFIGURED.encode() in line)
     records = (record for line in lines for record in Entry.from_line(line, journal.games).events)

@@ -6,7 +6,7 @@ the store is away.
 
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 from uuid import UUID
 
@@ -20,16 +20,43 @@ STORE_VERSION = 2
 EVENTS = "greffier_events"
 SNAPSHOTS = "greffier_snapshots"
 META = "greffier_meta"
+ENTRY_TOPIC = "EntryRecorded"
 SECRET_TOPIC = "Secret"
 """Each campaign has exactly one row with this topic, which makes it the catalogue."""
 
-OVERWRITE = (
+_FIELDS = "originator_id, originator_version, topic, state"
+_OVERWRITE = (
     "ON CONFLICT (originator_id, originator_version) DO UPDATE SET topic = excluded.topic, state = excluded.state "
     "WHERE stored.topic <> excluded.topic OR stored.state <> excluded.state"
 )
 
+APPENDED = "appended"
+"""In a load that replaces: an event that must take a free position."""
+EXPECTED = "expected"
+"""In a load that replaces: an event that is not written, but must be stored just so."""
+
 TableRow = tuple[str, StoredEvent]
-"""A row, with the name of its table."""
+"""A row, with the name of its table or one of the two above."""
+
+REPLACE = (
+    f"INSERT INTO {EVENTS} SELECT {_FIELDS} FROM staged WHERE target = '{APPENDED}'",
+    f"DELETE FROM {SNAPSHOTS} WHERE (originator_id, originator_version) IN ("
+    f"SELECT originator_id, taken.originator_version FROM {SNAPSHOTS} AS taken JOIN "
+    "(SELECT originator_id, min(originator_version) AS first FROM staged GROUP BY 1) AS replaced USING (originator_id) "
+    "WHERE taken.originator_version >= first)",
+    *(
+        f"INSERT INTO {table} AS stored SELECT {_FIELDS} FROM staged WHERE target = '{table}' {_OVERWRITE}"
+        for table in (EVENTS, SNAPSHOTS)
+    ),
+)
+INSERT = tuple(
+    f"INSERT INTO {table} SELECT {_FIELDS} FROM staged WHERE target = '{table}'" for table in (EVENTS, SNAPSHOTS)
+)
+UNEXPECTED = (
+    f"SELECT 1 FROM staged LEFT JOIN {EVENTS} AS stored USING (originator_id, originator_version) "
+    f"WHERE target = '{EXPECTED}' AND (stored.state IS NULL OR stored.state <> staged.state) LIMIT 1"
+)
+"""These statements move a load from its temporary table into the store, on either database."""
 
 
 class UnusableStore(Exception):
@@ -51,14 +78,24 @@ class Database(ABC):
 
     @abstractmethod
     def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
-        """Store all of them durably, or none. It never retries: a retry would hide a lost acknowledgement."""
+        """Store all of them durably, or none. It never retries: a retry would hide a lost acknowledgement.
+
+        An entry must follow a stored one, or a process that had not heard of a deletion would write on.
+        """
 
     @abstractmethod
     def load(self, rows: Iterable[TableRow], *, replace: bool = False) -> None:
         """Store any number of rows, all or none, without holding up other writers while `rows` is produced.
 
-        With `replace`, a row overwrites the one in its position, and the streams' older snapshots go.
+        With `replace`, a row overwrites the one in its position, and its stream's snapshots go from there on.
         """
+
+    @abstractmethod
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+        """Remove streams and their snapshots, all or none. `IntegrityError` if `journal` has gone past `head`."""
+
+    def scrub(self) -> None:  # noqa: B027
+        """Clear the store's files of what was erased or deleted, if they may still hold it and the engine lets us."""
 
     @abstractmethod
     def dump(self) -> Iterator[TableRow]:
@@ -70,7 +107,7 @@ class Database(ABC):
 
     @abstractmethod
     def moved(self, heads: Mapping[UUID, int]) -> list[UUID]:
-        """Those of the streams that have an event after the given version."""
+        """Those of the streams whose last version is not the given one. It is 0 for one that is empty."""
 
     def hints(self) -> Hints:
         """A channel to the other processes on this store. Call it on the event loop."""

@@ -8,7 +8,8 @@ from typing import Self
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.requests import follow_up
 from greffier_domain.journal import clerk
-from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.entry import Entry, Erased, SentCommand
+from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
@@ -26,11 +27,12 @@ class Draft:
     """It changes neither the aggregates nor the keyring that it starts from, so a failed one is simply dropped."""
 
     def __init__(self, database: Database, aggregates: Aggregates, keyring: Keyring) -> None:
-        self._database = database
+        self.database = database
         self.aggregates = aggregates
         self.keyring = keyring
         self.rows = Rows()
         self.recorded: list[tuple[World, Entry, World]] = []
+        self.is_stored = False
 
     @classmethod
     def founding(cls, database: Database, campaign: str) -> Self:
@@ -38,15 +40,29 @@ class Draft:
         draft.rows.events.append(draft.keyring.secret_row())
         return draft
 
-    def record(self, author: str, sent: SentCommand, salt: str | None = None) -> Entry:
+    @property
+    def journal(self) -> Journal:
+        return Journal(self.database, self.aggregates.world.campaign, self.aggregates.world.seq)
+
+    def record(
+        self,
+        author: str,
+        sent: SentCommand,
+        salt: str | None = None,
+        *,
+        erases: tuple[Erased, ...] | None = None,
+        history: History | None = None,
+    ) -> Entry:
+        """An erasure is decided on the `history` that it leaves, which is not stored yet."""
         world, salt = self.aggregates.world, salt or secrets.token_hex(16)
         stamp = clerk.Stamp(
             at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             salt=salt,
             seed=self.keyring.seed(author, world.seeds[author][1]) if author in world.seeds else b"",
             next_commitment=proof.commitment(self.keyring.seed(author, salt)),
+            erases=erases,
         )
-        entry = clerk.record(world, Journal(self._database, world.campaign, world.seq), author, sent, stamp)
+        entry = clerk.record(world, history or self.journal, author, sent, stamp)
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))
         if concluding := follow_up(self.aggregates.world, entry):

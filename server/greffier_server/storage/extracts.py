@@ -13,6 +13,7 @@ from greffier_domain.state import DuelState
 from greffier_domain.support.merge import Json
 from greffier_projections.reports.log import Line, Log, Marked
 from greffier_projections.reports.seating import Seating
+from greffier_projections.visibility import Viewer
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.reading import Filters
@@ -52,7 +53,7 @@ class DuelRecord:
     """Its fighters', by id."""
 
     @classmethod
-    def read(cls, journal: Journal, duel: str) -> "DuelRecord":
+    def read(cls, journal: Journal, duel: str, viewer: Viewer) -> "DuelRecord":
         states: dict[int, DuelState | None] = {}
         state = None
         for recorded in journal.stream(Key.duel(duel)):
@@ -63,4 +64,4 @@ class DuelRecord:
             raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
         fighters = next((state.characters for state in reversed(states.values()) if state), ())
         characters = {key: journal.part(Character, Key.character(key)).current for key in fighters}
-        return cls(states, {key: character.name for key, character in characters.items() if character})
+        return cls(states, {key: viewer.mask(character.name) for key, character in characters.items() if character})

@@ -10,6 +10,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self, get_args
+from uuid import UUID
 
 import orjson
 from eventsourcing.persistence import StoredEvent
@@ -17,6 +18,10 @@ from eventsourcing.persistence import StoredEvent
 from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.state import Role
 from greffier_server.storage.database import SECRET_TOPIC, Database
+
+
+def keyring_stream(campaign: str) -> UUID:
+    return stream_id(campaign, "keyring")
 
 
 def new_token() -> str:
@@ -40,7 +45,7 @@ class Keyring:
 
     @classmethod
     def load(cls, database: Database, campaign: str) -> Self | None:
-        rows = [orjson.loads(row.state) for row in database.events.select_events(stream_id(campaign, "keyring"))]
+        rows = [orjson.loads(row.state) for row in database.events.select_events(keyring_stream(campaign))]
         if not rows:
             return None
         digests = {member: hashed for row in rows[1:] for member, hashed in row.items()}
@@ -48,14 +53,14 @@ class Keyring:
 
     def secret_row(self) -> StoredEvent:
         state = orjson.dumps({"campaign": self.campaign, "secret": self.secret.hex()})
-        return StoredEvent(stream_id(self.campaign, "keyring"), 0, SECRET_TOPIC, state)
+        return StoredEvent(keyring_stream(self.campaign), 0, SECRET_TOPIC, state)
 
     def granting(self, tokens: Mapping[str, str], seq: int) -> tuple[Self, StoredEvent]:
         """Give members new tokens, as of an entry. Their earlier ones stop working."""
         digests = {member: digest(token) for member, token in tokens.items()}
         holders = {hashed: member for hashed, member in self.holders.items() if member not in digests}
         holders |= {hashed: member for member, hashed in digests.items()}
-        row = StoredEvent(stream_id(self.campaign, "keyring"), seq, "TokensGranted", orjson.dumps(digests))
+        row = StoredEvent(keyring_stream(self.campaign), seq, "TokensGranted", orjson.dumps(digests))
         return replace(self, holders=holders), row
 
     def seed(self, member: str, salt: str) -> bytes:

@@ -13,8 +13,8 @@ from greffier_domain.aggregates.stream import EventRecorded, Snapshot
 from greffier_domain.events import EventRecord
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_server.storage.database import ENTRY_TOPIC
 
-ENTRY_TOPIC = "EntryRecorded"
 _SNAPSHOT = "Snapshot"
 
 

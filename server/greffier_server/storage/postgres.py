@@ -1,6 +1,6 @@
 """The shared store: PostgreSQL, for any number of processes. The primary key is its only lock."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
@@ -11,11 +11,14 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 
 from greffier_domain.games import Games
 from greffier_server.storage.database import (
+    ENTRY_TOPIC,
     EVENTS,
+    INSERT,
     META,
-    OVERWRITE,
+    REPLACE,
     SECRET_TOPIC,
     SNAPSHOTS,
+    UNEXPECTED,
     Database,
     TableRow,
     UnusableStore,
@@ -26,6 +29,7 @@ from greffier_server.storage.postgres_hints import Connection, PostgresHints
 _WAIT_SECONDS = 2
 _POOL_SIZE = 8
 _SCHEMA_LOCK = 0x67726566
+_REWRITE_LOCK = _SCHEMA_LOCK + 1
 _COLUMNS = "originator_id uuid NOT NULL, originator_version bigint NOT NULL, topic text NOT NULL, state bytea NOT NULL"
 _SCHEMA = (
     f"CREATE TABLE IF NOT EXISTS {META} (name text PRIMARY KEY, value text NOT NULL)",
@@ -34,6 +38,13 @@ _SCHEMA = (
     f"CREATE INDEX greffier_campaigns ON {EVENTS} (topic) WHERE topic = '{SECRET_TOPIC}'",
 )
 _ROWS = "SELECT * FROM unnest(%b::uuid[], %b::bigint[], %b::text[], %b::bytea[])"
+# If an entry that the rows follow is missing, their state is null, which the table refuses.
+_ROWS_WITH_NO_GAP = (
+    "SELECT id, version, topic, CASE WHEN NOT EXISTS ("
+    "SELECT FROM unnest(%b::uuid[], %b::bigint[]) AS head (id, version) "
+    f"WHERE (SELECT true FROM {EVENTS} WHERE originator_id = head.id AND originator_version = head.version) IS NULL) "
+    "THEN state END FROM unnest(%b::uuid[], %b::bigint[], %b::text[], %b::bytea[]) AS new (id, version, topic, state)"
+)
 # Without these, a database that vanishes without closing its sockets would hold commands for many minutes.
 _CONNECTION_DEFAULTS = {
     "connect_timeout": _WAIT_SECONDS,
@@ -73,12 +84,14 @@ class Postgres(Database):
 
     def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
         self._upgrade()
+        statement, values = f"INSERT INTO {EVENTS} {_ROWS_WITH_NO_GAP}", (*_followed(events), *_columns(events))
+        if snapshots:
+            statement, values = (
+                f"WITH taken AS (INSERT INTO {SNAPSHOTS} {_ROWS}) {statement}",
+                (*_columns(snapshots), *values),
+            )
         with self.connection() as connection:
-            if snapshots:
-                statement = f"WITH taken AS (INSERT INTO {SNAPSHOTS} {_ROWS}) INSERT INTO {EVENTS} {_ROWS}"
-                connection.execute(statement, (*_columns(snapshots), *_columns(events)), prepare=True)
-            else:
-                connection.execute(f"INSERT INTO {EVENTS} {_ROWS}", _columns(events), prepare=True)
+            connection.execute(statement, values, prepare=True)
 
     def load(self, rows: Iterable[TableRow], *, replace: bool = False) -> None:
         self._upgrade()
@@ -90,15 +103,22 @@ class Postgres(Database):
                     copy.write_row((table, row.originator_id, row.originator_version, row.topic, row.state))
             with connection.transaction():
                 if replace:
-                    connection.execute(
-                        f"DELETE FROM {SNAPSHOTS} WHERE originator_id IN (SELECT originator_id FROM staged)"
-                    )
-                for table in (EVENTS, SNAPSHOTS):
-                    connection.execute(
-                        f"INSERT INTO {table} AS stored SELECT originator_id, originator_version, topic, state "
-                        f"FROM staged WHERE target = %s {OVERWRITE if replace else ''}",
-                        (table,),
-                    )
+                    connection.execute("SELECT pg_advisory_xact_lock(%s)", (_REWRITE_LOCK,))
+                    if connection.execute(UNEXPECTED).fetchone():
+                        raise IntegrityError("the journal has changed meanwhile")
+                for statement in REPLACE if replace else INSERT:
+                    connection.execute(statement)
+
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+        with _translated(), self.connect() as connection, connection.transaction():
+            connection.execute("SELECT pg_advisory_xact_lock(%s)", (_REWRITE_LOCK,))
+            # Writers wait, so that none adds an entry that this transaction would not see.
+            connection.execute(f"LOCK TABLE {EVENTS} IN SHARE ROW EXCLUSIVE MODE")
+            later = f"SELECT FROM {EVENTS} WHERE originator_id = %s AND originator_version > %s"
+            if connection.execute(later, (journal, head)).rowcount:
+                raise IntegrityError("the journal has changed meanwhile")
+            for table in (EVENTS, SNAPSHOTS):
+                connection.execute(f"DELETE FROM {table} WHERE originator_id = ANY(%s::uuid[])", (list(streams),))
 
     def dump(self) -> Iterator[TableRow]:
         with _translated(), self.connect() as connection, connection.transaction():
@@ -114,8 +134,8 @@ class Postgres(Database):
 
     def moved(self, heads: Mapping[UUID, int]) -> list[UUID]:
         statement = (
-            f"SELECT id FROM unnest(?::uuid[], ?::bigint[]) AS head (id, version) JOIN LATERAL "
-            f"(SELECT FROM {EVENTS} WHERE originator_id = id AND originator_version = version + 1 LIMIT 1) AS e ON true"
+            f"SELECT id FROM unnest(?::uuid[], ?::bigint[]) AS head (id, version) WHERE version <> "
+            f"coalesce((SELECT max(originator_version) FROM {EVENTS} WHERE originator_id = id), 0)"
         )
         return [stream for (stream,) in self._query(statement, (list(heads), list(heads.values())))]
 
@@ -176,10 +196,16 @@ class _Recorder(AggregateRecorder):
 def _translated() -> Iterator[None]:
     try:
         yield
-    except (psycopg.errors.UniqueViolation, psycopg.errors.DeadlockDetected) as error:
+    except (psycopg.IntegrityError, psycopg.errors.DeadlockDetected) as error:
         raise IntegrityError(str(error)) from error
     except psycopg.Error as error:
         raise OperationalError(str(error)) from error
+
+
+def _followed(rows: Sequence[StoredEvent]) -> tuple[list[Any], ...]:
+    """The streams and versions of the stored entries that these rows continue."""
+    heads = {row.originator_id: row.originator_version - 1 for row in reversed(rows) if row.topic == ENTRY_TOPIC}
+    return [stream for stream in heads if heads[stream]], [version for version in heads.values() if version]
 
 
 def _columns(rows: Sequence[StoredEvent]) -> tuple[list[Any], ...]:

@@ -4,11 +4,9 @@ from uuid import UUID
 
 import orjson
 
-from greffier_domain.journal.entry import split_line
-from greffier_domain.support import proof
-from greffier_server.storage.database import Database
+from greffier_domain.journal.chain import BrokenChain, Chain
+from greffier_server.storage.database import ENTRY_TOPIC, Database
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.mapper import ENTRY_TOPIC
 
 
 def find_damage(database: Database) -> str | None:
@@ -31,12 +29,13 @@ def find_damage(database: Database) -> str | None:
 
 
 def _first_broken_entry(journal: Journal) -> int | None:
-    previous = proof.GENESIS
-    for seq, line in enumerate(journal.lines(1, journal.seq), 1):
-        digest, body = split_line(line)
-        if proof.chain(previous, body) != digest:
-            return seq
-        previous = digest
+    chain = Chain()
+    try:
+        for line in journal.lines(1, journal.seq):
+            chain.follow(line)
+        chain.finish()
+    except BrokenChain as broken:
+        return broken.seq
     return None
 
 

@@ -1,10 +1,12 @@
 """The embedded store: one SQLite file in WAL mode, synced at every commit."""
 
+import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from uuid import UUID
 
@@ -14,11 +16,15 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from greffier_domain.games import Games
 from greffier_server.storage.database import (
+    APPENDED,
+    ENTRY_TOPIC,
     EVENTS,
+    INSERT,
     META,
-    OVERWRITE,
+    REPLACE,
     SECRET_TOPIC,
     SNAPSHOTS,
+    UNEXPECTED,
     Database,
     TableRow,
     UnusableStore,
@@ -33,11 +39,20 @@ _SCHEMA = (
     f"CREATE TABLE IF NOT EXISTS {SNAPSHOTS} ({_COLUMNS}, PRIMARY KEY (originator_id, originator_version))",
     f"CREATE INDEX IF NOT EXISTS greffier_campaigns ON {EVENTS} (topic) WHERE topic = '{SECRET_TOPIC}'",
 )
+_NO_GAP = (
+    f"CREATE TEMP TRIGGER no_gap BEFORE INSERT ON {EVENTS} "
+    f"WHEN NEW.topic = '{ENTRY_TOPIC}' AND NEW.originator_version > 1 "
+    f"AND NOT EXISTS (SELECT 1 FROM {EVENTS} WHERE originator_id = NEW.originator_id "
+    "AND originator_version = NEW.originator_version - 1) BEGIN SELECT RAISE(ABORT, 'the journal is gone'); END"
+)
+_ERASED, _VACUUMED, _SCRUBBED = "erased", "vacuumed", "scrubbed"
+"""Settings: a token of the latest erasure, and the latest for which each step of `scrub` was done."""
 
 
 class SQLite(Database):
     def __init__(self, path: Path, games: Games) -> None:
         self.games = games
+        self._scrubbing = Lock()
         self._uri = path.resolve().as_uri()
         self._datastore = SQLiteDatastore(self._uri, lock_timeout=_BUSY_SECONDS)
         self.events = SQLiteAggregateRecorder(self._datastore, EVENTS)
@@ -49,7 +64,7 @@ class SQLite(Database):
             self._writer = self._connect()
             self._writer.execute(f"CREATE TABLE IF NOT EXISTS {META} (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
             self._require_known_version()
-            for statement in _SCHEMA:
+            for statement in (*_SCHEMA, _NO_GAP):
                 self._writer.execute(statement)
         except (OSError, sqlite3.Error, PersistenceError) as error:
             raise UnusableStore(f"cannot open {path}: {error}") from error
@@ -77,16 +92,38 @@ class SQLite(Database):
             connection.executemany("INSERT INTO staged VALUES (?,?,?,?,?)", staged)
             connection.execute("COMMIT")
             with _transaction(connection):
-                if replace:
-                    connection.execute(
-                        f"DELETE FROM {SNAPSHOTS} WHERE originator_id IN (SELECT originator_id FROM staged)"
-                    )
-                for table in (EVENTS, SNAPSHOTS):
-                    connection.execute(
-                        f"INSERT INTO {table} AS stored SELECT originator_id, originator_version, topic, state "
-                        f"FROM staged WHERE target = ? {OVERWRITE if replace else ''}",
-                        (table,),
-                    )
+                if replace and connection.execute(UNEXPECTED).fetchone():
+                    raise IntegrityError("the journal has changed meanwhile")
+                for statement in REPLACE if replace else INSERT:
+                    connection.execute(statement)
+                if connection.execute(f"SELECT 1 FROM staged WHERE target = '{APPENDED}'").fetchone():
+                    _set(connection, _ERASED, secrets.token_hex(8))
+
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+        listed = _json([stream.hex for stream in streams])
+        with self._own_connection() as connection, _transaction(connection):
+            later = f"SELECT 1 FROM {EVENTS} WHERE originator_id = ? AND originator_version > ?"
+            if connection.execute(later, (journal.hex, head)).fetchone():
+                raise IntegrityError("the journal has changed meanwhile")
+            for table in (EVENTS, SNAPSHOTS):
+                connection.execute(
+                    f"DELETE FROM {table} WHERE originator_id IN (SELECT value FROM json_each(?))", (listed,)
+                )
+            _set(connection, _ERASED, secrets.token_hex(8))
+
+    def scrub(self) -> None:
+        """Old bytes linger in free space and in the log. Each step is noted once done, so a crash only delays it."""
+        with self._scrubbing:
+            settings = self.settings()
+            if (erased := settings.get(_ERASED)) is None or erased == settings.get(_SCRUBBED):
+                return
+            with self._own_connection() as connection:
+                if erased != settings.get(_VACUUMED):
+                    connection.execute("VACUUM")
+                    _set(connection, _VACUUMED, erased)
+                held_by_a_reader, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not held_by_a_reader:
+                    _set(connection, _SCRUBBED, erased)
 
     def dump(self) -> Iterator[TableRow]:
         with self._own_connection() as connection:
@@ -101,8 +138,8 @@ class SQLite(Database):
 
     def moved(self, heads: Mapping[UUID, int]) -> list[UUID]:
         statement = (
-            f"SELECT key FROM json_each(?) WHERE EXISTS "
-            f"(SELECT 1 FROM {EVENTS} WHERE originator_id = key AND originator_version > value)"
+            f"SELECT key FROM json_each(?) WHERE value <> "
+            f"coalesce((SELECT max(originator_version) FROM {EVENTS} WHERE originator_id = key), 0)"
         )
         rows = self._query(statement, (_json({stream.hex: version for stream, version in heads.items()}),))
         return [UUID(stream) for (stream,) in rows]
@@ -155,6 +192,10 @@ def _transaction(connection: sqlite3.Connection) -> Iterator[None]:
     with _translated(), connection:
         connection.execute("BEGIN IMMEDIATE")
         yield
+
+
+def _set(connection: sqlite3.Connection, name: str, value: str) -> None:
+    connection.execute(f"INSERT OR REPLACE INTO {META} VALUES (?, ?)", (name, value))
 
 
 @lru_cache(maxsize=2 * _ROWS_PER_STATEMENT)

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 import orjson
 from eventsourcing.persistence import IntegrityError
 
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry, split_line
 from greffier_projections.audit.campaign_file import FORMAT_VERSION, Header
+from greffier_projections.audit.own_file import own_line
 from greffier_server.storage.aggregates import Aggregates, Rows
-from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
+from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, EXPECTED, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft
+from greffier_server.storage.extracts import marked
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import new_token
+from greffier_server.storage.reading import Reader
 
 
 class AlreadyStored(Exception):
@@ -41,6 +43,14 @@ def export_lines(journal: Journal) -> Iterator[bytes]:
         yield line + b"\n"
 
 
+def export_own_lines(reader: Reader) -> Iterator[bytes]:
+    journal, viewer = reader.journal, reader.viewer
+    last_hash, _ = split_line(next(journal.lines(journal.seq, journal.seq)))
+    yield Header(campaign=journal.campaign, entries=journal.seq, head=last_hash, member=viewer.id).line + b"\n"
+    for entry, marks in marked(journal, journal.lines(1, journal.seq)):
+        yield own_line(entry, marks, viewer, reader.language) + b"\n"
+
+
 def table_rows(rows: Rows) -> Iterator[TableRow]:
     yield from ((EVENTS, row) for row in rows.events)
     yield from ((SNAPSHOTS, row) for row in rows.snapshots)
@@ -49,8 +59,8 @@ def table_rows(rows: Rows) -> Iterator[TableRow]:
 class Rebuild:
     """Every row that follows from a journal: the entries, the aggregates' streams, the snapshots and the indexes."""
 
-    def __init__(self, campaign: str, games: Games, entries: Iterable[Entry]) -> None:
-        self.aggregates = Aggregates.blank(campaign, games)
+    def __init__(self, start: Aggregates, entries: Iterable[Entry]) -> None:
+        self.aggregates = start
         self._entries = entries
 
     def __iter__(self) -> Iterator[TableRow]:
@@ -60,6 +70,12 @@ class Rebuild:
             yield from table_rows(rows)
 
 
+def rebuild_campaign(database: Database, campaign: str, entries: Iterable[Entry]) -> None:
+    """`IntegrityError` if words were erased meanwhile, which this would otherwise bring back."""
+    rows = Rebuild(Aggregates.blank(campaign, database.games), entries)
+    database.load(((EXPECTED if row.topic == ENTRY_TOPIC else table, row) for table, row in rows), replace=True)
+
+
 def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]) -> Imported:
     """Store all of a campaign or none of it, with new seeds for everyone and a new token for each GM."""
     if Journal(database, campaign).head():
@@ -67,7 +83,7 @@ def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]
     imported = Imported()
 
     def rows() -> Iterator[TableRow]:
-        rebuild = Rebuild(campaign, database.games, verified)
+        rebuild = Rebuild(Aggregates.blank(campaign, database.games), verified)
         yield from rebuild
         draft = Draft.founding(database, campaign)
         draft.aggregates = rebuild.aggregates

@@ -44,6 +44,8 @@ type Entry = {
   undone_by?: { seq: number; kind?: "undo" | "correct" | "reroll"; author_name?: string; reason?: string };
   revised_by?: number;
   revealed?: boolean;
+  erased_by?: number;
+  reworded?: true;
 };
 
 type Order = { type: string; args: Json; visibility?: string; dice?: (number | string)[] };
@@ -52,7 +54,7 @@ type Character = { name: string; system: string; owner?: string; hidden?: true; 
 type Duel = { system: string; characters: string[]; status: string; turn?: string; expects?: string; winner?: string };
 type RollRequest = { command: Order; visibility: string; characters: string[]; waiting: string[]; note?: string };
 type State = {
-  campaign: { name: string; systems: string[]; options: Json };
+  campaign: { name: string; systems: string[]; options: Json; masked?: number[] };
   members: Record<string, Member>;
   characters: Record<string, Character>;
   duels: Record<string, Duel>;
@@ -73,6 +75,7 @@ type Command = {
   player_choices: string[];
   group: boolean;
   undoable: boolean;
+  confirmation?: Bilingual;
 };
 type Game = {
   key: string;

@@ -11,7 +11,7 @@ from greffier_domain.systems.arthurian.sheet import Magic, Sheet
 from greffier_domain.systems.arthurian.trial import Opened
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Folded, Name, Overt
+from greffier_domain.values import CharacterId, Flag, Folded, Overt, Title
 
 OWN_OPPONENT = Refusal(
     "own_opponent", Text("Une Opposition demande deux personnages.", "An Opposition takes two characters.")
@@ -78,7 +78,7 @@ class OpenOpposition(Command):
     returns = Opened
     role = "gm"
 
-    name: Overt[Name]
+    name: Overt[Title]
     character: CharacterId
     opponent: CharacterId
     persuasion: Overt[Flag] = False

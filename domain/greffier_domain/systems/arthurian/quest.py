@@ -7,13 +7,13 @@ from greffier_domain.rules import Command, Decision
 from greffier_domain.state import Shared
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Name, Overt
+from greffier_domain.values import Overt, Title
 
 NO_QUEST = Refusal("no_quest", Text("Aucune Quête n’est en cours.", "No Quête is under way."))
 
 
 class Quest(Shared):
-    title: Overt[Name | None] = None
+    title: Overt[Title | None] = None
     privileged: Overt[tuple[str, ...]] = ()
     """The players who have had their Scène Privilégiée. A character that no player owns stands for itself."""
 
@@ -43,7 +43,7 @@ class StartQuest(Command):
     caption = Text("Commencer une Quête", "Start a Quête")
     role = "gm"
 
-    title: Name
+    title: Title
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         yield QuestBegun(title=self.title)

@@ -11,7 +11,7 @@ from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.systems.arthurian.scene import Scene, Trial
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, Id, Name, Overt, Positive, fold
+from greffier_domain.values import LIST_ITEMS, Id, Overt, Positive, Title, fold
 
 TrialId = Annotated[Id, Field(json_schema_extra={"x-refers-to": "trial"})]
 
@@ -50,7 +50,7 @@ class OpenTrial(Command):
     returns = Opened
     role = "gm"
 
-    name: Name
+    name: Title
     difficulty: Positive
 
     def decide(self, table: Table, dice: Dice) -> Decision:
@@ -84,7 +84,7 @@ class OpenWork(OpenTrial):
     type = "arthurian.open_work"
     caption = Text("Entreprendre une œuvre", "Begin a work")
 
-    duration: Name
+    duration: Title
 
     def opening(self, scene: str, trial: str) -> WorkBegun:
         return WorkBegun(scene=scene, trial=trial, name=self.name, difficulty=self.difficulty, duration=self.duration)

@@ -9,7 +9,7 @@ from greffier_domain.systems.aube.duel import Duel, DuelMove
 from greffier_domain.systems.aube.sheet import Options
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, Between, CharacterId, Name, Overt, Reason
+from greffier_domain.values import LIST_ITEMS, Between, CharacterId, Overt, Reason, Title
 
 
 class TurnBegan(DuelEvent[Duel]):
@@ -102,7 +102,7 @@ class Pass(DuelMove):
     type = "aube.pass"
     caption = Text("Passer ou agir autrement", "Pass or do something else")
 
-    label: Overt[Name | None] = None
+    label: Overt[Title | None] = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         duel = self.duel_expecting(table, "attack")

@@ -4,10 +4,11 @@ import { openDialog } from "../kit/dialog.js";
 import { button, h } from "../kit/dom.js";
 import { dayOf, say, t, timeOf, typeset } from "../kit/language.js";
 import { commandOf } from "../model/catalogue.js";
-import { mayRule } from "../model/table.js";
+import { mayRule, table } from "../model/table.js";
 import { sendAtOnce } from "./command.js";
 import { disputesOf, openDispute } from "./disputes.js";
 import { openDuel } from "./duel.js";
+import { confirmAndSend } from "./privacy.js";
 import { copyButtons, onlyEntry, permalink } from "./sharing.js";
 
 /** @param {Entry} entry */
@@ -17,6 +18,13 @@ export function openEntry(entry) {
   const isPublic = entry.visibility === "public" || entry.revealed;
   const duel = entry.events.find(({ on }) => on.startsWith("duel:"))?.on.slice("duel:".length);
   const reveal = say(commandOf("reveal").caption);
+  const isMasked = table.live.campaign.masked?.includes(entry.seq);
+  /** @param {string} label */
+  const revealing = (label) => then(label, () => sendAtOnce({ type: "reveal", args: { entry: entry.seq } }, label));
+  /** @param {string} type */
+  const takingDown = (type) =>
+    then(say(commandOf(type).caption), () => confirmAndSend({ type, args: { entry: entry.seq } }, entry.text));
+  const eraseAuthor = t("Effacer son auteur", "Erase its author");
   const dialog = openDialog(
     t(`Entrée n° ${entry.seq}`, `Entry ${entry.seq}`),
     h("blockquote", {}, typeset(entry.text)),
@@ -25,10 +33,22 @@ export function openEntry(entry) {
       "div.inline",
       {},
       disputesOf(entry).map((type) => then(say(commandOf(type).caption), () => openDispute(type, entry))),
-      mayRule() && !isPublic && then(reveal, () => sendAtOnce({ type: "reveal", args: { entry: entry.seq } }, reveal)),
+      mayRule() && !isPublic && !isMasked && revealing(reveal),
       duel && then(t("Voir le duel", "See the duel"), () => openDuel(duel)),
       isPublic && entry.dice.length > 0 && permalink(`e/${entry.seq}`),
     ),
+    mayRule() &&
+      h(
+        "div.inline",
+        {},
+        isMasked ? revealing(t("Rétablir le texte", "Show the text again")) : takingDown("mask"),
+        takingDown("erase"),
+        // One who is still a member is erased from the list of members.
+        !table.live.members[entry.author] &&
+          then(eraseAuthor, () =>
+            confirmAndSend({ type: "member.erase", args: { member: entry.author } }, entry.author_name),
+          ),
+      ),
     copyButtons(t("Copier", "Copy"), onlyEntry(entry.seq)),
   );
 }

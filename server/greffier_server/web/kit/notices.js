@@ -23,5 +23,10 @@ export function toast(text) {
   setTimeout(() => note.remove(), SHOWN_MS);
 }
 
+/** Takes back at once whatever was said. */
+export function hush() {
+  for (const note of document.querySelectorAll(".toast, .herald > *")) note.remove();
+}
+
 /** For a promise whose failure has no field or form to stand beside. @param {Error} error */
 export const complain = (error) => toast(error.message);

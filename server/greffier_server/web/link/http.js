@@ -35,10 +35,10 @@ export class Problem extends Error {
 const unreachable = (status = 0) =>
   new Problem({ status, detail: t("Le serveur ne répond pas.", "The server does not answer.") });
 
-/** @typedef {{ token?: string, query?: Json, body?: Json | Blob, key?: string, read?: "text" | "blob" }} Call */
+/** @typedef {{ token?: string, query?: Json, body?: Json | Blob, key?: string, read?: "text" | "blob", method?: "DELETE" }} Call */
 
 /** A GET, or with a body a POST. @param {string} path @param {Call} [call] @returns {Promise<any>} */
-export async function api(path, { token, query = {}, body, key, read } = {}) {
+export async function api(path, { token, query = {}, body, key, read, method } = {}) {
   const url = new URL(`api/v1/${path}`, root);
   url.searchParams.set("lang", language);
   for (const [name, value] of Object.entries(query)) {
@@ -47,14 +47,14 @@ export async function api(path, { token, query = {}, body, key, read } = {}) {
   const isFile = body instanceof Blob;
   try {
     const response = await fetch(url, {
-      method: body ? "POST" : "GET",
+      method: method ?? (body ? "POST" : "GET"),
       body: isFile ? body : JSON.stringify(body),
       headers: {
         ...(token && { Authorization: `Bearer ${token}` }),
         ...(key && { "Idempotency-Key": key }),
         ...(body && !isFile && { "Content-Type": "application/json" }),
       },
-      signal: isFile || read === "blob" ? null : AbortSignal.timeout(PATIENCE_MS),
+      signal: isFile || read === "blob" || method ? null : AbortSignal.timeout(PATIENCE_MS),
     });
     if (response.ok) return await response[read ?? "json"]();
     const document = await response.json().catch(() => null);

@@ -14,7 +14,8 @@ export async function loadCatalogue() {
 export const gameOf = (key) => /** @type {Game} */ (catalogue.systems.find((game) => game.key === key));
 
 /** @param {string} type @returns {Game | undefined} None for a command of the core. */
-export const gameOfCommand = (type) => catalogue.systems.find((game) => type.startsWith(`${game.key}.`));
+export const gameOfCommand = (type) =>
+  catalogue.systems.find((game) => Object.hasOwn(game.commands, type) || type.startsWith(`${game.key}.`));
 
 /** @param {string} type @returns {Command | undefined} None for what only the server sends. */
 export const findCommand = (type) => (gameOfCommand(type) ?? catalogue.core).commands[type];

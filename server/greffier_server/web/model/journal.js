@@ -84,8 +84,9 @@ async function reread(seq) {
   changed();
 }
 
-/** After the server could not resume: nothing that was held can be trusted. */
+/** After the server could not resume, or words were taken down: nothing that was held can be trusted. */
 export function forget() {
+  epoch++;
   Object.assign(journal, { entries: [], recent: [], hasOlder: false, hasNewer: false, isSound: false });
   fetched.clear();
 }

@@ -4,10 +4,10 @@ import { campaignFields } from "../forms/campaign.js";
 import { form, openForm } from "../forms/form.js";
 import { freeText } from "../forms/inputs.js";
 import { button, h, panel } from "../kit/dom.js";
-import { dayOf, language, say, t } from "../kit/language.js";
+import { dayOf, fold, language, say, t } from "../kit/language.js";
 import { tab } from "../kit/storage.js";
 import { Problem, api, tableUrl } from "../link/http.js";
-import { seats } from "../link/seats.js";
+import { forgetSeat, seats } from "../link/seats.js";
 import { gameOf, word } from "../model/catalogue.js";
 import { showLanding } from "./landing.js";
 
@@ -90,7 +90,9 @@ function founding(key) {
 /** @param {Json[]} campaigns @param {string} key */
 function hosted(campaigns, key) {
   const rows = campaigns.map((campaign) => {
-    const games = campaign.systems.map((/** @type {string} */ game) => say(gameOf(game).title));
+    const games = campaign.systems.map((/** @type {string} */ game) =>
+      campaign.missing?.includes(game) ? t(`${game} (jeu absent)`, `${game} (not installed)`) : say(gameOf(game).title),
+    );
     const about = h(
       "p",
       {},
@@ -102,10 +104,35 @@ function hosted(campaigns, key) {
       "li.listed",
       {},
       about,
-      button(t("Retrouver le lien du MJ", "Recover the GM’s link"), () => openRecovery(campaign, key), "quiet"),
+      !campaign.missing &&
+        button(t("Retrouver le lien du MJ", "Recover the GM’s link"), () => openRecovery(campaign, key), "quiet"),
+      button(t("Supprimer", "Delete"), () => openDeletion(campaign, key), "quiet"),
     );
   });
   return rows.length > 0 && panel(t("Sur ce serveur", "On this server"), h("ul.list", {}, rows));
+}
+
+/** @param {Json} campaign @param {string} key */
+function openDeletion({ id, name }, key) {
+  const typed = freeText(t("Tapez son nom pour confirmer", "Type its name to confirm"), "");
+  const warning = t(
+    "Son journal, ses fiches et tous ses liens disparaissent pour toujours. Les sauvegardes et les exports déjà faits en gardent une copie.",
+    "Its journal, its sheets and every link to it go for good. Earlier backups and exports keep their copy.",
+  );
+
+  async function remove() {
+    if (fold(typed.read() ?? "") !== fold(name))
+      throw new Problem({ field: "typed", detail: t("Ce n’est pas son nom.", "That is not its name.") });
+    await api(`campaigns/${id}`, { token: key, method: "DELETE", read: "text" });
+    for (const seat of seats()) if (seat.campaign === id) forgetSeat(id, seat.token);
+  }
+
+  openForm(t("Supprimer la campagne", "Delete the campaign"), {
+    content: [h("blockquote", {}, name), h("p.notice", {}, warning), typed.node],
+    fields: { typed },
+    buttons: [{ label: t("Supprimer", "Delete"), run: remove }],
+    done: showHome,
+  });
 }
 
 /** @param {Json} campaign @param {string} key */

@@ -4,13 +4,15 @@ import { openInvites } from "../dialogs/access.js";
 import { openDuel } from "../dialogs/duel.js";
 import { merge } from "../kit/json.js";
 import { t } from "../kit/language.js";
-import { announce, complain, toast } from "../kit/notices.js";
+import { announce, complain, hush, toast } from "../kit/notices.js";
 import { campaignId } from "../link/http.js";
 import { resumeSending } from "../link/outbox.js";
 import { forgetSeat, keepSeat } from "../link/seats.js";
 import { follow } from "../link/socket.js";
 import { forget, journal, record, showLatest } from "../model/journal.js";
-import { ask, changed, table, watch } from "../model/table.js";
+import { stopReplay } from "../model/replay.js";
+import { ask, changed, myself, table, watch } from "../model/table.js";
+import { forgetArchives } from "../views/archives.js";
 import { mountShell } from "../views/shell.js";
 import { showTrouble } from "./landing.js";
 
@@ -21,7 +23,7 @@ export async function showTable(token, fragment) {
 
   /** @param {import("../link/http.js").Problem} problem */
   function leave(problem) {
-    if (problem.status === 401) forgetSeat(campaignId, token);
+    if (problem.status === 401 || problem.code === "unknown_campaign") forgetSeat(campaignId, token);
     unwatch();
     showTrouble(problem);
   }
@@ -31,7 +33,6 @@ export async function showTable(token, fragment) {
   Object.assign(table, { me: me.id, commitment: me.commitment });
 
   function sitDown() {
-    keepSeat({ campaign: campaignId, title: table.live.campaign.name, member: me.id, name: me.name, token });
     unwatch = watch(mountShell());
     resumeSending().catch(complain);
     const duel = fragment.get("duel");
@@ -53,12 +54,29 @@ export async function showTable(token, fragment) {
   });
 }
 
+/** Words were masked or erased, and may be anywhere that this page has kept. A form that quotes none stays open. */
+function dropOldWords() {
+  forget();
+  forgetArchives();
+  hush();
+  for (const dialog of document.querySelectorAll("dialog")) {
+    if (dialog.querySelector("blockquote") || !dialog.querySelector("form")) dialog.close();
+  }
+}
+
+function readAgain() {
+  const [title, name] = [table.live.campaign.name, myself()?.name ?? ""];
+  keepSeat({ campaign: campaignId, title, member: table.me, name, token: table.token });
+  if (table.past) stopReplay();
+  else showLatest().catch(complain);
+}
+
 /** @param {Json} message */
 function receive(message) {
   switch (message.type) {
     case "state":
       Object.assign(table, { live: message.state, seq: message.seq, connected: true });
-      if (!journal.isSound) showLatest().catch(complain);
+      if (!journal.isSound) readAgain();
       break;
     case "entry":
       hear(message.entry, message.patch);
@@ -81,11 +99,13 @@ function receive(message) {
  * @param {Json} [patch]
  */
 function hear(entry, patch) {
+  if (entry.reworded) dropOldWords();
   record(entry).catch(() => (journal.isSound = false));
   const isMine = entry.hidden ? Boolean(entry.next_commitment) : entry.author === table.me;
   if (isMine) table.commitment = entry.next_commitment ?? table.commitment;
   if (!patch) return;
   Object.assign(table, { live: merge(table.live, patch), seq: entry.seq });
+  if (entry.reworded) readAgain();
   if (entry.hidden)
     return isMine && toast(t("Les dés ont roulé derrière l’écran du MJ.", "The dice fell behind the GM’s screen."));
   announce(entry.text);

@@ -30,6 +30,12 @@ export function loadArchives() {
   );
 }
 
+export function forgetArchives() {
+  const wereLoaded = tallies;
+  [sessions, tallies] = [[], undefined];
+  if (wereLoaded) loadArchives();
+}
+
 /** @param {() => void} showTable */
 export function archivesView(showTable) {
   const whole = { id: "", title: t("Toute la campagne", "The whole campaign"), at: "", first: 1, last: table.seq };

@@ -2,6 +2,7 @@
 
 import { openInvites, openNewBot, openRelink, showOwnLink } from "../dialogs/access.js";
 import { openSharedEditor } from "../dialogs/character.js";
+import { confirmAndSend } from "../dialogs/privacy.js";
 import { exportRoster, openImport } from "../dialogs/roster.js";
 import { campaignFields } from "../forms/campaign.js";
 import { openForm } from "../forms/form.js";
@@ -18,6 +19,7 @@ import {
   ask,
   byName,
   games,
+  isGm,
   mayAct,
   mayEditSheets,
   mayEnterDice,
@@ -94,6 +96,9 @@ function members() {
       mayRule() && member !== table.me && button(t("Nouveau lien", "New link"), () => openRelink(member), "quiet"),
       mayRemove &&
         askingFirst(t("Retirer", "Remove"), warning, () => send({ type: "member.remove", args: { member } })),
+      mayRule() &&
+        member !== table.me &&
+        button(t("Effacer", "Erase"), () => confirmAndSend({ type: "member.erase", args: { member } }, name), "quiet"),
     );
   });
   const renewal = t(
@@ -114,7 +119,10 @@ function members() {
 
 function files() {
   const exportCampaign = () =>
-    ask("export", { read: "blob" }).then((file) => saveFile(file, `${table.live.campaign.name}.jsonl`), complain);
+    ask("export", { query: { view: "mine" }, read: "blob" }).then(
+      (file) => saveFile(file, `${table.live.campaign.name}.jsonl`),
+      complain,
+    );
   const rosters = games().map((game) =>
     h(
       "div.group",
@@ -128,16 +136,19 @@ function files() {
       ),
     ),
   );
-  const advice = t(
-    "Le fichier de campagne contient tout, secrets compris. C’est votre sauvegarde.",
-    "The campaign file holds everything, secrets included. It is your backup.",
-  );
+  const advice = isGm()
+    ? t(
+        "Le fichier de campagne contient tout, secrets compris. C’est votre sauvegarde.",
+        "The campaign file holds everything, secrets included. It is your backup.",
+      )
+    : t(
+        "Votre fichier contient tout ce que vous pouvez voir. « greffier verify » en contrôle les dés, sans le MJ.",
+        "Your file holds all that you may see. “greffier verify” checks its dice, without the GM.",
+      );
+  const label = isGm() ? t("Exporter la campagne", "Export the campaign") : t("Exporter mon fichier", "Export my file");
   return panel(
     t("Fichiers", "Files"),
-    mayRule() && [
-      h("p.muted", {}, advice),
-      inline(button(t("Exporter la campagne", "Export the campaign"), exportCampaign)),
-    ],
+    !table.past && [h("p.muted", {}, advice), inline(button(label, exportCampaign))],
     rosters,
   );
 }
@@ -150,6 +161,8 @@ function ownSeat() {
     "To come back you will need your personal link, or a new one from the GM.",
   );
   const leave = async () => (forgetSeat(campaignId, table.token), location.assign(root));
+  /** @param {string} label @param {Order} order */
+  const leaving = (label, order) => button(label, () => confirmAndSend(order, nameOf(table.me), label), "quiet");
   return panel(
     t("Ma place", "My seat"),
     mayAct() &&
@@ -164,5 +177,13 @@ function ownSeat() {
       button(t("Mon lien personnel", "My personal link"), showOwnLink),
       askingFirst(t("Oublier sur cet appareil", "Forget on this device"), warning, leave),
     ),
+    !table.past &&
+      inline(
+        leaving(say(commandOf("member.leave").caption), { type: "member.leave", args: {} }),
+        leaving(t("Partir et tout effacer", "Leave and erase me"), {
+          type: "member.erase",
+          args: { member: table.me },
+        }),
+      ),
   );
 }

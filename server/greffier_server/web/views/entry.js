@@ -122,12 +122,14 @@ function author({ author_name: name, on_behalf_of_name: member }) {
 }
 
 /** @param {Entry} entry */
-export function badges({ seq, dice, visibility, revealed, revised_by }) {
+export function badges({ seq, dice, visibility, revealed, revised_by, erased_by }) {
   const labels = [
     dice.some(({ source }) => source === "entered") && t("dés saisis à la main", "dice entered by hand"),
     visibility !== "public" && (revealed ? t("révélé", "revealed") : word(visibility)),
     Object.values(shown().contests).some((contest) => contest.entry === seq) && t("contesté", "contested"),
     revised_by && t(`rejoué au n° ${revised_by}`, `played again in ${revised_by}`),
+    shown().campaign.masked?.includes(seq) && t("masqué aux joueurs", "masked from players"),
+    erased_by && t(`texte effacé au n° ${erased_by}`, `words erased in ${erased_by}`),
   ];
   return labels.map((label) => label && [h("span.badge", {}, label), " "]);
 }

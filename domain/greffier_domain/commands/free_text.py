@@ -1,0 +1,117 @@
+"""The free text of an entry: where it lies in the command's arguments, and how to put other words in its place."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, reduce
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from greffier_domain.commands.characters import CreateCharacter, EditSheet, ImportCharacters
+from greffier_domain.commands.requests import Answer, RequestRoll
+from greffier_domain.commands.story import EditShared
+from greffier_domain.journal.amending import Step, amendment_of
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import History
+from greffier_domain.journal.world import World
+from greffier_domain.state import Sheet
+from greffier_domain.values import FREE, Json, Value, fold, tidied, upcast
+
+Rewording = Callable[[str], str]
+
+_RESTATING = ("campaign.configure", "character.edit", "character.update")
+"""Forms for these send back values that their author did not touch."""
+_QUOTING = (*_RESTATING, "correct", "reroll", "undo", "uphold")
+"""These may repeat an earlier entry's words: the reason for an undo is often that of the contest."""
+
+
+class FreeText:
+    def __init__(self, entry: Entry, history: History) -> None:
+        self._entry = entry
+        self._history = history
+        amendment = amendment_of(entry)
+        self._step = amendment.steps[0] if amendment and amendment.steps else Step.of(entry)
+        self.may_quote = entry.command.type in _QUOTING
+
+    def words(self) -> list[str]:
+        """Each text once, as the rules tidy it."""
+        found: dict[str, str] = {}
+        self.reworded(lambda text: found.setdefault(text, text))
+        return list(found)
+
+    def reworded(self, new: Rewording) -> Json:
+        """The command's arguments. A text that only restates what was already there is not the entry's own."""
+
+        def own(text: str) -> str:
+            tidy = tidied(text)
+            replacement = new(tidy) if tidy and tidy not in self._restated else tidy
+            return text if replacement == tidy else replacement
+
+        return self._args(self._entry.command.type, self._entry.command.args, own)
+
+    def _args(self, command_type: str, args: Json, new: Rewording) -> Json:
+        """Its own fields, then those that hold a sheet, a patch or another command's arguments."""
+        games, whole = self._entry.games, self._step.args
+        args = dict(_in_value(games.command(command_type), args, new))
+        inner: Json = {}
+        match command_type:
+            case CreateCharacter.type:
+                inner = {"sheet": _in_value(games.needed(whole["system"]).sheet, args.get("sheet"), new)}
+            case ImportCharacters.type:
+                sheet, listed = games.needed(whole["system"]).sheet, args.get("characters") or ()
+                inner = {"characters": [{**one, "sheet": _in_value(sheet, one["sheet"], new)} for one in listed]}
+            case EditSheet.type:
+                character = self._before.character(whole["character"])
+                sheet = character.sheet.__class__ if character else Sheet
+                inner = {name: _in_value(sheet, args.get(name), new) for name in ("patch", "expected")}
+            case EditShared.type:
+                inner = {"patch": _in_value(games.needed(whole["system"]).shared or Value, args.get("patch"), new)}
+            case RequestRoll.type if (asked := args.get("command")) and asked.get("args"):
+                inner = {"command": {**asked, "args": self._args(whole["command"]["type"], asked["args"], new)}}
+            case Answer.type | "correct" if args.get("args"):
+                inner = {"args": self._args(self._entry.rule, args["args"], new)}
+        return args | {name: value for name, value in inner.items() if args.get(name)}
+
+    @cached_property
+    def _before(self) -> World:
+        return self._history.world(self._step.place - 1)
+
+    @cached_property
+    def _restated(self) -> set[str]:
+        if self._step.type not in _RESTATING:
+            return set()
+        states = (self._before.states.get(record.on) for record in self._step.events)
+        return {text for state in states if state for text in texts_in(state.dump())}
+
+
+def texts_in(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    for item in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        yield from texts_in(item)
+
+
+def _in_value(kind: type[Value], data: Any, new: Rewording) -> Any:
+    if not isinstance(data, dict):
+        return data
+    return {name: _in_field(kind, name, value, new) for name, value in data.items()}
+
+
+def _in_field(kind: type[Value], name: str, value: Any, new: Rewording) -> Any:
+    """Stored arguments have the names of their day. Nothing says what a dropped field was, so its text counts."""
+    today = next(iter(upcast(kind, {fold(name): value}, stored=False)), None)
+    if today is None:
+        return new(value) if isinstance(value, str) else value
+    field = kind.model_fields.get(name) or kind.model_fields.get(today)
+    return _in_type(field.rebuild_annotation(), value, new) if field else value
+
+
+def _in_type(hint: Any, value: Any, new: Rewording) -> Any:
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        return new(value) if isinstance(value, str) and FREE in parts[1:] else _in_type(parts[0], value, new)
+    if origin in (Union, UnionType):
+        return reduce(lambda reworded, part: _in_type(part, reworded, new), parts, value)
+    if origin in (tuple, list) and isinstance(value, list):
+        return [_in_type(parts[0], item, new) for item in value]
+    if origin is dict and isinstance(value, dict):
+        return {key: _in_type(parts[1], item, new) for key, item in value.items()}
+    return _in_value(hint, value, new) if isinstance(hint, type) and issubclass(hint, Value) else value

@@ -1,0 +1,159 @@
+"""Taking words down: masking an entry's free text, erasing it, and erasing a member. All of it is outside undo.
+
+The entry for an erasure only records the act. `greffier_projections/audit/erasure.py` rewrites the earlier ones.
+"""
+
+from greffier_domain import limits
+from greffier_domain.commands.disputes import AboutAnEntry
+from greffier_domain.commands.free_text import FreeText
+from greffier_domain.commands.membership import UNKNOWN_MEMBER, Join, remove
+from greffier_domain.dice import Dice
+from greffier_domain.journal.amending import EntryMasked, RegisterEvent
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import History, history_of
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal
+from greffier_domain.rules import Command, Decision
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import MemberId, Overt, Reason
+
+NO_FREE_TEXT = Refusal(
+    "no_free_text",
+    Text(
+        "L’entrée n° {entry} n’a pas, ou plus, de texte libre à elle. Un nom appartient à l’entrée qui l’a donné.",
+        "Entry {entry} has no free text of its own, or none left. A name belongs to the entry that gave it.",
+    ),
+)
+ALREADY_MASKED = Refusal(
+    "already_masked", Text("L’entrée n° {entry} est déjà masquée.", "Entry {entry} is already masked.")
+)
+
+
+class _AboutWords(AboutAnEntry):
+    role = "gm"
+    undoable = False
+
+    reason: Overt[Reason]
+
+    def words(self, table: Table) -> list[str]:
+        words = FreeText(self.target(table), history_of(table)).words()
+        if not words:
+            raise NO_FREE_TEXT(entry=self.entry)
+        return words
+
+
+class Mask(_AboutWords):
+    """Show an entry's free text to GMs only, wherever it appears. `reveal` reverses it."""
+
+    type = "mask"
+    caption = Text("Masquer le texte", "Mask the text")
+    confirmation = Text(
+        "Seuls les MJ verront encore le texte libre de cette entrée : noms, titres, motifs et notes, partout où ils "
+        "apparaissent. Les dés et leurs effets restent visibles. Le texte est conservé, et vous pourrez le rétablir.",
+        "Only GMs will still see this entry’s free text: its names, titles, reasons and notes, wherever they appear. "
+        "The dice and their effects stay in sight. The text is kept, and you can show it again.",
+    )
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if self.is_masked(table):
+            raise ALREADY_MASKED(entry=self.entry)
+        if len(table.register.masks) >= limits.MASKED_ENTRIES:
+            raise LIMIT_REACHED(limit=limits.MASKED_ENTRIES, what=Text("entrées masquées", "masked entries"))
+        yield EntryMasked(entry=self.entry, reason=self.reason, words=tuple(self.words(table)))
+        return None
+
+
+class Erasing(Command):
+    """A command for which earlier entries lose their words."""
+
+    def first(self, history: History) -> int:
+        """The earliest entry that it may reach."""
+        raise NotImplementedError
+
+    def reaches(self, entry: Entry) -> bool:
+        raise NotImplementedError
+
+
+class EntryErased(RegisterEvent):
+    text = Text(
+        "{author} efface le texte de l’entrée n° {entry} ({reason})",
+        "{author} erases the text of entry {entry} ({reason})",
+    )
+
+    entry: Overt[int]
+    reason: Overt[str]
+
+
+class Erase(_AboutWords, Erasing):
+    """Remove an entry's free text for good."""
+
+    type = "erase"
+    caption = Text("Effacer le texte", "Erase the text")
+    confirmation = Text(
+        "Le texte libre de cette entrée disparaît pour toujours, même pour les MJ : noms, titres, motifs et notes, "
+        "partout où ils ont été repris. Les dés, les verdicts et leurs effets restent. Les sauvegardes et les exports "
+        "déjà faits gardent le texte.",
+        "This entry’s free text goes for good, even for GMs: its names, titles, reasons and notes, wherever they were "
+        "carried. The dice, the verdicts and their effects stay. Earlier backups and exports keep the text.",
+    )
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        self.words(table)
+        yield EntryErased(entry=self.entry, reason=self.reason)
+        return None
+
+    def first(self, history: History) -> int:
+        return self.entry
+
+    def reaches(self, entry: Entry) -> bool:
+        return entry.seq == self.entry
+
+
+class MemberErased(RegisterEvent):
+    text = Text("Le nom et les textes d’un membre sont effacés", "A member’s name and words are erased")
+
+    member: MemberId
+
+
+class EraseMember(Erasing):
+    """Remove a member, present or past, and erase their name and all their free text. By a GM, or the member."""
+
+    type = "member.erase"
+    caption = Text("Effacer un membre", "Erase a member")
+    confirmation = Text(
+        "Ce membre et ses robots perdent l’accès. Son nom et tous ses textes libres disparaissent pour toujours : "
+        "notes, motifs, titres et noms donnés à ses personnages. Ses jets et les valeurs des fiches restent, comme ce "
+        "que d’autres ont écrit à son sujet. Les sauvegardes et les exports déjà faits gardent tout.",
+        "This member and their bots lose access. Their name and all their free text go for good: notes, reasons, "
+        "titles and the names that they gave to characters. Their rolls and the sheets’ values stay, as does what "
+        "others wrote about them. Earlier backups and exports keep everything.",
+    )
+    for_spectators = True
+    undoable = False
+    slow = True
+
+    member: MemberId
+
+    def authorise(self, table: Table) -> None:
+        # A player's bot has that player's rights, except for an act that nothing can take back.
+        in_person = table.act.author == table.member or table.register.is_gm(table.act.author)
+        if not table.by_gm and not (self.member == table.member and in_person):
+            raise GM_ONLY(what=self.type)
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        if self.member in table.register.members:
+            yield from remove(table, self.member)
+        else:
+            self.first(history_of(table))
+        yield MemberErased(member=self.member)
+        return None
+
+    def first(self, history: History) -> int:
+        for entry in history.entries(1, history.seq):
+            if entry.author == self.member:
+                return entry.seq
+        raise UNKNOWN_MEMBER(id=self.member)
+
+    def reaches(self, entry: Entry) -> bool:
+        is_their_bot = entry.command.type == Join.type and entry.command.args.get("sponsor") == self.member
+        return is_their_bot or self.member in (entry.author, entry.member)

@@ -1,0 +1,113 @@
+"""`verify`. It streams, so memory does not follow the campaign's length."""
+
+import re
+from collections import deque
+from typing import Annotated
+
+import typer
+
+from greffier_projections.audit.campaign_file import CampaignFile, Unsound
+from greffier_projections.audit.own_file import OwnAudit
+from greffier_projections.audit.receipts import Receipts, weakened
+from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_projections.audit.summary import COLUMNS, Summary
+from greffier_projections.audit.verification import Audit
+from greffier_server.bootstrap import installed
+from greffier_server.cli.shared import (
+    Failure,
+    FileArgument,
+    opened,
+    print_table,
+    with_progress,
+)
+
+commands = typer.Typer()
+
+_SEQS_LISTED = 10
+_RECEIPT = re.compile(r"([1-9][0-9]{0,12}):([0-9a-f]{64})")
+
+
+@commands.command()
+def verify(
+    path: FileArgument,
+    receipt: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SEQ:HASH", envvar="GREFFIER_RECEIPT", help="An entry as noted at the time. Repeatable."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", envvar="GREFFIER_STRICT", help="Exit 1 unless everything could be checked.")
+    ] = False,
+) -> None:
+    """Audit a campaign file offline: its chain, its seeds, its dice, and the rules run again."""
+    receipts = _read_receipts(receipt or [])
+    try:
+        with opened(path) as raw:
+            file = CampaignFile(raw)
+            check = _check_own_file if file.header.member else _check_whole_file
+            is_vouched_for = check(file, receipts)
+    except Unsound as unsound:
+        print(f"Not sound: {unsound}")
+        raise typer.Exit(1) from None
+    if strict and not is_vouched_for:
+        raise typer.Exit(1)
+
+
+def _check_whole_file(file: CampaignFile, receipts: Receipts) -> bool:
+    with ScratchJournal(file.header.campaign, installed().games) as journal:
+        audit = Audit(file, journal, receipts)
+        deque(with_progress(audit.entries(), file.header.entries, "Verifying"), maxlen=0)
+    print(f"Sound: {journal.seq} entries of “{journal.head.register.name}”, {len(receipts)} receipts checked.")
+    print(f"Receipt of the last entry: {journal.seq}:{journal.head.hash}")
+    if older := audit.summary.older:
+        print(f"{_entries(older)} played under older rules: the dice are checked, the outcome is not.")
+    _print_erasures(audit.summary.erased_by, receipts)
+    _print_summary(audit.summary)
+    return not older and not weakened(receipts, audit.summary.erased_by)
+
+
+def _check_own_file(file: CampaignFile, receipts: Receipts) -> bool:
+    summary = OwnAudit(file, receipts).run()
+    print(
+        f"Sound, as far as a member’s own file shows: {file.header.entries} entries, {len(receipts)} receipts checked."
+    )
+    print(f"The dice of {summary.rolls} rolls follow from their seeds, and each entry shown whole from its hash.")
+    _print_erasures(summary.erased_by, receipts)
+    print("Not checked: the rules, which need the whole campaign.")
+    unchecked = {
+        "hidden from this member": summary.hidden,
+        "withheld in part, so that only the dice are checked": summary.partly_withheld,
+        "erased, by an entry that is withheld": list(file.chain.awaiting),
+        "whose seed was committed to in a hidden entry": summary.uncommitted,
+    }
+    for why, seqs in unchecked.items():
+        if seqs:
+            print(f"Not checked: {_entries(seqs)} {why}.")
+    return False
+
+
+def _print_erasures(erased_by: dict[int, int], receipts: Receipts) -> None:
+    if erased_by:
+        print(f"{_entries(list(erased_by))} had words erased.")
+    for seq, last in weakened(receipts, erased_by).items():
+        print(f"The receipt of entry {seq} is older than an erasure, and proves nothing up to entry {last} included.")
+
+
+def _entries(seqs: list[int]) -> str:
+    listed = ", ".join(map(str, seqs[:_SEQS_LISTED])) + ", ..." * (len(seqs) > _SEQS_LISTED)
+    return f"{len(seqs)} {'entry' if len(seqs) == 1 else 'entries'} ({listed})"
+
+
+def _read_receipts(given: list[str]) -> dict[int, str]:
+    receipts: dict[int, str] = {}
+    for text in given:
+        found = _RECEIPT.fullmatch(text.strip().lower())
+        if found is None:
+            raise Failure(f"the receipt “{text}” is not SEQ:HASH, with a hash of 64 hexadecimal digits")
+        if receipts.setdefault(int(found[1]), found[2]) != found[2]:
+            raise Failure(f"two receipts disagree about entry {found[1]}")
+    return receipts
+
+
+def _print_summary(summary: Summary) -> None:
+    rows = [(summary.names[key], *(str(counts[name]) for name in COLUMNS)) for key, counts in summary.counts.items()]
+    print_table(("member", *COLUMNS), rows)

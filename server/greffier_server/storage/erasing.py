@@ -1,0 +1,60 @@
+"""Taking words, or a whole campaign, out of the store. Each is one transaction, so a crash leaves it done or not."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from uuid import UUID
+
+from eventsourcing.persistence import IntegrityError
+
+from greffier_domain.aggregates.stream import stream_id
+from greffier_domain.commands.privacy import Erasing
+from greffier_domain.journal import clerk
+from greffier_domain.journal.entry import SentCommand
+from greffier_projections.audit.erasure import erase
+from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_server.storage.aggregates import Aggregates
+from greffier_server.storage.database import APPENDED, EVENTS, EXPECTED, Database, TableRow
+from greffier_server.storage.draft import Draft
+from greffier_server.storage.indexes import command_stream, marks_stream, sessions_stream
+from greffier_server.storage.journal import LATEST, Journal
+from greffier_server.storage.keyring import keyring_stream
+from greffier_server.storage.transfer import Rebuild, table_rows
+
+
+def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasing]) -> None:
+    """Write every row again from the first entry that loses words, and append the erasure's own entry."""
+    world, journal = draft.aggregates.world, draft.journal
+    allowed = clerk.preview(world, journal, author, sent).entry
+    assert allowed, "an erasure draws no die"
+    salts_in_use = {salt for _, salt in world.after(allowed).seeds.values()}
+    command = kind.parse(sent.args)
+    past = journal.until(command.first(journal) - 1)
+
+    with ScratchJournal(world.campaign, world.games, past=past) as remains:
+        erases = erase(command, journal, remains, salts_in_use)
+
+        def rows() -> Iterator[TableRow]:
+            yield EXPECTED, draft.keyring.secret_row()  # The campaign may have been deleted meanwhile.
+            start = past.aggregates() if past.seq else Aggregates.blank(world.campaign, world.games)
+            yield from (rebuild := Rebuild(start, remains.entries(past.seq + 1, remains.seq)))
+            draft.aggregates = rebuild.aggregates
+            draft.record(author, sent, erases=erases, history=remains)
+            yield from ((APPENDED if table == EVENTS else table, row) for table, row in table_rows(draft.rows))
+
+        draft.database.load(rows(), replace=True)
+    draft.is_stored = True
+    # The table's screens still hold the words, so the patch that they get starts from there.
+    draft.recorded = [(world, entry, after) for _, entry, after in draft.recorded]
+
+
+def delete_campaign(database: Database, campaign: str) -> None:
+    """It reads the entries without loading their events, so the campaign's games need not be installed."""
+    journal, head = UUID(campaign), 0
+    streams = {journal, keyring_stream(campaign), sessions_stream(campaign)}
+    while True:
+        for entry in Journal(database, campaign).entries(head + 1, LATEST):
+            head = entry.seq
+            streams |= {command_stream(campaign, entry.author, entry.command.id), marks_stream(campaign, head)}
+            streams |= {stream_id(campaign, record.on) for record in entry.events}
+        with suppress(IntegrityError):  # Play went on meanwhile.
+            return database.delete(streams, journal, head)
