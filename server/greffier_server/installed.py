@@ -43,7 +43,7 @@ def load_games(declared: Iterable[EntryPoint]) -> Installed:
             found[point.name] = _load(point)
         except _Unfit as unfit:
             problems.append(_left_out(point, str(unfit)))
-        except Exception as error:  # A game is anyone's code.
+        except (Exception, SystemExit) as error:  # A game is anyone's code.
             problems.append(_left_out(point, f"loading {point.value} failed with {type(error).__name__}: {error}"))
     by_key = {point.name: point for point in points}
     for key, command in _taken_commands(found).items():
