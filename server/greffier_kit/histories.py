@@ -1,0 +1,132 @@
+"""Generated histories, which the laws are checked on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from greffier_domain.commands.core import with_core
+from greffier_domain.games import Games
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
+from greffier_domain.refusals import Refused
+from greffier_domain.system import System
+from greffier_kit.failures import failing_at
+from greffier_kit.moves import Attempt, Moves, RandomPlay
+from greffier_kit.tabletop import GM, Tabletop
+from greffier_projections.audit.scratch_journal import ScratchJournal
+
+PLAYER, OTHER_PLAYER, SPECTATOR = "ana", "bob", "eye"
+MEMBERS = (GM, PLAYER, OTHER_PLAYER, SPECTATOR)
+
+
+class RememberingJournal(ScratchJournal):
+    """It keeps each world as it was live, which the laws compare with, and which spares an undo its rebuilding."""
+
+    def __init__(self, campaign: str, games: Games) -> None:
+        super().__init__(campaign, games)
+        self._worlds = [self.head]
+
+    def append(self, entry: Entry) -> None:
+        super().append(entry)
+        self._worlds.append(self.head)
+
+    def world(self, seq: int) -> World:
+        return self._worlds[seq]
+
+
+class SeatedTable(Tabletop):
+    """Two players with a ready character each, and a spectator."""
+
+    def __init__(self, system: System, seed: int) -> None:
+        if not system.pregens:
+            raise AssertionError("the laws play with the game's ready characters: give the System some pregens")
+        super().__init__(system, seed=seed)
+        self.join(PLAYER)
+        self.join(OTHER_PLAYER)
+        self.join(SPECTATOR, "spectator")
+        for pregen, owner in zip(system.pregens, (PLAYER, OTHER_PLAYER), strict=False):
+            with failing_at(f"creating {pregen.name}"):
+                self.create(pregen.name, pregen.sheet, by=owner)
+
+    def _new_journal(self, systems: Sequence[System]) -> ScratchJournal:
+        return RememberingJournal(self.id, with_core(*systems))
+
+
+@dataclass(frozen=True)
+class RefusedAttempt:
+    where: str
+    refused: Refused
+    foreseen: bool
+    """Whether a preview, which draws no die, met a refusal too."""
+
+
+@dataclass
+class History:
+    seed: int
+    table: Tabletop
+    refusals: list[RefusedAttempt] = field(default_factory=list)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """As read back from their stored lines."""
+        return list(self.table.journal.entries(1, self.table.world.seq))
+
+    def world(self, seq: int) -> World:
+        """As it was during play."""
+        return self.table.journal.world(seq)
+
+    def where(self, seq: int) -> str:
+        command = self.entries[seq - 1].command
+        return f"seed {self.seed}, entry {seq} ({command.type} {command.args})"
+
+
+class Playtest:
+    """A game with its `moves`, which the laws play at random: one history of `tries` commands for each seed.
+
+    `outcomes` names what players are meant to learn of a hidden character besides dice and verdicts: an event, as
+    "Fainted", or one of its fields, as "Struck.damage".
+    """
+
+    def __init__(
+        self, system: System, moves: Moves, *, outcomes: Iterable[str] = (), seeds: int = 4, tries: int = 220
+    ) -> None:
+        if seeds < 1 or tries < 1:
+            raise ValueError("a playtest needs at least one seed and one try")
+        self.system, self.moves, self.seeds, self.tries = system, moves, seeds, tries
+        self.outcomes = frozenset(outcomes)
+        known = {*system.events, *(f"{name}.{f}" for name, kind in system.events.items() for f in kind.model_fields)}
+        if unknown := sorted(self.outcomes - known):
+            raise ValueError(f"the outcome “{unknown[0]}” is neither an event of the game nor a field of one")
+        self._played: dict[int, History] = {}
+
+
+def histories(playtest: Playtest) -> Iterator[History]:
+    """Each is played once, for whichever law asks first."""
+    for seed in range(playtest.seeds):
+        if seed not in playtest._played:
+            playtest._played[seed] = _play(playtest, seed)
+        yield playtest._played[seed]
+
+
+def _play(playtest: Playtest, seed: int) -> History:
+    system, table = playtest.system, SeatedTable(playtest.system, seed)
+    table.create("Ombre", system.pregens[-1].sheet, hidden=True)
+    history, play = History(seed, table), RandomPlay(Random(seed), table.journal.games, system.key, playtest.moves)
+    for _ in range(playtest.tries):
+        attempt = play.next_move(table.state(), table.world.seq, table.entry)
+        where = f"seed {seed}, after entry {table.world.seq}, {attempt}"
+        with failing_at(where):
+            _try(history, attempt, where)
+    return history
+
+
+def _try(history: History, attempt: Attempt, where: str) -> None:
+    by, type, args, visibility = attempt
+    preview = None
+    try:
+        preview = history.table.preview(type, args, by=by, visibility=visibility)
+        agreed = {**args, "drop": preview["drop"]} if "drop" in preview else args
+        history.table.play(type, agreed, by=by, visibility=visibility)
+    except Refused as refused:
+        history.refusals.append(RefusedAttempt(where, refused, foreseen=preview is None))

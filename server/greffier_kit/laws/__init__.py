@@ -1,0 +1,23 @@
+"""What every game must obey. Each law takes a `Playtest`, and raises `AssertionError` to say what broke and where."""
+
+from collections.abc import Callable
+
+from greffier_kit.histories import Playtest
+from greffier_kit.laws import playing, rebuilding, secrecy, undoing, wording
+
+LAWS: tuple[Callable[[Playtest], None], ...] = (
+    playing.the_moves_reach_every_command,
+    playing.a_refusal_comes_before_the_first_die,
+    playing.the_ready_characters_play_the_demo,
+    rebuilding.the_stored_events_rebuild_the_state,
+    rebuilding.the_state_survives_a_snapshot,
+    rebuilding.the_patches_add_up_to_the_state,
+    rebuilding.the_campaign_file_verifies,
+    undoing.undoing_the_last_entry_restores_the_state,
+    undoing.the_rules_still_give_every_standing_entry,
+    undoing.no_event_holds_a_running_total,
+    secrecy.a_secret_changes_nothing_that_players_receive,
+    wording.every_field_and_choice_has_a_label,
+    wording.every_entry_reads_as_one_whole_line,
+    wording.every_refusal_is_translated,
+)

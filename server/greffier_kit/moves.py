@@ -1,0 +1,98 @@
+"""Members who play a game at random, with secrets, requests and every kind of dispute."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from greffier_domain.games import Games
+from greffier_domain.state import Visibility
+from greffier_domain.values import Json
+
+Suggestion = tuple[str, Json]
+Moves = Callable[[Random, Json, list[str]], Iterable[Suggestion]]
+"""From the GM's view of the state and two characters or more: commands worth trying, which the rules may refuse."""
+
+_VISIBILITIES: list[Visibility] = ["public"] * 8
+_VISIBILITIES += ["private", "blind"]
+_DISPUTES = ["undo", "undo", "undo", "correct", "correct", "correct", "reroll", "contest", "reveal", "uphold"]
+_MOST_CHARACTERS = 6
+
+
+class Attempt(NamedTuple):
+    by: str
+    type: str
+    args: Json
+    visibility: Visibility
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.args} ({self.visibility}, by {self.by})"
+
+
+@dataclass(frozen=True)
+class RandomPlay:
+    rng: Random
+    games: Games
+    game: str
+    moves: Moves
+
+    def next_move(self, state: Json, seq: int, read_entry: Callable[[int], Json]) -> Attempt:
+        """For an amendment, the caller adds `drop` from a preview."""
+        rng = self.rng
+        gm = min(key for key, member in state["members"].items() if member["role"] == "gm")
+        luck, visibility = rng.random(), rng.choice(_VISIBILITIES)
+        moves = self._game_moves(state)
+        if luck < 0.14:
+            kind, args = self._dispute(state, seq, read_entry)
+            return Attempt(rng.choice(sorted(state["members"])) if kind == "contest" else gm, kind, args, "public")
+        if luck < 0.22 or not moves:
+            return Attempt(gm, *rng.choice(list(self._table_moves(state))), visibility)
+        kind, args = rng.choice(moves)
+        if luck < 0.28:
+            return Attempt(gm, "request", {"command": {"type": kind, "args": args}}, visibility)
+        if luck < 0.45 and state["requests"]:
+            request = rng.choice(sorted(state["requests"]))
+            waiting = state["requests"][request]["waiting"]
+            kind, args, actor = "answer", {"request": request}, waiting[0] if waiting else None
+        else:
+            actor = args.get("character") or next(iter(args.get("characters", ())), None)
+        owner = state["characters"].get(actor, {}).get("owner")
+        by_owner = owner in state["members"] and self.games.command(kind).role == "player" and rng.random() < 0.7
+        return Attempt(owner if by_owner else gm, kind, args, visibility)
+
+    def _game_moves(self, state: Json) -> list[Suggestion]:
+        characters = sorted(key for key, character in state["characters"].items() if character["system"] == self.game)
+        return list(self.moves(self.rng, state, characters)) if len(characters) >= 2 else []
+
+    def _table_moves(self, state: Json) -> Iterator[Suggestion]:
+        rng = self.rng
+        pregen = rng.choice(self.games.system(self.game).pregens)
+        members, characters = sorted(state["members"]), sorted(state["characters"])
+        if len(characters) < _MOST_CHARACTERS:
+            yield "character.create", {"name": pregen.name, "system": self.game, "sheet": pregen.sheet}
+        yield "roll", {"notation": rng.choice(["2d6+1", "d%", "4d6kh3"])}
+        yield "note", {"text": "La nuit tombe."}
+        yield rng.choice([("session.start", {"title": "Veillée"}), ("session.end", {})])
+        yield rng.choice([("scene.start", {"title": "Le pont"}), ("scene.end", {})])
+        if characters:
+            character = rng.choice(characters)
+            yield "roll", {"notation": "1d20", "character": character, "label": "Chance"}
+            yield "character.edit", {"character": character, "patch": {"notes": f"n{rng.randrange(9)}"}, "reason": "x"}
+            yield "character.update", {"character": character, "owner": rng.choice(members)}
+        for request in sorted(state["requests"])[:1]:
+            yield "request.cancel", {"request": request}
+
+    def _dispute(self, state: Json, seq: int, read_entry: Callable[[int], Json]) -> Suggestion:
+        rng = self.rng
+        target = max(1, seq - int(rng.expovariate(1 / 5)))
+        kind = rng.choice(_DISPUTES)
+        if kind == "uphold" and state["contests"]:
+            target = min(contest["entry"] for contest in state["contests"].values())
+        args: Json = {"entry": target} if kind == "reveal" else {"entry": target, "reason": "disputed"}
+        if kind == "correct":
+            entry = read_entry(target)
+            rule = entry.get("rule", entry["command"]["type"])
+            alike = [found for type, found in (*self._game_moves(state), *self._table_moves(state)) if type == rule]
+            changes = rng.choice(alike) if alike else {}
+            args["args"] = {name: new for name, new in changes.items() if name != "character" and rng.random() < 0.7}
+        return kind, args

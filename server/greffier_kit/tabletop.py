@@ -1,0 +1,132 @@
+"""A campaign played in memory, through the domain and the projections, with seeded dice."""
+
+import hashlib
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from greffier_domain.commands.core import with_core
+from greffier_domain.commands.requests import follow_up
+from greffier_domain.journal import clerk
+from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.world import World
+from greffier_domain.refusals import Refused
+from greffier_domain.rules import Odds
+from greffier_domain.state import Role
+from greffier_domain.support import proof
+from greffier_domain.system import System
+from greffier_domain.text import Language
+from greffier_domain.values import Json
+from greffier_projections.audit.campaign_file import Header
+from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_projections.views.entries import entry_view, preview_view
+from greffier_projections.views.state import state_view
+from greffier_projections.visibility import Viewer, disclose_refusal
+
+GM = "gm"
+
+
+class Tabletop:
+    """Members go by their ids: "gm", and whatever name `join` was given."""
+
+    def __init__(self, *systems: System, options: Json | None = None, seed: int = 0) -> None:
+        self.id = hashlib.md5(str(seed).encode()).hexdigest()
+        self.systems = [system.key for system in systems]
+        self.journal = self._new_journal(systems)
+        args = {"campaign": self.id, "name": "Test", "systems": self.systems, "options": options or {}}
+        self.play("campaign.create", {**args, "gm_name": "MJ"})
+
+    def join(self, name: str, role: Role = "player", **more: Any) -> str:
+        self.play("member.join", {"name": name, "seat": role, **more}, by=name)
+        return name
+
+    def create(self, name: str, sheet: Json, *, system: str | None = None, by: str = GM, **more: Any) -> str:
+        """A new character's id."""
+        args = {"name": name, "system": system or self.systems[0], "sheet": sheet, **more}
+        character: str = self.play("character.create", args, by=by)["result"]["character"]
+        return character
+
+    def pregens(self, system: str | None = None, **more: Any) -> list[str]:
+        """Create the game's ready characters."""
+        game = self.journal.games.system(system or self.systems[0])
+        return [self.create(pregen.name, pregen.sheet, system=game.key, **more) for pregen in game.pregens]
+
+    def play(
+        self, type: str, args: Json | None = None, *, by: str = GM, language: Language = "en", **envelope: Any
+    ) -> Json:
+        """Record a command, and return its entry as its author reads it."""
+        entry = self.record(by, self.command(type, args, **envelope))
+        if concluding := follow_up(self.world, entry):
+            self.record(*concluding)
+        return self.entry(entry.seq, by, language)
+
+    def refused(self, type: str, args: Json | None = None, *, by: str = GM, **envelope: Any) -> Refused:
+        """The refusal that a command meets, as its sender gets it."""
+        try:
+            entry = self.play(type, args, by=by, **envelope)
+        except Refused as refused:
+            return disclose_refusal(refused, self.viewer(by))
+        raise AssertionError(f"{type} should have been refused, but gave: {entry.get('text', 'a hidden entry')}")
+
+    def odds(self, type: str, args: Json) -> Odds | None:
+        """The exact chances, in fractions."""
+        return self.forecast(type, args).odds
+
+    def preview(self, type: str, args: Json | None = None, *, by: str = GM, **envelope: Any) -> Json:
+        return preview_view(self.forecast(type, args, by=by, **envelope), self.world, self.viewer(by), "en")
+
+    def amend(self, type: str, entry: int, *, dice: Sequence[int] | None = None, **more: Any) -> Json:
+        """Undo, correct or reroll, agreeing to whatever dependants the preview names."""
+        args = {"entry": entry, "reason": "disputed", **more}
+        return self.play(type, {**args, "drop": self.preview(type, args)["drop"]}, dice=dice)
+
+    def state(self, by: str = GM) -> Json:
+        return state_view(self.world, self.viewer(by))
+
+    def sheet(self, character: str) -> Json:
+        sheet: Json = self.state()["characters"][character]["sheet"]
+        return sheet
+
+    def entry(self, seq: int, by: str = GM, language: Language = "en") -> Json:
+        return entry_view(self.stored(seq), self.viewer(by), language, self.journal.marks(seq))
+
+    def export(self) -> io.BytesIO:
+        """The campaign file."""
+        header = Header(campaign=self.id, entries=self.world.seq, head=self.world.hash)
+        lines = [header.line, *(entry.line for entry in self.journal.entries(1, self.world.seq))]
+        return io.BytesIO(b"\n".join(lines) + b"\n")
+
+    # What follows, and `journal`, hand out Greffier's own types. They serve its laws and tests, and are not public.
+
+    @property
+    def world(self) -> World:
+        return self.journal.head
+
+    def viewer(self, member: str) -> Viewer:
+        return Viewer.of(self.world.register, member)
+
+    def stored(self, seq: int) -> Entry:
+        return next(self.journal.entries(seq, seq))
+
+    def command(self, type: str, args: Json | None, **envelope: Any) -> SentCommand:
+        return SentCommand.parse({"id": f"c{self.world.seq}", "type": type, "args": args or {}, **envelope})
+
+    def forecast(self, type: str, args: Json | None = None, *, by: str = GM, **envelope: Any) -> clerk.Preview:
+        return clerk.preview(self.world, self.journal, by, self.command(type, args, **envelope))
+
+    def record(self, author: str, sent: SentCommand) -> Entry:
+        entry = clerk.record(self.world, self.journal, author, sent, self.stamp(author))
+        self.journal.append(entry)
+        return entry
+
+    def stamp(self, author: str) -> clerk.Stamp:
+        salt = hashlib.md5(f"{self.id}{self.world.seq}".encode()).hexdigest()
+        _, seed_salt = self.world.seeds.get(author, ("", ""))
+        next_commitment = proof.commitment(self.seed(author, salt))
+        return clerk.Stamp("2026-01-01T20:00:00.000Z", salt, self.seed(author, seed_salt), next_commitment)
+
+    def seed(self, member: str, salt: str) -> bytes:
+        return hashlib.sha256(f"{member}{salt}".encode()).digest()
+
+    def _new_journal(self, systems: Sequence[System]) -> ScratchJournal:
+        return ScratchJournal(self.id, with_core(*systems))

@@ -1,0 +1,230 @@
+"""Two campaigns that differ only in their secrets, played in step.
+
+A secret may show in the ways that `docs/architecture.md` lists under "Visibility". If it did, the two tables would
+part for good, and nothing after that could be compared. So each command is decided on both before either keeps it,
+and one whose listed effects differ is kept by neither. All that players get from the others must be the same.
+"""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from greffier_domain.commands.requests import follow_up
+from greffier_domain.journal import clerk
+from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import diff
+from greffier_domain.text import Language
+from greffier_domain.values import Json
+from greffier_kit.failures import failing_at, require_equal
+from greffier_kit.histories import PLAYER, SPECTATOR, Playtest, SeatedTable
+from greffier_kit.moves import Attempt, RandomPlay
+from greffier_kit.tabletop import GM, Tabletop
+from greffier_kit.variations import vary
+from greffier_projections.views.entries import entry_view, preview_view
+from greffier_projections.views.state import state_patch
+from greffier_projections.visibility import WITHHELD, disclose_refusal
+
+_WATCHERS = (PLAYER, SPECTATOR)
+_LANGUAGES: tuple[Language, ...] = ("fr", "en")
+_TRIES_BETWEEN_EDITS = 12
+_ADVICE = (
+    "differs between two campaigns that differ only in a secret. Leave stats without `Overt`, read sheets with "
+    "`table.sheet`, and let no later command show a blind roll. If players should know, add it to `outcomes`."
+)
+
+
+@dataclass
+class Tally:
+    """How much was compared, since a law that set everything aside would prove nothing."""
+
+    compared: int = 0
+    set_aside: int = 0
+    secret_entries: int = 0
+    """Private or blind entries that were compared with other dice or other words."""
+    kept_secret: Counter[str] = field(default_factory=Counter)
+    showed_secret: Counter[str] = field(default_factory=Counter)
+    """By command, for public entries that read a hidden sheet: whether a verdict or the common state differed."""
+
+
+class Twins:
+    def __init__(self, playtest: Playtest, seed: int, tally: Tally) -> None:
+        self._system, self._seed, self._tally, self._rng = playtest.system, seed, tally, Random(seed)
+        self._tables = SeatedTable(self._system, seed), SeatedTable(self._system, seed)
+        self._play = RandomPlay(self._rng, self._tables[0].journal.games, self._system.key, playtest.moves)
+        self._outcomes = playtest.outcomes
+        self._secret: set[int] = set()
+
+    def play(self, tries: int) -> None:
+        table = self._tables[0]
+        with failing_at(f"seed {self._seed}, creating the hidden characters"):
+            self._create_hidden_characters()
+        for number in range(tries):
+            if number % _TRIES_BETWEEN_EDITS == 0:
+                with failing_at(f"seed {self._seed}, editing the hidden sheets after entry {table.world.seq}"):
+                    self._edit_hidden_sheets()
+            attempt = self._play.next_move(table.state(), table.world.seq, table.entry)
+            with failing_at(f"seed {self._seed}, after entry {table.world.seq}, {attempt}"):
+                self._compare_previews(attempt)
+                self._try(attempt)
+        for seq in range(1, table.world.seq + 1):
+            if any(each.journal.marks(seq) for each in self._tables):
+                with failing_at(f"seed {self._seed}, entry {seq} as it reads after its amendments"):
+                    self._compare_entries([each.stored(seq) for each in self._tables])
+
+    def _create_hidden_characters(self) -> None:
+        """The player owns one, so that their own previews and refusals read a hidden sheet."""
+        for name, owner in (("Ombre", GM), ("Masque", PLAYER)):
+            sheet = self._system.sheet.parse(self._rng.choice(self._system.pregens).sheet).dump()
+            args = {"name": name, "system": self._system.key, "hidden": True, "owner": owner}
+            sheets = sheet, vary(sheet, self._system, self._rng)
+            self._send_both("character.create", [{**args, "sheet": each} for each in sheets])
+
+    def _edit_hidden_sheets(self) -> None:
+        """Play and undo bring the two sheets together or far apart, so the GM keeps setting them one step apart."""
+        first, second = (table.state()["characters"] for table in self._tables)
+        for character in sorted(key for key in first if first[key].get("hidden")):
+            wanted = vary(first[character]["sheet"], self._system, self._rng)
+            patch = diff(second[character]["sheet"], wanted)
+            patches = {"notes": "one"}, {k: v for k, v in patch.items() if k not in self._system.sheet.derived}
+            self._send_both("character.edit", [{"character": character, "patch": each} for each in patches])
+
+    def _send_both(self, type: str, args: list[Json]) -> None:
+        commands = [table.command(type, each) for table, each in zip(self._tables, args, strict=True)]
+        if entries := self._decide(GM, commands):
+            self._keep(entries)
+
+    def _try(self, attempt: Attempt) -> None:
+        if attempt.type == "reveal" and attempt.args["entry"] in self._secret:
+            return
+        try:
+            commands = [_agreed(table, attempt) for table in self._tables]
+        except Refused:
+            return
+        if commands[0] != commands[1]:  # An amendment would strike out other entries, which everyone sees.
+            self._tally.set_aside += 1
+            return
+        self._send(attempt.by, commands[0])
+
+    def _send(self, author: str, sent: SentCommand) -> None:
+        entries = self._decide(author, [sent, sent])
+        if entries is None:
+            return
+        if not self._tables[0].viewer(PLAYER).sees_entry(entries[0]):
+            self._secret.add(entries[0].seq)
+            other = self._with_another_secret(author, sent, entries[1])
+            if other and self._effects(0, entries[0]) == self._effects(1, other):
+                entries[1] = other
+                self._tally.secret_entries += 1
+        effects = [self._effects(side, entry) for side, entry in enumerate(entries)]
+        if entries[0].visibility == "public" and entries[0].hidden:
+            shown = any(effects[0][part] != effects[1][part] for part in ("verdicts", "common state"))
+            (self._tally.showed_secret if shown else self._tally.kept_secret)[entries[0].rule] += 1
+        if effects[0] != effects[1]:
+            self._tally.set_aside += 1
+            return
+        self._keep(entries)
+        self._tally.compared += 1
+        if concluding := follow_up(self._tables[0].world, entries[0]):
+            self._send(*concluding)
+
+    def _decide(self, author: str, commands: list[SentCommand]) -> list[Entry] | None:
+        """The entry that each table would record, unless either refuses."""
+        entries = []
+        for table, sent in zip(self._tables, commands, strict=True):
+            try:
+                entries.append(clerk.record(table.world, table.journal, author, sent, table.stamp(author)))
+            except Refused:
+                continue
+        self._tally.set_aside += len(entries) == 1
+        return entries if len(entries) == len(self._tables) else None
+
+    def _with_another_secret(self, author: str, sent: SentCommand, entry: Entry) -> Entry | None:
+        """A private or blind entry of the second table, with other dice and other words if it has any."""
+        words = {name: f"{sent.args[name]} Autre." for name in ("text", "label", "reason") if name in sent.args}
+        if not (entry.proof or words):
+            return None
+        table, stamp = self._tables[1], self._tables[1].stamp(author)
+        stamp = stamp._replace(seed=hashlib.sha256(stamp.seed).digest())
+        try:
+            return clerk.record(table.world, table.journal, author, sent.but(args={**sent.args, **words}), stamp)
+        except Refused:
+            return None
+
+    def _effects(self, side: int, entry: Entry | None) -> Json:
+        """What a secret is allowed to change."""
+        if entry is None:
+            return {}
+        table = self._tables[side]
+        viewer = table.viewer(PLAYER)
+        view = entry_view(entry, viewer, "en")
+        patch = state_patch(table.world, table.world.after(entry), entry, viewer)
+        return {
+            "dice": [entry.proof is None, [(die["sides"], die["face"]) for die in view.get("dice", ())]],
+            "verdicts": [
+                (roll["verdict"], roll.get("success"), roll.get("critical")) for roll in view.get("rolls", ())
+            ],
+            "outcomes": [self._declared(event) for event in view.get("events", ()) if self._declared(event)],
+            # Whether a later entry still comes out the same may hang on a hidden sheet, and the log must show it.
+            "amended": [view.get("changed"), view.get("carried")],
+            "sheets": patch.pop("characters", {}),
+            "common state": patch,
+        }
+
+    def _declared(self, event: Json) -> Json:
+        if event["type"] in self._outcomes:
+            return event
+        return {name: value for name, value in event["data"].items() if f"{event['type']}.{name}" in self._outcomes}
+
+    def _keep(self, entries: list[Entry]) -> None:
+        before = [table.world for table in self._tables]
+        for table, entry in zip(self._tables, entries, strict=True):
+            table.journal.append(entry)
+        self._compare_entries(entries)
+        for member in _WATCHERS:
+            one, other = (
+                {"patch": state_patch(world, table.world, entry, table.viewer(member)), "state": table.state(member)}
+                for table, world, entry in zip(self._tables, before, entries, strict=True)
+            )
+            require_equal(one, other, f"the state that {member} gets {_ADVICE}")
+
+    def _compare_entries(self, entries: list[Entry]) -> None:
+        for member in _WATCHERS:
+            for language in _LANGUAGES:
+                one, other = (
+                    entry_view(entry, table.viewer(member), language, table.journal.marks(entry.seq)) | {"hash": ""}
+                    for table, entry in zip(self._tables, entries, strict=True)
+                )
+                require_equal(one, other, f"the entry that {member} reads {_ADVICE}")
+
+    def _compare_previews(self, attempt: Attempt) -> None:
+        """Whoever is about to send a command, the watchers may try it first. A preview also gives its refusal."""
+        for member in _WATCHERS:
+            (one, effects), (other, other_effects) = (self._preview(side, member, attempt) for side in (0, 1))
+            if "refused" in one or "refused" in other:
+                # A hidden sheet may decide whether the rules accept a command, provided that the reason is withheld.
+                comparable = {one.get("refused"), other.get("refused")} != {WITHHELD.code, None}
+            else:
+                comparable = effects == other_effects
+            if comparable:
+                require_equal(one, other, f"the preview or refusal that {member} gets {_ADVICE}")
+
+    def _preview(self, side: int, member: str, attempt: Attempt) -> tuple[Json, Json]:
+        table = self._tables[side]
+        viewer = table.viewer(member)
+        try:
+            preview = table.forecast(attempt.type, attempt.args, by=member, visibility=attempt.visibility)
+        except Refused as cause:
+            refused = disclose_refusal(cause, viewer)
+            return {"refused": refused.code, "field": refused.field, **{k: refused.detail(k) for k in _LANGUAGES}}, {}
+        views: Json = {language: preview_view(preview, table.world, viewer, language) for language in _LANGUAGES}
+        return views, self._effects(side, preview.entry)
+
+
+def _agreed(table: Tabletop, attempt: Attempt) -> SentCommand:
+    """An amendment comes with the dependants that its preview names."""
+    by, type, args, visibility = attempt
+    if "drop" in table.journal.games.command(type).model_fields:
+        args = {**args, "drop": table.forecast(type, args, by=by, visibility=visibility).drop}
+    return table.command(type, args, visibility=visibility)
