@@ -1,0 +1,223 @@
+"""Every law can fail, and says what broke. Each game here is Tightrope with one fault."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from greffier_kit import LAWS, Playtest
+from greffier_kit.laws.secrecy import compare_twins
+from tests import tightrope
+
+LAW = {law.__name__: law for law in LAWS}
+SECRECY = "a_secret_changes_nothing_that_players_receive"
+
+APPLY = "        return sheet.but(poise=sheet.poise - self.lost)\n"
+ROLL = '        face = dice.roll(6, "step")\n'
+RETURN = "        return Walked(success=success)\n"
+SHEET = "    poise: Annotated[int, Between(0, 6)]\n"
+
+
+def declare(code):
+    return "class Walked(", f"{code}\n\n\nclass Walked("
+
+
+def in_system(argument):
+    return "    sheet=Sheet,\n", f"    sheet=Sheet,\n    {argument},\n"
+
+
+def event_field(declaration, value):
+    return [("    lost: int\n", f"    lost: int\n    {declaration}\n"), ("lost=lost)", f"lost=lost, {value})")]
+
+
+COUNTER = declare("import itertools\nCALLS = itertools.count()")
+READS_A_COUNTER = [COUNTER, *event_field("gust: int", "gust=next(CALLS)")]
+READS_THE_SHEET_DIRECTLY = ("table.sheet(self.character, Sheet)", "table.character(self.character).sheet")
+SHARED = """from greffier_domain.events import SharedEvent
+class Wind(state.Shared):
+    gusts: tuple[int | None, ...] = ()
+class Blew(SharedEvent[Wind]):
+    gust: int | None = None
+    def apply(self, shared):
+        return shared.but(gusts=(self.gust,))"""
+REMEMBERS_A_BLIND_DIE = [
+    declare("class Memory(state.Memory):\n    face: int = 0"),
+    in_system("memory=Memory"),
+    (APPLY, f"{APPLY}    def remember(self, memory):\n        return memory.but(face=self.faces[0])\n"),
+    *event_field("last: Overt[int]", "last=table.memory(self.character, Memory).face"),
+]
+SHOWS_POISE = ("    poise: int\n", "    poise: Overt[int]\n")
+
+
+def shares(gust):
+    return [declare(SHARED), in_system("shared=Wind"), (RETURN, f"        yield Blew(gust={gust})\n{RETURN}")]
+
+
+FAULTS = {
+    "a stat marked Overt": (SECRECY, r"seed 0, .*entry that ana reads.*\n  events.0.data.poise", [SHOWS_POISE]),
+    "notes in an Overt field": (
+        SECRECY,
+        "events.0.data.motto",
+        event_field("motto: Overt[str]", "motto=table.sheet(self.character, Sheet).notes"),
+    ),
+    "a stat in a die's purpose": (SECRECY, "dice.0.purpose", [('6, "step")', '6, f"step{poise}")')]),
+    "odds that go round table.sheet": (SECRECY, r"(?s)preview or refusal.*odds", [READS_THE_SHEET_DIRECTLY]),
+    "a refusal that quotes a hidden sheet": (
+        SECRECY,
+        r"(?s)preview or refusal.*Poise \d",
+        [
+            declare('SHY = Refusal("shy", Text("Aplomb {poise}.", "Poise {poise}."))'),
+            (
+                "        poise = table.sheet(self.character, Sheet).poise\n        if",
+                "        if table.character(self.character).hidden and not table.by_gm:\n"
+                "            raise SHY(poise=table.character(self.character).sheet.poise)\n"
+                "        poise = table.sheet(self.character, Sheet).poise\n        if",
+            ),
+        ],
+    ),
+    "a later roll that shows a blind die": (SECRECY, "events.0.data.last", REMEMBERS_A_BLIND_DIE),
+    "a stat copied to the campaign's state": (SECRECY, "tightrope.walk gave a hidden sheet away", shares("poise")),
+    "a stat in the verdict": (
+        SECRECY,
+        "tightrope.walk gave a hidden sheet away",
+        [SHOWS_POISE, ("holds|slips}", "holds|slips} {poise}")],
+    ),
+    "a decide that verify cannot repeat": ("the_campaign_file_verifies", "entry .*other events", READS_A_COUNTER),
+    "a decide that undo cannot repeat": ("the_rules_still_give_every_standing_entry", "data.gust", READS_A_COUNTER),
+    "a running total": (
+        "no_event_holds_a_running_total",
+        r"entry \d+ .*StepTried.steps is a running total",
+        [
+            (SHEET, f"{SHEET}    steps: int = 0\n"),
+            ("- self.lost)", "- self.lost, steps=self.steps)"),
+            *event_field("steps: int", "steps=table.sheet(self.character, Sheet).steps + 1"),
+        ],
+    ),
+    "an impure apply": (
+        "the_stored_events_rebuild_the_state",
+        r"(?s)tightrope.walk.*sheet.notes",
+        [COUNTER, ("- self.lost)", "- self.lost, notes=str(next(CALLS)))")],
+    ),
+    "an apply that changes its sheet in place": (
+        "undoing_the_last_entry_restores_the_state",
+        r"(?s)undone at once.*sheet.marks",
+        [
+            (SHEET, f"{SHEET}    marks: list[int] = []\n"),
+            (APPLY, "        sheet.marks.append(1)\n        return sheet.but(marks=[])\n"),
+        ],
+    ),
+    "a field that is never saved": (
+        "the_state_survives_a_snapshot",
+        "saved and loaded",
+        [
+            (SHEET, f"{SHEET}    tired: bool = Field(False, exclude=True)\n"),
+            ("import sys\n", "import sys\nfrom pydantic import Field\n"),
+            ("- self.lost)", "- self.lost, tired=True)"),
+        ],
+    ),
+    "a None in a list": ("the_patches_add_up_to_the_state", "holds a None", shares("None")),
+    "a refusal after a die": (
+        "a_refusal_comes_before_the_first_die",
+        "tightrope.walk.*refused with “fallen”",
+        [(ROLL, f"{ROLL}        if face == 6:\n            raise FALLEN()\n")],
+    ),
+    "a command that no move suggests": (
+        "the_moves_reach_every_command",
+        "no history played tightrope.run",
+        [("SYSTEM = ", 'class Run(Walk):\n    type = "tightrope.run"\n\n\nSYSTEM = ')],
+    ),
+    "a decide that crashes": (
+        "the_moves_reach_every_command",
+        "seed 0, after entry .*tightrope.walk.*ZeroDivisionError",
+        [(ROLL, f"{ROLL}        1 / (face - 6)\n")],
+    ),
+    "a demo that depends on the dice": (
+        "the_ready_characters_play_the_demo",
+        "move 2 of the demo",
+        [('{"poise": 5}', '{"poise": 2}'), ("@Balthazar", "@Zéphyrine")],
+    ),
+    "a missing label": (
+        "every_field_and_choice_has_a_label",
+        r"no label for “poise” \(in Sheet\)",
+        [('"poise": Text("Aplomb", "Poise"), ', "")],
+    ),
+    "a withheld field outside brackets": (
+        "every_entry_reads_as_one_whole_line",
+        r"a spectator reads “Ombre.* \? ",
+        [('same("[{poise}]")', 'same("{poise}")')],
+    ),
+    "an untranslated refusal": (
+        "every_refusal_is_translated",
+        "“fallen” reads the same",
+        [("With no poise left there is no walking.", "Sans aplomb, on ne marche plus.")],
+    ),
+}
+
+
+def moves(rng, state, characters):
+    character = rng.choice(characters)
+    yield "tightrope.walk", {"character": character}
+    if state["characters"][character]["sheet"]["poise"] == 0:
+        yield "character.edit", {"character": character, "patch": {"poise": 5}}
+
+
+def playtest(*changes, **settings):
+    return Playtest(tightrope.load(*changes).SYSTEM, moves, **{"seeds": 1, **settings})
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_law_names_the_fault(fault):
+    law, message, changes = FAULTS[fault]
+    with pytest.raises(AssertionError, match=message):
+        LAW[law](playtest(*changes))
+
+
+def test_every_law_has_a_game_that_breaks_it_and_a_row_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs/writing-rules.md").read_text(encoding="utf-8")
+    assert {law for law, _, _ in FAULTS.values()} == set(LAW)
+    assert re.findall(r"^\| `([a-z]+(?:_[a-z]+){3,})` \|", page, re.MULTILINE) == list(LAW)
+
+
+def test_a_change_that_is_added_up_by_apply_is_no_running_total():
+    counted = (SHEET, f"{SHEET}    steps: int = 0\n"), ("- self.lost)", "- self.lost, steps=sheet.steps + 1)")
+    LAW["no_event_holds_a_running_total"](playtest(*counted))
+
+
+def test_rebuilding_notices_a_fault_in_undo_itself(monkeypatch):
+    monkeypatch.setattr("greffier_domain.amendments.rewrite.Rewrite.compensations", lambda _: iter(()))
+    with pytest.raises(AssertionError, match=r"\((undo|correct|reroll) .*another state than play did"):
+        LAW["the_stored_events_rebuild_the_state"](playtest())
+
+
+def test_secrecy_notices_a_fault_in_the_gate_itself(monkeypatch):
+    monkeypatch.setattr("greffier_projections.visibility.Viewer.sees_sheet", lambda *_: True)
+    with pytest.raises(AssertionError, match=r"(?s)the state that ana gets.*sheet"):
+        LAW[SECRECY](playtest())
+
+
+def test_secrecy_notices_a_placeholder_that_shows_its_dice(monkeypatch):
+    def placeholder(entry, viewer):
+        return {"seq": entry.seq, "hidden": True, "faces": [die.face for die in entry.dice]}
+
+    monkeypatch.setattr("greffier_projections.views.entries._placeholder", placeholder)
+    with pytest.raises(AssertionError, match=r"faces\.0"):
+        LAW[SECRECY](playtest())
+
+
+def test_secrecy_compares_most_of_a_history_and_fails_when_it_cannot():
+    tally = compare_twins(playtest())
+    assert tally.compared > 4 * tally.set_aside > 0
+    assert min(tally.secret_entries, tally.kept_secret["tightrope.walk"]) >= 5
+    with pytest.raises(AssertionError, match="too little was compared"):
+        LAW[SECRECY](playtest(tries=1))
+
+
+def test_a_declared_outcome_may_show_and_excuses_nothing_else():
+    shows_loss = ("    lost: int\n", "    lost: Overt[int]\n")
+    with pytest.raises(AssertionError, match=r"data\.lost"):
+        LAW[SECRECY](playtest(shows_loss, seeds=4))
+    LAW[SECRECY](playtest(shows_loss, seeds=4, outcomes=["StepTried.lost"]))
+    with pytest.raises(AssertionError, match=r"data\.poise"):
+        LAW[SECRECY](playtest(shows_loss, SHOWS_POISE, outcomes=["StepTried.lost"]))
+    with pytest.raises(ValueError, match=r"“StepTried\.lots” is neither"):
+        playtest(outcomes=["StepTried.lots"])
