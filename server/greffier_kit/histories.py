@@ -18,6 +18,7 @@ from greffier_projections.audit.scratch_journal import ScratchJournal
 
 PLAYER, OTHER_PLAYER, SPECTATOR = "ana", "bob", "eye"
 MEMBERS = (GM, PLAYER, OTHER_PLAYER, SPECTATOR)
+HIDDEN_NOTES = "secret-notes-of-the-hidden-character"
 
 
 class RememberingJournal(ScratchJournal):
@@ -111,7 +112,7 @@ def histories(playtest: Playtest) -> Iterator[History]:
 
 def _play(playtest: Playtest, seed: int) -> History:
     system, table = playtest.system, SeatedTable(playtest.system, seed)
-    table.create("Ombre", system.pregens[-1].sheet, hidden=True)
+    table.create("Ombre", {**system.pregens[-1].sheet, "notes": HIDDEN_NOTES}, hidden=True)
     history, play = History(seed, table), RandomPlay(Random(seed), table.journal.games, system.key, playtest.moves)
     for _ in range(playtest.tries):
         attempt = play.next_move(table.state(), table.world.seq, table.entry)

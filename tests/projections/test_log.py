@@ -1,10 +1,11 @@
 import pytest
 
+from greffier_kit.histories import HIDDEN_NOTES, histories
 from greffier_projections.reports import FORMATS
 from greffier_projections.reports.log import Line, Throw
 from greffier_projections.reports.sheet_tables import Row, sheet_tables
 from tests.games.aube.conftest import Arena
-from tests.games.test_laws import SECRET, played
+from tests.games.test_laws import PLAYTESTS
 from tests.installed import GAMES
 from tests.pastes import Page, from_bbcode, from_csv, from_markdown
 from tests.projections.reading import lines, written
@@ -171,7 +172,7 @@ def test_a_changed_value_of_a_group_gets_its_own_row():
 
 @pytest.mark.parametrize("game", GAMES.systems)
 def test_every_games_log_tells_each_roll_that_the_viewer_sees_and_no_secret(game):
-    table = played(game, 0).table
+    table = next(histories(PLAYTESTS[game])).table
     views = [table.entry(seq, "ana") for seq in range(1, table.world.seq + 1)]
     verdicts = [roll["verdict"] for view in views for roll in view.get("rolls", ())]
     sheets = sheet_tables(table.journal.world(0), table.world, table.viewer("ana"), "en")
@@ -180,7 +181,7 @@ def test_every_games_log_tells_each_roll_that_the_viewer_sees_and_no_secret(game
     assert Page(logs["html"]).texts("strong", "verdict") == list(filter(None, verdicts))
     names = [sheet.name for sheet in sheets]
     assert from_markdown(logs["markdown"]).texts("strong") == [*filter(None, verdicts), *names]
-    assert [format for format, log in logs.items() if SECRET in log] == []
+    assert [format for format, log in logs.items() if HIDDEN_NOTES in log] == []
 
 
 @pytest.mark.parametrize(("amendment", "more"), [("reroll", {"dice": [4]}), ("correct", {"args": {}})])
