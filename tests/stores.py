@@ -1,6 +1,7 @@
 """What the tests of storage and operations ask of a store directly."""
 
 import io
+from pathlib import Path
 
 import orjson
 
@@ -37,3 +38,13 @@ def audit(database, campaign):
 def verified(location, campaign):
     with open_database(str(location)) as database:
         return audit(database, campaign)
+
+
+def held_by(location, *words):
+    """Those of the words that are in any byte of a SQLite store's files, or in any row of PostgreSQL."""
+    if "://" in str(location):
+        with open_database(location) as database:
+            content = b"".join(row.state for _, row in database.dump())
+    else:
+        content = b"".join(file.read_bytes() for file in Path(location).parent.glob(f"{Path(location).name}*"))
+    return [word for word in words if word.encode() in content]

@@ -2,7 +2,6 @@
 
 import greffier_kit
 from greffier_kit.tabletop import GM as GM
-from greffier_projections.audit.scratch_journal import ScratchJournal
 from tests.installed import GAMES
 
 
@@ -12,5 +11,5 @@ class Tabletop(greffier_kit.Tabletop):
     def __init__(self, *keys, **settings):
         super().__init__(*map(GAMES.system, keys), **settings)
 
-    def _new_journal(self, systems):
-        return ScratchJournal(self.id, GAMES)
+    def _games(self, systems):
+        return GAMES

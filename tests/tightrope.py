@@ -8,6 +8,26 @@ from tests.tutorial import FILES
 
 _numbers = count()
 
+VERSION_2 = (
+    ("version=1,", 'version=2,\n    changed={2: ["tightrope.walk"]},'),
+    ("import Between,", "import Between, Dropped, Renamed,"),
+    # A slip costs one point.
+    ("min(2, poise)", "min(1, poise)"),
+    # The sheet's poise is its balance, and it gains a field.
+    (
+        "    poise: Annotated[int, Between(0, 6)]\n",
+        '    upcasts = (Renamed("poise", "balance"),)\n\n'
+        "    balance: Annotated[int, Between(0, 6)]\n    pole: bool = False\n",
+    ),
+    ("Sheet).poise", "Sheet).balance"),
+    ("poise=sheet.poise -", "balance=sheet.balance -"),
+    ('words={"poise"', 'words={"pole": same("Perche"), "balance": same("Balance"), "poise"'),
+    # The event drops a field.
+    ("    poise: int\n", '    upcasts = (Dropped("poise"),)\n\n'),
+    ("poise=poise, ", ""),
+    ('    against = same("[{poise}]")\n', ""),
+)
+
 
 def source(*changes):
     """Each change is a piece of the printed module, and what replaces it."""

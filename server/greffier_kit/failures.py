@@ -1,9 +1,11 @@
 """Failing with a message that says what broke and where. pytest explains a bare `assert` only in test files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
+
+from greffier_domain.state import State
 
 
 class _Absent:
@@ -35,6 +37,13 @@ def require_equal(found: Any, expected: Any, problem: str) -> None:
     ]
     if lines:
         raise AssertionError(problem + "".join(lines[:8]))
+
+
+def require_same_states(found: Mapping[Any, State], expected: Mapping[Any, State], problem: str) -> None:
+    if found != expected:
+        one, other = ({key: state.dump() for key, state in states.items()} for states in (found, expected))
+        require_equal(one, other, problem)
+        raise AssertionError(f"{problem} They print alike, so a field holds another type than the one it declares.")
 
 
 @contextmanager

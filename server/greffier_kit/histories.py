@@ -1,11 +1,12 @@
 """Generated histories, which the laws are checked on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from random import Random
 
-from greffier_domain.commands.core import with_core
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
@@ -50,8 +51,8 @@ class SeatedTable(Tabletop):
             with failing_at(f"creating {pregen.name}"):
                 self.create(pregen.name, pregen.sheet, by=owner)
 
-    def _new_journal(self, systems: Sequence[System]) -> ScratchJournal:
-        return RememberingJournal(self.id, with_core(*systems))
+    def _new_journal(self, games: Games) -> ScratchJournal:
+        return RememberingJournal(self.id, games)
 
 
 @dataclass(frozen=True)
@@ -86,16 +87,24 @@ class Playtest:
     """A game with its `moves`, which the laws play at random: one history of `tries` commands for each seed.
 
     `outcomes` names what players are meant to learn of a hidden character besides dice and verdicts: an event, as
-    "Fainted", or one of its fields, as "Struck.damage".
+    "Fainted", or one of its fields, as "Struck.damage". `stored` is the folder in which a history of each of the
+    game's versions is kept.
     """
 
     def __init__(
-        self, system: System, moves: Moves, *, outcomes: Iterable[str] = (), seeds: int = 4, tries: int = 220
+        self,
+        system: System,
+        moves: Moves,
+        *,
+        stored: str | PathLike[str],
+        outcomes: Iterable[str] = (),
+        seeds: int = 4,
+        tries: int = 220,
     ) -> None:
         if seeds < 1 or tries < 1:
             raise ValueError("a playtest needs at least one seed and one try")
         self.system, self.moves, self.seeds, self.tries = system, moves, seeds, tries
-        self.outcomes = frozenset(outcomes)
+        self.stored, self.outcomes = Path(stored), frozenset(outcomes)
         known = {*system.events, *(f"{name}.{f}" for name, kind in system.events.items() for f in kind.model_fields)}
         if unknown := sorted(self.outcomes - known):
             raise ValueError(f"the outcome “{unknown[0]}” is neither an event of the game nor a field of one")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from greffier_domain.games import Games
 from greffier_domain.state import Visibility
@@ -38,6 +38,16 @@ class RandomPlay:
 
     def next_move(self, state: Json, seq: int, read_entry: Callable[[int], Json]) -> Attempt:
         """For an amendment, the caller adds `drop` from a preview."""
+        attempt = self._choose(state, seq, read_entry)
+        return attempt._replace(args=self._shuffled(attempt.args))
+
+    def _shuffled(self, value: Any) -> Any:
+        """Clients write keys in any order, and the journal sorts them."""
+        if isinstance(value, dict):
+            return {name: self._shuffled(value[name]) for name in self.rng.sample(list(value), len(value))}
+        return [self._shuffled(item) for item in value] if isinstance(value, list) else value
+
+    def _choose(self, state: Json, seq: int, read_entry: Callable[[int], Json]) -> Attempt:
         rng = self.rng
         gm = min(key for key, member in state["members"].items() if member["role"] == "gm")
         luck, visibility = rng.random(), rng.choice(_VISIBILITIES)
@@ -78,9 +88,21 @@ class RandomPlay:
             character = rng.choice(characters)
             yield "roll", {"notation": "1d20", "character": character, "label": "Chance"}
             yield "character.edit", {"character": character, "patch": {"notes": f"n{rng.randrange(9)}"}, "reason": "x"}
+            yield "character.edit", {"character": character, "patch": self._respelling(state["characters"][character])}
             yield "character.update", {"character": character, "owner": rng.choice(members)}
         for request in sorted(state["requests"])[:1]:
             yield "request.cancel", {"request": request}
+
+    def _respelling(self, character: Json) -> Json:
+        """A patch that removes a name under one spelling, and sets it under another."""
+        sheet = character["sheet"]
+        field = self.rng.choice(
+            [name for name, value in sorted(sheet.items()) if value and type(value) is dict] or [""]
+        )
+        holder = sheet.get(field, sheet)
+        name = self.rng.choice(sorted(holder))
+        patch = {name: None, name.swapcase(): holder[name]}
+        return {field: patch} if field else patch
 
     def _dispute(self, state: Json, seq: int, read_entry: Callable[[int], Json]) -> Suggestion:
         rng = self.rng

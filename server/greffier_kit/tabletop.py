@@ -3,10 +3,13 @@
 import hashlib
 import io
 from collections.abc import Sequence
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from greffier_domain.commands.core import with_core
+from greffier_domain.commands.privacy import Erasing
 from greffier_domain.commands.requests import follow_up
+from greffier_domain.games import Games
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.world import World
@@ -18,6 +21,7 @@ from greffier_domain.system import System
 from greffier_domain.text import Language
 from greffier_domain.values import Json
 from greffier_projections.audit.campaign_file import Header
+from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.views.entries import entry_view, preview_view
 from greffier_projections.views.state import state_view
@@ -32,7 +36,7 @@ class Tabletop:
     def __init__(self, *systems: System, options: Json | None = None, seed: int = 0) -> None:
         self.id = hashlib.md5(str(seed).encode()).hexdigest()
         self.systems = [system.key for system in systems]
-        self.journal = self._new_journal(systems)
+        self.journal = self._new_journal(self._games(systems))
         args = {"campaign": self.id, "name": "Test", "systems": self.systems, "options": options or {}}
         self.play("campaign.create", {**args, "gm_name": "MJ"})
 
@@ -96,6 +100,10 @@ class Tabletop:
         lines = [header.line, *(entry.line for entry in self.journal.entries(1, self.world.seq))]
         return io.BytesIO(b"\n".join(lines) + b"\n")
 
+    def upgrade(self, *systems: System) -> None:
+        """Go on under other versions of the games, as a server does once they are installed."""
+        self.journal = self._copy(self.world.seq, self._games(systems))
+
     # What follows, and `journal`, hand out Greffier's own types. They serve its laws and tests, and are not public.
 
     @property
@@ -115,9 +123,20 @@ class Tabletop:
         return clerk.preview(self.world, self.journal, by, self.command(type, args, **envelope))
 
     def record(self, author: str, sent: SentCommand) -> Entry:
-        entry = clerk.record(self.world, self.journal, author, sent, self.stamp(author))
-        self.journal.append(entry)
+        journal, stamp = self.journal, self.stamp(author)
+        if issubclass(kind := journal.games.command(sent.type), Erasing):
+            erasure = Erasure(self.world, journal, author, sent, kind)
+            journal = self._copy(erasure.first - 1, journal.games)
+            stamp = stamp._replace(erases=erasure.write_remains(journal))
+        entry = clerk.record(journal.head, journal, author, sent, stamp)
+        journal.append(entry)
+        self.journal = journal
         return entry
+
+    def fork(self) -> Self:
+        fork = copy(self)
+        fork.journal = self._copy(self.world.seq, self.journal.games)
+        return fork
 
     def stamp(self, author: str) -> clerk.Stamp:
         salt = hashlib.md5(f"{self.id}{self.world.seq}".encode()).hexdigest()
@@ -128,5 +147,14 @@ class Tabletop:
     def seed(self, member: str, salt: str) -> bytes:
         return hashlib.sha256(f"{member}{salt}".encode()).digest()
 
-    def _new_journal(self, systems: Sequence[System]) -> ScratchJournal:
-        return ScratchJournal(self.id, with_core(*systems))
+    def _games(self, systems: Sequence[System]) -> Games:
+        return with_core(*systems)
+
+    def _new_journal(self, games: Games) -> ScratchJournal:
+        return ScratchJournal(self.id, games)
+
+    def _copy(self, last: int, games: Games) -> ScratchJournal:
+        journal = self._new_journal(games)
+        for entry in self.journal.entries(1, last):
+            journal.append(Entry.from_line(entry.line, games))
+        return journal

@@ -12,6 +12,7 @@ from greffier_domain.dice import ServerDice
 from greffier_domain.support import proof
 from tests.installed import GAMES
 from tests.serving import ADMIN_KEY, environment
+from tests.tabletop import Tabletop
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -56,6 +57,15 @@ def test_the_other_verifier_accepts_a_stored_campaign_and_refuses_an_edited_one(
     edited.write_bytes(stored.read_bytes().replace(b'"face":1,', b'"face":2,', 1))
     with pytest.raises(AssertionError, match="broken chain"):
         verifier["verify"](edited)
+
+
+def test_the_other_verifier_accepts_a_campaign_of_today_that_has_no_erasure(verifier, tmp_path):
+    table = Tabletop("ardri")
+    roll = table.play("roll", {"notation": "3d6", "label": "Été"})["seq"]
+    table.play("mask", {"entry": roll, "reason": "Hors sujet"})
+    table.amend("correct", roll, args={"notation": "4d6"})
+    (tmp_path / "campaign.jsonl").write_bytes(table.export().read())
+    assert verifier["verify"](tmp_path / "campaign.jsonl") == 4
 
 
 def test_every_limit_is_in_the_table_with_its_value():

@@ -1,5 +1,7 @@
 """Every installed game obeys the kit's laws."""
 
+from pathlib import Path
+
 import pytest
 
 from greffier_kit import LAWS, Playtest
@@ -12,10 +14,21 @@ OUTCOMES = {
     "aube": ["DuelExchangeResolved.damage"],
     "aventures": ["FellIntoComa", "WokeUp", "Died"],
 }
-PLAYTESTS = {key: Playtest(game, moves_of(key), outcomes=OUTCOMES.get(key, ())) for key, game in GAMES.systems.items()}
+PLAYTESTS = {
+    key: Playtest(game, moves_of(key), stored=Path(__file__).parent / key / "stored", outcomes=OUTCOMES.get(key, ()))
+    for key, game in GAMES.systems.items()
+}
 
 
 @pytest.mark.parametrize("law", LAWS)
 @pytest.mark.parametrize("game", PLAYTESTS)
 def test_the_game_obeys_the_law(game, law):
     law(PLAYTESTS[game])
+
+
+KEPT_BEFORE_THE_LAWS_RAN = {path.parts[-3:] for path in Path(__file__).parent.glob("*/stored/*.jsonl.gz")}
+
+
+def test_a_history_of_every_version_of_every_game_is_kept():
+    versions = [(key, version) for key, game in GAMES.systems.items() for version in range(1, game.version + 1)]
+    assert {(key, "stored", f"v{version}.jsonl.gz") for key, version in versions} == KEPT_BEFORE_THE_LAWS_RAN

@@ -11,6 +11,8 @@ from tests import tightrope
 
 LAW = {law.__name__: law for law in LAWS}
 SECRECY = "a_secret_changes_nothing_that_players_receive"
+PINS = "earlier_versions_lead_to_the_same_states"
+ERASING = "erasing_members_leaves_no_word_and_a_sound_file"
 
 APPLY = "        return sheet.but(poise=sheet.poise - self.lost)\n"
 ROLL = '        face = dice.roll(6, "step")\n'
@@ -136,6 +138,22 @@ FAULTS = {
         "move 2 of the demo",
         [('{"poise": 5}', '{"poise": 2}'), ("@Balthazar", "@Zéphyrine")],
     ),
+    "a changed apply": (
+        PINS,
+        r"(?s)v1.jsonl.gz: entry \d+: .*sheet.notes",
+        [("- self.lost)", '- self.lost, notes="")')],
+    ),
+    "a changed rule with the same version": (PINS, "give other events", [("min(2, poise)", "min(1, poise)")]),
+    "a dropped field with no upcast": (
+        PINS,
+        "Does it lack an upcast",
+        [("    poise: int\n", ""), ("poise=poise, ", ""), ('"[{poise}]"', '""')],
+    ),
+    "a name that is worked into an event": (
+        ERASING,
+        "erasing .*would no longer verify",
+        event_field("cheer: str", 'cheer=f"Vive {table.name(self.character)}"'),
+    ),
     "a missing label": (
         "every_field_and_choice_has_a_label",
         r"no label for “poise” \(in Sheet\)",
@@ -157,19 +175,29 @@ FAULTS = {
 def moves(rng, state, characters):
     character = rng.choice(characters)
     yield "tightrope.walk", {"character": character}
-    if state["characters"][character]["sheet"]["poise"] == 0:
+    if state["characters"][character]["sheet"].get("poise", 1) == 0:
         yield "character.edit", {"character": character, "patch": {"poise": 5}}
 
 
 def playtest(*changes, **settings):
-    return Playtest(tightrope.load(*changes).SYSTEM, moves, **{"seeds": 1, **settings})
+    return Playtest(tightrope.load(*changes).SYSTEM, moves, **{"seeds": 1, "stored": "unused", **settings})
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_law_names_the_fault(fault):
+def test_a_law_names_the_fault(fault, tmp_path):
     law, message, changes = FAULTS[fault]
+    if law == PINS:
+        LAW[PINS](playtest(stored=tmp_path))
     with pytest.raises(AssertionError, match=message):
-        LAW[law](playtest(*changes))
+        LAW[law](playtest(*changes, stored=tmp_path))
+
+
+def test_a_change_that_is_declared_keeps_the_stored_history_and_adds_its_own(tmp_path):
+    LAW[PINS](playtest(stored=tmp_path))
+    first = (tmp_path / "v1.jsonl.gz").read_bytes()
+    LAW[PINS](playtest(*tightrope.VERSION_2, stored=tmp_path))
+    assert sorted(path.name for path in tmp_path.glob("*.jsonl.gz")) == ["v1.jsonl.gz", "v2.jsonl.gz"]
+    assert (tmp_path / "v1.jsonl.gz").read_bytes() == first
 
 
 def test_every_law_has_a_game_that_breaks_it_and_a_row_in_the_docs():

@@ -1,7 +1,6 @@
 """What `verify` catches, including from a forger who recomputes every hash."""
 
 import codecs
-import io
 import json
 
 import orjson
@@ -9,12 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greffier_domain.journal.entry import with_hash
 from greffier_domain.support import proof
-from greffier_projections.audit.campaign_file import CampaignFile, Unsound
-from greffier_projections.audit.scratch_journal import ScratchJournal
-from greffier_projections.audit.verification import Audit
-from tests.installed import GAMES
+from tests.audits import audited, fault, flip, forged
 from tests.tabletop import Tabletop
 
 ROLL, UNDO, CORRECTION = 4, 6, 8
@@ -35,28 +30,8 @@ FILE = evening()
 LINES = FILE.splitlines()
 
 
-def verify(content, receipts=None):
-    file = CampaignFile(io.BytesIO(content))
-    with ScratchJournal(file.header.campaign, GAMES) as journal:
-        return [entry.line for entry in Audit(file, journal, receipts).entries()]
-
-
-def fault(content, receipts=None):
-    with pytest.raises(Unsound) as raised:
-        verify(content, receipts)
-    return raised.value
-
-
-def forged(edit):
-    """The file after `edit(entries by seq)`, with its chain and header made right again."""
-    header, *entries = map(orjson.loads, LINES)
-    edit(dict(enumerate(entries, 1)))
-    previous, lines = proof.GENESIS, []
-    for entry in entries:
-        del entry["hash"]
-        previous = proof.chain(previous, proof.canonical(entry))
-        lines.append(with_hash(previous, proof.canonical(entry)))
-    return b"\n".join([orjson.dumps({**header, "head": previous}), *lines])
+def verify(content):
+    return audited(content)[0]
 
 
 @settings(max_examples=400)
@@ -67,10 +42,6 @@ def test_any_single_changed_byte_fails_at_its_entry(data):
     at = data.draw(st.integers(0, len(line) - 1))
     byte = data.draw(st.binary(max_size=1).filter(lambda new: new != line[at : at + 1]))
     assert fault(b"\n".join([*LINES[:seq], line[:at] + byte + line[at + 1 :], *LINES[seq + 1 :]])).seq == seq
-
-
-def flip(holder, key):
-    holder[key] = not holder[key]
 
 
 def swap_seed(entries):
@@ -102,12 +73,12 @@ FORGERIES = {
 
 @pytest.mark.parametrize(("edit", "seq", "cause"), FORGERIES.values(), ids=FORGERIES)
 def test_a_forgery_with_recomputed_hashes_is_caught(edit, seq, cause):
-    found = fault(forged(edit))
+    found = fault(forged(FILE, edit))
     assert (found.seq, cause in str(found)) == (seq, True), found
 
 
 def test_a_consistent_rewrite_shows_only_against_a_receipt():
-    backdated = forged(lambda entries: entries[2].update(at="2020-01-01T00:00:00.000Z"))
+    backdated = forged(FILE, lambda entries: entries[2].update(at="2020-01-01T00:00:00.000Z"))
     assert len(verify(backdated)) == len(LINES) - 1
     assert fault(backdated, {ROLL: orjson.loads(LINES[ROLL])["hash"]}).seq == ROLL
     assert fault(FILE, {99: "0" * 64}).seq == 99

@@ -21,6 +21,7 @@ NOTE = {"id": "note", "type": "note", "args": {"text": "Bonsoir."}}
 ROUTES = {
     "POST /api/v1/campaigns": ADMIN,
     "GET /api/v1/campaigns": ADMIN,
+    f"DELETE {C}": ADMIN,
     f"POST {C}/members/{{member}}/recover": ADMIN,
     f"GET {C}/invitation": INVITED,
     f"POST {C}/members": ANYONE,  # The invite is in the body.
@@ -58,7 +59,8 @@ ROUTES = {
 SERVER_ONLY = "campaign.create member.join member.relink seeds.renew ardri.share"
 FOR_GMS = """
     campaign.configure invites.renew member.remove character.retire shared.edit request request.cancel
-    request.conclude session.start session.end scene.start scene.end undo correct reroll reveal uphold
+    request.conclude session.start session.end scene.start scene.end undo correct reroll reveal uphold mask erase
+    member.erase
     ardri.advance ardri.award
     arthurian.break_oath arthurian.close_trial arthurian.dilemma arthurian.end_quest arthurian.extend_past
     arthurian.lose_gift arthurian.lose_vertu arthurian.make_amends arthurian.open_opposition arthurian.open_trial
@@ -81,11 +83,8 @@ FOR_OWNERS = """
     omnivers.accept omnivers.act omnivers.decline omnivers.provoke
 """
 FOR_PLAYERS = "character.claim character.create character.import contest note aventures.ask_strat"
-COMMANDS = {
-    name: allowed
-    for names, allowed in ((SERVER_ONLY, set()), (FOR_GMS, GMS), (FOR_OWNERS, OWNERS), (FOR_PLAYERS, PLAYERS))
-    for name in names.split()
-}
+SENDERS = {SERVER_ONLY: set(), FOR_GMS: GMS, FOR_OWNERS: OWNERS, FOR_PLAYERS: PLAYERS, "member.leave": MEMBERS}
+COMMANDS = {name: allowed for names, allowed in SENDERS.items() for name in names.split()}
 
 
 @dataclass
@@ -146,6 +145,8 @@ def test_the_tables_hold_every_route_and_every_command(sqlite_server):
 def test_a_route_admits_only_its_callers(for_routes, route):
     stage, (method, template) = for_routes, route.split()
     place = {"id": stage.gm.campaign, "member": stage.spare, "duel": stage.duel, "seq": 1, "key": "ardri"}
+    if method == "DELETE":
+        place["id"] = stage.gm.server.campaign("ardri").campaign
     path = template.format(**place, character=stage.characters["ardri"][0], name="icon.svg")
     bodies = {
         "campaigns": {"json": {"name": "Test", "systems": ["ardri"]}},
@@ -211,8 +212,8 @@ def well_formed(stage, name):
 
 
 @pytest.mark.parametrize("name", [name for name, allowed in COMMANDS.items() if allowed])
-def test_a_command_admits_only_its_senders(for_commands, name):
-    stage, found, said = for_commands, {}, {}
+def test_a_command_admits_only_its_senders(for_commands, sqlite_server, name):
+    stage, found, said = set_stage(sqlite_server) if name == "member.leave" else for_commands, {}, {}
     command = {"id": name.replace(".", "-"), "type": name, "args": well_formed(stage, name)}
     for caller in stage.tokens:
         reply = stage.call(caller, "POST", f"{stage.gm.path}/commands", json=command)

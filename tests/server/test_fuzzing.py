@@ -54,6 +54,8 @@ def test_every_route_answers_generated_requests_as_described(table, mode):
         def exchange(case, aimed):
             secret = ADMIN_KEY if case.path.endswith(ADMIN_ROUTES) else gm.token
             known = {"id": gm.campaign, **(existing if aimed else {})}
+            if case.method == "DELETE":
+                secret, known = ADMIN_KEY, {"id": gm.server.campaign("aube").campaign} if aimed else {}
             case.path_parameters = {name: known.get(name, value) for name, value in case.path_parameters.items()}
             reply = case.call(gm.server.url, headers={"Authorization": f"Bearer {secret}"})
             case.validate_response(reply, checks=CHECKS)

@@ -10,7 +10,16 @@ from eventsourcing.persistence import IntegrityError, StoredEvent
 from greffier_server.application.writer import Writer
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.aggregates import Rows
-from greffier_server.storage.database import EVENTS, META, SNAPSHOTS, STORE_VERSION, UnusableStore
+from greffier_server.storage.database import (
+    APPENDED,
+    ENTRY_TOPIC,
+    EVENTS,
+    EXPECTED,
+    META,
+    SNAPSHOTS,
+    STORE_VERSION,
+    UnusableStore,
+)
 from greffier_server.storage.hints import Hints
 from greffier_server.storage.keyring import Keyring
 
@@ -68,9 +77,37 @@ async def test_a_conflict_in_a_group_commit_spares_its_neighbours(database):
     assert database.select_streams([A, B, C]) == [row(A, 1), row(B, 1, b"first"), row(C, 1)]
 
 
-def test_moved_names_the_streams_that_went_past_a_version(database):
+def test_moved_names_the_streams_that_went_past_a_version_or_are_gone(database):
     database.append([row(A, 1), row(A, 2), row(B, 1)])
     assert database.moved({A: 1, B: 1, C: 0}) == [A]
+    assert database.moved({A: 2, C: 1}) == [C]
+
+
+def test_an_entry_cannot_follow_one_that_is_not_stored(database):
+    first, second, third = (StoredEvent(A, seq, ENTRY_TOPIC, b"{}") for seq in (1, 2, 3))
+    with pytest.raises(IntegrityError):
+        database.append([second, row(B, 1)])
+    database.append([first, second])
+    database.append([third])
+    assert database.select_streams([A, B]) == [first, second, third]
+
+
+def test_a_deletion_takes_streams_with_their_snapshots_unless_the_journal_has_moved(database):
+    database.append([row(A, 1), row(A, 2), row(B, 1), row(C, 1)], [row(B, 1), row(C, 1)])
+    before = set(database.dump())
+    with pytest.raises(IntegrityError):
+        database.delete([A, B], A, 1)
+    assert set(database.dump()) == before
+    database.delete([A, B], A, 2)
+    assert set(database.dump()) == {(EVENTS, row(C, 1)), (SNAPSHOTS, row(C, 1))}
+
+
+@pytest.mark.parametrize("guard", [(EXPECTED, row(B, 1, b"other")), (EXPECTED, row(C, 1)), (APPENDED, row(B, 1))])
+def test_a_replacing_load_stores_nothing_if_the_store_is_not_as_it_expects(database, guard):
+    database.append([row(A, 1, b"old"), row(B, 1)])
+    with pytest.raises(IntegrityError):
+        database.load([(EVENTS, row(A, 1, b"new")), guard], replace=True)
+    assert database.select_streams([A, B, C]) == [row(A, 1, b"old"), row(B, 1)]
 
 
 def test_a_load_that_is_cut_short_stores_nothing(database):

@@ -1,4 +1,4 @@
-"""Writes the fixture of a NEW format version: `python -m tests.stored.make tests/stored/v2`.
+"""Writes the fixture of a NEW format version, and its pins: `python -m tests.stored.make tests/stored/v3`.
 
 It plays all the games at random, and keeps mostly the moves that bring an event type not yet seen.
 """
@@ -12,22 +12,26 @@ from pathlib import Path
 
 import orjson
 
+from greffier_domain.commands.privacy import Erase, EraseMember
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.refusals import Refused
+from greffier_kit.pins import pins_of
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.draft import Draft, by_server
+from greffier_server.storage.erasing import store_erasure
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.reading import Reader
 from greffier_server.storage.transfer import export_lines
 from tests.histories import next_move
 from tests.installed import GAMES
 
-CAMPAIGN = "00112233445566778899aabbccddeeff"
+CAMPAIGN = secrets.token_hex(16)
 TOKENS = {member: f"token-of-the-{member}" for member in ("gm", "player")}
 SHARE_OF_OTHER_MOVES_KEPT = 0.05
+TAKING_DOWN = {(None, name) for name in ("EntryMasked", "EntryUnmasked", "EntryErased", "MemberErased")}
 
 
 def event_types():
@@ -93,6 +97,19 @@ class Evening:
         self.play("gm", "aventures.adventure_die", character=hero, dice=(3,))
         self.play("gm", "aventures.set_posture", character=hero, opponent=foe, posture="focus")
 
+    def take_words_down(self):
+        """Last, so that the erasures reach through everything else."""
+        notes = [self.world.seq + 1, self.world.seq + 2, self.world.seq + 3]
+        for seq in notes:
+            self.play("player", "note", text=f"Des mots de trop ({seq}).")
+            self.play("gm", "mask", entry=seq, reason="Hors sujet")
+        self.play("gm", "reveal", entry=notes[0])
+        self.play("guest", "note", text="Un dernier mot.")
+        for kind, args in ((Erase, {"entry": notes[1], "reason": "Hors sujet"}), (EraseMember, {"member": "guest"})):
+            store_erasure(self.draft, "gm", by_server(kind.type, args), kind)
+            self.draft = Draft(self.database, self.draft.aggregates, self.draft.keyring)
+        self.database.scrub()
+
     def try_a_move(self, rng):
         read = Reader(self.journal, GM, "en")
         game = rng.choice([key or rng.choice(list(GAMES.systems)) for key, _ in sorted(self.unseen, key=str)])
@@ -123,8 +140,10 @@ def main(folder):
             evening = Evening(database)
             evening.gather()
             evening.play_what_chance_rarely_brings()
+            evening.unseen -= TAKING_DOWN
             while evening.unseen:
                 evening.try_a_move(rng)
+            evening.take_words_down()
             (folder / "campaign.jsonl").write_bytes(b"".join(export_lines(evening.journal)))
             statuses = [view["status"] for view in Reader(evening.journal, GM, "en").views()]
             expected = {
@@ -134,6 +153,8 @@ def main(folder):
                 "undone": [seq for seq, status in enumerate(statuses, 1) if status == "undone"],
                 "state": state_view(evening.world, GM),
             }
+        with (folder / "campaign.jsonl").open("rb") as file:
+            folder.with_suffix(".states.gz").write_bytes(gzip.compress(pins_of(file, GAMES)))
         (folder / "expected.json").write_bytes(orjson.dumps(expected))
         (folder / "greffier.sqlite3.gz").write_bytes(gzip.compress(path.read_bytes()))
 

@@ -1,4 +1,7 @@
-"""What an earlier release stored opens whole. Each `v*` folder is frozen: add one, never regenerate one."""
+"""What an earlier release stored opens whole. Each `v*` folder is frozen: add one, never regenerate one.
+
+`v1-twin-keys` has edits that name a Vertu under two spellings, in either order. Format 1's own `verify` refused it.
+"""
 
 import gzip
 import re
@@ -7,11 +10,17 @@ from pathlib import Path
 import orjson
 import pytest
 
+from greffier_kit.pins import check_pins
 from greffier_projections.audit.campaign_file import FORMAT_VERSION
+from greffier_server.bootstrap import open_database
 from greffier_server.storage.database import STORE_VERSION
+from tests.installed import GAMES
 from tests.serving import Member, Server, greffier
+from tests.stores import held_by, verified
 
-FOLDERS = sorted(Path(__file__).parent.glob("v*"))
+HERE = Path(__file__).parent
+FOLDERS = sorted(path for path in HERE.glob("v*") if path.is_dir())
+FORMATS = [f"v{version}" for version in range(1, max(FORMAT_VERSION, STORE_VERSION) + 1)]
 every_version = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
@@ -39,24 +48,68 @@ def assert_whole(gm, folder):
     assert gm.play("roll", {"notation": "d6"})["proof"]["commitment"] == commitment
 
 
-def test_every_format_has_a_fixture():
-    assert {f"v{version}" for version in range(1, max(FORMAT_VERSION, STORE_VERSION) + 1)} <= {f.name for f in FOLDERS}
+def unpacked(folder, tmp_path):
+    path = tmp_path / "greffier.sqlite3"
+    path.write_bytes(gzip.decompress((folder / "greffier.sqlite3.gz").read_bytes()))
+    return path
+
+
+def stored_gm(folder, server):
+    expected = expected_in(folder)
+    return Member(server, expected["campaign"], "gm", expected["tokens"]["gm"], expected["invites"])
+
+
+def imported_gm(folder, server):
+    run = greffier("import", folder / "campaign.jsonl", "--database", server.database)
+    assert run.returncode == 0, run.stderr
+    return Member(server, expected_in(folder)["campaign"], "gm", re.search(r"#token=(\S+)", run.stdout)[1], {})
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_entry_of_every_format_leads_to_the_states_that_it_did(name):
+    with (HERE / name / "campaign.jsonl").open("rb") as file:
+        check_pins(file, gzip.decompress((HERE / f"{name}.states.gz").read_bytes()).splitlines(), GAMES)
 
 
 @every_version
 def test_a_stored_database_opens_with_its_tokens_invites_and_seeds(folder, tmp_path):
-    expected, path = expected_in(folder), tmp_path / "greffier.sqlite3"
-    path.write_bytes(gzip.decompress((folder / "greffier.sqlite3.gz").read_bytes()))
-    with Server(path) as server:
-        gm = Member(server, expected["campaign"], "gm", expected["tokens"]["gm"], expected["invites"])
+    with Server(unpacked(folder, tmp_path)) as server:
+        gm = stored_gm(folder, server)
         assert_whole(gm, folder)
         assert gm.invite("Zoé").get("me")["role"] == "player"
 
 
 @every_version
-def test_a_stored_file_verifies_and_imports_into_either_store_with_the_same_state_and_hashes(folder, store):
-    run = greffier("import", folder / "campaign.jsonl", "--database", store)
-    assert run.returncode == 0, run.stderr
-    with Server(store) as server:
-        token = re.search(r"#token=(\S+)", run.stdout)[1]
-        assert_whole(Member(server, expected_in(folder)["campaign"], "gm", token, {}), folder)
+def test_a_stored_file_verifies_and_imports_into_either_store_with_the_same_state_and_hashes(folder, server):
+    assert_whole(imported_gm(folder, server), folder)
+
+
+def test_a_store_of_format_1_keeps_its_version_until_it_is_written_to(tmp_path):
+    folder, path = HERE / "v1", unpacked(HERE / "v1", tmp_path)
+    with Server(path) as server, open_database(str(path)) as database:
+        gm = stored_gm(folder, server)
+        assert gm.request("GET", "export").content == (folder / "campaign.jsonl").read_bytes()
+        assert database.settings()["store_version"] == "1"
+        gm.play("note", {"text": "Nous revoilà."})
+        assert database.settings()["store_version"] == str(STORE_VERSION)
+        assert orjson.loads(gm.request("GET", "export").content.splitlines()[0])["version"] == FORMAT_VERSION
+
+
+def test_a_member_is_erased_from_a_store_of_format_1(tmp_path):
+    with Server(path := unpacked(HERE / "v1", tmp_path)) as server:
+        gm = stored_gm(HERE / "v1", server)
+        gm.play("member.erase", {"member": "guest"})
+        assert held_by(path, "Guest", "Player") == ["Player"]
+    assert verified(path, gm.campaign)[-1].erases
+
+
+@pytest.mark.parametrize("rebuilt", [False, True])
+def test_an_undo_past_twin_keys_of_format_1_leaves_each_vertu_as_its_table_saw_it(tmp_path, rebuilt):
+    folder, note = HERE / "v1-twin-keys", 9
+    path = unpacked(folder, tmp_path)
+    assert not rebuilt or greffier("rebuild", database=path).returncode == 0
+    with Server(path) as server:
+        gm = stored_gm(folder, server)
+        assert gm.play("undo", {"entry": note, "reason": "Hors sujet"})["result"] == {"undone": [note]}
+        assert gm.state()["characters"] == expected_in(folder)["state"]["characters"]
+    assert len(verified(path, gm.campaign)) == len(lines_in(folder)) + 1

@@ -13,10 +13,12 @@ import orjson
 
 from greffier_domain.commands.free_text import FreeText, texts_in
 from greffier_domain.commands.privacy import NO_FREE_TEXT, Erasing
+from greffier_domain.journal import clerk
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.chain import erased_digest
-from greffier_domain.journal.entry import Entry, Erased, with_hash
+from greffier_domain.journal.entry import Entry, Erased, SentCommand, with_hash
 from greffier_domain.journal.history import History, sight_now
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refusal
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
@@ -36,18 +38,30 @@ _PLACEHOLDER = re.compile(r"\[…[0-9]+(\.[0-9]+)?\]")
 _DERIVED = ("events", "result", "names")
 
 
-def erase(command: Erasing, history: History, into: ScratchJournal, salts_in_use: Container[str]) -> tuple[Erased, ...]:
-    """Copy `history` into a journal that ends just before the command's first entry, without the words."""
-    first, eraser, erased = into.seq + 1, _Eraser(command, into, history.seq + 1, salts_in_use), []
-    for entry in history.entries(first, history.seq):
-        remains = eraser.remains_of(entry)
-        if remains is not entry:
-            sight = entry.sight if entry.visibility == "public" else sight_now(entry.sight, history.marks(entry.seq))
-            erased.append(Erased(seq=entry.seq, digest=erased_digest(into.head.hash, remains.line), sight=sight))
-        into.append(remains)
-    if not erased:
-        raise NO_FREE_TEXT(entry=first)
-    return tuple(erased)
+class Erasure:
+    """An erasing command that its author may send."""
+
+    def __init__(self, world: World, history: History, author: str, sent: SentCommand, kind: type[Erasing]) -> None:
+        allowed = clerk.preview(world, history, author, sent).entry
+        assert allowed, "an erasure draws no die"
+        self._history = history
+        self._salts_in_use = {salt for _, salt in world.after(allowed).seeds.values()}
+        self._command = kind.parse(sent.args)
+        self.first = self._command.first(history)
+
+    def write_remains(self, into: ScratchJournal) -> tuple[Erased, ...]:
+        """Continue a journal that ends just before `first` with the later entries, less the words."""
+        history, erased = self._history, []
+        eraser = _Eraser(self._command, into, history.seq + 1, self._salts_in_use)
+        for entry in history.entries(self.first, history.seq):
+            remains = eraser.remains_of(entry)
+            if remains is not entry:
+                sight = sight_now(entry.sight, history.marks(entry.seq) if entry.visibility != "public" else ())
+                erased.append(Erased(seq=entry.seq, digest=erased_digest(into.head.hash, remains.line), sight=sight))
+            into.append(remains)
+        if not erased:
+            raise NO_FREE_TEXT(entry=self.first)
+        return tuple(erased)
 
 
 def holds_a_placeholder(entry: Entry) -> bool:

@@ -1,17 +1,15 @@
 """Whatever is stored or sent gives back the state that the table had."""
 
 from collections import deque
-from collections.abc import Mapping
-from typing import Any
 
 import orjson
 
 from greffier_domain.journal.world import World
-from greffier_domain.state import State
 from greffier_domain.support.merge import merge
-from greffier_kit.failures import failing_at, require_equal
-from greffier_kit.histories import MEMBERS, Playtest, histories
+from greffier_kit.failures import failing_at, require_equal, require_same_states
+from greffier_kit.histories import MEMBERS, History, Playtest, histories
 from greffier_kit.refold import states_after_each
+from greffier_kit.tabletop import Tabletop
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
@@ -20,13 +18,6 @@ from greffier_projections.views.state import state_patch, state_view
 from greffier_projections.visibility import audiences
 
 _SNAPSHOT_ENTRIES = 8
-
-
-def require_same_states(found: Mapping[Any, State], expected: Mapping[Any, State], problem: str) -> None:
-    if found != expected:
-        one, other = ({key: state.dump() for key, state in states.items()} for states in (found, expected))
-        require_equal(one, other, problem)
-        raise AssertionError(f"{problem} They print alike, so a field holds another type than the one it declares.")
 
 
 def the_stored_events_rebuild_the_state(playtest: Playtest) -> None:
@@ -78,12 +69,13 @@ def _holds_null(value: object) -> bool:
 
 def the_campaign_file_verifies(playtest: Playtest) -> None:
     for history in histories(playtest):
-        table = history.table
-        with ScratchJournal(table.id, table.journal.games) as journal:
-            try:
-                deque(Audit(CampaignFile(table.export()), journal).entries(), maxlen=0)
-            except Unsound as unsound:
-                raise AssertionError(
-                    f"{history.where(min(journal.seq + 1, table.world.seq))}: `greffier verify` says: {unsound}. "
-                    "`decide` may read only its arguments, the table and the dice."
-                ) from None
+        require_sound(history.table, history, "`decide` may read only its arguments, the table and the dice.")
+
+
+def require_sound(table: Tabletop, history: History, advice: str) -> None:
+    with ScratchJournal(table.id, table.journal.games) as journal:
+        try:
+            deque(Audit(CampaignFile(table.export()), journal).entries(), maxlen=0)
+        except Unsound as unsound:
+            where = history.where(min(journal.seq + 1, len(history.entries)))
+            raise AssertionError(f"{where}: `greffier verify` says: {unsound}. {advice}") from None

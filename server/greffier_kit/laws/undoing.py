@@ -12,9 +12,8 @@ from greffier_domain.journal.history import stands
 from greffier_domain.journal.world import fold
 from greffier_domain.keys import Key
 from greffier_domain.state import REGISTER, State
-from greffier_kit.failures import differences, failing_at, require_equal
+from greffier_kit.failures import differences, failing_at, require_equal, require_same_states
 from greffier_kit.histories import History, Playtest, RememberingJournal, histories
-from greffier_kit.laws.rebuilding import require_same_states
 from greffier_kit.tabletop import GM
 
 

@@ -8,9 +8,8 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.commands.privacy import Erasing
-from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import SentCommand
-from greffier_projections.audit.erasure import erase
+from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_server.storage.aggregates import Aggregates
 from greffier_server.storage.database import APPENDED, EVENTS, EXPECTED, Database, TableRow
@@ -24,14 +23,11 @@ from greffier_server.storage.transfer import Rebuild, table_rows
 def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasing]) -> None:
     """Write every row again from the first entry that loses words, and append the erasure's own entry."""
     world, journal = draft.aggregates.world, draft.journal
-    allowed = clerk.preview(world, journal, author, sent).entry
-    assert allowed, "an erasure draws no die"
-    salts_in_use = {salt for _, salt in world.after(allowed).seeds.values()}
-    command = kind.parse(sent.args)
-    past = journal.until(command.first(journal) - 1)
+    erasure = Erasure(world, journal, author, sent, kind)
+    past = journal.until(erasure.first - 1)
 
     with ScratchJournal(world.campaign, world.games, past=past) as remains:
-        erases = erase(command, journal, remains, salts_in_use)
+        erases = erasure.write_remains(remains)
 
         def rows() -> Iterator[TableRow]:
             yield EXPECTED, draft.keyring.secret_row()  # The campaign may have been deleted meanwhile.

@@ -1,0 +1,55 @@
+"""The record outlasts the game's rules, and can forget a person."""
+
+import gzip
+from io import BytesIO
+
+import orjson
+
+from greffier_domain.commands.core import with_core
+from greffier_domain.commands.free_text import FreeText, texts_in
+from greffier_kit.failures import failing_at
+from greffier_kit.histories import MEMBERS, History, Playtest, histories
+from greffier_kit.laws.rebuilding import require_sound
+from greffier_kit.pins import check_pins, pins_of
+
+_SHORTEST_WORDS_SOUGHT = 5
+_ADVICE = "Copy free text into an event as it is, and let no rule read it."
+
+
+def earlier_versions_lead_to_the_same_states(playtest: Playtest) -> None:
+    """The first time that it meets a version, it stores a history of it."""
+    system, folder = playtest.system, playtest.stored
+    games, current = with_core(system), folder / f"v{system.version}.jsonl.gz"
+    if not current.exists():
+        table = next(histories(playtest)).table
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"v{system.version}.states.gz").write_bytes(gzip.compress(pins_of(table.export(), games), mtime=0))
+        current.write_bytes(gzip.compress(table.export().read(), mtime=0))
+    for path in sorted(folder.glob("v*.jsonl.gz")):
+        pins = path.with_name(path.name.replace(".jsonl.", ".states."))
+        with failing_at(str(path)):
+            file, lines = BytesIO(gzip.decompress(path.read_bytes())), gzip.decompress(pins.read_bytes()).splitlines()
+            check_pins(file, lines, games)
+
+
+def erasing_members_leaves_no_word_and_a_sound_file(playtest: Playtest) -> None:
+    history = next(histories(playtest))
+    table = history.table.fork()
+    successor = table.join("successor", "gm")
+    for member in MEMBERS:
+        with failing_at(f"seed {history.seed}, erasing {member}. {_ADVICE}"):
+            table.play("member.erase", {"member": member}, by=successor)
+    require_sound(table, history, _ADVICE)
+    words = _free_words(history)
+    for entry in table.journal.entries(1, len(history.entries)):
+        for text in texts_in(orjson.loads(entry.line)):
+            if left := next((word for word in words if word in text), None):
+                raise AssertionError(f"{history.where(entry.seq)}: “{left}” is still there once erased. {_ADVICE}")
+
+
+def _free_words(history: History) -> list[str]:
+    """Short ones may be found by chance, and so may those that a command also uses as something else."""
+    texts = [FreeText(entry, history.table.journal) for entry in history.entries]
+    words = {word for text in texts for word in text.words() if len(word) >= _SHORTEST_WORDS_SOUGHT}
+    others = {found for text in texts for found in texts_in(text.reworded(lambda _: "?"))}
+    return sorted(word for word in words if not any(word in other for other in others))
