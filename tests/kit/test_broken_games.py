@@ -189,7 +189,7 @@ def test_a_law_names_the_fault(fault, tmp_path):
     if law == PINS:
         LAW[PINS](playtest(stored=tmp_path))
     with pytest.raises(AssertionError, match=message):
-        LAW[law](playtest(*changes, stored=tmp_path))
+        LAW[law](playtest(*changes, stored=tmp_path, seeds=4))
 
 
 def test_a_change_that_is_declared_keeps_the_stored_history_and_adds_its_own(tmp_path):
