@@ -5,15 +5,17 @@ from greffier_kit.twins import Tally, Twins
 
 _LEAST_SHARE_COMPARED = 0.5
 _TIMES_TO_BE_SURE = 8
+_SHARE_TO_BE_SURE = 0.8  # An edit or an undo sometimes makes the two sheets alike.
 
 
 def a_secret_changes_nothing_that_players_receive(playtest: Playtest) -> None:
     tally = compare_twins(playtest)
     for command, times in tally.showed_secret.items():
-        if times >= _TIMES_TO_BE_SURE and not tally.kept_secret[command]:
+        tried = times + tally.kept_secret[command]
+        if times >= _TIMES_TO_BE_SURE and times >= _SHARE_TO_BE_SURE * tried:
             raise AssertionError(
-                f"{command} gave a hidden sheet away in each of its {times} entries: when the sheet's numbers move by "
-                "one, its verdict or the scene, campaign or duel always changes too. Keep stats out of those."
+                f"{command} gave a hidden sheet away in {times} of its {tried} entries: when the sheet's numbers move by "
+                "one, its verdict or the scene, campaign or duel changes too. Keep stats out of those."
             )
     tried = tally.compared + tally.set_aside
     if tally.compared < _LEAST_SHARE_COMPARED * tried or not tally.secret_entries:
