@@ -4,7 +4,7 @@ import random
 import secrets
 from dataclasses import dataclass
 
-from greffier_domain.journal import clerk
+from greffier_domain.journal.previewing import look_ahead
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import new_token
@@ -46,7 +46,7 @@ def store_campaign(database, entries=0, characters=5):
         database.append(draft.rows.events, draft.rows.snapshots)
         draft = Draft(database, draft.aggregates, draft.keyring)
         undo = by_server("undo", {"entry": seq - 5, "reason": "Wrong modifier"})
-        drop = clerk.preview(draft.aggregates.world, Journal(database, campaign, seq), gm, undo).drop
+        drop = look_ahead(draft.aggregates.world, Journal(database, campaign, seq), gm, undo).outlook.drop
         draft.record(gm, undo.but(args={**undo.args, "drop": drop}))
     database.append(draft.rows.events, draft.rows.snapshots)
     return Stored(campaign, gm, token, cast[0])

@@ -10,5 +10,5 @@ def moves_of(game):
     return import_module(f"tests.games.{game}.moves").moves
 
 
-def next_move(rng, state, seq, read_entry, game):
-    return RandomPlay(rng, GAMES, game, moves_of(game)).next_move(state, seq, read_entry)
+def next_move(rng, state, seq, read_entry, game, changes_secrecy=False):
+    return RandomPlay(rng, GAMES, game, moves_of(game), changes_secrecy).next_move(state, seq, read_entry)

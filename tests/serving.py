@@ -123,9 +123,11 @@ class Member:
         assert reply.status_code == 200, reply.text
         return reply.json()
 
-    def send(self, type, args=None, *, to="commands", **envelope):
+    def send(self, type, args=None, *, route="commands", **envelope):
         """The raw reply to a command."""
-        return self.request("POST", to, json={"id": secrets.token_hex(8), "type": type, "args": args or {}, **envelope})
+        return self.request(
+            "POST", route, json={"id": secrets.token_hex(8), "type": type, "args": args or {}, **envelope}
+        )
 
     def play(self, type, args=None, **envelope):
         reply = self.send(type, args, **envelope)
@@ -133,7 +135,7 @@ class Member:
         return reply.json()["entry"]
 
     def preview(self, type, args=None, **envelope):
-        reply = self.send(type, args, to="preview", **envelope)
+        reply = self.send(type, args, route="preview", **envelope)
         assert reply.status_code == 200, reply.text
         return reply.json()
 

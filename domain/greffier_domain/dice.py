@@ -70,6 +70,10 @@ class Dice:
     def keep(self, dice: Iterable[Die]) -> None:
         self._kept += dice
 
+    def rewind(self) -> None:
+        """For the core: give the same dice again."""
+        self._kept, self.rolled = self.rolled + self._kept, []
+
     def finish(self) -> None:
         """Called once the command has all its dice."""
 

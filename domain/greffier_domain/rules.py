@@ -81,6 +81,10 @@ class Command(Value):
         """Called only on a command that the rules accept."""
         return None
 
+    def forewarning(self, table: Table) -> Text | None:
+        """What its sender should know first. Called only on a command that the rules accept."""
+        return None
+
     def actors(self) -> Sequence[str]:
         """The characters for whom the sender acts."""
         character = getattr(self, "character", None)

@@ -26,10 +26,15 @@ def most_hidden(*visibilities: Visibility) -> Visibility:
 
 
 class Sight(Value):
-    """Who may see something. GMs always may; `audience` is the one other member who sees what is private."""
+    """Who may see something. GMs always may. What is private is also for `audience`, and those it was sent `to`."""
 
     visibility: Visibility = "public"
     audience: str | None = None
+    to: tuple[str, ...] | None = None
+
+    def admits(self, member: str) -> bool:
+        """For a member who is not a GM."""
+        return self.visibility == "public" or member == self.audience or member in (self.to or ())
 
 
 PUBLIC = Sight()
@@ -135,10 +140,18 @@ class CharacterState(State):
     hidden: bool = False
     offered: bool = False
     retired: bool = False
+    offstage: bool | None = None
+    """Players do not know that it exists."""
+    alias: str | None = None
 
     @property
     def live(self) -> bool:
         return not self.retired
+
+    @property
+    def known_as(self) -> str:
+        """The name that players get."""
+        return self.alias if self.alias and self.hidden else self.name
 
 
 class SceneState(State):
@@ -184,6 +197,7 @@ class Request(Value):
     args: Json
     note: str | None = None
     visibility: Visibility
+    to: tuple[str, ...] | None = None
     characters: tuple[str, ...]
     replies: dict[str, Reply] = {}
 
@@ -222,6 +236,14 @@ class CampaignOptions(Value):
     language: Language = "fr"
 
 
+class Mask(Value):
+    """The words of a masked entry."""
+
+    everywhere: tuple[str, ...] = ()
+    there_only: tuple[str, ...] = ()
+    """Those that mean something else in other places, such as a verdict or someone's name."""
+
+
 class Register(State):
     """The part of a campaign that is outside undo: who is there, the options, and open contests."""
 
@@ -232,13 +254,16 @@ class Register(State):
     contests: dict[str, Contest] = {}
     invites: int = 0
     """How many times the invites were renewed."""
-    masks: dict[str, tuple[str, ...]] = {}
-    """By the seq of each masked entry, its words."""
+    masks: dict[str, Mask] = {}
+    """By seq."""
 
     @property
     def gms(self) -> list[str]:
         """The GMs who are people, not bots."""
         return sorted(key for key, member in self.members.items() if member.role == "gm" and not member.sponsor)
+
+    def unmasked(self, entry: int) -> Self:
+        return self.but(masks={seq: mask for seq, mask in self.masks.items() if seq != str(entry)})
 
     def is_gm(self, member: str) -> bool:
         return member in self.members and self.members[member].role == "gm"
@@ -253,6 +278,7 @@ _STATES: dict[str, type[State]] = {
 
 
 States = Mapping[Key, State]
+Changes = Mapping[Key, State | None]
 
 
 def load_state(key: str, data: Json, games: GameFinder | None = None) -> State:

@@ -52,6 +52,9 @@ class Act(NamedTuple):
     member: str
     origin: str
     visibility: Visibility
+    to: tuple[str, ...] = ()
+    in_format_1: bool = False
+    """True in the audit of an entry of format 1, which the core then decides as it did at the time."""
 
     @property
     def author(self) -> str:
@@ -121,14 +124,14 @@ class Table:
 
     def duel(self, duel: str, kind: type[DuelT]) -> DuelT:
         state = self.get(Key.duel(duel))
-        if not isinstance(state, kind):
+        if not isinstance(state, kind) or any(self._is_offstage(self.get(Key.character(c))) for c in state.characters):
             raise DUEL_NOT_OPEN(id=duel)
         return state
 
     def all(self, kind: type[StateT]) -> Iterator[tuple[str, StateT]]:
         """Every live character or duel with its id, in the order of the ids. Not for a game's main loop."""
         for key in sorted({*self._states, *self.changes}):
-            if isinstance(state := self.get(key), kind):
+            if isinstance(state := self.get(key), kind) and not self._is_offstage(state):
                 yield key.id, state
 
     def count(self, kind: str) -> int:
@@ -139,23 +142,31 @@ class Table:
         """For the name, owner and game. Read the sheet with `sheet`, which keeps hidden sheets out of errors."""
         state = self.find_character(character)
         if state is None:
-            ids = {found.name: key for key, found in self.all(CharacterState)}
+            ids = {self._name(found): key for key, found in self.all(CharacterState)}
             name = nearest(character, ids)
             raise UNKNOWN_CHARACTER(id=character, name=name, near=ids.get(name or ""))
         return state
 
     def find_character(self, character: str) -> CharacterState | None:
-        """None for one that has left play."""
-        return cast(CharacterState | None, self.get(Key.character(character)))
+        """None for one that has left play, or that is offstage and the sender is not a GM."""
+        state = self.get(Key.character(character))
+        return None if self._is_offstage(state) else cast(CharacterState | None, state)
 
     def name(self, character: str) -> str:
-        return self.character(character).name
+        """For a refusal: the name that the sender knows it by."""
+        return self._name(self.character(character))
+
+    def _name(self, state: CharacterState) -> str:
+        return state.name if not state.alias or self.by_gm else state.known_as
+
+    def _is_offstage(self, state: State | None) -> bool:
+        return isinstance(state, CharacterState) and bool(state.offstage) and not self.by_gm
 
     def sheet(self, character: str, kind: type[SheetT]) -> SheetT:
         state = self.character(character)
         if not isinstance(state.sheet, kind):
-            raise OTHER_GAME(name=state.name, game=game_of(kind).title)
-        if state.hidden:
+            raise OTHER_GAME(name=self._name(state), game=game_of(kind).title)
+        if state.hidden or state.offstage:
             self.hidden_read.add(character)
         return state.sheet
 
@@ -173,6 +184,10 @@ class Table:
     def get(self, key: Key) -> State | None:
         state = self.changes[key] if key in self.changes else self._states.get(key)
         return state if state is not None and state.live else None
+
+    def before(self, key: Key) -> State | None:
+        """For the core: a state as the command found it."""
+        return self._states.get(key)
 
     def states(self) -> dict[Key, State]:
         return {key: state for key, state in {**self._states, **self.changes}.items() if state is not None}

@@ -95,15 +95,19 @@ class Value(BaseModel):
         """A copy with some fields changed. It is not validated."""
         return self.model_copy(update=changes)
 
+    def is_for_gm_only(self) -> bool:
+        """For an item in the state of a scene, a campaign or a duel: whether players' views leave it out."""
+        return False
 
-def _upcast(cls: type[Value], data: Any, info: ValidationInfo) -> Any:
-    return upcast(cls, data, stored=info.context is not _INPUT) if isinstance(data, dict) else data
+
+def _upcast(cls: type[Value], data: Any) -> Any:
+    return upcast(cls, data, whole=True) if isinstance(data, dict) else data
 
 
-def upcast(kind: type[Value], data: Json, *, stored: bool) -> Json:
-    """Only a whole stored value gains the fields that were `Added`."""
+def upcast(kind: type[Value], data: Json, *, whole: bool) -> Json:
+    """Only a whole value, and not a patch, gains the fields that were `Added`."""
     for step in kind.upcasts:
-        if stored or not isinstance(step, Added):
+        if whole or not isinstance(step, Added):
             data = step(data)
     return data
 
@@ -111,7 +115,7 @@ def upcast(kind: type[Value], data: Json, *, stored: bool) -> Json:
 def upcast_patch(value: object, patch: Json) -> Json:
     """A merge patch on `value`, with today's names for its fields."""
     if isinstance(value, Value):
-        patch = upcast(value.__class__, patch, stored=False)
+        patch = upcast(value.__class__, patch, whole=False)
     inner = vars(value) if isinstance(value, Value) else value if isinstance(value, dict) else {}
     return {
         name: upcast_patch(inner.get(name), part) if isinstance(part, dict) else part for name, part in patch.items()
@@ -187,7 +191,7 @@ Overt = Annotated[T, OVERT]
 """A field that players still see when its value names a hidden character. All others are withheld."""
 
 FREE = "free"
-"""Marks free text: words that no rule reads, and that can therefore be masked or erased."""
+"""Marks free text: words whose meaning no rule reads, and that can therefore be masked or erased."""
 
 Folded = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 """For a `Literal` of a game's terms: "Épée" reads as "epee"."""
@@ -209,7 +213,7 @@ Seq = Annotated[int, Between(1, 2**40)]
 Name = Annotated[str, _tidy, Between(1, NAME_CHARS), _one_line]
 """A name that the rules look up, such as a weapon's."""
 Title = Annotated[Name, FREE]
-"""A name that they only show, such as a character's or a scene's."""
+"""A name in someone's own words, such as a character's, a scene's or an oath's."""
 Label = Annotated[str, _tidy, Between(0, NAME_CHARS), _one_line, FREE]
 Reason = Annotated[str, _tidy, Between(1, limits.REASON_CHARS), _many_lines, FREE]
 Prose = Annotated[str, _tidy, Between(0, NOTE_CHARS), _many_lines, FREE]

@@ -12,6 +12,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.system import System
+from greffier_domain.values import Json
 from greffier_kit.failures import failing_at
 from greffier_kit.moves import Attempt, Moves, RandomPlay
 from greffier_kit.tabletop import GM, Tabletop
@@ -68,6 +69,8 @@ class History:
     seed: int
     table: Tabletop
     refusals: list[RefusedAttempt] = field(default_factory=list)
+    previews: dict[int, Json] = field(default_factory=dict)
+    """By seq, what its author was shown just before each entry."""
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -132,11 +135,13 @@ def _play(playtest: Playtest, seed: int) -> History:
 
 
 def _try(history: History, attempt: Attempt, where: str) -> None:
-    by, type, args, visibility = attempt
-    preview = None
+    table, (by, type, args, *_), preview = history.table, attempt, None
     try:
-        preview = history.table.preview(type, args, by=by, visibility=visibility)
+        preview = table.preview(type, args, by=by, **attempt.envelope)
+        if "keepable" in preview and table.world.seq % 2:
+            args = {**args, "keep": preview["keepable"][:1]}
+            preview = table.preview(type, args, by=by, **attempt.envelope)
         agreed = {**args, "drop": preview["drop"]} if "drop" in preview else args
-        history.table.play(type, agreed, by=by, visibility=visibility)
+        history.previews[table.play(type, agreed, by=by, **attempt.envelope)["seq"]] = preview
     except Refused as refused:
         history.refusals.append(RefusedAttempt(where, refused, foreseen=preview is None))

@@ -16,6 +16,7 @@ Moves = Callable[[Random, Json, list[str]], Iterable[Suggestion]]
 _VISIBILITIES: list[Visibility] = ["public"] * 8
 _VISIBILITIES += ["private", "blind"]
 _DISPUTES = ["undo", "undo", "undo", "correct", "correct", "correct", "reroll", "contest", "reveal", "uphold"]
+_SECRECIES: list[Json] = [{"alias": "La silhouette"}, {"offstage": True}, {"hidden": False, "offstage": False}]
 _MOST_CHARACTERS = 6
 
 
@@ -24,9 +25,14 @@ class Attempt(NamedTuple):
     type: str
     args: Json
     visibility: Visibility
+    to: tuple[str, ...] = ()
+
+    @property
+    def envelope(self) -> Json:
+        return {"visibility": self.visibility, **({"to": self.to} if self.to else {})}
 
     def __str__(self) -> str:
-        return f"{self.type} {self.args} ({self.visibility}, by {self.by})"
+        return f"{self.type} {self.args} ({self.envelope}, by {self.by})"
 
 
 @dataclass(frozen=True)
@@ -35,11 +41,14 @@ class RandomPlay:
     games: Games
     game: str
     moves: Moves
+    changes_secrecy: bool = True
 
     def next_move(self, state: Json, seq: int, read_entry: Callable[[int], Json]) -> Attempt:
         """For an amendment, the caller adds `drop` from a preview."""
         attempt = self._choose(state, seq, read_entry)
-        return attempt._replace(args=self._shuffled(attempt.args))
+        is_addressed = attempt.visibility == "private" and self.rng.random() < 0.5
+        to = (self.rng.choice(sorted(state["members"])),) if is_addressed else ()
+        return attempt._replace(args=self._shuffled(attempt.args), to=to)
 
     def _shuffled(self, value: Any) -> Any:
         """Clients write keys in any order, and the journal sorts them."""
@@ -90,6 +99,8 @@ class RandomPlay:
             yield "character.edit", {"character": character, "patch": {"notes": f"n{rng.randrange(9)}"}, "reason": "x"}
             yield "character.edit", {"character": character, "patch": self._respelling(state["characters"][character])}
             yield "character.update", {"character": character, "owner": rng.choice(members)}
+            if self.changes_secrecy:
+                yield "character.update", {"character": character, **rng.choice(_SECRECIES)}
         for request in sorted(state["requests"])[:1]:
             yield "request.cancel", {"request": request}
 

@@ -12,6 +12,7 @@ from greffier_domain.commands.requests import follow_up
 from greffier_domain.games import Games
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.previewing import Preview, look_ahead
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import Odds
@@ -23,7 +24,8 @@ from greffier_domain.values import Json
 from greffier_projections.audit.campaign_file import Header
 from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
-from greffier_projections.views.entries import entry_view, preview_view
+from greffier_projections.views.entries import entry_view
+from greffier_projections.views.previews import preview_view
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer, disclose_refusal
 
@@ -77,7 +79,7 @@ class Tabletop:
         return self.forecast(type, args).odds
 
     def preview(self, type: str, args: Json | None = None, *, by: str = GM, **envelope: Any) -> Json:
-        return preview_view(self.forecast(type, args, by=by, **envelope), self.world, self.viewer(by), "en")
+        return self.tell_preview(self.forecast(type, args, by=by, **envelope), by, "en")
 
     def amend(self, type: str, entry: int, *, dice: Sequence[int] | None = None, **more: Any) -> Json:
         """Undo, correct or reroll, agreeing to whatever dependants the preview names."""
@@ -119,8 +121,11 @@ class Tabletop:
     def command(self, type: str, args: Json | None, **envelope: Any) -> SentCommand:
         return SentCommand.parse({"id": f"c{self.world.seq}", "type": type, "args": args or {}, **envelope})
 
-    def forecast(self, type: str, args: Json | None = None, *, by: str = GM, **envelope: Any) -> clerk.Preview:
-        return clerk.preview(self.world, self.journal, by, self.command(type, args, **envelope))
+    def forecast(self, type: str, args: Json | None = None, *, by: str = GM, **envelope: Any) -> Preview:
+        return look_ahead(self.world, self.journal, by, self.command(type, args, **envelope))
+
+    def tell_preview(self, preview: Preview, by: str, language: Language) -> Json:
+        return preview_view(preview, self.world, lambda seq: self.entry(seq, by, language), self.viewer(by), language)
 
     def record(self, author: str, sent: SentCommand) -> Entry:
         journal, stamp = self.journal, self.stamp(author)

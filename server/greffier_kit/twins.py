@@ -22,13 +22,18 @@ from greffier_kit.histories import PLAYER, SPECTATOR, Playtest, SeatedTable
 from greffier_kit.moves import Attempt, RandomPlay
 from greffier_kit.tabletop import GM, Tabletop
 from greffier_kit.variations import vary
-from greffier_projections.views.entries import entry_view, preview_view
+from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import WITHHELD, disclose_refusal
 
 _WATCHERS = (PLAYER, SPECTATOR)
 _LANGUAGES: tuple[Language, ...] = ("fr", "en")
 _TRIES_BETWEEN_EDITS = 12
+_SECRET_CHARACTERS: list[tuple[tuple[str, str], Json]] = [
+    (("Mordred", "Agravain"), {"alias": "Ombre"}),
+    (("Masque", "Masque"), {"hidden": True, "owner": PLAYER}),
+    (("Morgane", "Viviane"), {"offstage": True}),
+]
 _ADVICE = (
     "differs between two campaigns that differ only in a secret. Leave stats without `Overt`, read sheets with "
     "`table.sheet`, and let no later command show a blind roll. If players should know, add it to `outcomes`."
@@ -52,7 +57,8 @@ class Twins:
     def __init__(self, playtest: Playtest, seed: int, tally: Tally) -> None:
         self._system, self._seed, self._tally, self._rng = playtest.system, seed, tally, Random(seed)
         self._tables = SeatedTable(self._system, seed), SeatedTable(self._system, seed)
-        self._play = RandomPlay(self._rng, self._tables[0].journal.games, self._system.key, playtest.moves)
+        games = self._tables[0].journal.games
+        self._play = RandomPlay(self._rng, games, self._system.key, playtest.moves, changes_secrecy=False)
         self._outcomes = playtest.outcomes
         self._secret: set[int] = set()
 
@@ -75,16 +81,17 @@ class Twins:
 
     def _create_hidden_characters(self) -> None:
         """The player owns one, so that their own previews and refusals read a hidden sheet."""
-        for name, owner in (("Ombre", GM), ("Masque", PLAYER)):
+        for names, secrecy in _SECRET_CHARACTERS:
             sheet = self._system.sheet.parse(self._rng.choice(self._system.pregens).sheet).dump()
-            args = {"name": name, "system": self._system.key, "hidden": True, "owner": owner}
+            args = {"system": self._system.key, **secrecy}
             sheets = sheet, vary(sheet, self._system, self._rng)
-            self._send_both("character.create", [{**args, "sheet": each} for each in sheets])
+            twins = zip(names, sheets, strict=True)
+            self._send_both("character.create", [{**args, "name": name, "sheet": each} for name, each in twins])
 
     def _edit_hidden_sheets(self) -> None:
         """Play and undo bring the two sheets together or far apart, so the GM keeps setting them one step apart."""
         first, second = (table.state()["characters"] for table in self._tables)
-        for character in sorted(key for key in first if first[key].get("hidden")):
+        for character in sorted(key for key in first if first[key].keys() & {"hidden", "offstage"}):
             wanted = vary(first[character]["sheet"], self._system, self._rng)
             patch = diff(second[character]["sheet"], wanted)
             patches = {"notes": "one"}, {k: v for k, v in patch.items() if k not in self._system.sheet.derived}
@@ -93,6 +100,7 @@ class Twins:
     def _send_both(self, type: str, args: list[Json]) -> None:
         commands = [table.command(type, each) for table, each in zip(self._tables, args, strict=True)]
         if entries := self._decide(GM, commands):
+            self._secret.add(entries[0].seq)
             self._keep(entries)
 
     def _try(self, attempt: Attempt) -> None:
@@ -111,7 +119,7 @@ class Twins:
         entries = self._decide(author, [sent, sent])
         if entries is None:
             return
-        if not self._tables[0].viewer(PLAYER).sees_entry(entries[0]):
+        if not any(self._tables[0].viewer(member).sees_entry(entries[0]) for member in _WATCHERS):
             self._secret.add(entries[0].seq)
             other = self._with_another_secret(author, sent, entries[1])
             if other and self._effects(0, entries[0]) == self._effects(1, other):
@@ -119,7 +127,7 @@ class Twins:
                 self._tally.secret_entries += 1
         effects = [self._effects(side, entry) for side, entry in enumerate(entries)]
         if entries[0].visibility == "public" and entries[0].hidden:
-            shown = any(effects[0][part] != effects[1][part] for part in ("verdicts", "common state"))
+            shown = any(effects[0][PLAYER][part] != effects[1][PLAYER][part] for part in ("verdicts", "common state"))
             (self._tally.showed_secret if shown else self._tally.kept_secret)[entries[0].rule] += 1
         if effects[0] != effects[1]:
             self._tally.set_aside += 1
@@ -156,8 +164,10 @@ class Twins:
         """What a secret is allowed to change."""
         if entry is None:
             return {}
-        table = self._tables[side]
-        viewer = table.viewer(PLAYER)
+        return {member: self._effects_on(self._tables[side], member, entry) for member in _WATCHERS}
+
+    def _effects_on(self, table: Tabletop, member: str, entry: Entry) -> Json:
+        viewer = table.viewer(member)
         view = entry_view(entry, viewer, "en")
         patch = state_patch(table.world, table.world.after(entry), entry, viewer)
         return {
@@ -214,17 +224,17 @@ class Twins:
         table = self._tables[side]
         viewer = table.viewer(member)
         try:
-            preview = table.forecast(attempt.type, attempt.args, by=member, visibility=attempt.visibility)
+            preview = table.forecast(attempt.type, attempt.args, by=member, **attempt.envelope)
         except Refused as cause:
             refused = disclose_refusal(cause, viewer)
             return {"refused": refused.code, "field": refused.field, **{k: refused.detail(k) for k in _LANGUAGES}}, {}
-        views: Json = {language: preview_view(preview, table.world, viewer, language) for language in _LANGUAGES}
+        views: Json = {language: table.tell_preview(preview, member, language) for language in _LANGUAGES}
         return views, self._effects(side, preview.entry)
 
 
 def _agreed(table: Tabletop, attempt: Attempt) -> SentCommand:
     """An amendment comes with the dependants that its preview names."""
-    by, type, args, visibility = attempt
+    by, type, args, *_ = attempt
     if "drop" in table.journal.games.command(type).model_fields:
-        args = {**args, "drop": table.forecast(type, args, by=by, visibility=visibility).drop}
-    return table.command(type, args, visibility=visibility)
+        args = {**args, "drop": table.preview(type, args, by=by, **attempt.envelope)["drop"]}
+    return table.command(type, args, **attempt.envelope)

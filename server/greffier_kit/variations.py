@@ -6,7 +6,7 @@ from copy import deepcopy
 from random import Random
 from typing import Any
 
-from greffier_domain.commands.characters import read_sheet
+from greffier_domain.commands.sheets import read_sheet
 from greffier_domain.refusals import Refused
 from greffier_domain.system import System
 from greffier_domain.values import Json

@@ -70,7 +70,8 @@ def test_a_corrected_creation_keeps_its_id_so_later_entries_follow(table, a):
 def test_only_missing_dice_are_drawn_and_the_preview_tells_nothing_of_them(table):
     seq = roll(table, "d6+d8", [2, 7])
     args = {"notation": "d8+d20"}
-    assert table.preview("correct", {"entry": seq, "reason": "x", "args": args}) == {"drop": []}
+    preview = table.preview("correct", {"entry": seq, "reason": "x", "args": args})
+    assert (preview.keys(), preview["drop"]) == ({"drop", "struck", "moved"}, [])
     entry = table.amend("correct", seq, args=args)
     assert [(die["sides"], die["source"], die.get("from_seq")) for die in entry["dice"]] == [
         (8, "entered", seq),
@@ -91,7 +92,7 @@ def test_an_entry_that_a_missing_die_would_decide_is_a_dependant_whatever_it_wou
     table.play("aventures.damage", {"character": a})
     roll(table, "d6")
     args = {"entry": seq, "reason": "x", "args": {"automatic": False}}
-    assert table.preview("correct", args) == {"drop": [seq + 1]}
+    assert table.preview("correct", args)["drop"] == [seq + 1]
     assert [table.refused("correct", args, dice=[face]).values["drop"] for face in (1, 100)] == [[seq + 1]] * 2
     assert table.play("correct", {**args, "drop": [seq + 1]}, dice=[1])["result"]["undone"] == [seq, seq + 1]
 
@@ -151,7 +152,7 @@ def test_a_correction_that_the_rules_refuse_stores_nothing(table, blow, args, co
 
 def test_a_reroll_agrees_its_dependants_before_any_die_and_plays_at_the_head(table, a, b, blow):
     table.play("aventures.set_posture", {"character": a, "posture": "focus"})
-    assert set(table.preview("reroll", {"entry": blow, "reason": "x"})) == {"drop"}
+    assert set(table.preview("reroll", {"entry": blow, "reason": "x"})) == {"drop", "struck", "moved"}
     entry = table.amend("reroll", blow, dice=[64])
     assert entry["result"] == {"target": 65, "success": True, "critical": False, "undone": [blow, blow + 1]}
     assert (faces(entry), table.sheet(b)["pv"]) == ([(64, None)], 10)

@@ -95,6 +95,20 @@ FAULTS = {
             *event_field("steps: int", "steps=table.sheet(self.character, Sheet).steps + 1"),
         ],
     ),
+    "a result that a fresh campaign would not give": (
+        "every_standing_entry_reads_as_in_a_fresh_campaign",
+        "its result is not the one",
+        [
+            COUNTER,
+            ("class Walked(Result):\n", "class Walked(Result):\n    gust: int\n"),
+            ("Walked(success", "Walked(gust=next(CALLS), success"),
+        ],
+    ),
+    "an apply that no preview can foresee": (
+        "an_amendment_does_what_its_preview_said",
+        "moved other values than its preview said",
+        [COUNTER, ("- self.lost)", "- self.lost, notes=str(next(CALLS)))")],
+    ),
     "an impure apply": (
         "the_stored_events_rebuild_the_state",
         r"(?s)tightrope.walk.*sheet.notes",
@@ -217,14 +231,34 @@ def test_rebuilding_notices_a_fault_in_undo_itself(monkeypatch):
         LAW["the_stored_events_rebuild_the_state"](playtest())
 
 
-def test_secrecy_notices_a_fault_in_the_gate_itself(monkeypatch):
-    monkeypatch.setattr("greffier_projections.visibility.Viewer.sees_sheet", lambda *_: True)
-    with pytest.raises(AssertionError, match=r"(?s)the state that ana gets.*sheet"):
+@pytest.mark.parametrize(
+    ("check", "broken", "shown"),
+    [
+        ("sees_sheet", lambda *_: True, "sheet"),
+        ("name_of", lambda _, character: character.name, "Mordred"),
+        ("knows", lambda *_: True, "Morgane"),
+    ],
+)
+def test_secrecy_notices_a_fault_in_the_gate_itself(monkeypatch, check, broken, shown):
+    monkeypatch.setattr(f"greffier_projections.visibility.Viewer.{check}", broken)
+    with pytest.raises(AssertionError, match=rf"(?s)the state that ana gets.*{shown}"):
         LAW[SECRECY](playtest())
 
 
+def test_the_reading_laws_notice_an_amendment_that_retells_nothing(monkeypatch):
+    left = (
+        ("class Walked(Result):\n", "class Walked(Result):\n    left: int\n"),
+        ("Walked(success", "Walked(left=poise, success"),
+    )
+    LAW["every_standing_entry_reads_as_in_a_fresh_campaign"](playtest(*left))
+    monkeypatch.setattr("greffier_domain.amendments.retelling.Retelling.note", lambda *_: None)
+    unsaid = ("    poise: int\n", ""), ("poise=poise, ", ""), ('"[{poise}]"', '""')
+    with pytest.raises(AssertionError, match="its result is not the one"):
+        LAW["every_standing_entry_reads_as_in_a_fresh_campaign"](playtest(*left, *unsaid, seeds=4))
+
+
 def test_secrecy_notices_a_placeholder_that_shows_its_dice(monkeypatch):
-    def placeholder(entry, viewer):
+    def placeholder(entry, viewer, marks):
         return {"seq": entry.seq, "hidden": True, "faces": [die.face for die in entry.dice]}
 
     monkeypatch.setattr("greffier_projections.views.entries._placeholder", placeholder)

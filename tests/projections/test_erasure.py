@@ -192,3 +192,58 @@ def test_every_entry_that_lost_words_is_reported_even_if_the_erasure_did_not_nam
 
     summary = audited(forged(table.file, listed_as_erased(bobs, silence)))[1]
     assert sorted(summary.erased_by) == [table.roll, bobs]
+
+
+@pytest.mark.parametrize("word", ["success", "social", "1d20", "Mordicus", "bob"])
+def test_masking_a_common_word_hides_it_in_that_entry_alone(table, word):
+    others = [
+        table.play("aventures.test", {"character": table.hero, "stat": "social"}, dice=[10])["seq"],
+        table.play("roll", {"notation": "1d20"}, by="bob")["seq"],
+    ]
+    told, state = [table.entry(seq, "bob") for seq in others], table.state("bob")
+    note = table.play("note", {"text": word}, by="ana")["seq"]
+    table.play("mask", {"entry": note, **REASON})
+    assert table.entry(note, "bob")["text"] == "Annabelle: […]"
+    assert ([table.entry(seq, "bob") for seq in others], table.state("bob")) == (told, state)
+    table.play("erase", {"entry": note, **REASON})
+    assert (table.world.register.masks, audited(table.file)[1].older) == ({}, [])
+
+
+def test_a_note_that_is_someones_id_is_erased_like_any_other(table):
+    note = table.play("note", {"text": table.hero}, by="bob")["seq"]
+    erasure = table.play("erase", {"entry": note, **REASON})
+    assert table.entry(note)["text"] == f"bob: […{erasure['seq']}]"
+    assert audited(table.file)[1].erased_by == {note: erasure["seq"]}
+
+
+@pytest.mark.parametrize("act", ["mask", "erase"])
+def test_taking_down_a_reroll_reaches_the_roll_that_it_stands_for_and_says_so_first(table, act):
+    args = {"entry": table.amend("reroll", table.roll)["seq"], **REASON}
+    assert table.preview(act, args)["notices"] == ["The texts: “disputed”, “Contre les navets”."]
+    table.play(act, args)
+    assert [seq for seq in range(1, table.world.seq + 1) if "Contre les" in str(table.entry(seq, "bob"))] == []
+
+
+def test_a_reason_is_erased_even_if_it_repeats_the_sheet_or_was_quoted_by_a_mask(table):
+    edit = table.play("character.edit", {"character": table.hero, "patch": {"pv": 9}, "reason": "Mordicus"})["seq"]
+    table.play("erase", {"entry": edit, **REASON})
+    assert table.entry(edit)["text"].endswith(f"([…{edit + 1}])")
+    table.play("mask", {"entry": table.note, "reason": "Bande de navets"})
+    table.play("erase", {"entry": table.note, **REASON})
+    assert table.holds("Bande de navets", "Mordicus") == ["Mordicus"]
+
+
+def test_a_member_is_erased_once(table):
+    table.play("member.erase", {"member": "ana"})
+    assert table.refused("member.erase", {"member": "ana"}).code == "already_erased"
+
+
+def test_an_oath_is_erased_from_the_rolls_that_call_on_it_under_any_spelling():
+    table = Tabletop("arthurian")
+    who = {"character": table.pregens()[0]}
+    oath = table.play("arthurian.swear_oath", {**who, "name": "Honnir Dupont", "vertu": "bravoure"})["seq"]
+    roll = table.play("arthurian.act", {**who, "gift": "combat", "oath": "honnir DUPONT"})
+    table.play("arthurian.break_oath", {**who, "oath": "Honnir Dupont"})
+    table.play("erase", {"entry": oath, **REASON})
+    assert b"dupont" not in table.export().read().lower()
+    assert (table.entry(roll["seq"])["result"], audited(table.export().read())[1].older) == (roll["result"], [])

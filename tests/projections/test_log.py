@@ -117,8 +117,9 @@ def test_a_correction_tells_what_it_carried_over():
     attack, defence = arena.attack(attacker, 42), arena.defend(arena.b, "encaisser", 70, by="bob")
     correction = arena.amend("correct", attack["seq"], args={"weapon": "Dague"})
     assert line_of(arena, attack).fate == "corrected by MJ (disputed), replaced by entry 10: success"
-    assert line_of(arena, defence).labels == [ENTERED, "worked out again by the correction in entry 10"]
-    assert line_of(arena, correction).parts[-1] == f"entry 9 worked out again: {correction['carried'][0]['text']}"
+    assert line_of(arena, defence).labels == [ENTERED, "worked out again after entry 10"]
+    assert line_of(arena, correction).labels[-1] == "plays again with the same dice: entry 9"
+    assert line_of(arena, defence).parts[-1] == correction["carried"][0]["text"].split("; ")[-1]
 
 
 def test_an_entry_that_comes_back_is_no_longer_struck_out(arena):
@@ -170,9 +171,16 @@ def test_a_changed_value_of_a_group_gets_its_own_row():
     assert sheet.rows[:2] == [Row("Dons", others, others), Row("Dons › Combat", "5", "4")]
 
 
+def about_ombre(history):
+    ombre = next(entry.result["character"] for entry in history.entries if HIDDEN_NOTES in str(entry.command.args))
+    return str([entry.command.args for entry in history.entries if ombre in entry.names])
+
+
 @pytest.mark.parametrize("game", GAMES.systems)
 def test_every_games_log_tells_each_roll_that_the_viewer_sees_and_no_secret(game):
-    table = next(histories(PLAYTESTS[game])).table
+    table = next(
+        history for history in histories(PLAYTESTS[game]) if "'hidden': False" not in about_ombre(history)
+    ).table
     views = [table.entry(seq, "ana") for seq in range(1, table.world.seq + 1)]
     verdicts = [roll["verdict"] for view in views for roll in view.get("rolls", ())]
     sheets = sheet_tables(table.journal.world(0), table.world, table.viewer("ana"), "en")

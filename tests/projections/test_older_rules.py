@@ -70,12 +70,11 @@ def test_a_new_optional_field_or_version_is_no_difference(changes):
     assert (table.older(), table.amend("undo", NOTE)["result"]) == ([], {"undone": [NOTE]})
 
 
-def test_a_field_with_no_default_is_added_to_what_was_stored_and_asked_of_clients():
+def test_a_field_with_no_default_is_added_to_whatever_lacks_it():
     added = '    upcasts = (Added("height", 3),)\n    height: int\n    poise: Annotated'
     table = upgraded(("import Between,", "import Added, Between,"), ("    poise: Annotated", added))
     assert table.sheet(table.zoe) == {"notes": "", "height": 3, "poise": 3}
-    refused = table.refused("character.create", {"name": "Cy", "system": "tightrope", "sheet": {"poise": 3}})
-    assert (refused.code, refused.field) == ("missing_field", "sheet.height")
+    assert table.sheet(table.create("Cy", {"poise": 3}))["height"] == 3
 
 
 def test_a_client_may_still_use_a_fields_former_name(table):

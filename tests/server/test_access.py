@@ -225,7 +225,7 @@ def test_a_command_admits_only_its_senders(for_commands, sqlite_server, name):
 
 @pytest.mark.parametrize("name", SERVER_ONLY.split())
 def test_the_servers_own_commands_are_unknown_even_to_a_gm(for_commands, name):
-    replies = [for_commands.gm.send(name, to=route) for route in ("commands", "preview")]
+    replies = [for_commands.gm.send(name, route=route) for route in ("commands", "preview")]
     assert [reply.json()["code"] for reply in replies] == ["unknown_command"] * 2
 
 

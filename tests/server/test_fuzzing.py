@@ -124,7 +124,7 @@ def test_any_first_frame_is_greeted_or_told_not_to_reconnect(table, data):
 def test_any_notation_is_rolled_or_refused_by_name(table, notation):
     gm, _ = table
     for route in ("preview", "commands"):
-        reply = gm.send("roll", {"notation": notation}, to=route)
+        reply = gm.send("roll", {"notation": notation}, route=route)
         assert (reply.status_code, reply.json().get("field")) in ((200, None), (422, "notation"))
 
 

@@ -66,6 +66,10 @@ def every_client_converges(evening, store):
                     yield f"{client.member} in {table.game} showed a wrong state at entry {seq}"
 
 
+def is_a_bare_ruling(view):
+    return view["command"]["args"].keys() == {"entry", "reason"} and not (view["dice"] or view["result"])
+
+
 def no_secret_reaches_the_wrong_role(evening, store):
     """It does not ask the visibility module, which is what it checks."""
     for campaign, table in evening.tables.items():
@@ -78,14 +82,15 @@ def no_secret_reaches_the_wrong_role(evening, store):
                 entry.seq: entry
                 for entry in entries
                 if client.role != "gm" and entry.seq not in revealed
-                if entry.visibility == "blind" or (entry.visibility == "private" and entry.audience != client.member)
+                if entry.visibility != "public"
+                if entry.visibility == "blind" or client.member not in (entry.audience, *(entry.to or ()))
             }
             forbidden = for_nobody | {entry.proof.seed for entry in withheld.values() if entry.proof}
             forbidden |= {SECRET} if client.role != "gm" else set()
             for leak in forbidden & set(re.findall(r"[\w-]+", " ".join(client.frames))):
                 yield f"the {client.role} {client.member} in {table.game} received {leak}"
             for view in client.entries:
-                if view["seq"] in withheld and not view.keys() <= PLACEHOLDER:
+                if view["seq"] in withheld and not (view.keys() <= PLACEHOLDER or is_a_bare_ruling(view)):
                     yield f"the {client.role} {client.member} in {table.game} read entry {view['seq']}"
 
 

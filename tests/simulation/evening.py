@@ -117,8 +117,9 @@ class Evening:
         def read_entry(seq):
             return entry_view(table.journal.entry(seq), GM, "en")
 
-        by, kind, args, visibility = next_move(self.rng, state_view(world, GM), world.seq, read_entry, table.game)
-        answer = await self._send(table.clients[by], self._command(kind, args, visibility))
+        attempt = next_move(self.rng, state_view(world, GM), world.seq, read_entry, table.game)
+        by, kind, args, *_ = attempt
+        answer = await self._send(table.clients[by], self._command(kind, args) | attempt.envelope)
         if answer.get("code") == "dependants":
             await self._send(table.clients[by], self._command(kind, {**args, "drop": answer["drop"]}))
 
@@ -225,8 +226,8 @@ class Evening:
     def _anyone(self, table):
         return self.rng.choice(list(table.clients.values()))
 
-    def _command(self, kind, args, visibility="public"):
-        return {"id": self._new_id(), "type": kind, "args": args, "visibility": visibility}
+    def _command(self, kind, args):
+        return {"id": self._new_id(), "type": kind, "args": args}
 
     def _new_id(self):
         return self.rng.randbytes(6).hex()

@@ -87,7 +87,7 @@ def snapshots_gain_a_member():
 
 
 def marks_are_not_indexed():
-    return patch("greffier_server.storage.indexes.marks_made_by", lambda _: ())
+    return patch("greffier_server.storage.indexes.marks_made_by", lambda _: {})
 
 
 @contextmanager

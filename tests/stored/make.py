@@ -13,8 +13,8 @@ from pathlib import Path
 import orjson
 
 from greffier_domain.commands.privacy import Erase, EraseMember
-from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import SentCommand
+from greffier_domain.journal.previewing import look_ahead
 from greffier_domain.refusals import Refused
 from greffier_kit.pins import pins_of
 from greffier_projections.views.state import state_view
@@ -113,13 +113,23 @@ class Evening:
     def try_a_move(self, rng):
         read = Reader(self.journal, GM, "en")
         game = rng.choice([key or rng.choice(list(GAMES.systems)) for key, _ in sorted(self.unseen, key=str)])
-        by, type, args, visibility = next_move(
-            rng, state_view(self.world, GM), self.world.seq, lambda seq: read.view(self.journal.entry(seq)), game
+        attempt = next_move(
+            rng,
+            state_view(self.world, GM),
+            self.world.seq,
+            lambda seq: read.view(self.journal.entry(seq)),
+            game,
+            changes_secrecy=True,
         )
-        sent = SentCommand(id=secrets.token_hex(8), type=type, args=args, visibility=visibility)
+        by, type, args, *_ = attempt
+        sent = SentCommand(id=secrets.token_hex(8), type=type, args=args, **attempt.envelope)
         draft = Draft(self.database, self.draft.aggregates, self.draft.keyring)
         try:
-            if GAMES.command(type).slow and (drop := clerk.preview(self.world, self.journal, by, sent).drop):
+            if (
+                GAMES.command(type).slow
+                and (outlook := look_ahead(self.world, self.journal, by, sent).outlook)
+                and (drop := outlook.drop)
+            ):
                 sent = sent.but(args={**args, "drop": drop})
             draft.record(by, sent)
         except Refused:

@@ -1,6 +1,7 @@
 """What an earlier release stored opens whole. Each `v*` folder is frozen: add one, never regenerate one.
 
 `v1-twin-keys` has edits that name a Vertu under two spellings, in either order. Format 1's own `verify` refused it.
+`v1-amended.jsonl` has three wounds, of which the first is undone and the second corrected.
 """
 
 import gzip
@@ -93,6 +94,25 @@ def test_a_store_of_format_1_keeps_its_version_until_it_is_written_to(tmp_path):
         gm.play("note", {"text": "Nous revoilà."})
         assert database.settings()["store_version"] == str(STORE_VERSION)
         assert orjson.loads(gm.request("GET", "export").content.splitlines()[0])["version"] == FORMAT_VERSION
+
+
+def test_amendments_of_format_1_retell_later_entries_and_say_what_they_moved(server):
+    file, wound, undo, correction = HERE / "v1-amended.jsonl", 5, 6, 7
+    link = greffier("import", file, "--database", server.database).stdout
+    gm = Member(server, *re.search(r"/c/(\w+)#token=(\S+)", link).expand(r"\1 gm \2").split(), {})
+    views = dict(enumerate(gm.entries(), 1))
+    assert (views[wound]["result"]["pv"], views[wound]["result_now"]["pv"], views[wound]["retold_by"]) == (
+        4,
+        5,
+        correction,
+    )
+    assert [views[seq]["moved"][0]["text"] for seq in (undo, correction)] == ["Alix — PV: 4 → 7", "Alix — PV: 7 → 5"]
+    assert views[undo]["changed"] == [3, 4, wound]
+    assert gm.get("entries", at=undo, after=wound - 1)["entries"][0]["result_now"]["pv"] == 7
+    assert "loses 1 PV; PV left: 5" in greffier("replay", file, "--lang", "en").stdout
+
+    assert wound in gm.play("undo", {"entry": correction, "reason": "Revu"})["changed"]
+    assert gm.get(f"entries/{wound}")["entry"]["result_now"]["pv"] == 7
 
 
 def test_a_member_is_erased_from_a_store_of_format_1(tmp_path):

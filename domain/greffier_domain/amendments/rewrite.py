@@ -1,28 +1,29 @@
 """Undo, for every game at once: change what stands, then decide each later step again with its own dice.
 
-A step that gives the same events stays. Any other is a dependant, and goes too. A step that was played under older
-rules also stays if nothing that it read has changed. See `docs/architecture.md`.
+A step that gives the same events stays. Any other is carried over, or is a dependant and goes too. A step that was
+played under older rules also stays if nothing that it read has changed. See `docs/architecture.md`.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, cast
 
 from greffier_domain import limits
-from greffier_domain.amendments.footing import Footing, Watched
-from greffier_domain.amendments.outcomes import possible_outcomes
+from greffier_domain.amendments.redeciding import Decided, Redecider
+from greffier_domain.amendments.retelling import Retelling
 from greffier_domain.amendments.timeline import EMPTY, Timeline
-from greffier_domain.dice import Dice, Die, DieNeeded
+from greffier_domain.dice import Dice
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Amended, Restored, Revision, Standing, Step, amendment_of
-from greffier_domain.journal.comparing import comparable_events
-from greffier_domain.journal.deciding import Outcome, decide_again
-from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.amending import Account, Amended, Restored, Revision, Standing, Step, amendment_of
+from greffier_domain.journal.deciding import Outcome
 from greffier_domain.journal.history import History, sight_now
-from greffier_domain.journal.world import fold
+from greffier_domain.journal.mentions import Mentions, mentions_in_states
+from greffier_domain.journal.previewing import Outlook, Prospect
+from greffier_domain.journal.world import changes_between, fold
 from greffier_domain.keys import Key
-from greffier_domain.refusals import Refusal, Refused
-from greffier_domain.state import REGISTER, Sight, State
-from greffier_domain.support import proof
+from greffier_domain.refusals import Refusal
+from greffier_domain.state import REGISTER, Register, Sight, State
+from greffier_domain.table import Act
 from greffier_domain.text import Text
 
 AMENDED_SINCE = Refusal(
@@ -46,41 +47,55 @@ TOO_UNCERTAIN = Refusal(
         "This correction needs new dice, and too many entries follow it. Reroll it instead.",
     ),
 )
+CANNOT_KEEP = Refusal(
+    "cannot_keep",
+    Text(
+        "L’entrée n° {entry} ne peut pas être conservée : les règles la refuseraient, ou il lui manquerait un dé.",
+        "Entry {entry} cannot be kept: the rules would refuse it, or it would lack a die.",
+    ),
+)
 
 States = dict[Key, State]
+
+
+class _Passage(NamedTuple):
+    """How one future gets past a place."""
+
+    events: Sequence[Event]
+    decided: Decided | None = None
+    """None if the place has no step, or if that step stands without being decided again."""
+    is_carried: bool = False
 
 
 class Rewrite:
     """A change of history in the making. It stores nothing, and finds the dependants before it draws any die."""
 
-    def __init__(self, campaign: str, history: History, target: int) -> None:
-        self._campaign = campaign
+    def __init__(self, act: Act, history: History, target: int, keep: Collection[int] = ()) -> None:
         self._history = history
-        self._timeline = Timeline(history, target)
-        self._target = self._timeline.entries[target]
-        self._base = self._timeline.base.states
-        self._states: States = dict(self._base)
+        self._keep = frozenset(keep)
+        self._timeline = timeline = Timeline(history, target)
+        self._target = timeline.entries[target]
+        self._states: States = dict(timeline.base.states)
+        self._futures = [self._states]
+        self._is_a_sample = False
         self._changes: dict[int, Standing] = {}
         self._seq = history.seq + 1
-        self._footing = Footing(self._timeline, self._timeline.standings)
-        self._footing_before_target = Footing(self._timeline, self._timeline.standings_before(target))
+        self._rules = Redecider(act, history, timeline, target)
+        self._retelling = Retelling(timeline, self._rules.result_until_now, self._sight)
+        self._keepable: list[int] = []
+        self._under_older_rules: list[int] = []
+        self._may_drop: list[int] = []
         self.steps: list[Step] = []
         self.hidden_read: set[str] = set()
         self.dependants: list[int] = []
-        self.under_older_rules: list[int] = []
+        self.follows_newer_rules = False
 
     @property
     def step(self) -> Step | None:
         """The step that the target stands for."""
         amendment = amendment_of(self._target)
-        place = amendment.steps[0].place if amendment and amendment.steps else self._target.seq
+        place = amendment.outcome.place if amendment and amendment.outcome else self._target.seq
         return self._timeline.step(place, self._timeline.standing(place))
-
-    def follows_newer_rules(self) -> bool:
-        """Whether the rules of the target's step have changed since it was played."""
-        step = self.step
-        stored_in = self._timeline.standing(step.place).stored_in if step else 0
-        return step is not None and self._timeline.is_under_older_rules(step, stored_in, self._base)
 
     def undo(self) -> None:
         """Take the target away. If it is itself an amendment, what it struck out comes back."""
@@ -101,132 +116,182 @@ class Rewrite:
         self._changes[step.place] = self._changes[self._target.seq] = EMPTY
         self._replay(self._timeline.places, decide_from=step.place)
 
+    def foresee_at_head(self, step: Step) -> None:
+        at_head = step.but(place=self._seq, dice=())
+        self._futures, self._is_a_sample = self._rules.futures(at_head, self._states, limits.PREVIEW_OUTCOMES)
+
     def replay_at_head(self, step: Step, dice: Dice) -> Outcome:
         """Decide a removed step anew. Its events follow the compensations, so they are not applied here."""
-        step, outcome = self._again(step.but(place=self._seq), self._states, dice)
-        self._adopt(step, outcome)
-        return outcome
+        decided = self._rules.decide(step.but(place=self._seq), self._states, dice)
+        self._adopt(step, decided, at=0)
+        return decided.outcome
 
     def find_dependants(self, step: Step) -> None:
         """Find the dependants of a corrected step, whatever its missing dice may show."""
         self._replay(range(self._timeline.start, step.place), decide_from=step.place)
-        futures: dict[bytes, States] = {}
-        for outcome in possible_outcomes(lambda dice: self._again(step, self._states, dice)[1], step.dice):
-            changed = {str(key): state and state.dump() for key, state in outcome.table.changes.items()}
-            futures.setdefault(proof.canonical(changed), outcome.table.states())
+        self._futures, self._is_a_sample = self._rules.futures(step, self._states, limits.CORRECTION_OUTCOMES)
         later = range(step.place + 1, self._seq)
-        if len(futures) > 1 and len(futures) * len(later) > limits.CORRECTION_DECISIONS:
+        if len(self._futures) > 1 and len(self._futures) * len(later) > limits.CORRECTION_DECISIONS:
             raise TOO_UNCERTAIN()
         for place in later:
-            self._advance(place, list(futures.values()), carry=True)
+            passages = self._passages(place, self._futures, carry=True)
+            for states, passage in zip(self._futures, passages, strict=True):
+                fold(states, passage.events)
+            if self._is_a_sample and passages[0].decided:
+                self._may_drop.append(self._standing(place).shown)
+        self._changes[self._target.seq] = EMPTY
+        self._changes[step.place] = Standing(shown=self._seq, stored_in=self._seq)
 
     def correct(self, step: Step, dice: Dice) -> None:
         """Put the corrected step in its place, drawing what is missing, and carry the later steps over."""
-        dice.keep(_kept(step.dice, self._target.seq))
-        step, outcome = self._again(step, self._states, dice)
-        fold(self._states, outcome.events)
-        self._changes[self._target.seq] = EMPTY
-        self._changes[step.place] = Standing(shown=self._seq, stored_in=self._seq)
-        self._adopt(step, outcome)
+        dice.keep(die if die.from_seq else die.but(from_seq=self._target.seq) for die in step.dice)
+        decided = self._rules.decide(step, self._states, dice)
+        fold(self._states, decided.outcome.events)
+        self._adopt(step, decided, at=0)
         for place in range(step.place + 1, self._seq):
-            if carried := self._advance(place, [self._states], carry=True):
-                self._changes[place] = self._timeline.standing(place).but(stored_in=self._seq)
-                self._adopt(*carried)
+            self._pass(place, carry=True)
 
-    def follow(self, amendment: Amended) -> None:
-        """Take an amendment's word for what stands, and decide nothing again."""
+    def require_kept(self) -> None:
+        for seq in sorted(self._keep.intersection(self.dependants)):
+            raise CANNOT_KEEP(entry=seq).at("keep")
+
+    def follow(self, amendment: Amended) -> list[Step]:
+        """Take an amendment's word for what stands. Gives its own steps that today's rules decide otherwise."""
         self._changes = {revision.seq: revision.after for revision in amendment.revisions}
-        own = {step.place: step.loaded_events(self._history.games) for step in amendment.steps}
+        own, games, otherwise = {step.place: step for step in amendment.steps}, self._history.games, []
         for place in self._timeline.places:
-            standing = self._timeline.standing(place, self._changes)
+            standing = self._standing(place)
             is_own = standing.stored_in == self._seq
-            fold(self._states, own[place] if is_own else self._timeline.events(place, standing))
+            step = own[place] if is_own else self._timeline.step(place, standing)
+            events = own[place].loaded_events(games) if is_own else self._timeline.events(place, standing)
+            if step and place >= amendment.reach:
+                decided = self._deciding_alike(step, events)
+                otherwise += [step] * (is_own and not decided)
+                if standing.shown != self._seq:
+                    self._retell(step, decided)
+            fold(self._states, events)
+        if (reroll := own.get(self._seq)) and not self._deciding_alike(reroll, reroll.loaded_events(games)):
+            otherwise.append(reroll)
+        return otherwise
 
     def revisions(self) -> tuple[Revision, ...]:
         return tuple(
-            Revision(seq=seq, before=before, after=after, sight=self._sight(self._timeline.entries[seq]))
+            Revision(seq=seq, before=before, after=after, sight=self._sight(seq))
             for seq, after in sorted(self._changes.items())
             if (before := self._timeline.standing(seq)) != after
         )
 
     def compensations(self) -> Iterator[Restored]:
-        recorded = dict(self._base)
+        for key, state in changes_between(self._recorded, self._states).items():
+            yield Restored(key=key, state=state)
+
+    def account(self, rerolled: Sequence[Event] = ()) -> Account:
+        recorded, after = self._recorded, dict(self._states)
+        fold(after, rerolled)
+        changes = changes_between(recorded, after)
+        return Account(
+            before=tuple(Restored(key=key, state=recorded.get(key)) for key in changes),
+            retold=tuple(self._retelling.retold),
+            mentions=mentions_in_states(cast(Register, recorded[REGISTER]).members, recorded, [changes]),
+        )
+
+    def outlook(self) -> Outlook:
+        return Outlook(
+            prospect=Prospect(self._recorded, [changes_between(self._recorded, states) for states in self._futures]),
+            revisions=self.revisions(),
+            drop=self.dependants,
+            keepable=sorted(self._keepable),
+            under_older_rules=sorted(self._under_older_rules),
+            is_a_sample=self._is_a_sample,
+            may_drop=sorted(self._may_drop),
+        )
+
+    @cached_property
+    def _recorded(self) -> States:
+        """The states at the head, with those that have ended within the timeline."""
+        recorded = dict(self._timeline.base.states)
         for entry in self._timeline:
             fold(recorded, entry.loaded_events)
-        for key in sorted({*recorded, *self._states} - {REGISTER}):
-            state = self._states.get(key)
-            if state is not recorded.get(key) and state != recorded.get(key):
-                yield Restored(key=key, state=state)
+        return recorded
+
+    def _standing(self, place: int) -> Standing:
+        return self._timeline.standing(place, self._changes)
 
     def _replay(self, places: range, decide_from: int) -> None:
         for place in places:
             if place >= decide_from:
-                self._advance(place, [self._states], carry=False)
+                self._pass(place, carry=False)
             else:
                 fold(self._states, self._timeline.events(place, self._timeline.standing(place)))
 
-    def _advance(self, place: int, futures: Sequence[States], *, carry: bool) -> tuple[Step, Outcome] | None:
-        """Take each future past one place, or drop its step from all. Returns the step if its events changed."""
-        standing = self._timeline.standing(place, self._changes)
+    def _pass(self, place: int, *, carry: bool) -> None:
+        """Take the one real future past a place."""
+        [(events, decided, is_carried)] = self._passages(place, [self._states], carry=carry)
+        if step := self._timeline.step(place, self._standing(place)):
+            if decided and is_carried:
+                self._adopt(step, decided, at=len(self.steps))
+                step, self._changes[place] = decided.step, self._standing(place).but(stored_in=self._seq)
+            self._retell(step, decided)
+        fold(self._states, events)
+
+    def _passages(self, place: int, futures: Sequence[States], *, carry: bool) -> list[_Passage]:
+        """One for each future. A step that cannot stay in all of them is dropped from all."""
+        standing, games = self._standing(place), self._history.games
         step, recorded = self._timeline.step(place, standing), self._timeline.events(place, standing)
-        decided = [self._try_again(step, states) for states in futures] if step else []
-        stands = [again is not None and self._same(again[1], recorded) for again in decided]
-        if step and not all(stands):
-            if self._timeline.is_under_older_rules(step, standing.stored_in, futures[0]):
-                if not all(self._has_its_footing(step, recorded, states) for states in futures):
-                    self._drop(step, older=True)
-                    return None
-            elif carry and all(decided):
-                for states, again, same in zip(futures, filter(None, decided), stands, strict=True):
-                    fold(states, recorded if same else again[1].events)
-                return None if stands[0] else decided[0]
-            else:
-                self._drop(step, older=False)
-                return None
-        for states in futures:
-            fold(states, recorded)
-        return None
+        if step is None:
+            return [_Passage(recorded)] * len(futures)
+        passages = [
+            _Passage(recorded, decided)
+            if decided.gives(recorded, games)
+            else _Passage(decided.outcome.events, decided, is_carried=True)
+            for states in futures
+            if (decided := self._rules.attempt(step, states))
+        ]
+        can_stand = len(passages) == len(futures)
+        if can_stand and not any(passage.is_carried for passage in passages):
+            return passages
+        older = self._is_older(step, standing)
+        if older and all(self._has_its_footing(step, states) for states in futures):
+            return [_Passage(recorded)] * len(futures)
+        if can_stand and (standing.shown in self._keep or (carry and not older)):
+            return passages
+        self._drop(place, older=older, keepable=can_stand)
+        return [_Passage(())] * len(futures)
 
-    def _try_again(self, step: Step, states: Mapping[Key, State]) -> tuple[Step, Outcome] | None:
-        try:
-            return self._again(step, states, Dice(step.dice))
-        except (Refused, DieNeeded):
-            return None
+    def _deciding_alike(self, step: Step, events: Sequence[Event]) -> Decided | None:
+        decided = self._rules.attempt(step, self._states)
+        return decided if decided and decided.gives(events, self._history.games) else None
 
-    def _same(self, outcome: Outcome, recorded: Sequence[Event]) -> bool:
-        comparable = partial(comparable_events, self._history.games, outcome.rule)
-        return outcome.events == recorded or comparable(outcome.events) == comparable(recorded)
+    def _retell(self, step: Step, decided: Decided | None) -> None:
+        """Only what a step read may move its totals: a change of rules alone does not."""
+        standing = self._standing(step.place)
+        result = self._retelling.result_of(step, standing)
+        is_moved = decided is not None and decided.step.result != result
+        if decided and is_moved and not (self._is_older(step, standing) and self._has_its_footing(step, self._states)):
+            result = decided.step.result
+        self._retelling.note(step, standing, result, decided.outcome.mentions if decided else Mentions())
 
-    def _has_its_footing(self, step: Step, recorded: Sequence[Event], states: States) -> bool:
-        """The older rules are gone, so what they read is taken to be what today's read, and what the step changed."""
-        is_coming_back = step.place in self._changes
-        then = (self._footing_before_target if is_coming_back else self._footing).before(step.place)
-        watched = [Watched(then), Watched(states)]
-        for each in watched:
-            self._try_again(step, each)
-        keys = {*watched[0].read, *watched[1].read, *(event.on for event in recorded)} - {REGISTER}
-        return all(states.get(key) == then.get(key) for key in keys)
+    def _is_older(self, step: Step, standing: Standing) -> bool:
+        return self._timeline.is_under_older_rules(step, standing.stored_in, self._states)
 
-    def _adopt(self, step: Step, outcome: Outcome) -> None:
-        self.steps.append(step)
-        self.hidden_read |= outcome.table.hidden_read
+    def _has_its_footing(self, step: Step, states: States) -> bool:
+        return self._rules.has_its_footing(step, states, is_coming_back=step.place in self._changes)
 
-    def _drop(self, step: Step, *, older: bool) -> None:
-        shown = self._timeline.standing(step.place, self._changes).shown
-        self._changes[step.place] = self._changes[shown] = EMPTY
-        if lost := self._timeline.standing(step.place).shown:
+    def _adopt(self, former: Step, decided: Decided, *, at: int) -> None:
+        self.steps.insert(at, decided.step)
+        self.hidden_read |= decided.outcome.table.hidden_read
+        self.follows_newer_rules |= self._is_older(former, self._timeline.standing(former.place))
+
+    def _drop(self, place: int, *, older: bool, keepable: bool) -> None:
+        shown = self._standing(place).shown
+        self._changes[place] = self._changes[shown] = EMPTY
+        if lost := self._timeline.standing(place).shown:
             self._changes[lost] = EMPTY
             if lost != self._target.seq:
                 self.dependants = sorted([*self.dependants, lost])
-                if older:
-                    self.under_older_rules.append(lost)
+                self._under_older_rules += [lost] * older
+                self._keepable += [lost] * (keepable and lost == shown)
 
-    def _again(self, step: Step, states: Mapping[Key, State], dice: Dice) -> tuple[Step, Outcome]:
-        return decide_again(step, self._campaign, states, self._history, dice)
-
-    def _sight(self, entry: Entry) -> Sight:
-        return entry.sight if entry.visibility == "public" else sight_now(entry.sight, self._history.marks(entry.seq))
-
-
-def _kept(dice: Sequence[Die], seq: int) -> list[Die]:
-    return [die if die.from_seq else die.but(from_seq=seq) for die in dice]
+    def _sight(self, seq: int) -> Sight:
+        entry = self._timeline.entries[seq]
+        return entry.sight if entry.visibility == "public" else sight_now(entry.sight, self._history.marks(seq))

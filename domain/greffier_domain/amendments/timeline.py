@@ -41,7 +41,7 @@ class Timeline:
             for entry in earlier:
                 self.entries[entry.seq] = entry
                 if amendment := amendment_of(entry):
-                    reach = min(reach, *(revision.seq for revision in amendment.revisions))
+                    reach = min(reach, amendment.reach)
         self.places = range(self.start, history.seq + 1)
         self.games = history.games
         self.base = history.world(self.start - 1)

@@ -1,21 +1,20 @@
-"""Making characters, editing their sheets, and handing them over."""
+"""Making characters, handing them over, and choosing what players know of them."""
 
-from collections.abc import Generator
-from typing import Annotated, Any
+from collections.abc import Generator, Sequence
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo
 
 from greffier_domain import limits
 from greffier_domain.commands.membership import member_of
+from greffier_domain.commands.sheets import Checked, cautions, read_sheet, require_unlocked
 from greffier_domain.dice import Dice
-from greffier_domain.events import CharacterEvent, Event
+from greffier_domain.events import CharacterEvent, Event, EventRecord
 from greffier_domain.journal.history import games_of
-from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
-from greffier_domain.rules import Command, Decision, Result, require_enabled, retire
-from greffier_domain.state import AnySheet, Caution, CharacterState, Memory, Sheet
-from greffier_domain.support.merge import Json, merge
-from greffier_domain.support.names import fold, require_distinct
-from greffier_domain.support.twins import require_one_value_each, settled
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal
+from greffier_domain.rules import Command, Decision, require_enabled, retire
+from greffier_domain.state import AnySheet, CharacterState, Memory
+from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import (
@@ -23,56 +22,14 @@ from greffier_domain.values import (
     CharacterId,
     Flag,
     Id,
+    Label,
     MemberId,
     Overt,
-    Reason,
     Title,
     Value,
-    upcast_patch,
 )
 
-SHEETS_LOCKED = Refusal(
-    "locked_sheets",
-    Text(
-        "Le MJ a verrouillé les fiches (option locked_sheets).",
-        "The GM has locked the sheets (locked_sheets).",
-    ),
-    "forbidden",
-)
-EDIT_CONFLICT = Refusal(
-    "edit_conflict",
-    Text(
-        "Quelqu’un a modifié « {field:word} » entre-temps. Vérifiez la nouvelle valeur.",
-        "Someone changed “{field:word}” in the meantime. Check the new value.",
-    ),
-)
-DERIVED_FIELD = Refusal(
-    "derived_field",
-    Text(
-        "« {field:word} » découle de « {source:word} » : modifiez plutôt ce champ.",
-        "“{field:word}” follows from “{source:word}”: edit that instead.",
-    ),
-)
 NOT_OFFERED = Refusal("not_offered", Text("{name} n’est pas à prendre.", "{name} is not up for taking."))
-
-
-def read_sheet(kind: type[Sheet], data: Json, where: str) -> Sheet:
-    try:
-        require_distinct(field for field, value in data.items() if value is not None)
-        sheet = kind.parse({fold(field): value for field, value in data.items() if value is not None})
-        sheet.check()
-    except Refused as refused:
-        raise refused.at(where) from None
-    return sheet
-
-
-def cautions(sheet: Sheet, system: str) -> tuple[Caution, ...]:
-    return tuple(caution.but(system=system) for caution in sheet.cautions())
-
-
-def _require_unlocked(table: Table) -> None:
-    if table.register.options.locked_sheets and not table.by_gm:
-        raise SHEETS_LOCKED()
 
 
 def _blank_memory(memory: object, info: ValidationInfo) -> object:
@@ -89,6 +46,8 @@ class CharacterCreated(CharacterEvent):
     owner: Overt[MemberId | None] = None
     hidden: Overt[bool] = False
     offered: Overt[bool] = False
+    offstage: bool | None = None
+    alias: str | None = None
     memory: Annotated[Memory | None, BeforeValidator(_blank_memory), Field(exclude=True, validate_default=True)] = None
     """It always starts blank, so it is not stored."""
 
@@ -105,11 +64,9 @@ class CharacterCreated(CharacterEvent):
             owner=self.owner,
             hidden=self.hidden,
             offered=self.offered,
+            offstage=self.offstage,
+            alias=self.alias,
         )
-
-
-class Checked(Result):
-    warnings: tuple[Caution, ...]
 
 
 class Created(Checked):
@@ -117,17 +74,18 @@ class Created(Checked):
 
 
 class _Creation(Command):
-    gm_args = frozenset({"hidden", "offered"})
+    gm_args = frozenset({"hidden", "offered", "offstage"})
     uses_game_types = True
 
     system: Overt[Id]
     owner: Overt[MemberId | None] = None
     hidden: Overt[Flag] = False
     offered: Overt[Flag] = False
+    offstage: Flag | None = None
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
-        _require_unlocked(table)
+        require_unlocked(table)
         if self.owner not in (None, table.member) and not table.by_gm:
             raise GM_ONLY(what="owner").at("owner")
         if table.count("character") + self.count() > limits.CHARACTERS:
@@ -136,7 +94,18 @@ class _Creation(Command):
     def count(self) -> int:
         return 1
 
-    def create(self, table: Table, label: str, name: str, data: Json) -> Generator[Event, None, Created]:
+    def as_decided(self, events: Sequence[EventRecord]) -> Self:
+        return self.but(offstage=bool(events[0].data.get("offstage"))) if self.offstage is None else self
+
+    def is_offstage(self, table: Table) -> bool:
+        """Unless told otherwise, what a GM makes out of every player's sight stays there."""
+        act = table.act
+        unseen = act.visibility != "public" and not act.to and table.by_gm and not act.in_format_1
+        return unseen if self.offstage is None else self.offstage
+
+    def create(
+        self, table: Table, label: str, name: str, data: Json, alias: str = ""
+    ) -> Generator[Event, None, Created]:
         game = games_of(table).system(self.system)
         require_enabled(game.key, table)
         if self.owner:
@@ -148,8 +117,10 @@ class _Creation(Command):
             system=game.key,
             sheet=sheet,
             owner=self.owner or (None if table.by_gm else table.member),
-            hidden=self.hidden,
+            hidden=self.hidden or bool(alias),
             offered=self.offered,
+            offstage=self.is_offstage(table) or None,
+            alias=alias or None,
             memory=game.memory() if game.memory else None,
         )
         return Created(character=character, warnings=cautions(sheet, game.key))
@@ -161,12 +132,14 @@ class CreateCharacter(_Creation):
     type = "character.create"
     caption = Text("Créer un personnage", "Create a character")
     returns = Created
+    gm_args = _Creation.gm_args | {"alias"}
 
     name: Overt[Title]
     sheet: Json
+    alias: Label | None = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        return (yield from self.create(table, "character", self.name, self.sheet))
+        return (yield from self.create(table, "character", self.name, self.sheet, self.alias or ""))
 
 
 class Listed(Value):
@@ -200,96 +173,13 @@ class ImportCharacters(_Creation):
         return Imported(characters=tuple(characters), warnings=tuple(warnings))
 
 
-def _new_cautions(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
-    known = cautions(before.sheet, before.system)
-    return tuple(caution for caution in cautions(sheet, before.system) if caution not in known)
-
-
-def _patched(sheet: Sheet, patch: Json) -> Json:
-    return merge(sheet.dump(), upcast_patch(sheet, patch), fold)
-
-
-class OtherReading(Value):
-    """What an edit of format 1 may have done instead, and the warnings by which to tell: see `journal/upcasts.py`."""
-
-    patch: Json
-    warnings: tuple[Caution, ...]
-
-
-class SheetEdited(CharacterEvent):
-    text = Text(
-        "{author} modifie la fiche « {character} »[ : {patch}][ ({reason})]",
-        "{author} edits {character}’s sheet[: {patch}][ ({reason})]",
-    )
-
-    patch: Json
-    reason: str | None = None
-    other_reading: Annotated[OtherReading | None, Field(exclude=True)] = None
-
-    def evolve(self, state: CharacterState) -> CharacterState:
-        sheet = state.sheet.load(_patched(state.sheet, self.patch))
-        if (other := self.other_reading) and _new_cautions(state, sheet) != other.warnings:
-            instead = state.sheet.load(_patched(state.sheet, other.patch))
-            sheet = instead if _new_cautions(state, instead) == other.warnings else sheet
-        return state.but(sheet=sheet)
-
-
-class EditSheet(Command):
-    """Change a sheet with a merge patch. With `expected`, only if those fields still hold those values."""
-
-    type = "character.edit"
-    caption = Text("Modifier la fiche", "Edit the sheet")
-    returns = Checked
-    uses_game_types = True
-
-    character: CharacterId
-    patch: Json
-    reason: Reason | None = None
-    expected: Json | None = None
-
-    def authorise(self, table: Table) -> None:
-        super().authorise(table)
-        _require_unlocked(table)
-        if table.character(self.character).hidden and not table.by_gm:
-            raise GM_ONLY(what=self.type)
-        sheet = table.sheet(self.character, Sheet)
-        if field := _first_difference(sheet.dump(), upcast_patch(sheet, self.expected or {})):
-            raise EDIT_CONFLICT(field=field).at(f"patch.{field}")
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        character, before = table.character(self.character), table.sheet(self.character, Sheet)
-        try:
-            require_one_value_each(self.patch)
-        except Refused as refused:
-            raise refused.at("patch") from None
-        patch = {fold(field): value for field, value in settled(self.patch).items()}
-        for field in upcast_patch(before, patch):
-            if field not in before.__class__.model_fields:
-                read_sheet(before.__class__, {**before.dump(), field: 0}, "patch")
-        sheet = read_sheet(before.__class__, _patched(before, patch), "patch")
-        for field, source in sheet.derived.items():
-            if patch.get(field) not in (None, getattr(sheet, field)) and source not in patch:
-                raise DERIVED_FIELD(field=field, source=source).at(f"patch.{field}")
-        yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
-        return Checked(warnings=_new_cautions(character, sheet))
-
-
-def _first_difference(actual: Any, expected: Json) -> str | None:
-    for field, value in expected.items():
-        found = actual.get(field)
-        if isinstance(value, dict) and isinstance(found, dict):
-            if inner := _first_difference(found, value):
-                return f"{field}.{inner}"
-        elif found != value:
-            return field
-    return None
-
-
 class CharacterUpdated(CharacterEvent):
     text = Text(
-        "{character}[{name:?} change de nom][, confié à {owner}][, fiche {hidden:cachée|visible}]"
+        "{character}[ {offstage:passe en coulisses|entre en scène}][{name:?} change de nom][, confié à {owner}]"
+        "[{unowned:?}, sans joueur][, fiche {hidden:cachée|visible}][, alias « {alias} »][{unaliased:?}, sans alias]"
         "[, {offered:à prendre|réservé}]",
-        "{character}[{name:?} has a new name][, played by {owner}][, sheet {hidden:hidden|shown}]"
+        "{character}[ {offstage:goes offstage|comes on stage}][{name:?} has a new name][, played by {owner}]"
+        "[{unowned:?}, with no player][, sheet {hidden:hidden|shown}][, alias “{alias}”][{unaliased:?}, with no alias]"
         "[, {offered:up for taking|reserved}]",
     )
 
@@ -297,34 +187,53 @@ class CharacterUpdated(CharacterEvent):
     owner: Overt[MemberId | None] = None
     hidden: Overt[bool | None] = None
     offered: Overt[bool | None] = None
+    offstage: Overt[bool | None] = None
+    alias: str | None = None
+    unowned: Overt[bool | None] = None
+    unaliased: bool | None = None
 
     def evolve(self, state: CharacterState) -> CharacterState:
-        changes = {field: value for field, value in self.dump().items() if field != "character"}
+        changes = {field: value for field, value in self.dump().items() if field in CharacterState.model_fields}
+        cleared = {"owner": self.unowned, "alias": self.unaliased, "offstage": self.offstage is False}
+        changes |= {field: None for field, is_cleared in cleared.items() if is_cleared}
         return state.but(**({"offered": False} if self.owner else {}) | changes)
 
 
 class UpdateCharacter(Command):
-    """Rename a character, give it to a member, hide or show its sheet, or offer it to the players."""
+    """Rename a character, give it to a member, or change what players know of it. A null clears `owner` or `alias`."""
 
     type = "character.update"
     caption = Text("Nom, joueur et secret", "Name, player and secrecy")
-    gm_args = frozenset({"owner", "hidden", "offered"})
+    gm_args = frozenset({"owner", "hidden", "offered", "offstage", "alias"})
 
     character: CharacterId
     name: Overt[Title | None] = None
     owner: Overt[MemberId | None] = None
     hidden: Overt[Flag | None] = None
     offered: Overt[Flag | None] = None
+    offstage: Overt[Flag | None] = None
+    alias: Label | None = None
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
-        _require_unlocked(table)
+        require_unlocked(table)
+
+    def as_decided(self, events: Sequence[EventRecord]) -> Self:
+        """Format 1 took a null owner for none given."""
+        said_nothing = self.owner is None and not events[0].data.get("unowned")
+        return self.load(self.model_dump(exclude_unset=True, exclude={"owner"})) if said_nothing else self
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        table.character(self.character)
+        character = table.character(self.character)
         if self.owner:
             member_of(table, self.owner)
-        yield CharacterUpdated.load(self.dump())
+        cleared = {field for field in self.model_fields_set if not getattr(self, field) and table.by_gm}
+        yield CharacterUpdated.load(self.dump()).but(
+            hidden=True if self.alias and self.hidden is None and not character.hidden else self.hidden,
+            alias=self.alias or None,
+            unowned=("owner" in cleared and not table.act.in_format_1) or None,
+            unaliased="alias" in cleared or None,
+        )
         return None
 
 

@@ -1,6 +1,6 @@
 """What every campaign has, gathered like a game."""
 
-from greffier_domain.commands import characters, disputes, membership, privacy, requests, story
+from greffier_domain.commands import amendments, characters, disputes, membership, privacy, requests, sheets, story
 from greffier_domain.events import CharacterRetired
 from greffier_domain.games import Games
 from greffier_domain.journal import amending
@@ -8,9 +8,11 @@ from greffier_domain.system import System
 from greffier_domain.text import Text, same
 
 WORDS = {
+    "alias": Text("Alias, seul nom connu des joueurs", "Alias, the only name that players get"),
     "args": Text("Paramètres", "Arguments"),
     "automatic": Text("Réussite automatique", "Automatic success"),
     "blind": Text("à l’aveugle", "blind"),
+    "challenged": Text("défi lancé", "challenged"),
     "character": Text("Personnage", "Character"),
     "characters": Text("Personnages", "Characters"),
     "command": Text("Commande", "Command"),
@@ -19,6 +21,7 @@ WORDS = {
     "drop": Text("Entrées entraînées", "Dependants"),
     "duel": same("Duel"),
     "en": Text("anglais", "English"),
+    "ended": Text("terminé", "over"),
     "entered_dice": Text("Les joueurs peuvent saisir de vrais dés", "Players may enter real dice"),
     "entry": Text("Entrée", "Entry"),
     "expected": Text("Valeurs attendues", "Expected values"),
@@ -26,6 +29,7 @@ WORDS = {
     "fr": Text("français", "French"),
     "gm": Text("MJ", "GM"),
     "hidden": Text("Fiche cachée aux joueurs", "Sheet hidden from players"),
+    "keep": Text("Entrées conservées", "Entries kept"),
     "label": Text("Intitulé", "Label"),
     "language": Text("Langue par défaut", "Default language"),
     "level": Text("Niveau", "Level"),
@@ -36,6 +40,8 @@ WORDS = {
     "note": same("Note"),
     "notes": same("Notes"),
     "offered": Text("À prendre par un joueur", "Up for a player to take"),
+    "offstage": Text("En coulisses, à l’insu des joueurs", "Offstage, unknown to players"),
+    "open": Text("en cours", "under way"),
     "options": same("Options"),
     "owner": Text("Joueur", "Player"),
     "patch": Text("Modifications", "Changes"),
@@ -46,14 +52,18 @@ WORDS = {
     "reason": Text("Motif", "Reason"),
     "request": Text("Demande", "Request"),
     "roll": Text("jet libre", "free roll"),
+    "session": Text("Séance", "Session"),
     "sheet": Text("Fiche", "Sheet"),
     "spectator": Text("spectateur", "spectator"),
+    "status": Text("État", "Status"),
     "success": Text("réussite", "success"),
     "system": Text("Jeu", "Game"),
     "systems": Text("Jeux", "Games"),
     "text": Text("Texte", "Text"),
     "title": Text("Titre", "Title"),
+    "turn": Text("À qui de jouer", "To move"),
     "type": same("Type"),
+    "winner": Text("Vainqueur", "Winner"),
 }
 
 CORE = System(
@@ -61,8 +71,19 @@ CORE = System(
     title=same("Greffier"),
     credit=same(""),
     version=2,
-    changed={2: ()},  # It only changed how twin keys are read, which `journal/versions.py` tells from the arguments.
-    mechanics=(membership, characters, story, requests, disputes, privacy, amending, CharacterRetired),
+    changed={2: ()},  # Version 1 is still decided as it was (`Act.in_format_1`), but for twin keys: see `versions.py`.
+    mechanics=(
+        membership,
+        characters,
+        sheets,
+        story,
+        requests,
+        disputes,
+        amendments,
+        privacy,
+        amending,
+        CharacterRetired,
+    ),
     words=WORDS,
 )
 

@@ -1,23 +1,16 @@
-"""Contesting an entry, and the ways in which a GM settles it."""
-
-import builtins
-from typing import Annotated
-
-from pydantic import ConfigDict
+"""Contesting an entry, upholding it, and revealing it."""
 
 from greffier_domain import limits
-from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.dice import Dice
-from greffier_domain.journal.amending import DEPENDANTS, Amended, EntryRevealed, EntryUnmasked, RegisterEvent, Step
+from greffier_domain.journal.amending import EntryRevealed, EntryUnmasked, RegisterEvent
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import games_of, history_of, sight_now, stands
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import Contest, Register, Sight, Visibility
-from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, MemberId, Overt, Reason, Seq
+from greffier_domain.values import MemberId, Overt, Reason, Seq
 
 UNKNOWN_ENTRY = Refusal(
     "unknown_entry", Text("Il n’y a pas d’entrée n° {entry}.", "There is no entry {entry}."), "missing"
@@ -37,19 +30,19 @@ OUTSIDE_UNDO = Refusal(
         "Entry {entry} ({type}) is permanent: members, options and contests are outside undo.",
     ),
 )
-NO_OUTCOME = Refusal(
-    "nothing_to_redo",
-    Text(
-        "L’entrée n° {entry} n’a rien à corriger ou à relancer.",
-        "Entry {entry} has nothing to correct or reroll.",
-    ),
-)
 ALREADY_CONTESTED = Refusal(
     "already_contested",
     Text("Vous contestez déjà l’entrée n° {entry}.", "You already contest entry {entry}."),
 )
 NOT_CONTESTED = Refusal(
     "not_contested", Text("Personne ne conteste l’entrée n° {entry}.", "Nobody contests entry {entry}.")
+)
+STILL_SECRET = Refusal(
+    "still_secret",
+    Text(
+        "Cette entrée nomme {name}, que les joueurs ne connaissent pas encore sous ce nom.",
+        "This entry names {name}, whom the players do not know by that name yet.",
+    ),
 )
 ALREADY_PUBLIC = Refusal(
     "already_public", Text("L’entrée n° {entry} est déjà publique.", "Entry {entry} is already public.")
@@ -114,8 +107,7 @@ class ContestEntry(AboutAnEntry):
 
     def authorise(self, table: Table) -> None:
         sight = self.target_sight(table)
-        involved = table.member in (sight.audience, self.target(table).member)
-        if sight.visibility != "public" and not (involved or table.by_gm):
+        if not (sight.admits(table.member) or table.member == self.target(table).member or table.by_gm):
             raise HIDDEN_ENTRY(entry=self.entry)
 
     def inherits(self, table: Table) -> Sight | None:
@@ -185,132 +177,10 @@ class Reveal(AboutAnEntry):
             return None
         if self.target_sight(table).visibility == "public":
             raise ALREADY_PUBLIC(entry=self.entry)
+        target = self.target(table)
+        for key, name in target.names.items():
+            character, shown = table.find_character(key), (target.aliases or {}).get(key, name)
+            if character and (character.offstage or (character.known_as != character.name and shown == name)):
+                raise STILL_SECRET(name=character.name)
         yield EntryRevealed(entry=self.entry)
         return None
-
-
-class EntryUndone(Amended):
-    kind = "undo"
-    text = Text("{author} annule l’entrée n° {entry} ({reason})", "{author} undoes entry {entry} ({reason})")
-
-
-class EntryCorrected(Amended):
-    kind = "correct"
-    text = Text(
-        "{author} corrige l’entrée n° {entry} avec les mêmes dés"
-        "[{newer_rules:?}, selon les règles actuelles] ({reason})",
-        "{author} corrects entry {entry} with the same dice[{newer_rules:?}, under today’s rules] ({reason})",
-    )
-
-
-class EntryRerolled(Amended):
-    kind = "reroll"
-    text = Text(
-        "{author} relance l’entrée n° {entry}[{newer_rules:?} selon les règles actuelles] ({reason})",
-        "{author} rerolls entry {entry}[{newer_rules:?} under today’s rules] ({reason})",
-    )
-
-
-class Amendment(Result):
-    """After a correction or a reroll it also has the fields of the new outcome."""
-
-    model_config = ConfigDict(extra="allow")
-
-    undone: Overt[tuple[int, ...]]
-    restored: Overt[tuple[int, ...] | None] = None
-
-    @classmethod
-    def of(cls, event: Amended) -> "Amendment":
-        undone = [r.seq for r in event.revisions if r.before.shown == r.seq != r.after.shown]
-        restored = [r.seq for r in event.revisions if r.after.shown == r.seq != r.before.shown]
-        outcome = event.steps[0].result if event.steps else {}
-        return cls.load({**outcome, "undone": undone, "restored": restored or None})
-
-
-class _Amend(AboutAnEntry):
-    returns = Amendment
-    role = "gm"
-
-    reason: Overt[Reason]
-    drop: Overt[Annotated[tuple[Seq, ...], Between(0, limits.UNDO_DISTANCE_ENTRIES)] | None] = None
-
-    def begin(self, table: Table) -> Rewrite:
-        self.standing_target(table)
-        return Rewrite(table.act.campaign, history_of(table), self.entry)
-
-    def step_of(self, rewrite: Rewrite, table: Table) -> Step:
-        step = rewrite.step
-        if step is None:
-            raise NO_OUTCOME(entry=self.entry)
-        table.hidden_read.update(self.target(table).hidden)
-        return step.but(sight=step.sight.but(visibility=table.act.visibility))
-
-    def require_agreement(self, rewrite: Rewrite) -> None:
-        if sorted(set(self.drop or ())) != rewrite.dependants:
-            raise DEPENDANTS(drop=rewrite.dependants, older=rewrite.under_older_rules)
-
-    def conclude(self, kind: builtins.type[Amended], rewrite: Rewrite) -> Decision:
-        event = kind(
-            entry=self.entry,
-            reason=self.reason,
-            revisions=rewrite.revisions(),
-            steps=tuple(rewrite.steps),
-            newer_rules=(bool(rewrite.steps) and rewrite.follows_newer_rules()) or None,
-        )
-        yield event
-        yield from rewrite.compensations()
-        return Amendment.of(event)
-
-
-class Undo(_Amend):
-    """Take an entry back, with the later entries that depend on it."""
-
-    type = "undo"
-    caption = Text("Annuler", "Undo")
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        rewrite = self.begin(table)
-        rewrite.undo()
-        self.require_agreement(rewrite)
-        return (yield from self.conclude(EntryUndone, rewrite))
-
-
-class Correct(_Amend):
-    """Decide an entry again in its place, with the same dice and changed arguments."""
-
-    type = "correct"
-    caption = Text("Corriger", "Correct")
-
-    args: Json
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        rewrite = self.begin(table)
-        step = self.step_of(rewrite, table)
-        kind = games_of(table).command(step.type)
-        step = step.but(args=kind.corrected(step.args, self.args))
-        kind.parse(step.args)
-        rewrite.find_dependants(step)
-        self.require_agreement(rewrite)
-        rewrite.correct(step, dice)
-        table.hidden_read |= rewrite.hidden_read
-        return (yield from self.conclude(EntryCorrected, rewrite))
-
-
-class Reroll(_Amend):
-    """Undo an entry, then play the same command now with new dice."""
-
-    type = "reroll"
-    caption = Text("Relancer", "Reroll")
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        rewrite = self.begin(table)
-        step = self.step_of(rewrite, table)
-        if not step.dice:
-            raise NO_OUTCOME(entry=self.entry)
-        rewrite.remove(step)
-        self.require_agreement(rewrite)
-        outcome = rewrite.replay_at_head(step.but(origin=table.act.origin), dice)
-        table.hidden_read |= rewrite.hidden_read
-        result = yield from self.conclude(EntryRerolled, rewrite)
-        yield from outcome.events
-        return result

@@ -1,25 +1,29 @@
 """The free text of an entry: where it lies in the command's arguments, and how to put other words in its place."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, reduce
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
-from greffier_domain.commands.characters import CreateCharacter, EditSheet, ImportCharacters
+from greffier_domain.commands.characters import CreateCharacter, ImportCharacters
 from greffier_domain.commands.requests import Answer, RequestRoll
+from greffier_domain.commands.sheets import EditSheet
 from greffier_domain.commands.story import EditShared
 from greffier_domain.journal.amending import Step, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
-from greffier_domain.state import Sheet
+from greffier_domain.state import Register, Sheet
 from greffier_domain.values import FREE, Json, Value, fold, tidied, upcast
 
 Rewording = Callable[[str], str]
 
+_STRUCTURAL = re.compile(r"[0-9a-f]{16}|([0-9+ -]|d[0-9%]|k[hl])+")
+
 _RESTATING = ("campaign.configure", "character.edit", "character.update")
 """Forms for these send back values that their author did not touch."""
-_QUOTING = (*_RESTATING, "correct", "reroll", "undo", "uphold")
+_QUOTING = (*_RESTATING, "contest", "correct", "erase", "mask", "reroll", "undo", "uphold")
 """These may repeat an earlier entry's words: the reason for an undo is often that of the contest."""
 
 
@@ -28,7 +32,7 @@ class FreeText:
         self._entry = entry
         self._history = history
         amendment = amendment_of(entry)
-        self._step = amendment.steps[0] if amendment and amendment.steps else Step.of(entry)
+        self._step = (amendment and amendment.outcome) or Step.of(entry)
         self.may_quote = entry.command.type in _QUOTING
 
     def words(self) -> list[str]:
@@ -40,12 +44,16 @@ class FreeText:
     def reworded(self, new: Rewording) -> Json:
         """The command's arguments. A text that only restates what was already there is not the entry's own."""
 
-        def own(text: str) -> str:
+        def own(text: str, *, may_restate: bool = True) -> str:
             tidy = tidied(text)
-            replacement = new(tidy) if tidy and tidy not in self._restated else tidy
+            replacement = new(tidy) if tidy and not (may_restate and tidy in self._restated) else tidy
             return text if replacement == tidy else replacement
 
-        return self._args(self._entry.command.type, self._entry.command.args, own)
+        command = self._entry.command
+        args = self._args(command.type, command.args, own)
+        if self._restated and isinstance(reason := command.args.get("reason"), str):
+            args["reason"] = own(reason, may_restate=False)
+        return args
 
     def _args(self, command_type: str, args: Json, new: Rewording) -> Json:
         """Its own fields, then those that hold a sheet, a patch or another command's arguments."""
@@ -82,6 +90,32 @@ class FreeText:
         return {text for state in states if state for text in texts_in(state.dump())}
 
 
+def told_in(entry: Entry, history: History) -> list[Entry]:
+    """The entries whose words an entry tells: itself and, for a correction or a reroll, those that it stands for."""
+    entries = [entry]
+    while (amendment := amendment_of(entries[-1])) and amendment.outcome:
+        entries += history.entries(amendment.entry, amendment.entry)
+    return entries
+
+
+class CommonWords:
+    """Texts that mean something at a table whoever wrote them: its vocabulary, ids, dice, and what its state holds."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    def __contains__(self, text: str) -> bool:
+        return bool(_STRUCTURAL.fullmatch(text)) or text in self._known
+
+    @cached_property
+    def _known(self) -> set[str]:
+        world, games = self._world, self._world.games
+        played = ["", *world.register.rulings] if world.seq else [""]
+        known = {*played, *(word for key in played for word in games.words(key))}
+        held = [state.but(masks={}) if isinstance(state, Register) else state for state in world.states.values()]
+        return known.union(world.seeds, texts_in([state.dump() for state in held]))
+
+
 def texts_in(data: object) -> Iterator[str]:
     if isinstance(data, str):
         yield data
@@ -97,7 +131,7 @@ def _in_value(kind: type[Value], data: Any, new: Rewording) -> Any:
 
 def _in_field(kind: type[Value], name: str, value: Any, new: Rewording) -> Any:
     """Stored arguments have the names of their day. Nothing says what a dropped field was, so its text counts."""
-    today = next(iter(upcast(kind, {fold(name): value}, stored=False)), None)
+    today = next(iter(upcast(kind, {fold(name): value}, whole=False)), None)
     if today is None:
         return new(value) if isinstance(value, str) else value
     field = kind.model_fields.get(name) or kind.model_fields.get(today)

@@ -7,6 +7,7 @@ from greffier_domain.commands.story import SceneStarted
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent
 from greffier_domain.journal.amending import RegisterEvent
+from greffier_domain.journal.clerk import UNKNOWN_MEMBER
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Events
@@ -25,11 +26,6 @@ from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import Between, Id, MemberId, Title
 
-UNKNOWN_MEMBER = Refusal(
-    "unknown_member",
-    Text("Aucun membre n’a l’identifiant « {id} ».", "No member has the id “{id}”."),
-    "missing",
-)
 ALREADY_THERE = Refusal("already_exists", Text("« {id} » existe déjà.", "“{id}” already exists."))
 LAST_GM = Refusal("last_gm", Text("Une campagne garde au moins un MJ.", "A campaign keeps at least one GM."))
 

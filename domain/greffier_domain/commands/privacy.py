@@ -3,16 +3,22 @@
 The entry for an erasure only records the act. `greffier_projections/audit/erasure.py` rewrites the earlier ones.
 """
 
+from collections.abc import Callable
+from textwrap import shorten
+from typing import NamedTuple
+
 from greffier_domain import limits
 from greffier_domain.commands.disputes import AboutAnEntry
-from greffier_domain.commands.free_text import FreeText
-from greffier_domain.commands.membership import UNKNOWN_MEMBER, Join, remove
+from greffier_domain.commands.free_text import CommonWords, FreeText, told_in
+from greffier_domain.commands.membership import Join, remove
 from greffier_domain.dice import Dice
 from greffier_domain.journal.amending import EntryMasked, RegisterEvent
+from greffier_domain.journal.clerk import UNKNOWN_MEMBER
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History, history_of
-from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision
+from greffier_domain.state import Register
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import MemberId, Overt, Reason
@@ -27,6 +33,7 @@ NO_FREE_TEXT = Refusal(
 ALREADY_MASKED = Refusal(
     "already_masked", Text("L’entrée n° {entry} est déjà masquée.", "Entry {entry} is already masked.")
 )
+ALREADY_ERASED = Refusal("already_erased", Text("Ce membre est déjà effacé.", "This member is already erased."))
 
 
 class _AboutWords(AboutAnEntry):
@@ -36,10 +43,16 @@ class _AboutWords(AboutAnEntry):
     reason: Overt[Reason]
 
     def words(self, table: Table) -> list[str]:
-        words = FreeText(self.target(table), history_of(table)).words()
-        if not words:
+        history = history_of(table)
+        found = (word for entry in told_in(self.target(table), history) for word in FreeText(entry, history).words())
+        if not (words := list(dict.fromkeys(found))):
             raise NO_FREE_TEXT(entry=self.entry)
         return words
+
+    def forewarning(self, table: Table) -> Text:
+        words = [shorten(word, limits.NAME_CHARS, placeholder="…") for word in self.words(table)]
+        listed = words[: limits.EFFECTS_ALIKE] + ["…"] * (len(words) > limits.EFFECTS_ALIKE)
+        return Text(f"Textes concernés : « {' », « '.join(listed)} ».", f"The texts: “{'”, “'.join(listed)}”.")
 
 
 class Mask(_AboutWords):
@@ -59,18 +72,23 @@ class Mask(_AboutWords):
             raise ALREADY_MASKED(entry=self.entry)
         if len(table.register.masks) >= limits.MASKED_ENTRIES:
             raise LIMIT_REACHED(limit=limits.MASKED_ENTRIES, what=Text("entrées masquées", "masked entries"))
-        yield EntryMasked(entry=self.entry, reason=self.reason, words=tuple(self.words(table)))
+        words, history = self.words(table), history_of(table)
+        already = CommonWords(history.world(told_in(self.target(table), history)[-1].seq - 1))
+        common = tuple(rank for rank, word in enumerate(words) if word in already)
+        yield EntryMasked(entry=self.entry, reason=self.reason, words=tuple(words), common=common)
         return None
+
+
+class Reach(NamedTuple):
+    first: int
+    includes: Callable[[Entry], bool]
+    if_nothing_is_left: Refused
 
 
 class Erasing(Command):
     """A command for which earlier entries lose their words."""
 
-    def first(self, history: History) -> int:
-        """The earliest entry that it may reach."""
-        raise NotImplementedError
-
-    def reaches(self, entry: Entry) -> bool:
+    def reach(self, history: History) -> Reach:
         raise NotImplementedError
 
 
@@ -82,6 +100,9 @@ class EntryErased(RegisterEvent):
 
     entry: Overt[int]
     reason: Overt[str]
+
+    def evolve(self, state: Register) -> Register:
+        return state.unmasked(self.entry)
 
 
 class Erase(_AboutWords, Erasing):
@@ -102,15 +123,13 @@ class Erase(_AboutWords, Erasing):
         yield EntryErased(entry=self.entry, reason=self.reason)
         return None
 
-    def first(self, history: History) -> int:
-        return self.entry
-
-    def reaches(self, entry: Entry) -> bool:
-        return entry.seq == self.entry
+    def reach(self, history: History) -> Reach:
+        seqs = {entry.seq for entry in told_in(next(history.entries(self.entry, self.entry)), history)}
+        return Reach(min(seqs), lambda entry: entry.seq in seqs, NO_FREE_TEXT(entry=self.entry))
 
 
 class MemberErased(RegisterEvent):
-    text = Text("Le nom et les textes d’un membre sont effacés", "A member’s name and words are erased")
+    text = Text("{author} efface un nom et ses textes", "{author} erases a name and its words")
 
     member: MemberId
 
@@ -121,12 +140,13 @@ class EraseMember(Erasing):
     type = "member.erase"
     caption = Text("Effacer un membre", "Erase a member")
     confirmation = Text(
-        "Ce membre et ses robots perdent l’accès. Son nom et tous ses textes libres disparaissent pour toujours : "
-        "notes, motifs, titres et noms donnés à ses personnages. Ses jets et les valeurs des fiches restent, comme ce "
-        "que d’autres ont écrit à son sujet. Les sauvegardes et les exports déjà faits gardent tout.",
-        "This member and their bots lose access. Their name and all their free text go for good: notes, reasons, "
-        "titles and the names that they gave to characters. Their rolls and the sheets’ values stay, as does what "
-        "others wrote about them. Earlier backups and exports keep everything.",
+        "L’accès prend fin, pour cette personne et ses robots. Son nom et ses textes libres disparaissent pour "
+        "toujours : notes, motifs, titres, noms donnés à ses personnages ou à la campagne. Ses jets et les valeurs "
+        "des fiches restent, comme ce que d’autres ont écrit à son sujet. Les sauvegardes et les exports déjà faits "
+        "gardent tout.",
+        "Access ends, for this person and their bots. Their name and their free text go for good: notes, reasons, "
+        "titles, and the names that they gave to characters or to the campaign. Their rolls and the sheets’ values "
+        "stay, as does what others wrote about them. Earlier backups and exports keep everything.",
     )
     for_spectators = True
     undoable = False
@@ -144,16 +164,16 @@ class EraseMember(Erasing):
         if self.member in table.register.members:
             yield from remove(table, self.member)
         else:
-            self.first(history_of(table))
+            self.reach(history_of(table))
         yield MemberErased(member=self.member)
         return None
 
-    def first(self, history: History) -> int:
+    def reach(self, history: History) -> Reach:
         for entry in history.entries(1, history.seq):
             if entry.author == self.member:
-                return entry.seq
+                return Reach(entry.seq, self._is_theirs, ALREADY_ERASED())
         raise UNKNOWN_MEMBER(id=self.member)
 
-    def reaches(self, entry: Entry) -> bool:
+    def _is_theirs(self, entry: Entry) -> bool:
         is_their_bot = entry.command.type == Join.type and entry.command.args.get("sponsor") == self.member
         return is_their_bot or self.member in (entry.author, entry.member)

@@ -56,6 +56,7 @@ class RollRequested(PlayEvent):
     args: Json
     note: Overt[str | None] = None
     visibility: Overt[Visibility]
+    to: Overt[tuple[MemberId, ...] | None] = None
     characters: Overt[tuple[CharacterId, ...]]
 
     def evolve(self, state: PlayState) -> PlayState:
@@ -111,6 +112,7 @@ class RequestRoll(Command):
             args=merge({}, self.command.args),
             note=self.note,
             visibility=table.act.visibility,
+            to=table.act.to or None,
             characters=tuple(asked.actors() if isinstance(asked, GroupCommand) else asked.actors()[:1]),
         )
         return Requested(request=request)
@@ -162,7 +164,8 @@ class Answer(Command):
                 raise GM_ONLY(what=name)
 
     def inherits(self, table: Table) -> Sight:
-        return Sight(visibility=_open_request(table, self.request).visibility, audience=table.member)
+        request = _open_request(table, self.request)
+        return Sight(visibility=request.visibility, audience=table.member, to=request.to)
 
     def stands_for(self, table: Table) -> Command:
         asked = self._part(table)
@@ -218,8 +221,9 @@ class Conclude(Command):
     request: Overt[Id]
 
     def inherits(self, table: Table) -> Sight:
-        replies = _open_request(table, self.request).replies.values()
-        return Sight(visibility=most_hidden("public", *(reply.visibility for reply in replies)))
+        request = _open_request(table, self.request)
+        visibility = most_hidden("public", *(reply.visibility for reply in request.replies.values()))
+        return Sight(visibility=visibility, to=request.to)
 
     def stands_for(self, table: Table) -> Command:
         return _asked(table, _open_request(table, self.request))

@@ -8,21 +8,13 @@ from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.mentions import Mentions
 from greffier_domain.journal.upcasts import upcast_records
 from greffier_domain.keys import Key
-from greffier_domain.refusals import Refusal
-from greffier_domain.state import REGISTER, Register, Sight, State, load_state
+from greffier_domain.state import REGISTER, Mask, Register, Sight, State, load_state
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_domain.values import Overt, Value
-
-DEPENDANTS = Refusal(
-    "dependants",
-    Text(
-        "Confirmez dans « drop » la liste exacte des entrées qui tombent avec celle-ci.[ Ce sont : {drop}.]",
-        "Confirm in “drop” the exact list of entries that go with this one.[ They are: {drop}.]",
-    ),
-)
 
 
 class Step(Value):
@@ -77,6 +69,14 @@ class Revision(Value):
     after: Standing
     sight: Sight
 
+    @property
+    def strikes_out(self) -> bool:
+        return self.before.shown == self.seq != self.after.shown
+
+    @property
+    def restores(self) -> bool:
+        return self.after.shown == self.seq != self.before.shown
+
 
 class RegisterEvent(Event):
     @property
@@ -85,56 +85,6 @@ class RegisterEvent(Event):
 
     def evolve(self, state: Register) -> Register:
         return state
-
-
-class Amended(RegisterEvent):
-    """The first event of an undo, a correction or a reroll. It settles the contests of what it strikes out."""
-
-    kind: ClassVar[Literal["undo", "correct", "reroll"]]
-    sealed = frozenset({"revisions", "steps"})
-
-    entry: Overt[int]
-    reason: Overt[str]
-    revisions: tuple[Revision, ...]
-    steps: tuple[Step, ...] = ()
-    """The new outcome first, then the later steps that were carried over."""
-    newer_rules: Overt[bool | None] = None
-    """True if the new outcome follows rules that have changed since its target was played."""
-
-    def evolve(self, state: Register) -> Register:
-        struck = {revision.seq for revision in self.revisions if revision.after.shown != revision.seq}
-        still_open = {key: contest for key, contest in state.contests.items() if contest.entry not in struck}
-        return state if len(still_open) == len(state.contests) else state.but(contests=still_open)
-
-
-class EntryRevealed(RegisterEvent):
-    text = Text("{author} révèle l’entrée n° {entry}", "{author} reveals entry {entry}")
-
-    entry: Overt[int]
-
-
-class EntryMasked(RegisterEvent):
-    text = Text(
-        "{author} masque le texte de l’entrée n° {entry} ({reason})",
-        "{author} masks the text of entry {entry} ({reason})",
-    )
-    sealed = frozenset({"words"})
-
-    entry: Overt[int]
-    reason: Overt[str]
-    words: tuple[str, ...]
-
-    def evolve(self, state: Register) -> Register:
-        return state.but(masks={**state.masks, str(self.entry): self.words})
-
-
-class EntryUnmasked(RegisterEvent):
-    text = Text("{author} rétablit le texte de l’entrée n° {entry}", "{author} shows the text of entry {entry} again")
-
-    entry: Overt[int]
-
-    def evolve(self, state: Register) -> Register:
-        return state.but(masks={seq: words for seq, words in state.masks.items() if seq != str(self.entry)})
 
 
 def _load_state(state: object, info: ValidationInfo) -> object:
@@ -159,6 +109,102 @@ class Restored(Event):
 
     def evolve(self, state: State | None) -> State | None:
         return self.state
+
+
+class Retold(Value):
+    """A standing entry whose totals or events an amendment has moved."""
+
+    seq: int
+    rule: str
+    result: Json
+    was: Json
+    """The result as it read until then."""
+    events: tuple[EventRecord, ...] | None = None
+    """None if they are the entry's own."""
+    mentions: Mentions
+    sight: Sight
+
+
+class Account(Value):
+    """What an amendment changes for those who read. No rule depends on it."""
+
+    before: tuple[Restored, ...]
+    """Each state that it changes, as it was."""
+    retold: tuple[Retold, ...]
+    mentions: Mentions
+
+
+class Amended(RegisterEvent):
+    """The first event of an undo, a correction or a reroll. It settles the contests of what it strikes out."""
+
+    kind: ClassVar[Literal["undo", "correct", "reroll"]]
+    sealed = frozenset({"revisions", "steps", "account"})
+
+    entry: Overt[int]
+    reason: Overt[str]
+    revisions: tuple[Revision, ...]
+    steps: tuple[Step, ...] = ()
+    """The new outcome first, if there is one, then the later steps that were carried over."""
+    newer_rules: Overt[bool | None] = None
+    """True if one of those steps follows rules that have changed since it was first played."""
+    account: Account | None = None
+    """Format 1 had none: see `amendments/recount.py`."""
+
+    @property
+    def outcome(self) -> Step | None:
+        return None if self.kind == "undo" else self.steps[0]
+
+    @property
+    def carried(self) -> tuple[Step, ...]:
+        return self.steps if self.kind == "undo" else self.steps[1:]
+
+    def about_dice(self) -> Json:
+        """More values for its text."""
+        return {}
+
+    @property
+    def reach(self) -> int:
+        """The earliest entry that it changes."""
+        return min(revision.seq for revision in self.revisions)
+
+    def evolve(self, state: Register) -> Register:
+        struck = {revision.seq for revision in self.revisions if revision.after.shown != revision.seq}
+        still_open = {key: contest for key, contest in state.contests.items() if contest.entry not in struck}
+        return state if len(still_open) == len(state.contests) else state.but(contests=still_open)
+
+
+class EntryRevealed(RegisterEvent):
+    text = Text("{author} révèle l’entrée n° {entry}", "{author} reveals entry {entry}")
+
+    entry: Overt[int]
+
+
+class EntryMasked(RegisterEvent):
+    text = Text(
+        "{author} masque le texte de l’entrée n° {entry} ({reason})",
+        "{author} masks the text of entry {entry} ({reason})",
+    )
+    sealed = frozenset({"words", "common"})
+
+    entry: Overt[int]
+    reason: Overt[str]
+    words: tuple[str, ...]
+    common: tuple[int, ...] = ()
+    """The ranks of those that also mean something else. That follows the games' vocabulary, so no audit judges it."""
+
+    def evolve(self, state: Register) -> Register:
+        common = tuple(word for rank, word in enumerate(self.words) if rank in self.common)
+        mask = Mask(everywhere=tuple(word for word in self.words if word not in common), there_only=common)
+        return state.but(masks={**state.masks, str(self.entry): mask})
+
+
+class EntryUnmasked(RegisterEvent):
+    text = Text("{author} rétablit le texte de l’entrée n° {entry}", "{author} shows the text of entry {entry} again")
+
+    entry: Overt[int]
+
+    def evolve(self, state: Register) -> Register:
+        return state.unmasked(self.entry)
 
 
 def amendment_of(entry: Entry) -> Amended | None:

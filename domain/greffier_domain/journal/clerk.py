@@ -1,24 +1,19 @@
 """From a command to its entry. The server records with this, and `verify` runs it again to compare."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple
 
-import orjson
-
-from greffier_domain.dice import Dice, DieNeeded, EnteredDice, ServerDice
-from greffier_domain.journal.amending import DEPENDANTS, Amended, Restored
+from greffier_domain.dice import Dice, EnteredDice, ServerDice
+from greffier_domain.journal.amending import Amended
 from greffier_domain.journal.deciding import Outcome, decide
 from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand
 from greffier_domain.journal.history import History, games_of
 from greffier_domain.journal.versions import Versions, require_installed, upgrades, version_of
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
-from greffier_domain.refusals import GM_ONLY, Refusal, Refused
-from greffier_domain.rules import Command, Odds, require_enabled
-from greffier_domain.state import REGISTER, CharacterState, Register, system_of
+from greffier_domain.refusals import GM_ONLY, Refusal, Refused, malformed
+from greffier_domain.rules import Command, require_enabled
+from greffier_domain.state import REGISTER, Register, system_of
 from greffier_domain.support import proof
 from greffier_domain.support.merge import in_key_order
 from greffier_domain.table import Act, Table
@@ -48,8 +43,14 @@ NO_ENTERED_DICE = Refusal(
     "forbidden",
 )
 
-_ID = re.compile(r'"([0-9a-z]++)"(?!:)')
-"""In JSON, any value that could be an id."""
+TO_NEEDS_PRIVATE = malformed(
+    "to_needs_private", "seule une commande privée a des destinataires.", "only a private command has addressees."
+)
+UNKNOWN_MEMBER = Refusal(
+    "unknown_member",
+    Text("Aucun membre n’a l’identifiant « {id} ».", "No member has the id “{id}”."),
+    "missing",
+)
 
 
 class Stamp(NamedTuple):
@@ -65,60 +66,38 @@ class Stamp(NamedTuple):
     erases: tuple[Erased, ...] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Preview:
-    """What a command would do. There is an `entry` only when it needs no new die."""
-
-    rule: str
-    entry: Entry | None
-    odds: Odds | None
-    odds_read_hidden: bool
-    drop: list[int] | None
-    under_older_rules: list[int]
-
-
 def record(world: World, history: History, author: str, sent: SentCommand, stamp: Stamp) -> Entry:
     dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
-    table = table_for(world, history, author, sent)
+    table = Table(world.states, act_for(world, author, sent), history)
+    if stamp.versions is not None and version_of(world.games.core, {**world.versions, **stamp.versions}) == 1:
+        table.act = table.act._replace(in_format_1=True)
     require_installed(world.games, world.versions)
-    with _explained(table, sent):
-        outcome = decide(_authorised(table, sent), table, dice)
+    with explained(table, sent):
+        outcome = decide(authorised(table, sent), sent.args, table, dice)
         dice.finish()
-    return _seal(world, author, sent, stamp, dice, outcome)
+    return seal(world, sent, stamp, dice, outcome)
 
 
-def preview(world: World, history: History, author: str, sent: SentCommand) -> Preview:
-    """Look ahead without drawing a die. Entered dice are ignored."""
-    table, dice, entry, odds = table_for(world, history, author, sent), Dice(), None, None
-    with _explained(table, sent):
-        command = _authorised(table, sent)
-        drop = sent.args.get("drop") or [] if "drop" in command.__class__.model_fields else None
-        rule = command.stands_for(table)
-        try:
-            entry = _seal(world, author, sent, Stamp("", "", b"", ""), dice, decide(command, table, dice))
-        except DieNeeded:
-            pass
-        except Refused as refused:
-            if refused.refusal is not DEPENDANTS:
-                raise
-            agreed = sent.but(args={**sent.args, "drop": refused.values["drop"]})
-            ahead = preview(world, history, author, agreed)
-            return Preview(ahead.rule, ahead.entry, None, False, ahead.drop, refused.values["older"])
-        table = Table(world.states, table.act, history)
-        if drop is None:
-            odds = rule.odds(table)
-    return Preview(rule.type, entry, odds, bool(table.hidden_read), drop, [])
-
-
-def table_for(world: World, history: History, author: str, sent: SentCommand) -> Table:
+def act_for(world: World, author: str, sent: SentCommand) -> Act:
     kind = world.games.command(sent.type)
     member = author if kind.role == "server" else _principal(world.register, author, sent)
     if kind.role != "server" and not kind.for_spectators and world.register.members[member].role == "spectator":
         raise SPECTATOR()
-    return Table(world.states, Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility), history)
+    to = _addressees(world.register, sent) if sent.to else ()
+    return Act(world.campaign, member, f"{author}/{sent.id}", sent.visibility, to)
 
 
-def _authorised(table: Table, sent: SentCommand) -> Command:
+def _addressees(register: Register, sent: SentCommand) -> tuple[str, ...]:
+    if sent.visibility != "private":
+        raise TO_NEEDS_PRIVATE().at("to")
+    to = tuple(sorted(set(sent.to or ())))
+    for member in to:
+        if member not in register.members:
+            raise UNKNOWN_MEMBER(id=member).at("to")
+    return to
+
+
+def authorised(table: Table, sent: SentCommand) -> Command:
     kind = games_of(table).command(sent.type)
     if kind.role == "gm" and not table.by_gm:
         raise GM_ONLY(what=sent.type)
@@ -144,7 +123,7 @@ def _principal(register: Register, author: str, sent: SentCommand) -> str:
 
 
 @contextmanager
-def _explained(table: Table, sent: SentCommand) -> Iterator[None]:
+def explained(table: Table, sent: SentCommand) -> Iterator[None]:
     try:
         yield
     except Refused as refused:
@@ -157,15 +136,14 @@ def _explained(table: Table, sent: SentCommand) -> Iterator[None]:
         raise
 
 
-def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
-    table, records = outcome.table, outcome.records
+def seal(world: World, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
+    table, mentions, author = outcome.table, outcome.mentions, outcome.table.act.author
     versions = (
         upgrades(world.games, table.register.rulings, world.versions) if stamp.versions is None else stamp.versions
     )
     drew = any(die.source == "server" and die.from_seq is None for die in dice.rolled)
-    names, hidden = _mentions(world, table, author, sent, outcome)
     first = outcome.events[0] if outcome.events else None
-    rule = first.steps[0].rule if isinstance(first, Amended) and first.steps else outcome.rule
+    rule = first.outcome.rule if isinstance(first, Amended) and first.outcome else outcome.rule
     session = table.play.session or (world.play.session if world.seq else None)
     entry = Entry(
         seq=world.seq + 1,
@@ -176,6 +154,8 @@ def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice
         command=sent,
         visibility=outcome.sight.visibility,
         audience=outcome.sight.audience,
+        to=outcome.sight.to,
+        contesters=contesters(table) if outcome.sight.visibility != "public" else None,
         session=session.id if session else None,
         rule=rule,
         rules_version=version_of(world.games.game_of(rule), {**world.versions, **versions}),
@@ -183,31 +163,20 @@ def _seal(world: World, author: str, sent: SentCommand, stamp: Stamp, dice: Dice
         dice=tuple(dice.rolled),
         proof=Proof(commitment=proof.commitment(stamp.seed), seed=stamp.seed.hex()) if drew else None,
         next_commitment=stamp.next_commitment if drew or author not in world.seeds else None,
-        events=records,
+        events=outcome.records,
         result=outcome.result,
-        names=names,
-        hidden=hidden,
+        names=mentions.names,
+        hidden=mentions.hidden,
+        aliases=mentions.aliases,
         erases=stamp.erases,
     )
     return entry.sealed(world.hash, outcome.events, world.games)
 
 
-def _mentions(
-    world: World, table: Table, author: str, sent: SentCommand, outcome: Outcome
-) -> tuple[dict[str, str], tuple[str, ...]]:
-    """The names of those whom an entry mentions, and which of them are hidden characters."""
-    told = [sent.args, outcome.result, *[record.data for record in outcome.records if record.type != Restored.__name__]]
-    mentioned = {author, table.member, *table.hidden_read, *_ID.findall(orjson.dumps(told).decode())}
-    members, former = table.register.members, world.register.members if world.seq else {}
-    names, hidden = {}, set(table.hidden_read)
-    for mention in sorted(mentioned):
-        if member := members.get(mention) or former.get(mention):
-            names[mention] = member.name
-            continue
-        key = Key.character(mention)
-        for state in (world.states.get(key), table.changes.get(key)):
-            if isinstance(state, CharacterState):
-                names[mention] = state.name
-                if state.hidden:
-                    hidden.add(mention)
-    return names, tuple(sorted(hidden))
+def contesters(table: Table) -> tuple[str, ...] | None:
+    """The members whose contests have been settled on this table."""
+    before = table.before(REGISTER)
+    if table.act.in_format_1 or not isinstance(before, Register):
+        return None
+    settled = (contest for key, contest in before.contests.items() if key not in table.register.contests)
+    return tuple(sorted({contest.member for contest in settled})) or None

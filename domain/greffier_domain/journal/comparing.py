@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from greffier_domain.events import Event
 from greffier_domain.games import Games
-from greffier_domain.journal.amending import Amended, Step, amendment_of
+from greffier_domain.journal.amending import Amended, EntryMasked, Retold, Step, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.state import Reply
 from greffier_domain.support.merge import Json
@@ -18,9 +18,11 @@ def comparable_entry(entry: Entry) -> Json:
     games, result = entry.games, entry.result
     if amendment_of(entry):
         lists = {name: result[name] for name in ("undone", "restored") if name in result}
-        result = lists | _result(games, entry.rule, {name: result[name] for name in result.keys() - lists.keys()})
+        result = lists | comparable_result(
+            games, entry.rule, {name: result[name] for name in result.keys() - lists.keys()}
+        )
     else:
-        result = _result(games, entry.rule, result)
+        result = comparable_result(games, entry.rule, result)
     data = {name: value for name, value in entry.dump().items() if name not in _NOT_DECIDED}
     events = comparable_events(games, entry.rule, entry.loaded_events)
     return data | {"events": (events, [record.on for record in entry.events]), "result": result}
@@ -34,17 +36,31 @@ def _event(games: Games, rule: str, event: Event) -> Json:
     data = event.dump()
     if isinstance(event, Amended):
         data |= {"steps": [_step(games, step) for step in event.steps], "newer_rules": None}
+        if event.account:
+            data["account"]["retold"] = [_retold(games, retold) for retold in event.account.retold]
+    elif isinstance(event, EntryMasked):
+        del data["common"]
     elif isinstance(reply := getattr(event, "reply", None), Reply):
-        data["reply"]["result"] = _result(games, rule, reply.result)
+        data["reply"]["result"] = comparable_result(games, rule, reply.result)
     return data
 
 
 def _step(games: Games, step: Step) -> Json:
     events = comparable_events(games, step.rule, step.loaded_events(games))
-    return step.dump() | {"events": events, "result": _result(games, step.rule, step.result), "rules_version": None}
+    return step.dump() | {
+        "events": events,
+        "result": comparable_result(games, step.rule, step.result),
+        "rules_version": None,
+    }
 
 
-def _result(games: Games, rule: str, result: Json) -> Json:
+def _retold(games: Games, retold: Retold) -> Json:
+    events = comparable_events(games, retold.rule, map(games.event, retold.events or ()))
+    results = {name: comparable_result(games, retold.rule, getattr(retold, name)) for name in ("result", "was")}
+    return retold.dump() | results | {"events": events}
+
+
+def comparable_result(games: Games, rule: str, result: Json) -> Json:
     try:
         loaded: Json = games.command(rule).returns.load(result).dump()
     except ValidationError:

@@ -1,17 +1,20 @@
 """Deciding one command at one place: the part that playing, undoing and verifying have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.games import Games
-from greffier_domain.journal.amending import Step
+from greffier_domain.journal.amending import Amended, Restored, Step
 from greffier_domain.journal.history import History, games_of
+from greffier_domain.journal.mentions import Mentions, ids_in, mentions_of
 from greffier_domain.rules import Command, run
-from greffier_domain.state import PUBLIC, Sight, States, most_hidden
+from greffier_domain.state import PUBLIC, REGISTER, DuelState, Register, Sight, States, most_hidden
 from greffier_domain.support.merge import Json, in_key_order
 from greffier_domain.table import Act, Table
+
+BLIND = Sight(visibility="blind")
 
 
 class Outcome(NamedTuple):
@@ -21,22 +24,76 @@ class Outcome(NamedTuple):
     result: Json
     sight: Sight
     rule: str
+    mentions: Mentions
 
 
-def decide(command: Command, table: Table, dice: Dice) -> Outcome:
-    inherited = command.inherits(table)
-    audience: str | None = table.member
+def decide(command: Command, args: Json, table: Table, dice: Dice) -> Outcome:
+    """Who sees a command may depend on what it does, and the reverse. If they disagree, it is decided once more."""
+    outcome = _decide_under(sight_asked(command, table), command, args, table, dice)
+    if (needed := _sight_needed(outcome, args)) is outcome.sight:
+        return outcome
+    table.changes = {}
+    dice.rewind()
+    return _decide_under(needed, command, args, table, dice)
+
+
+def sight_asked(command: Command, table: Table) -> Sight:
+    """A command is no more open than what it answers."""
+    act, inherited = table.act, command.inherits(table)
     if inherited and inherited.visibility != "public":
-        table.act = table.act._replace(visibility=most_hidden(table.act.visibility, inherited.visibility))
-        audience = inherited.audience
-    visibility = table.act.visibility
-    audience = audience if visibility == "private" else None
-    sight = PUBLIC if visibility == "public" else Sight(visibility=visibility, audience=audience)
+        return inherited if most_hidden(act.visibility, inherited.visibility) == "private" else BLIND
+    if act.visibility == "private":
+        return Sight(visibility="private", audience=act.member, to=act.to or None)
+    return PUBLIC if act.visibility == "public" else BLIND
+
+
+def _sight_needed(outcome: Outcome, args: Json) -> Sight:
+    """Whatever names an offstage character is blind, and a private move in a duel is for both its fighters."""
+    sight, table = outcome.sight, outcome.table
+    amendment = outcome.events[0] if outcome.events and isinstance(outcome.events[0], Amended) else None
+    if (offstage := outcome.mentions.offstage) and sight.visibility != "blind":
+        # Later steps that an amendment carries over have sights of their own.
+        own = amendment and [args, outcome.result, amendment.outcome and amendment.outcome.dump()]
+        if not own or ids_in(own).intersection(offstage):
+            return BLIND
+    if sight.visibility == "private" and not amendment and not table.act.in_format_1:
+        fighters = {member for member in _fighters_players(outcome) if not sight.admits(member)}
+        if fighters:
+            return sight.but(to=tuple(sorted(fighters.union(sight.to or ()))))
+    return sight
+
+
+def _fighters_players(outcome: Outcome) -> Iterator[str]:
+    table = outcome.table
+    for duel in (state for state in table.changes.values() if isinstance(state, DuelState)):
+        for fighter in map(table.find_character, duel.characters):
+            if fighter and fighter.owner in table.register.members and not table.register.is_gm(fighter.owner):
+                yield fighter.owner
+
+
+def _decide_under(sight: Sight, command: Command, args: Json, table: Table, dice: Dice) -> Outcome:
+    if sight is not PUBLIC:
+        table.act = table.act._replace(visibility=sight.visibility, to=sight.to or ())
     rule = command.stands_for(table).type
     events, result = run(command, table, dice)
     stored = [_as_stored(games_of(table), event) for event in events]
-    events_again, records = tuple([event for event, _ in stored]), tuple([record for _, record in stored])
-    return Outcome(table, events_again, records, result.dump() if result else {}, sight, rule)
+    loaded, records = tuple([event for event, _ in stored]), tuple([record for _, record in stored])
+    told = result.dump() if result else {}
+    return Outcome(table, loaded, records, told, sight, rule, _mentions(table, args, records, told))
+
+
+def _mentions(table: Table, args: Json, records: Iterable[EventRecord], result: Json) -> Mentions:
+    """Restored states and an amendment's account are left out: the account has mentions of its own."""
+    data = [
+        {**record.data, "account": None} if "revisions" in record.data else record.data
+        for record in records
+        if record.type != Restored.__name__
+    ]
+    ids = {table.act.author, table.member, *table.act.to, *table.hidden_read, *ids_in([args, result, data])}
+    members, former = table.register.members, table.before(REGISTER)
+    if isinstance(former, Register) and former.members is not members:
+        members = former.members | members
+    return mentions_of(ids, members, table.before, table.changes.get, table.hidden_read)
 
 
 def _as_stored(games: Games, event: Event) -> tuple[Event, EventRecord]:
@@ -52,11 +109,12 @@ def _holds_a_map(values: Iterable[object]) -> bool:
     return any(type(value) is dict or (type(value) is list and _holds_a_map(value)) for value in values)
 
 
-def decide_again(step: Step, campaign: str, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
-    """Decide a step on another table, without authorising it again."""
-    games = history.games
-    table = Table(states, Act(campaign, step.member, step.origin, step.sight.visibility), history)
-    outcome = decide(games.command(step.type).load(in_key_order(step.args)).as_decided(step.events), table, dice)
+def decide_again(step: Step, act: Act, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
+    """Decide a step on another table, without authorising it again. `act` is that of whoever asks for this."""
+    games, sight = history.games, step.sight
+    own = Act(act.campaign, step.member, step.origin, sight.visibility, sight.to or (), act.in_format_1)
+    command = games.command(step.type).load(in_key_order(step.args)).as_decided(step.events)
+    outcome = decide(command, step.args, Table(states, own, history), dice)
     again = step.but(
         sight=outcome.sight,
         rule=outcome.rule,

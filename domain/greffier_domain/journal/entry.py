@@ -19,7 +19,7 @@ from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
-from greffier_domain.values import Between, Id, Value, on_input
+from greffier_domain.values import Between, Id, MemberId, Value, on_input
 
 BAD_COMMAND_ID = malformed(
     "bad_command_id",
@@ -59,6 +59,7 @@ class SentCommand(Value):
     type: Id
     args: Json = {}
     visibility: Visibility = "public"
+    to: Annotated[tuple[MemberId, ...], Between(0, limits.ADDRESSEES)] | None = None
     dice: Annotated[tuple[Face, ...], Between(0, limits.DICE_PER_ENTRY)] | None = None
     on_behalf_of: Id | None = None
 
@@ -86,6 +87,9 @@ class Entry(Value):
     command: SentCommand
     visibility: Visibility
     audience: str | None = None
+    to: tuple[str, ...] | None = None
+    contesters: tuple[str, ...] | None = None
+    """For a secret ruling: the members whose contests it settles. They are told the ruling alone."""
     session: str | None = None
     rule: str
     """The command whose rules gave `result`: for an answer or a correction, the one that it stands for."""
@@ -101,6 +105,8 @@ class Entry(Value):
     """The name at the time of each member and character that it mentions, so that it reads on its own."""
     hidden: tuple[str, ...] = ()
     """The characters that it involves whose sheets were hidden at the time."""
+    aliases: dict[str, str] | None = None
+    """The names that players had for some of those."""
     erases: tuple[Erased, ...] | None = None
     erased_by: int | None = None
     """The latest entry that erased some of its words. Its hash is still that of the original."""
@@ -113,7 +119,7 @@ class Entry(Value):
 
     @property
     def sight(self) -> Sight:
-        return Sight(visibility=self.visibility, audience=self.audience)
+        return Sight(visibility=self.visibility, audience=self.audience, to=self.to)
 
     @property
     def games(self) -> Games:

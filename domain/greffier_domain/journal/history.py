@@ -1,10 +1,11 @@
 """The journal as disputes read it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal, Protocol, cast
 
 from greffier_domain.games import Games
-from greffier_domain.journal.amending import Amended, EntryRevealed, Standing
+from greffier_domain.journal.amending import Account, Amended, EntryRevealed, Retold, Standing, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.state import REGISTER, Sight
@@ -21,6 +22,9 @@ class Mark(Value):
     reason: str | None = None
     sight: Sight
     standing: Standing | None = None
+    retold: Retold | None = None
+    account: Account | None = None
+    """On an amendment of format 1, which has none of its own."""
 
 
 class History(Protocol):
@@ -41,6 +45,27 @@ class History(Protocol):
         """Oldest first."""
 
 
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """A `History` as it was at an earlier seq."""
+
+    whole: History
+    seq: int
+
+    @property
+    def games(self) -> Games:
+        return self.whole.games
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        return self.whole.entries(first, min(last, self.seq))
+
+    def world(self, seq: int) -> World:
+        return self.whole.world(seq)
+
+    def marks(self, seq: int) -> Sequence[Mark]:
+        return [mark for mark in self.whole.marks(seq) if mark.by <= self.seq]
+
+
 def history_of(table: Table) -> History:
     """The clerk gives every table a whole `History`, of which games are shown nothing."""
     return cast(History, table.history)
@@ -50,15 +75,19 @@ def games_of(table: Table) -> Games:
     return history_of(table).games
 
 
-def marks_made_by(entry: Entry) -> Iterator[tuple[int, Mark]]:
+def marks_made_by(entry: Entry, account: Account | None = None) -> dict[int, Mark]:
+    """By the seq of the entry that each is on."""
     first = entry.loaded_events[0] if entry.events and entry.events[0].on == REGISTER else None
-    if isinstance(first, EntryRevealed | Amended):
-        mark = Mark(by=entry.seq, kind="reveal", author=entry.names[entry.author], sight=entry.sight)
-        if isinstance(first, EntryRevealed):
-            yield first.entry, mark
-            return
-        for revision in first.revisions:
-            yield revision.seq, mark.but(kind=first.kind, reason=first.reason, standing=revision.after)
+    if not isinstance(first, EntryRevealed | Amended):
+        return {}
+    mark = Mark(by=entry.seq, kind="reveal", author=entry.names[entry.author], sight=entry.sight)
+    if isinstance(first, EntryRevealed):
+        return {first.entry: mark}
+    mark, account = mark.but(kind=first.kind), account or first.account
+    marks = {revision.seq: mark.but(reason=first.reason, standing=revision.after) for revision in first.revisions}
+    for retold in account.retold if account else ():
+        marks[retold.seq] = marks.get(retold.seq, mark).but(retold=retold)
+    return marks
 
 
 def stands(seq: int, marks: Sequence[Mark]) -> bool:
@@ -67,3 +96,9 @@ def stands(seq: int, marks: Sequence[Mark]) -> bool:
 
 def sight_now(sight: Sight, marks: Sequence[Mark]) -> Sight:
     return Sight() if any(mark.kind == "reveal" for mark in marks) else sight
+
+
+def account_of(entry: Entry, marks: Sequence[Mark]) -> Account | None:
+    if (amendment := amendment_of(entry)) is None:
+        return None
+    return amendment.account or next((mark.account for mark in marks if mark.account), None)

@@ -9,6 +9,7 @@ from greffier_domain.support.twins import has_twins
 from greffier_domain.system import System
 
 CORE_KEY = "greffier"
+_SHEET_ARGS = {"character.edit": "patch", "character.create": "sheet", "character.import": "characters"}
 
 Versions = Mapping[str, int]
 """By game, and for the core under `CORE_KEY`. One that is not there is at version 1."""
@@ -37,7 +38,7 @@ def upgrades(games: Games, played: Iterable[str], versions: Versions) -> dict[st
 
 def rules_have_changed(games: Games, since: Versions, played: Iterable[str], type: str, rule: str, args: Json) -> bool:
     """Whether a command that was decided under those versions may rightly come out otherwise today."""
-    if has_ambiguous_keys(games, since, args):
+    if has_ambiguous_keys(games, since, type, args):
         return True
     kind = games.command(type)
     consulted = [(games.game_of(name), name) for name in (type, rule, *kind.names_commands(args))]
@@ -46,6 +47,6 @@ def rules_have_changed(games: Games, since: Versions, played: Iterable[str], typ
     return any(game.has_changed(name, version_of(game, since)) for game, name in consulted)
 
 
-def has_ambiguous_keys(games: Games, since: Versions, args: Json) -> bool:
-    """Under version 1 of the core, twin keys were read in an order that the journal did not keep."""
-    return version_of(games.core, since) == 1 and has_twins(args)
+def has_ambiguous_keys(games: Games, since: Versions, type: str, args: Json) -> bool:
+    """Under version 1 of the core, twin keys in a sheet or a patch were read in an order that was not kept."""
+    return version_of(games.core, since) == 1 and type in _SHEET_ARGS and has_twins(args.get(_SHEET_ARGS[type]))

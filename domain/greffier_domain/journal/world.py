@@ -31,6 +31,12 @@ def fold(states: MutableMapping[Key, State], events: Iterable[Event]) -> None:
             states[key] = state
 
 
+def changes_between(before: States, after: States) -> dict[Key, State | None]:
+    """Among the states that undo reaches, in the order of their keys."""
+    keys = sorted({*before, *after} - {REGISTER})
+    return {key: new for key in keys if (new := after.get(key)) is not before.get(key) and new != before.get(key)}
+
+
 def _seeds_after(seeds: Seeds, entry: Entry) -> Seeds:
     renewed: dict[str, str | None] = {}
     for event in entry.loaded_events:

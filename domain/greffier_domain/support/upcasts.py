@@ -37,7 +37,7 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Added:
-    """A new field with no default. What was stored without it gets `value`; a client must give its own."""
+    """A new field with no default. Whatever lacks it gets `value`, since stored commands are checked like new ones."""
 
     field: str
     value: Any

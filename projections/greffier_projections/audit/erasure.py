@@ -11,19 +11,19 @@ from typing import Any
 
 import orjson
 
-from greffier_domain.commands.free_text import FreeText, texts_in
-from greffier_domain.commands.privacy import NO_FREE_TEXT, Erasing
-from greffier_domain.journal import clerk
+from greffier_domain.commands.free_text import CommonWords, FreeText, texts_in
+from greffier_domain.commands.privacy import Erasing, Reach
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.chain import erased_digest
 from greffier_domain.journal.entry import Entry, Erased, SentCommand, with_hash
 from greffier_domain.journal.history import History, sight_now
+from greffier_domain.journal.previewing import look_ahead
 from greffier_domain.journal.world import World
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
-from greffier_domain.values import tidied
+from greffier_domain.values import fold, tidied
 from greffier_projections.audit.judging import decide_today, judge
 from greffier_projections.audit.scratch_journal import ScratchJournal
 
@@ -35,24 +35,25 @@ WORDS_NEEDED = Refusal(
     ),
 )
 _PLACEHOLDER = re.compile(r"\[…[0-9]+(\.[0-9]+)?\]")
-_DERIVED = ("events", "result", "names")
+_DERIVED = ("events", "result", "names", "aliases")
+_MENTIONS = ("names", "hidden", "aliases")
 
 
 class Erasure:
     """An erasing command that its author may send."""
 
     def __init__(self, world: World, history: History, author: str, sent: SentCommand, kind: type[Erasing]) -> None:
-        allowed = clerk.preview(world, history, author, sent).entry
+        allowed = look_ahead(world, history, author, sent).entry
         assert allowed, "an erasure draws no die"
         self._history = history
         self._salts_in_use = {salt for _, salt in world.after(allowed).seeds.values()}
-        self._command = kind.parse(sent.args)
-        self.first = self._command.first(history)
+        self._reach = kind.parse(sent.args).reach(history)
+        self.first = self._reach.first
 
     def write_remains(self, into: ScratchJournal) -> tuple[Erased, ...]:
         """Continue a journal that ends just before `first` with the later entries, less the words."""
         history, erased = self._history, []
-        eraser = _Eraser(self._command, into, history.seq + 1, self._salts_in_use)
+        eraser = _Eraser(self._reach, into, history.seq + 1, self._salts_in_use)
         for entry in history.entries(self.first, history.seq):
             remains = eraser.remains_of(entry)
             if remains is not entry:
@@ -60,7 +61,7 @@ class Erasure:
                 erased.append(Erased(seq=entry.seq, digest=erased_digest(into.head.hash, remains.line), sight=sight))
             into.append(remains)
         if not erased:
-            raise NO_FREE_TEXT(entry=self.first)
+            raise self._reach.if_nothing_is_left
         return tuple(erased)
 
 
@@ -69,19 +70,20 @@ def holds_a_placeholder(entry: Entry) -> bool:
 
 
 class _Eraser:
-    def __init__(self, command: Erasing, journal: ScratchJournal, seq: int, salts_in_use: Container[str]) -> None:
-        self._command = command
+    def __init__(self, reach: Reach, journal: ScratchJournal, seq: int, salts_in_use: Container[str]) -> None:
+        self._reach = reach
         self._journal = journal
         self._seq = seq
         self._salts_in_use = salts_in_use
         self._placeholders: dict[str, str] = {}
+        self._by_any_spelling: dict[str, str] = {}
 
     def remains_of(self, entry: Entry) -> Entry:
         """The entry itself if it loses nothing."""
         stored: Json = orjson.loads(entry.line)
-        is_target = self._command.reaches(entry)
+        is_target = self._reach.includes(entry)
         # An amendment compares states, so it is checked even if it holds none of the words.
-        if not (is_target or amendment_of(entry) or any(map(self._placeholder_for, texts_in(stored)))):
+        if not (is_target or amendment_of(entry) or self._is_named_in(stored)):
             return entry
         text, args = FreeText(entry, self._journal), entry.command.args
         if is_target:
@@ -90,11 +92,17 @@ class _Eraser:
             args = text.reworded(lambda words: self._placeholders.get(words, words))
         # With its salt, a short name could be guessed from the hash. One that a seed still derives from has to stay.
         salt = entry.salt if entry.salt in self._salts_in_use else ""
-        today = decide_today(entry.but(command=entry.command.but(args=args), salt=salt), self._journal)
-        again = today.dump() if isinstance(today, Entry) else {}
+        args, today = self._decide(entry.but(salt=salt), args)
+        again, common = today.dump() if isinstance(today, Entry) else {}, CommonWords(self._journal.head)
 
-        data = stored | {name: self._without_words(stored[name], again.get(name)) for name in _DERIVED}
+        data = stored | {
+            name: self._cleaned(stored[name], again.get(name), common) for name in _DERIVED if name in stored
+        }
         data["command"] = {**stored["command"], "args": args}
+        if again and self._placeholders.keys() & stored["names"].keys() - again["names"].keys():
+            # Words that happened to be someone's id no longer bring in that name.
+            data = {name: value for name, value in data.items() if name not in _MENTIONS}
+            data |= {name: again[name] for name in _MENTIONS if name in again}
         if data != stored:
             digest = data.pop("hash")
             line = with_hash(digest, proof.canonical({**data, "salt": salt, "erased_by": self._seq}))
@@ -103,22 +111,49 @@ class _Eraser:
             raise WORDS_NEEDED(entry=entry.seq)
         return entry
 
+    def _decide(self, entry: Entry, args: Json) -> tuple[Json, Entry | Refused]:
+        """A command that looks something up by an erased name, such as an oath, has to use its placeholder."""
+        today = decide_today(entry.but(command=entry.command.but(args=args)), self._journal)
+        if isinstance(today, Refused):
+            for name in dict.fromkeys(filter(self._is_named_in, texts_in(args))):
+                args_again = _replaced(args, name, self._by_any_spelling[fold(name)])
+                again = decide_today(entry.but(command=entry.command.but(args=args_again)), self._journal)
+                if isinstance(again, Refused) and str(again) != str(today):  # It got as far as another such name.
+                    args_again, again = self._decide(entry, args_again)
+                if isinstance(again, Entry):
+                    return args_again, again
+        return args, today
+
     def _erased(self, words: str) -> str:
         """Each text gets its own placeholder, so that whatever differed before still does. It names the erasure."""
         if _PLACEHOLDER.fullmatch(words):
             return words
         rank = len(self._placeholders) + 1
-        return self._placeholders.setdefault(words, f"[…{self._seq}{f'.{rank}' if rank > 1 else ''}]")
+        placeholder = self._placeholders.setdefault(words, f"[…{self._seq}{f'.{rank}' if rank > 1 else ''}]")
+        self._by_any_spelling[fold(words)] = placeholder
+        return placeholder
 
-    def _placeholder_for(self, text: str) -> str | None:
-        return self._placeholders.get(tidied(text))
+    def _is_named_in(self, data: object) -> bool:
+        return any(fold(text) in self._by_any_spelling for text in texts_in(data))
 
-    def _without_words(self, stored: Any, today: Any) -> Any:
-        """The same words stay where today's decision has them too: they are then someone else's."""
+    def _cleaned(self, stored: Any, today: Any, common: CommonWords) -> Any:
+        """The words go where today's decision has their placeholder, and stay where it has them: they are then someone
+        else's. Where it says nothing, as under older rules, they go unless they could mean something else."""
         if isinstance(stored, dict):
             known = today if isinstance(today, dict) else {}
-            return {name: self._without_words(value, known.get(name)) for name, value in stored.items()}
+            return {name: self._cleaned(value, known.get(name), common) for name, value in stored.items()}
         if isinstance(stored, list):
             listed = dict(enumerate(today)) if isinstance(today, list) else {}
-            return [self._without_words(value, listed.get(index)) for index, value in enumerate(stored)]
-        return (self._placeholder_for(stored) or stored) if isinstance(stored, str) and stored != today else stored
+            return [self._cleaned(value, listed.get(index), common) for index, value in enumerate(stored)]
+        if not isinstance(stored, str) or stored == today:
+            return stored
+        if isinstance(today, str) and _PLACEHOLDER.fullmatch(today) and self._is_named_in(stored):
+            return today
+        placeholder = self._placeholders.get(tidied(stored))
+        return placeholder if placeholder and stored not in common else stored
+
+
+def _replaced(data: Any, old: str, new: str) -> Any:
+    if isinstance(data, dict):
+        return {name: _replaced(value, old, new) for name, value in data.items()}
+    return [_replaced(item, old, new) for item in data] if isinstance(data, list) else new if data == old else data

@@ -5,18 +5,21 @@ from dataclasses import dataclass
 
 from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.amendments.timeline import Timeline
-from greffier_domain.commands.disputes import Correct, Reroll, Undo
+from greffier_domain.commands.amendments import Correct, Reroll, Undo
 from greffier_domain.commands.requests import Answer, Conclude
 from greffier_domain.dice import EnteredDice, ServerDice
 from greffier_domain.events import CharacterRetired
 from greffier_domain.journal import clerk
 from greffier_domain.journal.amending import Amended, Restored, Step, amendment_of
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.versions import Versions, has_ambiguous_keys, rules_have_changed
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.state import system_of
+from greffier_domain.table import Act, Table
 from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_projections.audit.twin_keys import reads_its_twins
 
 _AMENDING = (Undo.type, Correct.type, Reroll.type)
 _STANDING_IN = (Answer.type, Conclude.type, Correct.type, Reroll.type)
@@ -33,19 +36,15 @@ class OlderEntry:
 
     def is_excused(self) -> bool:
         """Whether a later version changed its command or, for an amendment, one that it had to decide again."""
-        entry, world = self.entry, self.journal.head
+        entry = self.entry
         if entry.rule != self._rule():
             return False
-        played = world.register.rulings if world.seq else entry.command.args["systems"]
-        return self._met_twin_keys() or any(
-            rules_have_changed(world.games, self.versions, played, step.type, step.rule, step.args)
-            for step in (Step.of(entry), *self._decided_again())
-        )
+        return any(map(self._has_changed, (Step.of(entry), *self._decided_again())))
 
     def fault(self) -> str | None:
         """All that holds under any version of the rules."""
         entry, before = self.entry, self.journal.head
-        table = clerk.table_for(before, self.journal, entry.author, entry.command)
+        table = Table(before.states, clerk.act_for(before, entry.author, entry.command), self.journal)
         kind, after = entry.games.command(entry.command.type), before.after(entry)
         if table.member != entry.member or (kind.role == "gm" and not system_of(kind) and not table.by_gm):
             return "its author had no right to send it"
@@ -53,14 +52,33 @@ class OlderEntry:
             return "its “names” is not what its command gives"
         if not self._dice_follow():
             return "its dice do not follow from its seed and its command"
-        if self._oversteps(before, after):
+        if self._oversteps(before, after) or (self._has_twins(Step.of(entry)) and not reads_its_twins(entry, table)):
             return "it has events that no version of its command could give"
-        if (amendment := amendment_of(entry)) and not self._met_twin_keys():
-            rewrite = Rewrite(before.campaign, self.journal, amendment.entry)
-            rewrite.follow(amendment)
-            if list(rewrite.compensations()) != [e for e in entry.loaded_events if isinstance(e, Restored)]:
-                return "the state that it restores is not the one that the standing entries give"
+        return self._amendment_fault(amendment, table.act) if (amendment := amendment_of(entry)) else None
+
+    def _amendment_fault(self, amendment: Amended, act: Act) -> str | None:
+        # An amendment of format 1 read an edit with twin keys back in another order than play had.
+        misread = {record.on for step in self._decided_again() if self._has_twins(step) for record in step.events}
+        rewrite = Rewrite(act._replace(in_format_1=not amendment.account), self.journal, amendment.entry)
+        for step in rewrite.follow(amendment):
+            if not (self._has_changed(step) or ids_in(step.dump()).intersection(key.id for key in misread)):
+                return "the rules, run again on its dice, give other events"
+        restored = [event for event in self.entry.loaded_events if isinstance(event, Restored)]
+        expected = list(rewrite.compensations())
+        if [event for event in restored if event.on not in misread] != [e for e in expected if e.on not in misread]:
+            return "the state that it restores is not the one that the standing entries give"
+        rerolled = self.entry.loaded_events[1 + len(restored) :]
+        if amendment.account and amendment.account.before != rewrite.account(rerolled).before:
+            return "the state that it says it replaces is not the one that there was"
         return None
+
+    def _has_changed(self, step: Step) -> bool:
+        world = self.journal.head
+        played = world.register.rulings if world.seq else self.entry.command.args["systems"]
+        return rules_have_changed(world.games, self.versions, played, step.type, step.rule, step.args)
+
+    def _has_twins(self, step: Step) -> bool:
+        return has_ambiguous_keys(self.entry.games, self.versions, step.type, step.args)
 
     def _rule(self) -> str:
         if isinstance(self.today, Entry):
@@ -77,10 +95,6 @@ class OlderEntry:
         for earlier in self._timeline() or ():
             amendment = amendment_of(earlier)
             yield from amendment.steps if amendment else [Step.of(earlier)]
-
-    def _met_twin_keys(self) -> bool:
-        """An amendment of format 1 read such an entry back in another order than play had."""
-        return any(has_ambiguous_keys(self.entry.games, self.versions, step.args) for step in self._decided_again())
 
     def _dice_follow(self) -> bool:
         entry, sent = self.entry, self.entry.command

@@ -32,6 +32,8 @@ def own_line(entry: Entry, marks: Sequence[Mark], viewer: Viewer, language: Lang
     if sees_stored_line(entry, viewer, marks):
         return entry.line
     view = entry_view(entry, viewer, language, marks)
+    if not viewer.sees_entry(entry, marks):
+        view.pop("author", None)  # Even if its ruling is told, it may have drawn dice from its author's seed.
     return with_hash(
         entry.hash, proof.canonical({name: view[name] for name in _KEPT if name in view} | {"withheld": True})
     )

@@ -9,11 +9,12 @@ from typing import Self
 import orjson
 
 from greffier_domain.games import Games
+from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import History, Mark, marks_made_by
+from greffier_domain.journal.history import Earlier, History, Mark, marks_made_by
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
-from greffier_projections.views.sessions import session_change, session_spans
+from greffier_projections.views.sessions import bounds_a_session, session_spans
 
 _CHECKPOINT_ENTRIES = 128
 _IN_MEMORY_BYTES = 1 << 20
@@ -32,7 +33,8 @@ class ScratchJournal:
         self._entries = array("Q")
         self._checkpoints = array("Q", [self._write(orjson.dumps(self.head.dump()))])
         self._marks: dict[int, array[int]] = {}
-        self._session_changes: list[tuple[int, Json]] = []
+        self._session_bounds: list[int] = []
+        self._amendments: list[int] = []
 
     def __enter__(self) -> Self:
         return self
@@ -45,11 +47,13 @@ class ScratchJournal:
         return self.head.seq
 
     def append(self, entry: Entry) -> None:
-        before, self.head = self.head, self.head.after(entry)
-        if change := session_change(entry, before, self.head):
-            self._session_changes.append((entry.seq, change))
+        self.head = self.head.after(entry)
+        if bounds_a_session(entry):
+            self._session_bounds.append(entry.seq)
+        elif amendment_of(entry):
+            self._amendments.append(entry.seq)
         self._entries.append(self._write(entry.line))
-        for seq, mark in marks_made_by(entry):
+        for seq, mark in marks_made_by(entry).items():
             self._marks.setdefault(seq, array("Q")).append(self._write(orjson.dumps(mark.dump())))
         if len(self._entries) % _CHECKPOINT_ENTRIES == 0:
             self._checkpoints.append(self._write(orjson.dumps(self.head.dump())))
@@ -76,7 +80,10 @@ class ScratchJournal:
         return [*earlier, *(Mark.load(orjson.loads(self._read(offset))) for offset in self._marks.get(seq, ()))]
 
     def sessions(self, until: int) -> list[Json]:
-        return session_spans((change for change in self._session_changes if change[0] <= until), until)
+        return session_spans(Earlier(self, until), (seq for seq in self._session_bounds if seq <= until))
+
+    def amendments(self, first: int, last: int) -> Iterator[Entry]:
+        return (next(self.entries(seq, seq)) for seq in self._amendments if first <= seq <= last)
 
     def _write(self, line: bytes) -> int:
         offset = self._file.seek(0, SEEK_END)

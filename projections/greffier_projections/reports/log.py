@@ -6,21 +6,22 @@ from datetime import datetime
 
 from greffier_domain.dice import Die
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import History, Mark, stands
+from greffier_domain.journal.history import History, Mark
 from greffier_domain.journal.world import World
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.reports.seating import Seating
-from greffier_projections.views.entries import entry_view
-from greffier_projections.views.telling import tell
-from greffier_projections.visibility import STRANGER, Viewer, disclose
+from greffier_projections.views.entries import entry_view, read_entry
+from greffier_projections.views.telling import Telling
+from greffier_projections.visibility import STRANGER, Viewer
 
 Marked = tuple[Entry, Sequence[Mark]]
 
 _EDITS = ("character.edit", "shared.edit")
 _HIDDEN = Text("entrée cachée", "hidden entry")
-_CARRIED = Text("n° {seq} recalculée : {text}", "entry {seq} worked out again: {text}")
+_CARRIED = Text("rejoue avec les mêmes dés : n° {seqs}", "plays again with the same dice: {seqs:entry|entries} {seqs}")
+_TO = Text("pour {names}", "to {names}")
 _ENTERED = Text("dés saisis à la main", "dice entered by hand")
 _GM_EDIT = Text("modification du MJ", "GM edit")
 _GM_RULING = Text("décision du MJ", "GM’s ruling")
@@ -28,7 +29,7 @@ _GM_ARGS = Text("fixé par le MJ : {args:word}", "set by the GM: {args:word}")
 _ACTS_FOR = Text("{author} agit pour {members}", "{author} acts for {members}")
 _REVEALED = Text("révélée après coup", "revealed afterwards")
 _SECRET = {"private": Text("en privé", "private"), "blind": Text("à l’aveugle", "blind")}
-_REVISED = Text("recalculée par la correction n° {seq}", "worked out again by the correction in entry {seq}")
+_RETOLD = Text("recalculée après la n° {seq}", "worked out again after entry {seq}")
 _CONTESTED = Text("contestée[ par {member}] : {reason}", "contested[ by {member}]: {reason}")
 _UNDONE = Text(
     "annulée[ par {author_name}][ avec l’entrée n° {target}][ ({reason})], voir n° {seq}",
@@ -90,19 +91,19 @@ class Log:
         for entry, marks in entries:
             seating.follow(entry)
             marks = self._so_far(marks)
-            view = entry_view(entry, self.viewer, self.language, marks)
+            view, telling = read_entry(entry, self.viewer, self.language, marks)
             if not keep(view):
                 continue
-            if view.get("hidden"):
+            if telling is None:
                 yield Line(entry.seq, entry.hash, [_HIDDEN[self.language]])
                 continue
             yield Line(
                 seq=entry.seq,
                 hash=entry.hash,
-                parts=[*self._parts(entry), *(self._say(_CARRIED, **step) for step in view.get("carried", ()))],
+                parts=self._parts(entry, telling),
                 at=datetime.fromisoformat(entry.at),
                 author=view["author_name"],
-                dice=entry.dice,
+                dice=entry.dice if view["dice"] else (),
                 labels=[*self._hands(entry, view, seating), *self._status(entry, view)],
                 fate=self._fate(entry.seq, view["undone_by"]) if "undone_by" in view else "",
                 undone_by=view.get("undone_by", {}).get("seq"),
@@ -115,20 +116,20 @@ class Log:
     def _so_far(self, marks: Sequence[Mark]) -> list[Mark]:
         return [mark for mark in marks if mark.by <= self.world.seq]
 
-    def _parts(self, entry: Entry) -> list[Throw | str]:
-        seen = disclose(entry, self.viewer)
-        telling = tell(seen.events, entry.rule, seen.result, seen.names, entry.games, self.language)
-        throws = (Throw(**{key: value for key, value in roll.items() if key != "character"}) for roll in telling.rolls)
-        effects = set(map(id, telling.effects))  # By identity: a user's note may spell the same words as a roll.
-        parts = [phrase if id(phrase) in effects else next(throws) for phrase in telling.phrases]
+    def _parts(self, entry: Entry, telling: Telling) -> list[Throw | str]:
+        parts = [
+            part if isinstance(part, str) else Throw(**{key: part[key] for key in part.keys() - {"character"}})
+            for part in telling.parts
+        ]
         return parts or [self.world.games.command(entry.command.type).caption[self.language]]
 
     def _hands(self, entry: Entry, view: Json, seating: Seating) -> Iterator[str]:
         """Where a person, and not the dice and the rules, had a hand in the outcome."""
-        kind, args, by_gm = self.world.games.command(entry.rule), view["command"]["args"], entry.member in seating.gms
-        if any(die.source == "entered" for die in entry.dice):
+        kind = self.world.games.command(view.get("rule", entry.command.type))
+        args, by_gm = view["command"]["args"], entry.member in seating.gms
+        if any(die["source"] == "entered" for die in view["dice"]):
             yield _ENTERED[self.language]
-        if entry.on_behalf_of:
+        if "on_behalf_of" in view:
             yield self._say(_ACTS_FOR, author=view["author_name"], members=view["on_behalf_of_name"])
         if not by_gm:
             return
@@ -150,8 +151,12 @@ class Log:
     def _status(self, entry: Entry, view: Json) -> Iterator[str]:
         if entry.visibility != "public":
             yield (_REVEALED if view.get("revealed") else _SECRET[entry.visibility])[self.language]
-        if "revised_by" in view:
-            yield self._say(_REVISED, seq=view["revised_by"])
+        if "to_names" in view:
+            yield self._say(_TO, names=view["to_names"])
+        if seq := view.get("retold_by") or view.get("revised_by"):
+            yield self._say(_RETOLD, seq=seq)
+        if "carried" in view:
+            yield self._say(_CARRIED, seqs=[step["seq"] for step in view["carried"]])
         register = self.world.register
         for contest in register.contests.values():
             if contest.entry == entry.seq and self.viewer.sees_contest(contest):
@@ -165,6 +170,6 @@ class Log:
         target = amendment.command.args["entry"]
         if target != seq or undone_by["kind"] not in _REPLACED:
             return self._say(_UNDONE, **undone_by, target=target if target != seq else None)
-        in_force = stands(amendment.seq, self._so_far(self.history.marks(amendment.seq)))
-        verdicts = [part.verdict for part in self._parts(amendment) if isinstance(part, Throw) and in_force]
+        view = entry_view(amendment, self.viewer, self.language, self._so_far(self.history.marks(amendment.seq)))
+        verdicts = [roll["verdict"] for roll in view["rolls"] if view["status"] == "standing"]
         return self._say(_REPLACED[undone_by["kind"]], **undone_by, verdicts=verdicts)

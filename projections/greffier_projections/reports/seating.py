@@ -30,7 +30,7 @@ class Seating:
                     self._names[event.member] = event.name
                     if event.role == "gm":
                         self.gms.add(event.member)
-                case CharacterCreated() | CharacterUpdated() if event.owner:
+                case CharacterCreated(owner=str()) | CharacterUpdated(owner=str()) | CharacterUpdated(unowned=True):
                     self._owners[event.character] = event.owner
                 case Restored(state=CharacterState() as character):
                     self._owners[event.key.id] = character.owner

@@ -1,26 +1,38 @@
-"""Where each session begins and ends."""
+"""Where each session begins and ends, by the entries that stand."""
 
 from collections.abc import Iterable
 
+from greffier_domain.commands.story import EndSession, SessionStarted, StartSession
+from greffier_domain.journal.amending import Step, amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.world import World
+from greffier_domain.journal.history import History
 from greffier_domain.support.merge import Json
 
 
-def session_change(entry: Entry, before: World, after: World) -> Json | None:
-    """The time, and the session then open if there is one. None if the entry left the session as it was."""
-    session = after.play.session
-    if not before.seq or before.play.session == session:
-        return None
-    return {"at": entry.at, **(session.dump() if session else {})}
+def bounds_a_session(entry: Entry) -> bool:
+    return entry.command.type in (StartSession.type, EndSession.type)
 
 
-def session_spans(changes: Iterable[tuple[int, Json]], head: int) -> list[Json]:
-    """Oldest first, each with the first and last seq that may belong to it."""
-    sessions: dict[str, Json] = {}
+def session_spans(history: History, seqs: Iterable[int]) -> list[Json]:
+    """Oldest first, each with its first and last seq. `seqs` has at least the entries that bound one, in order."""
+    sessions: list[Json] = []
     current: Json = {}
-    for seq, change in changes:
-        current["last"] = seq - ("id" in change)
-        current = sessions.setdefault(change["id"], {**change, "first": seq}) if "id" in change else {}
-        current["last"] = head
-    return list(sessions.values())
+    for entry in (next(history.entries(seq, seq)) for seq in seqs):
+        step = _standing_step(entry, history) if bounds_a_session(entry) else None
+        for event in step.loaded_events(history.games) if step else ():
+            current["last"] = entry.seq - isinstance(event, SessionStarted)
+            current = {}
+            if isinstance(event, SessionStarted):
+                current = {"id": event.session, "title": event.title, "at": entry.at, "first": entry.seq}
+                sessions.append(current)
+    current["last"] = history.seq
+    return sessions
+
+
+def _standing_step(entry: Entry, history: History) -> Step | None:
+    standings = [mark.standing for mark in history.marks(entry.seq) if mark.standing]
+    stored_in = standings[-1].stored_in if standings else entry.seq
+    if stored_in in (0, entry.seq):
+        return Step.of(entry) if stored_in else None
+    amendment = amendment_of(next(history.entries(stored_in, stored_in)))
+    return next(step for step in amendment.steps if step.place == entry.seq) if amendment else None

@@ -2,13 +2,54 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
+from greffier_projections.views.spelling import Path, by_item
 from greffier_projections.visibility import Viewer
 
 _TOLD = ("seq", "hidden", "at", "author", "author_name", "text", "status")
+
+
+def _sheet(character: CharacterState | None, viewer: Viewer) -> Json:
+    return viewer.mask(character.sheet.dump()) if character and viewer.sees_sheet(character) else {}
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A value of a sheet, at a dotted path."""
+
+    path: str
+    through_items: Path | None = None
+    """If it lies in a list: its path with each item's name for its index, since an item may change places."""
+
+    @classmethod
+    def of(cls, path: str, character: CharacterState | None, viewer: Viewer) -> "Field":
+        steps, is_in_a_list = [], False
+        value: Any = _sheet(character, viewer)
+        for step in path.split("."):
+            if (items := by_item(value)) is not None:
+                is_in_a_list, step = True, {str(index): name for index, name in enumerate(items)}.get(step, step)
+            steps.append(step)
+            value = _inside(value, step)
+        return cls(path, tuple(steps) if is_in_a_list else None)
+
+    def changes(self, before: Json, after: Json) -> Iterator[tuple[str, Any, Any]]:
+        if self.through_items is None:
+            for path, old, new in _differences(before, after, ""):
+                if f"{path}.".startswith(f"{self.path}.") or self.path.startswith(f"{path}."):
+                    yield path, old, new
+        elif (old := reduce(_inside, self.through_items, before)) != (
+            new := reduce(_inside, self.through_items, after)
+        ):
+            yield self.path, old, new
+
+
+def _inside(value: Any, step: str) -> Any:
+    holder = by_item(value) or value
+    return holder.get(step) if isinstance(holder, dict) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,15 +59,12 @@ class Moment:
     before: CharacterState | None
     after: CharacterState | None
 
-    def changes(self, viewer: Viewer, field: str | None = None) -> list[Json]:
+    def changes(self, viewer: Viewer, field: Field | None = None) -> list[Json]:
         """Changed values by dotted path: all of them, or those at, under or around `field`."""
-        before, after = (
-            viewer.mask(s.sheet.dump()) if s and viewer.sees_sheet(s) else {} for s in (self.before, self.after)
-        )
+        before, after = _sheet(self.before, viewer), _sheet(self.after, viewer)
         return [
             {"field": path, **{name: value for name, value in (("before", old), ("after", new)) if value is not None}}
-            for path, old, new in _differences(before, after, "")
-            if not field or f"{path}.".startswith(f"{field}.") or field.startswith(f"{path}.")
+            for path, old, new in (field.changes(before, after) if field else _differences(before, after, ""))
         ]
 
 

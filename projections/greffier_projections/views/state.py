@@ -1,15 +1,15 @@
 """The table's state as one viewer sees it, whole or as a patch."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection
 from typing import cast
 
 from greffier_domain.commands.membership import flat_options
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
-from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, Request, SceneState
+from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, SceneState
 from greffier_domain.support.merge import Json, diff
-from greffier_projections.visibility import Viewer, changes_sight, changes_words, redact, redact_args
+from greffier_projections.visibility import Curtain, Viewer, changes_sight, changes_words
 
 
 def state_view(world: World, viewer: Viewer) -> Json:
@@ -32,33 +32,20 @@ def state_patch(before: World, after: World, entry: Entry, viewer: Viewer) -> Js
     return diff(_part_of_state(before, keys, viewer), _part_of_state(after, keys, viewer))
 
 
-def character_view(character: CharacterState, viewer: Viewer) -> Json:
-    view: Json = {"name": character.name, "system": character.system}
-    if character.owner:
-        view["owner"] = character.owner
-    if character.hidden:
-        view["hidden"] = True
-    if character.offered:
-        view["offered"] = True
-    if viewer.sees_sheet(character):
-        view["sheet"] = character.sheet.dump()
-    return view
-
-
 def _part_of_state(world: World, keys: Collection[Key], viewer: Viewer) -> Json:
     view: Json = {"characters": {}, "duels": {}}
-    hidden = viewer.hidden_in(world)
+    curtain = Curtain.at(world, viewer)
     for key in keys:
         state = world.states.get(key)
-        if isinstance(state, CharacterState):
-            view["characters"][key.id] = character_view(state, viewer)
-        elif isinstance(state, DuelState):
-            view["duels"][key.id] = redact(state, hidden)
+        if isinstance(state, CharacterState) and (character := curtain.character(state)):
+            view["characters"][key.id] = character
+        elif isinstance(state, DuelState) and (duel := curtain.duel(state)):
+            view["duels"][key.id] = duel
     if REGISTER in keys:
-        view |= _register(world, viewer)
+        view |= viewer.mask(_register(world, viewer))
     if PLAY in keys or Key.scene(world.play.scene) in keys:
-        view |= _play(world, viewer, hidden)
-    return viewer.mask(view)
+        view |= _play(world, curtain)
+    return view
 
 
 def _register(world: World, viewer: Viewer) -> Json:
@@ -76,31 +63,17 @@ def _register(world: World, viewer: Viewer) -> Json:
     }
 
 
-def _play(world: World, viewer: Viewer, hidden: Container[str]) -> Json:
-    play = world.play
+def _play(world: World, curtain: Curtain) -> Json:
+    play, mask = world.play, curtain.viewer.mask
+    requests = {key: curtain.request(request, world.games) for key, request in play.requests.items()}
     view: Json = {
-        "systems": {key: redact(shared, hidden) for key, shared in play.systems.items()},
-        "requests": {
-            key: _request(request, world, hidden)
-            for key, request in play.requests.items()
-            if viewer.sees_request(request, world)
-        },
+        "systems": {key: curtain.value(shared) for key, shared in play.systems.items()},
+        "requests": {key: request for key, request in requests.items() if request},
     }
     if play.session:
-        view["session"] = play.session.dump()
+        view["session"] = mask(play.session.dump())
     scene = cast(SceneState, world.states[Key.scene(play.scene)])
     if scene.title or scene.systems:
-        staged = {key: redact(value, hidden) for key, value in scene.systems.items()}
-        view["scene"] = {"id": play.scene, "title": scene.title, "systems": staged}
+        staged = {key: curtain.value(value) for key, value in scene.systems.items()}
+        view["scene"] = {"id": play.scene, "title": mask(scene.title), "systems": staged}
     return view
-
-
-def _request(request: Request, world: World, hidden: Container[str]) -> Json:
-    return {
-        "by": request.by,
-        "command": {"type": request.type, "args": redact_args(world.games.command(request.type), request.args, hidden)},
-        "visibility": request.visibility,
-        "characters": list(request.characters),
-        "waiting": request.waiting,
-        **({"note": request.note} if request.note else {}),
-    }

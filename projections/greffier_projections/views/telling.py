@@ -1,6 +1,6 @@
 """An entry's events in words. It is given only what the viewer may see, so it cannot leak the rest."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -12,13 +12,14 @@ from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
-from greffier_projections.visibility import SeenEvent
+from greffier_projections.visibility import SeenEvent, SeenOutcome
 
 _ROLL = Text(
     "{name} — {test} : [{faces}][ contre {threshold}][{faces:?} → ]{verdict}",
     "{name} — {test}: [{faces}][ against {threshold}][{faces:?} → ]{verdict}",
 )
 _MORE = Text("et {count} de plus", "and {count} more")
+_SEPARATOR = Text(" ; ", "; ")
 _RETIRED = Text("un personnage retiré", "a retired character")
 _ABOUT = Text("[{about} : ]{caution}", "[{about}: ]{caution}")
 
@@ -27,21 +28,32 @@ _ABOUT = Text("[{about} : ]{caution}", "[{about}: ]{caution}")
 class Telling:
     rolls: list[Json]
     effects: list[str]
-    phrases: list[str]
+    parts: list[Json | str]
     """Rolls and effects together, in the order in which they happened."""
 
+    def add(self, effect: str) -> None:
+        self.effects.append(effect)
+        self.parts.append(effect)
 
-def tell(
-    events: Iterable[SeenEvent], rule: str, result: Json, names: Mapping[str, str], games: Games, language: Language
-) -> Telling:
-    telling = Telling([], [], [])
+    def add_some(self, effects: Sequence[str], language: Language) -> None:
+        for effect in effects[: limits.EFFECTS_ALIKE]:
+            self.add(effect)
+        if len(effects) > limits.EFFECTS_ALIKE:
+            self.add(_MORE.fill(language, {"count": len(effects) - limits.EFFECTS_ALIKE}))
+
+    def one_line(self, language: Language) -> str:
+        phrases = [part if isinstance(part, str) else _ROLL.fill(language, part) for part in self.parts]
+        return " ".join(_SEPARATOR[language].join(phrases).splitlines())
+
+
+def tell(outcome: SeenOutcome, rule: str, games: Games, language: Language) -> Telling:
+    telling, names = Telling([], [], []), outcome.names
 
     def add_effect(text: Text | None, data: Json, system: str | None, names: Mapping[str, str]) -> None:
         if text and (phrase := text.fill(language, data, games.words(system), names)):
-            telling.effects.append(phrase)
-            telling.phrases.append(phrase)
+            telling.add(phrase)
 
-    for kind, run in groupby(events, attrgetter("kind")):
+    for kind, run in groupby(outcome.events, attrgetter("kind")):
         alike = list(run)
         told = alike[: limits.EFFECTS_ALIKE] if kind.text and not issubclass(kind, Roll) else alike
         for event in told:
@@ -49,13 +61,13 @@ def tell(
             if issubclass(kind, Roll):
                 roll = _roll(kind, event, games.words(event.system), cast, language)
                 telling.rolls.append(roll)
-                telling.phrases.append(_ROLL.fill(language, roll))
+                telling.parts.append(roll)
             if kind.text:
                 add_effect(kind.text, {"author": event.author, **event.data}, event.system, cast)
         if len(told) < len(alike):
             add_effect(_MORE, {"count": len(alike) - len(told)}, None, names)
     command = games.command(rule)
-    add_effect(command.returns.text, result, system_of(command), names)
+    add_effect(command.returns.text, outcome.result, system_of(command), names)
     return telling
 
 

@@ -7,24 +7,25 @@ from itertools import groupby
 from greffier_domain.journal.world import World
 from greffier_domain.state import DuelState, Request
 from greffier_domain.support.merge import Json
-from greffier_projections.visibility import Viewer
+from greffier_projections.visibility import Curtain, Viewer
 
 
 def waiting_for(world: World, viewer: Viewer) -> Json:
     """A GM may move anyone, but is waited for only where no member plays the character."""
-    members = world.register.members
+    members, curtain = world.register.members, Curtain.at(world, viewer)
 
     def plays(key: str | None) -> bool:
         character = world.character(key) if key else None
-        if character is None:
+        if character is None or not viewer.knows(character):
             return False
         return character.owner == viewer.member if character.owner in members else viewer.is_gm
 
     def asks(request: Request) -> bool:
         return any(map(plays, request.waiting)) if request.characters else members[viewer.id].role == "player"
 
-    duels = (key for key, state in world.states.items() if isinstance(state, DuelState) and plays(state.turn))
-    requests = (key for key, found in world.play.requests.items() if viewer.sees_request(found, world) and asks(found))
+    open_duels = ((key, state) for key, state in world.states.items() if isinstance(state, DuelState))
+    duels = (key for key, duel in open_duels if plays(duel.turn) and curtain.duel(duel))
+    requests = (key for key, found in world.play.requests.items() if curtain.sees_request(found) and asks(found))
     return {"duels": sorted(key.id for key in duels), "requests": sorted(requests)}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from greffier_kit.histories import Playtest
-from greffier_kit.laws import lasting, playing, rebuilding, secrecy, undoing, wording
+from greffier_kit.laws import lasting, playing, reading, rebuilding, secrecy, undoing, wording
 
 LAWS: tuple[Callable[[Playtest], None], ...] = (
     playing.the_moves_reach_every_command,
@@ -16,6 +16,8 @@ LAWS: tuple[Callable[[Playtest], None], ...] = (
     undoing.undoing_the_last_entry_restores_the_state,
     undoing.the_rules_still_give_every_standing_entry,
     undoing.no_event_holds_a_running_total,
+    reading.every_standing_entry_reads_as_in_a_fresh_campaign,
+    reading.an_amendment_does_what_its_preview_said,
     lasting.earlier_versions_lead_to_the_same_states,
     lasting.erasing_members_leaves_no_word_and_a_sound_file,
     secrecy.a_secret_changes_nothing_that_players_receive,

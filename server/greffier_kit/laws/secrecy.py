@@ -14,8 +14,8 @@ def a_secret_changes_nothing_that_players_receive(playtest: Playtest) -> None:
         tried = times + tally.kept_secret[command]
         if times >= _TIMES_TO_BE_SURE and times >= _SHARE_TO_BE_SURE * tried:
             raise AssertionError(
-                f"{command} gave a hidden sheet away in {times} of its {tried} entries: when the sheet's numbers move by "
-                "one, its verdict or the scene, campaign or duel changes too. Keep stats out of those."
+                f"{command} gave a hidden sheet away in {times} of its {tried} entries: when the sheet's numbers move "
+                "by one, its verdict or the scene, campaign or duel changes too. Keep stats out of those."
             )
     tried = tally.compared + tally.set_aside
     if tally.compared < _LEAST_SHARE_COMPARED * tried or not tally.secret_entries:

@@ -1,17 +1,18 @@
 """Undo can decide every entry again, and takes away no more than it must."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice
-from greffier_domain.journal import clerk
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.deciding import decide_again
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import stands
+from greffier_domain.journal.previewing import look_ahead
 from greffier_domain.journal.world import fold
 from greffier_domain.keys import Key
 from greffier_domain.state import REGISTER, State
+from greffier_domain.table import Act
 from greffier_kit.failures import differences, failing_at, require_equal, require_same_states
 from greffier_kit.histories import History, Playtest, RememberingJournal, histories
 from greffier_kit.tabletop import GM
@@ -19,6 +20,10 @@ from greffier_kit.tabletop import GM
 
 def _undoable(states: Mapping[Key, State]) -> dict[Key, State]:
     return {key: state for key, state in states.items() if state.live and key != REGISTER}
+
+
+def _by_gm(history: History) -> Act:
+    return Act(history.table.id, GM, "", "public")
 
 
 def undoing_the_last_entry_restores_the_state(playtest: Playtest) -> None:
@@ -31,35 +36,43 @@ def undoing_the_last_entry_restores_the_state(playtest: Playtest) -> None:
                     continue
                 with failing_at(f"{history.where(entry.seq)}, undone at once"):
                     undo = SentCommand(id="law", type="undo", args={"entry": entry.seq, "reason": "law"})
-                    undoing = clerk.preview(journal.head, journal, GM, undo)
-                    if undoing.drop or not undoing.entry:
-                        raise AssertionError(f"it takes the entries {undoing.drop} with it")
+                    undoing = look_ahead(journal.head, journal, GM, undo)
+                    if not (undoing.entry and undoing.outlook) or undoing.outlook.drop:
+                        raise AssertionError("it takes other entries with it")
                     after = journal.head.after(undoing.entry)
                     require_same_states(_undoable(after.states), _undoable(before.states), "the state is not restored.")
 
 
 def the_rules_still_give_every_standing_entry(playtest: Playtest) -> None:
     for history in histories(playtest):
-        journal = history.table.journal
-        timeline = Timeline(journal, 1)
-        states: dict[Key, State] = {}
-        for entry in timeline:
-            with failing_at(history.where(entry.seq)):
-                standing = timeline.standing(entry.seq)
-                if stands(entry.seq, journal.marks(entry.seq)) != (standing.shown == entry.seq):
-                    raise AssertionError("the log and undo disagree on whether it stands")
-                if timeline.is_permanent(entry.seq):
-                    fold(states, entry.loaded_events)
-                elif step := timeline.step(entry.seq, standing):
-                    again, outcome = decide_again(step, history.table.id, states, journal, Dice(step.dice))
-                    require_equal(
-                        [record.dump() for record in again.events],
-                        [record.dump() for record in step.events],
-                        "deciding it again gives other events. `decide` may read only its arguments, table and dice.",
-                    )
-                    fold(states, outcome.events)
-        problem = f"seed {history.seed}: deciding the standing entries again gives another state than play did."
-        require_same_states(_undoable(states), _undoable(history.table.world.states), problem)
+        for shown, step, again in replayed(history):
+            require_equal(
+                [record.dump() for record in again.events],
+                [record.dump() for record in step.events],
+                f"{history.where(shown)}: deciding it again gives other events. "
+                "`decide` may read only its arguments, table and dice.",
+            )
+
+
+def replayed(history: History) -> Iterator[tuple[int, Step, Step]]:
+    """A fresh campaign that plays only the standing steps, with their dice: each entry's seq, its step, and the new."""
+    journal = history.table.journal
+    timeline = Timeline(journal, 1)
+    states: dict[Key, State] = {}
+    for entry in timeline:
+        with failing_at(history.where(entry.seq)):
+            standing = timeline.standing(entry.seq)
+            if stands(entry.seq, journal.marks(entry.seq)) != (standing.shown == entry.seq):
+                raise AssertionError("the log and undo disagree on whether it stands")
+            if timeline.is_permanent(entry.seq):
+                fold(states, entry.loaded_events)
+            if (step := timeline.step(entry.seq, standing)) is None:
+                continue
+            again, outcome = decide_again(step, _by_gm(history), states, journal, Dice(step.dice))
+            fold(states, outcome.events)
+        yield standing.shown, step, again
+    problem = f"seed {history.seed}: deciding the standing entries again gives another state than play did."
+    require_same_states(_undoable(states), _undoable(history.table.world.states), problem)
 
 
 def no_event_holds_a_running_total(playtest: Playtest) -> None:
@@ -81,7 +94,7 @@ def _look_for_a_total(history: History, step: Step, key: Key, former: State) -> 
     before, after = history.world(step.place - 1).states, history.world(step.place).states
     table = history.table
     try:
-        again, outcome = decide_again(step, table.id, {**before, key: former}, table.journal, Dice(step.dice))
+        again, outcome = decide_again(step, _by_gm(history), {**before, key: former}, table.journal, Dice(step.dice))
     except Exception:
         # Besides refusals: one older state among newer ones may make a table that the game could never reach.
         return

@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import orjson
 from fastapi import Depends, Path, Query, Request, Response
@@ -15,6 +15,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refused
 from greffier_domain.text import Language
 from greffier_domain.values import Value
+from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_LARGE, preferred_language
@@ -148,6 +149,16 @@ async def _searching(request: Request, visit: Reading) -> Visit:
 
 
 Searching = Annotated[Visit, Depends(_searching)]
+
+
+async def _viewing(
+    visit: Reading,
+    view: Annotated[Literal["mine", "players"], Query(description="`players`: what a spectator would get.")] = "mine",
+) -> Viewer:
+    return STRANGER.under(visit.world.register) if view == "players" else visit.caller.viewer
+
+
+Viewing = Annotated[Viewer, Depends(_viewing)]
 
 
 async def _as_gm(request: Request, visit: Reading) -> Visit:

@@ -19,9 +19,9 @@ from greffier_projections.reports.report import Permalinks
 from greffier_projections.visibility import STRANGER
 from greffier_server.api.campaigns import base_url
 from greffier_server.api.context import CampaignId, Lang, Position, address_of, language_of, services
-from greffier_server.storage.extracts import DuelRecord, marked, read_log
+from greffier_server.storage.extracts import DuelRecord, read_log
 from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.reading import Filters
+from greffier_server.storage.reading import Filters, marked
 
 router = APIRouter(tags=["Forums"], default_response_class=HTMLResponse)
 
@@ -66,13 +66,14 @@ class _Window:
         last, later, hidden_after = self._search(entry, min(self.journal.seq, seq + limits.NEIGHBOUR_DISTANCE_ENTRIES))
         shown = {*earlier, seq, *later}
         span, filters = range(min(shown), max(shown) + 1), Filters(author=entry.member)
-        lines = list(read_log(self.log, self.journal, span, filters, keep=lambda view: view["seq"] in shown))
-        member = self.log.viewer.mask(entry.names[entry.member])
+        lines = list(read_log(self.log, self.journal, span, filters, only=shown))
+        member = self.log.viewer.within(seq).mask(entry.names[entry.member])
         return self.pages.roll(entry, member, Neighbourhood(lines, first, last, hidden_before + hidden_after))
 
     def duel(self, duel: str, before: int | None) -> str:
         record = DuelRecord.read(self.journal, duel, self.log.viewer)
-        span = range(min(record.states), min(max(record.states) + 1, before or LATEST))
+        amendable_until = max(record.states) + limits.UNDO_DISTANCE_ENTRIES
+        span = range(min(record.states), min(amendable_until + 1, before or LATEST))
         lines = deque(read_log(self.log, self.journal, span, Filters(duel=duel)), limits.PAGE_ENTRIES + 1)
         if not lines:
             raise NOT_PUBLISHED()

@@ -4,7 +4,7 @@ import asyncio
 
 from fastapi import APIRouter, Request, Response
 
-from greffier_projections.views.entries import entry_view, preview_view
+from greffier_projections.views.entries import entry_view
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, services
 from greffier_server.api.openapi import COMMAND_BODY
@@ -27,10 +27,8 @@ async def send_command(request: Request, visit: Writing) -> Response:
 
 @router.post(f"{CAMPAIGN}/preview", response_model=shapes.Preview, openapi_extra=COMMAND_BODY)
 async def preview(request: Request, visit: Reading) -> Response:
-    """The odds of a roll, the dependants of an undo, and the patch when no die is needed. `id` may be left out."""
-    viewer = visit.caller.viewer
+    """Who would see it, the odds of a roll, and all that an amendment would change. `id` may be left out."""
     services(request).throttles.commands.take((*visit.who, "preview"))
     data = await read_data(request)
     sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data, visit.world.games)
-    preview, world = await visit.campaign.preview(visit.caller, sent)
-    return json_response(preview_view(preview, world, viewer, visit.reader.language))
+    return json_response(await visit.campaign.preview(visit.caller, sent, visit.reader.language))

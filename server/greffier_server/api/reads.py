@@ -15,8 +15,9 @@ from greffier_domain.commands.disputes import UNKNOWN_ENTRY
 from greffier_domain.keys import Key
 from greffier_domain.refusals import GM_ONLY
 from greffier_domain.support.merge import Json
+from greffier_projections.views.sheet_history import Field
 from greffier_projections.views.state import snapshot
-from greffier_projections.visibility import redact
+from greffier_projections.visibility import Curtain
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Position, Reading, Searching, count_search, json_response
 from greffier_server.protocol.problems import NOT_FOUND
@@ -90,23 +91,39 @@ async def sessions(visit: Reading) -> Response:
 @router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)
 async def duel(visit: Reading, duel: str) -> Response:
     """An open or ended duel."""
-    found = (await asyncio.to_thread(visit.reader.journal.part, Duel, Key.duel(duel))).current
-    if found is None:
+
+    def read() -> Json | None:
+        found = visit.reader.journal.part(Duel, Key.duel(duel)).current
+        fighters = {key: visit.reader.character(key) for key in found.characters} if found else {}
+        return Curtain.over(fighters.get, visit.caller.viewer).duel(found) if found else None
+
+    if (shown := await asyncio.to_thread(read)) is None:
         raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
-    hidden = await asyncio.to_thread(visit.reader.hidden_among, found.characters)
-    return json_response({"id": duel, **visit.caller.viewer.mask(redact(found, hidden))})
+    return json_response({"id": duel, **shown})
 
 
 @router.get(f"{CAMPAIGN}/characters/{{character}}/history", response_model=shapes.SheetHistory)
 async def sheet_history(
-    visit: Searching, character: str, field: Term = None, before: Position = None, limit: PageSize = 50
+    visit: Searching,
+    character: str,
+    field: Term = None,
+    before: Position = None,
+    at: Position = None,
+    limit: PageSize = 50,
 ) -> Response:
-    """Newest first: what happened to a character, or only what changed `field` (a dotted path in the sheet)."""
+    """Newest first: what happened to a character, or only what changed `field` (a dotted path in the sheet).
+
+    An item of a list is given by its name, or by its index in the sheet as it is now or was `at` that entry.
+    """
 
     def read() -> Json:
-        if visit.reader.journal.part(Character, Key.character(character)).version == 0:
+        reader, viewer = visit.reader, visit.caller.viewer
+        found = reader.journal.part(Character, Key.character(character))
+        if found.version == 0 or (found.current and not viewer.knows(found.current)):
             raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
-        items = list(islice(visit.reader.sheet_history(character, field, before), limit + 1))
+        shown = found.current if at is None else replace(reader, journal=reader.journal.until(at)).character(character)
+        wanted = Field.of(field, shown, viewer) if field else None
+        items = list(islice(reader.sheet_history(character, wanted, before), limit + 1))
         return {"history": items[:limit], "more": len(items) > limit}
 
     return json_response(await visit.read_slowly(read))

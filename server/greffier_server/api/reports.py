@@ -1,6 +1,7 @@
 """The readable log in every format, and the dice statistics."""
 
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from datetime import UTC, tzinfo
 from itertools import islice
 from typing import Annotated, Literal
@@ -17,11 +18,13 @@ from greffier_projections.reports.log import Log
 from greffier_projections.reports.report import Report, duel_title, find_zone
 from greffier_projections.reports.sheet_tables import sheet_tables
 from greffier_projections.reports.statistics import dice_statistics
-from greffier_server.api.context import CAMPAIGN, Position, Searching, Visit, json_response
+from greffier_projections.reports.stretch import Stretch
+from greffier_projections.visibility import Viewer
+from greffier_server.api.context import CAMPAIGN, Position, Searching, Viewing, Visit, json_response
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Filtered, Term
-from greffier_server.storage.extracts import DuelRecord, find_session, marked, read_log
-from greffier_server.storage.reading import Filters
+from greffier_server.storage.extracts import DuelRecord, find_session, read_log
+from greffier_server.storage.reading import Filters, marked
 
 router = APIRouter(tags=["Reports"])
 
@@ -75,6 +78,7 @@ async def _zone(tz: Annotated[Term, Query(description="An IANA time zone. By def
 async def log(
     request: Request,
     visit: Searching,
+    viewer: Viewing,
     filters: Filtered,
     zone: Annotated[tzinfo, Depends(_zone)],
     format: FormatName = "text",
@@ -89,7 +93,7 @@ async def log(
         raise NO_SHORT_FORM(format=format).at("short")
     end = visit.world.seq + 1
     span = range((after or 0) + 1, end if before is None else min(before, end))
-    pieces = write(await visit.read_slowly(_report, request, visit, filters, span, zone))
+    pieces = write(await visit.read_slowly(_report, request, visit, viewer, filters, span, zone))
     # The first chunk is read before the reply begins, so that a store that is away still gets its 503.
     first = await visit.read_slowly(_chunk, pieces)
 
@@ -112,14 +116,15 @@ def _chunk(pieces: Iterator[str]) -> str:
     return "".join(islice(pieces, _PIECES_PER_CHUNK))
 
 
-def _report(request: Request, visit: Visit, filters: Filters, span: range, zone: tzinfo) -> Report:
-    journal, viewer, language = visit.reader.journal, visit.caller.viewer, visit.reader.language
-    register, subject, sheets = visit.world.register, "", []
+def _report(request: Request, visit: Visit, viewer: Viewer, filters: Filters, span: range, zone: tzinfo) -> Report:
+    journal, language = visit.reader.journal, visit.reader.language
+    register, subject, sheets, amended_by = visit.world.register, "", [], []
     if filters.session:
         session = find_session(journal, filters.session)
         subject, span = session["title"], range(max(span.start, session["first"]), min(span.stop, session["last"] + 1))
         if span:
-            tables = sheet_tables(journal.world(span[0] - 1), journal.world(span[-1]), viewer, language)
+            stretch = Stretch(journal, span, journal.seq)
+            tables, amended_by = sheet_tables(*stretch.worlds(), viewer, language), stretch.amended_by
             sheets = [table for table in tables if filters.character in (None, table.character)]
     if filters.duel:
         duel = DuelRecord.read(journal, filters.duel, viewer)
@@ -128,7 +133,7 @@ def _report(request: Request, visit: Visit, filters: Filters, span: range, zone:
     return Report(
         campaign=viewer.mask(register.name),
         language=language,
-        lines=read_log(Log(journal, visit.world, viewer, language), journal, span, filters),
+        lines=read_log(Log(journal, visit.world, viewer, language), journal, span, filters, then=amended_by),
         subject=viewer.mask(subject),
         zone=zone,
         sheets=sheets,
@@ -144,9 +149,10 @@ async def statistics(visit: Searching, session: Term = None) -> Response:
 
     def count() -> Json:
         span = find_session(journal, session) if session else {"first": 1, "last": journal.seq}
-        rolls = marked(journal, (line for line in journal.lines(span["first"], span["last"]) if b'"sides":' in line))
-        return dice_statistics(
-            (roll for roll in rolls if not session or roll[0].session == session), visit.caller.viewer
+        rolls = marked(
+            replace(journal, recount=None),
+            (line for line in journal.lines(span["first"], span["last"]) if b'"sides":' in line),
         )
+        return dice_statistics(rolls, visit.caller.viewer)
 
     return json_response(await visit.read_slowly(count))

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from hashlib import sha256
-from typing import Annotated, TypeGuard
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
@@ -11,19 +11,20 @@ from pydantic import BaseModel
 from greffier_domain import limits
 from greffier_domain.commands.characters import ImportCharacters, Listed
 from greffier_domain.journal.entry import SentCommand
-from greffier_domain.keys import Key
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import malformed
-from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.views.entries import entry_view
+from greffier_projections.visibility import Viewer
 from greffier_server.api.campaigns import IdempotencyKey
 from greffier_server.api.context import (
     CAMPAIGN,
     Lang,
     Searching,
+    Viewing,
     Visit,
     Writing,
     json_response,
@@ -80,40 +81,42 @@ async def import_characters(
     system: GameKey = None,
     preview: bool = False,
     hidden: Annotated[bool, Query(description="GM only. Hide these sheets from the players.")] = False,
+    offstage: Annotated[bool, Query(description="GM only. Players learn nothing of these characters.")] = False,
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """A CSV, xlsx or JSON file: all of its characters, or none. With `preview`, gives `sheets` and stores nothing."""
     game, viewer, language = _game(visit, system), visit.caller.viewer, visit.reader.language
     roster = await visit.read_slowly(read_roster, await read_bytes(request, limits.ROSTER_BYTES), game)
     sheets = [character.dump() for character in roster.characters]
+    secrecy = {"hidden": hidden, "offstage": offstage}
     sent = SentCommand(
         id=f"import-{sha256((idempotency_key or secrets.token_hex()).encode()).hexdigest()[:32]}",
         type=ImportCharacters.type,
-        args={"system": game.key, "characters": sheets, **({"hidden": True} if hidden else {})},
+        args={"system": game.key, "characters": sheets, **{name: True for name, is_set in secrecy.items() if is_set}},
     )
     warnings = [warning[language] for warning in roster.warnings]
     if preview:
         await visit.campaign.refresh()
-        ahead, world = await visit.campaign.preview(visit.caller, sent)
-        assert ahead.entry, "an import draws no die"
-        entry = ahead.entry
-        present = {fold(state.name) for state in world.states.values() if _plays(state, game)}
+        told = await visit.campaign.preview(visit.caller, sent, language)
+        known = (state for _, state in visit.campaign.world.characters() if viewer.knows(state))
+        present = {fold(viewer.name_of(state)) for state in known if state.system == game.key}
         warnings += [_ALREADY_THERE.fill(language, sheet) for sheet in sheets if fold(sheet["name"]) in present]
     else:
         entry = await visit.campaign.submit(visit.caller, sent)
-    result = (await visit.read_slowly(entry_view, entry, viewer, language))["result"]
+        told = await visit.read_slowly(entry_view, entry, viewer, language)
+    result = told["result"]
     outcome = {"characters": [], "sheets": sheets} if preview else {"characters": result["characters"]}
     return json_response({**outcome, "warnings": warnings + result.get("warnings", [])})
 
 
 @router.get(f"{CAMPAIGN}/characters/export", response_class=Response, responses=_A_FILE)
 async def export_characters(
-    visit: Searching, system: GameKey = None, format: Format = "csv", character: str | None = None
+    visit: Searching, viewer: Viewing, system: GameKey = None, format: Format = "csv", character: str | None = None
 ) -> Response:
     """The sheets of one game that the caller may see, by name; or that of one `character`."""
     chosen = visit.world.character(character) if character else None
-    game = _game(visit, system or (chosen.system if chosen else None))
-    listed = sorted(_visible(visit, game, character), key=lambda each: fold(each.name))
+    game = _game(visit, system or (chosen.system if chosen and viewer.knows(chosen) else None))
+    listed = sorted(_visible(visit.world, viewer, game, character), key=lambda each: fold(each.name))
     if character and not listed:
         raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
     content = await visit.read_slowly(write_roster, listed, game, format, visit.reader.language)
@@ -136,14 +139,10 @@ def _game(visit: Visit, key: str | None) -> System:
     return visit.world.games.system(key or enabled[0])
 
 
-def _plays(state: object, game: System) -> TypeGuard[CharacterState]:
-    return isinstance(state, CharacterState) and state.system == game.key and not state.retired
-
-
-def _visible(visit: Visit, game: System, only: str | None) -> Iterator[Listed]:
-    for key, state in visit.world.states.items():
-        if _plays(state, game) and visit.caller.viewer.sees_sheet(state) and (not only or key == Key.character(only)):
-            yield Listed.load(visit.caller.viewer.mask({"name": state.name, "sheet": state.sheet.dump()}))
+def _visible(world: World, viewer: Viewer, game: System, only: str | None) -> Iterator[Listed]:
+    for key, state in world.characters():
+        if state.system == game.key and viewer.sees_sheet(state) and only in (None, "", key):
+            yield Listed.load(viewer.mask({"name": state.name, "sheet": state.sheet.dump()}))
 
 
 def _download(content: bytes, name: str, format: Format) -> Response:

@@ -57,6 +57,15 @@ class Carried(BaseModel):
     text: str
 
 
+class Moved(BaseModel):
+    on: str
+    text: str
+    field: str | None = None
+    before: Any = None
+    after: Any = None
+    uncertain: bool | None = None
+
+
 class EntryView(BaseModel):
     seq: int
     hash: str
@@ -79,6 +88,12 @@ class EntryView(BaseModel):
     on_behalf_of: str | None = None
     on_behalf_of_name: str | None = None
     changed: list[int] | None = None
+    to: list[str] | None = None
+    to_names: list[str] | None = None
+    result_now: Json | None = None
+    text_then: str | None = None
+    retold_by: int | None = None
+    moved: list[Moved] | None = None
     carried: list[Carried] | None = None
     undone_by: UndoneBy | None = None
     revised_by: int | None = None
@@ -111,6 +126,8 @@ class CharacterView(BaseModel):
     owner: str | None = None
     hidden: bool | None = None
     offered: bool | None = None
+    offstage: bool | None = None
+    alias: str | None = None
     sheet: Json | None = None
 
 
@@ -150,7 +167,26 @@ class OddsView(BaseModel):
     labels: dict[str, str]
 
 
+class SeenBy(BaseModel):
+    visibility: Visibility
+    members: list[str]
+    text: str
+
+
+class Quoted(BaseModel):
+    seq: int
+    text: str
+
+
 class Preview(BaseModel):
+    seen_by: SeenBy | None = None
+    notices: list[str] | None = None
+    moved: list[Moved] | None = None
+    struck: list[Quoted] | None = None
+    restored: list[Quoted] | None = None
+    keepable: list[int] | None = None
+    may_drop: list[int] | None = None
+    sampled: bool | None = None
     odds: OddsView | None = None
     drop: list[int] | None = None
     confirmation: str | None = None

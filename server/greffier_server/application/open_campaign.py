@@ -8,19 +8,20 @@ refusal is checked against the head, and the command is decided again.
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Protocol
 
 from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.commands.privacy import Erasing
-from greffier_domain.journal import clerk
-from greffier_domain.journal.clerk import Preview
 from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.previewing import look_ahead
 from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import Json
 from greffier_domain.support.names import forget_names
+from greffier_domain.text import Language
+from greffier_projections.views.previews import preview_view
 from greffier_projections.visibility import Viewer, disclose_refusal
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer, scrub
@@ -32,6 +33,7 @@ from greffier_server.storage.draft import Draft
 from greffier_server.storage.erasing import store_erasure
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring, digest
+from greffier_server.storage.reading import Reader
 
 _ATTEMPTS = 100
 
@@ -65,6 +67,7 @@ class OpenCampaign:
         self._aggregates = aggregates
         self._lock = asyncio.Lock()
         self.id = aggregates.world.campaign
+        self._journal = Journal(database, self.id).with_recount()
         self.keyring = keyring
         self.follower: Follower | None = None
         self.is_closed = False
@@ -76,7 +79,7 @@ class OpenCampaign:
     @property
     def journal(self) -> Journal:
         """Pinned to the present: it agrees with `world`, if no `await` comes between the two."""
-        return Journal(self._database, self.id, self.world.seq)
+        return self._journal.until(self.world.seq)
 
     async def authenticate(self, token: str) -> Caller:
         hashed = digest(token)
@@ -109,12 +112,16 @@ class OpenCampaign:
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
 
-    async def preview(self, caller: Caller, sent: SentCommand) -> tuple[Preview, World]:
-        world = self.world
-        ahead = partial(clerk.preview, world, self.journal, caller.viewer.id, sent)
+    async def preview(self, caller: Caller, sent: SentCommand, language: Language) -> Json:
+        world, journal = self.world, self.journal
+
+        def ahead() -> Json:
+            preview = look_ahead(world, journal, caller.viewer.id, sent)
+            return preview_view(preview, world, Reader(journal, caller.viewer, language).entry, caller.viewer, language)
+
         slow = self.world.games.command(sent.type).slow
         try:
-            return await (self._workers.decide(ahead) if slow else asyncio.to_thread(ahead)), world
+            return await (self._workers.decide(ahead) if slow else asyncio.to_thread(ahead))
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
 
@@ -198,6 +205,7 @@ class OpenCampaign:
         self._aggregates, self.keyring = aggregates, keyring
         if any(entry.erases for _, entry, _ in recorded):
             forget_names()
+            self._journal = Journal(self._database, self.id).with_recount()
         if follower := self.follower:
             if access_changed:
                 follower.access_changed()

@@ -4,12 +4,13 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from datetime import tzinfo
+from itertools import chain
 from typing import Annotated, Literal
 
 import orjson
 import typer
 
-from greffier_domain.journal.entry import Entry
+from greffier_domain.amendments.recount import Recount
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
@@ -22,8 +23,9 @@ from greffier_projections.reports.log import Log
 from greffier_projections.reports.markup import plain
 from greffier_projections.reports.report import Report, find_zone
 from greffier_projections.reports.sheet_tables import sheet_tables
+from greffier_projections.reports.stretch import Stretch
 from greffier_projections.views.state import snapshot
-from greffier_projections.visibility import GM
+from greffier_projections.visibility import GM, STRANGER, Viewer
 from greffier_server.bootstrap import installed
 from greffier_server.cli.shared import Failure, FileArgument, opened, with_progress
 
@@ -48,8 +50,11 @@ def replay(
     tz: Annotated[
         str | None, typer.Option(envvar="GREFFIER_TZ", help="An IANA time zone. By default, this machine's.")
     ] = None,
+    view: Annotated[
+        Literal["gm", "players"], typer.Option(envvar="GREFFIER_VIEW", help="With players, what a spectator would get.")
+    ] = "gm",
 ) -> None:
-    """Verify a campaign file, then print its log or its state as a GM sees them."""
+    """Verify a campaign file, then print its log or its state."""
     zone = find_zone(tz) if tz else None
     if tz and zone is None:
         raise Failure(f"“{tz}” is not a time zone; write Europe/Paris, for example")
@@ -61,29 +66,37 @@ def replay(
         with ScratchJournal(file.header.campaign, installed().games) as journal:
             deque(with_progress(Audit(file, journal).entries(), total, "Verifying"), maxlen=0)
             chosen = _choose(journal.sessions(until or total), session) if session else None
+            viewer = GM if view == "gm" else STRANGER.under(journal.head.register)
             if format == "json":
-                state = snapshot(journal.world(chosen["last"] if chosen else until or total), GM)
+                state = snapshot(journal.world(chosen["last"] if chosen else until or total), viewer)
                 sys.stdout.buffer.write(orjson.dumps(state) + b"\n")
             else:
-                report = _report(journal, journal.world(until or total), chosen, lang, zone)
+                report = _report(journal, journal.world(until or total), chosen, viewer, lang, zone)
                 sys.stdout.buffer.writelines(piece.encode() for piece in FORMATS[format].write(report))
 
 
 def _report(
-    journal: ScratchJournal, world: World, session: Json | None, lang: Language | None, zone: tzinfo | None
+    journal: ScratchJournal,
+    world: World,
+    session: Json | None,
+    viewer: Viewer,
+    lang: Language | None,
+    zone: tzinfo | None,
 ) -> Report:
     language = lang or world.register.options.language
-    first, last = (session["first"], session["last"]) if session else (1, world.seq)
-    entries: Iterable[Entry] = journal.entries(first, last)
+    span = range(session["first"], session["last"] + 1) if session else range(1, world.seq + 1)
+    stretch = Stretch(journal, span, until=world.seq) if session else None
+    seqs: Iterable[int] = chain(span, stretch.amended_by if stretch else ())
     if not sys.stdout.isatty():  # On a terminal the bar would tangle with the log.
-        entries = with_progress(entries, last - first + 1, "Writing")
-    lines = Log(journal, world, GM, language).lines(
-        first - 1,
-        ((entry, journal.marks(entry.seq)) for entry in entries),
-        keep=lambda view: not session or view.get("session") == session["id"],
+        seqs = with_progress(seqs, len(span), "Writing")
+    recount = Recount(world.campaign, journal, lambda: journal.amendments(1, world.seq))
+    marked = ((next(journal.entries(seq, seq)), recount.completed(seq, journal.marks(seq), world.seq)) for seq in seqs)
+    lines = Log(journal, world, viewer, language).lines(
+        span[0] - 1, marked, lambda view: not (session and "hidden" in view)
     )
-    sheets = sheet_tables(journal.world(first - 1), journal.world(last), GM, language) if session else ()
-    return Report(world.register.name, language, lines, session["title"] if session else "", zone, sheets)
+    sheets = sheet_tables(*stretch.worlds(), viewer, language) if stretch else ()
+    name, title = viewer.mask([world.register.name, session["title"] if session else ""])
+    return Report(name, language, lines, title, zone, sheets)
 
 
 def _choose(sessions: list[Json], wanted: str) -> Json:

@@ -39,13 +39,18 @@ def import_(
     hidden: Annotated[
         bool, typer.Option("--hidden", envvar="GREFFIER_HIDDEN", help="Hide the sheets from the players.")
     ] = False,
+    offstage: Annotated[
+        bool, typer.Option("--offstage", envvar="GREFFIER_OFFSTAGE", help="Players learn nothing of these characters.")
+    ] = False,
     lang: LangOption = None,
 ) -> None:
     """Add all the characters of a file to a running campaign, or none."""
     with opened(path) as file:
         content = file.read(limits.ROSTER_BYTES + 1)
     done = at_table(
-        link, lang, lambda table: table.import_roster(content, system=system, preview=preview, hidden=hidden)
+        link,
+        lang,
+        lambda table: table.import_roster(content, system=system, preview=preview, hidden=hidden, offstage=offstage),
     )
     for listed in done.sheets:
         print(harmless(listed["name"]))

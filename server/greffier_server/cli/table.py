@@ -24,6 +24,10 @@ def roll(
     label: Annotated[str | None, typer.Option(envvar="GREFFIER_LABEL", help="What the roll is for.")] = None,
     character: Annotated[str | None, typer.Option(envvar="GREFFIER_CHARACTER", help="A name or an id.")] = None,
     visibility: Annotated[Visibility, typer.Option(envvar="GREFFIER_VISIBILITY")] = "public",
+    to: Annotated[
+        list[str] | None,
+        typer.Option(envvar="GREFFIER_TO", help="Who else sees a private roll: a name or an id. Repeatable."),
+    ] = None,
     output: OutputOption = "text",
     lang: LangOption = None,
 ) -> None:
@@ -31,7 +35,10 @@ def roll(
 
     async def play(table: "Client") -> "Entry":
         args = {"notation": " ".join(notation), "label": label, "character": await _find(table, character)}
-        return await table.send("roll", {name: value for name, value in args.items() if value}, visibility=visibility)
+        members = (await table.get("state"))["state"]["members"] if to else {}
+        addressees = [find_named(members, wanted, "member") for wanted in to or ()]
+        given = {name: value for name, value in args.items() if value}
+        return await table.send("roll", given, visibility=visibility, to=addressees)
 
     entry = at_table(link, lang, play)
     print(_line(entry, output))

@@ -56,7 +56,8 @@ def _check_whole_file(file: CampaignFile, receipts: Receipts) -> bool:
     with ScratchJournal(file.header.campaign, installed().games) as journal:
         audit = Audit(file, journal, receipts)
         deque(with_progress(audit.entries(), file.header.entries, "Verifying"), maxlen=0)
-    print(f"Sound: {journal.seq} entries of “{journal.head.register.name}”, {len(receipts)} receipts checked.")
+    checked = len(receipts) - len(weakened(receipts, audit.summary.erased_by))
+    print(f"Sound: {journal.seq} entries of “{journal.head.register.name}”, {checked} receipts checked.")
     print(f"Receipt of the last entry: {journal.seq}:{journal.head.hash}")
     if older := audit.summary.older:
         print(f"{_entries(older)} played under older rules: the dice are checked, the outcome is not.")
@@ -67,9 +68,8 @@ def _check_whole_file(file: CampaignFile, receipts: Receipts) -> bool:
 
 def _check_own_file(file: CampaignFile, receipts: Receipts) -> bool:
     summary = OwnAudit(file, receipts).run()
-    print(
-        f"Sound, as far as a member’s own file shows: {file.header.entries} entries, {len(receipts)} receipts checked."
-    )
+    checked = len(receipts) - len(weakened(receipts, summary.erased_by))
+    print(f"Sound, as far as a member’s own file shows: {file.header.entries} entries, {checked} receipts checked.")
     print(f"The dice of {summary.rolls} rolls follow from their seeds, and each entry shown whole from its hash.")
     _print_erasures(summary.erased_by, receipts)
     print("Not checked: the rules, which need the whole campaign.")

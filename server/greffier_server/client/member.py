@@ -86,6 +86,7 @@ class Client:
         args: Json | None = None,
         *,
         visibility: Visibility = "public",
+        to: Sequence[str] | None = None,
         dice: Sequence[int | str] | None = None,
         on_behalf_of: str | None = None,
         id: str | None = None,
@@ -93,6 +94,7 @@ class Client:
         """Play a command exactly once. Give an `id` only to make that hold across runs of your own program."""
         faces = None if dice is None else list(dice)
         command = _given(type=type, args=args, visibility=visibility, dice=faces, on_behalf_of=on_behalf_of)
+        command |= {"to": list(to)} if to else {}
         async with self._turn:  # A roll uses up the commitment, so the next command must wait for the new one.
             entry = await (self._post({**command, "id": id}) if id else self._post_committed(command))
             self._commitment = entry.next_commitment or self._commitment
@@ -100,9 +102,12 @@ class Client:
             await self._reach(entry.seq)
         return entry
 
-    async def preview(self, type: str, args: Json | None = None) -> Json:
-        """A command's odds, or what an undo would take with it. Stores nothing."""
-        return await self._transport.json("POST", "preview", json=_given(id="preview", type=type, args=args))
+    async def preview(
+        self, type: str, args: Json | None = None, *, visibility: Visibility = "public", to: Sequence[str] | None = None
+    ) -> Json:
+        """Who would see a command, its odds, or all that an amendment would change. Stores nothing."""
+        command = _given(id="preview", type=type, args=args, visibility=visibility, to=list(to) if to else None)
+        return await self._transport.json("POST", "preview", json=command)
 
     async def entries(self, after: int | None = None) -> AsyncIterator[Entry]:
         """Every entry after that one, once and in order, for ever. By default, those since the client was opened."""
@@ -125,9 +130,15 @@ class Client:
         return member_link(self._link.base, self._link.campaign, added["token"])
 
     async def import_roster(
-        self, file: bytes, *, system: str | None = None, preview: bool = False, hidden: bool = False
+        self,
+        file: bytes,
+        *,
+        system: str | None = None,
+        preview: bool = False,
+        hidden: bool = False,
+        offstage: bool = False,
     ) -> Imported:
-        params = _given(system=system, preview=preview, hidden=hidden)
+        params = _given(system=system, preview=preview, hidden=hidden, offstage=offstage)
         request: Json = {"content": file, "params": params, "headers": _idempotency_key()}
         return Imported.model_validate(await self._transport.json("POST", "characters/import", **request))
 

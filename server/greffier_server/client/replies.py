@@ -48,6 +48,8 @@ class Entry(_Reply):
     visibility: Visibility | None = None
     dice: tuple[Die, ...] = ()
     result: Json = {}
+    result_now: Json | None = None
+    """Present when amendments have made `result` stale."""
     text: str = ""
     status: str = ""
     changed: tuple[int, ...] = ()

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import orjson
 
 from greffier_domain import limits
-from greffier_domain.commands.characters import Listed, read_sheet
+from greffier_domain.commands.characters import Listed
+from greffier_domain.commands.sheets import read_sheet
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.system import System

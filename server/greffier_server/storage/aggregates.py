@@ -74,7 +74,7 @@ class Aggregates:
         for stream in streams:
             if snapshot := stream.snapshot_if_due():
                 rows.snapshots.append(mapper.to_stored_event(snapshot))
-        rows.events += index_rows(entry, self.world, aggregates.world)
+        rows.events += index_rows(self.world.campaign, entry)
         return aggregates
 
     def _copy(self, key: Key, kind: type[Part], at: datetime) -> Part:

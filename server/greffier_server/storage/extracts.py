@@ -1,41 +1,43 @@
 """Stretches of a stored journal, as the log, the statistics and the permalinks read them. All of it blocks."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
 
 from greffier_domain import limits
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
-from greffier_domain.journal.entry import Entry
 from greffier_domain.keys import Key
 from greffier_domain.state import DuelState
 from greffier_domain.support.merge import Json
-from greffier_projections.reports.log import Line, Log, Marked
+from greffier_projections.reports.log import Line, Log
 from greffier_projections.reports.seating import Seating
 from greffier_projections.visibility import Viewer
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.reading import Filters
-
-_CHUNK = 200
-
-
-def marked(journal: Journal, lines: Iterable[bytes]) -> Iterator[Marked]:
-    """Stored entries with what later ones did to them, looked up a chunk at a time."""
-    entries = (Entry.from_line(line, journal.games) for line in lines)
-    while chunk := list(islice(entries, _CHUNK)):
-        marks = journal.marks_of(entry.seq for entry in chunk)
-        yield from ((entry, marks.get(entry.seq, ())) for entry in chunk)
+from greffier_server.storage.reading import Filters, Reader, marked
 
 
 def read_log(
-    log: Log, journal: Journal, span: range, filters: Filters, keep: Callable[[Json], bool] | None = None
+    log: Log,
+    journal: Journal,
+    span: range,
+    filters: Filters,
+    *,
+    only: Container[int] | None = None,
+    then: Sequence[int] = (),
 ) -> Iterator[Line]:
+    """The lines of a span that pass the filters, or `only` those seqs. `then` adds later entries."""
     if not span:
         return iter(())
-    stored = (line for line in journal.lines(span[0], span[-1]) if filters.may_match(line) or Seating.may_follow(line))
-    return log.lines(span[0] - 1, marked(journal, stored), keep or filters.matches)
+    reader = Reader(journal, log.viewer, log.language)
+    lines = chain(journal.lines(span[0], span[-1]), *(journal.lines(seq, seq) for seq in then))
+    stored = (line for line in lines if filters.may_match(line) or Seating.may_follow(line))
+
+    def keep(view: Json) -> bool:
+        return filters.matches(view, reader.entry) if only is None else view["seq"] in only
+
+    return log.lines(span[0] - 1, marked(journal, stored), keep)
 
 
 def find_session(journal: Journal, session: str) -> Json:
@@ -60,8 +62,8 @@ class DuelRecord:
             evolved = recorded.event.evolve(state)
             state = evolved if isinstance(evolved, DuelState) else None
             states[recorded.originator_version // VERSIONS_PER_ENTRY] = state
-        if not states:
-            raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
         fighters = next((state.characters for state in reversed(states.values()) if state), ())
-        characters = {key: journal.part(Character, Key.character(key)).current for key in fighters}
-        return cls(states, {key: viewer.mask(character.name) for key, character in characters.items() if character})
+        characters = {key: found for key in fighters if (found := journal.part(Character, Key.character(key)).current)}
+        if not states or not all(map(viewer.knows, characters.values())):
+            raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
+        return cls(states, {key: viewer.name_of(character) for key, character in characters.items()})

@@ -11,8 +11,7 @@ from eventsourcing.persistence import StoredEvent
 from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import marks_made_by
-from greffier_domain.journal.world import World
-from greffier_projections.views.sessions import session_change
+from greffier_projections.views.sessions import bounds_a_session
 
 
 def command_stream(campaign: str, author: str, command_id: str) -> UUID:
@@ -27,13 +26,12 @@ def sessions_stream(campaign: str) -> UUID:
     return stream_id(campaign, "sessions")
 
 
-def index_rows(entry: Entry, before: World, after: World) -> list[StoredEvent]:
-    campaign = after.campaign
+def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
     # Always version 1, so that the primary key refuses a command id that was already used.
     marker = command_stream(campaign, entry.author, entry.command.id)
     rows = [StoredEvent(marker, 1, "CommandAccepted", b"%d" % entry.seq)]
-    for seq, mark in marks_made_by(entry):
+    for seq, mark in marks_made_by(entry).items():
         rows.append(StoredEvent(marks_stream(campaign, seq), entry.seq, "Marked", orjson.dumps(mark.dump())))
-    if change := session_change(entry, before, after):
-        rows.append(StoredEvent(sessions_stream(campaign), entry.seq, "SessionChanged", orjson.dumps(change)))
+    if bounds_a_session(entry):
+        rows.append(StoredEvent(sessions_stream(campaign), entry.seq, "SessionChanged", b"{}"))
     return rows

@@ -1,8 +1,10 @@
 """Reading one campaign, as far as a given entry. Every method blocks, so the server calls it from a thread."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
@@ -12,7 +14,9 @@ from eventsourcing.persistence import EventStore
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
 from greffier_domain.aggregates.stream import EventRecorded, Part, Snapshot, Stream, last_version_at, stream_id
+from greffier_domain.amendments.recount import Recount
 from greffier_domain.games import Games
+from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark
 from greffier_domain.journal.versions import require_installed
@@ -30,6 +34,11 @@ PartT = TypeVar("PartT", bound=Part)
 
 LATEST = 2**40
 _PAGE_ROWS = 250
+_NEWER_CORE = re.compile(rb'"versions":\{[^{}]*"greffier":[0-9]+[^{}]*\},"visibility":"[a-z]+"\}$')
+
+
+def may_amend(line: bytes) -> bool:
+    return b'"revisions":' in line
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +48,7 @@ class Journal:
     database: Database
     campaign: str
     seq: int = LATEST
+    recount: Recount | None = None
 
     @property
     def games(self) -> Games:
@@ -72,9 +82,29 @@ class Journal:
         return self.entry(int(markers[0].state)) if markers else None
 
     def marks(self, seq: int) -> Sequence[Mark]:
-        return self.marks_of([seq]).get(seq, ())
+        return self._stored_marks([seq]).get(seq, ())
 
-    def marks_of(self, seqs: Iterable[int]) -> dict[int, list[Mark]]:
+    def marks_to_read(self, seqs: Sequence[int]) -> dict[int, Sequence[Mark]]:
+        """With the retellings that amendments of format 1 did not record. No rule needs those."""
+        stored, recount = self._stored_marks(seqs), self.recount
+        return {
+            seq: recount.completed(seq, stored.get(seq, ()), self.seq) if recount else stored.get(seq, ())
+            for seq in seqs
+        }
+
+    def with_recount(self) -> "Journal":
+        def of_format_1() -> Iterator[Entry]:
+            return self._amendments(takewhile(lambda line: not _NEWER_CORE.search(line), self.lines(1, self.seq)))
+
+        return replace(self, recount=Recount(self.campaign, self, of_format_1))
+
+    def amendments(self, first: int, last: int) -> Iterator[Entry]:
+        return self._amendments(self.lines(first, last))
+
+    def _amendments(self, lines: Iterable[bytes]) -> Iterator[Entry]:
+        return filter(amendment_of, (Entry.from_line(line, self.games) for line in lines if may_amend(line)))
+
+    def _stored_marks(self, seqs: Iterable[int]) -> dict[int, list[Mark]]:
         streams = {marks_stream(self.campaign, seq): seq for seq in seqs}
         marks = defaultdict(list)
         for row in self.database.select_streams(list(streams)) if streams else ():
@@ -84,7 +114,7 @@ class Journal:
 
     def sessions(self) -> list[Json]:
         rows = self.database.events.select_events(sessions_stream(self.campaign), lte=self.seq)
-        return session_spans(((row.originator_version, orjson.loads(row.state)) for row in rows), self.seq)
+        return session_spans(self, (row.originator_version for row in rows))
 
     def world(self, seq: int) -> World:
         return self.until(seq).aggregates().world

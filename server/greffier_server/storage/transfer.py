@@ -12,10 +12,9 @@ from greffier_projections.audit.own_file import own_line
 from greffier_server.storage.aggregates import Aggregates, Rows
 from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, EXPECTED, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft
-from greffier_server.storage.extracts import marked
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import new_token
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.reading import Reader, marked
 
 
 class AlreadyStored(Exception):

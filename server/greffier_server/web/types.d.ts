@@ -34,8 +34,13 @@ type Entry = {
   proof?: { commitment: string; seed: string };
   next_commitment?: string;
   events: { on: string; data: Json }[];
+  to_names?: string[];
   result: Json;
+  result_now?: Json;
   text: string;
+  text_then?: string;
+  retold_by?: number;
+  moved?: Moved[];
   rolls: Roll[];
   effects: string[];
   status: "standing" | "undone";
@@ -48,9 +53,10 @@ type Entry = {
   reworded?: true;
 };
 
-type Order = { type: string; args: Json; visibility?: string; dice?: (number | string)[] };
+type Moved = { text: string; uncertain?: true };
+type Order = { type: string; args: Json; visibility?: string; to?: string[]; dice?: (number | string)[] };
 type Member = { name: string; role: Role; sponsor?: string };
-type Character = { name: string; system: string; owner?: string; hidden?: true; offered?: true; sheet?: Json };
+type Character = { name: string; system: string; owner?: string; hidden?: true; offered?: true; offstage?: true; alias?: string; sheet?: Json };
 type Duel = { system: string; characters: string[]; status: string; turn?: string; expects?: string; winner?: string };
 type RollRequest = { command: Order; visibility: string; characters: string[]; waiting: string[]; note?: string };
 type State = {

@@ -51,7 +51,7 @@ def test_an_undo_shows_what_goes_with_it_and_a_value_tells_its_history(party):
 
     gm.act_on(attack["seq"], "Undo")
     expect(gm.dialog.locator(".notice li")).to_have_text([f"#{defence['seq']} · {defence['text']}"])
-    expect(gm.dialog.locator(".change").first).to_have_text("Dhorr Vaskaï · PV 37 → 45")
+    expect(gm.dialog.locator(".change").first).to_have_text("Dhorr Vaskaï — PV: 37 → 45")
     gm.submit("Confirm", {"Reason": "Hors de portée"})
     assert sent(table.api, "undo") == [
         ("undo", {"entry": attack["seq"], "reason": "Hors de portée", "drop": [defence["seq"]]})

@@ -51,7 +51,8 @@ def test_a_player_exports_their_file_then_leaves_and_is_forgotten(party, tmp_pat
         expect_nowhere(seat, "Élodie")
         expect_nowhere(seat, table.names[0])
     assert "Élodie" not in phone.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
-    expect(gm.log.first).to_contain_text("A member’s name and words are erased")
+    expect(phone.page.get_by_role("status")).to_have_text("Your name and your words are erased.")
+    expect(gm.log.first).to_contain_text("erases a name and its words")
 
 
 def test_a_host_deletes_a_campaign_by_typing_its_name(party, visit, sqlite_server):

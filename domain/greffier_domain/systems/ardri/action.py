@@ -34,6 +34,10 @@ TALENT_OF_ANOTHER_DOMAIN = Refusal(
         "The talent {talent} counts only with its own domain, {domain:word}.",
     ),
 )
+BANKING_SHOWS = Text(
+    "Emmagasiner une réussite de ce jet la ferait paraître sur la fiche, sous les yeux de la table.",
+    "Banking a hit from this roll would put it on the sheet, for the whole table to see.",
+)
 
 
 class ActionRolled(SheetRoll[Sheet]):
@@ -230,6 +234,9 @@ class Act(Attempt, Command):
             automatic=True,
         )
         return Rolled(threshold=threshold, hits=HITS_NEEDED, success=True, critical=False, oma=False)
+
+    def forewarning(self, table: Table) -> Text | None:
+        return BANKING_SHOWS if table.act.visibility == "private" and not self.automatic else None
 
     def odds(self, table: Table) -> Odds:
         return Odds(success=Fraction(1)) if self.automatic else self.chances(table)

@@ -8,7 +8,7 @@ from greffier_domain.systems.arthurian.vertus import Cost, loss
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Name, Reason, find
+from greffier_domain.values import CharacterId, Name, Reason, Title, find
 
 
 class OathSworn(SheetEvent[Sheet]):
@@ -32,7 +32,7 @@ class SwearOath(Command):
     role = "gm"
 
     character: CharacterId
-    name: Name
+    name: Title
     vertu: Name
 
     def decide(self, table: Table, dice: Dice) -> Decision:

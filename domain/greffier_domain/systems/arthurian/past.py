@@ -3,10 +3,10 @@
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.rules import Command, Decision
-from greffier_domain.systems.arthurian.sheet import Rated, Score, Sheet
+from greffier_domain.systems.arthurian.sheet import Chapter, Score, Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Name
+from greffier_domain.values import CharacterId, Title
 
 
 class PastExtended(SheetEvent[Sheet]):
@@ -19,7 +19,7 @@ class PastExtended(SheetEvent[Sheet]):
     level: int
 
     def apply(self, sheet: Sheet) -> Sheet:
-        return sheet.but(past=(*sheet.past, Rated(name=self.name, level=self.level)))
+        return sheet.but(past=(*sheet.past, Chapter(name=self.name, level=self.level)))
 
 
 class ExtendPast(Command):
@@ -30,7 +30,7 @@ class ExtendPast(Command):
     role = "gm"
 
     character: CharacterId
-    name: Name
+    name: Title
     level: Score
 
     def decide(self, table: Table, dice: Dice) -> Decision:

@@ -17,6 +17,7 @@ from greffier_domain.values import (
     Name,
     NamedItems,
     Positive,
+    Title,
     Value,
     find,
     find_key,
@@ -68,15 +69,21 @@ class Specialty(Value):
 
 
 class Oath(Value):
-    name: Name
+    name: Title
     vertu: Name
 
 
 class Rated(Value):
-    """An Avoir, or an event of the Parcours."""
+    """An Avoir."""
 
     name: Name
     level: Score
+
+
+class Chapter(Rated):
+    """An event of the Parcours."""
+
+    name: Title
 
 
 def _full_levels_of(field: str) -> AfterValidator:
@@ -99,7 +106,7 @@ class Sheet(state.Sheet):
     specialties: NamedItems[Specialty] = ()
     assets: NamedItems[Rated] = ()
     oaths: NamedItems[Oath] = ()
-    past: NamedItems[Rated] = ()
+    past: NamedItems[Chapter] = ()
 
     def cautions(self) -> Iterator[state.Caution]:
         yield from creation.broken_budgets(

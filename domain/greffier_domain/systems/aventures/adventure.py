@@ -159,9 +159,8 @@ class _UseDie(Command):
         roll = table.memory(self.character, Memory).roll
         if roll is None or roll.sight.visibility == "public" or table.blind:
             return roll
-        same_eyes = roll.sight.visibility == table.act.visibility and (
-            roll.sight == sight_of(table) or self.role == "gm"
-        )
+        eyes = [*table.act.to, *(() if self.role == "gm" else [table.member])]
+        same_eyes = roll.sight.visibility == table.act.visibility and all(map(roll.sight.admits, eyes))
         return roll if same_eyes else None
 
     def _moved(self, table: Table, roll: OpenRoll) -> RollMoved:

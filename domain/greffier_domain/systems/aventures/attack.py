@@ -140,5 +140,5 @@ class Sequel(Command):
     def authorise(self, table: Table) -> None:
         super().authorise(table)
         sight = self.inherits(table)
-        if sight and sight.visibility != "public" and sight.audience != table.member and not table.by_gm:
+        if sight and not sight.admits(table.member) and not table.by_gm:
             raise SECRET_ATTACK()

@@ -45,4 +45,5 @@ class Memory(state.Memory):
 
 def sight_of(table: Table) -> Sight:
     visibility = table.act.visibility
-    return Sight(visibility=visibility, audience=table.member if visibility == "private" else None)
+    audience = table.member if visibility == "private" else None
+    return Sight(visibility=visibility, audience=audience, to=table.act.to or None)

@@ -35,6 +35,9 @@ class Reaction(Value):
     character: Overt[CharacterId | None] = None
     """Who provoked it, unless that roll was secret."""
 
+    def is_for_gm_only(self) -> bool:
+        return self.character is None
+
 
 class Quintessence(Shared):
     track: int = 0

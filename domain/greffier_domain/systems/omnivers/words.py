@@ -20,6 +20,8 @@ WORDS = {
     "grave": Text("blessure grave", "serious wound"),
     "critique": Text("blessure critique", "critical wound"),
     "mort": Text("mort d’un PNJ", "death of a non-player character"),
+    "accepted": Text("Accepté", "Accepted"),
+    "intensity": Text("Intensité", "Intensity"),
     "action": same("action"),
     "action_die": Text("Dé d’action", "Action die"),
     "as_written": Text("suit la lettre de la règle", "follows the rule as written"),

@@ -1,6 +1,5 @@
 // Making a character, from a ready one or from a few numbers, and editing a sheet or a game's shared state.
 
-import { openForm } from "../forms/form.js";
 import { freeText, textField } from "../forms/inputs.js";
 import { schemaField } from "../forms/schema.js";
 import { h } from "../kit/dom.js";
@@ -11,6 +10,7 @@ import { send } from "../link/outbox.js";
 import { commandOf, gameOf, labelOf } from "../model/catalogue.js";
 import { isGm, table } from "../model/table.js";
 import { spell } from "../screen/scope.js";
+import { openSending } from "./previewing.js";
 
 /** Only what the rules require, borrowed from a ready character, so that a name is enough. @param {Game} game */
 function bareSheet({ sheet, pregens }) {
@@ -38,19 +38,18 @@ export function openCreation(game, model) {
   const seat = schemaField(
     commandOf("character.create").args,
     {},
-    { only: (arg) => isGm() && ["owner", "hidden", "offered"].includes(arg) },
+    { only: (arg) => isGm() && ["owner", "hidden", "offered", "offstage", "alias"].includes(arg) },
   );
 
-  const create = () =>
-    send({
-      type: "character.create",
-      args: { name: name.read(), system: game.key, sheet: sheet.read(), ...seat.read() },
-    });
+  const order = () => ({
+    type: "character.create",
+    args: { name: name.read(), system: game.key, sheet: sheet.read(), ...seat.read() },
+  });
 
-  openForm(say(commandOf("character.create").caption), {
+  openSending(say(commandOf("character.create").caption), order, {
     content: [name.node, seat.node, sheet.node],
     fields: { name, sheet, "": seat },
-    buttons: [{ label: t("Créer", "Create"), run: create }],
+    label: t("Créer", "Create"),
   });
 }
 
@@ -87,10 +86,12 @@ export function openEditor(character) {
     return t(`${values}. Enregistrez de nouveau pour garder la vôtre.`, `${values}. Save again to keep yours.`);
   }
 
-  openForm(name, {
+  const order = () => ({ type: "character.edit", args: { character, patch: diff(initial, sheet.read()) } });
+  openSending(name, order, {
     content: [sheet.node, reason.node],
     fields: { patch: sheet, reason },
-    buttons: [{ label: t("Enregistrer", "Save"), run: save }],
+    label: t("Enregistrer", "Save"),
+    run: save,
   });
 }
 
@@ -100,15 +101,12 @@ export function openSeating(character) {
   const before = table.live.characters[character];
   const field = schemaField(args, before, { fixed: { character }, only: (name) => isGm() || !gm_args.includes(name) });
   const initial = field.read();
-  openForm(say(caption), {
+  const order = () => ({ type: "character.update", args: { character, ...diff(initial, field.read()) } });
+  openSending(say(caption), order, {
     content: field.node,
     fields: { "": field },
-    buttons: [
-      {
-        label: t("Enregistrer", "Save"),
-        run: () => send({ type: "character.update", args: { character, ...diff(initial, field.read()) } }),
-      },
-    ],
+    label: t("Enregistrer", "Save"),
+    run: async () => equal(initial, field.read()) || send(order()),
   });
 }
 
@@ -120,14 +118,13 @@ export function openSharedEditor(game) {
     freeText(labelOf("reason")),
   ];
   const initial = shared.read();
-  const save = () =>
-    send({
-      type: "shared.edit",
-      args: { system: game.key, patch: diff(initial, shared.read()), reason: reason.read() },
-    });
-  openForm(say(commandOf("shared.edit").caption), {
+  const order = () => ({
+    type: "shared.edit",
+    args: { system: game.key, patch: diff(initial, shared.read()), reason: reason.read() },
+  });
+  openSending(say(commandOf("shared.edit").caption), order, {
     content: [h("p.muted", {}, say(game.title)), shared.node, reason.node],
     fields: { patch: shared, reason },
-    buttons: [{ label: t("Enregistrer", "Save"), run: save }],
+    label: t("Enregistrer", "Save"),
   });
 }

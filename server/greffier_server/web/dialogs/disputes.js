@@ -3,19 +3,18 @@
 import { openForm } from "../forms/form.js";
 import { textField } from "../forms/inputs.js";
 import { schemaField } from "../forms/schema.js";
-import { h } from "../kit/dom.js";
+import { button, h } from "../kit/dom.js";
 import { diff, merge } from "../kit/json.js";
 import { say, t, typeset } from "../kit/language.js";
-import { morph } from "../kit/morph.js";
 import { complain } from "../kit/notices.js";
+import { Problem } from "../link/http.js";
 import { send } from "../link/outbox.js";
 import { commandOf, findCommand, gameOfCommand, labelOf, shareOf } from "../model/catalogue.js";
 import { fetchEntry } from "../model/journal.js";
-import { ask, mayAct, mayRule, table } from "../model/table.js";
-import { consequences } from "../views/changes.js";
-import { previewing } from "./odds.js";
-
-const MOST_DEPENDANTS_TOLD = 20;
+import { ask, mayAct, mayRule, nameOf, table } from "../model/table.js";
+import { openEditor } from "./character.js";
+import { outlookPanel } from "./outlook.js";
+import { openSending, previewing } from "./previewing.js";
 
 /** @param {Entry} entry */
 const ruleOf = (entry) => entry.rule ?? entry.command.type;
@@ -49,11 +48,11 @@ export function openDispute(type, entry) {
 
 /** @param {string} type @param {Entry} entry */
 function openWithReason(type, entry) {
-  const [reason, label] = [reasonField(), say(commandOf(type).caption)];
-  openForm(titleOf(type, entry), {
+  const reason = reasonField();
+  openSending(titleOf(type, entry), () => ({ type, args: { entry: entry.seq, reason: reason.read() } }), {
     content: [h("blockquote", {}, typeset(entry.text)), reason.node],
     fields: { reason },
-    buttons: [{ label, run: () => send({ type, args: { entry: entry.seq, reason: reason.read() } }) }],
+    label: say(commandOf(type).caption),
   });
 }
 
@@ -61,73 +60,49 @@ function openWithReason(type, entry) {
 async function openAmendment(type, entry) {
   const reason = reasonField(Object.values(table.live.contests).find((contest) => contest.entry === entry.seq)?.reason);
   const correction = type === "correct" ? await correctionField(entry) : undefined;
-  const args = () => ({ entry: entry.seq, args: correction?.read() });
-  const outlook = h("div.outlook", { "aria-live": "polite", tabindex: 0 });
-  /** @type {number[]} What the GM has been shown, and so agrees to. */
-  let drop = [];
+  const outlook = outlookPanel(entry.seq, () => preview.refresh());
+  const order = () => ({ type, args: { entry: entry.seq, args: correction?.read(), keep: outlook.kept() } });
 
   const preview = previewing(
-    () => ({ type, args: { ...args(), reason: reason.read() ?? "…" } }),
-    async (found, problem) => {
-      const dependants = await Promise.all(found?.drop.slice(0, MOST_DEPENDANTS_TOLD).map(fetchEntry) ?? []);
-      morph(
-        outlook,
-        h("h3", {}, t("Conséquences", "Consequences")),
-        found ? told(type, found, dependants) : h("p.notice", {}, problem?.message),
-      );
-      drop = found?.drop ?? [];
-    },
+    () => ({ type, args: { ...order().args, reason: reason.read() ?? "…" } }),
+    (found, problem) => (found ? outlook.show(type, found) : outlook.fail(problem, waysOn())),
   );
+
+  function waysOn() {
+    const others = amendments(entry).filter((other) => other !== type);
+    const characters = Object.keys(table.live.characters).filter((id) => entry.events.some(({ on }) => on.endsWith(id)));
+    /** @param {string} label @param {() => unknown} next */
+    const instead = (label, next) => button(label, () => (dialog.close(), next()), "quiet");
+    return [
+      button(t("Réessayer", "Try again"), preview.refresh),
+      others.map((other) => instead(titleOf(other, entry), () => openDispute(other, entry))),
+      characters.map((id) => instead(t(`Modifier la fiche : ${nameOf(id)}`, `Edit the sheet: ${nameOf(id)}`), () => openEditor(id))),
+    ];
+  }
+
+  async function confirm() {
+    try {
+      await send({ type, args: { ...order().args, reason: reason.read(), drop: outlook.agreed() } });
+    } catch (problem) {
+      if (problem instanceof Problem && problem.code === "dependants") {
+        problem.message = t(
+          "Les conséquences ont changé entre-temps. Relisez-les, puis confirmez.",
+          "The consequences have changed in the meantime. Read them again, then confirm.",
+        );
+        preview.refresh();
+      }
+      throw problem;
+    }
+  }
+
   const { dialog } = openForm(titleOf(type, entry), {
-    content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node],
-    summary: outlook,
+    content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node, outlook.node],
+    summary: outlook.summary,
     fields: { reason, "": correction },
-    buttons: [
-      { label: t("Confirmer", "Confirm"), run: () => send({ type, args: { ...args(), reason: reason.read(), drop } }) },
-    ],
+    buttons: [{ label: t("Confirmer", "Confirm"), run: confirm }],
   });
   correction?.node.addEventListener("input", preview.refresh);
   dialog.addEventListener("close", preview.stop);
-}
-
-/** @param {string} type @param {Json} preview @param {Entry[]} dependants */
-function told(type, { drop, patch, text, carried = [], older_rules }, dependants) {
-  const untold = drop.length - dependants.length;
-  return [
-    type === "correct" && text && h("p", {}, text),
-    !patch && h("p", {}, t("De nouveaux dés seront lancés.", "New dice will be rolled.")),
-    consequences(table.live, patch ?? {}),
-    carried.length > 0 && [
-      h("p", {}, t("Rejoué avec les mêmes dés :", "Played again with the same dice:")),
-      h(
-        "ul",
-        {},
-        carried.map((/** @type {Entry} */ step) => h("li", {}, step.text)),
-      ),
-    ],
-    drop.length
-      ? h(
-          "div.notice",
-          {},
-          h(
-            "p",
-            {},
-            t(
-              "Ces entrées en dépendent et seront annulées aussi :",
-              "These entries depend on it and will be undone too:",
-            ),
-          ),
-          h(
-            "ul",
-            {},
-            dependants.map(({ seq, text }) => h("li", {}, `${t("n°\u00a0", "#")}${seq} · ${text}`)),
-          ),
-          untold > 0 && h("p", {}, t(`… et ${untold} de plus.`, `… and ${untold} more.`)),
-          older_rules &&
-            h("p", {}, t("Certaines ont été jouées sous d’anciennes règles.", "Some were played under older rules.")),
-        )
-      : h("p.muted", {}, t("Aucune autre entrée n’est annulée.", "No other entry is undone.")),
-  ];
 }
 
 /** Reads as the arguments that the GM has changed. @param {Entry} entry @returns {Promise<Field>} */

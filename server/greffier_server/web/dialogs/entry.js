@@ -4,6 +4,7 @@ import { openDialog } from "../kit/dialog.js";
 import { button, h } from "../kit/dom.js";
 import { dayOf, say, t, timeOf, typeset } from "../kit/language.js";
 import { commandOf } from "../model/catalogue.js";
+import { isSecret } from "../model/journal.js";
 import { mayRule, table } from "../model/table.js";
 import { sendAtOnce } from "./command.js";
 import { disputesOf, openDispute } from "./disputes.js";
@@ -15,7 +16,7 @@ import { copyButtons, onlyEntry, permalink } from "./sharing.js";
 export function openEntry(entry) {
   /** @param {string} label @param {() => unknown} next */
   const then = (label, next) => button(label, () => (dialog.close(), next()));
-  const isPublic = entry.visibility === "public" || entry.revealed;
+  const isPublic = !isSecret(entry);
   const duel = entry.events.find(({ on }) => on.startsWith("duel:"))?.on.slice("duel:".length);
   const reveal = say(commandOf("reveal").caption);
   const isMasked = table.live.campaign.masked?.includes(entry.seq);
@@ -28,6 +29,13 @@ export function openEntry(entry) {
   const dialog = openDialog(
     t(`Entrée n° ${entry.seq}`, `Entry ${entry.seq}`),
     h("blockquote", {}, typeset(entry.text)),
+    entry.text_then &&
+      h(
+        "p.muted.first-told",
+        {},
+        t("Annoncé d’abord : ", "First told: "),
+        typeset(entry.text_then),
+      ),
     h("p.muted", {}, `${entry.author_name} · ${dayOf(entry.at)}, ${timeOf(entry.at)}`),
     h(
       "div.inline",

@@ -2,53 +2,10 @@
 
 import { h } from "../kit/dom.js";
 import { capitalised, percent, t } from "../kit/language.js";
-import { morph } from "../kit/morph.js";
 import { peekChance } from "../model/chances.js";
-import { ask, table, watch } from "../model/table.js";
 import { spell } from "../screen/scope.js";
 
-const TYPING_MS = 150;
 const MOST_OUTCOMES = 8;
-
-/**
- * Previews an order whenever it or the table changes. Only the latest answer is used.
- * @param {() => Order} read
- * @param {(preview: Json | undefined, problem?: import("../link/http.js").Problem) => void} show
- */
-export function previewing(read, show) {
-  let [turn, timer, seq] = [0, 0, table.seq];
-
-  async function preview() {
-    const mine = ++turn;
-    const [found, problem] = await ask("preview", { body: read() }).then(
-      (reply) => [reply],
-      (error) => [undefined, error],
-    );
-    if (mine === turn) show(found, problem);
-  }
-
-  function refresh() {
-    seq = table.seq;
-    clearTimeout(timer);
-    timer = setTimeout(preview, TYPING_MS);
-  }
-
-  const unwatch = watch(() => seq === table.seq || table.sending || refresh());
-  preview();
-  return { refresh, stop: () => (unwatch(), clearTimeout(timer)) };
-}
-
-/** @param {() => Order} read @param {(drawsDice: boolean) => void} learn */
-export function oddsPanel(read, learn) {
-  const node = h("div.forecast", { "aria-live": "polite" });
-  const { refresh, stop } = previewing(read, (preview, problem) => {
-    if (preview) learn(!preview.patch);
-    // A form that is merely unfinished is not worth a warning.
-    const warning = problem?.status === 409 && h("p.notice", {}, problem.message);
-    morph(node, preview?.odds && odds(preview.odds), warning);
-  });
-  return { node, refresh, stop };
-}
 
 /** The label of a one-tap button, with its chance once that is known. @param {string} label @param {Order} order */
 export function withChance(label, order) {
@@ -57,7 +14,7 @@ export function withChance(label, order) {
 }
 
 /** @param {Json} found */
-function odds({ success, threshold, breakdown, outcomes, labels }) {
+export function odds({ success, threshold, breakdown, outcomes, labels }) {
   const chances = Object.entries(outcomes);
   if (success === undefined && !chances.length && !breakdown.length) return undefined;
   return h(

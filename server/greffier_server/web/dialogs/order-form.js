@@ -6,14 +6,18 @@ import { choiceOf } from "../forms/pickers.js";
 import { button, h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { t } from "../kit/language.js";
+import { morph } from "../kit/morph.js";
 import { device } from "../kit/storage.js";
 import { send } from "../link/outbox.js";
 import { commandOf, gameOfCommand } from "../model/catalogue.js";
 import { mayEnterDice } from "../model/table.js";
-import { oddsPanel } from "./odds.js";
+import { addresseesField } from "./addressees.js";
+import { odds } from "./odds.js";
+import { audience, notices, previewing } from "./previewing.js";
 
 /** @typedef {"first" | "second" | "never"} Asking Where the GM's "ask the player" stands among the buttons. */
-/** @typedef {{ title?: string, history?: () => void, problem?: import("../link/http.js").Problem }} Opening */
+/** @import { Problem } from "../link/http.js" */
+/** @typedef {{ title?: string, history?: () => void, problem?: Problem, least?: string }} Opening */
 
 /** Unlike housekeeping, play can be secret and may take dice. @param {string} type */
 export const isPlay = (type) => Boolean(gameOfCommand(type)) || ["answer", "roll", "note"].includes(type);
@@ -27,26 +31,36 @@ export const rollsRealDice = () => mayEnterDice() && Boolean(device.get("real-di
  * @param {Opening} opening
  * @param {(drawsDice: boolean) => Asking} [asking]
  */
-export function openOrderForm(read, field, about, { title = "", history, problem }, asking = () => "never") {
-  const manner = mannerFields();
-  const odds = oddsPanel(read, arrange);
+export function openOrderForm(read, field, about, { title = "", history, problem, least }, asking = () => "never") {
+  const manner = mannerFields(read, least);
+  const [forecast, ahead] = ["forecast", "ahead"].map((look) => h(`div.${look}`, { "aria-live": "polite" }));
+  const { refresh, stop } = previewing(
+    () => ({ ...read(), ...manner.envelope() }),
+    (preview, refusal) => {
+      if (preview) arrange(!preview.patch);
+      // A form that is merely unfinished is not worth a warning.
+      morph(forecast, preview?.odds && odds(preview.odds), refusal?.status === 409 && h("p.notice", {}, refusal.message));
+      morph(ahead, notices(preview), audience(read(), preview));
+    },
+  );
   const request = () => ({ type: "request", args: { command: read(), note: manner.note.read() } });
   const opened = openForm(title, {
     content: [
       about.length > 0 && h("p.muted", {}, about.join(" · ")),
-      odds.node,
+      forecast,
       field.node,
       isPlay(read().type) && manner.node,
     ],
-    fields: { "": field, "command.args": field, dice: manner.dice, note: manner.note },
+    fields: { "": field, "command.args": field, dice: manner.dice, note: manner.note, to: manner.to },
+    summary: ahead,
     buttons: [
       {
         label: t("Valider", "Confirm"),
-        run: () => send({ ...read(), visibility: manner.visibility.read(), dice: faces(manner.dice.read()) }),
+        run: () => send({ ...read(), ...manner.envelope(), dice: faces(manner.dice.read()) }),
       },
       {
         label: t("Demander le jet", "Ask for the roll"),
-        run: () => send({ ...request(), visibility: manner.visibility.read() }),
+        run: () => send({ ...request(), ...manner.envelope() }),
       },
     ],
     links:
@@ -71,27 +85,37 @@ export function openOrderForm(read, field, about, { title = "", history, problem
 
   // Until the first preview comes, a stat that was tapped is taken for a roll.
   arrange(Boolean(history) || ["roll", "answer"].includes(read().type) || commandOf(read().type).group);
-  field.node.addEventListener("input", odds.refresh);
-  opened.dialog.addEventListener("close", odds.stop);
+  manner.refresh();
+  opened.node.addEventListener("input", () => (manner.refresh(), refresh()));
+  opened.dialog.addEventListener("close", stop);
   if (problem) opened.blame(problem);
   return opened;
 }
 
-function mannerFields() {
-  const visibility = choiceOf(t("Qui le voit", "Who sees it"), [
+/** @param {() => Order} read @param {string} [least] How secret it is already, like the request that it answers. */
+function mannerFields(read, least = "public") {
+  const choices = [
     { value: "public", label: t("Toute la table", "The whole table") },
     { value: "private", label: t("Privé : le joueur et le MJ", "Private: the player and the GM") },
     { value: "blind", label: t("À l’aveugle : le MJ seul", "Blind: the GM alone") },
-  ]);
+  ];
+  const visibility = choiceOf(t("Qui le voit", "Who sees it"), choices.slice(choices.findIndex(({ value }) => value === least)));
+  const to = addresseesField(read);
   const dice = freeText(t("Vrais dés, dans l’ordre", "Real dice, in order"), "", { examples: ["6 4 8"] });
   const note = freeText(t("Un mot pour le joueur", "A word for the player"));
-  const summary = mayEnterDice() ? t("Secret et vrais dés", "Secrecy and real dice") : t("Secret", "Secrecy");
-  const fields = h("div.fields", {}, visibility.node, mayEnterDice() && dice.node, note.node);
+  const isNote = read().type === "note";
+  const takesDice = mayEnterDice() && !isNote;
+  const summary = takesDice ? t("Secret et vrais dés", "Secrecy and real dice") : t("Secret", "Secrecy");
+  const fields = h("div.fields", {}, visibility.node, to.node, takesDice && dice.node, note.node);
+  // An answer keeps the audience of its request.
+  const isAddressed = () => visibility.read() === "private" && !(read().type === "answer" && least === "private");
   return {
-    node: h("details", { open: rollsRealDice() }, h("summary", {}, summary), fields),
+    node: h("details", { open: rollsRealDice() || isNote }, h("summary", {}, summary), fields),
     dice,
     note,
-    visibility,
+    to,
+    envelope: () => ({ visibility: visibility.read(), to: isAddressed() ? to.read() : undefined }),
+    refresh: () => to.show(isAddressed()),
   };
 }
 

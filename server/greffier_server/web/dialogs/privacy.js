@@ -1,11 +1,12 @@
 // Taking words down, and leaving. The server says what goes and what stays, and nothing is sent before that is read.
 
-import { openForm } from "../forms/form.js";
 import { textField } from "../forms/inputs.js";
 import { h } from "../kit/dom.js";
 import { say, t, typeset } from "../kit/language.js";
 import { send } from "../link/outbox.js";
 import { commandOf, labelOf } from "../model/catalogue.js";
+import { table } from "../model/table.js";
+import { openSending } from "./previewing.js";
 
 /**
  * @param {Order} order
@@ -17,16 +18,23 @@ export function confirmAndSend({ type, args }, subject, title) {
   const reason =
     schema.properties.reason &&
     textField({ name: "reason", label: labelOf("reason"), schema: {}, value: "", required: true });
-  const { dialog } = openForm(title ?? say(caption), {
+  const order = () => ({ type, args: { ...args, ...(reason && { reason: reason.read() }) } });
+  const isLeaving = type === "member.leave" || args.member === table.me;
+
+  function run() {
+    table.farewell = isLeaving ? type : undefined;
+    return send(order()).catch((problem) => ((table.farewell = undefined), Promise.reject(problem)));
+  }
+
+  const { dialog } = openSending(title ?? say(caption), order, {
     content: [
-      h("blockquote", {}, typeset(subject)),
+      h("blockquote.clamped", { tabindex: 0 }, typeset(subject)),
       confirmation && h("p.notice", {}, typeset(say(confirmation))),
       reason?.node,
     ],
     fields: { reason },
-    buttons: [
-      { label: t("Confirmer", "Confirm"), run: () => send({ type, args: { ...args, reason: reason?.read() } }) },
-    ],
+    label: t("Confirmer", "Confirm"),
+    run,
   });
   // A stray Enter must not confirm what cannot be taken back.
   if (!reason) dialog.querySelector("button")?.focus();

@@ -14,7 +14,7 @@ import { spell } from "../screen/scope.js";
 /** @param {Game} game */
 export function openImport(game) {
   const input = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.json", onchange: preview });
-  const hidden = flagField({ label: labelOf("hidden"), value: false });
+  const [hidden, offstage] = ["hidden", "offstage"].map((name) => flagField({ label: labelOf(name), value: false }));
   const found = h("div.rows", { "aria-live": "polite" });
   let key = "";
 
@@ -22,7 +22,8 @@ export function openImport(game) {
   async function upload(query) {
     const file = input.files?.[0];
     if (!file) throw new Problem({ detail: t("Choisissez d’abord un fichier.", "Choose a file first.") });
-    return ask("characters/import", { body: file, key, query: { system: game.key, hidden: hidden.read(), ...query } });
+    const secrecy = { hidden: hidden.read(), offstage: offstage.read() };
+    return ask("characters/import", { body: file, key, query: { system: game.key, ...secrecy, ...query } });
   }
 
   function preview() {
@@ -71,16 +72,16 @@ export function openImport(game) {
         ["xlsx", "csv"].map((format) => button(t(`Modèle ${format}`, `Template, ${format}`), () => template(format))),
       ),
       labelled(t("Fichier", "File"), input),
-      isGm() && hidden.node,
+      isGm() && [hidden.node, offstage.node],
       found,
     ],
     buttons: [{ label: t("Importer", "Import"), run: () => upload({}) }],
   });
 }
 
-/** @param {Game} game @param {string} format @param {string} [character] */
-export function exportRoster(game, format, character) {
-  return ask("characters/export", { query: { system: game.key, format, character }, read: "blob" }).then(
+/** @param {Game} game @param {string} format @param {Json} query */
+export function exportRoster(game, format, query) {
+  return ask("characters/export", { query: { system: game.key, format, ...query }, read: "blob" }).then(
     (file) => saveFile(file, `${game.key}-${t("personnages", "characters")}.${format}`),
     complain,
   );

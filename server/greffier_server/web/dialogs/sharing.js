@@ -6,7 +6,7 @@ import { t } from "../kit/language.js";
 import { complain } from "../kit/notices.js";
 import { device } from "../kit/storage.js";
 import { campaignId, tableUrl } from "../link/http.js";
-import { ask, table } from "../model/table.js";
+import { ask, isGm, table } from "../model/table.js";
 
 /** @type {Record<string, { label: string, query: Json }>} */
 const FORMATS = {
@@ -20,28 +20,48 @@ export const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 /** @param {number} seq */
 export const onlyEntry = (seq) => ({ after: seq - 1, before: seq + 1 });
 
+/** What a GM takes away for the group is the players' version, unless this box is ticked. */
+export const secretsBox = () =>
+  isGm() && h("label.flag.secrets", {}, h("input", { type: "checkbox" }), t("Avec les secrets du MJ", "With the GM’s secrets"));
+
+/** @param {Element | null} [holder] Of a `secretsBox`. */
+export const versionIn = (holder) => ({
+  view: isGm() && !holder?.querySelector(".secrets :checked") ? "players" : undefined,
+});
+
+/** The same, for a button that stands in one group with its box. @param {Event} event */
+export const versionBeside = ({ target }) => versionIn(/** @type {Element} */ (target).closest(".group"));
+
 /**
  * In the campaign's language, which is that of the forum. The format is remembered for the next one-tap copy.
  * @param {Json} extract The filters of `log`.
  * @param {string} [format]
  */
-export function copyExtract(extract, format = device.get("format") ?? "bbcode") {
+export function copyExtract(extract, format = device.get("format") ?? "bbcode", version = versionIn()) {
   device.set("format", format);
   const { label, query } = FORMATS[format];
+  const copied = version.view
+    ? t(`Copié : ${label}, version des joueurs`, `Copied: ${label}, the players’ version`)
+    : t(`Copié : ${label}`, `Copied: ${label}`);
   return ask("log", {
-    query: { ...extract, ...query, tz: timeZone, lang: table.live.campaign.options.language },
+    query: { ...extract, ...query, ...version, tz: timeZone, lang: table.live.campaign.options.language },
     read: "text",
   })
-    .then((text) => copy(text, t(`Copié : ${label}`, `Copied: ${label}`)))
+    .then((text) => copy(text, copied))
     .catch(complain);
 }
 
 /** @param {string} title @param {Json} extract */
 export function copyButtons(title, extract) {
   const buttons = Object.entries(FORMATS).map(([format, { label }]) =>
-    button(label, () => copyExtract(extract, format)),
+    button(label, (event) => copyExtract(extract, format, versionBeside(event))),
   );
-  return h("div.group", { role: "group", "aria-label": title }, h("h3", {}, title), h("div.inline", {}, buttons));
+  return h(
+    "div.group",
+    { role: "group", "aria-label": title },
+    h("h3", {}, title),
+    h("div.inline", {}, buttons, secretsBox()),
+  );
 }
 
 /** @param {string} path Under the table's address. */

@@ -69,19 +69,29 @@ function extend(entries) {
 export async function record(entry) {
   journal.recent = inOrder([...journal.recent, entry]).slice(-PAGE);
   if (!journal.hasNewer && !journal.search && !table.past) extend([entry]);
-  const held = new Set([...journal.entries, ...journal.recent].map(({ seq }) => seq));
-  for (const seq of entry.changed ?? []) fetched.delete(seq);
-  await Promise.all((entry.changed ?? []).filter((seq) => held.has(seq)).map(reread));
+  const stale = new Set(entry.changed);
+  for (const seq of stale) fetched.delete(seq);
+  const [shown, recent] = [journal.entries, journal.recent].map((held) =>
+    held.map(({ seq }) => seq).filter((seq) => stale.has(seq)),
+  );
+  await reread(shown);
+  await reread(recent.filter((seq) => !shown.includes(seq)));
 }
 
-/** @param {number} seq */
-async function reread(seq) {
-  const fresh = await fetchEntry(seq);
-  /** @param {Entry} entry */
-  const swap = (entry) => (entry.seq === seq ? fresh : entry);
-  journal.recent = journal.recent.map(swap);
-  if (!table.past) journal.entries = journal.entries.map(swap);
-  changed();
+/** A page at a time, since an undo may retell a whole fight. @param {number[]} seqs In order. */
+async function reread(seqs) {
+  while (seqs.length) {
+    const [first] = seqs;
+    const last = Math.max(...seqs.filter((seq) => seq < first + WINDOW));
+    /** @type {{ entries: Entry[] }} */
+    const { entries } = await ask("entries", { query: { after: first - 1, limit: last - first + 1 } });
+    /** @param {Entry} entry */
+    const swap = (entry) => entries[entry.seq - first] ?? entry;
+    journal.recent = journal.recent.map(swap);
+    if (!table.past) journal.entries = journal.entries.map(swap);
+    changed();
+    seqs = seqs.filter((seq) => seq > last);
+  }
 }
 
 /** After the server could not resume, or words were taken down: nothing that was held can be trusted. */
@@ -111,3 +121,6 @@ export function latest(test) {
   const entries = table.past ? journal.entries : journal.recent;
   return entries.filter((entry) => entry.status === "standing" && test(entry)).at(-1);
 }
+
+/** @param {Entry} entry */
+export const isSecret = (entry) => entry.visibility !== "public" && !entry.revealed;

@@ -17,6 +17,8 @@ export const table = {
   online: [],
   connected: false,
   sending: false,
+  /** @type {string | undefined} The command by which the viewer is giving up their seat. */
+  farewell: undefined,
 };
 
 /** @type {Set<() => void>} */

@@ -35,3 +35,14 @@ export function showTrouble(error) {
     panel(t("La porte est close", "The door is shut"), h("p", { role: "alert" }, error.message), ways),
   );
 }
+
+/** @param {boolean} isErased */
+export function showFarewell(isErased) {
+  closeDialogs();
+  const done = isErased
+    ? t("Votre nom et vos textes sont effacés.", "Your name and your words are erased.")
+    : t("Votre lien ne fonctionne plus.", "Your link no longer works.");
+  const home = h("div.inline", {}, h("a.button", { href: root }, t("Accueil", "Home")));
+  const title = t("Vous avez quitté la table", "You have left the table");
+  showLanding("Greffier", "", panel(title, h("p", { role: "status" }, done), home));
+}

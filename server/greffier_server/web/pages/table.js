@@ -14,7 +14,7 @@ import { stopReplay } from "../model/replay.js";
 import { ask, changed, myself, table, watch } from "../model/table.js";
 import { forgetArchives } from "../views/archives.js";
 import { mountShell } from "../views/shell.js";
-import { showTrouble } from "./landing.js";
+import { showFarewell, showTrouble } from "./landing.js";
 
 /** @param {string} token @param {URLSearchParams} fragment */
 export async function showTable(token, fragment) {
@@ -25,7 +25,8 @@ export async function showTable(token, fragment) {
   function leave(problem) {
     if (problem.status === 401 || problem.code === "unknown_campaign") forgetSeat(campaignId, token);
     unwatch();
-    showTrouble(problem);
+    if (table.farewell && problem.status === 401) showFarewell(table.farewell === "member.erase");
+    else showTrouble(problem);
   }
 
   const me = await ask("me").catch(leave);

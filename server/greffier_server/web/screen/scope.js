@@ -26,7 +26,7 @@ export function scopeOf(game, character, more = {}) {
 /** @param {string} character */
 function lastOf(character) {
   const entry = latest(({ events }) => events.some(({ data }) => Object.values(data).includes(character)));
-  return entry && { rule: entry.rule ?? entry.command.type, result: entry.result };
+  return entry && { rule: entry.rule ?? entry.command.type, result: entry.result_now ?? entry.result };
 }
 
 /** @param {string} path @param {Scope} scope @returns {string[]} */

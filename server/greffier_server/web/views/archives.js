@@ -1,6 +1,6 @@
 // Past play: sessions to replay or download, and the dice statistics.
 
-import { timeZone } from "../dialogs/sharing.js";
+import { secretsBox, timeZone, versionIn } from "../dialogs/sharing.js";
 import { openForm } from "../forms/form.js";
 import { choiceOf } from "../forms/pickers.js";
 import { saveFile } from "../kit/clipboard.js";
@@ -87,10 +87,10 @@ function openReport({ id, title }) {
     /** @type {keyof typeof EXTENSIONS} */
     const chosen = format.read();
     saveFile(
-      await ask("log", { query: { session: id, format: chosen, tz: timeZone }, read: "blob" }),
+      await ask("log", { query: { session: id, format: chosen, tz: timeZone, ...versionIn(node) }, read: "blob" }),
       `${title}.${EXTENSIONS[chosen]}`,
     );
   }
 
-  openForm(title, { content: format.node, buttons: [{ label: t("Télécharger", "Download"), run: download }] });
+  const { node } = openForm(title, { content: [format.node, secretsBox()], buttons: [{ label: t("Télécharger", "Download"), run: download }] });
 }

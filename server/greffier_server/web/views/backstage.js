@@ -4,6 +4,7 @@ import { openInvites, openNewBot, openRelink, showOwnLink } from "../dialogs/acc
 import { openSharedEditor } from "../dialogs/character.js";
 import { confirmAndSend } from "../dialogs/privacy.js";
 import { exportRoster, openImport } from "../dialogs/roster.js";
+import { secretsBox, versionBeside } from "../dialogs/sharing.js";
 import { campaignFields } from "../forms/campaign.js";
 import { openForm } from "../forms/form.js";
 import { saveFile } from "../kit/clipboard.js";
@@ -131,8 +132,9 @@ function files() {
       inline(
         mayEditSheets() && button(t("Importer un fichier", "Import a file"), () => openImport(game)),
         ["xlsx", "csv", "json"].map((format) =>
-          button(t(`Exporter en ${format}`, `Export as ${format}`), () => exportRoster(game, format), "quiet"),
+          button(t(`Exporter en ${format}`, `Export as ${format}`), (event) => exportRoster(game, format, versionBeside(event)), "quiet"),
         ),
+        secretsBox(),
       ),
     ),
   );
@@ -180,7 +182,7 @@ function ownSeat() {
     !table.past &&
       inline(
         leaving(say(commandOf("member.leave").caption), { type: "member.leave", args: {} }),
-        leaving(t("Partir et tout effacer", "Leave and erase me"), {
+        leaving(t("Partir et effacer mon nom", "Leave and erase me"), {
           type: "member.erase",
           args: { member: table.me },
         }),

@@ -1,6 +1,7 @@
 // The table at a glance: who is there, and every character's card.
 
 import { openInvites } from "../dialogs/access.js";
+import { openCommand } from "../dialogs/command.js";
 import { openPalette } from "../dialogs/palette.js";
 import { button, h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
@@ -49,6 +50,7 @@ export function castView(open) {
       mayRule() && button([icon("invite"), t("Inviter", "Invite")], openInvites, members.length > 1 ? "" : "primary"),
       mayEditSheets() && button([icon("plus"), t("Personnage", "Character")], openRecruiting),
       mayRule() && characters.length > 1 && groupRolls.map((type) => commandButton(type)),
+      mayAct() && button(t("Chuchoter", "Whisper"), openWhisper),
       mayAct() && button(t("Toutes les actions", "All actions"), () => openPalette()),
     ),
     (characters.length > MANY || filter) && filterBox(),
@@ -77,6 +79,9 @@ export function castView(open) {
     ),
   ];
 }
+
+const openWhisper = () =>
+  openCommand({ type: "note", args: {} }, { title: t("Chuchoter", "Whisper"), least: "private" });
 
 function filterBox() {
   const label = t("Chercher un personnage", "Find a character");

@@ -9,8 +9,10 @@ import { button, h } from "../kit/dom.js";
 import { iconButton } from "../kit/icons.js";
 import { capitalised, t, timeOf, typeset } from "../kit/language.js";
 import { gameOfCommand, labelOf, word } from "../model/catalogue.js";
+import { isSecret } from "../model/journal.js";
 import { drawnDice } from "../model/proof.js";
-import { mayAct, shown } from "../model/table.js";
+import { isGm, mayAct, shown } from "../model/table.js";
+import { movedList } from "./moved.js";
 
 const CHAPTERS = ["session.start", "scene.start"];
 
@@ -29,7 +31,7 @@ export function entryView(entry) {
     `li.entry.${entry.status}.${look}`,
     { "data-key": seq },
     h("div.story", {}, rollViews(entry), h("p.effect", {}, effectsOf(entry) || (!rolls.length && entry.text))),
-    entry.carried?.map((step) => h("p.effect", {}, `↳ ${step.text}`)),
+    entry.moved && movedList(entry.moved.filter(({ text }) => entry.effects.includes(text))),
     entry.result.warnings?.map((/** @type {string} */ text) => h("p.notice", {}, text)),
     entry.undone_by && h("p.fate", {}, fate(entry.undone_by)),
     h(
@@ -41,11 +43,13 @@ export function entryView(entry) {
         h("time", { datetime: entry.at }, timeOf(entry.at)),
         ` · ${author(entry)} · ${t("n°\u00a0", "#")}${seq} `,
         badges(entry),
+        retelling(entry),
       ),
       proof &&
         drawnDice(entry).length > 0 &&
         iconButton("check", t("Preuve du jet", "Proof of the roll"), () => openProof(entry, proof)),
       rolls.length > 0 &&
+        !(isGm() && isSecret(entry)) &&
         iconButton("copy", t("Copier pour un forum", "Copy for a forum"), () => copyExtract(onlyEntry(seq))),
       iconButton("more", t(`Actions sur l’entrée n° ${seq}`, `Actions on entry ${seq}`), () => openEntry(entry)),
     ),
@@ -70,7 +74,8 @@ function secretView(entry) {
 }
 
 /** @param {Entry} entry */
-export const effectsOf = ({ effects }) => typeset(effects.join(t(" ; ", "; ")));
+export const effectsOf = ({ effects, moved = [] }) =>
+  typeset(effects.filter((effect) => !moved.some(({ text }) => text === effect)).join(t(" ; ", "; ")));
 
 /** Each roll with its dice, then the dice that belong to none, such as damage. @param {Entry} entry */
 export function rollViews(entry) {
@@ -122,16 +127,23 @@ function author({ author_name: name, on_behalf_of_name: member }) {
 }
 
 /** @param {Entry} entry */
-export function badges({ seq, dice, visibility, revealed, revised_by, erased_by }) {
+export function badges({ seq, dice, visibility, to_names, revealed, erased_by }) {
   const labels = [
     dice.some(({ source }) => source === "entered") && t("dés saisis à la main", "dice entered by hand"),
     visibility !== "public" && (revealed ? t("révélé", "revealed") : word(visibility)),
     Object.values(shown().contests).some((contest) => contest.entry === seq) && t("contesté", "contested"),
-    revised_by && t(`rejoué au n° ${revised_by}`, `played again in ${revised_by}`),
+    to_names && t(`pour ${to_names.join(", ")}`, `to ${to_names.join(", ")}`),
     shown().campaign.masked?.includes(seq) && t("masqué aux joueurs", "masked from players"),
     erased_by && t(`texte effacé au n° ${erased_by}`, `words erased in ${erased_by}`),
   ];
   return labels.map((label) => label && [h("span.badge", {}, label), " "]);
+}
+
+/** A line whose numbers have moved says so, and a tap shows what was first told. @param {Entry} entry */
+function retelling(entry) {
+  const seq = entry.retold_by ?? entry.revised_by;
+  const label = t(`recalculé après le n° ${seq}`, `updated after ${seq}`);
+  return seq && h("button.badge.quiet", { type: "button", onclick: () => openEntry(entry) }, label);
 }
 
 /** @param {NonNullable<Entry["undone_by"]>} by */

@@ -22,11 +22,16 @@ export function seal(name) {
 
 /** @param {string} id @param {Child} title */
 function heading(id, title) {
-  const { name, system, sheet, owner, hidden, offered } = shown().characters[id];
+  const { name, system, sheet, owner, hidden, offered, offstage, alias } = shown().characters[id];
   const game = gameOf(system);
   const about = [
     sheet && caption(game.screen.subtitle, scopeOf(game, id)),
     offered ? t("à prendre", "up for taking") : (findName(owner ?? "") ?? t("PNJ", "NPC")),
+  ];
+  const secrets = [
+    offstage && t("en coulisses", "offstage"),
+    hidden && t("fiche cachée", "hidden sheet"),
+    hidden && alias && t(`alias « ${alias} »`, `known as “${alias}”`),
   ];
   const mayEdit = sheet && controls(id) && mayEditSheets();
   return h(
@@ -42,7 +47,7 @@ function heading(id, title) {
         {},
         about.filter(Boolean).join(" · "),
         " ",
-        hidden && h("span.badge", {}, t("fiche cachée", "hidden sheet")),
+        secrets.map((label) => label && [h("span.badge", {}, label), " "]),
       ),
     ),
     mayEdit && iconButton("quill", t(`Modifier la fiche : ${name}`, `Edit the sheet: ${name}`), () => openEditor(id)),
@@ -82,7 +87,7 @@ export function sheetView(id) {
           () => openSeating(id),
           "quiet",
         ),
-      sheet && button(t("Exporter", "Export"), () => exportRoster(game, "json", id), "quiet"),
+      sheet && button(t("Exporter", "Export"), () => exportRoster(game, "json", { character: id }), "quiet"),
       mayRule() && button(say(commandOf("character.retire").caption), retire, "quiet"),
     ),
   );

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from itertools import chain
+from typing import Generic, NamedTuple, TypeVar
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice, Die, DieNeeded, ServerDice
@@ -13,13 +14,18 @@ from greffier_domain.refusals import Refused
 T = TypeVar("T")
 
 
-def possible_outcomes(decide: Callable[[Dice], T], kept: Sequence[Die]) -> list[T]:
-    """Every outcome over the dice missing from `kept`; or, past `limits.CORRECTION_OUTCOMES`, a fixed sample."""
+class Outcomes(NamedTuple, Generic[T]):
+    found: list[T]
+    is_a_sample: bool
+
+
+def possible_outcomes(decide: Callable[[Dice], T], kept: Sequence[Die], most: int) -> Outcomes[T]:
+    """Every outcome over the dice missing from `kept`; or, if there are more than `most`, a fixed sample."""
     outcomes: list[T] = []
     beginnings: deque[tuple[int, ...]] = deque([()])
     while beginnings:
-        if len(outcomes) + len(beginnings) > limits.CORRECTION_OUTCOMES:
-            return list(_sample(decide, kept))
+        if len(outcomes) + len(beginnings) > most:
+            return Outcomes(list(sample_outcomes(decide, kept, most)), is_a_sample=True)
         faces = beginnings.popleft()
         dice = ServerDice(partial(_next_face, iter(faces)))
         dice.keep(kept)
@@ -27,7 +33,7 @@ def possible_outcomes(decide: Callable[[Dice], T], kept: Sequence[Die]) -> list[
             outcomes.append(decide(dice))
         except DieNeeded as needed:
             beginnings.extend((*faces, face) for face in range(1, needed.sides + 1))
-    return outcomes
+    return Outcomes(outcomes, is_a_sample=False)
 
 
 def _next_face(faces: Iterator[int], sides: int) -> int:
@@ -37,11 +43,12 @@ def _next_face(faces: Iterator[int], sides: int) -> int:
     return face
 
 
-def _sample(decide: Callable[[Dice], T], kept: Sequence[Die]) -> Iterator[T]:
+def sample_outcomes(decide: Callable[[Dice], T], kept: Sequence[Die], size: int) -> Iterator[T]:
     # Criticals hide in the extremes and in matching faces, which a random sample would rarely meet.
-    matching = [ServerDice(partial(min, face)) for face in (*range(1, 101), limits.DIE_FACES)]
-    spread = [ServerDice.seeded(b"sample", "", str(n)) for n in range(limits.CORRECTION_OUTCOMES - len(matching))]
-    for dice in (*matching, *spread):
+    faces = (*range(1, size // 4 + 1), limits.DIE_FACES)
+    matching = (ServerDice(partial(min, face)) for face in faces)
+    spread = (ServerDice.seeded(b"sample", "", str(n)) for n in range(size - len(faces)))
+    for dice in chain(matching, spread):
         dice.keep(kept)
         with suppress(Refused):  # Matching faces never break a tie that is rolled again.
             yield decide(dice)

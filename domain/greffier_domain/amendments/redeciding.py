@@ -1,0 +1,72 @@
+"""Deciding the steps of a timeline again, with their own dice, on states that an amendment has changed."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from greffier_domain.amendments.footing import Footing, Watched
+from greffier_domain.amendments.timeline import Timeline
+from greffier_domain.dice import Dice, DieNeeded
+from greffier_domain.events import Event
+from greffier_domain.games import Games
+from greffier_domain.journal.amending import Step
+from greffier_domain.journal.comparing import comparable_events
+from greffier_domain.journal.deciding import Outcome, decide_again
+from greffier_domain.journal.history import History
+from greffier_domain.journal.outcomes import possible_outcomes
+from greffier_domain.keys import Key
+from greffier_domain.refusals import Refused
+from greffier_domain.state import REGISTER, State, States
+from greffier_domain.support import proof
+from greffier_domain.support.merge import Json
+from greffier_domain.table import Act
+
+
+class Decided(NamedTuple):
+    step: Step
+    outcome: Outcome
+
+    def gives(self, events: Sequence[Event], games: Games) -> bool:
+        comparable = partial(comparable_events, games, self.outcome.rule)
+        return self.outcome.events == events or comparable(self.outcome.events) == comparable(events)
+
+
+class Redecider:
+    def __init__(self, act: Act, history: History, timeline: Timeline, target: int) -> None:
+        self._act = act
+        self._history = history
+        self._until_now = Footing(timeline, timeline.standings)
+        self._before_target = Footing(timeline, timeline.standings_before(target))
+
+    def decide(self, step: Step, states: States, dice: Dice) -> Decided:
+        return Decided(*decide_again(step, self._act, states, self._history, dice))
+
+    def attempt(self, step: Step, states: States) -> Decided | None:
+        """None if the rules refuse it, or if it would need a die that it never drew."""
+        try:
+            return self.decide(step, states, Dice(step.dice))
+        except (Refused, DieNeeded):
+            return None
+
+    def futures(self, step: Step, states: States, most: int) -> tuple[list[dict[Key, State]], bool]:
+        """The different states that a step's missing dice may lead to, and whether they are only a sample."""
+        outcomes = possible_outcomes(lambda dice: self.decide(step, states, dice).outcome, step.dice, most)
+        futures: dict[bytes, dict[Key, State]] = {}
+        for table in (outcome.table for outcome in outcomes.found):
+            changed = proof.canonical({str(key): state and state.dump() for key, state in table.changes.items()})
+            if changed not in futures:
+                futures[changed] = table.states()
+        return list(futures.values()), outcomes.is_a_sample
+
+    def result_until_now(self, step: Step) -> Json:
+        decided = self.attempt(step, self._until_now.before(step.place))
+        return decided.step.result if decided and decided.step.events == step.events else step.result
+
+    def has_its_footing(self, step: Step, states: States, *, is_coming_back: bool) -> bool:
+        """The older rules are gone, so what they read is taken to be what today's read, and what the step changed."""
+        then = (self._before_target if is_coming_back else self._until_now).before(step.place)
+        watched = [Watched(then), Watched(states)]
+        for each in watched:
+            self.attempt(step, each)
+        keys = {*watched[0].read, *watched[1].read, *(record.on for record in step.events)} - {REGISTER}
+        return all(states.get(key) == then.get(key) for key in keys)

@@ -1,0 +1,187 @@
+"""Undo, correct and reroll."""
+
+import builtins
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import ConfigDict
+
+from greffier_domain import limits
+from greffier_domain.amendments.rewrite import Rewrite
+from greffier_domain.commands.disputes import AboutAnEntry
+from greffier_domain.dice import Dice
+from greffier_domain.events import Event
+from greffier_domain.journal.amending import Amended, Step
+from greffier_domain.journal.history import games_of, history_of
+from greffier_domain.journal.previewing import PreviewTable
+from greffier_domain.refusals import Refusal
+from greffier_domain.rules import Decision, Result
+from greffier_domain.support.merge import Json
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import Between, Overt, Reason, Seq
+
+NO_OUTCOME = Refusal(
+    "nothing_to_redo",
+    Text(
+        "L’entrée n° {entry} n’a rien à corriger ou à relancer.",
+        "Entry {entry} has nothing to correct or reroll.",
+    ),
+)
+DEPENDANTS = Refusal(
+    "dependants",
+    Text(
+        "Confirmez dans « drop » la liste exacte des entrées qui tombent avec celle-ci.[ Ce sont : {drop}.]",
+        "Confirm in “drop” the exact list of entries that go with this one.[ They are: {drop}.]",
+    ),
+)
+
+
+class EntryUndone(Amended):
+    kind = "undo"
+    text = Text(
+        "{author} annule l’entrée n° {entry}[{newer_rules:?}, la suite étant rejouée selon les règles actuelles] "
+        "({reason})",
+        "{author} undoes entry {entry}[{newer_rules:?}, with what follows played again under today’s rules] ({reason})",
+    )
+
+
+class EntryCorrected(Amended):
+    kind = "correct"
+    text = Text(
+        "{author} corrige l’entrée n° {entry}[{same_dice:?} avec les mêmes dés][ en gardant {kept}]"
+        "[{new_dice:?} avec de nouveaux dés][{newer_rules:?}, selon les règles actuelles] ({reason})",
+        "{author} corrects entry {entry}[{same_dice:?} with the same dice][, keeping {kept}]"
+        "[{new_dice:?} with new dice][{newer_rules:?}, under today’s rules] ({reason})",
+    )
+
+    def about_dice(self) -> Json:
+        dice = self.steps[0].dice
+        kept = [die.face for die in dice if die.from_seq]
+        if len(kept) == len(dice):
+            return {"same_dice": bool(kept)}
+        return {"kept": kept} if kept else {"new_dice": True}
+
+
+class EntryRerolled(Amended):
+    kind = "reroll"
+    text = Text(
+        "{author} relance l’entrée n° {entry}[{newer_rules:?} selon les règles actuelles] ({reason})",
+        "{author} rerolls entry {entry}[{newer_rules:?} under today’s rules] ({reason})",
+    )
+
+
+class Amendment(Result):
+    """After a correction or a reroll it also has the fields of the new outcome."""
+
+    model_config = ConfigDict(extra="allow")
+
+    undone: Overt[tuple[int, ...]]
+    restored: Overt[tuple[int, ...] | None] = None
+
+    @classmethod
+    def of(cls, event: Amended) -> "Amendment":
+        undone = [revision.seq for revision in event.revisions if revision.strikes_out]
+        restored = [revision.seq for revision in event.revisions if revision.restores]
+        outcome = event.outcome.result if event.outcome else {}
+        return cls.load({**outcome, "undone": undone, "restored": restored or None})
+
+
+Seqs = Annotated[tuple[Seq, ...], Between(0, limits.UNDO_DISTANCE_ENTRIES)]
+
+
+class _Amend(AboutAnEntry):
+    returns = Amendment
+    role = "gm"
+
+    reason: Overt[Reason]
+    drop: Overt[Seqs | None] = None
+    keep: Overt[Seqs | None] = None
+
+    def begin(self, table: Table) -> Rewrite:
+        self.standing_target(table)
+        return Rewrite(table.act, history_of(table), self.entry, self.keep or ())
+
+    def step_of(self, rewrite: Rewrite, table: Table) -> Step:
+        step = rewrite.step
+        if step is None:
+            raise NO_OUTCOME(entry=self.entry)
+        table.hidden_read.update(self.target(table).hidden)
+        return step.but(sight=step.sight.but(visibility=table.act.visibility, to=table.act.to or None))
+
+    def require_agreement(self, rewrite: Rewrite, table: Table) -> None:
+        rewrite.require_kept()
+        if isinstance(table, PreviewTable):
+            table.outlook = rewrite.outlook()
+        elif sorted(set(self.drop or ())) != rewrite.dependants:
+            raise DEPENDANTS(drop=rewrite.dependants)
+
+    def conclude(
+        self, kind: builtins.type[Amended], rewrite: Rewrite, table: Table, rerolled: Sequence[Event] = ()
+    ) -> Decision:
+        table.hidden_read |= rewrite.hidden_read
+        event = kind(
+            entry=self.entry,
+            reason=self.reason,
+            revisions=rewrite.revisions(),
+            steps=tuple(rewrite.steps),
+            newer_rules=rewrite.follows_newer_rules or None,
+            account=None if table.act.in_format_1 else rewrite.account(rerolled),
+        )
+        yield event
+        yield from rewrite.compensations()
+        yield from rerolled
+        return Amendment.of(event)
+
+
+class Undo(_Amend):
+    """Take an entry back, with the later entries that depend on it, except those to `keep` with their own dice."""
+
+    type = "undo"
+    caption = Text("Annuler", "Undo")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        rewrite = self.begin(table)
+        rewrite.undo()
+        self.require_agreement(rewrite, table)
+        return (yield from self.conclude(EntryUndone, rewrite, table))
+
+
+class Correct(_Amend):
+    """Decide an entry again in its place, with the same dice and changed arguments."""
+
+    type = "correct"
+    caption = Text("Corriger", "Correct")
+
+    args: Json
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        rewrite = self.begin(table)
+        step = self.step_of(rewrite, table)
+        kind = games_of(table).command(step.type)
+        step = step.but(args=kind.corrected(step.args, self.args))
+        kind.parse(step.args)
+        rewrite.find_dependants(step)
+        self.require_agreement(rewrite, table)
+        rewrite.correct(step, dice)
+        return (yield from self.conclude(EntryCorrected, rewrite, table))
+
+
+class Reroll(_Amend):
+    """Undo an entry, then play the same command now with new dice."""
+
+    type = "reroll"
+    caption = Text("Relancer", "Reroll")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        rewrite = self.begin(table)
+        step = self.step_of(rewrite, table)
+        if not step.dice:
+            raise NO_OUTCOME(entry=self.entry)
+        rewrite.remove(step)
+        step = step.but(origin=table.act.origin)
+        if isinstance(table, PreviewTable):
+            rewrite.foresee_at_head(step)
+        self.require_agreement(rewrite, table)
+        outcome = rewrite.replay_at_head(step, dice)
+        return (yield from self.conclude(EntryRerolled, rewrite, table, outcome.events))

@@ -1,0 +1,153 @@
+"""Reading a sheet that someone has written, and editing one."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import CharacterEvent
+from greffier_domain.refusals import GM_ONLY, Refusal, Refused
+from greffier_domain.rules import Command, Decision, Result
+from greffier_domain.state import Caution, CharacterState, Sheet
+from greffier_domain.support.merge import Json, merge
+from greffier_domain.support.names import fold, require_distinct
+from greffier_domain.support.twins import require_one_value_each, settled
+from greffier_domain.table import Table
+from greffier_domain.text import Text
+from greffier_domain.values import (
+    CharacterId,
+    Reason,
+    Value,
+    upcast_patch,
+)
+
+SHEETS_LOCKED = Refusal(
+    "locked_sheets",
+    Text(
+        "Le MJ a verrouillé les fiches (option locked_sheets).",
+        "The GM has locked the sheets (locked_sheets).",
+    ),
+    "forbidden",
+)
+EDIT_CONFLICT = Refusal(
+    "edit_conflict",
+    Text(
+        "Quelqu’un a modifié « {field:word} » entre-temps. Vérifiez la nouvelle valeur.",
+        "Someone changed “{field:word}” in the meantime. Check the new value.",
+    ),
+)
+DERIVED_FIELD = Refusal(
+    "derived_field",
+    Text(
+        "« {field:word} » découle de « {source:word} » : modifiez plutôt ce champ.",
+        "“{field:word}” follows from “{source:word}”: edit that instead.",
+    ),
+)
+
+
+def read_sheet(kind: type[Sheet], data: Json, where: str) -> Sheet:
+    try:
+        require_distinct(field for field, value in data.items() if value is not None)
+        sheet = kind.parse({fold(field): value for field, value in data.items() if value is not None})
+        sheet.check()
+    except Refused as refused:
+        raise refused.at(where) from None
+    return sheet
+
+
+def cautions(sheet: Sheet, system: str) -> tuple[Caution, ...]:
+    return tuple(caution.but(system=system) for caution in sheet.cautions())
+
+
+def require_unlocked(table: Table) -> None:
+    if table.register.options.locked_sheets and not table.by_gm:
+        raise SHEETS_LOCKED()
+
+
+class Checked(Result):
+    warnings: tuple[Caution, ...]
+
+
+def _new_cautions(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
+    known = cautions(before.sheet, before.system)
+    return tuple(caution for caution in cautions(sheet, before.system) if caution not in known)
+
+
+def _patched(sheet: Sheet, patch: Json) -> Json:
+    return merge(sheet.dump(), upcast_patch(sheet, patch), fold)
+
+
+class OtherReading(Value):
+    """What an edit of format 1 may have done instead, and the warnings by which to tell: see `journal/upcasts.py`."""
+
+    patch: Json
+    warnings: tuple[Caution, ...]
+
+
+class SheetEdited(CharacterEvent):
+    text = Text(
+        "{author} modifie la fiche « {character} »[ : {patch}][ ({reason})]",
+        "{author} edits {character}’s sheet[: {patch}][ ({reason})]",
+    )
+
+    patch: Json
+    reason: str | None = None
+    other_reading: Annotated[OtherReading | None, Field(exclude=True)] = None
+
+    def evolve(self, state: CharacterState) -> CharacterState:
+        sheet = state.sheet.load(_patched(state.sheet, self.patch))
+        if (other := self.other_reading) and _new_cautions(state, sheet) != other.warnings:
+            instead = state.sheet.load(_patched(state.sheet, other.patch))
+            sheet = instead if _new_cautions(state, instead) == other.warnings else sheet
+        return state.but(sheet=sheet)
+
+
+class EditSheet(Command):
+    """Change a sheet with a merge patch. With `expected`, only if those fields still hold those values."""
+
+    type = "character.edit"
+    caption = Text("Modifier la fiche", "Edit the sheet")
+    returns = Checked
+    uses_game_types = True
+
+    character: CharacterId
+    patch: Json
+    reason: Reason | None = None
+    expected: Json | None = None
+
+    def authorise(self, table: Table) -> None:
+        super().authorise(table)
+        require_unlocked(table)
+        if table.character(self.character).hidden and not table.by_gm:
+            raise GM_ONLY(what=self.type)
+        sheet = table.sheet(self.character, Sheet)
+        if field := _first_difference(sheet.dump(), upcast_patch(sheet, self.expected or {})):
+            raise EDIT_CONFLICT(field=field).at(f"patch.{field}")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        character, before = table.character(self.character), table.sheet(self.character, Sheet)
+        try:
+            require_one_value_each(self.patch)
+        except Refused as refused:
+            raise refused.at("patch") from None
+        patch = {fold(field): value for field, value in settled(self.patch).items()}
+        for field in upcast_patch(before, patch):
+            if field not in before.__class__.model_fields:
+                read_sheet(before.__class__, {**before.dump(), field: 0}, "patch")
+        sheet = read_sheet(before.__class__, _patched(before, patch), "patch")
+        for field, source in sheet.derived.items():
+            if patch.get(field) not in (None, getattr(sheet, field)) and source not in patch:
+                raise DERIVED_FIELD(field=field, source=source).at(f"patch.{field}")
+        yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
+        return Checked(warnings=_new_cautions(character, sheet))
+
+
+def _first_difference(actual: Any, expected: Json) -> str | None:
+    for field, value in expected.items():
+        found = actual.get(field)
+        if isinstance(value, dict) and isinstance(found, dict):
+            if inner := _first_difference(found, value):
+                return f"{field}.{inner}"
+        elif found != value:
+            return field
+    return None

@@ -1,0 +1,62 @@
+"""The members and characters that something mentions, kept with it so that it reads on its own."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Mapping
+
+import orjson
+
+from greffier_domain.keys import Key
+from greffier_domain.state import Changes, CharacterState, Member, State, States
+from greffier_domain.values import Value
+
+_ID = re.compile(r'"([0-9a-z]++)"(?!:)')
+"""In JSON, any value that could be an id."""
+
+_ID_OR_KEY = re.compile(r'"([0-9a-z]++)"')
+
+Lookup = Callable[[Key], State | None]
+
+
+class Mentions(Value):
+    names: dict[str, str] = {}
+    hidden: tuple[str, ...] = ()
+    """The characters whose sheets players could not see, before or after."""
+    aliases: dict[str, str] | None = None
+    offstage: tuple[str, ...] | None = None
+
+
+def ids_in(data: object) -> set[str]:
+    return set(_ID.findall(orjson.dumps(data).decode()))
+
+
+def mentions_of(
+    ids: Iterable[str], members: Mapping[str, Member], before: Lookup, after: Lookup, hidden_read: Container[str] = ()
+) -> Mentions:
+    names, hidden, aliases, offstage = {}, [], {}, []
+    for mention in sorted(ids):
+        if member := members.get(mention):
+            names[mention] = member.name
+            continue
+        key = Key.character(mention)
+        states = [state for state in (before(key), after(key)) if isinstance(state, CharacterState)]
+        if mention in hidden_read or any(state.hidden or state.offstage for state in states):
+            hidden.append(mention)
+        if states:
+            names[mention] = (last := states[-1]).name
+            if last.alias and last.hidden:
+                aliases[mention] = last.alias
+            if last.offstage:
+                offstage.append(mention)
+    return Mentions(names=names, hidden=tuple(hidden), aliases=aliases or None, offstage=tuple(offstage) or None)
+
+
+def mentions_in_states(members: Mapping[str, Member], before: States, futures: Iterable[Changes]) -> Mentions:
+    """Those whom some changes name, in the states that they replace or in the new ones."""
+    ids: set[str] = set()
+    after: dict[Key, State | None] = {}
+    for changes in futures:
+        after |= changes
+        states = (state for key, new in changes.items() for state in (before.get(key), new) if state)
+        dumped = [state.dump() for state in states]
+        ids |= {key.id for key in changes} | set(_ID_OR_KEY.findall(orjson.dumps(dumped).decode()))
+    return mentions_of(ids, members, before.get, after.get)

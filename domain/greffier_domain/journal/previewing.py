@@ -1,0 +1,110 @@
+"""Looking ahead at a command, without drawing a die or storing anything."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from greffier_domain import limits
+from greffier_domain.dice import Dice, DieNeeded
+from greffier_domain.journal import clerk
+from greffier_domain.journal.amending import Revision
+from greffier_domain.journal.deciding import Outcome, decide, sight_asked
+from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.history import History
+from greffier_domain.journal.outcomes import possible_outcomes, sample_outcomes
+from greffier_domain.journal.world import World
+from greffier_domain.rules import Command, Odds
+from greffier_domain.state import Changes, Sight, States
+from greffier_domain.table import Act, Table
+from greffier_domain.text import Text
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """The states that a command changes, for each way in which its dice were seen to fall."""
+
+    before: States
+    futures: Sequence[Changes]
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """What an amendment would make of the journal."""
+
+    prospect: Prospect
+    revisions: Sequence[Revision]
+    drop: list[int]
+    keepable: list[int]
+    """The dependants that could be carried over with their own dice."""
+    under_older_rules: list[int]
+    is_a_sample: bool
+    """Whether new dice have too many outcomes to try them all. They may then change more than was seen."""
+    may_drop: list[int]
+    """The entries that they might then strike out."""
+
+
+class PreviewTable(Table):
+    """On this table an amendment needs no agreement, and leaves its outlook."""
+
+    outlook: Outlook | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What a command would do. There is an `entry` only when it needs no new die."""
+
+    rule: str
+    sight: Sight
+    prospect: Prospect
+    entry: Entry | None = None
+    outlook: Outlook | None = None
+    odds: Odds | None = None
+    odds_read_hidden: bool = False
+    read_hidden: bool = False
+    forewarning: Text | None = None
+    contesters: Sequence[str] = ()
+
+
+def look_ahead(world: World, history: History, author: str, sent: SentCommand) -> Preview:
+    """Entered dice are ignored."""
+    act = clerk.act_for(world, author, sent)
+    table, dice, entry = PreviewTable(world.states, act, history), Dice(), None
+    with clerk.explained(table, sent):
+        command = clerk.authorised(table, sent)
+        rule, sight, outcomes = command.stands_for(table), sight_asked(command, table), []
+        with suppress(DieNeeded):
+            outcomes = [decide(command, sent.args, table, dice)]
+            entry = clerk.seal(world, sent, clerk.Stamp("", "", b"", ""), dice, outcomes[0])
+        if outlook := table.outlook:
+            struck = {revision.seq for revision in outlook.revisions if revision.strikes_out}
+            contesters = [contest.member for contest in world.register.contests.values() if contest.entry in struck]
+            return Preview(
+                rule.type, entry.sight if entry else sight, outlook.prospect, entry, outlook, contesters=contesters
+            )
+        outcomes = outcomes or _explore(command, sent, world, act, history)
+        untouched = Table(world.states, table.act, history)
+        odds, odds_read_hidden = rule.odds(untouched), bool(untouched.hidden_read)
+        forewarning = rule.forewarning(untouched)
+    return Preview(
+        rule=rule.type,
+        sight=outcomes[0].sight if outcomes else sight,
+        prospect=Prospect(world.states, [outcome.table.changes for outcome in outcomes]),
+        entry=entry,
+        odds=odds,
+        odds_read_hidden=odds_read_hidden,
+        read_hidden=any(each.hidden_read for each in (table, untouched, *(outcome.table for outcome in outcomes))),
+        forewarning=forewarning,
+        contesters=(entry and entry.contesters) or (),
+    )
+
+
+def _explore(command: Command, sent: SentCommand, world: World, act: Act, history: History) -> list[Outcome]:
+    """One outcome shows who would see it. If that is not everyone, more show what the table could still notice."""
+
+    def decided(dice: Dice) -> Outcome:
+        return decide(command, sent.args, Table(world.states, act, history), dice)
+
+    first = next(sample_outcomes(decided, (), limits.PREVIEW_OUTCOMES), None)
+    if first and first.sight.visibility == "public":
+        return [first]
+    return possible_outcomes(decided, (), limits.PREVIEW_OUTCOMES).found

@@ -1,0 +1,142 @@
+"""What a command would do, for the one who is about to send it."""
+
+from collections.abc import Callable, Iterator
+
+from greffier_domain import limits
+from greffier_domain.journal.mentions import mentions_in_states
+from greffier_domain.journal.previewing import Outlook, Preview, Prospect
+from greffier_domain.journal.world import World
+from greffier_domain.rules import Odds
+from greffier_domain.state import CharacterState, Sight
+from greffier_domain.support.merge import Json
+from greffier_domain.text import Language, Text
+from greffier_projections.views.entries import entry_view
+from greffier_projections.views.moved import Comparison, Moved, over_futures
+from greffier_projections.views.state import state_patch
+from greffier_projections.visibility import STRANGER, Viewer, disclose_odds
+
+_FEW = Text("Ne le verront que : le MJ, {names}.", "Only these will see it: the GM, {names}.")
+_GM_ALONE = Text("Seul le MJ le verra.", "Only the GM will see it.")
+_RULING = Text(
+    "Pour {names} : la décision et son motif, sans le secret.",
+    "For {names}: the ruling and its reason, without the secret.",
+)
+_SETTLES = Text("Cela règle la contestation de : {names}.", "This settles the contest by {names}.")
+_STILL_SHOWS = Text(
+    "La table pourra tout de même voir changer : {places}.", "The table may still see these change: {places}."
+)
+_COMES_TO_LIGHT = Text("Les joueurs apprendront l’existence de : {name}.", "The players will learn of {name}.")
+_NAME_SHOWS = Text(
+    "Les joueurs apprendront que « {alias} » s’appelle {name}.", "The players will learn that “{alias}” is {name}."
+)
+_SHEET_SHOWS = Text("Tout le monde verra la fiche cachée de : {name}.", "Everyone will see {name}’s hidden sheet.")
+
+
+def preview_view(
+    preview: Preview, world: World, read: Callable[[int], Json], viewer: Viewer, language: Language
+) -> Json:
+    """`read` gives the view of an earlier entry."""
+    view: Json = {}
+    if preview.sight.visibility != "public":
+        view["seen_by"] = _seen_by(preview.sight, world, viewer, language)
+    if odds := disclose_odds(preview, viewer):
+        view["odds"] = _odds(odds, preview.rule, world, viewer, language)
+    if confirmation := world.games.command(preview.rule).confirmation:
+        view["confirmation"] = confirmation[language]
+    if notices := list(_notices(preview, world, viewer, language)):
+        view["notices"] = notices
+    if preview.outlook:
+        view |= _outlook(preview.outlook, read)
+        view["moved"] = over_futures(_moved(preview.prospect, world, viewer, language))
+    if entry := preview.entry:
+        view["patch"] = state_patch(world, world.after(entry), entry, viewer)
+        told = entry_view(entry, viewer, language)
+        view |= {name: told[name] for name in ("text", "result", "carried") if name in told}
+    return view
+
+
+def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Language) -> Json:
+    words = world.games.words(world.games.game_of(rule).key)
+
+    def label(key: str) -> str:
+        character = world.character(key)
+        return words[key][language] if key in words else viewer.name_of(character) if character else key
+
+    view: Json = {
+        "outcomes": {key: float(chance) for key, chance in odds.outcomes.items()},
+        "breakdown": [{"key": key, "label": label(key), "value": value} for key, value in odds.breakdown],
+        "labels": {key: label(key) for key in odds.outcomes if label(key) != key},
+    }
+    if odds.success is not None:
+        view |= {"success": float(odds.success), "exact": str(odds.success)}
+    if odds.threshold is not None:
+        view["threshold"] = odds.threshold
+    return view
+
+
+def _outlook(outlook: Outlook, read: Callable[[int], Json]) -> Json:
+    def told(seqs: list[int]) -> list[Json]:
+        return [{"seq": seq, "text": read(seq)["text"]} for seq in seqs[: limits.PREVIEW_ENTRIES]]
+
+    lists = {
+        "keepable": outlook.keepable,
+        "older_rules": outlook.under_older_rules,
+        "may_drop": outlook.may_drop,
+        "sampled": outlook.is_a_sample,
+        "struck": told([revision.seq for revision in outlook.revisions if revision.strikes_out]),
+        "restored": told([revision.seq for revision in outlook.revisions if revision.restores]),
+    }
+    return {"drop": outlook.drop} | {name: found for name, found in lists.items() if found}
+
+
+def _moved(prospect: Prospect, world: World, viewer: Viewer, language: Language) -> list[list[Moved]]:
+    mentions = mentions_in_states(world.register.members, prospect.before, prospect.futures)
+    comparison = Comparison(world.games, mentions, viewer, language)
+    return [comparison.moved(prospect.before, changes) for changes in prospect.futures]
+
+
+def _names(members: list[str], world: World, viewer: Viewer) -> list[str]:
+    return viewer.mask([world.register.members[member].name for member in members])
+
+
+def _players(members: list[str | None], world: World) -> list[str]:
+    known = world.register.members
+    return [key for key in dict.fromkeys(members) if key and key in known and not world.register.is_gm(key)]
+
+
+def _seen_by(sight: Sight, world: World, viewer: Viewer, language: Language) -> Json:
+    members = _players([sight.audience, *(sight.to or ())], world) if sight.visibility == "private" else []
+    text = (_FEW if members else _GM_ALONE).fill(language, {"names": _names(members, world, viewer)})
+    return {"visibility": sight.visibility, "members": members, "text": text}
+
+
+def _notices(preview: Preview, world: World, viewer: Viewer, language: Language) -> Iterator[str]:
+    sight = preview.sight
+    if contesters := _players(list(preview.contesters), world):
+        yield _SETTLES.fill(language, {"names": _names(contesters, world, viewer)})
+    if apart := [member for member in contesters if not sight.admits(member)]:
+        yield _RULING.fill(language, {"names": _names(apart, world, viewer)})
+    if viewer.is_gm:
+        yield from dict.fromkeys(_coming_to_light(preview.prospect, language))
+    # What may change tells of whatever the command read, and a blind one may read an earlier blind roll.
+    if not viewer.is_gm and (preview.read_hidden or sight.visibility == "blind"):
+        return
+    if sight.visibility != "public":
+        futures = _moved(preview.prospect, world, STRANGER.under(world.register), language)
+        if places := list(dict.fromkeys(moved.place for future in futures for moved in future)):
+            yield _STILL_SHOWS.fill(language, {"places": places[: limits.EFFECTS_ALIKE]})
+    if preview.forewarning:
+        yield preview.forewarning[language]
+
+
+def _coming_to_light(prospect: Prospect, language: Language) -> Iterator[str]:
+    for key, new in (change for changes in prospect.futures for change in changes.items()):
+        old = prospect.before.get(key)
+        if isinstance(old, CharacterState) and isinstance(new, CharacterState) and new.live and STRANGER.knows(new):
+            about = {"name": new.name, "alias": old.known_as}
+            if not STRANGER.knows(old):
+                yield _COMES_TO_LIGHT.fill(language, {"name": new.known_as})
+            elif old.known_as != old.name and new.known_as == new.name:
+                yield _NAME_SHOWS.fill(language, about)
+            if STRANGER.sees_sheet(new) and not STRANGER.sees_sheet(old):
+                yield _SHEET_SHOWS.fill(language, about)

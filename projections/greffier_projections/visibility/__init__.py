@@ -1,0 +1,41 @@
+"""Who sees what. Every exit passes through here: state, entries, logs, statistics, previews and errors.
+
+An entry may be private or blind, and then reaches others as a placeholder. A character may be hidden, and then a value
+that names it keeps only its `Overt` fields, so a new field is withheld by default. It may also go by an alias, or be
+offstage and left out altogether. And the words of a masked entry are for GMs alone.
+"""
+
+from greffier_projections.visibility.attempts import WITHHELD, disclose_odds, disclose_refusal
+from greffier_projections.visibility.entries import (
+    Seen,
+    SeenEvent,
+    SeenOutcome,
+    SeenStep,
+    changed_by,
+    changes_words,
+    disclose,
+    sees_stored_line,
+)
+from greffier_projections.visibility.sharing import audiences, changes_sight
+from greffier_projections.visibility.states import Curtain
+from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
+
+__all__ = [
+    "GM",
+    "STRANGER",
+    "WITHHELD",
+    "Curtain",
+    "Seen",
+    "SeenEvent",
+    "SeenOutcome",
+    "SeenStep",
+    "Viewer",
+    "audiences",
+    "changed_by",
+    "changes_sight",
+    "changes_words",
+    "disclose",
+    "disclose_odds",
+    "disclose_refusal",
+    "sees_stored_line",
+]

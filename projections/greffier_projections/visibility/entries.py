@@ -1,0 +1,234 @@
+"""The parts of an entry that depend on who reads it, as it was told and as it now stands."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+import orjson
+
+from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated, CreateCharacter, UpdateCharacter
+from greffier_domain.dice import Die
+from greffier_domain.events import Event
+from greffier_domain.games import Games
+from greffier_domain.journal.amending import Amended, EntryMasked, EntryUnmasked, Restored, Retold, Step, amendment_of
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import Mark, account_of, stands
+from greffier_domain.keys import Key
+from greffier_domain.state import system_of
+from greffier_domain.support.merge import Json
+from greffier_domain.values import upcast
+from greffier_projections.visibility.redaction import redact, redact_args
+from greffier_projections.visibility.viewer import Viewer
+
+_SEQ_LISTS = ("undone", "restored", "drop", "keep")
+
+
+@dataclass(frozen=True, slots=True)
+class SeenEvent:
+    kind: type[Event]
+    system: str | None
+    on: Key
+    data: Json
+    author: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeenOutcome:
+    events: list[SeenEvent]
+    result: Json
+    names: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class SeenStep:
+    """A later entry that an amendment carried over."""
+
+    seq: int
+    rule: str
+    dice: Sequence[Die]
+    outcome: SeenOutcome
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """Everything that tells an entry starts from this."""
+
+    args: Json
+    dice: Sequence[Die]
+    first: SeenOutcome
+    now: SeenOutcome
+    """`first` itself, unless an amendment has since moved something that the viewer sees."""
+    retold_by: int | None = None
+    carried: Sequence[SeenStep] = ()
+    is_whole: bool = True
+    """False for the bare ruling on a contest."""
+
+
+def disclose(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> Seen | None:
+    """None if the viewer gets only a placeholder."""
+    if not viewer.sees_entry(entry, marks):
+        return _ruling(entry, viewer) if viewer.is_told_ruling(entry) else None
+    lens = _Lens.of(entry, viewer)
+    if amendment := amendment_of(entry):
+        seen = _amendment(entry, amendment, lens, set(changed_by(entry, viewer, marks)))
+    else:
+        events = [lens.event(*each, entry.author) for each in zip(entry.loaded_events, entry.event_data, strict=True)]
+        first = SeenOutcome(events, lens.result(entry.rule, entry.result), lens.names)
+        seen = Seen(lens.args(entry), entry.dice, first, first)
+    return _as_it_stands(seen, entry, lens, marks) if marks and stands(entry.seq, marks) else seen
+
+
+@dataclass(frozen=True, slots=True)
+class _Lens:
+    """One viewer, and the secrets that one entry involves."""
+
+    viewer: Viewer
+    games: Games
+    names: Mapping[str, str]
+    hidden: Sequence[str] = ()
+    aliases: Mapping[str, str] | None = None
+
+    @classmethod
+    def of(cls, entry: Entry, viewer: Viewer) -> "_Lens":
+        if viewer.is_gm:
+            return cls(viewer, entry.games, entry.names)
+        viewer, names = viewer.within(entry.seq), entry.names | entry.aliases if entry.aliases else entry.names
+        return cls(viewer, entry.games, viewer.mask(names), entry.hidden, entry.aliases)
+
+    def widened(self, retold: Retold) -> "_Lens":
+        """Decided again, an entry may involve someone that it did not."""
+        mentions, viewer = retold.mentions, self.viewer
+        if viewer.is_gm:
+            return replace(self, names={**mentions.names, **self.names})
+        names = {**viewer.mask(mentions.names | (mentions.aliases or {})), **self.names}
+        return replace(self, names=names, hidden=(*self.hidden, *mentions.hidden))
+
+    def args(self, entry: Entry) -> Json:
+        command, args = entry.command.type, entry.command.args
+        if self.hidden:
+            args = redact_args(self.games.command(command), args, self.hidden, always=True)
+        if self.aliases and "name" in args and command in (CreateCharacter.type, UpdateCharacter.type):
+            args = {**args, "name": next(iter(self.aliases.values()))}
+        return self.viewer.mask(args)
+
+    def event(self, event: Event, data: Json, author: str) -> SeenEvent:
+        kind = event.__class__
+        if self.hidden:
+            data = redact(event, self.hidden, sealed=kind.sealed)
+        elif kind.sealed:
+            data = {name: value for name, value in data.items() if name not in kind.sealed}
+        if self.hidden and isinstance(event, CharacterCreated | CharacterUpdated) and self._renames(event):
+            data["name"] = self.names[event.character]
+        return SeenEvent(kind, system_of(kind) or None, event.on, self.viewer.mask(data), author)
+
+    def events(self, events: Iterable[Event], author: str) -> list[SeenEvent]:
+        return [self.event(event, event.dump(), author) for event in events]
+
+    def result(self, rule: str, result: Json) -> Json:
+        kind = self.games.command(rule).returns
+        if self.hidden:
+            return self.viewer.mask(redact(kind.load(result, self.games), self.hidden, always=True))
+        return self.viewer.mask(upcast(kind, result, whole=True))
+
+    def step(self, step: Step, author: str) -> SeenOutcome:
+        """A step that a GM decides again is still its member's, unless they have left the table."""
+        events = self.events(step.loaded_events(self.games), step.member if step.member in self.names else author)
+        return SeenOutcome(events, self.result(step.rule, step.result), self.names)
+
+    def _renames(self, event: CharacterCreated | CharacterUpdated) -> bool:
+        """Players are not told that a name is an alias."""
+        return event.character in self.names and bool(event.name or event.alias or getattr(event, "unaliased", None))
+
+
+def _amendment(entry: Entry, amendment: Amended, lens: _Lens, known: set[int]) -> Seen:
+    def among_known(data: Json) -> Json:
+        return {name: [seq for seq in data[name] if seq in known] for name in _SEQ_LISTS if data.get(name) is not None}
+
+    act = lens.event(amendment, entry.event_data[0], entry.author)
+    outcome = lens.step(amendment.outcome, entry.author) if amendment.outcome else SeenOutcome([], {}, lens.names)
+    restored = [event for event in entry.loaded_events if isinstance(event, Restored) and lens.viewer.is_gm]
+    events = [
+        replace(act, data=act.data | amendment.about_dice()),
+        *outcome.events,
+        *lens.events(restored, entry.author),
+    ]
+    first = SeenOutcome(events, outcome.result | among_known(entry.result), lens.names)
+    carried = [
+        SeenStep(step.place, step.rule, step.dice, lens.step(step, entry.author))
+        for step in amendment.carried
+        if step.place in known and lens.viewer.sees(step.sight)
+    ]
+    return Seen((args := lens.args(entry)) | among_known(args), entry.dice, first, first, carried=carried)
+
+
+def _ruling(entry: Entry, viewer: Viewer) -> Seen:
+    viewer, event = viewer.within(entry.seq), entry.loaded_events[0]
+    said = viewer.mask({name: entry.event_data[0][name] for name in ("entry", "reason")})
+    names = viewer.mask({key: entry.names[key] for key in (entry.author, entry.member)})
+    ruling = SeenOutcome([SeenEvent(event.__class__, None, event.on, said, entry.author)], {}, names)
+    return Seen(said, (), ruling, ruling, is_whole=False)
+
+
+def _as_it_stands(seen: Seen, entry: Entry, lens: _Lens, marks: Sequence[Mark]) -> Seen:
+    def told(retold: Retold) -> SeenOutcome:
+        widened, first = lens.widened(retold), seen.first
+        result, events = widened.result(retold.rule, retold.result), first.events
+        is_amendment = amendment_of(entry) is not None
+        if retold.events is not None:
+            author = next((event.author for event in events[is_amendment:]), entry.author)
+            events = [*events[:is_amendment], *widened.events(map(entry.games.event, retold.events), author)]
+        if is_amendment:
+            result |= {name: first.result[name] for name in _SEQ_LISTS if name in first.result}
+        return SeenOutcome(events, result, widened.names)
+
+    def alike(one: SeenOutcome, other: SeenOutcome) -> bool:
+        return (one.events, one.result) == (other.events, other.result)
+
+    retellings = [(mark.by, mark.retold) for mark in marks if mark.retold and _may_read(mark.retold, lens.viewer)]
+    if not retellings or alike(now := told(retellings[-1][1]), seen.first):
+        return seen
+    # An amendment that moved only what is hidden from the viewer must not be named.
+    *_, (by, _) = takewhile(lambda retelling: alike(told(retelling[1]), now), reversed(retellings))
+    return replace(seen, now=now, retold_by=by)
+
+
+def _may_read(retold: Retold, viewer: Viewer) -> bool:
+    return viewer.is_gm or not retold.mentions.offstage
+
+
+def changed_by(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> list[int]:
+    """The earlier entries, among those that the viewer sees, that now read differently."""
+    if amendment := amendment_of(entry):
+        revised = {revision.seq for revision in amendment.revisions if viewer.sees(revision.sight)}
+        account = account_of(entry, marks)
+        retold = {each.seq for each in account.retold if _shows(each, viewer, entry.games)} if account else ()
+        return sorted(revised.union(retold))
+    if entry.erases:
+        return [erased.seq for erased in entry.erases if viewer.sees(erased.sight)]
+    if changes_words(entry):
+        return [entry.command.args["entry"]] if viewer.sees(entry.sight) else []
+    return [entry.command.args["entry"]] if entry.command.type == "reveal" else []
+
+
+def _shows(retold: Retold, viewer: Viewer, games: Games) -> bool:
+    if viewer.is_gm or not (viewer.sees(retold.sight) and _may_read(retold, viewer)):
+        return viewer.is_gm
+    lens = _Lens(viewer, games, {}, retold.mentions.hidden)
+    return lens.result(retold.rule, retold.result) != lens.result(retold.rule, retold.was)
+
+
+def changes_words(entry: Entry) -> bool:
+    """Whether any earlier entry, or any part of the state, may now read with other words."""
+    first = entry.loaded_events[0] if entry.events else None
+    return bool(entry.erases) or isinstance(first, EntryMasked | EntryUnmasked)
+
+
+def sees_stored_line(entry: Entry, viewer: Viewer, marks: Sequence[Mark]) -> bool:
+    """Whether the line holds nothing more than the viewer is shown."""
+    return viewer.is_gm or (
+        viewer.sees_entry(entry, marks)
+        and not entry.hidden
+        and not any(event.sealed for event in entry.loaded_events)
+        and all(viewer.sees(erased.sight) for erased in entry.erases or ())
+        and viewer.within(entry.seq).mask(stored := orjson.loads(entry.line)) == stored
+    )

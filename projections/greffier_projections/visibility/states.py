@@ -1,0 +1,108 @@
+"""Each state of a campaign, as one viewer may see it."""
+
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from greffier_domain.games import Games
+from greffier_domain.journal.mentions import Mentions
+from greffier_domain.journal.world import World
+from greffier_domain.state import CharacterState, DuelState, Request, Sight
+from greffier_domain.support.merge import Json
+from greffier_domain.values import Value
+from greffier_projections.visibility.redaction import is_about, redact, redact_args, without
+from greffier_projections.visibility.viewer import Viewer
+
+Lookup = Callable[[str], CharacterState | None]
+
+
+@dataclass(frozen=True, slots=True)
+class _Those:
+    find: Lookup
+    test: Callable[[CharacterState], bool]
+
+    def __contains__(self, character: object) -> bool:
+        found = self.find(str(character))
+        return found is not None and self.test(found)
+
+
+@dataclass(frozen=True, slots=True)
+class Curtain:
+    """What is kept from one viewer at one moment. Each method gives None for what they know nothing of."""
+
+    viewer: Viewer
+    hidden: Container[str] = ()
+    offstage: Container[str] = ()
+    own: Container[str] = ()
+
+    @classmethod
+    def at(cls, world: World, viewer: Viewer) -> Self:
+        return cls.over(world.character, viewer)
+
+    @classmethod
+    def over(cls, find: Lookup, viewer: Viewer) -> Self:
+        if viewer.is_gm:
+            return cls(viewer)
+        return cls(
+            viewer,
+            hidden=_Those(find, lambda character: not viewer.sees_sheet(character)),
+            offstage=_Those(find, lambda character: not viewer.knows(character)),
+            own=_Those(find, lambda character: character.owner == viewer.member and viewer.knows(character)),
+        )
+
+    @classmethod
+    def around(cls, mentions: Mentions, viewer: Viewer) -> Self:
+        return cls(viewer) if viewer.is_gm else cls(viewer, mentions.hidden, mentions.offstage or ())
+
+    def names(self, mentions: Mentions) -> Mapping[str, str]:
+        if self.viewer.is_gm:
+            return mentions.names
+        known = mentions.names | (mentions.aliases or {})
+        return self.viewer.mask({key: name for key, name in known.items() if key not in self.offstage})
+
+    def character(self, character: CharacterState) -> Json | None:
+        viewer = self.viewer
+        if not viewer.knows(character):
+            return None
+        view: Json = {"name": viewer.name_of(character), "system": character.system}
+        for field in ("owner", "hidden", "offered", *(("offstage", "alias") if viewer.is_gm else ())):
+            if value := getattr(character, field):
+                view[field] = value
+        if viewer.sees_sheet(character):
+            view["sheet"] = viewer.mask(character.sheet.dump())
+        return view
+
+    def value(self, value: Value) -> Json:
+        """A game's state for the campaign or for a scene."""
+        if self.viewer.is_gm:
+            return value.dump()
+        shown: Json = self.viewer.mask(without(redact(value, self.hidden), self.offstage))
+        return shown
+
+    def duel(self, duel: DuelState) -> Json | None:
+        return None if any(fighter in self.offstage for fighter in duel.characters) else self.value(duel)
+
+    def request(self, request: Request, games: Games) -> Json | None:
+        if not self.sees_request(request):
+            return None
+        kind, args = games.command(request.type), request.args
+        view = {
+            "by": request.by,
+            "command": {
+                "type": request.type,
+                "args": args if self.viewer.is_gm else redact_args(kind, args, self.hidden),
+            },
+            "visibility": request.visibility,
+            "characters": list(request.characters),
+            "waiting": request.waiting,
+            **({"to": list(request.to)} if request.to else {}),
+            **({"note": request.note} if request.note else {}),
+        }
+        return view if self.viewer.is_gm else self.viewer.mask(without(view, self.offstage))
+
+    def sees_request(self, request: Request) -> bool:
+        """Even a blind roll has to be asked of someone."""
+        if is_about(request.args, self.offstage):
+            return False
+        is_asked = any(character in self.own for character in request.characters)
+        return is_asked or self.viewer.sees(Sight(visibility=request.visibility, to=request.to))

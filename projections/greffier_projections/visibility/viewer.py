@@ -1,0 +1,80 @@
+"""Someone who reads, and what they may be shown."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar, cast
+
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import Mark, sight_now
+from greffier_domain.state import CharacterState, Contest, Mask, Register, Sight
+from greffier_domain.values import tidied
+
+T = TypeVar("T")
+
+MASK = "[…]"
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    id: str
+    member: str
+    """Whose secrets they may read: their own, or a bot's sponsor's."""
+    is_gm: bool
+    masked: frozenset[str] = frozenset()
+    masks: Mapping[str, Mask] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of(cls, register: Register, member: str) -> "Viewer":
+        found = register.members[member]
+        return cls(member, found.sponsor or member, found.role == "gm").under(register)
+
+    def under(self, register: Register) -> "Viewer":
+        """The same viewer, with the masks of that moment."""
+        if self.is_gm or not (register.masks or self.masks):
+            return self
+        words = frozenset(word for mask in register.masks.values() for word in mask.everywhere)
+        return replace(self, masked=words, masks=register.masks)
+
+    def within(self, seq: int) -> "Viewer":
+        """The same viewer, reading that entry."""
+        mask = self.masks.get(str(seq)) if self.masks else None
+        return replace(self, masked=self.masked.union(mask.there_only)) if mask else self
+
+    def mask(self, data: T) -> T:
+        """JSON, or one text, without the words that are masked."""
+        return cast(T, _masked(data, self.masked)) if self.masked else data
+
+    def sees(self, sight: Sight) -> bool:
+        return self.is_gm or sight.admits(self.member) or sight.admits(self.id)
+
+    def sees_entry(self, entry: Entry, marks: Sequence[Mark] = ()) -> bool:
+        return self.is_gm or entry.visibility == "public" or self.sees(sight_now(entry.sight, marks))
+
+    def is_told_ruling(self, entry: Entry) -> bool:
+        """Whoever contested a secret entry learns how that was settled, and no more."""
+        return self.member in (entry.contesters or ())
+
+    def knows(self, character: CharacterState) -> bool:
+        return self.is_gm or not character.offstage
+
+    def sees_sheet(self, character: CharacterState) -> bool:
+        return self.is_gm or not (character.hidden or character.offstage)
+
+    def name_of(self, character: CharacterState) -> str:
+        """For a character that they know."""
+        return character.name if self.is_gm else self.mask(character.known_as)
+
+    def sees_contest(self, contest: Contest) -> bool:
+        return self.is_gm or contest.visibility == "public" or contest.member == self.member
+
+
+def _masked(data: object, words: frozenset[str]) -> object:
+    if isinstance(data, dict):
+        return {name: _masked(value, words) for name, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_masked(item, words) for item in data]
+    return MASK if isinstance(data, str) and tidied(data) in words else data
+
+
+GM = Viewer("", "", is_gm=True)
+STRANGER = Viewer("", "", is_gm=False)

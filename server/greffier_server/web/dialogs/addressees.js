@@ -1,0 +1,42 @@
+// Who else sees a private command. A GM's goes to the players whose characters it is about, until the GM says otherwise.
+
+import { h } from "../kit/dom.js";
+import { t } from "../kit/language.js";
+import { morph } from "../kit/morph.js";
+import { byName, isGm, nameOf, table } from "../model/table.js";
+
+/** @param {() => Order} read @returns {Field & { show: (isShown: boolean) => void }} */
+export function addresseesField(read) {
+  const chips = h("div.inline.addressees");
+  const node = h("fieldset.field.wide", {}, h("legend", {}, t("Le voient aussi", "Also seen by")), chips);
+  /** @type {Map<string, boolean>} */
+  const chosen = new Map();
+
+  function offered() {
+    const { members } = table.live;
+    return byName(members).filter((id) => id !== table.me && members[id].role !== "gm" && !members[id].sponsor);
+  }
+
+  function ticked() {
+    const args = JSON.stringify(read().args);
+    const concerned = Object.entries(table.live.characters).filter(([id]) => isGm() && args.includes(id));
+    return offered().filter((id) => chosen.get(id) ?? concerned.some(([, { owner }]) => owner === id));
+  }
+
+  /** @param {boolean} isShown */
+  function show(isShown) {
+    const [members, now] = isShown ? [offered(), ticked()] : [[], []];
+    /** @param {string} id */
+    const chip = (id) =>
+      h(
+        "label.chip",
+        { "data-key": id },
+        h("input", { type: "checkbox", checked: now.includes(id), oninput: () => chosen.set(id, !now.includes(id)) }),
+        nameOf(id),
+      );
+    morph(chips, members.map(chip));
+    node.hidden = !members.length;
+  }
+
+  return { node, read: ticked, show };
+}

@@ -1,0 +1,13 @@
+// The values that an amendment moves, in the server's words.
+
+import { h } from "../kit/dom.js";
+import { typeset } from "../kit/language.js";
+
+/** @param {Moved[]} moved */
+export const movedList = (moved) =>
+  moved.length > 0 &&
+  h(
+    "ul.moved",
+    {},
+    moved.map(({ text }) => h("li.change", {}, typeset(text))),
+  );
