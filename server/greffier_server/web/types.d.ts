@@ -56,7 +56,16 @@ type Entry = {
 type Moved = { text: string; uncertain?: true };
 type Order = { type: string; args: Json; visibility?: string; to?: string[]; dice?: (number | string)[] };
 type Member = { name: string; role: Role; sponsor?: string };
-type Character = { name: string; system: string; owner?: string; hidden?: true; offered?: true; offstage?: true; alias?: string; sheet?: Json };
+type Character = {
+  name: string;
+  system: string;
+  owner?: string;
+  hidden?: true;
+  offered?: true;
+  offstage?: true;
+  alias?: string;
+  sheet?: Json;
+};
 type Duel = { system: string; characters: string[]; status: string; turn?: string; expects?: string; winner?: string };
 type RollRequest = { command: Order; visibility: string; characters: string[]; waiting: string[]; note?: string };
 type State = {

@@ -69,5 +69,8 @@ export function openAnswer({ args }, opening) {
     { game: gameOfCommand(type), type, fixed, only: (name) => commandOf(type).player_choices.includes(name) },
   );
   const read = () => ({ type: "answer", args: { ...args, args: field.read() } });
-  return openOrderForm(read, field, [nameOf(args.character), request.note].filter(Boolean), { ...opening, least: request.visibility });
+  return openOrderForm(read, field, [nameOf(args.character), request.note].filter(Boolean), {
+    ...opening,
+    least: request.visibility,
+  });
 }

@@ -70,13 +70,17 @@ async function openAmendment(type, entry) {
 
   function waysOn() {
     const others = amendments(entry).filter((other) => other !== type);
-    const characters = Object.keys(table.live.characters).filter((id) => entry.events.some(({ on }) => on.endsWith(id)));
+    const characters = Object.keys(table.live.characters).filter((id) =>
+      entry.events.some(({ on }) => on.endsWith(id)),
+    );
     /** @param {string} label @param {() => unknown} next */
     const instead = (label, next) => button(label, () => (dialog.close(), next()), "quiet");
     return [
       button(t("Réessayer", "Try again"), preview.refresh),
       others.map((other) => instead(titleOf(other, entry), () => openDispute(other, entry))),
-      characters.map((id) => instead(t(`Modifier la fiche : ${nameOf(id)}`, `Edit the sheet: ${nameOf(id)}`), () => openEditor(id))),
+      characters.map((id) =>
+        instead(t(`Modifier la fiche : ${nameOf(id)}`, `Edit the sheet: ${nameOf(id)}`), () => openEditor(id)),
+      ),
     ];
   }
 

@@ -29,13 +29,7 @@ export function openEntry(entry) {
   const dialog = openDialog(
     t(`Entrée n° ${entry.seq}`, `Entry ${entry.seq}`),
     h("blockquote", {}, typeset(entry.text)),
-    entry.text_then &&
-      h(
-        "p.muted.first-told",
-        {},
-        t("Annoncé d’abord : ", "First told: "),
-        typeset(entry.text_then),
-      ),
+    entry.text_then && h("p.muted.first-told", {}, t("Annoncé d’abord : ", "First told: "), typeset(entry.text_then)),
     h("p.muted", {}, `${entry.author_name} · ${dayOf(entry.at)}, ${timeOf(entry.at)}`),
     h(
       "div.inline",

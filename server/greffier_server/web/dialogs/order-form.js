@@ -39,7 +39,11 @@ export function openOrderForm(read, field, about, { title = "", history, problem
     (preview, refusal) => {
       if (preview) arrange(!preview.patch);
       // A form that is merely unfinished is not worth a warning.
-      morph(forecast, preview?.odds && odds(preview.odds), refusal?.status === 409 && h("p.notice", {}, refusal.message));
+      morph(
+        forecast,
+        preview?.odds && odds(preview.odds),
+        refusal?.status === 409 && h("p.notice", {}, refusal.message),
+      );
       morph(ahead, notices(preview), audience(read(), preview));
     },
   );
@@ -99,7 +103,10 @@ function mannerFields(read, least = "public") {
     { value: "private", label: t("Privé : le joueur et le MJ", "Private: the player and the GM") },
     { value: "blind", label: t("À l’aveugle : le MJ seul", "Blind: the GM alone") },
   ];
-  const visibility = choiceOf(t("Qui le voit", "Who sees it"), choices.slice(choices.findIndex(({ value }) => value === least)));
+  const visibility = choiceOf(
+    t("Qui le voit", "Who sees it"),
+    choices.slice(choices.findIndex(({ value }) => value === least)),
+  );
   const to = addresseesField(read);
   const dice = freeText(t("Vrais dés, dans l’ordre", "Real dice, in order"), "", { examples: ["6 4 8"] });
   const note = freeText(t("Un mot pour le joueur", "A word for the player"));

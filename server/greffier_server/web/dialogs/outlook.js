@@ -110,6 +110,9 @@ function tooManyOutcomes(mayDrop) {
   );
   if (!mayDrop) return caveat;
   const [first, last] = [mayDrop[0], mayDrop[mayDrop.length - 1]];
-  const those = first === last ? t(`la n° ${first}`, `entry ${first}`) : t(`des entrées de la n° ${first} à la n° ${last}`, `entries from ${first} to ${last}`);
+  const those =
+    first === last
+      ? t(`la n° ${first}`, `entry ${first}`)
+      : t(`des entrées de la n° ${first} à la n° ${last}`, `entries from ${first} to ${last}`);
   return `${caveat} ${t(`Ils pourraient aussi faire annuler ${those}.`, `They might also strike out ${those}.`)}`;
 }

@@ -22,7 +22,8 @@ export const onlyEntry = (seq) => ({ after: seq - 1, before: seq + 1 });
 
 /** What a GM takes away for the group is the players' version, unless this box is ticked. */
 export const secretsBox = () =>
-  isGm() && h("label.flag.secrets", {}, h("input", { type: "checkbox" }), t("Avec les secrets du MJ", "With the GM’s secrets"));
+  isGm() &&
+  h("label.flag.secrets", {}, h("input", { type: "checkbox" }), t("Avec les secrets du MJ", "With the GM’s secrets"));
 
 /** @param {Element | null} [holder] Of a `secretsBox`. */
 export const versionIn = (holder) => ({

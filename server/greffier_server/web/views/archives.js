@@ -92,5 +92,8 @@ function openReport({ id, title }) {
     );
   }
 
-  const { node } = openForm(title, { content: [format.node, secretsBox()], buttons: [{ label: t("Télécharger", "Download"), run: download }] });
+  const { node } = openForm(title, {
+    content: [format.node, secretsBox()],
+    buttons: [{ label: t("Télécharger", "Download"), run: download }],
+  });
 }

@@ -132,7 +132,11 @@ function files() {
       inline(
         mayEditSheets() && button(t("Importer un fichier", "Import a file"), () => openImport(game)),
         ["xlsx", "csv", "json"].map((format) =>
-          button(t(`Exporter en ${format}`, `Export as ${format}`), (event) => exportRoster(game, format, versionBeside(event)), "quiet"),
+          button(
+            t(`Exporter en ${format}`, `Export as ${format}`),
+            (event) => exportRoster(game, format, versionBeside(event)),
+            "quiet",
+          ),
         ),
         secretsBox(),
       ),
