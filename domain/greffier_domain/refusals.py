@@ -17,6 +17,8 @@ class Refusal:
     code: str
     text: Text
     kind: Kind = "rule"
+    passing: bool = False
+    """It only means "not yet", as when it is another's turn. A request that meets it waits instead of lapsing."""
 
     def __call__(self, **values: Any) -> "Refused":
         return Refused(self, values)

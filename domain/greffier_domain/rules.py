@@ -1,6 +1,6 @@
 """Commands: requests that decide, from the table and the dice, which events happen."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -9,17 +9,22 @@ from typing import Any, ClassVar, Literal
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import CharacterRetired, Event, EventRecord
 from greffier_domain.refusals import GM_ONLY, Refusal, malformed
-from greffier_domain.state import DuelState, Sight, system_of
+from greffier_domain.state import Caution, DuelState, Sight, system_of
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Value
+from greffier_domain.values import Overt, Value
 
 SYSTEM_NOT_ENABLED = Refusal(
     "system_not_enabled",
     Text("Cette campagne ne se joue pas avec {game}.", "This campaign does not play {game}."),
 )
 IN_A_DUEL = Refusal("in_a_duel", Text("{name} est en plein duel.", "{name} is in a duel."))
+GM_GRANTS = Refusal(
+    "gm_only",
+    Text("{what:word} : seul le MJ peut accorder cette valeur.", "{what:word}: only a GM may grant this value."),
+    "forbidden",
+)
 TWICE_IN_GROUP = malformed("twice_in_group", "{name} figure deux fois.", "{name} is listed twice.")
 
 
@@ -28,6 +33,9 @@ class Result(Value):
 
     text: ClassVar[Text | None] = None
     """A closing phrase for the log, filled from the result's fields."""
+
+    cut_short: Overt[tuple[Caution, ...] | None] = None
+    """The core fills it in, from the command's `cuts_short`."""
 
 
 Events = Generator[Event, None, None]
@@ -65,6 +73,8 @@ class Command(Value):
     confirmation: ClassVar[Text | None] = None
     """What goes and what stays, for a client to show before it sends the command."""
 
+    as_request: ClassVar[Text | None] = None
+    """What a player is asked, filled from the arguments. By default, its caption and a list of them."""
     for_spectators: ClassVar[bool] = False
     undoable: ClassVar[bool] = True
     slow: ClassVar[bool] = False
@@ -85,6 +95,14 @@ class Command(Value):
         """What its sender should know first. Called only on a command that the rules accept."""
         return None
 
+    def cuts_short(self, table: Table) -> Iterable[Caution]:
+        """What it leaves unfinished, given the table as it found it. Everyone who sees the entry is told."""
+        return ()
+
+    def gm_values(self, table: Table) -> Iterable[str]:
+        """The arguments that a player may set, but not to the values that they have here."""
+        return ()
+
     def actors(self) -> Sequence[str]:
         """The characters for whom the sender acts."""
         character = getattr(self, "character", None)
@@ -98,6 +116,8 @@ class Command(Value):
             for name in sorted(self.gm_args):
                 if getattr(self, name) != self.__class__.model_fields[name].default:
                     raise GM_ONLY(what=name).at(name)
+            for name in self.gm_values(table):
+                raise GM_GRANTS(what=name).at(name)
         for character in self.actors():
             table.require_control(character)
 
@@ -163,7 +183,7 @@ class GroupCommand(Command):
 def retire(table: Table, character: str) -> Events:
     """Take a character out of play."""
     name = table.name(character)
-    if any(character in duel.characters for _, duel in table.all(DuelState)):
+    if any(table.duels_of(character, DuelState)):
         raise IN_A_DUEL(name=name)
     yield CharacterRetired(character=character)
 

@@ -1,22 +1,24 @@
 """How a game lays out its sheet and its shared state, as data for the browser table.
 
+What a player is asked to do next is not here: see `moves.py`.
+
 A **path** reads the table: `sheet.domains.epee`. Braces put one path's value inside another, as in
 `shared.offers.{character}`. A path starts at a name that an `Each` gives, or at one of these:
 
     shared, scene, options    the game's shared state, its part of the scene, and its rulings
     duels                     its open duels, by id
     character, sheet          the id and the sheet of the character in question
-    last                      `rule` and `result` of the latest recent entry that names that character
 
 A **caption** is a key of the game's words, or a template as in `text.py` whose fields are paths:
 "{weapon.name}[ ({weapon.state:word})]". Left out, it is the word for the last step of the part's path.
 
 In arguments and conditions, a string that starts with "$" is a path: `{"talent": "$talent.name"}`.
-A **condition** maps paths to what they must hold, where `True` is anything but absent, false or empty.
+A **condition** maps paths to what they must hold, where `True` is anything but absent, false or empty, and a
+list in the table holds whatever is in it.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, field
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from greffier_domain.support.merge import Json
@@ -63,6 +65,10 @@ class Stat(Part):
     unit: str | None = None
     detail: Caption | None = None
     large: bool = False
+    out_of: str | None = None
+    """The path of its full value, which shows while it is lower."""
+    less: str | None = None
+    """The path of a number to subtract."""
 
 
 @dataclass(frozen=True)
@@ -85,11 +91,11 @@ class Line(Part):
 
 @dataclass(frozen=True)
 class Each(Part):
-    """Repeats `part` over a list or a map, with the item under `name` and its key under `name` + "_id"."""
+    """Repeats one part or several over a list or a map, with the item under `name` and its key under `name` + "_id"."""
 
     name: str
     path: str
-    part: Part
+    part: Part | Sequence[Part]
 
 
 @dataclass(frozen=True)
@@ -106,12 +112,29 @@ class Choice:
     """What a form offers for an argument: the keys of the maps, and the items or names in the lists, at `paths`.
 
     `when` filters them; it reads `option` and the form's other `args`, and ignores an argument left blank.
-    In the commands of `free_in` they are only suggestions.
+    In the commands of `free_in` they are only suggestions. With no `paths`, the argument's own type gives the values.
+    A form leaves out those that the rules would refuse.
     """
 
     paths: Sequence[str]
     when: Json | None = None
     free_in: Sequence[str] = ()
+    current: str | None = None
+    """The path of the value that the form opens with. Of a list or a map, the first that is on offer."""
+
+    label: Caption | None = None
+    """For items that have an `id` and no name. It reads `option`."""
+
+
+@dataclass(frozen=True)
+class Board(Part):
+    """A fight at a glance: `head`, then a row for each of the game's characters that is on stage."""
+
+    caption: Caption
+    head: Sequence[Part]
+    columns: Sequence[Part]
+    leaving_out: Sequence[Json] = ()
+    """Conditions, any of which keeps a character off it."""
 
 
 @dataclass(frozen=True)
@@ -135,14 +158,17 @@ class Screen:
     """What else a fighter or the GM may do in that duel."""
 
     prompts: Sequence[Part] = ()
-    """What waits for a character. They are shown to its player, or to the GM if it has none."""
-
     gm_prompts: Sequence[Part] = ()
+    """These two are drawn at the top of the sheet and of the table. A game's `moves` do better."""
+
     choices: Mapping[str, Choice] = field(default_factory=dict)
     """By the argument's name, in all the game's commands."""
 
+    board: Board | None = None
+
     def dump(self) -> Json:
-        return asdict(self, dict_factory=_without_none)
+        sheet, table = (*self.prompts, *self.sheet), (*self.gm_prompts, *self.table)
+        return asdict(replace(self, sheet=sheet, table=table, prompts=(), gm_prompts=()), dict_factory=_without_none)
 
 
 def _without_none(fields: list[tuple[str, Any]]) -> Json:

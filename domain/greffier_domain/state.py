@@ -41,7 +41,7 @@ PUBLIC = Sight()
 
 
 class Caution(Value):
-    """A warning about a sheet. `code` is the key of its template in the game's words."""
+    """A warning about a sheet, or something left unfinished. `code` is the key of its template in the game's words."""
 
     code: str
     values: Json = {}
@@ -77,6 +77,10 @@ class Sheet(Value):
         """Broken creation budgets, which are accepted all the same."""
         return iter(())
 
+    def completed(self, patch: Json, options: Any) -> Json:
+        """An edit, with whatever it implies for other fields."""
+        return patch
+
 
 class Memory(Value):
     """What a game remembers about a character, such as the latest roll. Nobody is ever shown it."""
@@ -96,6 +100,10 @@ class Shared(Value):
 
 class Staged(Value):
     """A game's state for one scene, in everyone's sight. Every field has a default."""
+
+    def as_shown(self, shared: Any) -> Self:
+        """What the table sees of the scene, which may add what lasts from one scene to the next."""
+        return self
 
 
 def _by_system(part: str) -> BeforeValidator:
@@ -200,6 +208,9 @@ class Request(Value):
     to: tuple[str, ...] | None = None
     characters: tuple[str, ...]
     replies: dict[str, Reply] = {}
+    members: tuple[str, ...] | None = None
+    """If everyone was asked: those who have yet to answer."""
+    answered: tuple[str, ...] | None = None
 
     @property
     def waiting(self) -> list[str]:
@@ -264,6 +275,9 @@ class Register(State):
 
     def unmasked(self, entry: int) -> Self:
         return self.but(masks={seq: mask for seq, mask in self.masks.items() if seq != str(entry)})
+
+    def is_player(self, member: str | None) -> bool:
+        return member in self.members and self.members[member].role == "player"
 
     def is_gm(self, member: str) -> bool:
         return member in self.members and self.members[member].role == "gm"

@@ -1,18 +1,21 @@
 """A game, as the one value that its package declares."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
 from typing import TypeVar
 
 from greffier_domain import dice, events, rules, state, values
+from greffier_domain.creation import Creation
 from greffier_domain.events import Event
+from greffier_domain.moves import Moves
 from greffier_domain.ownership import claim, system_of
 from greffier_domain.rules import Command
 from greffier_domain.screen import Screen
-from greffier_domain.state import DuelState, Memory, Options, Shared, Sheet, Staged
+from greffier_domain.state import Caution, DuelState, Memory, Options, Shared, Sheet, Staged
 from greffier_domain.support.merge import Json
+from greffier_domain.table import Table
 from greffier_domain.text import Text, Words
 from greffier_domain.values import Value
 
@@ -81,6 +84,10 @@ class System:
 
     changed: Mapping[int, Collection[str]] = field(default_factory=dict)
     """By version, the commands whose outcome it changed. A version that is not listed changed them all."""
+    moves: Moves = field(default_factory=Moves)
+    unfinished: Callable[[Table], Iterable[Caution]] = lambda table: ()
+    """What the end of the scene would cut short. So does the leaving of a character that one of them names."""
+    creation: Creation = field(default_factory=Creation)
 
     def __post_init__(self) -> None:
         for kind in (self.options, self.memory, self.shared, self.scene, self.duel):

@@ -134,6 +134,12 @@ class Table:
             if isinstance(state := self.get(key), kind) and not self._is_offstage(state):
                 yield key.id, state
 
+    def duels_of(self, character: str, kind: type[DuelT]) -> Iterator[DuelT]:
+        """Its open duels and challenges."""
+        for state in {**self._states, **self.changes}.values():
+            if isinstance(state, kind) and state.live and character in state.characters:
+                yield state
+
     def count(self, kind: str) -> int:
         """How many of "character" or "duel" were live before this command."""
         return sum(key.startswith(kind) for key in self._states)
@@ -177,6 +183,10 @@ class Table:
     def controls(self, character: str) -> bool:
         return self.character(character).owner == self.member or self.by_gm
 
+    def has_player(self, character: str) -> bool:
+        """Whether a player owns it, and not the GM or nobody."""
+        return self.register.is_player(self.character(character).owner)
+
     def require_control(self, character: str) -> None:
         if not self.controls(character):
             raise NOT_YOURS(name=self.name(character))
@@ -188,6 +198,10 @@ class Table:
     def before(self, key: Key) -> State | None:
         """For the core: a state as the command found it."""
         return self._states.get(key)
+
+    def as_found(self) -> "Table":
+        """For the core: the table before any of the command's events."""
+        return Table(self._states, self.act, self.history)
 
     def states(self) -> dict[Key, State]:
         return {key: state for key, state in {**self._states, **self.changes}.items() if state is not None}

@@ -90,7 +90,8 @@ class Playtest:
     """A game with its `moves`, which the laws play at random: one history of `tries` commands for each seed.
 
     `outcomes` names what players are meant to learn of a hidden character besides dice and verdicts: an event, as
-    "Fainted", or one of its fields, as "Struck.damage". `stored` is the folder in which a history of each of the
+    "Fainted", or one of its fields, as "Struck.damage"; or a field of the sheet that moves may show, as
+    "Sheet.condition". `stored` is the folder in which a history of each of the
     game's versions is kept.
     """
 
@@ -109,6 +110,7 @@ class Playtest:
         self.system, self.moves, self.seeds, self.tries = system, moves, seeds, tries
         self.stored, self.outcomes = Path(stored), frozenset(outcomes)
         known = {*system.events, *(f"{name}.{f}" for name, kind in system.events.items() for f in kind.model_fields)}
+        known |= {f"Sheet.{field}" for field in system.sheet.model_fields}
         if unknown := sorted(self.outcomes - known):
             raise ValueError(f"the outcome “{unknown[0]}” is neither an event of the game nor a field of one")
         self._played: dict[int, History] = {}

@@ -7,8 +7,8 @@ from copy import copy
 from typing import Any, Self
 
 from greffier_domain.commands.core import with_core
+from greffier_domain.commands.follow_ups import follow_ups
 from greffier_domain.commands.privacy import Erasing
-from greffier_domain.commands.requests import follow_up
 from greffier_domain.games import Games
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Entry, SentCommand
@@ -24,7 +24,9 @@ from greffier_domain.values import Json
 from greffier_projections.audit.campaign_file import Header
 from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_projections.views.agenda import Agenda, Opening
 from greffier_projections.views.entries import entry_view
+from greffier_projections.views.moves import moves_view
 from greffier_projections.views.previews import preview_view
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer, disclose_refusal
@@ -37,6 +39,7 @@ class Tabletop:
 
     def __init__(self, *systems: System, options: Json | None = None, seed: int = 0) -> None:
         self.id = hashlib.md5(str(seed).encode()).hexdigest()
+        self._agenda: Agenda | None = None
         self.systems = [system.key for system in systems]
         self.journal = self._new_journal(self._games(systems))
         args = {"campaign": self.id, "name": "Test", "systems": self.systems, "options": options or {}}
@@ -61,9 +64,9 @@ class Tabletop:
         self, type: str, args: Json | None = None, *, by: str = GM, language: Language = "en", **envelope: Any
     ) -> Json:
         """Record a command, and return its entry as its author reads it."""
-        entry = self.record(by, self.command(type, args, **envelope))
-        if concluding := follow_up(self.world, entry):
-            self.record(*concluding)
+        before, entry = self.world, self.record(by, self.command(type, args, **envelope))
+        for following in follow_ups(before, entry, self.world, self.journal):
+            self.record(*following)
         return self.entry(entry.seq, by, language)
 
     def refused(self, type: str, args: Json | None = None, *, by: str = GM, **envelope: Any) -> Refused:
@@ -88,6 +91,11 @@ class Tabletop:
 
     def state(self, by: str = GM) -> Json:
         return state_view(self.world, self.viewer(by))
+
+    def moves(self, by: str = GM, language: Language = "en") -> list[Json]:
+        """What a member can do now."""
+        moves: list[Json] = moves_view(self.agenda(), self.viewer(by), language)["moves"]
+        return moves
 
     def sheet(self, character: str) -> Json:
         sheet: Json = self.state()["characters"][character]["sheet"]
@@ -115,6 +123,14 @@ class Tabletop:
     def viewer(self, member: str) -> Viewer:
         return Viewer.of(self.world.register, member)
 
+    def agenda(self) -> Agenda:
+        if self._agenda is None or self._agenda.history is not self.journal:
+            self._agenda = Agenda(self.journal.world(1), self.journal, lambda _: Opening.of(self.stored(1)))
+        agenda = self._agenda
+        for entry in self.journal.entries(agenda.world.seq + 1, self.world.seq):
+            agenda.follow(entry, self.world if entry.seq == self.world.seq else agenda.world.after(entry))
+        return agenda
+
     def stored(self, seq: int) -> Entry:
         return next(self.journal.entries(seq, seq))
 
@@ -125,7 +141,9 @@ class Tabletop:
         return look_ahead(self.world, self.journal, by, self.command(type, args, **envelope))
 
     def tell_preview(self, preview: Preview, by: str, language: Language) -> Json:
-        return preview_view(preview, self.world, lambda seq: self.entry(seq, by, language), self.viewer(by), language)
+        return preview_view(
+            preview, self.world, self.journal, lambda seq: self.entry(seq, by, language), self.viewer(by), language
+        )
 
     def record(self, author: str, sent: SentCommand) -> Entry:
         journal, stamp = self.journal, self.stamp(author)

@@ -8,11 +8,13 @@ and one whose listed effects differ is kept by neither. All that players get fro
 import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import itemgetter
 from random import Random
 
-from greffier_domain.commands.requests import follow_up
+from greffier_domain.commands.follow_ups import follow_ups
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.previewing import would_accept
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import diff
 from greffier_domain.text import Language
@@ -132,10 +134,11 @@ class Twins:
         if effects[0] != effects[1]:
             self._tally.set_aside += 1
             return
+        table, before = self._tables[0], self._tables[0].world
         self._keep(entries)
         self._tally.compared += 1
-        if concluding := follow_up(self._tables[0].world, entries[0]):
-            self._send(*concluding)
+        for following in follow_ups(before, entries[0], table.world, table.journal):
+            self._send(*following)
 
     def _decide(self, author: str, commands: list[SentCommand]) -> list[Entry] | None:
         """The entry that each table would record, unless either refuses."""
@@ -198,6 +201,41 @@ class Twins:
                 for table, world, entry in zip(self._tables, before, entries, strict=True)
             )
             require_equal(one, other, f"the state that {member} gets {_ADVICE}")
+
+        self._compare_moves()
+
+    def _compare_moves(self) -> None:
+        """A hidden sheet may decide whether a command is accepted, and so whether it is offered."""
+        shown = [name.partition(".")[2] for name in self._outcomes if name.startswith("Sheet.")]
+        sheets = (
+            {key: [getattr(found.sheet, name) for name in shown] for key, found in table.world.characters()}
+            for table in self._tables
+        )
+        if next(sheets) != next(sheets):
+            return
+        for member in _WATCHERS:
+            one, other = (table.moves(member) for table in self._tables)
+            if one != other:
+                one, other = (
+                    [kept for move in moves if (kept := self._accepted_by_both(member, move))] for moves in (one, other)
+                )
+            require_equal(
+                sorted(one, key=itemgetter("id")),
+                sorted(other, key=itemgetter("id")),
+                f"the moves that {member} gets {_ADVICE}",
+            )
+
+    def _accepted_by_both(self, member: str, move: Json) -> Json | None:
+        """Such a move may also have begun to wait at another entry."""
+
+        def is_accepted(choice: Json) -> bool:
+            sent = SentCommand(id="law", **choice["command"])
+            return "needs" in choice or all(
+                would_accept(each.world, each.journal, member, sent) for each in self._tables
+            )
+
+        choices = list(filter(is_accepted, move["choices"]))
+        return move | {"choices": choices, "since": None} if choices else None
 
     def _compare_entries(self, entries: list[Entry]) -> None:
         for member in _WATCHERS:

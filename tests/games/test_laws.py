@@ -12,7 +12,7 @@ from tests.installed import GAMES
 OUTCOMES = {
     "ardri": ["CompetitionRanked.ranking"],
     "aube": ["DuelExchangeResolved.damage"],
-    "aventures": ["FellIntoComa", "WokeUp", "Died"],
+    "aventures": ["FellIntoComa", "WokeUp", "Died", "Sheet.condition"],
 }
 PLAYTESTS = {
     key: Playtest(game, moves_of(key), stored=Path(__file__).parent / key / "stored", outcomes=OUTCOMES.get(key, ()))

@@ -1,19 +1,20 @@
 """Making characters, handing them over, and choosing what players know of them."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo
 
 from greffier_domain import limits
 from greffier_domain.commands.membership import member_of
-from greffier_domain.commands.sheets import Checked, cautions, read_sheet, require_unlocked
+from greffier_domain.commands.sheets import Checked, cautions, read_sheet, require_unlocked, steps_of
+from greffier_domain.commands.story import unfinished
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
 from greffier_domain.journal.history import games_of
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, require_enabled, retire
-from greffier_domain.state import AnySheet, CharacterState, Memory
+from greffier_domain.state import AnySheet, Caution, CharacterState, Memory
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -123,7 +124,7 @@ class _Creation(Command):
             alias=alias or None,
             memory=game.memory() if game.memory else None,
         )
-        return Created(character=character, warnings=cautions(sheet, game.key))
+        return Created(character=character, warnings=cautions(sheet, game.key, steps_of(table, game.key)))
 
 
 class CreateCharacter(_Creation):
@@ -267,3 +268,6 @@ class RetireCharacter(Command):
     def decide(self, table: Table, dice: Dice) -> Decision:
         yield from retire(table, self.character)
         return None
+
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        return (each for each in unfinished(table) if self.character in each.values.values())

@@ -1,6 +1,16 @@
 """What every campaign has, gathered like a game."""
 
-from greffier_domain.commands import amendments, characters, disputes, membership, privacy, requests, sheets, story
+from greffier_domain.commands import (
+    amendments,
+    characters,
+    disputes,
+    follow_ups,
+    membership,
+    privacy,
+    requests,
+    sheets,
+    story,
+)
 from greffier_domain.events import CharacterRetired
 from greffier_domain.games import Games
 from greffier_domain.journal import amending
@@ -24,6 +34,7 @@ WORDS = {
     "ended": Text("terminé", "over"),
     "entered_dice": Text("Les joueurs peuvent saisir de vrais dés", "Players may enter real dice"),
     "entry": Text("Entrée", "Entry"),
+    "everyone": Text("Chaque joueur répond", "Each player answers"),
     "expected": Text("Valeurs attendues", "Expected values"),
     "failure": Text("échec", "failure"),
     "fr": Text("français", "French"),
@@ -78,6 +89,7 @@ CORE = System(
         sheets,
         story,
         requests,
+        follow_ups,
         disputes,
         amendments,
         privacy,

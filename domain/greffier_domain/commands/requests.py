@@ -6,16 +6,14 @@ from typing import Self
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import EventRecord, PlayEvent
-from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.history import games_of
-from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
-from greffier_domain.rules import Command, Decision, GroupCommand, Result, rehearse
+from greffier_domain.rules import GM_GRANTS, Command, Decision, GroupCommand, Result, rehearse
 from greffier_domain.state import PlayState, Reply, Request, Sight, Visibility, most_hidden
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Id, MemberId, Overt, Reason, Value
+from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reason, Value
 
 NO_SUCH_REQUEST = Refusal(
     "request_not_open",
@@ -34,20 +32,20 @@ STILL_WAITING = Refusal(
 )
 
 
-def _open_request(table: Table, request: str) -> Request:
+def open_request(table: Table, request: str) -> Request:
     if request not in table.play.requests:
         raise NO_SUCH_REQUEST(id=request)
     return table.play.requests[request]
 
 
-def _asked(table: Table, request: Request) -> Command:
+def asked_of(table: Table, request: Request) -> Command:
     return games_of(table).command(request.type).load(request.args)
 
 
 class RollRequested(PlayEvent):
     text = Text(
-        "{by} demande un jet[ à {characters}] : {type:word}[ ({note})]",
-        "{by} asks[ {characters}] for a roll: {type:word}[ ({note})]",
+        "{by} demande un jet[ à {characters}][{members:?} à chacun] : {type:word}[ ({note})]",
+        "{by} asks[ {characters}][{members:?} everyone] for a roll: {type:word}[ ({note})]",
     )
 
     request: Overt[str]
@@ -58,6 +56,7 @@ class RollRequested(PlayEvent):
     visibility: Overt[Visibility]
     to: Overt[tuple[MemberId, ...] | None] = None
     characters: Overt[tuple[CharacterId, ...]]
+    members: Overt[tuple[MemberId, ...] | None] = None
 
     def evolve(self, state: PlayState) -> PlayState:
         request = Request.load({field: value for field, value in self.dump().items() if field != "request"})
@@ -74,7 +73,10 @@ class Requested(Result):
 
 
 class RequestRoll(Command):
-    """Ask for a command. For a group roll, each character answers for their own part."""
+    """Ask for a command. For a group roll, each character answers for their own part.
+
+    One that names no character is for each player in turn, or with `everyone: false` for the first who answers.
+    """
 
     type = "request"
     caption = Text("Demander un jet", "Ask for a roll")
@@ -83,10 +85,15 @@ class RequestRoll(Command):
 
     command: Asked
     note: Overt[Reason | None] = None
+    everyone: Overt[Flag] = True
 
     @classmethod
     def names_commands(cls, args: Json) -> Sequence[str]:
         return [cls.load(args).command.type]
+
+    def as_decided(self, events: Sequence[EventRecord]) -> Self:
+        """In format 1 the first answer closed it."""
+        return self.but(everyone="members" in events[0].data or bool(events[0].data["characters"]))
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
@@ -114,8 +121,16 @@ class RequestRoll(Command):
             visibility=table.act.visibility,
             to=table.act.to or None,
             characters=tuple(asked.actors() if isinstance(asked, GroupCommand) else asked.actors()[:1]),
+            members=None if asked.actors() else self._players(table),
         )
         return Requested(request=request)
+
+    def _players(self, table: Table) -> tuple[str, ...] | None:
+        if table.act.in_format_1 or not self.everyone:
+            return None
+        register = table.register
+        people = (key for key in table.act.to or register.members if not register.members[key].sponsor)
+        return tuple(sorted(filter(register.is_player, people))) or None
 
 
 _NEVER_ASKED = ("request", "answer", "character")
@@ -131,6 +146,21 @@ class PartAnswered(PlayEvent):
     def evolve(self, state: PlayState) -> PlayState:
         request = state.requests[self.request]
         request = request.but(replies={**request.replies, self.character: self.reply})
+        return state.but(requests={**state.requests, self.request: request})
+
+
+class MemberAnswered(PlayEvent):
+    """The last answer closes the request, and is the same event as the others, so that it does not depend on them."""
+
+    request: Overt[str]
+    member: MemberId
+
+    def evolve(self, state: PlayState) -> PlayState:
+        request = state.requests[self.request]
+        left = tuple(member for member in request.members or () if member != self.member)
+        if not left:
+            return RequestClosed(request=self.request).evolve(state)
+        request = request.but(members=left, answered=(*(request.answered or ()), self.member))
         return state.but(requests={**state.requests, self.request: request})
 
 
@@ -155,16 +185,19 @@ class Answer(Command):
     args: Json = {}
 
     def authorise(self, table: Table) -> None:
-        request, asked = _open_request(table, self.request), self._part(table)
+        request, asked = open_request(table, self.request), self._part(table)
         if request.characters and not table.controls(asked.actors()[0]):
             raise NOT_ASKED()
         fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
         for name in sorted(self.args):
             if not table.by_gm and (name not in asked.player_choices or name in fixed):
                 raise GM_ONLY(what=name)
+        for name in self.stands_for(table).gm_values(table) if self.args and not table.by_gm else ():
+            if name in self.args:
+                raise GM_GRANTS(what=name).at(name)
 
     def inherits(self, table: Table) -> Sight:
-        request = _open_request(table, self.request)
+        request = open_request(table, self.request)
         return Sight(visibility=request.visibility, audience=table.member, to=request.to)
 
     def stands_for(self, table: Table) -> Command:
@@ -172,11 +205,15 @@ class Answer(Command):
         return asked.parse(asked.corrected(asked.dump(), self.args)) if self.args else asked
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        request = _open_request(table, self.request)
+        request = open_request(table, self.request)
         in_group = issubclass(games_of(table).command(request.type), GroupCommand)
         character = self._answering(request, table) if in_group else None
+        if table.member in (request.answered or ()):
+            raise ALREADY_ANSWERED()
         result = yield from self.stands_for(table).decide(table, dice)
-        if character is None:
+        if request.members:
+            yield MemberAnswered(request=self.request, member=table.member)
+        elif character is None:
             yield RequestClosed(request=self.request)
         else:
             reply = Reply(result=result.dump() if result else {}, visibility=table.act.visibility)
@@ -193,8 +230,8 @@ class Answer(Command):
         return self.but(character=parts[0]) if parts else self
 
     def _part(self, table: Table) -> Command:
-        request = _open_request(table, self.request)
-        asked = _asked(table, request)
+        request = open_request(table, self.request)
+        asked = asked_of(table, request)
         if isinstance(asked, GroupCommand):
             return asked.parts()[request.characters.index(self._answering(request, table))]
         return asked
@@ -221,15 +258,15 @@ class Conclude(Command):
     request: Overt[Id]
 
     def inherits(self, table: Table) -> Sight:
-        request = _open_request(table, self.request)
+        request = open_request(table, self.request)
         visibility = most_hidden("public", *(reply.visibility for reply in request.replies.values()))
         return Sight(visibility=visibility, to=request.to)
 
     def stands_for(self, table: Table) -> Command:
-        return _asked(table, _open_request(table, self.request))
+        return asked_of(table, open_request(table, self.request))
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        request, group = _open_request(table, self.request), self.stands_for(table)
+        request, group = open_request(table, self.request), self.stands_for(table)
         if request.waiting or not isinstance(group, GroupCommand):
             raise STILL_WAITING()
         parts = zip(group.parts(), request.characters, strict=True)
@@ -249,16 +286,6 @@ class CancelRequest(Command):
     request: Overt[Id]
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        _open_request(table, self.request)
+        open_request(table, self.request)
         yield RequestClosed(request=self.request, cancelled=True)
         return None
-
-
-def follow_up(world: World, entry: Entry) -> tuple[str, SentCommand] | None:
-    """The author and the command that conclude a group roll, if `entry` has just brought its last answer."""
-    for event in entry.loaded_events:
-        if isinstance(event, PartAnswered) and not (request := world.play.requests[event.request]).waiting:
-            gms = world.register.gms
-            sent = SentCommand(id=f"conclude-{entry.salt}", type=Conclude.type, args={"request": event.request})
-            return request.by if request.by in gms else gms[0], sent
-    return None

@@ -1,11 +1,14 @@
 """Reading a sheet that someone has written, and editing one."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from greffier_domain.creation import Step
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent
+from greffier_domain.journal.history import games_of
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import Caution, CharacterState, Sheet
@@ -55,8 +58,13 @@ def read_sheet(kind: type[Sheet], data: Json, where: str) -> Sheet:
     return sheet
 
 
-def cautions(sheet: Sheet, system: str) -> tuple[Caution, ...]:
-    return tuple(caution.but(system=system) for caution in sheet.cautions())
+def steps_of(table: Table, system: str) -> Sequence[Step]:
+    return () if table.act.in_format_1 else games_of(table).needed(system).creation.steps
+
+
+def cautions(sheet: Sheet, system: str, steps: Sequence[Step]) -> tuple[Caution, ...]:
+    undone = (caution for step in steps for caution in step.cautions(sheet))
+    return tuple(caution.but(system=system) for caution in (*sheet.cautions(), *undone))
 
 
 def require_unlocked(table: Table) -> None:
@@ -68,9 +76,9 @@ class Checked(Result):
     warnings: tuple[Caution, ...]
 
 
-def _new_cautions(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
-    known = cautions(before.sheet, before.system)
-    return tuple(caution for caution in cautions(sheet, before.system) if caution not in known)
+def _new_cautions(before: CharacterState, sheet: Sheet, steps: Sequence[Step] = ()) -> tuple[Caution, ...]:
+    known = cautions(before.sheet, before.system, steps)
+    return tuple(caution for caution in cautions(sheet, before.system, steps) if caution not in known)
 
 
 def _patched(sheet: Sheet, patch: Json) -> Json:
@@ -134,12 +142,13 @@ class EditSheet(Command):
         for field in upcast_patch(before, patch):
             if field not in before.__class__.model_fields:
                 read_sheet(before.__class__, {**before.dump(), field: 0}, "patch")
+        patch = before.completed(patch, table.register.rulings[character.system])
         sheet = read_sheet(before.__class__, _patched(before, patch), "patch")
         for field, source in sheet.derived.items():
             if patch.get(field) not in (None, getattr(sheet, field)) and source not in patch:
                 raise DERIVED_FIELD(field=field, source=source).at(f"patch.{field}")
         yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
-        return Checked(warnings=_new_cautions(character, sheet))
+        return Checked(warnings=_new_cautions(character, sheet, steps_of(table, character.system)))
 
 
 def _first_difference(actual: Any, expected: Json) -> str | None:

@@ -1,5 +1,6 @@
 """Sessions, scenes, notes, free rolls, and a GM's edit of a game's shared state."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from greffier_domain import limits, notation
@@ -10,7 +11,7 @@ from greffier_domain.keys import Key
 from greffier_domain.notation import DiceNotation
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Odds, Result, require_enabled
-from greffier_domain.state import INTERLUDE, PLAY, PlayState, SceneState, Session, Shared, State
+from greffier_domain.state import INTERLUDE, PLAY, Caution, PlayState, SceneState, Session, Shared, State
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
@@ -110,6 +111,11 @@ class SceneOpened(Result):
     scene: str
 
 
+def unfinished(table: Table) -> Iterator[Caution]:
+    for game in map(games_of(table).needed, table.register.rulings):
+        yield from (each.but(system=game.key) for each in game.unfinished(table))
+
+
 class StartScene(Command):
     """Begin a scene, which ends the previous one with its trials and combats."""
 
@@ -127,6 +133,9 @@ class StartScene(Command):
         yield SceneChanged(scene=scene)
         return SceneOpened(scene=scene)
 
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        return unfinished(table)
+
 
 class EndScene(Command):
     """End the scene, with its trials and combats."""
@@ -141,6 +150,9 @@ class EndScene(Command):
         yield SceneEnded(scene=table.scene_id)
         yield SceneChanged(scene=INTERLUDE, to_interlude=True)
         return None
+
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        return unfinished(table)
 
 
 class NoteWritten(PlayEvent):

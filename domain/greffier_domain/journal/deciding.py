@@ -9,8 +9,20 @@ from greffier_domain.games import Games
 from greffier_domain.journal.amending import Amended, Restored, Step
 from greffier_domain.journal.history import History, games_of
 from greffier_domain.journal.mentions import Mentions, ids_in, mentions_of
+from greffier_domain.keys import Key
 from greffier_domain.rules import Command, run
-from greffier_domain.state import PUBLIC, REGISTER, DuelState, Register, Sight, States, most_hidden
+from greffier_domain.state import (
+    PUBLIC,
+    REGISTER,
+    Caution,
+    CharacterState,
+    DuelState,
+    Register,
+    Sight,
+    States,
+    most_hidden,
+    system_of,
+)
 from greffier_domain.support.merge import Json, in_key_order
 from greffier_domain.table import Act, Table
 
@@ -74,12 +86,29 @@ def _fighters_players(outcome: Outcome) -> Iterator[str]:
 def _decide_under(sight: Sight, command: Command, args: Json, table: Table, dice: Dice) -> Outcome:
     if sight is not PUBLIC:
         table.act = table.act._replace(visibility=sight.visibility, to=sight.to or ())
-    rule = command.stands_for(table).type
+    rule = command.stands_for(table)
     events, result = run(command, table, dice)
     stored = [_as_stored(games_of(table), event) for event in events]
     loaded, records = tuple([event for event, _ in stored]), tuple([record for _, record in stored])
     told = result.dump() if result else {}
-    return Outcome(table, loaded, records, told, sight, rule, _mentions(table, args, records, told))
+    if rule.__class__.cuts_short is not Command.cuts_short and (unfinished := _cut_short(rule, table.as_found())):
+        told["cut_short"] = unfinished
+    return Outcome(table, loaded, records, told, sight, rule.type, _mentions(table, args, records, told))
+
+
+def cut_short_by(rule: Command, table: Table) -> list[Caution]:
+    return [each.but(system=each.system or system_of(rule.__class__)) for each in rule.cuts_short(table)]
+
+
+def _cut_short(rule: Command, table: Table) -> list[Json]:
+    """Naming an offstage character would make the whole entry blind, so only the GM's preview does."""
+    unfinished = () if table.act.in_format_1 else cut_short_by(rule, table)
+    return [each.dump() for each in unfinished if not _names_someone_offstage(each, table)]
+
+
+def _names_someone_offstage(caution: Caution, table: Table) -> bool:
+    named = (table.get(Key.character(key)) for key in ids_in(caution.values))
+    return any(isinstance(state, CharacterState) and state.offstage for state in named)
 
 
 def _mentions(table: Table, args: Json, records: Iterable[EventRecord], result: Json) -> Mentions:

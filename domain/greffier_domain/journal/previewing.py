@@ -8,13 +8,14 @@ from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.journal import clerk
 from greffier_domain.journal.amending import Revision
-from greffier_domain.journal.deciding import Outcome, decide, sight_asked
+from greffier_domain.journal.deciding import Outcome, cut_short_by, decide, sight_asked
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.history import History
 from greffier_domain.journal.outcomes import possible_outcomes, sample_outcomes
 from greffier_domain.journal.world import World
-from greffier_domain.rules import Command, Odds
-from greffier_domain.state import Changes, Sight, States
+from greffier_domain.refusals import Refused
+from greffier_domain.rules import Command, Odds, rehearse
+from greffier_domain.state import Caution, Changes, Sight, States
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
 
@@ -63,6 +64,7 @@ class Preview:
     read_hidden: bool = False
     forewarning: Text | None = None
     contesters: Sequence[str] = ()
+    cut_short: Sequence[Caution] = ()
 
 
 def look_ahead(world: World, history: History, author: str, sent: SentCommand) -> Preview:
@@ -94,8 +96,26 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
         odds_read_hidden=odds_read_hidden,
         read_hidden=any(each.hidden_read for each in (table, untouched, *(outcome.table for outcome in outcomes))),
         forewarning=forewarning,
+        cut_short=cut_short_by(rule, table.as_found()),
         contesters=(entry and entry.contesters) or (),
     )
+
+
+def try_out(table: Table, sent: SentCommand) -> Command:
+    """The rule that a command stands for, or the refusal that it would meet. It leaves the table as it was."""
+    command = clerk.authorised(table, sent)
+    sight = sight_asked(command, table)
+    table.act = table.act._replace(visibility=sight.visibility, to=sight.to or ())
+    rehearse(command, table)
+    return command.stands_for(table)
+
+
+def would_accept(world: World, history: History, author: str, sent: SentCommand) -> bool:
+    try:
+        try_out(Table(world.states, clerk.act_for(world, author, sent), history), sent)
+    except Refused:
+        return False
+    return True
 
 
 def _explore(command: Command, sent: SentCommand, world: World, act: Act, history: History) -> list[Outcome]:

@@ -9,8 +9,9 @@ from greffier_domain.support.names import fold
 from greffier_projections.reports.log import Marked
 from greffier_projections.visibility import Viewer
 
-_ENOUGH_PER_FACE = 5
-"""Cochran's rule: under five expected throws a face, the chi-squared test means little."""
+_LEAST_GROUPS = 4
+_ENOUGH_PER_GROUP = 5
+"""Cochran's rule: under five expected throws in a group of faces, the chi-squared test means little."""
 
 
 def dice_statistics(entries: Iterable[Marked], viewer: Viewer) -> Json:
@@ -40,12 +41,23 @@ def _tally(sides: int, source: str, faces: Counter[int]) -> Json:
         "expected": expected,
         "mean": sum(face * times for face, times in faces.items()) / count,
         "expected_mean": (sides + 1) / 2,
-        "small_sample": expected < _ENOUGH_PER_FACE,
     }
-    if expected >= _ENOUGH_PER_FACE:
-        gap = sum((times - expected) ** 2 for times in observed) / expected
-        tally["p_value"] = chi_squared_tail(gap, sides - 1)
-    return tally
+    groups = _groups(sides, count)
+    if groups:
+        shares = [(sum(observed[face - 1] for face in group), expected * len(group)) for group in groups]
+        gap = sum((times - fair) ** 2 / fair for times, fair in shares)
+        tally |= {"p_value": chi_squared_tail(gap, len(groups) - 1), "group_size": len(groups[0])}
+    return tally | {"small_sample": not groups}
+
+
+def _groups(sides: int, count: int) -> list[range]:
+    """The narrowest runs of neighbouring faces that each expect enough throws. The last takes what is left over."""
+    size = -(-_ENOUGH_PER_GROUP * sides // count)
+    if sides // size < min(_LEAST_GROUPS, sides):
+        return []
+    size = next((even for even in range(size, sides // _LEAST_GROUPS + 1) if sides % even == 0), size)
+    starts = range(1, sides - size + 2, size)
+    return [range(start, start + size if start != starts[-1] else sides + 1) for start in starts]
 
 
 def chi_squared_tail(statistic: float, degrees: int) -> float:

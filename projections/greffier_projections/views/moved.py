@@ -1,6 +1,5 @@
 """The values that an amendment moves, in words. It compares states, so it needs no case for any command."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,10 +13,9 @@ from greffier_domain.keys import Key
 from greffier_domain.state import INTERLUDE, REGISTER, Changes, CharacterState, DuelState, PlayState, SceneState, State
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text, same
-from greffier_projections.views.spelling import ABSENT, Path, Speller, differences
+from greffier_projections.views.spelling import ABSENT, ID, Path, Speller, differences
 from greffier_projections.visibility import Curtain, Viewer
 
-_ID = re.compile(r"[0-9a-f]{16}")
 _LONGEST_VALUE = 160
 _FLAGS = ("hidden", "offered", "offstage")
 
@@ -158,7 +156,7 @@ class Comparison:
 
         def told(value: Any) -> Any:
             if isinstance(value, dict):
-                known = (name for name in value if name in words or name in self._names or _ID.fullmatch(name))
+                known = (name for name in value if name in words or name in self._names or ID.fullmatch(name))
                 return {name: told(value[name]) for name in known}
             return [told(item) for item in value] if isinstance(value, list) else value
 
@@ -186,7 +184,7 @@ class Comparison:
         return value
 
     def _is_bare_id(self, value: object) -> bool:
-        return isinstance(value, str) and value not in self._names and bool(_ID.fullmatch(value))
+        return isinstance(value, str) and value not in self._names and bool(ID.fullmatch(value))
 
     def _whole(self, key: Key, template: Text, subject: str) -> Moved:
         text = template.fill(self._language, {"subject": subject})
@@ -195,7 +193,7 @@ class Comparison:
 
 def _step(speller: Speller, path: Path, *sides: Any) -> str:
     """An item that is filed under an id goes by its own name, if it has one."""
-    if path[-1] in speller.names or not _ID.fullmatch(path[-1]):
+    if path[-1] in speller.names or not ID.fullmatch(path[-1]):
         return speller.spell(path[-1])
     for value in sides:
         for step in (*path, "name"):

@@ -1,18 +1,23 @@
 """What a command would do, for the one who is about to send it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from greffier_domain import limits
-from greffier_domain.journal.mentions import mentions_in_states
+from greffier_domain.commands.characters import CharacterCreated, CreateCharacter
+from greffier_domain.commands.follow_ups import lapsing
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import History
+from greffier_domain.journal.mentions import ids_in, mentions_in_states
 from greffier_domain.journal.previewing import Outlook, Preview, Prospect
 from greffier_domain.journal.world import World
 from greffier_domain.rules import Odds
-from greffier_domain.state import CharacterState, Sight
+from greffier_domain.state import Caution, CharacterState, Sight
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.moved import Comparison, Moved, over_futures
 from greffier_projections.views.state import state_patch
+from greffier_projections.views.telling import warning
 from greffier_projections.visibility import STRANGER, Viewer, disclose_odds
 
 _FEW = Text("Ne le verront que : le MJ, {names}.", "Only these will see it: the GM, {names}.")
@@ -25,6 +30,10 @@ _SETTLES = Text("Cela règle la contestation de : {names}.", "This settles the c
 _STILL_SHOWS = Text(
     "La table pourra tout de même voir changer : {places}.", "The table may still see these change: {places}."
 )
+_CUTS_SHORT = Text("Attention : {what}.", "Beware: {what}.")
+_LAPSES = Text(
+    "La demande de jet[ à {names}] deviendra sans objet : {what}.", "The request[ to {names}] will lapse: {what}."
+)
 _COMES_TO_LIGHT = Text("Les joueurs apprendront l’existence de : {name}.", "The players will learn of {name}.")
 _NAME_SHOWS = Text(
     "Les joueurs apprendront que « {alias} » s’appelle {name}.", "The players will learn that “{alias}” is {name}."
@@ -33,7 +42,7 @@ _SHEET_SHOWS = Text("Tout le monde verra la fiche cachée de : {name}.", "Everyo
 
 
 def preview_view(
-    preview: Preview, world: World, read: Callable[[int], Json], viewer: Viewer, language: Language
+    preview: Preview, world: World, history: History, read: Callable[[int], Json], viewer: Viewer, language: Language
 ) -> Json:
     """`read` gives the view of an earlier entry."""
     view: Json = {}
@@ -43,7 +52,8 @@ def preview_view(
         view["odds"] = _odds(odds, preview.rule, world, viewer, language)
     if confirmation := world.games.command(preview.rule).confirmation:
         view["confirmation"] = confirmation[language]
-    if notices := list(_notices(preview, world, viewer, language)):
+    notices = [*_notices(preview, world, viewer, language), *cut_short(preview.cut_short, world, viewer, language)]
+    if notices := [*notices, *_lapses(preview, world, history, viewer, language)]:
         view["notices"] = notices
     if preview.outlook:
         view |= _outlook(preview.outlook, read)
@@ -52,7 +62,39 @@ def preview_view(
         view["patch"] = state_patch(world, world.after(entry), entry, viewer)
         told = entry_view(entry, viewer, language)
         view |= {name: told[name] for name in ("text", "result", "carried") if name in told}
+        if budgets := _budgets(entry, language):
+            view["budgets"] = budgets
     return view
+
+
+def cut_short(cautions: Iterable[Caution], world: World, viewer: Viewer, language: Language) -> Iterator[str]:
+    for caution in cautions:
+        named = {key: found for key in ids_in(caution.values) if (found := world.character(key))}
+        if all(map(viewer.knows, named.values())):
+            names = {key: viewer.name_of(found) for key, found in named.items()}
+            text = warning(caution.but(values=viewer.mask(caution.values)), world.games, language, names)
+            yield _CUTS_SHORT.fill(language, {"what": text})
+
+
+def _lapses(preview: Preview, world: World, history: History, viewer: Viewer, language: Language) -> Iterator[str]:
+    entry = preview.entry
+    for key in lapsing(world, entry, world.after(entry), history) if entry and viewer.is_gm else ():
+        if request := world.play.requests.get(key):
+            names = [found.name for found in map(world.character, request.waiting) if found]
+            yield _LAPSES.fill(language, {"names": names, "what": world.games.command(request.type).caption})
+
+
+def _budgets(entry: Entry, language: Language) -> list[Json]:
+    """For a new character: what is left of each, with the rank of its step."""
+    created = entry.loaded_events[0] if entry.command.type == CreateCharacter.type else None
+    if not isinstance(created, CharacterCreated):
+        return []
+    return [
+        {"step": rank, "label": budget.label[language], "left": left, "allowed": allowed}
+        for rank, step in enumerate(entry.games.needed(created.system).creation.steps)
+        for budget in step.budgets
+        for left, allowed in [budget.standing(created.sheet)]
+    ]
 
 
 def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Language) -> Json:

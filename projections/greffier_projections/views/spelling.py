@@ -1,5 +1,6 @@
 """A game's values in words, and where two of them differ."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,8 @@ from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text, Words
 
 ABSENT = "—"
+ID = re.compile(r"[0-9a-f]{16}")
+_SEPARATOR = Text(" ; ", "; ")
 _YES, _NO = Text("oui", "yes"), Text("non", "no")
 _ITEM_KEYS = ("name", "character")
 
@@ -37,6 +40,18 @@ class Speller:
             case dict():
                 return ", ".join(f"{self.spell(key)} {text}" for key in value if (text := self.spell(value[key])))
         return str(value)
+
+    def patch(self, patch: Json) -> str:
+        """What an edit sets, field by field."""
+        return _SEPARATOR[self.language].join(self._settings(patch, ()))
+
+    def _settings(self, value: Any, labels: tuple[str, ...]) -> Iterator[str]:
+        if isinstance(value, dict) and value:
+            for key, item in sorted(value.items()):
+                is_bare_id = ID.fullmatch(key) and key not in self.names
+                yield from self._settings(item, labels if is_bare_id else (*labels, self.spell(key)))
+        else:
+            yield f"{' › '.join(labels)} → {self.spell(value) or ABSENT}"
 
 
 def by_item(items: object) -> Json | None:

@@ -73,7 +73,11 @@ def _play(world: World, curtain: Curtain) -> Json:
     if play.session:
         view["session"] = mask(play.session.dump())
     scene = cast(SceneState, world.states[Key.scene(play.scene)])
-    if scene.title or scene.systems:
-        staged = {key: curtain.value(value) for key, value in scene.systems.items()}
+    staged = {}
+    for key in world.register.rulings:
+        blank = world.games.needed(key).scene()
+        if (shown := scene.systems.get(key, blank).as_shown(play.systems.get(key))) != blank:
+            staged[key] = curtain.value(shown)
+    if scene.title or staged:
         view["scene"] = {"id": play.scene, "title": mask(scene.title), "systems": staged}
     return view

@@ -12,6 +12,7 @@ from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
+from greffier_projections.views.spelling import Speller
 from greffier_projections.visibility import SeenEvent, SeenOutcome
 
 _ROLL = Text(
@@ -63,11 +64,16 @@ def tell(outcome: SeenOutcome, rule: str, games: Games, language: Language) -> T
                 telling.rolls.append(roll)
                 telling.parts.append(roll)
             if kind.text:
-                add_effect(kind.text, {"author": event.author, **event.data}, event.system, cast)
+                data = {"author": event.author, **event.data}
+                if patch := data.get("patch"):
+                    data["patch"] = Speller(games.words(data.get("system")), language, cast).patch(patch)
+                add_effect(kind.text, data, event.system, cast)
         if len(told) < len(alike):
             add_effect(_MORE, {"count": len(alike) - len(told)}, None, names)
     command = games.command(rule)
     add_effect(command.returns.text, outcome.result, system_of(command), names)
+    for caution in outcome.result.get("cut_short", ()):
+        telling.add(warning(Caution.load(caution), games, language, names))
     return telling
 
 
@@ -97,7 +103,7 @@ def _roll(kind: type[Roll], event: SeenEvent, words: Words, names: Mapping[str, 
     return roll | {name: data[name] for name in ("character", "success", "critical") if name in data}
 
 
-def warning(caution: Caution, games: Games, language: Language) -> str:
+def warning(caution: Caution, games: Games, language: Language, names: Mapping[str, str] | None = None) -> str:
     words = games.words(caution.system)
-    text = words[caution.code].fill(language, caution.values, words)
+    text = words[caution.code].fill(language, caution.values, words, names or {})
     return _ABOUT.fill(language, {"about": caution.about, "caution": text})

@@ -20,8 +20,11 @@ def waiting_for(world: World, viewer: Viewer) -> Json:
             return False
         return character.owner == viewer.member if character.owner in members else viewer.is_gm
 
+    def is_asked(request: Request) -> bool:
+        return viewer.member in request.members if request.members else members[viewer.id].role == "player"
+
     def asks(request: Request) -> bool:
-        return any(map(plays, request.waiting)) if request.characters else members[viewer.id].role == "player"
+        return any(map(plays, request.waiting)) if request.characters else is_asked(request)
 
     open_duels = ((key, state) for key, state in world.states.items() if isinstance(state, DuelState))
     duels = (key for key, duel in open_duels if plays(duel.turn) and curtain.duel(duel))

@@ -16,12 +16,14 @@ from greffier_projections.visibility.entries import (
     disclose,
     sees_stored_line,
 )
+from greffier_projections.visibility.moves import GMS, addressee, is_for
 from greffier_projections.visibility.sharing import audiences, changes_sight
 from greffier_projections.visibility.states import Curtain
 from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
 
 __all__ = [
     "GM",
+    "GMS",
     "STRANGER",
     "WITHHELD",
     "Curtain",
@@ -30,6 +32,7 @@ __all__ = [
     "SeenOutcome",
     "SeenStep",
     "Viewer",
+    "addressee",
     "audiences",
     "changed_by",
     "changes_sight",
@@ -37,5 +40,6 @@ __all__ = [
     "disclose",
     "disclose_odds",
     "disclose_refusal",
+    "is_for",
     "sees_stored_line",
 ]

@@ -98,6 +98,9 @@ class Curtain:
             **({"to": list(request.to)} if request.to else {}),
             **({"note": request.note} if request.note else {}),
         }
+        if request.members:
+            sees_all = self.viewer.is_gm or request.visibility == "public"
+            view["members"] = [member for member in request.members if sees_all or member == self.viewer.member]
         return view if self.viewer.is_gm else self.viewer.mask(without(view, self.offstage))
 
     def sees_request(self, request: Request) -> bool:
@@ -105,4 +108,5 @@ class Curtain:
         if is_about(request.args, self.offstage):
             return False
         is_asked = any(character in self.own for character in request.characters)
+        is_asked = is_asked or self.viewer.member in (request.members or ())
         return is_asked or self.viewer.sees(Sight(visibility=request.visibility, to=request.to))

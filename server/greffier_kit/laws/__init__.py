@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from greffier_kit.histories import Playtest
-from greffier_kit.laws import lasting, playing, reading, rebuilding, secrecy, undoing, wording
+from greffier_kit.laws import lasting, moving, playing, reading, rebuilding, secrecy, undoing, wording
 
 LAWS: tuple[Callable[[Playtest], None], ...] = (
     playing.the_moves_reach_every_command,
@@ -18,6 +18,8 @@ LAWS: tuple[Callable[[Playtest], None], ...] = (
     undoing.no_event_holds_a_running_total,
     reading.every_standing_entry_reads_as_in_a_fresh_campaign,
     reading.an_amendment_does_what_its_preview_said,
+    moving.every_choice_on_offer_is_accepted,
+    moving.whoever_is_waited_for_has_a_move,
     lasting.earlier_versions_lead_to_the_same_states,
     lasting.erasing_members_leaves_no_word_and_a_sound_file,
     secrecy.a_secret_changes_nothing_that_players_receive,

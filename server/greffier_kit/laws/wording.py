@@ -12,7 +12,7 @@ from greffier_kit.histories import SPECTATOR, Playtest, histories
 from greffier_kit.tabletop import GM
 from greffier_projections.views.entries import entry_view
 
-_UNFINISHED = re.compile(r"^$|[?{}\[\]_\n]|  |None|True|False|\b[0-9a-f]{16}\b")
+UNFINISHED = re.compile(r"^$|[?{}\[\]_\n]|  |None|True|False|\b[0-9a-f]{16}\b")
 
 
 def every_field_and_choice_has_a_label(playtest: Playtest) -> None:
@@ -48,7 +48,7 @@ def every_entry_reads_as_one_whole_line(playtest: Playtest) -> None:
                 for viewer in viewers:
                     for language in ("fr", "en"):
                         text = entry_view(entry, viewer, language, marks).get("text", "hidden")
-                        if found := _UNFINISHED.search(text):
+                        if found := UNFINISHED.search(text):
                             raise AssertionError(
                                 f"{'the GM' if viewer.is_gm else 'a spectator'} reads “{text}”, with {found[0]!r} in "
                                 "it. A field that may be absent or withheld goes in [brackets], and a key needs :word."

@@ -4,7 +4,9 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel
 
 from greffier_domain.support.merge import Json
+from greffier_projections.views.moves import moves_view
 from greffier_projections.views.turns import duel_turns, waiting_for
+from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Searching, json_response
 from greffier_server.storage.extracts import DuelRecord
 from greffier_server.storage.reading import Filters
@@ -15,6 +17,8 @@ router = APIRouter(tags=["Forums"])
 class Waiting(BaseModel):
     duels: list[str]
     requests: list[str]
+    moves: list[shapes.Move]
+    others: list[shapes.Move] | None = None
 
 
 class Turn(BaseModel):
@@ -28,8 +32,9 @@ class Turns(BaseModel):
 
 @router.get(f"{CAMPAIGN}/waiting", response_model=Waiting)
 async def waiting(visit: Reading) -> Response:
-    """The challenges, duels and roll requests in which the caller must move next."""
-    return json_response(waiting_for(visit.world, visit.caller.viewer))
+    """What the caller can do now, with ready commands. `duels` and `requests` are the ids of those that wait."""
+    agenda, viewer = await visit.campaign.agenda(), visit.caller.viewer
+    return json_response(waiting_for(visit.world, viewer) | moves_view(agenda, viewer, visit.reader.language))
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)

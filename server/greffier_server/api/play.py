@@ -1,17 +1,29 @@
 """Sending a command, and looking ahead at one."""
 
 import asyncio
+from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
+from greffier_domain import limits
+from greffier_domain.journal.entry import SentCommand
+from greffier_domain.refusals import malformed
+from greffier_domain.support.merge import Json
+from greffier_domain.values import Between, Id, Value
 from greffier_projections.views.entries import entry_view
 from greffier_server.api import shapes
-from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, services
-from greffier_server.api.openapi import COMMAND_BODY
+from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, read_value, services
+from greffier_server.api.openapi import COMMAND_BODY, body
 from greffier_server.protocol.wire import read_command
 from greffier_server.storage.reading import Reader
 
 router = APIRouter(tags=["Play"])
+
+NOT_REHEARSED = malformed(
+    "not_rehearsed",
+    "« {type} » relit le journal : demandez son aperçu.",
+    "“{type}” reads the journal: ask for its preview.",
+)
 
 
 @router.post(f"{CAMPAIGN}/commands", response_model=shapes.OneEntry, openapi_extra=COMMAND_BODY)
@@ -32,3 +44,19 @@ async def preview(request: Request, visit: Reading) -> Response:
     data = await read_data(request)
     sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data, visit.world.games)
     return json_response(await visit.campaign.preview(visit.caller, sent, visit.reader.language))
+
+
+class Rehearsal(Value):
+    type: Id
+    variants: Annotated[tuple[Json, ...], Between(1, limits.REHEARSALS)]
+
+
+@router.post(f"{CAMPAIGN}/rehearsal", response_model=shapes.Rehearsed, openapi_extra=body(Rehearsal))
+async def rehearsal(request: Request, visit: Reading) -> Response:
+    """Whether a command would be accepted with each of these sets of arguments. A form offers only those that are."""
+    services(request).throttles.commands.take((*visit.who, "preview"))
+    asked = await read_value(request, Rehearsal)
+    if visit.world.games.command(asked.type, internal=False).slow:
+        raise NOT_REHEARSED(type=asked.type).at("type")
+    variants = [SentCommand(id="rehearsal", type=asked.type, args=args) for args in asked.variants]
+    return json_response({"accepted": await visit.campaign.rehearse(visit.caller, variants)})

@@ -50,6 +50,7 @@ class DieTally(BaseModel):
     mean: float
     expected_mean: float
     p_value: float | None = Field(None, description="Of a chi-squared test. Left out for a small sample.")
+    group_size: int | None = Field(None, description="How many neighbouring faces the test takes together.")
     small_sample: bool
 
 

@@ -178,6 +178,49 @@ class Quoted(BaseModel):
     text: str
 
 
+class ReadyCommand(BaseModel):
+    type: str
+    args: Json
+
+
+class Option(BaseModel):
+    value: Any
+    label: str
+
+
+class Choice(BaseModel):
+    label: str
+    command: ReadyCommand
+    needs: list[str] | None = None
+    options: dict[str, list[Option]] | None = None
+    may_add: list[str] | None = None
+    notices: list[str] | None = None
+
+
+class Move(BaseModel):
+    id: str
+    prompt: str
+    since: int
+    at: str
+    choices: list[Choice]
+    character: str | None = None
+    optional: bool | None = None
+    seconds: int | None = None
+    duel: str | None = None
+    entry: int | None = None
+
+
+class Rehearsed(BaseModel):
+    accepted: list[bool]
+
+
+class Budget(BaseModel):
+    step: int
+    label: str
+    left: int
+    allowed: int
+
+
 class Preview(BaseModel):
     seen_by: SeenBy | None = None
     notices: list[str] | None = None
@@ -188,6 +231,7 @@ class Preview(BaseModel):
     may_drop: list[int] | None = None
     sampled: bool | None = None
     odds: OddsView | None = None
+    budgets: list[Budget] | None = None
     drop: list[int] | None = None
     confirmation: str | None = None
     older_rules: list[int] | None = None

@@ -6,7 +6,7 @@ refusal is checked against the head, and the command is decided again.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,15 +14,17 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.commands.privacy import Erasing
 from greffier_domain.journal.entry import Entry, SentCommand
-from greffier_domain.journal.previewing import look_ahead
+from greffier_domain.journal.previewing import look_ahead, would_accept
 from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import forget_names
 from greffier_domain.text import Language
+from greffier_projections.views.agenda import Agenda
 from greffier_projections.views.previews import preview_view
 from greffier_projections.visibility import Viewer, disclose_refusal
+from greffier_server.application.agenda import LiveAgenda
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer, scrub
 from greffier_server.monitoring import metrics
@@ -54,6 +56,8 @@ class Follower(Protocol):
 
     def publish(self, before: World, entry: Entry, after: World) -> None: ...
 
+    def moves_changed(self, members: set[str]) -> None: ...
+
     def closed(self, why: Refused) -> None: ...
 
 
@@ -68,6 +72,7 @@ class OpenCampaign:
         self._lock = asyncio.Lock()
         self.id = aggregates.world.campaign
         self._journal = Journal(database, self.id).with_recount()
+        self._agenda = LiveAgenda()
         self.keyring = keyring
         self.follower: Follower | None = None
         self.is_closed = False
@@ -117,13 +122,26 @@ class OpenCampaign:
 
         def ahead() -> Json:
             preview = look_ahead(world, journal, caller.viewer.id, sent)
-            return preview_view(preview, world, Reader(journal, caller.viewer, language).entry, caller.viewer, language)
+            return preview_view(
+                preview, world, journal, Reader(journal, caller.viewer, language).entry, caller.viewer, language
+            )
 
         slow = self.world.games.command(sent.type).slow
         try:
             return await (self._workers.decide(ahead) if slow else asyncio.to_thread(ahead))
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
+
+    async def rehearse(self, caller: Caller, variants: Sequence[SentCommand]) -> list[bool]:
+        """Whether each would be accepted."""
+        world, journal, author = self.world, self.journal, caller.viewer.id
+        return await self._workers.read(
+            (self.id, author), lambda: [would_accept(world, journal, author, sent) for sent in variants]
+        )
+
+    async def agenda(self) -> Agenda:
+        """It stays up with `world`."""
+        return await self._agenda.get(lambda: (self.world, self.journal))
 
     async def transact(
         self, decide: Callable[[Draft], None], author: str, sent: SentCommand, caller: Caller | None
@@ -206,8 +224,11 @@ class OpenCampaign:
         if any(entry.erases for _, entry, _ in recorded):
             forget_names()
             self._journal = Journal(self._database, self.id).with_recount()
+        waited_for = {member for _, entry, after in recorded for member in self._agenda.follow(entry, after)}
         if follower := self.follower:
             if access_changed:
                 follower.access_changed()
             for before, entry, after in recorded:
                 follower.publish(before, entry, after)
+            if waited_for:
+                follower.moves_changed(waited_for)

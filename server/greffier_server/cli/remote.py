@@ -38,12 +38,13 @@ def at_table(
     work: Callable[["Client"], Awaitable[T]],
     *,
     live: bool = False,
+    waiting: bool = False,
     patience: float = _PATIENCE_SECONDS,
 ) -> T:
     from greffier_server.client import Client, ClientError, Unreachable  # `serve` starts sooner without httpx.
 
     async def run() -> T:
-        async with Client(link, language=lang, patience=patience, live=live) as table:
+        async with Client(link, language=lang, patience=patience, live=live, waiting=waiting) as table:
             return await work(table)
 
     try:

@@ -1,11 +1,13 @@
-"""`roll`, `watch` and `bot`: a seat at a running table."""
+"""`roll`, `watch`, `moves`, `play` and `bot`: a seat at a running table."""
 
+import asyncio
 import json
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from greffier_domain.state import Visibility
+from greffier_server.cli.moves import arguments, find_choice, listed
 from greffier_server.cli.remote import LangOption, LinkOption, at_table, find_named, harmless
 
 if TYPE_CHECKING:
@@ -50,16 +52,47 @@ def roll(
 def watch(
     link: LinkOption,
     last: Annotated[int, typer.Option(envvar="GREFFIER_LAST", min=0, help="Start this many entries back.")] = 10,
+    moves: Annotated[bool, typer.Option("--moves", envvar="GREFFIER_MOVES", help="Also print your moves.")] = False,
     output: OutputOption = "text",
     lang: LangOption = None,
 ) -> None:
     """Print a running table's log as it grows, through cuts and restarts, until Ctrl+C."""
 
-    async def follow(table: "Client") -> None:
+    async def tell_moves(table: "Client") -> None:
+        async for waiting in table.waiting():
+            print(listed(waiting, output), flush=True)
+
+    async def tell_entries(table: "Client") -> None:
         async for entry in table.entries(after=max(table.seq - last, 0)):
             print(_line(entry, output), flush=True)
 
-    at_table(link, lang, follow, live=True)
+    async def follow(table: "Client") -> None:
+        await asyncio.gather(tell_entries(table), *([tell_moves(table)] if moves else []))
+
+    at_table(link, lang, follow, live=True, waiting=moves)
+
+
+@commands.command()
+def moves(link: LinkOption, output: OutputOption = "text", lang: LangOption = None) -> None:
+    """List what you can do now at a running table. `greffier play` takes the code of a choice."""
+    print(listed(at_table(link, lang, lambda table: table.moves()), output))
+
+
+@commands.command()
+def play(
+    code: Annotated[str, typer.Argument(metavar="CODE", help="As `greffier moves` prints it.")],
+    link: LinkOption,
+    added: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="What the choice needs.")] = None,
+    output: OutputOption = "text",
+    lang: LangOption = None,
+) -> None:
+    """Make one of your moves."""
+
+    async def choose(table: "Client") -> "Entry":
+        choice = find_choice(await table.moves(), code)
+        return await table.play(choice, **arguments(choice, added or ()))
+
+    print(_line(at_table(link, lang, choose), output))
 
 
 @commands.command()

@@ -2,10 +2,11 @@
 
 from greffier_server.client.errors import BadLink, ClientError, HistoryChanged, Refused, Unreachable
 from greffier_server.client.member import Client, join
-from greffier_server.client.replies import Command, Die, Entry, Imported, Member
+from greffier_server.client.replies import Choice, Command, Die, Entry, Imported, Member, Move
 
 __all__ = [
     "BadLink",
+    "Choice",
     "Client",
     "ClientError",
     "Command",
@@ -14,6 +15,7 @@ __all__ = [
     "HistoryChanged",
     "Imported",
     "Member",
+    "Move",
     "Refused",
     "Unreachable",
     "join",

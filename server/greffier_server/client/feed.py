@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Callable
 
 import orjson
 from websockets.asyncio.client import ClientConnection, connect
@@ -12,7 +13,7 @@ from greffier_domain import limits
 from greffier_domain.support.merge import Json, merge
 from greffier_server.client.errors import ClientError, HistoryChanged, Refused
 from greffier_server.client.link import Link
-from greffier_server.client.replies import Entry
+from greffier_server.client.replies import Entry, Move
 from greffier_server.client.transport import pauses
 from greffier_server.protocol.links import is_local
 
@@ -25,8 +26,8 @@ _FINAL_CLOSE_CODES = range(4400, 4500)
 class Feed:
     """`recent` has no gap and ends at `seq`, the entry as of which `state` holds."""
 
-    def __init__(self, link: Link, language: str | None) -> None:
-        self._link, self._language = link, language
+    def __init__(self, link: Link, language: str | None, *, waiting: bool) -> None:
+        self._link, self._language, self._waiting = link, language, waiting
         self._hash = ""
         self._missed: list[Entry] = []
         self._problem: Json | None = None
@@ -36,6 +37,7 @@ class Feed:
         self._task = asyncio.create_task(self._run())
         self.seq = 0
         self.state: Json = {}
+        self.moves: list[Move] | None = None
         self.recent: deque[Entry] = deque(maxlen=limits.RESUME_ENTRIES)
 
     async def close(self) -> None:
@@ -44,7 +46,10 @@ class Feed:
         self._fail(ClientError("the client is closed"))
 
     async def reach(self, seq: int) -> None:
-        while self.seq < seq:
+        await self.until(lambda: self.seq >= seq)
+
+    async def until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
             if self._failure:
                 raise self._failure
             await self._moved.wait()
@@ -63,7 +68,13 @@ class Feed:
     async def _follow(self) -> None:
         self._missed, self._problem = [], None
         position = {"after": self.seq, "hash": self._hash} if self.seq else {}
-        hello = {"type": "hello", "token": self._link.secret, "lang": self._language, **position}
+        hello = {
+            "type": "hello",
+            "token": self._link.secret,
+            "lang": self._language,
+            "waiting": self._waiting,
+            **position,
+        }
         direct = is_local(self._link.base)
         socket = await connect(self._link.socket, max_size=None, close_timeout=1, proxy=None if direct else True)
         try:
@@ -97,6 +108,9 @@ class Feed:
                 self._move(message["seq"], message["hash"], message["state"])
             case "reset" if message["reason"] != "too_far_behind":
                 raise HistoryChanged(f"entry {self.seq} is no longer in the server's history: was a backup restored?")
+            case "waiting":
+                self.moves = [Move.model_validate(move) for move in message["moves"]]
+                self._wake()
             case "error":
                 self._problem = message
 

@@ -11,7 +11,7 @@ from greffier_domain.support.merge import Json
 from greffier_server.client.errors import ClientError, HistoryChanged, Refused, Unreachable
 from greffier_server.client.feed import Feed
 from greffier_server.client.link import Link
-from greffier_server.client.replies import Entry, Imported, Member, Visibility
+from greffier_server.client.replies import Choice, Entry, Imported, Member, Move, Visibility
 from greffier_server.client.transport import Transport
 from greffier_server.protocol.links import member_link
 
@@ -34,7 +34,7 @@ class Client:
     """Use as `async with Client(link) as table`.
 
     Each request is tried for `patience` seconds. With `live=False` no socket is opened, so there is no `state` and
-    no `entries`.
+    no `entries`. `waiting=True` makes it follow this member's moves too.
     """
 
     me: Member
@@ -46,8 +46,10 @@ class Client:
         language: Literal["fr", "en"] | None = None,
         patience: float = _PATIENCE_SECONDS,
         live: bool = True,
+        waiting: bool = False,
     ) -> None:
         self._link, self._language, self._patience, self._live = Link.read(link, "token"), language, patience, live
+        self._waiting = waiting
         self._turn = asyncio.Lock()
         self._feed: Feed | None = None
 
@@ -58,7 +60,7 @@ class Client:
             self._commitment: str = me.pop("commitment")
             self.me = Member.model_validate(me)
             if self._live:
-                self._feed = Feed(self._link, self._language)
+                self._feed = Feed(self._link, self._language, waiting=self._waiting)
                 await self._reach(1)
                 self._opened_at = self._feed.seq
         except BaseException:
@@ -119,6 +121,24 @@ class Client:
             for entry in [feed.recent[-behind]] if behind <= len(feed.recent) else await self._page(seq, behind):
                 seq = entry.seq
                 yield entry
+
+    async def moves(self) -> list[Move]:
+        """What this member can do now."""
+        return [Move.model_validate(move) for move in (await self.get("waiting"))["moves"]]
+
+    async def play(self, choice: Choice, /, **args: Any) -> Entry:
+        """Send a move's choice, with the arguments that it `needs`."""
+        return await self.send(choice.command.type, choice.command.args | args)
+
+    async def waiting(self) -> AsyncIterator[list[Move]]:
+        """This member's moves, now and whenever they change, for ever. A slow reader gets only the latest."""
+        feed, told = self._following, None
+        if not self._waiting:
+            raise ClientError("this needs a client that was opened with `waiting=True`")
+        while True:
+            await feed.until(lambda: feed.moves != told)  # noqa: B023
+            told = feed.moves
+            yield told or []
 
     async def get(self, path: str, **params: str | int) -> Json:
         """Any JSON route under the campaign, such as `get("entries", character=id)`."""

@@ -1,7 +1,7 @@
 """What the server sends. Fields that are not named here, or that a later server adds, are attributes too."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -55,6 +55,30 @@ class Entry(_Reply):
     changed: tuple[int, ...] = ()
     proof: Json | None = None
     next_commitment: str | None = None
+
+
+class Option(_Reply):
+    value: Any
+    label: str
+
+
+class Choice(_Reply):
+    label: str
+    command: Command
+    needs: tuple[str, ...] = ()
+    options: dict[str, tuple[Option, ...]] = {}
+    may_add: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+
+
+class Move(_Reply):
+    id: str
+    prompt: str
+    since: int
+    at: datetime
+    choices: tuple[Choice, ...]
+    character: str | None = None
+    optional: bool = False
 
 
 class Imported(_Reply):

@@ -1,5 +1,6 @@
 """The sockets that follow one table. A frame is encoded once for all those who read the same thing."""
 
+import asyncio
 from dataclasses import replace
 from typing import Protocol
 
@@ -24,6 +25,9 @@ class Listener(Protocol):
 
     def push(self, frame: str) -> None: ...
 
+    def tell_moves(self) -> None:
+        """Send them, if they were asked for and have changed."""
+
     def dismiss(self, why: Refused) -> None:
         """Their access has ended."""
 
@@ -38,6 +42,7 @@ class Audience:
         self.listeners: list[Listener] = []
         self.presence = Presence()
         self._told_online: list[str] = []
+        self._waited_for: set[str] = set()
 
     def add(self, listener: Listener) -> None:
         self.listeners = [*self.listeners, listener]
@@ -76,6 +81,18 @@ class Audience:
                 view, patch = entry_view(entry, viewer, language), state_patch(before, after, entry, viewer)
                 frames[key] = frame({"type": "entry", "entry": view, "patch": patch})
             listener.push(frames[key])
+
+    def moves_changed(self, members: set[str]) -> None:
+        """They are told once the command has had its answer."""
+        if not self._waited_for:
+            asyncio.get_running_loop().call_soon(self._tell_moves)
+        self._waited_for |= members
+
+    def _tell_moves(self) -> None:
+        members, self._waited_for = self._waited_for, set()
+        for listener in self.listeners:
+            if (viewer := listener.caller.viewer).is_gm or viewer.member in members:
+                listener.tell_moves()
 
     def tell_presence(self) -> bool:
         """Send who is online, if that has changed."""

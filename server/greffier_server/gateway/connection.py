@@ -11,7 +11,10 @@ from starlette.types import Message, Receive, Scope, Send
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refusal, Refused, malformed
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
+from greffier_projections.views.agenda import Agenda
+from greffier_projections.views.moves import moves_view
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.gateway.audience import frame
@@ -85,6 +88,8 @@ class Connection:
         self._receive = receive
         self._outbox = outbox
         self._campaign: OpenCampaign | None = None
+        self._agenda: Agenda | None = None
+        self._moves: Json | None = None
         self._wish = preferred_language(Headers(scope=scope).get("accept-language"))
         self.language: Language = self._wish or "en"
         self.push = outbox.push
@@ -107,6 +112,11 @@ class Connection:
     def dismiss(self, why: Refused) -> None:
         self._turn_away(why)
 
+    def tell_moves(self) -> None:
+        if self._agenda and (moves := moves_view(self._agenda, self.caller.viewer, self.language)) != self._moves:
+            self._moves = moves
+            self.push(frame({"type": "waiting", **moves}))
+
     def tick(self) -> None:
         self._outbox.quiet_seconds += 1
         if self._campaign and self._outbox.quiet_seconds >= limits.HEARTBEAT_SECONDS:
@@ -122,6 +132,9 @@ class Connection:
         self._wish = preferred_language(hello.lang) or self._wish
         self.language = self._wish or "en"
         campaign = await self._admit(hello.token)
+        if hello.waiting:
+            self._agenda = await campaign.agenda()
+            self.caller = await campaign.authenticate(hello.token)  # That may have taken a while.
         self.language = self._wish or campaign.world.register.options.language
         if self._gateway.audiences.sockets_of(campaign, self.caller.viewer.id) >= limits.SOCKETS_PER_MEMBER:
             raise TOO_MANY_SOCKETS(limit=limits.SOCKETS_PER_MEMBER)
@@ -132,6 +145,7 @@ class Connection:
             Reader(campaign.journal, self.caller.viewer, self.language),
         )
         self._gateway.audiences.join(campaign, self)
+        self.tell_moves()
         return campaign, await asyncio.to_thread(lambda: list(map(frame, greeting(hello, reader, world))))
 
     async def _admit(self, token: str) -> OpenCampaign:

@@ -10,7 +10,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.refusals import malformed
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
-from greffier_domain.values import Between, Id, Value
+from greffier_domain.values import Between, Flag, Id, Value
 from greffier_projections.views.state import snapshot
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import Reader
@@ -28,6 +28,7 @@ class Hello(Value):
     after: Annotated[int, Between(0, LATEST)] | None = None
     hash: Id | None = None
     lang: Id | None = None
+    waiting: Flag = False
 
     def require_whole_position(self) -> None:
         if self.after != 0 and (self.after is None) != (self.hash is None):

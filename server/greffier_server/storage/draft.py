@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Self
 
+from greffier_domain.commands.follow_ups import follow_ups
 from greffier_domain.commands.membership import RenewSeeds
-from greffier_domain.commands.requests import follow_up
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Entry, Erased, SentCommand
 from greffier_domain.journal.history import History
@@ -65,8 +65,8 @@ class Draft:
         entry = clerk.record(world, history or self.journal, author, sent, stamp)
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))
-        if concluding := follow_up(self.aggregates.world, entry):
-            self.record(*concluding)
+        for following in follow_ups(world, entry, self.aggregates.world, self.journal):
+            self.record(*following)
         return entry
 
     def grant(self, tokens: Mapping[str, str]) -> None:

@@ -16,4 +16,8 @@ def moves(rng, state, characters):
     yield "ardri.bank", {"character": character}
     yield "ardri.award", {"character": character, "xp": rng.randint(1, 5)}
     yield "ardri.advance", {"character": character, "domain": domain, "cost": 2} | rng.choice([{}, {"talent": "Ruse"}])
+    yield "ardri.act", attempt(character, domain) | {"adversary": rng.choice(characters)}
+    yield "character.edit", {"character": character, "patch": {"challenge": rng.randint(1, 4)}}
+    yield "ardri.propose_advance", {"character": character, "domain": domain} | rng.choice([{}, {"cost": 2}])
+    yield "ardri.decline_advance", {"character": character}
     yield "ardri.gauge", {"character": character, "gauge": "fatigue", "change": rng.randint(-3, 4)}

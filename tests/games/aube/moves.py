@@ -11,6 +11,7 @@ def moves(rng, state, characters):
         for _ in range(12):
             yield _expected(rng, duel, due, state["characters"][duel["turn"]]["sheet"])
         yield "aube.pass", due | rng.choice([{}, {"label": "medpac"}])
+        yield "aube.use_item", due | {"item": "Un grappin"}
         yield "aube.standing_defence", either | rng.choice([{}, {"against_weapons": "esquiver"}, _BOTH])
         yield "aube.give_turn", either
         yield "aube.set_gauges", either | {"pv": rng.randrange(20)}

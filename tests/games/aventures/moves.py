@@ -19,6 +19,20 @@ def moves(rng, state, characters):
         defence = {"character": attack["opponent"], "defence": rng.choice(["parry", "dodge"])}
         yield "aventures.defend", defence | {"overrule": rng.random() < 0.3}
         yield "aventures.damage", {"character": attack["character"]}
+    for attack in scene.get("attacks", []):
+        yield "aventures.take_hit", {"character": attack["opponent"]}
+    yield rng.choice(["aventures.lower_group_pv", "aventures.restore_group_pv"]), {}
+    healing = {"name": "Onguent", "cost": 1, "healing": "1d4"}
+    if healing in sheet["gifts"]:
+        yield "aventures.use_gift", actor | {"gift": "Onguent", "patient": opponent}
+    else:
+        yield "character.edit", actor | {"patch": {"gifts": [*sheet["gifts"], healing]}}
+    if combat := scene.get("combat"):
+        yield "aventures.pass", actor
+        yield from (
+            [("aventures.take_initiative", actor)] * 3 if "offered" in combat else [("aventures.offer_initiative", {})]
+        )
+        yield from [("aventures.end_strat", {})] * 3 * (combat.get("strat") == "granted")
     yield rng.choice(["aventures.adventure_die", "aventures.misadventure_die"]), actor
     yield rng.choice(["aventures.wound", "aventures.heal", "aventures.heal"]), actor | {"pv": rng.randint(1, 9)}
     yield "aventures.restore_pv" if sheet["pv_withheld"] else "aventures.lower_pv", actor

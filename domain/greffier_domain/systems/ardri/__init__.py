@@ -1,7 +1,9 @@
 """Ardri : les Légendes d'Enorhim. Three d12, roll under."""
 
 from greffier_domain.system import System
-from greffier_domain.systems.ardri import action, group, murphy, progress
+from greffier_domain.systems.ardri import action, gauges, group, murphy, progress
+from greffier_domain.systems.ardri.creation import CREATION
+from greffier_domain.systems.ardri.moves import MOVES
 from greffier_domain.systems.ardri.pregens import DEMO, PREGENS
 from greffier_domain.systems.ardri.screen import SCREEN
 from greffier_domain.systems.ardri.sheet import Memory, Options, Sheet
@@ -16,11 +18,13 @@ SYSTEM = System(
         "After Ardri : les Légendes d’Enorhim (ardri.fr).",
     ),
     version=1,
-    mechanics=(action, group, murphy, progress),
+    mechanics=(action, group, murphy, progress, gauges),
     words=WORDS,
     sheet=Sheet,
     options=Options,
     memory=Memory,
+    moves=MOVES,
+    creation=CREATION,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -34,6 +34,7 @@ TALENT_OF_ANOTHER_DOMAIN = Refusal(
         "The talent {talent} counts only with its own domain, {domain:word}.",
     ),
 )
+OWN_ADVERSARY = Refusal("own_adversary", Text("Nul n’est son propre adversaire.", "Nobody is their own adversary."))
 BANKING_SHOWS = Text(
     "Emmagasiner une réussite de ce jet la ferait paraître sur la fiche, sous les yeux de la table.",
     "Banking a hit from this roll would put it on the sheet, for the whole table to see.",
@@ -42,8 +43,8 @@ BANKING_SHOWS = Text(
 
 class ActionRolled(SheetRoll[Sheet]):
     test = Text(
-        "{tested:word}[ + {talent}][{stressed:?}, sous le coup de l’émotion]",
-        "{tested:word}[ + {talent}][{stressed:?}, under stress]",
+        "{tested:word}[ + {talent}][, face à {adversary}][{stressed:?}, sous le coup de l’émotion]",
+        "{tested:word}[ + {talent}][, facing {adversary}][{stressed:?}, under stress]",
     )
     against = same("[{threshold}]")
     verdict = Text(
@@ -56,6 +57,7 @@ class ActionRolled(SheetRoll[Sheet]):
     roll: str
     tested: Overt[str]
     talent: str | None = None
+    adversary: Overt[CharacterId | None] = None
     stressed: Overt[bool] = False
     threshold: int | None = None
     hits: Overt[int | None] = None
@@ -105,6 +107,7 @@ class Attempt(Value):
     domain: Overt[Domain | None] = None
     characteristic: Overt[Characteristic | None] = None
     talent: Name | None = None
+    adversary: Overt[CharacterId | None] = None
     opponent: Overt[Annotated[int, Between(0, 4)]] = 0
     situation: Overt[Annotated[int, Between(0, 3)]] = 0
     advantages: Overt[Annotated[int, Between(0, 20)]] = 0
@@ -135,27 +138,35 @@ class Attempt(Value):
                 raise TALENT_OF_ANOTHER_DOMAIN(talent=talent.name, domain=talent.domain).at("talent")
         return terms
 
-    def terms(self, sheet: Sheet) -> list[tuple[str, int]]:
+    def challenge(self, table: Table) -> int:
+        """The ND that the MD states, or else the adversary's own."""
+        if self.adversary == self.character:
+            raise OWN_ADVERSARY().at("adversary")
+        own = table.sheet(self.adversary, Sheet).challenge_against(self.tested) if self.adversary else 0
+        return self.opponent or own
+
+    def terms(self, table: Table) -> list[tuple[str, int]]:
+        own = self.own_terms(table.sheet(self.character, Sheet))
         modifiers = (
             ("other", self.other),
-            ("opponent", -self.opponent),
+            ("opponent", -self.challenge(table)),
             ("situation", -self.situation),
             ("advantages", self.advantages),
         )
-        return self.own_terms(sheet) + [(name, value) for name, value in modifiers if value]
+        return own + [(name, value) for name, value in modifiers if value]
 
-    def threshold(self, sheet: Sheet) -> int:
+    def threshold(self, table: Table) -> int:
         # Règles d'or: there is always a slim chance to succeed, and a slim chance to fail.
-        return min(max(sum(value for _, value in self.terms(sheet)), 1), 11)
+        return min(max(sum(value for _, value in self.terms(table)), 1), 11)
 
-    def throws(self, sheet: Sheet) -> list[Throw]:
+    def throws(self, table: Table) -> list[Throw]:
         """All 1,728 ways in which the dice can fall."""
-        threshold = self.threshold(sheet)
+        threshold = self.threshold(table)
         return [Throw.read(faces, threshold, self.murphy) for faces in product(range(1, 13), repeat=3)]
 
     def throw(self, table: Table, dice: Dice, *, in_group: bool) -> Generator[Event, None, tuple[Throw, Rolled]]:
         sheet = table.sheet(self.character, Sheet)
-        threshold = self.threshold(sheet)
+        threshold = self.threshold(table)
         murphy.check_offer(sheet, self.murphy, threshold)
         faces = dice.roll_many(3, 12, f"action {self.character}" if in_group else "action")
         throw = Throw.read(faces, threshold, self.murphy)
@@ -170,6 +181,7 @@ class Attempt(Value):
             roll=table.new_id("roll"),
             tested=self.tested,
             talent=find(sheet.talents, self.talent, WORDS["talent"]).name if self.talent else None,
+            adversary=self.adversary,
             stressed=self.stressed,
             threshold=threshold,
             faces=faces,
@@ -194,8 +206,7 @@ class Attempt(Value):
         return throw, rolled
 
     def chances(self, table: Table) -> Odds:
-        sheet = table.sheet(self.character, Sheet)
-        throws = self.throws(sheet)
+        throws = self.throws(table)
         successes = [throw for throw in throws if len(throw.hit_dice) >= HITS_NEEDED]
         criticals = sum(throw.critical for throw in successes)
         return Odds(
@@ -204,8 +215,8 @@ class Attempt(Value):
                 "critical_success": Fraction(criticals, len(throws)),
                 "critical_failure": Fraction(12 - criticals, len(throws)),
             },
-            threshold=self.threshold(sheet),
-            breakdown=self.terms(sheet),
+            threshold=self.threshold(table),
+            breakdown=self.terms(table),
         )
 
 
@@ -224,7 +235,7 @@ class Act(Attempt, Command):
     def decide(self, table: Table, dice: Dice) -> Decision:
         if not self.automatic:
             return (yield from self.throw(table, dice, in_group=False))[1]
-        threshold = self.threshold(table.sheet(self.character, Sheet))
+        threshold = self.threshold(table)
         yield ActionRolled(
             character=self.character,
             roll=table.new_id("roll"),

@@ -102,7 +102,7 @@ class Compete(_Group):
         """Each character's chance to come first, alone or tied. `success` is that of the first listed."""
         options, ways = table.options(Options), {}
         for part in self.parts():
-            own, throws = part.own_threshold(table), part.throws(table.sheet(part.character, Sheet))
+            own, throws = part.own_threshold(table), part.throws(table)
             ways[part.character] = Counter(_rank(throw.hit_dice, own, options) for throw in throws)
         first = dict.fromkeys(ways, 0)
         no_better = {character: counted.total() for character, counted in ways.items()}
@@ -151,7 +151,7 @@ class Coordinate(_Group):
     def odds(self, table: Table) -> Odds:
         pooled = Counter({0: 1})
         for attempt in self.rolls:
-            own = Counter(len(throw.hit_dice) for throw in attempt.throws(table.sheet(attempt.character, Sheet)))
+            own = Counter(len(throw.hit_dice) for throw in attempt.throws(table))
             before, pooled = pooled, Counter()
             for hits, ways in before.items():
                 pooled.update({hits + more: ways * more_ways for more, more_ways in own.items()})

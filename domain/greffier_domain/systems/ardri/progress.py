@@ -1,19 +1,20 @@
-"""Experience, and the gauges that the MD keeps."""
+"""Experience: the MD gives it, a player proposes how to spend it, and the MD agrees."""
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import ONE_OF, Refusal
-from greffier_domain.rules import Command, Decision, Result
-from greffier_domain.systems.ardri.sheet import MAX_DOMAIN, MAX_TALENT, Domain, Sheet, Talent
+from greffier_domain.rules import Command, Decision
+from greffier_domain.systems.ardri.sheet import MAX_DOMAIN, MAX_TALENT, Domain, Memory, Proposal, Sheet, Talent
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Count, Name, Positive, Reason, Signed, find, fold
+from greffier_domain.values import CharacterId, Count, Name, Overt, Positive, Reason, find, fold
 
 NOT_ENOUGH_XP = Refusal(
     "not_enough_xp",
     Text("Il faut {cost} XP, et il en reste {xp}.", "That costs {cost} XP, and {xp} are left."),
 )
+NO_PROPOSAL = Refusal("no_proposal", Text("Aucune proposition n’attend.", "No proposal is waiting."))
 AT_THE_TOP = Refusal(
     "at_the_top",
     Text("{name:word} est déjà au niveau le plus haut.", "{name:word} is already at its highest."),
@@ -78,69 +79,107 @@ class TalentRaised(SheetEvent[Sheet]):
         return sheet.but(xp=sheet.xp - self.cost, talents=tuple(talents))
 
 
-class Advance(Command):
+class _Progress(Command):
+    character: CharacterId
+    domain: Domain | None = None
+    talent: Name | None = None
+
+    def progress(self, table: Table, cost: int) -> DomainRaised | TalentRaised:
+        sheet = table.sheet(self.character, Sheet)
+        if cost > sheet.xp:
+            raise NOT_ENOUGH_XP(cost=cost, xp=sheet.xp)
+        known = self.talent and any(fold(talent.name) == fold(self.talent) for talent in sheet.talents)
+        if self.talent and self.domain and not known:
+            return TalentRaised(character=self.character, talent=self.talent, learnt_under=self.domain, cost=cost)
+        if self.talent:
+            talent = find(sheet.talents, self.talent, WORDS["talent"])
+            if talent.level >= MAX_TALENT:
+                raise AT_THE_TOP(name=talent.name)
+            return TalentRaised(character=self.character, talent=talent.name, cost=cost)
+        if not self.domain:
+            raise ONE_OF(fields=("domain", "talent"))
+        if sheet.domains[self.domain] >= MAX_DOMAIN:
+            raise AT_THE_TOP(name=self.domain)
+        return DomainRaised(character=self.character, domain=self.domain, cost=cost)
+
+
+class ProgressProposed(SheetEvent[Sheet]):
+    text = Text(
+        "{character} propose de progresser[ en {talent}][ en {raised:word}][ pour {cost} XP]",
+        "{character} proposes to improve[ in {talent}][ in {raised:word}][ for {cost} XP]",
+    )
+
+    proposal: str
+    domain: Domain | None = None
+    talent: str | None = None
+    raised: Domain | None = None
+    cost: int | None = None
+
+    def remember(self, memory: Memory) -> Memory:
+        return memory.but(proposal=Proposal(id=self.proposal, domain=self.domain, talent=self.talent, cost=self.cost))
+
+
+class ProposeAdvance(_Progress):
+    """Ask the MD for an `ardri.advance`, in place of any earlier proposal. Without a `cost`, the MD states it."""
+
+    type = "ardri.propose_advance"
+    caption = Text("Dépenser de l’expérience", "Spend experience")
+
+    cost: Count | None = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        self.progress(table, self.cost or 0)
+        yield ProgressProposed(
+            character=self.character,
+            proposal=table.new_id("proposal"),
+            domain=self.domain,
+            talent=self.talent,
+            raised=None if self.talent else self.domain,
+            cost=self.cost,
+        )
+        return None
+
+
+class ProposalClosed(SheetEvent[Sheet]):
+    text = Text(
+        "[{dropped:?}{character} ne progresse pas pour l’instant]", "[{dropped:?}{character} does not improve for now]"
+    )
+
+    proposal: str
+    dropped: Overt[bool] = False
+
+    def remember(self, memory: Memory) -> Memory:
+        return memory.but(proposal=None)
+
+
+class Advance(_Progress):
     """Raise a domain or a talent by one, at the cost that the MD states. A new talent needs its domain."""
 
     type = "ardri.advance"
     caption = Text("Progresser", "Advance")
     role = "gm"
 
-    character: CharacterId
-    domain: Domain | None = None
-    talent: Name | None = None
     cost: Count
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        sheet = table.sheet(self.character, Sheet)
-        if self.cost > sheet.xp:
-            raise NOT_ENOUGH_XP(cost=self.cost, xp=sheet.xp)
-        known = self.talent and any(fold(talent.name) == fold(self.talent) for talent in sheet.talents)
-        if self.talent and self.domain and not known:
-            yield TalentRaised(character=self.character, talent=self.talent, learnt_under=self.domain, cost=self.cost)
-        elif self.talent:
-            talent = find(sheet.talents, self.talent, WORDS["talent"])
-            if talent.level >= MAX_TALENT:
-                raise AT_THE_TOP(name=talent.name)
-            yield TalentRaised(character=self.character, talent=talent.name, cost=self.cost)
-        elif self.domain:
-            if sheet.domains[self.domain] >= MAX_DOMAIN:
-                raise AT_THE_TOP(name=self.domain)
-            yield DomainRaised(character=self.character, domain=self.domain, cost=self.cost)
-        else:
-            raise ONE_OF(fields=("domain", "talent"))
+        yield self.progress(table, self.cost)
+        proposal = table.memory(self.character, Memory).proposal
+        if proposal and (proposal.domain, fold(proposal.talent or "")) == (self.domain, fold(self.talent or "")):
+            yield ProposalClosed(character=self.character, proposal=proposal.id)
         return None
 
 
-class GaugeMoved(SheetEvent[Sheet]):
-    text = Text("{character}[ : {gauge} {change:+}][ ({reason})]", "{character}[: {gauge} {change:+}][ ({reason})]")
+class DeclineAdvance(Command):
+    """Turn a proposal down, or withdraw one's own."""
 
-    gauge: str
-    change: int
-    reason: str | None = None
-
-    def apply(self, sheet: Sheet) -> Sheet:
-        moved = (g.but(value=g.value + self.change) if g.name == self.gauge else g for g in sheet.gauges)
-        return sheet.but(gauges=tuple(moved))
-
-
-class Reading(Result):
-    value: int
-
-
-class MoveGauge(Command):
-    """Move a free gauge, which stops at 0 and at its size."""
-
-    type = "ardri.gauge"
-    caption = Text("Modifier une jauge", "Move a gauge")
-    returns = Reading
+    type = "ardri.decline_advance"
+    caption = Text("Écarter la proposition", "Drop the proposal")
 
     character: CharacterId
-    gauge: Name
-    change: Signed
-    reason: Reason | None = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        gauge = find(table.sheet(self.character, Sheet).gauges, self.gauge, WORDS["gauge"])
-        value = min(max(gauge.value + self.change, 0), gauge.max)
-        yield GaugeMoved(character=self.character, gauge=gauge.name, change=value - gauge.value, reason=self.reason)
-        return Reading(value=value)
+        proposal = table.memory(self.character, Memory).proposal
+        if proposal is None:
+            raise NO_PROPOSAL()
+        yield ProposalClosed(character=self.character, proposal=proposal.id, dropped=True)
+        return None

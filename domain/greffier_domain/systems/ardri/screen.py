@@ -1,9 +1,7 @@
 """The sheet as the Trinité: each characteristic above its three domains."""
 
 from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
-from greffier_domain.systems.ardri.murphy import MAX_BANKED
 from greffier_domain.systems.ardri.sheet import CHARACTERISTIC_OF
-from greffier_domain.text import Text
 
 
 def _branch(characteristic: str) -> Group:
@@ -33,6 +31,10 @@ _GAUGES = (
     ),
 )
 
+_CHALLENGE = Group(
+    None, (Stat("sheet.challenge"), Each("level", "sheet.challenge_in", Stat("level", "ND {level_id:word}"))), "inline"
+)
+
 SCREEN = Screen(
     subtitle="[{sheet.classe}]",
     sheet=(
@@ -40,19 +42,15 @@ SCREEN = Screen(
         Group("talents", [Each("talent", "sheet.talents", _TALENT)]),
         Group("gauges", _GAUGES),
         Group(None, (Stat("sheet.xp"), Stat("sheet.piete"), Stat("sheet.murphy")), "tiles"),
-        Group("abilities", [Each("ability", "sheet.abilities", Line("{ability}"))], "inline"),
+        Group("abilities", [Each("ability", "sheet.abilities", Line("{ability}"))]),
+        _CHALLENGE,
+        Group(None, (Action("ardri.propose_advance", unless={"sheet.xp": 0}), Action("ardri.award")), "inline"),
     ),
-    glance=(_TRINITY, *_GAUGES),
-    prompts=(
-        Group(
-            Text("Trois réussites : une de trop !", "Three hits: one to spare!"),
-            [Action("ardri.bank", at_once=True)],
-            when={"last.rule": "ardri.act", "last.result.hits": 3},
-            unless={f"sheet.murphy.{MAX_BANKED - 1}": True, "last.result.critical": True},
-        ),
-    ),
+    glance=(_TRINITY, _CHALLENGE, *_GAUGES),
     choices={
-        "talent": Choice(["sheet.talents"], {"option.domain": "$args.domain"}, free_in=["ardri.advance"]),
+        "talent": Choice(
+            ["sheet.talents"], {"option.domain": "$args.domain"}, free_in=["ardri.advance", "ardri.propose_advance"]
+        ),
         "murphy": Choice(["sheet.murphy"]),
         "gauge": Choice(["sheet.gauges"]),
     },

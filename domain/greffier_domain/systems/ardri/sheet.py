@@ -10,6 +10,24 @@ from greffier_domain.values import Between, Count, Folded, Items, Label, Name, N
 
 Characteristic = Annotated[Literal["force", "esprit", "intention"], Folded]
 Domain = Annotated[Literal["epee", "geste", "corps", "nature", "savoir", "foi", "verve", "indigne", "passion"], Folded]
+Tested = Annotated[
+    Literal[
+        "force",
+        "epee",
+        "geste",
+        "corps",
+        "esprit",
+        "nature",
+        "savoir",
+        "foi",
+        "intention",
+        "verve",
+        "indigne",
+        "passion",
+    ],
+    Folded,
+]
+
 CHARACTERISTIC_OF: dict[Domain, Characteristic] = {
     "epee": "force",
     "geste": "force",
@@ -26,6 +44,7 @@ MAX_PIETE = 2
 MAX_DOMAIN = 12
 
 Score = Annotated[int, Between(1, 12)]
+Challenge = Annotated[int, Between(1, 4)]
 Bonus = Annotated[int, Between(-MAX_DOMAIN, MAX_DOMAIN)]
 _with_every_domain = AfterValidator(lambda given: {domain: given.get(domain, 0) for domain in CHARACTERISTIC_OF})
 
@@ -60,6 +79,16 @@ class Sheet(state.Sheet):
     ame: Count = 0
     murphy: Items[Score] = ()
     gauges: NamedItems[Gauge] = ()
+    challenge: Challenge | None = None
+    """An adversary's niveau de défi."""
+
+    challenge_in: dict[Tested, Challenge] | None = None
+    """Where it is another."""
+
+    def challenge_against(self, tested: str) -> int:
+        special = {str(name): level for name, level in (self.challenge_in or {}).items()}
+        above = next((above for domain, above in CHARACTERISTIC_OF.items() if domain == tested), tested)
+        return special.get(tested) or special.get(above) or self.challenge or 0
 
     def cautions(self) -> Iterator[state.Caution]:
         for name in ("force", "esprit", "intention"):
@@ -70,12 +99,20 @@ class Sheet(state.Sheet):
                 yield state.Caution(code="odd_domain", values={"name": name, "value": bonus})
 
 
+class Proposal(Value):
+    id: str
+    domain: Domain | None = None
+    talent: str | None = None
+    cost: int | None = None
+
+
 class Memory(state.Memory):
     roll: str | None = None
     spare_hits: tuple[int, ...] = ()
     """The hits of that roll, if it had one more than it needed."""
     session: str | None = None
     murphy_spent: int = 0
+    proposal: Proposal | None = None
 
 
 class Options(state.Options):

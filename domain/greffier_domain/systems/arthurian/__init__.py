@@ -15,9 +15,12 @@ from greffier_domain.systems.arthurian import (
     step,
     trial,
     vertus,
+    work,
 )
+from greffier_domain.systems.arthurian.creation import CREATION
+from greffier_domain.systems.arthurian.moves import MOVES
 from greffier_domain.systems.arthurian.pregens import DEMO, PREGENS
-from greffier_domain.systems.arthurian.scene import Scene
+from greffier_domain.systems.arthurian.scene import Quest, Scene, unfinished
 from greffier_domain.systems.arthurian.screen import SCREEN
 from greffier_domain.systems.arthurian.sheet import Options, Sheet
 from greffier_domain.systems.arthurian.words import WORDS
@@ -30,10 +33,12 @@ SYSTEM = System(
         "D’après Quêtes Arthuriennes, d’Antoine Drouart avec Thomas Laborey (Bibliothèque nationale de France).",
         "After Quêtes Arthuriennes, by Antoine Drouart with Thomas Laborey (Bibliothèque nationale de France).",
     ),
-    version=1,
+    version=2,
+    changed={2: ("arthurian.open_work", "arthurian.start_quest", "arthurian.end_quest")},
     mechanics=(
         action,
         trial,
+        work,
         opposition,
         step,
         sacrifice,
@@ -49,8 +54,11 @@ SYSTEM = System(
     words=WORDS,
     sheet=Sheet,
     options=Options,
-    shared=quest.Quest,
+    shared=Quest,
     scene=Scene,
+    moves=MOVES,
+    unfinished=unfinished,
+    creation=CREATION,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

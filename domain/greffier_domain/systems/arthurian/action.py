@@ -1,5 +1,6 @@
 """L'Action: roll the pool, and keep its best single result as Succès."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from greffier_domain.dice import Dice
@@ -8,7 +9,7 @@ from greffier_domain.rules import Command, Decision, Odds
 from greffier_domain.systems.arthurian.gifts import GiftLost
 from greffier_domain.systems.arthurian.pool import SIDES, Means, PoolDie, chance_under
 from greffier_domain.systems.arthurian.privilege import require_privileged
-from greffier_domain.systems.arthurian.sheet import Sheet
+from greffier_domain.systems.arthurian.sheet import USUAL_SCORE, Options, Sheet
 from greffier_domain.systems.arthurian.step import Progress, Step
 from greffier_domain.systems.arthurian.trial import TrialId
 from greffier_domain.systems.arthurian.words import WORDS
@@ -72,6 +73,11 @@ class Act(Means, Command):
             yield GiftLost(character=self.character, gift=rolled.gift, levels=1, roll=rolled.roll)
         progress = (yield from step.take(table, rolled.successes)) if step else Progress(successes=rolled.successes)
         return Acted(**progress.dump(), risk_failed=rolled.risk_failed)
+
+    def gm_values(self, table: Table) -> Iterator[str]:
+        for name, score in (("bonus", self.bonus), ("risk", self.risk)):
+            if score not in (None, USUAL_SCORE) and table.options(Options).gm_grants_scores:
+                yield name
 
     def odds(self, table: Table) -> Odds:
         """`success` is the chance to pass the trial, to lead the Opposition, or else to get any Succès."""

@@ -60,6 +60,12 @@ class FaceDilemma(Command):
     type = "arthurian.dilemma"
     caption = Text("Trancher un Dilemme", "Settle a dilemma")
     role = "gm"
+    as_request = Text(
+        "trancher un Dilemme, en sacrifiant {sacrificed:word} à {upheld:word}[{levels:?}, au prix de {levels} "
+        "{levels:niveau|niveaux}][ ; le Don {gift:word} progressera][ ({reason})]",
+        "settle a dilemma, sacrificing {sacrificed:word} to {upheld:word}[{levels:?}, at a cost of {levels} "
+        "{levels:level|levels}][; the Gift {gift:word} will improve][ ({reason})]",
+    )
     player_choices = frozenset({"specialty"})
 
     character: CharacterId

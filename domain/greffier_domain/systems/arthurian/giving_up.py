@@ -3,15 +3,24 @@
 from collections.abc import Iterable
 
 from greffier_domain.dice import Dice
-from greffier_domain.events import StagedEvent
+from greffier_domain.events import Event, StagedEvent
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.systems.arthurian.opposition import sides
-from greffier_domain.systems.arthurian.scene import Opposition, Scene, Side
+from greffier_domain.systems.arthurian.scene import Opposition, Scene, Side, is_a_work, open_trials
 from greffier_domain.systems.arthurian.sheet import Sheet
 from greffier_domain.systems.arthurian.trial import TrialId
+from greffier_domain.systems.arthurian.work import WorkEnded, WorkLeft
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Overt
+
+FAILS_FOR_ALL = Text(
+    "Personne d’autre ne s’y attelle : l’Épreuve se termine sur un échec pour tous.",
+    "Nobody else is at it, so the trial ends in failure for everyone.",
+)
+YIELDS = Text(
+    "Céder met fin à l’Opposition, que l’autre camp remporte.", "Yielding ends the Opposition, and the other side wins."
+)
 
 
 class GaveUp(StagedEvent[Scene]):
@@ -24,8 +33,7 @@ class GaveUp(StagedEvent[Scene]):
         trial = scene.find(self.trial)
         if isinstance(trial, Opposition):
             return scene
-        others = tuple(other for other in trial.characters if other != self.character)
-        return scene.holding(self.trial, trial.but(characters=others))
+        return scene.holding(self.trial, trial.without(self.character))
 
 
 class _Ending(StagedEvent[Scene]):
@@ -68,6 +76,12 @@ def _end(table: Table, trial: str, name: str, remaining: Iterable[Side]) -> Deci
     return Ended(winner=winner)
 
 
+def _failure(table: Table, trial: str, name: str) -> Event:
+    if is_a_work(table, trial):
+        return WorkEnded(trial=trial, name=name, made=False)
+    return TrialFailed(scene=table.scene_id, trial=trial, name=name)
+
+
 class GiveUp(Command):
     """Yield an Opposition, or leave a trial, which fails unless another character is still at it."""
 
@@ -79,15 +93,24 @@ class GiveUp(Command):
     trial: Overt[TrialId]
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        trial = table.scene(Scene).find(self.trial)
+        trial = open_trials(table).find(self.trial)
         table.sheet(self.character, Sheet)
-        yield GaveUp(scene=table.scene_id, trial=self.trial, character=self.character)
+        if is_a_work(table, self.trial):
+            yield WorkLeft(trial=self.trial, character=self.character)
+        else:
+            yield GaveUp(scene=table.scene_id, trial=self.trial, character=self.character)
         if isinstance(trial, Opposition):
             _, other = sides(trial, self.character)
             return (yield from _end(table, self.trial, trial.name, [other]))
         if ended := set(trial.characters) <= {self.character}:
-            yield TrialFailed(scene=table.scene_id, trial=self.trial, name=trial.name)
+            yield _failure(table, self.trial, trial.name)
         return Ended(ended=ended)
+
+    def forewarning(self, table: Table) -> Text | None:
+        trial = open_trials(table).find(self.trial)
+        if isinstance(trial, Opposition):
+            return YIELDS
+        return FAILS_FOR_ALL if set(trial.characters) <= {self.character} else None
 
 
 class CloseTrial(Command):
@@ -101,8 +124,8 @@ class CloseTrial(Command):
     trial: Overt[TrialId]
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        trial = table.scene(Scene).find(self.trial)
+        trial = open_trials(table).find(self.trial)
         if isinstance(trial, Opposition):
             return (yield from _end(table, self.trial, trial.name, trial.sides))
-        yield TrialFailed(scene=table.scene_id, trial=self.trial, name=trial.name)
+        yield _failure(table, self.trial, trial.name)
         return Ended()

@@ -36,6 +36,7 @@ NOT_YOUR_TURN = Refusal(
         "C’est à l’autre camp de poursuivre ou de céder. Le MJ peut passer outre.",
         "The other side must now go on or yield. The GM can overrule this.",
     ),
+    passing=True,
 )
 
 
@@ -45,12 +46,6 @@ def sides(opposition: Opposition, character: str) -> tuple[Side, Side]:
     if character not in (first.character, second.character):
         raise NOT_A_SIDE(name=opposition.name)
     return (first, second) if first.character == character else (second, first)
-
-
-def require_turn(own: Side, other: Side) -> None:
-    # Each side acts once in a step. Between steps, the side that is behind chooses whether there is another.
-    if (own.steps, own.total) > (other.steps, other.total):
-        raise NOT_YOUR_TURN()
 
 
 class OppositionOpened(StagedEvent[Scene]):

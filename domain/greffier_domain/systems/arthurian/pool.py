@@ -7,7 +7,7 @@ from typing import Annotated
 
 from greffier_domain.refusals import Refusal
 from greffier_domain.systems.arthurian.privilege import PRIVILEGED_SCORE
-from greffier_domain.systems.arthurian.sheet import PARFAIT, Score, Sheet
+from greffier_domain.systems.arthurian.sheet import PARFAIT, ExtraDie, Sheet
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.text import Text
 from greffier_domain.values import Flag, Items, Name, Overt, Value, find, fold, on_input, require_distinct
@@ -64,10 +64,10 @@ class Means(Value):
     vertu: Name | None = None
     oath: Name | None = None
     assets: Annotated[Items[Name], on_input(require_distinct)] = ()
-    bonus: Score | None = None
+    bonus: ExtraDie | None = None
     past: Name | None = None
     in_role: Overt[Flag] = False
-    risk: Score | None = None
+    risk: ExtraDie | None = None
 
     def pool(self, sheet: Sheet) -> list[PoolDie]:
         """The dice, in the order in which they are rolled."""

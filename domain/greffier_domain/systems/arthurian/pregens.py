@@ -1,11 +1,8 @@
 """Ready characters of our own invention, and an evening for them."""
 
 from greffier_domain.system import Move, Pregen
+from greffier_domain.systems.arthurian.creation import GIFTS, VERTUS
 from greffier_domain.values import Json
-
-_GIFTS = ("arts", "combat", "esprit", "nature", "prouesse", "savoir", "statut")
-# The seventh Vertu is the table's to name. These heroes have chosen Largesse.
-_VERTUS = ("bravoure", "courtoisie", "devoir", "droiture", "Largesse", "loyaute", "temperance")
 
 
 def _listed(field: str, items: Json) -> list[Json]:
@@ -18,8 +15,8 @@ PREGENS = (
         {
             "role": "Chevalier errant",
             "age": 22,
-            "gifts": dict(zip(_GIFTS, (2, 5, 3, 3, 4, 2, 3), strict=True)),
-            "vertus": dict(zip(_VERTUS, (4, 3, 3, 3, 2, 4, 2), strict=True)),
+            "gifts": dict(zip(GIFTS, (2, 5, 3, 3, 4, 2, 3), strict=True)),
+            "vertus": dict(zip(VERTUS, (4, 3, 3, 3, 2, 4, 2), strict=True)),
             "specialties": _listed("gift", {"Épée": "combat", "Équitation": "prouesse", "Héraldique": "esprit"}),
             "assets": _listed("level", {"Épée de famille": 3, "Destrier": 3, "Haubert": 2, "Écu": 2}),
             "oaths": _listed("vertu", {"Ne jamais laisser un compagnon en arrière": "loyaute"}),
@@ -31,8 +28,8 @@ PREGENS = (
         {
             "role": "Enchanteresse",
             "age": 31,
-            "gifts": dict(zip(_GIFTS, (3, 2, 4, 3, 2, 4, 3), strict=True)),
-            "vertus": dict(zip(_VERTUS, (2, 4, 2, 3, 3, 3, 4), strict=True)),
+            "gifts": dict(zip(GIFTS, (3, 2, 4, 3, 2, 4, 3), strict=True)),
+            "vertus": dict(zip(VERTUS, (2, 4, 2, 3, 3, 3, 4), strict=True)),
             "specialties": _listed("gift", {"Enchantements": "savoir", "Simples": "nature", "Diplomatie": "esprit"}),
             "assets": _listed("level", {"Miroir d’eau dormante": 4, "Herbier": 3, "Mule": 2}),
             "past": _listed("level", {"Élevée par les fées": 4, "Novice en fuite": 3, "Conseillère d’un duc": 3}),
@@ -43,8 +40,8 @@ PREGENS = (
         {
             "role": "Ménestrel",
             "age": 20,
-            "gifts": dict(zip(_GIFTS, (4, 2, 4, 3, 3, 3, 2), strict=True)),
-            "vertus": dict(zip(_VERTUS, (3, 4, 2, 3, 4, 3, 2), strict=True)),
+            "gifts": dict(zip(GIFTS, (4, 2, 4, 3, 3, 3, 2), strict=True)),
+            "vertus": dict(zip(VERTUS, (3, 4, 2, 3, 4, 3, 2), strict=True)),
             "specialties": _listed(
                 "gift", {"Vielle": "arts", "Satire": "arts", "Boniment": "esprit", "Forêt": "nature"}
             ),

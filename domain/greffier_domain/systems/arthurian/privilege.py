@@ -4,9 +4,8 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, StagedEvent
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision
-from greffier_domain.systems.arthurian.creation import HEROIQUE
-from greffier_domain.systems.arthurian.quest import Quest
-from greffier_domain.systems.arthurian.scene import Scene
+from greffier_domain.systems.arthurian.budgets import HEROIQUE
+from greffier_domain.systems.arthurian.scene import Quest, Scene
 from greffier_domain.systems.arthurian.sheet import Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text

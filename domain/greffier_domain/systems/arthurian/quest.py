@@ -1,21 +1,15 @@
 """La Quête: the longest unit of time, which spans scenes and evenings."""
 
 from greffier_domain.dice import Dice
-from greffier_domain.events import SharedEvent
+from greffier_domain.events import SharedEvent, StagedEvent
 from greffier_domain.refusals import Refusal
-from greffier_domain.rules import Command, Decision
-from greffier_domain.state import Shared
+from greffier_domain.rules import Command, Decision, Events
+from greffier_domain.systems.arthurian.scene import Quest, Scene
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Overt, Title
+from greffier_domain.values import Title
 
 NO_QUEST = Refusal("no_quest", Text("Aucune Quête n’est en cours.", "No Quête is under way."))
-
-
-class Quest(Shared):
-    title: Overt[Title | None] = None
-    privileged: Overt[tuple[str, ...]] = ()
-    """The players who have had their Scène Privilégiée. A character that no player owns stands for itself."""
 
 
 class QuestBegun(SharedEvent[Quest]):
@@ -24,7 +18,7 @@ class QuestBegun(SharedEvent[Quest]):
     title: str
 
     def apply(self, quest: Quest) -> Quest:
-        return Quest(title=self.title)
+        return Quest(title=self.title, works=quest.works)
 
 
 class QuestEnded(SharedEvent[Quest]):
@@ -33,7 +27,19 @@ class QuestEnded(SharedEvent[Quest]):
     title: str
 
     def apply(self, quest: Quest) -> Quest:
-        return Quest()
+        return Quest(works=quest.works)
+
+
+class PrivilegeEnded(StagedEvent[Scene]):
+    text = Text("la Scène Privilégiée prend fin", "the Scène Privilégiée ends")
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.but(privileged=None)
+
+
+def _end_privilege(table: Table) -> Events:
+    if table.scene(Scene).privileged:
+        yield PrivilegeEnded(scene=table.scene_id)
 
 
 class StartQuest(Command):
@@ -46,6 +52,7 @@ class StartQuest(Command):
     title: Title
 
     def decide(self, table: Table, dice: Dice) -> Decision:
+        yield from _end_privilege(table)
         yield QuestBegun(title=self.title)
         return None
 
@@ -61,5 +68,6 @@ class EndQuest(Command):
         title = table.shared(Quest).title
         if title is None:
             raise NO_QUEST()
+        yield from _end_privilege(table)
         yield QuestEnded(title=title)
         return None

@@ -5,10 +5,11 @@ from greffier_domain.events import SheetEvent, StagedEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision
 from greffier_domain.systems.arthurian.gifts import Level
-from greffier_domain.systems.arthurian.scene import Scene, Trial
+from greffier_domain.systems.arthurian.scene import Scene, Trial, is_a_work, open_trials
 from greffier_domain.systems.arthurian.sheet import Options, Sheet
 from greffier_domain.systems.arthurian.step import Progress, Step
 from greffier_domain.systems.arthurian.trial import TrialId, require_open_to
+from greffier_domain.systems.arthurian.work import WorkRushed
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Flag, Name, Overt, Positive
@@ -86,12 +87,13 @@ class Rush(Command):
     gift: Overt[Name]
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        trial = table.scene(Scene).find(self.trial)
+        trial = open_trials(table).find(self.trial)
         if not isinstance(trial, Trial):
             raise OPPOSITION_NOT_RUSHED()
         if trial.rushed:
             raise ALREADY_RUSHED()
         require_open_to(trial, self.character, self.gift)
         yield (spent := _spend(table, self.character, self.trial, self.gift, 1))
-        yield ActionRushed(scene=table.scene_id, trial=self.trial)
+        is_work = is_a_work(table, self.trial)
+        yield WorkRushed(trial=self.trial) if is_work else ActionRushed(scene=table.scene_id, trial=self.trial)
         return Level(level=table.sheet(self.character, Sheet).gifts[spent.gift])

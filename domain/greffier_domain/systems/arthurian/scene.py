@@ -1,11 +1,13 @@
-"""What a Scène holds: its open Épreuves of both kinds, and its privileged character."""
+"""What a Scène holds: its open Épreuves of both kinds, and its privileged character. And what outlasts it."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
-from greffier_domain.state import Staged
+from greffier_domain.state import Caution, Shared, Staged
+from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Value
+from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Title, Value
 
 TRIAL_NOT_OPEN = Refusal(
     "trial_not_open",
@@ -26,6 +28,9 @@ class Trial(Value):
     """The steps that took time."""
     rushed: Overt[bool] = False
 
+    def without(self, character: str) -> Self:
+        return self.but(characters=tuple(other for other in self.characters if other != character))
+
     def after_step(self, character: str, successes: int) -> Self:
         return self.but(
             characters=self.characters if character in self.characters else (*self.characters, character),
@@ -45,6 +50,14 @@ class Side(Value):
 class Opposition(Value):
     name: Overt[str]
     sides: Overt[tuple[Side, ...]]
+    turn: Overt[tuple[CharacterId, ...] | None] = None
+    """Only as it is shown."""
+
+    @property
+    def to_move(self) -> tuple[str, ...]:
+        """Each side acts once in a step. Between steps, the side that is behind chooses whether there is another."""
+        last = min((side.steps, side.total) for side in self.sides)
+        return tuple(side.character for side in self.sides if (side.steps, side.total) == last)
 
     def after_step(self, character: str, successes: int) -> Self:
         sides = (
@@ -54,10 +67,27 @@ class Opposition(Value):
         return self.but(sides=tuple(sides))
 
 
+class Quest(Shared):
+    title: Overt[Title | None] = None
+    privileged: Overt[tuple[str, ...]] = ()
+    """The players who have had their Scène Privilégiée. A character that no player owns stands for itself."""
+
+    works: Overt[dict[str, Trial] | None] = None
+    """They outlast scenes, and Quêtes too."""
+
+    def with_work(self, key: str, work: Trial | None) -> Self:
+        works = {**(self.works or {}), key: work}
+        return self.but(works={other: kept for other, kept in works.items() if kept} or None)
+
+
 class Scene(Staged):
     trials: Overt[dict[str, Trial]] = {}
     oppositions: Overt[dict[str, Opposition]] = {}
     privileged: Overt[CharacterId | None] = None
+
+    def as_shown(self, shared: Quest) -> Self:
+        oppositions = {key: each.but(turn=each.to_move) for key, each in self.oppositions.items()}
+        return self.but(trials={**self.trials, **(shared.works or {})}, oppositions=oppositions)
 
     def find(self, trial: str) -> Trial | Opposition:
         found = self.trials.get(trial) or self.oppositions.get(trial)
@@ -79,3 +109,21 @@ class Scene(Staged):
             trials={other: kept for other, kept in self.trials.items() if other != key},
             oppositions={other: kept for other, kept in self.oppositions.items() if other != key},
         )
+
+
+def open_trials(table: Table) -> Scene:
+    """The scene, with the works among its trials."""
+    return table.scene(Scene).as_shown(table.shared(Quest))
+
+
+def is_a_work(table: Table, trial: str) -> bool:
+    return trial in (table.shared(Quest).works or ())
+
+
+def unfinished(table: Table) -> Iterator[Caution]:
+    scene = table.scene(Scene)
+    for trial in scene.trials.values():
+        yield Caution(code="trial_unfinished", values=trial.model_dump(include={"name", "total", "difficulty"}))
+    for opposition in scene.oppositions.values():
+        sides = {f"side_{rank}": side.character for rank, side in enumerate(opposition.sides)}
+        yield Caution(code="opposition_unfinished", values={"name": opposition.name, **sides})

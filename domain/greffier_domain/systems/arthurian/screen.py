@@ -3,7 +3,10 @@
 from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
 from greffier_domain.text import Text
 
-_GIFTS = Each("gift", "sheet.gifts", Stat("gift", None, Action("arthurian.act", {"gift": "$gift_id"}), "pips"))
+_FULL_GIFT = "sheet.full_gifts.{gift_id}"
+_GIFTS = Each(
+    "gift", "sheet.gifts", Stat("gift", None, Action("arthurian.act", {"gift": "$gift_id"}), "pips", out_of=_FULL_GIFT)
+)
 _SPECIALTY = Action(
     "arthurian.act",
     {"gift": "$specialty.gift", "specialty": "$specialty.name"},
@@ -15,21 +18,20 @@ def _rated(field: str) -> Group:
     return Group(field, [Each("item", f"sheet.{field}", Stat("item.level", "{item.name}", style="pips"))])
 
 
-def _moves(trial: str) -> Group:
-    args = {"trial": f"${trial}_id"}
-    moves = [Action(f"arthurian.{move}", args) for move in ("sacrifice", "rush", "give_up", "close_trial")]
-    return Group(None, (Action("arthurian.act", args, Text("Agir", "Act")), *moves), "inline")
+def _close(trial: str) -> Group:
+    return Group(None, [Action("arthurian.close_trial", {"trial": f"${trial}_id"})], "inline")
 
 
 _TRIAL = Group(
     Text("Épreuve : {trial.name}[ ({trial.duration})]", "Trial: {trial.name}[ ({trial.duration})]"),
-    (Gauge("trial.total", "trial.difficulty", style="progress"), _moves("trial")),
+    (Gauge("trial.total", "trial.difficulty", style="progress"), _close("trial")),
 )
 _OPPOSITION = Group(
     Text("Opposition : {opposition.name}", "Opposition: {opposition.name}"),
     (
         Group(None, [Each("side", "opposition.sides", Stat("side.total", "{side.character}", large=True))], "tiles"),
-        _moves("opposition"),
+        Line(Text("À qui de jouer : {opposition.turn}", "To move: {opposition.turn}")),
+        _close("opposition"),
     ),
 )
 
@@ -38,19 +40,39 @@ SCREEN = Screen(
     sheet=(
         Group(
             None,
-            (Group("gifts", [_GIFTS]), Group("vertus", [Each("vertu", "sheet.vertus", Stat("vertu", style="pips"))])),
+            (
+                Group("gifts", [_GIFTS]),
+                Group(
+                    "vertus",
+                    [Each("vertu", "sheet.vertus", Stat("vertu", style="pips", out_of="sheet.full_vertus.{vertu_id}"))],
+                ),
+            ),
             "tiles",
         ),
         Group("specialties", [Each("specialty", "sheet.specialties", _SPECIALTY)], "inline"),
         _rated("assets"),
         Group("oaths", [Each("oath", "sheet.oaths", Line("{oath.name} ({oath.vertu:word})"))]),
         _rated("past"),
-        Group(None, (Action("arthurian.recover"), Action("arthurian.claim_scene")), "inline"),
+        Group(
+            None,
+            (
+                Action("arthurian.recover"),
+                Action("arthurian.move_loss"),
+                Action("arthurian.claim_scene", unless={"scene.privileged": True}),
+            ),
+            "inline",
+        ),
     ),
     glance=(
         Group(
             None,
-            [Each("gift", "sheet.gifts", Stat("gift", action=Action("arthurian.act", {"gift": "$gift_id"})))],
+            [
+                Each(
+                    "gift",
+                    "sheet.gifts",
+                    Stat("gift", action=Action("arthurian.act", {"gift": "$gift_id"}), out_of=_FULL_GIFT),
+                )
+            ],
             "inline",
         ),
     ),
@@ -62,6 +84,7 @@ SCREEN = Screen(
                 Line(Text("[Scène Privilégiée : {scene.privileged}]", "[Scène Privilégiée: {scene.privileged}]")),
                 Action("arthurian.open_trial"),
                 Action("arthurian.open_opposition"),
+                Action("arthurian.open_work"),
             ),
             "inline",
         ),
@@ -69,7 +92,7 @@ SCREEN = Screen(
         Each("opposition", "scene.oppositions", _OPPOSITION),
     ),
     choices={
-        "trial": Choice(["scene.trials", "scene.oppositions"]),
+        "trial": Choice(["scene.trials", "scene.oppositions"], current="scene.trials"),
         "gift": Choice(["sheet.gifts"]),
         "specialty": Choice(["sheet.specialties"], {"option.gift": "$args.gift"}, free_in=["arthurian.dilemma"]),
         "oath": Choice(["sheet.oaths"]),

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from greffier_domain import state
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
-from greffier_domain.systems.arthurian import creation
+from greffier_domain.systems.arthurian import budgets
 from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.text import Text
 from greffier_domain.values import (
     LIST_ITEMS,
+    Advised,
     Between,
+    Json,
     Label,
     Name,
     NamedItems,
@@ -31,9 +33,17 @@ LOWEST_VERTU = 1
 VITAL_GIFTS = ("prouesse", "esprit")
 
 Magic = Literal["sorcellerie", "enchantements", "miracles", "pouvoirs"]
-Score = Annotated[int, Between(1, PARFAIT)]
-GiftLevel = Annotated[int, Between(0, PARFAIT)]
-VertuLevel = Annotated[int, Between(LOWEST_VERTU, LEGENDAIRE)]
+USUAL_SCORE = 3
+_LEVEL_NAMED = {fold(WORDS[f"level_{level}"].fr): level for level in range(1, PARFAIT + 1)}
+_IN_WORDS = BeforeValidator(lambda given: _LEVEL_NAMED.get(fold(given), given) if isinstance(given, str) else given)
+_LABELLED = Field(json_schema_extra={"x-words": "level_"})
+
+Score = Annotated[int, Between(1, PARFAIT), _IN_WORDS, _LABELLED]
+GiftLevel = Annotated[int, Between(0, PARFAIT), _IN_WORDS, _LABELLED]
+VertuLevel = Annotated[int, Between(LOWEST_VERTU, LEGENDAIRE), _IN_WORDS, _LABELLED]
+ExtraDie = Annotated[
+    int, Between(1, PARFAIT), _IN_WORDS, Field(json_schema_extra={"x-words": "level_", "x-usual": USUAL_SCORE})
+]
 LevelT = TypeVar("LevelT")
 Levels = Annotated[dict[Name, LevelT], Between(0, LIST_ITEMS), on_input(require_distinct)]
 
@@ -43,6 +53,7 @@ UNABLE_TO_ACT = Refusal(
         "Avec {gift:word} à 0, le personnage ne peut plus agir : il doit d’abord récupérer.",
         "With {gift:word} at 0 the character cannot act, and must recover first.",
     ),
+    passing=True,
 )
 GIFT_TOO_LOW = Refusal(
     "gift_too_low",
@@ -65,12 +76,12 @@ ALREADY_ON_SHEET = Refusal(
 
 class Specialty(Value):
     name: Name
-    gift: Name
+    gift: Annotated[Name, Field(json_schema_extra={"x-key-of": "gifts"})]
 
 
 class Oath(Value):
     name: Title
-    vertu: Name
+    vertu: Annotated[Name, Field(json_schema_extra={"x-key-of": "vertus"})]
 
 
 class Rated(Value):
@@ -109,7 +120,7 @@ class Sheet(state.Sheet):
     past: NamedItems[Chapter] = ()
 
     def cautions(self) -> Iterator[state.Caution]:
-        yield from creation.broken_budgets(
+        yield from budgets.broken_budgets(
             gifts=self.full_gifts,
             vertus=self.full_vertus,
             specialties=len(self.specialties),
@@ -119,6 +130,18 @@ class Sheet(state.Sheet):
             age=self.age,
         )
         yield from self._loose_ends()
+
+    def completed(self, patch: Json, options: "Options") -> Json:
+        """A level that is edited while it is full is a correction, so the full level follows it."""
+        for field in ("gifts", "vertus") if options.edits_hold else ():
+            levels, full = getattr(self, field), getattr(self, f"full_{field}")
+            intact = {fold(name) for name in levels if levels[name] == full[name]}
+            edited, stated = patch.get(field), patch.get(f"full_{field}", {})
+            if isinstance(edited, dict) and isinstance(stated, dict):
+                left_out = intact.difference(map(fold, stated))
+                following = {name: level for name, level in edited.items() if fold(name) in left_out}
+                patch = {**patch, f"full_{field}": following | stated} if following else patch
+        return patch
 
     def _loose_ends(self) -> Iterator[state.Caution]:
         """Specialties and oaths that no roll could use."""
@@ -166,3 +189,5 @@ class Sheet(state.Sheet):
 
 class Options(state.Options):
     successes_per_level: Annotated[int, Between(1, 3)] = 1
+    gm_grants_scores: Advised = False
+    edits_hold: Advised = False

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from greffier_domain.events import Event, StagedEvent
 from greffier_domain.rules import Result
-from greffier_domain.systems.arthurian.opposition import require_turn, sides
-from greffier_domain.systems.arthurian.scene import Opposition, Scene
+from greffier_domain.systems.arthurian.opposition import NOT_YOUR_TURN, sides
+from greffier_domain.systems.arthurian.scene import Opposition, Scene, is_a_work, open_trials
 from greffier_domain.systems.arthurian.trial import require_open_to
+from greffier_domain.systems.arthurian.work import WorkAdvanced, WorkEnded
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Overt
@@ -61,23 +62,27 @@ class Step:
 
     @classmethod
     def begin(cls, table: Table, trial: str, character: str, gift: str, *, overrule: bool) -> "Step":
-        found = table.scene(Scene).find(trial)
+        found = open_trials(table).find(trial)
         if isinstance(found, Opposition):
             own, other = sides(found, character)
-            if not overrule:
-                require_turn(own, other)
+            if not overrule and character not in found.to_move:
+                raise NOT_YOUR_TURN()
             return cls(trial, character, needed=other.total - own.total + 1)
         require_open_to(found, character, gift)
         return cls(trial, character, needed=found.difficulty - found.total)
 
     def take(self, table: Table, successes: int) -> Generator[Event, None, Progress]:
-        yield StepTaken(scene=table.scene_id, trial=self.trial, character=self.character, successes=successes)
-        now = table.scene(Scene).find(self.trial)
+        if is_work := is_a_work(table, self.trial):
+            yield WorkAdvanced(trial=self.trial, character=self.character, successes=successes)
+        else:
+            yield StepTaken(scene=table.scene_id, trial=self.trial, character=self.character, successes=successes)
+        now = open_trials(table).find(self.trial)
         progress = Progress(successes=successes, name=now.name, passed=False)
         if isinstance(now, Opposition):
             own, other = sides(now, self.character)
             return progress.but(total=own.total, against=other.total, steps=own.steps)
         if passed := now.total >= now.difficulty:
-            yield TrialPassed(scene=table.scene_id, trial=self.trial)
+            made = WorkEnded(trial=self.trial, name=now.name, made=True)
+            yield made if is_work else TrialPassed(scene=table.scene_id, trial=self.trial)
         saved = now.steps - now.time or None
         return progress.but(total=now.total, difficulty=now.difficulty, passed=passed, steps=now.steps, saved=saved)

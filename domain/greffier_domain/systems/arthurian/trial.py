@@ -1,14 +1,14 @@
-"""Les Épreuves simples: Succès add up until they reach the difficulty. La création is one of them."""
+"""Les Épreuves simples: Succès add up until they reach the difficulty."""
 
 from typing import Annotated
 
 from pydantic import Field
 
 from greffier_domain.dice import Dice
-from greffier_domain.events import StagedEvent
+from greffier_domain.events import Event, StagedEvent
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Result
-from greffier_domain.systems.arthurian.scene import Scene, Trial
+from greffier_domain.systems.arthurian.scene import Scene, Trial, open_trials
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import LIST_ITEMS, Id, Overt, Positive, Title, fold
@@ -54,37 +54,10 @@ class OpenTrial(Command):
     difficulty: Positive
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        table.scene(Scene).require_room()
+        open_trials(table).require_room()
         trial = table.new_id("trial")
         yield self.opening(table.scene_id, trial)
         return Opened(trial=trial)
 
-    def opening(self, scene: str, trial: str) -> StagedEvent[Scene]:
+    def opening(self, scene: str, trial: str) -> Event:
         return TrialOpened(scene=scene, trial=trial, name=self.name, difficulty=self.difficulty)
-
-
-class WorkBegun(StagedEvent[Scene]):
-    text = Text(
-        "Œuvre « {name} », de difficulté {difficulty} (durée : {duration})",
-        "Work “{name}”, of difficulty {difficulty} (duration: {duration})",
-    )
-
-    trial: str
-    name: str
-    difficulty: int
-    duration: str
-
-    def apply(self, scene: Scene) -> Scene:
-        return scene.holding(self.trial, Trial(name=self.name, difficulty=self.difficulty, duration=self.duration))
-
-
-class OpenWork(OpenTrial):
-    """Begin a work: a trial on Arts, which lasts as long as the GM says."""
-
-    type = "arthurian.open_work"
-    caption = Text("Entreprendre une œuvre", "Begin a work")
-
-    duration: Title
-
-    def opening(self, scene: str, trial: str) -> WorkBegun:
-        return WorkBegun(scene=scene, trial=trial, name=self.name, difficulty=self.difficulty, duration=self.duration)

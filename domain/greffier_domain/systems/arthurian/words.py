@@ -64,6 +64,19 @@ WORDS = {
     "upheld": Text("Vertu suivie", "Vertu upheld"),
     "vertu": same("Vertu"),
     "vertus": same("Vertus"),
+    "works": Text("Œuvres", "Works"),
+    "edits_hold": Text(
+        "Corriger un niveau intact change aussi le niveau initial",
+        "Editing an intact level also changes the full level",
+    ),
+    "gm_grants_scores": Text(
+        "Un Dé de Bonus ou de Risque vaut 3, sauf accord du MJ",
+        "A Bonus or Risk die is a 3, unless the GM grants another",
+    ),
+    **{
+        f"level_{level}": same(name)
+        for level, name in enumerate(("Épuisé", "Faible", "Commun", "Remarquable", "Héroïque", "Légendaire", "Parfait"))
+    },
     **{f"successes_{count}": same(f"{count} Succès") for count in range(7)},
     "odd_spread": Text(
         "{field:word}[ ({levels})] : à la création, on répartit {budget}, plus un éventuel bonus de Héros.",
@@ -84,6 +97,19 @@ WORDS = {
         "Le bonus de Héros est pris plusieurs fois ({fields:word}) : on n’en choisit qu’un.",
         "The hero bonus is taken more than once ({fields:word}): a hero has one.",
     ),
+    "no_role": Text("Le personnage n’a pas de Rôle.", "The character has no role."),
+    "no_age": Text(
+        "L’âge n’est pas indiqué : un héros débute vers {youngest} ans.",
+        "No age is given: a hero starts at about {youngest}.",
+    ),
+    "too_old": Text(
+        "{age} ans : à la création, on a {oldest} ans au plus.", "Aged {age}: at creation the oldest is {oldest}."
+    ),
+    "trial_unfinished": Text(
+        "l’Épreuve « {name} » s’interrompt à {total} Succès sur {difficulty}",
+        "the trial “{name}” breaks off at {total} Succès of {difficulty}",
+    ),
+    "opposition_unfinished": Text("l’Opposition « {name} » s’interrompt", "the Opposition “{name}” breaks off"),
     "loose_end": Text(
         "« {name} » dépend de « {missing} », qui ne figure pas sur la fiche.",
         "“{name}” depends on “{missing}”, which is not on the sheet.",

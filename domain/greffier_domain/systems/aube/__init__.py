@@ -3,6 +3,7 @@
 from greffier_domain.system import System
 from greffier_domain.systems.aube import attack, defence, ending, exchange, gauges, opening, turns
 from greffier_domain.systems.aube.duel import Duel
+from greffier_domain.systems.aube.moves import MOVES
 from greffier_domain.systems.aube.pregens import DEMO, PREGENS
 from greffier_domain.systems.aube.screen import SCREEN
 from greffier_domain.systems.aube.sheet import Options, Sheet
@@ -22,6 +23,7 @@ SYSTEM = System(
     sheet=Sheet,
     options=Options,
     duel=Duel,
+    moves=MOVES,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -22,6 +22,7 @@ NOT_YOUR_TURN = Refusal(
         "C’est à {name} {expects}. Le MJ peut donner la main à qui il veut.",
         "It is for {name} to {expects}. The GM can give the turn to either fighter.",
     ),
+    passing=True,
 )
 _AWAITED = {"attack": Text("d’attaquer", "attack"), "defence": Text("de se défendre", "defend")}
 

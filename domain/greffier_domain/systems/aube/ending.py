@@ -1,10 +1,12 @@
 """A duel ends at 0 PV, by agreement, on a forfeit, or by the GM's word."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEnding, DuelEvent
 from greffier_domain.rules import Command, Decision
+from greffier_domain.state import Caution
 from greffier_domain.systems.aube.duel import Duel, DuelMove
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -24,6 +26,11 @@ class DuelEnded(DuelEnding[Duel]):
         return duel.but(active=None, action_dice=0, riposte=None, blow=None)
 
 
+def _undefended(duel: Duel) -> Iterator[Caution]:
+    if duel.blow:
+        yield Caution(code="blow_undealt", values={"attacker": duel.blow.attacker})
+
+
 class Forfeit(DuelMove):
     """Give up, at any moment. The other fighter wins."""
 
@@ -33,6 +40,9 @@ class Forfeit(DuelMove):
     def decide(self, table: Table, dice: Dice) -> Decision:
         yield DuelEnded(duel=self.duel, cause="by_forfeit", winner=self.open_duel(table).opponent(self.character))
         return None
+
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        return _undefended(self.open_duel(table))
 
 
 class StopOffered(DuelEvent[Duel]):
@@ -63,6 +73,11 @@ class Stop(DuelMove):
             yield DuelEnded(duel=self.duel, cause="by_agreement")
         return None
 
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        duel = self.open_duel(table)
+        if self.agree and duel.fighters[duel.opponent(self.character)].offers_to_stop:
+            yield from _undefended(duel)
+
 
 class EndDuel(Command):
     """Close a duel or a challenge, with or without a winner."""
@@ -81,3 +96,6 @@ class EndDuel(Command):
             duel.require_fighter(table, self.winner)
         yield DuelEnded(duel=self.duel, cause="by_ruling", winner=self.winner, reason=self.reason)
         return None
+
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        return _undefended(table.duel(self.duel, Duel))

@@ -36,8 +36,8 @@ OWN_CHALLENGE = Refusal("own_challenge", Text("C’est à {name} de relever ce d
 
 class DuelDeclared(DuelOpening[Duel]):
     text = Text(
-        "[{challenger} défie {challenged} en duel][{direct:?}Duel : {characters}]",
-        "[{challenger} challenges {challenged} to a duel][{direct:?}Duel: {characters}]",
+        "[{challenger} défie {challenged} en duel][{direct:?}Duel : {characters}][, {first} devant commencer]",
+        "[{challenger} challenges {challenged} to a duel][{direct:?}Duel: {characters}][, with {first} to start]",
     )
 
     characters: Overt[tuple[CharacterId, ...]]
@@ -86,9 +86,8 @@ def _ready(table: Table, characters: Sequence[str]) -> dict[str, Fighter]:
     if table.options(Options).own_gauges:
         sheets = {character: table.sheet(character, Sheet) for character in characters}
         return {character: Fighter(pv=sheet.pv_max, pf=sheet.pf_max) for character, sheet in sheets.items()}
-    fighting = {character for _, duel in table.all(Duel) if duel.status == "open" for character in duel.characters}
     for character in characters:
-        if character in fighting:
+        if any(duel.status == "open" for duel in table.duels_of(character, Duel)):
             raise ALREADY_FIGHTING(name=table.name(character))
     for character in sorted(characters, key=lambda character: table.character(character).hidden):
         if not table.sheet(character, Sheet).pv:

@@ -1,4 +1,4 @@
-"""Four percentages and two gauges, and a duel that asks each fighter for one move at a time."""
+"""Four percentages and two gauges, and the two sides of a duel."""
 
 from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
 from greffier_domain.text import Text
@@ -11,16 +11,6 @@ _CHARACTERISTICS = ("habilete", "vigueur", "intelligence", "volonte")
 _FIGHTER = "duel.fighters.{character}"
 _OWN_GAUGES = {f"{_FIGHTER}.pv": True}
 _OPEN = {"duel.status": "open"}
-
-
-def _turn(expects: str, title: Text, *moves: Action | Each) -> Each:
-    return Each(
-        "duel", "duels", Group(title, moves, "inline", when={"duel.turn": "$character", "duel.expects": expects})
-    )
-
-
-def _attack_with(means: str, caption: str) -> Each:
-    return Each(means, f"sheet.{means}s", Action("aube.attack", {means: f"${means}.name"}, caption, at_once=True))
 
 
 SCREEN = Screen(
@@ -57,6 +47,7 @@ SCREEN = Screen(
             style="pips",
             unless={f"{_FIGHTER}.extra_dice": 0},
         ),
+        Stat(f"{_FIGHTER}.standing", style="word", when={f"{_FIGHTER}.standing": True}),
         Line(Text("En déséquilibre", "Off balance"), when={f"{_FIGHTER}.off_balance": True}),
         Line(Text("Propose d’arrêter", "Offers to stop"), when={f"{_FIGHTER}.offers_to_stop": True}),
     ),
@@ -65,32 +56,11 @@ SCREEN = Screen(
         *(Action(f"aube.{move}", when=_OPEN) for move in ("standing_defence", "stop", "forfeit", "give_turn")),
         Action("aube.end_duel"),
     ),
-    prompts=(
-        _turn(
-            "acceptance",
-            Text("{duel.characters.0} vous défie en duel", "{duel.characters.0} challenges you to a duel"),
-            Action("aube.accept", at_once=True),
-            Action("aube.decline", caption=Text("Décliner", "Decline"), at_once=True),
+    choices={
+        "weapon": Choice(["sheet.weapons"]),
+        "power": Choice(["sheet.powers"]),
+        **dict.fromkeys(
+            ("against_weapons", "against_powers"), Choice([], current="duels.{args.duel}.fighters.{character}.standing")
         ),
-        _turn(
-            "attack",
-            Text("À vous d’attaquer", "Your turn to attack"),
-            _attack_with("weapon", "{weapon.name}"),
-            _attack_with("power", "{power.name} ({power.cost} PF)"),
-            Action("aube.pass"),
-        ),
-        _turn(
-            "defence",
-            Text(
-                "À vous de vous défendre contre {duel.blow.attacker}",
-                "Your turn to defend against {duel.blow.attacker}",
-            ),
-            Each(
-                "defence",
-                "duel.blow.defences",
-                Action("aube.defend", {"defence": "$defence"}, "{defence:word}", at_once=True),
-            ),
-        ),
-    ),
-    choices={"weapon": Choice(["sheet.weapons"]), "power": Choice(["sheet.powers"])},
+    },
 )

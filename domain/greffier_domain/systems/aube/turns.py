@@ -11,6 +11,10 @@ from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import LIST_ITEMS, Between, CharacterId, Overt, Reason, Title
 
+CANCELS_THE_BLOW = Text(
+    "L’attaque qui attend une défense sera annulée.", "The attack that awaits a defence will be cancelled."
+)
+
 
 class TurnBegan(DuelEvent[Duel]):
     text = Text(
@@ -97,7 +101,7 @@ class ActionPassed(DuelEvent[Duel]):
 
 
 class Pass(DuelMove):
-    """Spend an action die on something other than an attack, such as an item. `label` says what."""
+    """Spend an action die on something other than an attack or an object. `label` says what."""
 
     type = "aube.pass"
     caption = Text("Passer ou agir autrement", "Pass or do something else")
@@ -108,6 +112,29 @@ class Pass(DuelMove):
         duel = self.duel_expecting(table, "attack")
         yield ActionDieSpent(duel=self.duel, character=self.character, turn=duel.turn_id)
         yield ActionPassed(duel=self.duel, character=self.character, label=self.label)
+        yield from carry_on(table, self.duel)
+        return None
+
+
+class ItemUsed(DuelEvent[Duel]):
+    text = Text("{character} se sert d’un objet : {item}", "{character} uses an object: {item}")
+
+    character: CharacterId
+    item: Overt[str]
+
+
+class UseItem(DuelMove):
+    """Spend an action die on an object. What it does is for the staff to rule, by editing a gauge."""
+
+    type = "aube.use_item"
+    caption = Text("Utiliser un objet", "Use an object")
+
+    item: Overt[Title]
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        duel = self.duel_expecting(table, "attack")
+        yield ActionDieSpent(duel=self.duel, character=self.character, turn=duel.turn_id)
+        yield ItemUsed(duel=self.duel, character=self.character, item=self.item)
         yield from carry_on(table, self.duel)
         return None
 
@@ -141,3 +168,6 @@ class GiveTurn(DuelMove):
         yield TurnOverruled(duel=self.duel, cancelled=duel.blow.attack if duel.blow else None, reason=self.reason)
         yield begin_turn(table, self.duel, self.character, due)
         return None
+
+    def forewarning(self, table: Table) -> Text | None:
+        return CANCELS_THE_BLOW if self.open_duel(table).blow else None

@@ -36,6 +36,7 @@ WORDS = {
     "first": Text("Qui commence", "Who starts"),
     "fumbled_dodge": Text("Un échec critique en esquive fait perdre", "A critically failed dodge costs"),
     "initiative": same("Initiative"),
+    "item": Text("Objet", "Object"),
     "modifier": Text("Modificateur", "Modifier"),
     "next_turn": Text("se joue au tour suivant", "is used on the next turn"),
     "off_balance": Text("Déséquilibre", "Off balance"),
@@ -50,6 +51,7 @@ WORDS = {
     "weapons": Text("Armes", "Weapons"),
     "whole_turn": Text("tout le tour suivant", "the whole next turn"),
     "winner": Text("Vainqueur", "Winner"),
+    "blow_undealt": Text("le coup porté par {attacker} reste sans effet", "{attacker}’s blow comes to nothing"),
     "overfull": Text(
         "Les {gauge:word} dépassent leur maximum, {size}.", "{gauge:word} are above their maximum, {size}."
     ),

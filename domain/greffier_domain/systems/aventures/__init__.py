@@ -12,9 +12,12 @@ from greffier_domain.systems.aventures import (
     gifts,
     health,
     posture,
+    rounds,
     strat,
 )
+from greffier_domain.systems.aventures.creation import CREATION
 from greffier_domain.systems.aventures.memory import Memory
+from greffier_domain.systems.aventures.moves import MOVES
 from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.pregens import DEMO, PREGENS
 from greffier_domain.systems.aventures.roll20 import read_roll20
@@ -31,13 +34,16 @@ SYSTEM = System(
         "After a gaming group’s Codex, built on the Aventures system.",
     ),
     version=1,
-    mechanics=(d100, gifts, posture, attack, defence, damage, adventure, combat, strat, health, gear),
+    mechanics=(d100, gifts, posture, attack, defence, damage, adventure, combat, rounds, strat, health, gear),
     words=WORDS,
     sheet=Sheet,
     options=Options,
     memory=Memory,
     shared=adventure.Shared,
     scene=combat.Scene,
+    moves=MOVES,
+    unfinished=combat.unfinished,
+    creation=CREATION,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -11,7 +11,7 @@ from greffier_domain.events import SharedEvent, SheetEvent, SheetRoll
 from greffier_domain.refusals import Refusal, malformed
 from greffier_domain.rules import Command, Decision, Odds, Result
 from greffier_domain.state import Sight
-from greffier_domain.systems.aventures.attack import open_attacks
+from greffier_domain.systems.aventures.combat import open_attacks
 from greffier_domain.systems.aventures.d100 import FACES, judge
 from greffier_domain.systems.aventures.defence import AttackAnswered
 from greffier_domain.systems.aventures.memory import Memory, OpenRoll, sight_of
@@ -32,6 +32,7 @@ NO_DIE_LEFT = Refusal(
         "{side:word} : il n’en reste aucun. Un dé revient quand l’autre camp en utilise un.",
         "{side:word}: none is left. One comes back when the other side uses one.",
     ),
+    passing=True,
 )
 OVER_FOUR = malformed(
     "too_many_shared_dice",

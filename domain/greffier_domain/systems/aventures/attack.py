@@ -7,8 +7,8 @@ from greffier_domain.events import StagedEvent
 from greffier_domain.notation import Amount
 from greffier_domain.refusals import ONE_OF, Refusal
 from greffier_domain.rules import Command, Decision
-from greffier_domain.state import CharacterState, Sight
-from greffier_domain.systems.aventures.combat import Assault, Scene, require_turn, take_turn
+from greffier_domain.state import Caution, Sight
+from greffier_domain.systems.aventures.combat import Assault, Scene, require_turn, take_turn, undealt
 from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled, Tested
 from greffier_domain.systems.aventures.gear import require_usable
 from greffier_domain.systems.aventures.gifts import pay
@@ -48,7 +48,8 @@ class AttackDeclared(StagedEvent[Scene]):
     def apply(self, scene: Scene) -> Scene:
         others = (attack for attack in scene.attacks if attack.character != self.character)
         assault = Assault(roll=self.roll, character=self.character, opponent=self.opponent)
-        return scene.but(attacks=(*others, assault)[-LIST_ITEMS:])
+        combat = scene.combat and scene.combat.joined_by(self.opponent)
+        return scene.but(combat=combat, attacks=(*others, assault)[-LIST_ITEMS:])
 
 
 class AttackRolled(D100Rolled):
@@ -107,6 +108,9 @@ class Attack(Attempt):
         paid = (yield from pay(table, self.character, means)).dump() if isinstance(means, Gift) else {}
         return Attacked(**tested.dump(), **paid)
 
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        return (each for each in undealt(table) if each.values["attacker"] == self.character)
+
     def _means(self, sheet: Sheet) -> Weapon | Gift | None:
         if self.gift and self.weapon:
             raise ONE_OF(fields=("weapon", "gift"))
@@ -117,14 +121,6 @@ class Attack(Attempt):
             require_usable(weapon)
             return weapon
         return next((weapon for weapon in sheet.weapons if weapon.usable), None) if self.damage is None else None
-
-
-def open_attacks(table: Table) -> Iterator[tuple[Assault, Blow]]:
-    """The latest first. A hidden attacker's hit or miss is overt, so its memory is read without `table.memory`."""
-    for assault in reversed(table.scene(Scene).attacks):
-        attacker = table.find_character(assault.character)
-        if isinstance(attacker, CharacterState) and isinstance(attacker.memory, Memory) and attacker.memory.blow:
-            yield assault, attacker.memory.blow
 
 
 class Sequel(Command):

@@ -8,9 +8,9 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent, SheetRoll, StagedEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision, Odds
-from greffier_domain.systems.aventures.attack import Sequel, open_attacks
-from greffier_domain.systems.aventures.combat import Assault, Scene
-from greffier_domain.systems.aventures.defence import defences
+from greffier_domain.systems.aventures.attack import Sequel
+from greffier_domain.systems.aventures.combat import Assault, Scene, open_attacks
+from greffier_domain.systems.aventures.defence import awaits_defence
 from greffier_domain.systems.aventures.gear import GearDamaged
 from greffier_domain.systems.aventures.health import Health, living, undergo
 from greffier_domain.systems.aventures.memory import Blow, Memory
@@ -33,6 +33,7 @@ DEFENCE_AWAITED = Refusal(
         "{name} peut encore se défendre. Le MJ peut passer outre (overrule).",
         "{name} may still defend. The GM may overrule this (overrule).",
     ),
+    passing=True,
 )
 
 
@@ -101,7 +102,7 @@ class DealDamage(Sequel):
         assault, blow = self._hit(table)
         maximum = table.sheet(self.character, Sheet).posture == "offensive"
         opponent, rule = living(table, assault.opponent), table.options(Options).armour_rule
-        if blow.parried is None and opponent.condition == "ok" and defences(table, opponent) and not self.overrule:
+        if awaits_defence(table, blow, opponent) and not self.overrule:
             raise DEFENCE_AWAITED(name=table.name(assault.opponent))
         die = notation.read(blow.damage)
         damage = max((die.maximum if maximum else die.roll(dice, "damage")) + self.modifier, 0)

@@ -7,8 +7,8 @@ from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision
 from greffier_domain.state import Sight
-from greffier_domain.systems.aventures.attack import Sequel, open_attacks
-from greffier_domain.systems.aventures.combat import Assault, take_turn
+from greffier_domain.systems.aventures.attack import Sequel
+from greffier_domain.systems.aventures.combat import Assault, open_attacks, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled
 from greffier_domain.systems.aventures.memory import Blow, Memory, sight_of
 from greffier_domain.systems.aventures.options import Options
@@ -46,6 +46,10 @@ class DefenceRolled(D100Rolled):
     defence: Overt[Defence]
 
 
+def awaits_defence(table: Table, blow: Blow, target: Sheet) -> bool:
+    return blow.parried is None and target.condition == "ok" and bool(defences(table, target))
+
+
 class AttackAnswered(SheetEvent[Sheet]):
     """On the attacker."""
 
@@ -61,19 +65,9 @@ class AttackAnswered(SheetEvent[Sheet]):
         return memory.settling(self.attack).but(blow=blow)
 
 
-class Defend(Attempt, Sequel):
-    """Parry or dodge with a Physique test: the hit of `attacker`, or else the latest one."""
-
-    type = "aventures.defend"
-    caption = Text("Se défendre", "Defend")
-    player_choices = Attempt.player_choices | {"defence"}
-
-    defence: Overt[Defence] = "parry"
+class _Answering(Sequel):
+    character: CharacterId
     attacker: Overt[CharacterId | None] = None
-
-    @property
-    def tested(self) -> str:
-        return "physique"
 
     def attack(self, table: Table) -> tuple[Assault, Blow] | None:
         aimed = [
@@ -87,16 +81,51 @@ class Defend(Attempt, Sequel):
         in_the_open = [found for found in awaiting if found not in secret]
         return next(iter(in_the_open + awaiting + secret), None)
 
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        sheet, attack = self.actor(table), self.attack(table)
-        if self.defence not in defences(table, sheet) and not self.overrule:
-            raise WRONG_POSTURE(defence=self.defence, posture=sheet.posture)
+    def awaited(self, table: Table) -> Assault:
+        attack = self.attack(table)
         if attack is None or not attack[1].hit or attack[1].parried is not None:
             raise NOTHING_TO_DEFEND(name=table.name(self.character))
-        assault = attack[0]
+        return attack[0]
+
+
+class Defend(Attempt, _Answering):
+    """Parry or dodge with a Physique test: the hit of `attacker`, or else the latest one."""
+
+    type = "aventures.defend"
+    caption = Text("Se défendre", "Defend")
+    player_choices = Attempt.player_choices | {"defence"}
+
+    defence: Overt[Defence] = "parry"
+
+    @property
+    def tested(self) -> str:
+        return "physique"
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        sheet = self.actor(table)
+        if self.defence not in defences(table, sheet) and not self.overrule:
+            raise WRONG_POSTURE(defence=self.defence, posture=sheet.posture)
+        assault = self.awaited(table)
         yield from take_turn(table, self.character)
         tested = yield from self.throw(table, dice, DefenceRolled, defence=self.defence, answers=assault.roll)
         yield AttackAnswered(
             character=assault.character, attack=assault.roll, parried=tested.success, sight=sight_of(table)
         )
         return tested
+
+
+class DefenceWaived(SheetEvent[Sheet]):
+    text = Text("{character} renonce à se défendre", "{character} does not defend")
+
+
+class TakeHit(_Answering):
+    """Do without a defence, so that the damage can be rolled."""
+
+    type = "aventures.take_hit"
+    caption = Text("Subir le coup", "Take the hit")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        assault = self.awaited(table)
+        yield DefenceWaived(character=self.character)
+        yield AttackAnswered(character=assault.character, attack=assault.roll, parried=False, sight=sight_of(table))
+        return None

@@ -2,19 +2,22 @@
 
 from collections.abc import Generator
 
+from greffier_domain import notation
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetEvent
-from greffier_domain.refusals import MISSING_FIELD
-from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.refusals import MISSING_FIELD, Refusal
+from greffier_domain.rules import Command, Decision, Events, Odds, Result
 from greffier_domain.systems.aventures.combat import IN_COMBAT, Scene, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, TestRolled
-from greffier_domain.systems.aventures.health import living, undergo
+from greffier_domain.systems.aventures.health import Healed, living, undergo
 from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Flag, Name, Overt, find
+
+NOT_HEALING = Refusal("not_healing", Text("Le don {gift} ne soigne pas.", "The gift {gift} does not heal."))
 
 
 class GiftUsed(SheetEvent[Sheet]):
@@ -50,7 +53,10 @@ def pay(table: Table, character: str, gift: Gift) -> Generator[Event, None, Paid
 
 
 class UseGift(Attempt):
-    """Use a gift. With a `stat` it is also tested, and costs the same if the test fails."""
+    """Use a gift. With a `stat` it is also tested, and costs the same if the test fails.
+
+    A gift with `healing` gives PV back to the `patient`, by default its user.
+    """
 
     type = "aventures.use_gift"
     caption = Text("Utiliser un don", "Use a gift")
@@ -58,6 +64,7 @@ class UseGift(Attempt):
 
     gift: Name
     stat: Overt[Stat | None] = None
+    patient: Overt[CharacterId | None] = None
 
     @property
     def tested(self) -> str:
@@ -67,10 +74,21 @@ class UseGift(Attempt):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         gift = find(self.actor(table).gifts, self.gift, WORDS["gift"])
+        if self.patient and gift.healing is None:
+            raise NOT_HEALING(gift=gift.name).at("patient")
+        if self.patient:
+            living(table, self.patient)
         yield from take_turn(table, self.character)
         with_test = self.stat or self.skill or self.modifier
         tested = (yield from self.throw(table, dice, TestRolled)).dump() if with_test else {}
+        if gift.healing is not None and tested.get("success", True):
+            yield from self._heal(table, dice, gift.healing)
         return (yield from pay(table, self.character, gift)).but(**tested)
+
+    def _heal(self, table: Table, dice: Dice, healing: int | str) -> Events:
+        patient = self.patient or self.character
+        pv = max(notation.read(healing).roll(dice, "healing"), 0)
+        yield from undergo(table, Healed(character=patient, pv=min(pv, table.sheet(patient, Sheet).pv_missing)))
 
     def odds(self, table: Table) -> Odds | None:
         return super().odds(table) if self.stat else None

@@ -1,16 +1,21 @@
 """Santé et Psy: wounds, coma and death, healing, and PV that the GM lowers for a while."""
 
+from collections.abc import Iterator
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Events, Result
+from greffier_domain.state import CharacterState
 from greffier_domain.systems.aventures.sheet import Condition, Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Positive, Reason
+from greffier_domain.values import CharacterId, Items, Overt, Positive, Reason
 
 IN_A_COMA = Refusal(
-    "in_a_coma", Text("{name} est dans le coma et ne peut pas agir.", "{name} is in a coma and cannot act.")
+    "in_a_coma",
+    Text("{name} est dans le coma et ne peut pas agir.", "{name} is in a coma and cannot act."),
+    passing=True,
 )
 DEAD = Refusal("dead", Text("{name} a perdu la vie.", "{name} is dead."))
 NOT_LOWER = Refusal(
@@ -128,8 +133,7 @@ class Heal(_OnPv):
     reason: Reason | None = None
 
     def change(self, table: Table, sheet: Sheet) -> Healed:
-        missing = max(sheet.pv_max - sheet.pv_withheld - sheet.pv, 0)
-        return Healed(character=self.character, pv=min(self.pv, missing), reason=self.reason)
+        return Healed(character=self.character, pv=min(self.pv, sheet.pv_missing), reason=self.reason)
 
 
 class PvLowered(SheetEvent[Sheet]):
@@ -169,6 +173,10 @@ class PvRestored(SheetEvent[Sheet]):
         return sheet.with_pv(self.pv).but(pv_withheld=0)
 
 
+def _restored(character: str, sheet: Sheet) -> PvRestored:
+    return PvRestored(character=character, pv=min(sheet.pv_withheld, max(sheet.pv_max - sheet.pv, 0)))
+
+
 class RestorePv(_OnPv):
     """Return the PV that were lowered. Wounds taken in the meantime stay."""
 
@@ -178,4 +186,45 @@ class RestorePv(_OnPv):
     def change(self, table: Table, sheet: Sheet) -> PvRestored:
         if not sheet.pv_withheld:
             raise NOT_LOWERED(name=table.name(self.character))
-        return PvRestored(character=self.character, pv=min(sheet.pv_withheld, max(sheet.pv_max - sheet.pv, 0)))
+        return _restored(self.character, sheet)
+
+
+class _OnGroup(Command):
+    role = "gm"
+
+    characters: Overt[Items[CharacterId]] = ()
+
+    def each(self, table: Table) -> Iterator[tuple[str, Sheet]]:
+        """By default, the characters of the players. The dead are left out."""
+        heroes = (
+            key for key, found in table.all(CharacterState) if isinstance(found.sheet, Sheet) and table.has_player(key)
+        )
+        sheets = {key: table.sheet(key, Sheet) for key in self.characters or heroes}
+        return ((key, sheet) for key, sheet in sheets.items() if sheet.condition != "dead")
+
+
+class LowerGroupPv(_OnGroup):
+    """`aventures.lower_pv` for several characters, by default those of the players. Any with fewer PV keep them."""
+
+    type = "aventures.lower_group_pv"
+    caption = Text("Abaisser les PV du groupe", "Lower the group’s PV")
+
+    pv: Positive = 1
+    reason: Reason | None = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        for key, sheet in self.each(table):
+            yield PvLowered(character=key, pv=max(sheet.pv - self.pv, 0), reason=self.reason)
+        return None
+
+
+class RestoreGroupPv(_OnGroup):
+    """`aventures.restore_pv` for several characters, by default those of the players."""
+
+    type = "aventures.restore_group_pv"
+    caption = Text("Rendre ses PV au groupe", "Restore the group’s PV")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        for key, sheet in self.each(table):
+            yield from undergo(table, _restored(key, sheet))
+        return None

@@ -18,6 +18,7 @@ POSTURE_LOCKED = Refusal(
         "La posture ne change qu’en début de tour, et {name} a déjà agi. Le MJ peut passer outre (overrule).",
         "A posture changes only at the start of a turn, and {name} has acted. The GM may overrule this (overrule).",
     ),
+    passing=True,
 )
 NO_POSTURE_DIE = Refusal(
     "no_posture_die",

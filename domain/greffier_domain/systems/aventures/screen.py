@@ -1,7 +1,10 @@
-"""Three stats to test, the shared adventure dice, and a combat that prompts for defence and damage."""
+"""Three stats to test, the shared adventure dice, and a combat's fighters at a glance."""
 
-from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from collections.abc import Sequence
+
+from greffier_domain.screen import Action, Board, Choice, Each, Gauge, Group, Line, Part, Screen, Stat
 from greffier_domain.text import Text
+from greffier_domain.values import Json
 
 _GAUGES = (Gauge("sheet.pv", "sheet.pv_max", style="life"), Gauge("sheet.psy", "sheet.psy_max"))
 _STATS = Group(
@@ -13,10 +16,10 @@ _STATS = Group(
     "tiles",
 )
 _STATE = "[{item.state:word}]"
-_HIT = {"last.rule": "aventures.attack", "last.result.success": True}
+_FIGHTING = {"scene.combat": True}
 
 
-def _list(field: str, item: Stat | Line) -> Group:
+def _list(field: str, item: Part | Sequence[Part]) -> Group:
     return Group(field, [Each("item", f"sheet.{field}", item)])
 
 
@@ -28,42 +31,56 @@ _DICE = Group(
     ),
     "tiles",
 )
-_COMBAT = Group(
+_GIFT_DETAIL = Text(
+    "[Dégâts : {item.damage}][Soins : {item.healing}]", "[Damage: {item.damage}][Healing: {item.healing}]"
+)
+_USE = Action("aventures.use_gift", {"gift": "$item.name"})
+_STRIKE = Action("aventures.attack", {"gift": "$item.name", "weapon": None})
+
+
+def _gift(action: Action, when: Json | None = None, unless: Json | None = None) -> Stat:
+    return Stat("item.cost", "{item.name}", action, unit="psy", detail=_GIFT_DETAIL, when=when, unless=unless)
+
+
+_GIFTS = (
+    _gift(_STRIKE, when={"item.damage": True, **_FIGHTING}),
+    _gift(_USE, when={"item.damage": True}, unless=_FIGHTING),
+    _gift(_USE, unless={"item.damage": True}),
+)
+_ARMOUR = (
+    Stat(
+        "item.points", "{item.name}", detail=_STATE, less="item.wear", out_of="item.points", when={"item.state": "worn"}
+    ),
+    Stat("item.points", "{item.name}", less="item.wear", out_of="item.points", unless={"item.state": True}),
+    Line("{item.name} ({item.state:word})", when={"item.state": True}, unless={"item.state": "worn"}),
+)
+
+_DONE = {"scene.combat.attacked": "$character"}
+_BOARD = Board(
     Text("Combat, tour {scene.combat.round}", "Combat, round {scene.combat.round}"),
-    (
-        Line(Text("[Initiative : {scene.combat.initiative}]", "[Initiative: {scene.combat.initiative}]")),
-        Line(Text("[Ont agi : {scene.combat.acted}]", "[Have acted: {scene.combat.acted}]")),
-        Line(
-            Text("[Point Strat : {scene.combat.strat_minutes} min]", "[Strat point: {scene.combat.strat_minutes} min]")
-        ),
+    head=(
+        Action("aventures.ask_strat", caption="strat", unless={"scene.combat.strat": True}, at_once=True),
+        Action("aventures.give_initiative", caption="initiative"),
+        Action("aventures.offer_initiative", caption=Text("Aux joueurs", "Players first")),
+        Action("aventures.next_round"),
+        Action("aventures.end_combat", caption=Text("Terminer", "End")),
+    ),
+    columns=(
+        *_GAUGES,
+        Stat("sheet.posture", action=Action("aventures.set_posture"), style="word"),
         Group(
             None,
             (
-                Action("aventures.attack"),
-                Action("aventures.ask_strat", unless={"scene.combat.strat": True}),
-                Action("aventures.next_round"),
-                Action("aventures.end_combat"),
+                Line("{sheet.condition:word}", when={"sheet": True}, unless={"sheet.condition": "ok"}),
+                Line("initiative", when={"scene.combat.initiative": "$character"}, unless=_DONE),
+                Line(Text("A joué", "Has acted"), when=_DONE),
             ),
             "inline",
         ),
     ),
-    when={"scene.combat": True},
+    leaving_out=[{"scene.combat.bystanders": "$character"}],
+    when=_FIGHTING,
 )
-_DEFENCE = Group(
-    Text("{attack.character} vous touche : défendez-vous", "{attack.character} hits you: defend yourself"),
-    [Action("aventures.defend", {"defence": name}, name, at_once=True) for name in ("parry", "dodge")],
-    "inline",
-    when={**_HIT, "attack.opponent": "$character", "sheet.posture": "defensive"},
-)
-_DAMAGE = [
-    Group(
-        Text("Vous touchez {attack.opponent}", "You hit {attack.opponent}"),
-        [Action("aventures.damage", at_once=True)],
-        "inline",
-        when={**moment, "attack.character": "$character"},
-    )
-    for moment in (_HIT, {"last.rule": "aventures.defend", "last.result.success": False})
-]
 
 SCREEN = Screen(
     subtitle=Text(
@@ -73,26 +90,9 @@ SCREEN = Screen(
     sheet=(
         _STATS,
         Group(None, _GAUGES),
-        Group(
-            None,
-            (
-                Action("aventures.set_posture"),
-                Action("aventures.rest"),
-                Each("attack", "scene.attacks", Action("aventures.damage", when={"attack.character": "$character"})),
-            ),
-            "inline",
-        ),
+        Group(None, (Action("aventures.set_posture"), Action("aventures.rest", unless=_FIGHTING)), "inline"),
         _list("skills", Stat("item.bonus", "{item.name}", Action("aventures.test", {"skill": "$item.name"}), "signed")),
-        _list(
-            "gifts",
-            Stat(
-                "item.cost",
-                "{item.name}",
-                Action("aventures.use_gift", {"gift": "$item.name"}),
-                unit="psy",
-                detail=Text("[Dégâts : {item.damage}]", "[Damage: {item.damage}]"),
-            ),
-        ),
+        _list("gifts", _GIFTS),
         _list(
             "weapons",
             Stat(
@@ -102,21 +102,14 @@ SCREEN = Screen(
                 detail=_STATE,
             ),
         ),
-        _list("armour", Stat("item.points", "{item.name}", detail=_STATE)),
+        _list("armour", _ARMOUR),
         _list("equipment", Line("{item.name}[, {item.detail}][ ({item.state:word})]")),
     ),
     glance=(_STATS, *_GAUGES),
-    table=(_DICE, _COMBAT, Group(None, [Action("aventures.start_combat")], "inline", unless={"scene.combat": True})),
-    prompts=[Each("attack", "scene.attacks", prompt) for prompt in (_DEFENCE, *_DAMAGE)],
-    gm_prompts=(
-        Group(
-            Text("Les joueurs demandent un point Strat", "The players ask for a Strat point"),
-            (Action("aventures.grant_strat"), Action("aventures.deny_strat", at_once=True)),
-            "inline",
-            when={"scene.combat.strat": "asked"},
-        ),
-    ),
+    table=(_DICE, Group(None, [Action("aventures.start_combat")], "inline", unless=_FIGHTING)),
+    board=_BOARD,
     choices={
+        "posture": Choice([], current="sheet.posture"),
         "skill": Choice(["sheet.skills"]),
         "gift": Choice(["sheet.gifts"]),
         "weapon": Choice(["sheet.weapons"]),

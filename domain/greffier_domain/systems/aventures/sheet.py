@@ -31,6 +31,7 @@ class Gift(Value):
     name: Name
     cost: Count = 1
     damage: Amount | None = None
+    healing: Amount | None = None
 
 
 class Gear(Value):
@@ -111,6 +112,10 @@ class Sheet(state.Sheet):
 
     def with_pv(self, change: int) -> Self:
         return self.but(pv=self.pv + change, condition=_condition(self.pv + change, self.pv_max))
+
+    @property
+    def pv_missing(self) -> int:
+        return max(self.pv_max - self.pv_withheld - self.pv, 0)
 
     @property
     def gear(self) -> tuple[Gear, ...]:

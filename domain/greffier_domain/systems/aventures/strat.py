@@ -12,6 +12,7 @@ STRAT_USED = Refusal(
     "strat_used",
     Text("Le point Strat ne se demande qu’une fois par combat.", "The Strat point is asked for only once per combat."),
 )
+NO_STRAT = Refusal("no_strat", Text("Aucun point Strat n’est en cours.", "No Strat point is under way."))
 STRAT_NOT_ASKED = Refusal(
     "strat_not_asked",
     Text("Aucune demande de point Strat n’attend de réponse.", "No request for a Strat point awaits an answer."),
@@ -92,4 +93,27 @@ class DenyStrat(Command):
         if combat.strat != "asked":
             raise STRAT_NOT_ASKED()
         yield StratDenied(scene=table.scene_id, combat=combat.id)
+        return None
+
+
+class StratEnded(CombatEvent):
+    text = Text("Fin du point Strat", "The Strat point is over")
+
+    combat: str
+
+    def change(self, combat: Combat) -> Combat:
+        return combat.but(strat_over=True)
+
+
+class EndStrat(Command):
+    """Go back to the combat, before or after the time is up."""
+
+    type = "aventures.end_strat"
+    caption = Text("Reprendre le combat", "Back to the combat")
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        combat = combat_of(table)
+        if combat.strat != "granted" or combat.strat_over:
+            raise NO_STRAT()
+        yield StratEnded(scene=table.scene_id, combat=combat.id)
         return None

@@ -20,6 +20,8 @@ WORDS = {
     "weapon": Text("Arme", "Weapon"),
     "weapons": Text("Armes", "Weapons"),
     "damage": Text("Dégâts", "Damage"),
+    "healing": Text("Soins", "Healing"),
+    "patient": Text("Qui est soigné", "Who is healed"),
     "armour": Text("Armure", "Armour"),
     "points": same("Points"),
     "wear": Text("Usure", "Wear"),
@@ -50,6 +52,8 @@ WORDS = {
     "dodge": Text("Esquive", "Dodge"),
     "initiative": same("Initiative"),
     "combat": same("Combat"),
+    "bystanders": Text("Restent à l’écart", "Stay out of it"),
+    "count": Text("Nombre de personnages", "How many characters"),
     "round": Text("Tour", "Round"),
     "acted": Text("Ont agi", "Have acted"),
     "attacks": Text("Attaques en suspens", "Pending attacks"),
@@ -70,6 +74,10 @@ WORDS = {
     "subtracts": Text("réduit les dégâts", "reduces damage"),
     "wears": Text("réduit les dégâts et s’use", "reduces damage and wears"),
     "ignored": Text("aucun", "nothing"),
+    "attack_undealt": Text(
+        "l’attaque de {attacker} contre {target} reste sans effet", "{attacker}’s attack on {target} comes to nothing"
+    ),
+    "combat_unfinished": Text("le combat s’interrompt au tour {round}", "the combat breaks off in round {round}"),
     "odd_stats": Text(
         "Physique, Social et Mental totalisent {total} ; à la création, on répartit {budget} points.",
         "Physique, Social and Mental add up to {total}; at creation they share {budget} points.",

@@ -2,6 +2,7 @@
 
 from greffier_domain.system import System
 from greffier_domain.systems.omnivers import action, disposable, narration, offers, provocation, quintessence
+from greffier_domain.systems.omnivers.moves import MOVES
 from greffier_domain.systems.omnivers.pregens import DEMO, PREGENS
 from greffier_domain.systems.omnivers.screen import SCREEN
 from greffier_domain.systems.omnivers.sheet import Options, Sheet
@@ -21,6 +22,7 @@ SYSTEM = System(
     sheet=Sheet,
     options=Options,
     shared=quintessence.Quintessence,
+    moves=MOVES,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

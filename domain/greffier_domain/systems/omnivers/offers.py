@@ -1,11 +1,12 @@
 """Actions hors norme ou pas: the GM offers a Module for an action that proves daring, and the player chooses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Events
+from greffier_domain.state import Caution
 from greffier_domain.systems.omnivers.quintessence import Offer, Quintessence
 from greffier_domain.systems.omnivers.sheet import Disposable
 from greffier_domain.table import Table
@@ -71,6 +72,10 @@ class OfferModule(Command):
         offer = table.new_id("offer")
         yield ModuleOffered(character=self.character, offer=offer, disposable=self.disposable, note=note)
         return None
+
+    def cuts_short(self, table: Table) -> Iterator[Caution]:
+        if earlier := table.shared(Quintessence).offers.get(self.character):
+            yield Caution(code="offer_replaced", values={"disposable": earlier.disposable})
 
 
 class OfferAccepted(_OfferEvent):

@@ -14,6 +14,8 @@ _MODULE = Stat(
 )
 _WOUNDS = Group("wounds", [Each("wound", "sheet.wounds", Stat("wound"))], "tiles")
 
+_REACTION = "{option.intensity:word}[ ({option.character})]"
+
 SCREEN = Screen(
     subtitle=Text("Substrat dominant : {sheet.dominant:word}", "Dominant Substrat: {sheet.dominant:word}"),
     sheet=(
@@ -44,33 +46,5 @@ SCREEN = Screen(
             ),
         ),
     ),
-    prompts=(
-        Each(
-            "offer",
-            "shared.offers",
-            Group(
-                Text(
-                    "Le MJ vous propose le Module Jetable {offer.disposable:word}[ ({offer.note})]",
-                    "The GM offers you the disposable Module {offer.disposable:word}[ ({offer.note})]",
-                ),
-                (Action("omnivers.accept", at_once=True), Action("omnivers.decline", at_once=True)),
-                "inline",
-                when={"offer_id": "$character", "offer.accepted": False},
-            ),
-        ),
-    ),
-    gm_prompts=(
-        Each(
-            "reaction",
-            "shared.reactions",
-            Group(
-                Text(
-                    "Réaction de l’Omnivers ({reaction.intensity:word})",
-                    "The Omnivers reacts ({reaction.intensity:word})",
-                ),
-                (Line("{reaction.hint:word}"), Action("omnivers.narrate", {"reaction": "$reaction.id"})),
-            ),
-        ),
-    ),
-    choices={"modules": Choice(["sheet.modules"])},
+    choices={"modules": Choice(["sheet.modules"]), "reaction": Choice(["shared.reactions"], label=_REACTION)},
 )

@@ -41,6 +41,9 @@ WORDS = {
     "substrate": Text("Substrat de l’action", "Substrat of the action"),
     "track": same("Quintessence Omniverselle"),
     "wounds": Text("Blessures", "Wounds"),
+    "offer_replaced": Text(
+        "l’offre précédente ({disposable:word}) est retirée", "the earlier offer ({disposable:word}) is withdrawn"
+    ),
     "hint_infime": Text("un contretemps, vite oublié", "a hitch, soon forgotten"),
     "hint_mineur": Text("un embarras qui dure", "a nuisance that lasts"),
     "hint_important": Text("un vrai revers, qui oblige à changer de plan", "a real setback, which forces a new plan"),

@@ -1,0 +1,162 @@
+"""Open moves as one reader gets them: in words, and with only the choices that would be accepted from them."""
+
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Any, cast
+
+from greffier_domain.commands.requests import Answer
+from greffier_domain.dice import Dice, DieNeeded
+from greffier_domain.journal.deciding import cut_short_by
+from greffier_domain.journal.entry import SentCommand
+from greffier_domain.journal.mentions import ids_in
+from greffier_domain.journal.previewing import try_out
+from greffier_domain.journal.world import World
+from greffier_domain.keys import Key
+from greffier_domain.moves import ANY_NUMBER, ANY_TEXT, Choice
+from greffier_domain.refusals import Refused
+from greffier_domain.rules import Command, run
+from greffier_domain.state import SceneState, system_of
+from greffier_domain.support.merge import Json
+from greffier_domain.table import Act, Table
+from greffier_domain.text import Language, Text
+from greffier_projections.views.agenda import Agenda, Waiting
+from greffier_projections.views.previews import cut_short
+from greffier_projections.views.spelling import ID, Speller
+from greffier_projections.views.watching import WatchedTable
+from greffier_projections.visibility import Curtain, Viewer
+
+_ROLL = Text("Lancer", "Roll")
+_AGREE = Text("Accepter", "Go ahead")
+_COMBINATIONS_TRIED = 50
+_QUOTED = Text("[« {name} »]", "[“{name}”]")
+_UNSAID = ("character", "duel", "rolls")
+
+
+def moves_view(agenda: Agenda, viewer: Viewer, language: Language) -> Json:
+    def told(moves: list[Waiting]) -> list[Json]:
+        return [view for waiting in moves if (view := _kept(agenda, waiting, viewer, language))]
+
+    if viewer.member not in agenda.world.register.members:
+        return {"moves": []}
+    others = told(agenda.of_others(viewer))
+    return {"moves": told(agenda.of(viewer)), **({"others": others} if others else {})}
+
+
+def _kept(agenda: Agenda, waiting: Waiting, viewer: Viewer, language: Language) -> Json | None:
+    reader = (viewer.member, language)
+    if reader not in waiting.told:
+        world = agenda.world
+        table = WatchedTable(world, Act(world.campaign, viewer.member, f"{viewer.id}/move", "public"), agenda.history)
+        view = _Teller(world, table, viewer.under(table.register), language, waiting).move()
+        agenda.keep(waiting, reader, view, table.read)
+    return waiting.told[reader]
+
+
+@dataclass(frozen=True, slots=True)
+class _Teller:
+    world: World
+    table: Table
+    viewer: Viewer
+    language: Language
+    waiting: Waiting
+
+    def move(self) -> Json | None:
+        """None if no choice is left."""
+        waiting, found = self.waiting, self.waiting.found
+        move, opening = found.move, waiting.opening
+        choices = [view for choice in move.choices if (view := self._choice(choice))]
+        if not choices:
+            return None
+        values = self.viewer.mask({"character": move.character, **move.values})
+        view = {
+            "id": waiting.id,
+            "character": move.character,
+            "prompt": self._fill(move.prompt, values | {"asked": found.asked and self._request(found.asked)}),
+            "since": opening.seq,
+            "at": opening.at,
+            "choices": choices,
+            "optional": move.optional,
+            "seconds": move.seconds,
+            "duel": waiting.duel,
+            "entry": found.entry,
+        }
+        return {name: value for name, value in view.items() if value}
+
+    def _choice(self, choice: Choice) -> Json | None:
+        kind = self.world.games.command(choice.type)
+        view: Json = {"command": {"type": choice.type, "args": choice.args}}
+        label = choice.label or kind.caption
+        # A dispute reads the journal, which is for its preview to do.
+        if not kind.slow:
+            combinations = islice(product(*choice.needs.values()), _COMBINATIONS_TRIED)
+            tried = (dict(zip(choice.needs, values, strict=True)) for values in combinations)
+            accepted = [(added, rule) for added in tried if (rule := self._try(choice.type, choice.args | added))]
+            if not accepted:
+                return None
+            rule = accepted[0][1]
+            view |= {"options": self._options(choice, [added for added, _ in accepted]), "notices": self._notices(rule)}
+            label = (_ROLL if self._draws_dice(rule) else _AGREE) if kind is Answer and not choice.label else label
+        view |= {"needs": list(choice.needs), "may_add": list(choice.may_add)}
+        text = self._fill(label, self.viewer.mask(choice.args | choice.values))
+        return {"label": text[:1].upper() + text[1:]} | {name: value for name, value in view.items() if value}
+
+    def _try(self, command_type: str, args: Json) -> Command | None:
+        act = self.table.act
+        try:
+            return try_out(self.table, SentCommand(id="move", type=command_type, args=args))
+        except Refused:
+            return None
+        finally:
+            self.table.act = act
+
+    def _draws_dice(self, rule: Command) -> bool:
+        try:
+            run(rule, self.table.as_found(), Dice())
+        except DieNeeded:
+            return True
+        except Refused:
+            pass
+        return False
+
+    def _options(self, choice: Choice, accepted: list[Json]) -> Json:
+        def options(name: str) -> list[Json]:
+            values = [value for value in choice.needs[name] if any(added[name] == value for added in accepted)]
+            return [{"value": value, "label": self._speller(value).spell(value)} for value in values]
+
+        return {name: options(name) for name, values in choice.needs.items() if values not in (ANY_TEXT, ANY_NUMBER)}
+
+    def _notices(self, rule: Command) -> list[str]:
+        notices = list(cut_short(cut_short_by(rule, self.table), self.world, self.viewer, self.language))
+        return [*notices, warning[self.language]] if (warning := rule.forewarning(self.table)) else notices
+
+    def _request(self, asked: Command) -> str:
+        """Its caption and arguments, less any that concern a hidden sheet."""
+        given = asked.model_dump(mode="json", exclude_defaults=True)
+        shown = Curtain.over(self.table.find_character, self.viewer).value(asked)
+        if asked.as_request and shown.keys() >= given.keys():
+            return self._fill(asked.as_request, shown, system_of(asked.__class__))
+        terms = [self._term(name, shown[name], asked) for name in given if name in shown and name not in _UNSAID]
+        return " · ".join([asked.caption[self.language], *filter(None, terms)])
+
+    def _term(self, name: str, value: Any, asked: Command) -> str:
+        speller = self._speller(value, system_of(asked.__class__))
+        if isinstance(value, str):
+            return self._named(value) if ID.fullmatch(value) and value not in speller.names else speller.spell(value)
+        return speller.spell(name) if value is True else f"{speller.spell(name)} {speller.spell(value)}"
+
+    def _named(self, key: str) -> str:
+        """What a game files under an id, such as a trial, goes by its name."""
+        play, scene = self.table.play, cast(SceneState, self.table.get(Key.scene(self.table.scene_id)))
+        holders = (held for state in (*scene.systems.values(), *play.systems.values()) for _, held in state)
+        found = next((held[key] for held in holders if isinstance(held, dict) and key in held), None)
+        return _QUOTED.fill(self.language, {"name": self.viewer.mask(getattr(found, "name", None))})
+
+    def _fill(self, text: Text, values: Json, game: str = "") -> str:
+        speller = self._speller(values, game)
+        return text.fill(self.language, values, speller.words, speller.names)
+
+    def _speller(self, values: object, game: str = "") -> Speller:
+        ids, members = ids_in(values), self.table.register.members
+        names = {key: self.viewer.mask(members[key].name) for key in ids if key in members}
+        names |= {key: self.viewer.name_of(found) for key in ids if (found := self.table.find_character(key))}
+        return Speller(self.world.games.words(game or self.waiting.game), self.language, names)

@@ -1,0 +1,64 @@
+"""A campaign's open moves, worked out when they are first asked for, and kept up with its entries from then on."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import cache
+
+from greffier_domain import limits
+from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
+from greffier_domain.keys import Key
+from greffier_projections.views.agenda import Agenda, Opening
+from greffier_server.storage.journal import Journal
+
+logger = logging.getLogger(__name__)
+
+
+class LiveAgenda:
+    def __init__(self) -> None:
+        self._agenda: Agenda | None = None
+        self._starting = asyncio.Lock()
+        self._missed: list[tuple[Entry, World]] | None = None
+
+    async def get(self, present: Callable[[], tuple[World, Journal]]) -> Agenda:
+        async with self._starting:
+            if self._agenda is None:
+                (world, journal), self._missed = present(), []
+                try:
+                    agenda = await asyncio.to_thread(_catch_up, journal)
+                    agenda.world = world  # It is equal, and is held anyway.
+                    for entry, after in self._missed:
+                        agenda.follow(entry, after)
+                finally:
+                    self._missed = None
+                self._agenda = agenda
+            return self._agenda
+
+    def follow(self, entry: Entry, after: World) -> set[str]:
+        """Gives the members whose moves may have changed."""
+        if self._missed is not None:
+            self._missed.append((entry, after))
+        return self._agenda.follow(entry, after) if self._agenda else set()
+
+
+def _catch_up(journal: Journal) -> Agenda:
+    """No state says since when a move has waited, so the latest entries are played again to see it begin."""
+    step = limits.MOVES_LOOK_BACK_ENTRIES
+    start = max((journal.seq // step - 1) * step, 1)  # A round number, so that processes agree.
+    aggregates = journal.until(start).aggregates()
+
+    @cache
+    def opening_of(key: Key | None) -> Opening:
+        seq = aggregates.parts[key].version // VERSIONS_PER_ENTRY if key and key in aggregates.parts else start
+        return Opening.of(next(journal.entries(seq, seq)))
+
+    agenda = Agenda(aggregates.world, journal, opening_of, _log)
+    for entry in journal.entries(start + 1, journal.seq):
+        agenda.follow(entry, agenda.world.after(entry))
+    return agenda
+
+
+def _log(fault: Exception) -> None:
+    logger.error("A game failed to list its moves", exc_info=fault)
