@@ -135,7 +135,8 @@ class _Teller:
         shown = Curtain.over(self.table.find_character, self.viewer).value(asked)
         if asked.as_request and shown.keys() >= given.keys():
             return self._fill(asked.as_request, shown, system_of(asked.__class__))
-        terms = [self._term(name, shown[name], asked) for name in given if name in shown and name not in _UNSAID]
+        words_first = sorted(given, key=lambda name: not isinstance(given[name], str))
+        terms = [self._term(name, shown[name], asked) for name in words_first if name in shown and name not in _UNSAID]
         return " · ".join([asked.caption[self.language], *filter(None, terms)])
 
     def _term(self, name: str, value: Any, asked: Command) -> str:

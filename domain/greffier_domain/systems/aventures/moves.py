@@ -92,7 +92,7 @@ def _round(
         foes = [other for other in others if (other in heroes) != (each in heroes)] or others
         choices = list(_actions(each, foes, table.sheet(each, Sheet)))
         yield OpenMove(combat.round_id, each, _TO_ACT, choices, {"round": combat.round})
-    if not to_act and is_settled:
+    if standing and not to_act and is_settled:
         choices = [Choice("aventures.next_round", may_add=["initiative"]), Choice("aventures.end_combat")]
         yield OpenMove(f"over {combat.round_id}", None, _ROUND_OVER, choices, {"round": combat.round})
 
