@@ -32,7 +32,7 @@ def test_a_name_given_for_an_id_is_answered_with_the_id(table, a):
 def test_an_edit_changes_only_what_it_names_and_null_brings_back_the_default(table, a):
     before = table.sheet(a)
     entry = table.play(*edit(a, {"PV": 4, "posture": "Focus"}, reason="chute"), by="ana")
-    assert entry["text"] == "ana edits Alix’s sheet: Posture Focus, PV 4 (chute)"
+    assert entry["text"] == "ana edits Alix’s sheet: Posture → Focus; PV → 4 (chute)"
     assert table.sheet(a) == {**before, "pv": 4, "posture": "focus"}
     table.play(*edit(a, {"pv": None, "posture": None}))
     assert table.sheet(a) == before
@@ -114,3 +114,9 @@ def test_an_import_makes_all_its_characters_or_none(table, sheet):
     assert table.state()["characters"] == {}
     made = table.play("character.import", {"system": "aventures", "characters": rows[:1] * 2})["result"]["characters"]
     assert sorted(table.state()["characters"]) == sorted(made)
+
+
+def test_clearing_an_owner_takes_the_character_from_its_player(table, a):
+    entry = table.play("character.update", {"character": a, "owner": None})
+    assert (entry["text"], table.state()["characters"][a].get("owner")) == ("Alix, with no player", None)
+    assert table.refused("roll", {"notation": "d6", "character": a}, by="ana").code == "not_your_character"

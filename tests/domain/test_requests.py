@@ -1,5 +1,7 @@
 import pytest
 
+from tests.games.offers import offers, tap
+
 ARDRI = {"force": 5, "esprit": 5, "intention": 5}
 
 
@@ -168,3 +170,63 @@ def test_correcting_to_a_characteristic_takes_the_domain_away(table, asked):
     args = {"character": character, "domain": "corps"}
     roll = table.play("answer", ask(table, "ardri.act", args)) if asked else table.play("ardri.act", args)
     assert table.amend("correct", roll["seq"], args={"characteristic": "force"})["result"]["threshold"] == 5
+
+
+D6 = {"notation": "1d6"}
+
+
+@pytest.mark.parametrize("visibility", ["public", "private", "blind"])
+def test_a_request_that_names_nobody_waits_for_each_player_once(table, visibility):
+    request = ask(table, "roll", D6, visibility=visibility)
+    asked = [("The GM asks: Roll dice · 1d6", ["Roll"])]
+    assert [offers(table, by) for by in ("ana", "bob", "eye", "gm")] == [asked, asked, [], []]
+    tap(table, "ana", "Roll")
+    assert [offers(table, by) for by in ("ana", "bob")] == [[], asked]
+    assert table.refused("answer", request, by="ana").code == "already_answered"
+    tap(table, "bob", "Roll")
+    assert table.state()["requests"] == {}
+
+
+def test_a_private_request_that_names_nobody_waits_for_its_addressees_alone(table):
+    ask(table, "roll", D6, visibility="private", to=["bob"])
+    assert [len(table.moves(by)) for by in ("ana", "bob")] == [0, 1]
+
+
+def test_a_request_that_is_not_for_everyone_closes_at_the_first_answer(table):
+    table.play("request", {"command": {"type": "roll", "args": D6}, "everyone": False})
+    tap(table, "bob", "Roll")
+    assert (table.moves("ana"), table.state()["requests"]) == ([], {})
+
+
+def test_undoing_one_players_answer_asks_that_player_alone_again(table):
+    ask(table, "roll", D6)
+    first, _ = tap(table, "ana", "Roll"), tap(table, "bob", "Roll")
+    assert table.amend("undo", first["seq"])["result"] == {"undone": [first["seq"]]}
+    assert [len(table.moves(by)) for by in ("ana", "bob")] == [1, 0]
+
+
+def test_a_request_lapses_with_its_character_and_comes_back_with_it(table, a):
+    request = ask_test(table, a)
+    assert table.refused("request.lapse", request).code == "still_answerable"
+    assert table.preview("character.retire", {"character": a})["notices"] == ["The request to Alix will lapse: Test."]
+    retired = table.play("character.retire", {"character": a})["seq"]
+    lapse = "The request to a retired character lapses, as it can no longer be answered: Test"
+    assert (table.entry(retired + 1, "ana")["text"], table.state()["requests"]) == (lapse, {})
+    assert table.amend("undo", retired)["result"] == {"undone": [retired, retired + 1]}
+    assert waiting(table) == [["Alix"]]
+
+
+def test_a_request_that_is_only_refused_for_now_waits(table, a):
+    ask_test(table, a)
+    table.play("aventures.wound", {"character": a, "pv": 10})
+    assert (waiting(table), table.moves("ana")) == ([["Alix"]], [])
+    table.play("aventures.heal", {"character": a, "pv": 1})
+    assert offers(table, "ana") == [("The GM asks: Test · Social · Modifier -10", ["Roll"])]
+
+
+def test_a_contest_is_a_move_for_the_gm(table):
+    roll = table.play("roll", D6, by="ana")["seq"]
+    table.play("contest", {"entry": roll, "reason": "Dé cassé"}, by="bob")
+    assert offers(table, "gm") == [(f"bob contests entry {roll}: Dé cassé", ["Uphold", "Undo"])]
+    tap(table, "gm", "Uphold", reason="Il était à plat")
+    assert table.moves() == []

@@ -9,7 +9,7 @@ from tests.games.aube.conftest import SHEET
 from tests.pastes import Page, from_bbcode, from_markdown
 from tests.serving import greffier
 
-NOTHING = {"duels": [], "requests": []}
+NOTHING = {"duels": [], "requests": [], "moves": []}
 
 
 def paste(member, format="bbcode", **params):
@@ -104,7 +104,9 @@ def test_a_request_waits_for_whoever_it_asks_until_it_is_answered(forum):
     hers, anyones = ask("blind", character=ana.create("aube")), ask("public")
     assert [member.get("waiting")["requests"] for member in forum] == [[], sorted([hers, anyones]), [anyones], []]
     ana.play("answer", {"request": hers})
-    assert ana.get("waiting") == {"duels": [], "requests": [anyones]}
+    assert ana.get("waiting")["requests"] == [anyones]
+    ana.play("answer", {"request": anyones})
+    assert [member.get("waiting")["requests"] for member in forum] == [[], [], [anyones], []]
 
 
 def test_turns_do_not_tell_of_hidden_moves(forum):

@@ -83,6 +83,25 @@ def test_watch_prints_the_latest_entries_then_follows_until_interrupted(gm):
         assert watch.communicate(timeout=20) == ("", "")
 
 
+def test_a_move_is_listed_watched_and_played_by_its_code(gm):
+    ana = gm.invite("Ana")
+    pair = [ana.create("aube", "Ysane"), gm.create("aube", "Dhorr")]
+    gm.play("aube.start_duel", {"characters": pair, "first": pair[0]})
+    with running(*GREFFIER, "watch", "--last", "0", "--moves", link=ana.link) as watch:
+        listed = greffier("moves", link=ana.link).stdout
+        assert re.sub(r"(?m)^  \w{4}", "  CODE", listed).splitlines() == [
+            "Ysane to attack Dhorr",
+            "  CODE  Sabre laser",
+            "  CODE  Poussée (3 PF)",
+            "  CODE  Object  item=…",
+            "  CODE  Pass",
+        ]
+        assert "".join(watch.stdout.readline() for _ in range(5)) == listed
+        played = greffier("play", re.search(r"(\w{4})  Object", listed)[1], "item=Grappin", link=ana.link).stdout
+        assert without_time(played) == "#6 Ysane uses an object: Grappin; Dhorr’s turn (1 action die)\n"
+        assert {watch.stdout.readline() for _ in range(2)} == {played, "Nothing waits for you.\n"}
+
+
 def test_a_roster_goes_from_template_to_preview_to_import_to_export(gm, tmp_path):
     template, export = tmp_path / "roster.xlsx", tmp_path / "roster.json"
     assert greffier("roster", "template", template, "--system", "aube").returncode == 0

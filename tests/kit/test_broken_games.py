@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from greffier_kit import LAWS, Playtest
+from greffier_kit import LAWS, Playtest, Tabletop
 from greffier_kit.laws.secrecy import compare_twins
 from tests import tightrope
 
+PAGE = (Path(__file__).parents[2] / "docs/writing-rules.md").read_text(encoding="utf-8")
 LAW = {law.__name__: law for law in LAWS}
 SECRECY = "a_secret_changes_nothing_that_players_receive"
 PINS = "earlier_versions_lead_to_the_same_states"
@@ -47,6 +48,11 @@ REMEMBERS_A_BLIND_DIE = [
     in_system("memory=Memory"),
     (APPLY, f"{APPLY}    def remember(self, memory):\n        return memory.but(face=self.faces[0])\n"),
     *event_field("last: Overt[int]", "last=table.memory(self.character, Memory).face"),
+]
+WITH_THE_PAGES_MOVES = [
+    declare("from collections.abc import Iterator\nfrom greffier_domain.moves import Choice, Moves, OpenMove"),
+    declare(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]),
+    in_system("moves=MOVES"),
 ]
 SHOWS_POISE = ("    poise: int\n", "    poise: Overt[int]\n")
 
@@ -137,6 +143,16 @@ FAULTS = {
         "tightrope.walk.*refused with “fallen”",
         [(ROLL, f"{ROLL}        if face == 6:\n            raise FALLEN()\n")],
     ),
+    "a choice that only its first die shows to be refused": (
+        "every_choice_on_offer_is_accepted",
+        "is on the rope”.*“Take a step” is refused",
+        [*WITH_THE_PAGES_MOVES, (ROLL, f"{ROLL}        if poise < 3:\n            raise FALLEN()\n")],
+    ),
+    "a move that depends on more than the table": (
+        "whoever_is_waited_for_has_a_move",
+        "not those that the table alone gives",
+        [*WITH_THE_PAGES_MOVES, COUNTER, ("optional=True", "seconds=next(CALLS)")],
+    ),
     "a command that no move suggests": (
         "the_moves_reach_every_command",
         "no history played tightrope.run",
@@ -215,9 +231,15 @@ def test_a_change_that_is_declared_keeps_the_stored_history_and_adds_its_own(tmp
 
 
 def test_every_law_has_a_game_that_breaks_it_and_a_row_in_the_docs():
-    page = (Path(__file__).parents[2] / "docs/writing-rules.md").read_text(encoding="utf-8")
     assert {law for law, _, _ in FAULTS.values()} == set(LAW)
-    assert re.findall(r"^\| `([a-z]+(?:_[a-z]+){3,})` \|", page, re.MULTILINE) == list(LAW)
+    assert re.findall(r"^\| `([a-z]+(?:_[a-z]+){3,})` \|", PAGE, re.MULTILINE) == list(LAW)
+
+
+def test_the_pages_moves_offer_a_step_to_whoever_can_take_one():
+    table = Tabletop(tightrope.load(*WITH_THE_PAGES_MOVES).SYSTEM)
+    table.create("Steady", {"poise": 1})
+    table.create("Fallen", {"poise": 0})
+    assert [move["prompt"] for move in table.moves()] == ["Steady is on the rope"]
 
 
 def test_a_change_that_is_added_up_by_apply_is_no_running_total():

@@ -30,6 +30,32 @@ def test_five_throws_a_face_are_enough_for_a_p_value():
 
 
 @pytest.mark.parametrize(
+    ("sides", "throws", "size"),
+    [
+        (100, 19, None),
+        (100, 20, 25),
+        (100, 50, 10),
+        (20, 19, None),
+        (20, 20, 5),
+        (6, 29, None),
+        (6, 30, 1),
+        (13, 22, 3),
+    ],
+)
+def test_faces_are_grouped_until_each_group_expects_five_throws(sides, throws, size):
+    table = Arena()
+    table.play("roll", {"notation": f"{throws}d{sides}"}, by="ana")
+    [die] = statistics(table)[0]["dice"]
+    assert (die.get("group_size"), die["small_sample"]) == (size, size is None)
+
+
+def test_an_evening_of_d100_is_tested_by_quarters():
+    table = Arena()
+    table.play("roll", {"notation": "20d100"}, by="ana", dice=[25] * 11 + [26, 75, 100] * 3)
+    assert statistics(table)[0]["dice"][0]["p_value"] == pytest.approx(chi_squared_tail((36 + 3 * 4) / 5, 3))
+
+
+@pytest.mark.parametrize(
     ("statistic", "degrees", "chance"),
     [(3.841, 1, 0.05), (9.210, 2, 0.01), (11.070, 5, 0.05), (36.191, 19, 0.01), (124.342, 100, 0.05), (0, 5, 1)],
 )

@@ -31,6 +31,7 @@ ROUTES = {
     f"POST {C}/bots": PLAYERS - BOTS,
     f"POST {C}/commands": PLAYERS,
     f"POST {C}/preview": PLAYERS,
+    f"POST {C}/rehearsal": MEMBERS,  # A spectator is told that nothing would be accepted.
     f"POST {C}/characters/import": PLAYERS,
     f"GET {C}/me": MEMBERS,
     f"GET {C}/state": MEMBERS,
@@ -60,7 +61,7 @@ SERVER_ONLY = "campaign.create member.join member.relink seeds.renew ardri.share
 FOR_GMS = """
     campaign.configure invites.renew member.remove character.retire shared.edit request request.cancel
     request.conclude session.start session.end scene.start scene.end undo correct reroll reveal uphold mask erase
-    member.erase
+    member.erase request.lapse
     ardri.advance ardri.award
     arthurian.break_oath arthurian.close_trial arthurian.dilemma arthurian.end_quest arthurian.extend_past
     arthurian.lose_gift arthurian.lose_vertu arthurian.make_amends arthurian.open_opposition arthurian.open_trial
@@ -69,20 +70,21 @@ FOR_GMS = """
     aventures.damage_gear aventures.deny_strat aventures.end_combat aventures.give_initiative aventures.grant_strat
     aventures.heal aventures.lower_pv aventures.misadventure_die aventures.next_round aventures.repair_gear
     aventures.restore_pv aventures.start_combat aventures.wound
+    aventures.lower_group_pv aventures.offer_initiative aventures.restore_group_pv
     omnivers.narrate omnivers.offer omnivers.set_track omnivers.withdraw_offer
 """
 FOR_OWNERS = """
     answer character.edit character.update roll
-    ardri.act ardri.bank ardri.compete ardri.coordinate ardri.gauge
+    ardri.act ardri.bank ardri.compete ardri.coordinate ardri.decline_advance ardri.gauge ardri.propose_advance
     arthurian.act arthurian.claim_scene arthurian.give_up arthurian.move_loss arthurian.recover arthurian.rush
     arthurian.sacrifice
     aube.accept aube.attack aube.decline aube.defend aube.forfeit aube.pass aube.standing_defence aube.start_duel
-    aube.stop
+    aube.stop aube.use_item
     aventures.adventure_die aventures.attack aventures.damage aventures.defend aventures.rest aventures.set_posture
-    aventures.test aventures.use_gift
+    aventures.pass aventures.take_hit aventures.take_initiative aventures.test aventures.use_gift
     omnivers.accept omnivers.act omnivers.decline omnivers.provoke
 """
-FOR_PLAYERS = "character.claim character.create character.import contest note aventures.ask_strat"
+FOR_PLAYERS = "character.claim character.create character.import contest note aventures.ask_strat aventures.end_strat"
 SENDERS = {SERVER_ONLY: set(), FOR_GMS: GMS, FOR_OWNERS: OWNERS, FOR_PLAYERS: PLAYERS, "member.leave": MEMBERS}
 COMMANDS = {name: allowed for names, allowed in SENDERS.items() for name in names.split()}
 
@@ -154,6 +156,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         "bots": {"json": {"name": "Bot"}},
         "commands": {"json": NOTE},
         "preview": {"json": NOTE},
+        "rehearsal": {"json": {"type": NOTE["type"], "variants": [NOTE["args"]]}},
         "import": {"content": stage.gm.server.http.get("/api/v1/systems/ardri/template").content},
     }
     body = bodies.get(path.rpartition("/")[2], {}) if method == "POST" else {}
@@ -204,7 +207,7 @@ def well_formed(stage, name):
             return {"character": stage.gm.create("ardri")}
         case "character.import":
             return args | {"characters": [{"name": "Tri", "sheet": sheet}]}
-        case "ardri.act":
+        case "ardri.act" | "ardri.propose_advance":
             return args | {"domain": "corps"}
         case "aube.attack":
             return args | {"weapon": "x"}

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.installed import GAMES
 from tests.tabletop import Tabletop
 
 GIFTS = {"arts": 4, "combat": 4, "esprit": 3, "nature": 3, "prouesse": 3, "savoir": 2, "statut": 2}
@@ -15,7 +16,7 @@ def rated(*levels):
 
 
 def creation(changes):
-    sheet = {"gifts": GIFTS, "vertus": VERTUS, "specialties": specialties(3), **changes}
+    sheet = {"role": "Page", "age": 50, "gifts": GIFTS, "vertus": VERTUS, "specialties": specialties(3), **changes}
     return {"name": "A", "system": "arthurian", "sheet": sheet}
 
 
@@ -40,7 +41,10 @@ def creation(changes):
         ({"assets": rated(2, 2, 2, 2), "specialties": []}, ["over_budget"]),
         ({"past": rated(4, 4)}, ["over_budget"]),
         ({"past": rated(4, 3, 3), "age": 29}, ["over_budget"]),
-        ({"past": rated(4, 3, 3, 3, 3, 3), "age": 70}, ["over_budget"]),
+        ({"past": rated(4, 3, 3, 3, 3, 3), "age": 70}, ["over_budget", "too_old"]),
+        ({"age": 51}, ["too_old"]),
+        ({"age": None}, ["no_age"]),
+        ({"role": None}, ["no_role"]),
         ({"oaths": [{"name": name, "vertu": "foi"} for name in ("Prier", "Jeûner")]}, ["too_many_oaths"]),
         ({"gifts": GIFTS | {"arts": 5}, "assets": rated(4)}, ["too_many_hero_bonuses"]),
         ({"vertus": VERTUS | {"Foi": 3}, "specialties": specialties(4)}, ["too_many_hero_bonuses"]),
@@ -66,3 +70,42 @@ def test_a_sheet_is_accepted_with_a_warning_for_each_broken_budget(changes, code
 )
 def test_a_sheet_that_the_rules_cannot_work_with_is_refused(changes, code):
     assert Tabletop("arthurian").refused("character.create", creation(changes)).code == code
+
+
+def test_the_nine_steps_open_with_every_budget_whole_and_count_down():
+    table, guide = Tabletop("arthurian"), GAMES.system("arthurian").creation
+
+    def left(sheet):
+        budgets = table.preview("character.create", {"name": "A", "system": "arthurian", "sheet": sheet})["budgets"]
+        return [(guide.steps[each["step"]].title.en, each["label"], each["left"]) for each in budgets]
+
+    assert len(guide.steps) == 9
+    assert left({name: guide.start[name] for name in ("age", "gifts", "vertus")}) == [
+        ("Age and past", "Héroïque", 1),
+        ("Age and past", "Remarquable", 1),
+        ("Gifts", "Héroïque", 2),
+        ("Gifts", "Remarquable", 3),
+        ("Specialties", "Specialties", 3),
+        ("Vertus", "Héroïque", 2),
+        ("Vertus", "Remarquable", 3),
+        ("An oath", "Oath", 1),
+        ("Assets", "Remarquable", 0),
+        ("Assets", "Commun", 3),
+        ("The hero bonus", "Hero bonus", 1),
+    ]
+    knight = GAMES.system("arthurian").pregens[0].sheet
+    assert [each for each in left(knight) if each[2]] == [("Assets", "Remarquable", 1), ("Assets", "Commun", 1)]
+
+
+def test_a_level_may_be_given_by_its_name():
+    table = Tabletop("arthurian")
+    hero = table.create("A", {"gifts": {"arts": "Remarquable", "combat": "heroique"}, "vertus": VERTUS})
+    assert table.sheet(hero)["gifts"] == {"arts": 3, "combat": 4}
+
+
+@pytest.mark.parametrize(("edits_hold", "full"), [(True, 3), (False, 4)])
+def test_a_level_corrected_downwards_is_the_one_to_recover_to(edits_hold, full):
+    table = Tabletop("arthurian", options={"arthurian": {"edits_hold": edits_hold}})
+    hero = table.create("A", {"gifts": {"arts": 4, "combat": 2}, "full_gifts": {"combat": 4}, "vertus": VERTUS})
+    table.play("character.edit", {"character": hero, "patch": {"gifts": {"arts": 3, "combat": 1}}})
+    assert table.sheet(hero)["full_gifts"] == {"arts": full, "combat": 4}

@@ -1,0 +1,66 @@
+import pytest
+
+from greffier_domain.refusals import Refused
+from tests.games.offers import offers, tap
+from tests.tabletop import Tabletop
+
+SHEET = {"force": 6, "esprit": 5, "intention": 4, "xp": 5}
+
+
+@pytest.fixture
+def table():
+    table = Tabletop("ardri", options={"entered_dice": True})
+    table.join("ana")
+    return table
+
+
+def can_bank(table, hero, value):
+    try:
+        return bool(table.preview("ardri.bank", {"character": hero, "value": value}, by="ana"))
+    except Refused:
+        return False
+
+
+@pytest.mark.parametrize(
+    ("dice", "held", "visibility", "values"),
+    [
+        ([2, 5, 2], [], "public", [2, 5]),
+        ([2, 2, 2], [1, 1], "private", [2]),
+        ([2, 5, 9], [], "public", []),
+        ([3, 3, 3], [], "public", []),
+        ([2, 5, 2], [1, 1, 1], "public", []),
+        ([2, 5, 2], [], "blind", []),
+    ],
+)
+def test_banking_is_offered_exactly_when_it_would_be_accepted(table, dice, held, visibility, values):
+    hero = table.create("Maël", SHEET | {"murphy": held}, by="ana")
+    table.play("ardri.act", {"character": hero, "domain": "corps"}, by="ana", dice=dice, visibility=visibility)
+    table.play("note", {"text": "Un corbeau passe."})
+    offered = [each["command"]["args"]["value"] for move in table.moves("ana") for each in move["choices"]]
+    assert offered == [value for value in range(1, 13) if can_bank(table, hero, value)] == values
+
+
+@pytest.mark.parametrize(
+    ("label", "needed", "xp", "foi"),
+    [("Agree", {}, 3, 1), ("Agree, and state the cost", {"cost": 4}, 1, 1), ("Drop the proposal", {}, 5, 0)],
+)
+def test_a_player_proposes_to_spend_experience_and_the_md_rules(table, label, needed, xp, foi):
+    hero = table.create("Maël", SHEET, by="ana")
+    proposal = {"character": hero, "domain": "foi", "cost": 2}
+    assert table.refused("ardri.propose_advance", proposal | {"cost": 6}, by="ana").code == "not_enough_xp"
+    table.play("ardri.propose_advance", proposal, by="ana")
+    assert offers(table, "gm") == [
+        ("Maël proposes to improve in Foi for 2 XP", ["Agree", "Agree, and state the cost", "Drop the proposal"])
+    ]
+    tap(table, "gm", label, **needed)
+    assert (table.sheet(hero)["xp"], table.sheet(hero)["domains"]["foi"], table.moves()) == (xp, foi, [])
+
+
+def test_the_niveau_de_defi_comes_from_the_adversary_unless_the_md_states_one(table):
+    hero = table.create("Maël", SHEET, by="ana")
+    brute = table.create("Brute", SHEET | {"challenge": 1, "challenge_in": {"force": 2, "epee": 4}})
+    attempts = [{"domain": "foi"}, {"domain": "corps"}, {"domain": "epee"}, {"domain": "epee", "opponent": 1}]
+    thresholds = [
+        table.odds("ardri.act", {"character": hero, "adversary": brute, **each}).threshold for each in attempts
+    ]
+    assert thresholds == [5 - 1, 6 - 2, 6 - 4, 6 - 1]
