@@ -2,9 +2,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, memory, throughput
+from benchmarks import growth, memory, moves, throughput
 
-PARTS = ("throughput", "growth", "memory")
+PARTS = ("throughput", "growth", "moves", "memory")
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
 parser.add_argument("--only", choices=PARTS)
@@ -21,5 +21,7 @@ with tempfile.TemporaryDirectory(prefix="greffier-bench-") as folder:
             options.chart.write_text(throughput.chart(figures))
     if options.only in (None, "growth"):
         growth.measure(scratch)
+    if options.only in (None, "moves"):
+        moves.measure(scratch)
     if options.only in (None, "memory"):
         memory.measure(scratch)
