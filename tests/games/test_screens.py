@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.screen import Action, Board, Choice, Each, Gauge, Group, Line, Part, Screen, Stat
 from greffier_domain.text import Text
 from tests.installed import GAMES
 
@@ -36,7 +36,6 @@ class Reading:
 
     def __init__(self, game):
         self.game, self.words, self.faults = game, {**GAMES.core.words, **game.words}, []
-        results = {name: ANYTHING for command in game.commands for name in command.returns.model_fields}
         common = {
             "shared": schema_of(game.shared),
             "scene": schema_of(game.scene),
@@ -44,11 +43,10 @@ class Reading:
             "duels": {"additionalProperties": schema_of(game.duel)},
             "character": ANYTHING,
             "sheet": schema_of(game.sheet),
-            "last": {"properties": {"rule": ANYTHING, "result": {"properties": results}}},
         }
         screen, in_duel = game.screen, {**common, "duel": schema_of(game.duel), "duel_id": ANYTHING}
         self.caption(screen.subtitle, common)
-        for part in (*screen.sheet, *screen.glance, *screen.table, *screen.prompts, *screen.gm_prompts):
+        for part in (*screen.sheet, *screen.glance, *screen.table, *filter(None, [screen.board])):
             self.part(part, common)
         for part in (*screen.fighter, *screen.duel):
             self.part(part, in_duel)
@@ -90,7 +88,6 @@ class Reading:
         for path, expected in (condition or {}).items():
             self.path(path, scope)
             self.value(expected, scope)
-            self.require(path != "last.rule" or expected in GAMES.commands, expected)
 
     def part(self, part, scope):
         self.condition(part.when, scope)
@@ -99,15 +96,22 @@ class Reading:
         match part:
             case Each():
                 item = item_of(self.path(part.path, scope))
-                self.part(part.part, {**scope, part.name: item, f"{part.name}_id": ANYTHING})
+                for inner in [part.part] if isinstance(part.part, Part) else part.part:
+                    self.part(inner, {**scope, part.name: item, f"{part.name}_id": ANYTHING})
+            case Board():
+                for inner in (*part.head, *part.columns):
+                    self.part(inner, scope)
+                for condition in part.leaving_out:
+                    self.condition(condition, scope)
             case Group():
                 for inner in part.parts:
                     self.part(inner, scope)
             case Stat() | Gauge():
                 self.path(part.path, scope)
                 self.caption(getattr(part, "detail", None), scope)
-                if isinstance(getattr(part, "maximum", None), str):
-                    self.path(part.maximum, scope)
+                for name in ("maximum", "out_of", "less"):
+                    if isinstance(path := getattr(part, name, None), str):
+                        self.path(path, scope)
                 if part.action:
                     self.part(part.action, scope)
             case Action():
@@ -134,8 +138,12 @@ class Reading:
         for name in choice.free_in:
             self.require(name in [command.type for command in takers], name)
         arguments = {"properties": {name: ANYTHING for command in takers for name in command.model_fields}}
+        if choice.current:
+            self.path(choice.current, {**scope, "args": arguments})
         for path in choice.paths:
-            self.condition(choice.when, {**scope, "option": item_of(self.path(path, scope)), "args": arguments})
+            offering = {**scope, "option": item_of(self.path(path, scope)), "args": arguments}
+            self.condition(choice.when, offering)
+            self.caption(choice.label, offering)
 
 
 @pytest.mark.parametrize("game", GAMES.systems.values(), ids=GAMES.systems)

@@ -31,6 +31,7 @@ from tests.installed import GAMES
 CAMPAIGN = secrets.token_hex(16)
 TOKENS = {member: f"token-of-the-{member}" for member in ("gm", "player")}
 SHARE_OF_OTHER_MOVES_KEPT = 0.05
+MOST_ATTEMPTS = 6000
 TAKING_DOWN = {(None, name) for name in ("EntryMasked", "EntryUnmasked", "EntryErased", "MemberErased")}
 
 
@@ -93,6 +94,8 @@ class Evening:
         asked = self.play("gm", "request", command={"type": "ardri.coordinate", "args": {"rolls": rolls}})
         self.play("gm", "answer", **asked, dice=(3, 3, 3))
         self.play("gm", "answer", **asked)
+        asked = self.play("gm", "request", command={"type": "roll", "args": {"notation": "1d6"}})
+        self.play("player", "answer", **asked)
         hero, foe = two("aventures")
         self.play("gm", "aventures.adventure_die", character=hero, dice=(3,))
         self.play("gm", "aventures.set_posture", character=hero, opponent=foe, posture="focus")
@@ -151,8 +154,10 @@ def main(folder):
             evening.gather()
             evening.play_what_chance_rarely_brings()
             evening.unseen -= TAKING_DOWN
-            while evening.unseen:
-                evening.try_a_move(rng)
+            for _ in range(MOST_ATTEMPTS):
+                if evening.unseen:
+                    evening.try_a_move(rng)
+            print("Event types that it does not hold:", *sorted(name for _, name in evening.unseen))
             evening.take_words_down()
             (folder / "campaign.jsonl").write_bytes(b"".join(export_lines(evening.journal)))
             statuses = [view["status"] for view in Reader(evening.journal, GM, "en").views()]

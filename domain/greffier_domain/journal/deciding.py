@@ -1,6 +1,7 @@
 """Deciding one command at one place: the part that playing, undoing and verifying have in common."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from greffier_domain.dice import Dice
@@ -103,12 +104,11 @@ def cut_short_by(rule: Command, table: Table) -> list[Caution]:
 def _cut_short(rule: Command, table: Table) -> list[Json]:
     """Naming an offstage character would make the whole entry blind, so only the GM's preview does."""
     unfinished = () if table.act.in_format_1 else cut_short_by(rule, table)
-    return [each.dump() for each in unfinished if not _names_someone_offstage(each, table)]
+    return [each.dump() for each in unfinished if not any(_is_offstage(table, key) for key in ids_in(each.values))]
 
 
-def _names_someone_offstage(caution: Caution, table: Table) -> bool:
-    named = (table.get(Key.character(key)) for key in ids_in(caution.values))
-    return any(isinstance(state, CharacterState) and state.offstage for state in named)
+def _is_offstage(table: Table, character: str) -> bool:
+    return isinstance(state := table.get(Key.character(character)), CharacterState) and bool(state.offstage)
 
 
 def _mentions(table: Table, args: Json, records: Iterable[EventRecord], result: Json) -> Mentions:
@@ -119,10 +119,18 @@ def _mentions(table: Table, args: Json, records: Iterable[EventRecord], result: 
         if record.type != Restored.__name__
     ]
     ids = {table.act.author, table.member, *table.act.to, *table.hidden_read, *ids_in([args, result, data])}
+    ids.update(_offstage_fighters(table, records))
     members, former = table.register.members, table.before(REGISTER)
     if isinstance(former, Register) and former.members is not members:
         members = former.members | members
     return mentions_of(ids, members, table.before, table.changes.get, table.hidden_read)
+
+
+def _offstage_fighters(table: Table, records: Iterable[EventRecord]) -> Iterator[str]:
+    """Any move in their duel would tell of them, whomever it names."""
+    for record in records:
+        if isinstance(duel := table.before(record.on), DuelState) and record.type != Restored.__name__:
+            yield from filter(partial(_is_offstage, table), duel.characters)
 
 
 def _as_stored(games: Games, event: Event) -> tuple[Event, EventRecord]:

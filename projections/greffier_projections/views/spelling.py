@@ -74,6 +74,10 @@ def differences(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, Any
         return
     if (old_items := by_item(old)) is not None and (new_items := by_item(new)) is not None:
         old, new = old_items, new_items
+    if None in (old, new) and any(
+        isinstance(side, dict) and side and all(map(ID.fullmatch, side)) for side in (old, new)
+    ):
+        old, new = old or {}, new or {}
     if isinstance(old, dict) and isinstance(new, dict):
         for name in sorted({*old, *new}):
             yield from differences(old.get(name), new.get(name), (*path, name))

@@ -1,6 +1,6 @@
 """The parts of an entry that depend on who reads it, as it was told and as it now stands."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -178,7 +178,7 @@ def _as_it_stands(seen: Seen, entry: Entry, lens: _Lens, marks: Sequence[Mark]) 
             author = next((event.author for event in events[is_amendment:]), entry.author)
             events = [*events[:is_amendment], *widened.events(map(entry.games.event, retold.events), author)]
         if is_amendment:
-            result |= {name: first.result[name] for name in _SEQ_LISTS if name in first.result}
+            result = result | {name: first.result[name] for name in _SEQ_LISTS if name in first.result}
         return SeenOutcome(events, result, widened.names)
 
     def alike(one: SeenOutcome, other: SeenOutcome) -> bool:
@@ -201,8 +201,9 @@ def changed_by(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> list
     if amendment := amendment_of(entry):
         revised = {revision.seq for revision in amendment.revisions if viewer.sees(revision.sight)}
         account = account_of(entry, marks)
-        retold = {each.seq for each in account.retold if _shows(each, viewer, entry.games)} if account else ()
-        return sorted(revised.union(retold))
+        carried = {revision.after.shown for revision in amendment.revisions}
+        retold = account.retold if account else ()
+        return sorted(revised.union(each.seq for each in retold if _shows(each, viewer, entry.games, carried)))
     if entry.erases:
         return [erased.seq for erased in entry.erases if viewer.sees(erased.sight)]
     if changes_words(entry):
@@ -210,11 +211,11 @@ def changed_by(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> list
     return [entry.command.args["entry"]] if entry.command.type == "reveal" else []
 
 
-def _shows(retold: Retold, viewer: Viewer, games: Games) -> bool:
+def _shows(retold: Retold, viewer: Viewer, games: Games, carried: Container[int]) -> bool:
     if viewer.is_gm or not (viewer.sees(retold.sight) and _may_read(retold, viewer)):
         return viewer.is_gm
     lens = _Lens(viewer, games, {}, retold.mentions.hidden)
-    return lens.result(retold.rule, retold.result) != lens.result(retold.rule, retold.was)
+    return retold.seq in carried or lens.result(retold.rule, retold.result) != lens.result(retold.rule, retold.was)
 
 
 def changes_words(entry: Entry) -> bool:

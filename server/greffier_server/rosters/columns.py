@@ -31,7 +31,10 @@ class Columns:
         notes = forms.pop("notes")
         self.forms = {"name": Form("text"), **forms, "notes": notes}
         self.required: list[str] = ["name", *schema.get("required", ())]
-        self.all = [Column(field, key) for field in self.forms for key in (*self._usual_keys(field), None)]
+        # A map that most sheets lack takes one cell, and leaves its keys' names to the usual maps.
+        rare = {field for field, described in schema["properties"].items() if described.get("default", 0) is None}
+        keys = {field: () if field in rare else self._usual_keys(field) for field in self.forms}
+        self.all = [Column(field, key) for field in self.forms for key in (*keys[field], None)]
         meanings: dict[str, set[Column]] = {spelling: {NAME} for spelling in spellings("character", self.words)}
         for column in self.all:
             for spelling in spellings(column.key or column.field, self.words):

@@ -55,6 +55,26 @@ type Entry = {
 
 type Moved = { text: string; uncertain?: true };
 type Order = { type: string; args: Json; visibility?: string; to?: string[]; dice?: (number | string)[] };
+type MoveChoice = {
+  label: string;
+  command: Order;
+  needs?: string[];
+  options?: Record<string, Option[]>;
+  may_add?: string[];
+  notices?: string[];
+};
+type Move = {
+  id: string;
+  character?: string;
+  prompt: string;
+  since: number;
+  at: string;
+  choices: MoveChoice[];
+  optional?: true;
+  seconds?: number;
+  duel?: string;
+  entry?: number;
+};
 type Member = { name: string; role: Role; sponsor?: string };
 type Character = {
   name: string;
@@ -102,6 +122,7 @@ type Game = {
   options: Json;
   shared: Json;
   screen: Layout;
+  creation: { steps: { title: Bilingual; advice: Bilingual; fields: string[] }[]; start: Json };
   pregens: { name: string; sheet: Json }[];
 };
 
@@ -116,15 +137,19 @@ type Stat = Shown & {
   unit?: string;
   detail?: Caption;
   large?: boolean;
+  out_of?: string;
+  less?: string;
 };
 type Gauge = Shown & { kind: "gauge"; path: string; maximum: string | number; action?: Action; style: string };
 type Line = Shown & { kind: "line" };
-type Each = Shown & { kind: "each"; name: string; path: string; part: Part };
+type Each = Shown & { kind: "each"; name: string; path: string; part: Part | Part[] };
 type Group = Shown & { kind: "group"; parts: Part[]; layout: string };
 type Part = Action | Stat | Gauge | Line | Each | Group;
-type Layout = Record<"sheet" | "glance" | "table" | "fighter" | "duel" | "prompts" | "gm_prompts", Part[]> & {
+type Board = Shown & { head: Part[]; columns: Part[]; leaving_out: Json[] };
+type Layout = Record<"sheet" | "glance" | "table" | "fighter" | "duel", Part[]> & {
   subtitle?: Caption;
-  choices: Record<string, { paths: string[]; when?: Json; free_in: string[] }>;
+  choices: Record<string, { paths: string[]; when?: Json; free_in: string[]; current?: string; label?: Caption }>;
+  board?: Board;
 };
 
 /** What paths read. `origins` gives, for each name that an `Each` made, the full path that it stands for. */
@@ -138,6 +163,11 @@ type Field = {
   /** Follows the values beside it, such as the character whose weapons it lists. */
   refresh?(siblings: Json): void;
   child?(name: string): Field | undefined;
+  /** Those of an object, in the order shown. */
+  slots?: Slot[];
+  /** A list's values, with those that it was told to leave out. */
+  offered?(): any[];
+  refuse?(values: any[]): void;
 };
 type Slot = { name: string; label: string; schema: Json; value: any; required: boolean };
 type FormContext = {
@@ -145,6 +175,9 @@ type FormContext = {
   type?: string;
   definitions: Json;
   fixed: Json;
+  options?: MoveChoice["options"];
+  /** For a correction, which the table as it now stands says nothing about. */
+  isPast?: boolean;
   /** Lists and objects hold fields of any kind, and importing this from them would make a cycle. */
   fieldFor: (slot: Slot, context: FormContext) => Field;
 };

@@ -27,6 +27,7 @@ class Seat:
         self.page.goto(link)
         self.dialog = self.page.get_by_role("dialog").last
         self.prompts = self.page.locator(".prompts")
+        self.prompt = self.prompts.locator("h3")
         self.sheet = self.page.locator(".sheet:not(.card)")
         self.stage = self.page.locator(".stage")
         self.log = self.page.locator(".entries .entry")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.browser.seats import DESK, PHONE
+from tests.installed import GAMES
 from tests.serving import ADMIN_KEY
 
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
@@ -41,11 +42,18 @@ def test_no_screen_has_a_serious_axe_finding(party, visit, axe, scheme, device):
     player.press(f"Edit the sheet: {table.names[1]}")
     check(player, "editor", "dialog form")
 
+    newcomer = open_link(api.invite("Léa").link)
+    newcomer.button("Create a character").first.click()
+    check(newcomer, "creation", ".trail")
+
     gm = open_link(api.link)
     check(gm, "table", ".prompt .button")
     for name, sign in (("Invite", ".link-card"), ("Open the duel", ".history"), ("Correct", ".outlook h3")):
         gm.press(name)
         check(gm, name, sign)
+    api.create("aventures", "Ogre", GAMES.system("aventures").pregens[0].sheet)
+    api.play("aventures.start_combat", {})
+    check(gm, "board", ".board li")
     for tab, sign in [("Log", ".entry")] * (device is PHONE) + [("Backstage", ".listed"), ("Archives", ".chart")]:
         gm.go(tab)
         check(gm, tab, sign)

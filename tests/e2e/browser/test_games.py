@@ -44,7 +44,7 @@ def test_ardri_is_played_by_asking_for_rolls_alone_and_in_groups(gather):
     maelys.press("Details and options")
     maelys.submit("Roll", dice="2 7 5")
     expect(zoe.page.locator(".strip .verdict")).to_have_text("3 hits, success against 7")
-    maelys.press("Bank a hit", maelys.prompts)
+    maelys.press("Bank the 2", maelys.prompts)
     expect(maelys.sheet).to_contain_text("Murphy 2")
 
     gm.go("Table")
@@ -66,19 +66,18 @@ def test_ardri_is_played_by_asking_for_rolls_alone_and_in_groups(gather):
     expect_same_log(api, gm, maelys, zoe)
 
 
-def test_an_aube_duel_is_played_from_prompts(gather):
+def test_an_aube_duel_is_played_from_moves(gather):
     api, gm, ysane, zoe = gather("aube")
     ysane.press("Start a duel")
     ysane.submit("Confirm", {"Who starts": "Zoé"})
     zoe.press("Accept the challenge", zoe.prompts)
-    zoe.press("Pass or do something else", zoe.prompts)
-    zoe.submit("Confirm")
+    zoe.press("Pass", zoe.prompts)
 
     ysane.go("Backstage")
     ysane.page.get_by_label("I roll real dice").check()
     ysane.press("Sabre laser", ysane.prompts)
     ysane.submit("Roll", dice="40 + 5")
-    expect(zoe.prompts.locator("h3")).to_have_text("Your turn to defend against Ysane Korrel")
+    expect(zoe.prompt).to_have_text("Ysane Korrel hits Zoé: which defence?")
     expect(zoe.prompts.get_by_role("button")).to_have_text(["Encaisser 45%", "Esquiver 65%"])
     expect(gm.stage.locator(".turn")).to_have_text("Zoé to move (defence)")
     zoe.press("Encaisser", zoe.prompts)
@@ -93,13 +92,13 @@ def test_an_arthurian_trial_is_passed_together(gather):
     api, gm, aubrin, zoe = gather("arthurian")
     gm.press("Open a trial")
     gm.submit("Confirm", {"Name": "Le pont", "Difficulty": 5})
-    aubrin.press("Act", aubrin.stage)
+    aubrin.press("Act", aubrin.prompts)
     aubrin.submit("Roll", {"Gift": "Prouesse", "Specialty": "Équitation", "Destrier": True}, dice="4 6")
     expect(zoe.stage.locator(".gauge")).to_have_text("Succès 4 / 5")
 
-    zoe.press("Sacrifice", zoe.stage)
+    zoe.press("Sacrifice", zoe.prompts)
     zoe.submit("Confirm", {"Gift": "Combat", "Levels": 1})
-    expect(zoe.button("Combat", zoe.sheet)).to_have_text("Combat 4")
+    expect(zoe.sheet.get_by_role("button", name="Combat")).to_have_text("Combat 1 of 2")
     expect(gm.stage.locator(".gauge")).to_have_count(0)
     expect_same_log(api, gm, aubrin, zoe)
 
@@ -113,7 +112,7 @@ def test_the_omnivers_track_moves_until_the_gm_narrates_a_reaction(gather):
     gm.press("Offer a disposable Module")
     gm.submit("Confirm", {"Character": "Zoé", "Disposable Module": "Assurance"})
     zoe.press("Accept the Module", zoe.prompts)
-    expect(zoe.prompts).to_be_empty()
+    expect(zoe.prompt).to_contain_text("goes on Zoé’s next roll")
     zoe.press("Conviction", zoe.sheet)
     zoe.submit("Roll", dice="6 2")
     gm.press("Narrate the reaction", gm.prompts)
@@ -138,7 +137,7 @@ def test_aventures_rescues_a_test_and_fights_a_round(gather):
     gm.submit("Confirm")
     ysoline.page.get_by_role("button", name="Épée bâtarde").click()
     ysoline.submit("Roll", dice="41")
-    expect(zoe.prompts.get_by_role("button")).to_have_text(["Parry 75%", "Dodge 75%"])
+    expect(zoe.prompts.locator(".primary")).to_have_text(["Parry 60%", "Dodge 60%"])
     zoe.go("Backstage")
     zoe.page.get_by_label("I roll real dice").check()
     zoe.press("Dodge", zoe.prompts)
@@ -147,8 +146,8 @@ def test_aventures_rescues_a_test_and_fights_a_round(gather):
 
     expect(ysoline.prompts).to_be_empty()
     assert len(sent(api, "aventures.damage")) == 1
-    [left] = [c["sheet"]["pv"] for c in api.state()["characters"].values() if c["name"] == "Zoé"]
-    expect(gm.card("Zoé").locator(".life")).to_have_text(f"PV {left} / 11")
+    [sheet] = [c["sheet"] for c in api.state()["characters"].values() if c["name"] == "Zoé"]
+    expect(gm.card("Zoé").locator(".life")).to_have_text(f"PV {sheet['pv']} / {sheet['pv_max']}")
     expect_same_log(api, gm, ysoline, zoe)
 
 

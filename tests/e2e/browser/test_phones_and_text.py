@@ -62,7 +62,7 @@ def test_joining_rolling_and_copying_work_without_the_apis_that_plain_http_withh
     expect(phone.page.locator(".toast")).to_have_text("Copied: BBCode")
     assert "2d6+1d8" in phone.clipboard()
     phone.press("Proof of the roll")
-    expect(phone.dialog.locator(".notice")).to_contain_text("this browser cannot redo the calculation")
+    expect(phone.dialog.locator(".notice")).to_contain_text("Verified: your browser gets the same dice.")
 
 
 @pytest.mark.parametrize("zone", ["Europe/Paris", "America/Montreal"])

@@ -38,6 +38,18 @@ def test_a_gm_founds_a_campaign_shows_its_invite_and_recovers_it_from_another_br
     expect(gm.page.get_by_role("alert")).to_contain_text("not valid, or no longer")
 
 
+def test_a_campaign_founded_in_the_browser_has_the_advised_options(visit, sqlite_server):
+    gm = visit(f"{sqlite_server.url}/#admin={ADMIN_KEY}")
+    gm.page.get_by_label("Campaign name").fill("Brocéliande")
+    gm.page.get_by_role("checkbox", name="Quêtes Arthuriennes").check()
+    gm.press("Create the campaign")
+    expect(gm.dialog.get_by_role("img", name="QR code of the link")).to_be_visible()
+    token = gm.page.evaluate("JSON.parse(localStorage['greffier.seats'])[0].token")
+    api = Member(sqlite_server, gm.page.url.rpartition("/")[2], None, token, None)
+    options = api.state()["campaign"]["options"]["arthurian"]
+    assert (options["gm_grants_scores"], options["edits_hold"]) == (True, True)
+
+
 def test_a_hidden_sheet_and_a_blind_roll_stay_off_a_players_screen_until_revealed(party):
     table = party("aventures")
     gm, phone = table.gm, table.first
@@ -76,6 +88,13 @@ def test_a_replay_moves_sheets_and_log_together_and_the_dice_are_charted(party):
     expect(force).to_have_text("Force 7")
     expect(gm.log.first).to_have_attribute("data-key", str(edits[0]["seq"]))
     expect(gm.button("All actions")).to_have_count(0)
+    gm.press("Next entry")
+    expect(force).to_have_text("Force 8")
+    gm.page.get_by_label("Go to entry").fill(str(edits[0]["seq"]))
+    gm.page.keyboard.press("Enter")
+    expect(force).to_have_text("Force 7")
+    gm.press("Previous entry")
+    expect(force).to_have_text("Force 5")
     gm.press("Play")
     expect(gm.log.first).to_have_attribute("data-key", str(last))
 

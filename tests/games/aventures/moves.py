@@ -32,7 +32,7 @@ def moves(rng, state, characters):
         yield from (
             [("aventures.take_initiative", actor)] * 3 if "offered" in combat else [("aventures.offer_initiative", {})]
         )
-        yield from [("aventures.end_strat", {})] * 3 * (combat.get("strat") == "granted")
+        yield from [("aventures.end_strat", {})] * 9 * (combat.get("strat") == "granted" and "strat_over" not in combat)
     yield rng.choice(["aventures.adventure_die", "aventures.misadventure_die"]), actor
     yield rng.choice(["aventures.wound", "aventures.heal", "aventures.heal"]), actor | {"pv": rng.randint(1, 9)}
     yield "aventures.restore_pv" if sheet["pv_withheld"] else "aventures.lower_pv", actor
@@ -58,6 +58,6 @@ def combat_moves(rng, combat, first):
     yield "aventures.end_combat", {}
     if combat.get("strat") == "asked":
         yield from [("aventures.deny_strat", {})] * 3
-        yield "aventures.grant_strat", {"minutes": rng.randint(1, 5)}
+        yield from [("aventures.grant_strat", {"minutes": rng.randint(1, 5)})] * 3
     else:
         yield from [("aventures.ask_strat", {})] * (1 if "strat" in combat else 3)

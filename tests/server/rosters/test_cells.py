@@ -37,10 +37,10 @@ def test_a_cell_is_read_as_people_write_it(read, header, cell, field, value):
 @pytest.mark.parametrize(
     ("header", "cell", "cause"),
     [
-        ("Dons", "Feu (2, 8)", "“Feu (2, 8)” cannot be read. The form is “Name (Cost: …, Damage: …)”"),
-        ("Dons", "Feu: 2, 8", "“8” cannot be read. The form is “Name (Cost: …, Damage: …)”"),
-        ("Dons", "A (1) B (2)", "“A (1) B (2)” cannot be read. The form is “Name (Cost: …, Damage: …)”"),
-        ("Dons", "Feu (2", "“Feu (2” cannot be read. The form is “Name (Cost: …, Damage: …)”"),
+        ("Dons", "Feu (2, 8)", "“Feu (2, 8)” cannot be read. The form is “Name (Cost: …, Damage: …, Healing: …)”"),
+        ("Dons", "Feu: 2, 8", "“8” cannot be read. The form is “Name (Cost: …, Damage: …, Healing: …)”"),
+        ("Dons", "A (1) B (2)", "“A (1) B (2)” cannot be read. The form is “Name (Cost: …, Damage: …, Healing: …)”"),
+        ("Dons", "Feu (2", "“Feu (2” cannot be read. The form is “Name (Cost: …, Damage: …, Healing: …)”"),
         ("Armes", "Épée +1", "“Épée +1” cannot be read. The form is “Name (State: …, Damage: …)”"),
     ],
 )

@@ -22,14 +22,14 @@ _OPPOSITION = Text(
 
 def _of_table(table: Table) -> Iterator[OpenMove]:
     scene = open_trials(table)
-    for key, opposition in scene.oppositions.items():
+    for key, opposition in sorted(scene.oppositions.items()):
         for character in filter(table.find_character, opposition.to_move):
             own, other = sides(opposition, character)
             step = {"character": character, "trial": key}
             choices = [*_steps(table, step), Choice("arthurian.give_up", step, Text("Céder", "Yield"))]
             values = {"name": opposition.name, "total": own.total, "against": other.total}
             yield OpenMove(f"{key} {own.steps}", character, _OPPOSITION, choices, values)
-    for key, trial in scene.trials.items():
+    for key, trial in sorted(scene.trials.items()):
         for character in on_stage(table, Sheet, trial.characters):
             is_at_it, step = character in trial.characters, {"character": character, "trial": key}
             if is_at_it or table.has_player(character):

@@ -122,8 +122,8 @@ def is_a_work(table: Table, trial: str) -> bool:
 
 def unfinished(table: Table) -> Iterator[Caution]:
     scene = table.scene(Scene)
-    for trial in scene.trials.values():
+    for _, trial in sorted(scene.trials.items()):
         yield Caution(code="trial_unfinished", values=trial.model_dump(include={"name", "total", "difficulty"}))
-    for opposition in scene.oppositions.values():
+    for _, opposition in sorted(scene.oppositions.items()):
         sides = {f"side_{rank}": side.character for rank, side in enumerate(opposition.sides)}
         yield Caution(code="opposition_unfinished", values={"name": opposition.name, **sides})

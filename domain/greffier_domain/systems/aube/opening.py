@@ -36,8 +36,10 @@ OWN_CHALLENGE = Refusal("own_challenge", Text("C’est à {name} de relever ce d
 
 class DuelDeclared(DuelOpening[Duel]):
     text = Text(
-        "[{challenger} défie {challenged} en duel][{direct:?}Duel : {characters}][, {first} devant commencer]",
-        "[{challenger} challenges {challenged} to a duel][{direct:?}Duel: {characters}][, with {first} to start]",
+        "[{challenger} défie {challenged} en duel][{challenger:?}, {first} devant commencer]"
+        "[{direct:?}Duel : {characters}]",
+        "[{challenger} challenges {challenged} to a duel][{challenger:?}, with {first} to start]"
+        "[{direct:?}Duel: {characters}]",
     )
 
     characters: Overt[tuple[CharacterId, ...]]

@@ -25,7 +25,7 @@ _REACTION = Text(
 
 def _of_table(table: Table) -> Iterator[OpenMove]:
     shared = table.shared(Quintessence)
-    for character, offer in shared.offers.items():
+    for character, offer in sorted(shared.offers.items()):
         if table.find_character(character):
             yield _about(offer, character)
     for reaction in shared.reactions:

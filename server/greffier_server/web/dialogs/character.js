@@ -1,9 +1,9 @@
-// Making a character, from a ready one or from a few numbers, and editing a sheet or a game's shared state.
+// Editing a sheet, who plays a character, or a game's shared state.
 
-import { freeText, textField } from "../forms/inputs.js";
+import { freeText } from "../forms/inputs.js";
 import { schemaField } from "../forms/schema.js";
 import { h } from "../kit/dom.js";
-import { diff, dig, equal, leaves, merge, touched } from "../kit/json.js";
+import { diff, dig, equal, leaves, touched } from "../kit/json.js";
 import { say, t } from "../kit/language.js";
 import { Problem } from "../link/http.js";
 import { send } from "../link/outbox.js";
@@ -11,47 +11,6 @@ import { commandOf, gameOf, labelOf } from "../model/catalogue.js";
 import { isGm, table } from "../model/table.js";
 import { spell } from "../screen/scope.js";
 import { openSending } from "./previewing.js";
-
-/** Only what the rules require, borrowed from a ready character, so that a name is enough. @param {Game} game */
-function bareSheet({ sheet, pregens }) {
-  return Object.fromEntries(
-    (sheet.required ?? []).map((/** @type {string} */ name) => [name, pregens[0]?.sheet[name]]),
-  );
-}
-
-/** A gauge that is left blank starts full, which a 0 would prevent. @param {Json} schema */
-function withoutZeroes(schema) {
-  const zeroes = Object.keys(schema.properties).filter((name) => schema.properties[name].default === 0);
-  return merge(schema, { properties: Object.fromEntries(zeroes.map((name) => [name, { default: null }])) });
-}
-
-/** @param {Game} game @param {Game["pregens"][number]} [model] */
-export function openCreation(game, model) {
-  const name = textField({
-    name: "name",
-    label: t("Nom du personnage", "Character’s name"),
-    schema: {},
-    value: model?.name,
-    required: true,
-  });
-  const sheet = schemaField(withoutZeroes(game.sheet), model?.sheet ?? bareSheet(game), { game });
-  const seat = schemaField(
-    commandOf("character.create").args,
-    {},
-    { only: (arg) => isGm() && ["owner", "hidden", "offered", "offstage", "alias"].includes(arg) },
-  );
-
-  const order = () => ({
-    type: "character.create",
-    args: { name: name.read(), system: game.key, sheet: sheet.read(), ...seat.read() },
-  });
-
-  openSending(say(commandOf("character.create").caption), order, {
-    content: [name.node, seat.node, sheet.node],
-    fields: { name, sheet, "": seat },
-    label: t("Créer", "Create"),
-  });
-}
 
 /** Sends only what was changed, and only if nobody else has changed it since. @param {string} character */
 export function openEditor(character) {

@@ -1,6 +1,7 @@
 // Starting a command: in one tap, or through a form made from its schema.
 
 /** @import { Asking, Opening } from "./order-form.js" */
+import { rehearse } from "../forms/rehearsing.js";
 import { schemaField } from "../forms/schema.js";
 import { merge } from "../kit/json.js";
 import { say } from "../kit/language.js";
@@ -8,7 +9,7 @@ import { complain } from "../kit/notices.js";
 import { Problem } from "../link/http.js";
 import { send } from "../link/outbox.js";
 import { commandOf, gameOfCommand, shareOf } from "../model/catalogue.js";
-import { isGm, nameOf, plays, table } from "../model/table.js";
+import { findName, isGm, nameOf, plays, table } from "../model/table.js";
 import { isPlay, openOrderForm, rollsRealDice } from "./order-form.js";
 
 /**
@@ -36,8 +37,14 @@ export function openCommand({ type, args }, opening = {}) {
   const { caption, gm_args, player_choices, group, role, args: schema } = commandOf(type);
   const fixed = Object.fromEntries(Object.entries(args).filter(([, value]) => !Array.isArray(value)));
   const game = gameOfCommand(type);
-  const field = schemaField(schema, args, { game, type, fixed, only: (name) => isGm() || !gm_args.includes(name) });
-  const read = () => ({ type, args: merge({}, { ...fixed, ...field.read() }) });
+  const { open, needs = [], options, start } = opening.asks ?? {};
+  /** @param {string} name */
+  const only = (name) => (gm_args.includes(name) ? isGm() : (open?.includes(name) ?? true));
+  const asked = { ...schema, required: [...(schema.required ?? []), ...needs] };
+  const field = schemaField(asked, start ?? args, { game, type, fixed, only, options });
+  const orderWith = (/** @type {Json} */ given) => ({ type, args: merge({}, { ...fixed, ...given }) });
+  const read = () => orderWith(field.read());
+  if (game) rehearse(field, orderWith);
   const isAskable = isGm() && isPlay(type) && (group || "character" in schema.properties);
   /** A GM mostly asks players for their rolls, and rolls for the rest. @param {boolean} drawsDice @returns {Asking} */
   function asking(drawsDice) {
@@ -68,8 +75,10 @@ export function openAnswer({ args }, opening) {
     {},
     { game: gameOfCommand(type), type, fixed, only: (name) => commandOf(type).player_choices.includes(name) },
   );
-  const read = () => ({ type: "answer", args: { ...args, args: field.read() } });
-  return openOrderForm(read, field, [nameOf(args.character), request.note].filter(Boolean), {
+  const orderWith = (/** @type {Json} */ given) => ({ type: "answer", args: { ...args, args: given } });
+  const read = () => orderWith(field.read());
+  rehearse(field, orderWith);
+  return openOrderForm(read, field, [findName(args.character)].filter(Boolean), {
     ...opening,
     least: request.visibility,
   });

@@ -113,7 +113,7 @@ async function openAmendment(type, entry) {
 async function correctionField(entry) {
   const [type, { schema, args }] = [ruleOf(entry), await played(entry)];
   const fixed = { character: args.character, duel: args.duel };
-  const field = schemaField(schema, args, { game: gameOfCommand(type), type, fixed });
+  const field = schemaField(schema, args, { game: gameOfCommand(type), type, fixed, isPast: true });
   const initial = field.read();
   return { ...field, read: () => diff(initial, field.read()) };
 }

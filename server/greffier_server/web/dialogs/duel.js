@@ -9,11 +9,12 @@ import { morph } from "../kit/morph.js";
 import { complain } from "../kit/notices.js";
 import { campaignId, tableUrl } from "../link/http.js";
 import { gameOf } from "../model/catalogue.js";
-import { ask, controls, duelTitle, isGm, owns, shown, table, watch } from "../model/table.js";
+import { openMoves } from "../model/moves.js";
+import { ask, duelTitle, isGm, owns, shown, table, watch } from "../model/table.js";
 import { drawParts } from "../screen/parts.js";
 import { scopeOf } from "../screen/scope.js";
 import { fighters } from "../views/fighters.js";
-import { promptsFor } from "../views/prompts.js";
+import { moveView } from "../views/move.js";
 import { copyButtons, copyExtract, permalink } from "./sharing.js";
 
 /** @typedef {{ duel: Duel, turns: { after: number, before: number }[], entries: Entry[] }} Chronicle */
@@ -59,7 +60,9 @@ function content(id, { duel: fetched, turns, entries }) {
   const link = () => copy(tableUrl(campaignId, { duel: id }));
   return [
     fighters(id, duel),
-    open && duel.characters.filter(controls).map((character) => promptsFor(character, { duels: { [id]: duel } })),
+    openMoves()
+      .filter((move) => move.duel === id)
+      .map(moveView),
     h(
       "div.inline",
       {},

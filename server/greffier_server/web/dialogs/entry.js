@@ -5,6 +5,7 @@ import { button, h } from "../kit/dom.js";
 import { dayOf, say, t, timeOf, typeset } from "../kit/language.js";
 import { commandOf } from "../model/catalogue.js";
 import { isSecret } from "../model/journal.js";
+import { goTo } from "../model/replay.js";
 import { mayRule, table } from "../model/table.js";
 import { sendAtOnce } from "./command.js";
 import { disputesOf, openDispute } from "./disputes.js";
@@ -36,6 +37,7 @@ export function openEntry(entry) {
       {},
       disputesOf(entry).map((type) => then(say(commandOf(type).caption), () => openDispute(type, entry))),
       mayRule() && !isPublic && !isMasked && revealing(reveal),
+      then(t("Revoir ce moment", "Replay from here"), () => goTo(entry.seq)),
       duel && then(t("Voir le duel", "See the duel"), () => openDuel(duel)),
       isPublic && entry.dice.length > 0 && permalink(`e/${entry.seq}`),
     ),

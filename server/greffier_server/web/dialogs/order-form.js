@@ -17,7 +17,8 @@ import { audience, notices, previewing } from "./previewing.js";
 
 /** @typedef {"first" | "second" | "never"} Asking Where the GM's "ask the player" stands among the buttons. */
 /** @import { Problem } from "../link/http.js" */
-/** @typedef {{ title?: string, history?: () => void, problem?: Problem, least?: string }} Opening */
+/** @typedef {{ title?: string, history?: () => void, problem?: Problem, least?: string, asks?: Asks }} Opening */
+/** @typedef {{ open: string[], needs: string[], options: MoveChoice["options"], start: Json }} Asks What a move leaves to fill in. */
 
 /** Unlike housekeeping, play can be secret and may take dice. @param {string} type */
 export const isPlay = (type) => Boolean(gameOfCommand(type)) || ["answer", "roll", "note"].includes(type);

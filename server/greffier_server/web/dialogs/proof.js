@@ -1,4 +1,4 @@
-// Why a roll can be trusted, checked by this browser where it is able to.
+// Why a roll can be trusted, checked by this browser.
 
 import { copy } from "../kit/clipboard.js";
 import { openDialog } from "../kit/dialog.js";
@@ -6,10 +6,10 @@ import { die } from "../kit/dice.js";
 import { button, h } from "../kit/dom.js";
 import { t, typeset } from "../kit/language.js";
 import { campaignId } from "../link/http.js";
-import { canRecompute, drawnDice, recompute } from "../model/proof.js";
+import { drawnDice, recompute } from "../model/proof.js";
 
 /** @param {Entry} entry @param {NonNullable<Entry["proof"]>} proof */
-export async function openProof(entry, proof) {
+export function openProof(entry, proof) {
   const receipt = `${entry.seq}:${entry.hash}`;
   const facts = [
     [t("Empreinte annoncée avant le jet", "Commitment shown before the roll"), proof.commitment],
@@ -20,7 +20,7 @@ export async function openProof(entry, proof) {
   openDialog(
     t("Preuve du jet", "Proof of the roll"),
     h("blockquote", {}, typeset(entry.text)),
-    await verdict(entry, proof),
+    verdict(entry, proof),
     h(
       "p",
       {},
@@ -39,18 +39,8 @@ export async function openProof(entry, proof) {
 }
 
 /** @param {Entry} entry @param {NonNullable<Entry["proof"]>} proof */
-async function verdict(entry, proof) {
-  if (!canRecompute()) {
-    return h(
-      "p.notice",
-      {},
-      t(
-        "Sans HTTPS, ce navigateur ne peut pas refaire le calcul. « greffier verify » le fait sur l’export de la campagne.",
-        "Without HTTPS this browser cannot redo the calculation. “greffier verify” does it on the campaign’s export.",
-      ),
-    );
-  }
-  const { faces, sound } = await recompute(campaignId, entry, proof);
+function verdict(entry, proof) {
+  const { faces, sound } = recompute(campaignId, entry, proof);
   const text = sound
     ? t("Vérifié : votre navigateur retrouve les mêmes dés.", "Verified: your browser gets the same dice.")
     : t("Cette preuve ne correspond pas aux dés annoncés.", "This proof does not match the dice shown.");

@@ -30,7 +30,10 @@ export function campaignFields(campaign) {
       key: game.key,
       box,
       card,
-      rulings: titled(say(game.title), schemaField(game.options, campaign.options[game.key] ?? {}, { game })),
+      rulings: titled(
+        say(game.title),
+        schemaField(game.options, campaign.options[game.key] ?? advised(game), { game }),
+      ),
     };
   });
   const chosen = () => games.filter(({ box }) => box.checked);
@@ -74,4 +77,11 @@ export function campaignFields(campaign) {
     fields: { name, systems, options },
     read: () => ({ name: name.read(), systems: systems.read(), options: options.read() }),
   };
+}
+
+/** Options that are off unless stated, so that older programs keep working, and that suit a new table. @param {Game} game */
+function advised({ options: { properties = {} } }) {
+  return Object.fromEntries(
+    Object.keys(properties).flatMap((name) => (properties[name]["x-advised"] ? [[name, true]] : [])),
+  );
 }

@@ -1,29 +1,63 @@
 // What a form can offer for an argument: an enumeration, the table's characters, or a game's `Choice`.
 
 import { isMap } from "../kit/json.js";
+import { capitalised } from "../kit/language.js";
 import { labelOf } from "../model/catalogue.js";
-import { byName, cast, controls, duelTitle, isGm, nameOf, shown } from "../model/table.js";
-import { matches, read, resolve, scopeOf } from "../screen/scope.js";
+import { byName, cast, controls, duelTitle, hasPlayer, isGm, nameOf, shown } from "../model/table.js";
+import { caption, matches, read, resolve, scopeOf } from "../screen/scope.js";
 
-/**
- * @param {Slot} slot
- * @param {FormContext} context
- * @returns {{ list: (siblings: Json) => Option[], free?: boolean } | undefined}
- */
-export function optionsFor({ name, schema }, { game, type }) {
-  const choice = type && game?.screen.choices[name];
-  if (choice) return { list: (args) => chosenFrom(choice, game, args), free: choice.free_in.includes(type) };
-  /** @type {string[] | undefined} */
+/** @typedef {{ list: (siblings: Json) => Option[], free?: boolean, current?: (siblings: Json) => any[] }} Source */
+
+/** @param {Slot} slot @param {FormContext} context @returns {Source | undefined} */
+export function optionsFor(slot, { game, type, options, isPast }) {
+  const choice = type && game?.screen.choices[slot.name];
+  const offered = options?.[slot.name];
+  const list = offered
+    ? () => offered.map(({ value, label }) => ({ value, label: capitalised(label) }))
+    : choice && choice.paths.length
+      ? (/** @type {Json} */ args) => chosenFrom(choice, game, args)
+      : listedByType(slot, game);
+  if (!list || !choice) return list && { list };
+  const path = !isPast && choice.current;
+  /** @param {Json} args */
+  function current(args) {
+    const held = read(path || "", scopeOf(/** @type {Game} */ (game), args.character, { args })) ?? [];
+    return isMap(held) ? Object.keys(held) : [held].flat();
+  }
+  return { list, free: choice.free_in.includes(type), current: path ? current : undefined };
+}
+
+/** @param {Slot} slot @param {Game} [game] @returns {Source["list"] | undefined} */
+function listedByType({ name, schema, value: given }, game) {
+  const labelled = (/** @type {string} */ value) => ({ value, label: labelOf(String(value), game) });
   const values = "const" in schema ? [schema.const] : schema.enum;
-  if (values) return { list: () => values.map((value) => ({ value, label: labelOf(String(value), game) })) };
+  if (values) return () => values.map(labelled);
+  if (schema["x-words"]) return () => levels(schema, game);
+  if (schema["x-key-of"]) {
+    return (sheet) => {
+      const keys = Object.keys(sheet[schema["x-key-of"]] ?? {});
+      return [...keys, ...(given && !keys.some((key) => matches(key, given)) ? [given] : [])].map(labelled);
+    };
+  }
   switch (schema["x-refers-to"]) {
     case "character":
-      return { list: (args) => characters(name, args, game).map(named) };
+      return (args) => characters(name, args, game).map(named);
     case "member":
-      return { list: () => byName(shown().members).map(named) };
+      return () => byName(shown().members).map(named);
     case "duel":
-      return { list: ({ character }) => duels(character) };
+      return ({ character }) => duels(character);
   }
+}
+
+/** Numbers that the game has words for, the usual one first. @param {Json} schema @param {Game} [game] */
+function levels({ minimum, maximum, "x-words": prefix, "x-usual": usual }, game) {
+  const values = Array.from({ length: maximum - minimum + 1 }, (_, index) => minimum + index);
+  return values
+    .sort((a, b) => Number(b === usual) - Number(a === usual))
+    .map((value) => ({
+      value,
+      label: game?.words[prefix + value] ? `${value} · ${labelOf(prefix + value, game)}` : String(value),
+    }));
 }
 
 /** @param {string} id */
@@ -35,7 +69,9 @@ function characters(argument, args, game) {
   const foreign = (id) => Number(shown().characters[id].system !== game?.key);
   const all = shown().duels[args.duel]?.characters ?? cast().sort((a, b) => foreign(a) - foreign(b));
   if (argument === "character") return isGm() ? all : all.filter(controls);
-  return argument === "opponent" ? all.filter((id) => id !== args.character) : all;
+  if (argument !== "opponent") return all;
+  const isAlly = (/** @type {string} */ id) => Number(hasPlayer(id) === hasPlayer(args.character));
+  return all.filter((id) => id !== args.character).sort((a, b) => isAlly(a) - isAlly(b));
 }
 
 /** @param {string} [character] */
@@ -45,7 +81,7 @@ function duels(character) {
 }
 
 /** @param {Layout["choices"][string]} choice @param {Game} game @param {Json} args @returns {Option[]} */
-function chosenFrom({ paths, when = {} }, game, args) {
+function chosenFrom({ paths, when = {}, label }, game, args) {
   const scope = scopeOf(game, args.character, { args });
   /** @param {any} option */
   const fits = (option) =>
@@ -58,8 +94,9 @@ function chosenFrom({ paths, when = {} }, game, args) {
     return Object.entries(found)
       .filter(([, item]) => fits(item))
       .map(([key, item]) => {
-        const value = isMap(found) ? key : (item.name ?? item);
-        return { value, label: item.name ?? labelOf(String(value), game) };
+        const value = isMap(found) ? key : (item.name ?? item.id ?? item);
+        const told = caption(label, { ...scope, values: { option: item } });
+        return { value, label: told || (item.name ?? labelOf(String(value), game)) };
       });
   });
 }

@@ -2,7 +2,7 @@
 
 import { button, h } from "../kit/dom.js";
 import { icon, iconButton } from "../kit/icons.js";
-import { t } from "../kit/language.js";
+import { fold, t } from "../kit/language.js";
 import { labelOf } from "../model/catalogue.js";
 import { cast } from "../model/table.js";
 import { objectField, plain, titled } from "./objects.js";
@@ -74,18 +74,34 @@ export function mapField(slot, context) {
   const values = schema.additionalProperties;
   /** @type {string[] | undefined} */
   const keys = plain(schema.propertyNames ?? {}, context).enum;
-  if (keys) {
+  if (keys && schema.default !== null) {
     const properties = Object.fromEntries(keys.map((key) => [key, values]));
     return titled(label, objectField({ properties }, value, context));
   }
-  // Free keys are edited as a list of pairs. A key is shown as its word, and goes back as itself if left alone.
-  const keyOf = new Map(Object.keys(value).map((key) => [labelOf(key, context.game), key]));
-  const properties = { name: { type: "string" }, value: { ...values, label: t("Valeur", "Value") } };
+  // Other maps are edited as a list of pairs. A free key is shown as its word, and goes back as itself if left alone.
+  const keyOf = new Map(Object.keys(value).map((key) => [keys ? key : labelOf(key, context.game), key]));
+  const properties = {
+    name: keys ? { enum: keys } : { type: "string" },
+    value: { ...values, label: t("Valeur", "Value") },
+  };
   const pairs = [...keyOf].map(([name, key]) => ({ name, value: value[key] }));
   const list = listField({ ...slot, schema: { items: { properties } }, value: pairs }, context);
   /** @param {Json} pair */
   const entry = ({ name = "", value = "" }) => [keyOf.get(name) ?? name, value];
   const read = () => Object.fromEntries(list.read().map(entry));
+  const twice = h("p.error.fault", { role: "alert", hidden: true });
   list.node.classList.add("pairs");
+  list.node.append(twice);
+  // In the map that is sent, the second row would replace the first.
+  list.node.addEventListener("input", () => {
+    const names = list.read().map((/** @type {Json} */ pair) => pair.name ?? "");
+    const name = names.find(
+      (/** @type {string} */ one, /** @type {number} */ rank) => one && names.map(fold).indexOf(fold(one)) < rank,
+    );
+    Object.assign(twice, {
+      hidden: !name,
+      textContent: t(`« ${name} » figure deux fois.`, `“${name}” is listed twice.`),
+    });
+  });
   return { ...list, read, child: (key) => list.child?.(String(Object.keys(read()).indexOf(key))) };
 }

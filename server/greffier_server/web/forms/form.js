@@ -9,7 +9,7 @@ import { Problem } from "../link/http.js";
  * @typedef {object} Plan
  * @property {Child} content
  * @property {Record<string, Field | undefined>} [fields] By the path under which a problem names them; "" is the rest.
- * @property {{ label: Child, run: () => Promise<unknown>, look?: string }[]} buttons The first answers to Enter.
+ * @property {{ label: Child, run: () => Promise<unknown>, look?: string, staysOpen?: boolean }[]} buttons The first answers to Enter.
  * @property {Child} [links]
  * @property {Child} [summary] What to read before pressing a button. It stays in sight with them.
  * @property {() => void} [done]
@@ -26,12 +26,14 @@ export function form({ content, fields = {}, buttons, links, summary, done }) {
   /** @param {SubmitEvent} event */
   async function submit(event) {
     event.preventDefault();
-    if (node.hasAttribute("aria-busy")) return;
+    const fault = node.querySelector(".fault:not([hidden])");
+    if (fault || node.hasAttribute("aria-busy")) return fault?.scrollIntoView({ block: "center" });
+    const { run, staysOpen } = buttons[Number(event.submitter?.getAttribute("value") ?? 0)];
     node.setAttribute("aria-busy", "true");
     try {
-      await buttons[Number(event.submitter?.getAttribute("value") ?? 0)].run();
+      await run();
       clear();
-      done?.();
+      if (!staysOpen) done?.();
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       blame(error);
@@ -41,7 +43,7 @@ export function form({ content, fields = {}, buttons, links, summary, done }) {
   }
 
   function clear() {
-    node.querySelector(".error")?.remove();
+    node.querySelector(".error:not(.fault)")?.remove();
     node.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
   }
 

@@ -51,6 +51,7 @@ export function objectField(schema, value, context) {
       [...fields.values()].map((field) => field.node),
     ),
     read,
+    slots,
     child: (name) => fields.get(name),
     refresh(outer) {
       for (const field of fields.values()) field.refresh?.({ ...context.fixed, ...outer, ...read() });

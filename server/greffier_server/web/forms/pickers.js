@@ -8,38 +8,46 @@ import { labelled } from "./inputs.js";
 
 const LONG_LABEL = 16;
 
-/** @param {Slot} slot @param {(siblings: Json) => Option[]} list @returns {Field} */
-export function oneField({ label, schema, value, required }, list) {
-  const select = h("select", { oninput: () => (wanted = read()) });
+/**
+ * @param {Slot} slot
+ * @param {(siblings: Json) => Option[]} list
+ * @param {(siblings: Json) => any[]} [current] What the table holds now, which it shows until something is chosen.
+ * @returns {Field}
+ */
+export function oneField({ label, schema, value, required }, list, current) {
+  const select = h("select", { oninput: () => (wanted = [read()]) });
   const node = labelled(label, select);
   const mayBeBlank = !required && (schema.default ?? null) === null;
   const read = () => options?.[select.selectedIndex]?.value;
-  let wanted = value;
+  let wanted = current && value === (schema.default ?? undefined) ? undefined : [value];
   /** @type {Option[] | undefined} */
   let options;
+  /** @type {any[][]} */
+  let [offered, refused] = [[], []];
 
   /** @param {Json} siblings */
   function refresh(siblings) {
-    const offered = list(siblings);
-    const fresh = mayBeBlank ? [{ value: undefined, label: "—" }, ...offered] : offered;
-    if (equal(fresh, options)) return;
+    const listed = list(siblings);
+    const left = listed.filter((option) => !refused.includes(option.value));
+    const fresh = mayBeBlank ? [{ value: undefined, label: "—" }, ...left] : left;
+    offered = listed.map((option) => option.value);
+    if (!equal(fresh, options))
+      morph(
+        select,
+        fresh.map((option) => h("option", {}, option.label)),
+      );
     options = fresh;
-    morph(
-      select,
-      options.map((option) => h("option", {}, option.label)),
-    );
-    select.selectedIndex = Math.max(
-      options.findIndex((option) => matches(option.value, wanted)),
-      0,
-    );
-    node.hidden = !required && !offered.length;
+    const sought = wanted ?? [...(current?.(siblings) ?? []), value];
+    const found = sought.map((one) => fresh.findIndex((option) => matches(option.value, one)));
+    select.selectedIndex = found.find((index) => index >= 0) ?? 0;
+    node.hidden = !required && !left.length;
     node.classList.toggle(
       "wide",
-      offered.some((option) => option.label.length > LONG_LABEL),
+      listed.some((option) => option.label.length > LONG_LABEL),
     );
   }
 
-  return { node, read, refresh };
+  return { node, read, refresh, offered: () => offered, refuse: (values) => (refused = values) };
 }
 
 /** A choice that no schema describes. @param {string} label @param {Option[]} options @param {any} [value] */

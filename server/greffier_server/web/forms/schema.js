@@ -10,11 +10,11 @@ import { manyField, oneField } from "./pickers.js";
  * The fields of an object's schema, but for those that `fixed` settles.
  * @param {Json} schema
  * @param {Json} value
- * @param {{ game?: Game, type?: string, fixed?: Json, only?: (name: string) => boolean }} about
+ * @param {{ game?: Game, type?: string, fixed?: Json, only?: (name: string) => boolean } & Pick<FormContext, "options" | "isPast">} about
  */
-export function schemaField(schema, value, { game, type, fixed = {}, only = () => true }) {
+export function schemaField(schema, value, { game, type, fixed = {}, only = () => true, ...more }) {
   const wanted = Object.entries(schema.properties ?? {}).filter(([name]) => fixed[name] === undefined && only(name));
-  const context = { game, type, fixed, definitions: schema.$defs ?? {}, fieldFor };
+  const context = { game, type, fixed, definitions: schema.$defs ?? {}, fieldFor, ...more };
   const field = objectField({ ...schema, properties: Object.fromEntries(wanted) }, value, context);
   field.node.addEventListener("input", () => field.refresh?.({}));
   field.refresh?.({});
@@ -27,7 +27,7 @@ function fieldFor(slot, context) {
   const isList = schema.type === "array";
   const source = optionsFor({ ...slot, schema: isList ? plain(schema.items, context) : schema }, context);
   if (source?.free) return textField(slot, source.list);
-  if (source && !isList) return oneField(slot, source.list);
+  if (source && !isList) return oneField(slot, source.list, source.current);
   if (source && !schema.minItems) return manyField(slot, source.list);
   if (isList) return listField(slot, context);
   if (schema.properties) return titled(slot.label, objectField(schema, slot.value ?? {}, context));

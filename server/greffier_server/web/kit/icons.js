@@ -3,6 +3,8 @@
 import { button, svg } from "./dom.js";
 
 const PATHS = {
+  back: "M17 5v14l-9-7zM6 5v14",
+  forth: "M7 5v14l9-7zM18 5v14",
   cast: "M9 11a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7zM2.5 20c0-8 13-8 13 0M16 4.5a3.3 3.3 0 0 1 0 6.3M18 14.5c2.3.8 3.5 2.7 3.5 5.5",
   chart: "M4 4v16h16M9 16v-5M13.5 16V7M18 16v-7",
   check: "M5 12.5l4.5 4.5L19 7.5",

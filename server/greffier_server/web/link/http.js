@@ -54,7 +54,7 @@ export async function api(path, { token, query = {}, body, key, read, method } =
         ...(key && { "Idempotency-Key": key }),
         ...(body && !isFile && { "Content-Type": "application/json" }),
       },
-      signal: isFile || read === "blob" || method ? null : AbortSignal.timeout(PATIENCE_MS),
+      signal: isFile || read === "blob" || method ? null : patience(),
     });
     if (response.ok) return await response[read ?? "json"]();
     const document = await response.json().catch(() => null);
@@ -62,6 +62,13 @@ export async function api(path, { token, query = {}, body, key, read, method } =
   } catch (error) {
     throw error instanceof Problem ? error : unreachable();
   }
+}
+
+/** Not `AbortSignal.timeout`, which iOS 15 lacks. */
+function patience() {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), PATIENCE_MS);
+  return controller.signal;
 }
 
 /** Not `crypto.randomUUID`, which browsers withhold on plain HTTP. */

@@ -41,7 +41,8 @@ export function follow(token, listener) {
     }
 
     expectNews();
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token, lang: language, ...position }));
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ type: "hello", token, lang: language, waiting: true, ...position }));
     socket.onclose = (event) => drop(event.code);
     socket.onmessage = (event) => {
       expectNews();

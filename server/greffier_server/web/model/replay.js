@@ -1,5 +1,6 @@
 // Looking at an earlier moment. The server says how things stood for this viewer, so nothing is worked out here.
 
+import { t } from "../kit/language.js";
 import { complain } from "../kit/notices.js";
 import { showLatest } from "./journal.js";
 import { ask, changed, table } from "./table.js";
@@ -48,6 +49,23 @@ export async function seek(position) {
     isSeeking = false;
   }
 }
+
+/** An entry outside the session opens the whole campaign. @param {number} seq */
+export function goTo(seq) {
+  const position = Math.min(Math.max(seq, 1), table.seq);
+  if (!replay.span || position < replay.span.first || position > replay.span.last) replay.span = wholeCampaign();
+  pause();
+  return seek(position);
+}
+
+/** @returns {Session} */
+export const wholeCampaign = () => ({
+  id: "",
+  title: t("Toute la campagne", "The whole campaign"),
+  at: "",
+  first: 1,
+  last: table.seq,
+});
 
 export async function play() {
   const { span } = replay;

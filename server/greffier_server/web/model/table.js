@@ -64,6 +64,9 @@ export const controls = (id) => mayAct() && (isGm() || owns(id));
 /** Whether its moves are the viewer's to make: their own, or for a GM those that nobody plays. @param {string} id */
 export const plays = (id) => owns(id) || (isGm() && !shown().members[shown().characters[id]?.owner ?? ""]);
 
+/** @param {string} id */
+export const hasPlayer = (id) => shown().members[shown().characters[id]?.owner ?? ""]?.role === "player";
+
 /** @param {string} id @returns {string | undefined} */
 export function findName(id) {
   const { characters, members } = shown();

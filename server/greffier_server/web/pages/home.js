@@ -6,9 +6,10 @@ import { freeText } from "../forms/inputs.js";
 import { button, h, panel } from "../kit/dom.js";
 import { dayOf, fold, language, say, t } from "../kit/language.js";
 import { tab } from "../kit/storage.js";
-import { Problem, api, tableUrl } from "../link/http.js";
+import { api, Problem, tableUrl } from "../link/http.js";
 import { forgetSeat, seats } from "../link/seats.js";
 import { gameOf, word } from "../model/catalogue.js";
+import { countDue } from "../model/moves.js";
 import { showLanding } from "./landing.js";
 
 export async function showHome() {
@@ -29,8 +30,8 @@ export async function showHome() {
 function seatRow({ campaign, title, name, token }) {
   const due = h("span.badge", { hidden: true });
   api(`campaigns/${campaign}/waiting`, { token }).then(
-    ({ duels, requests }) => {
-      const count = duels.length + requests.length;
+    ({ moves }) => {
+      const count = countDue(moves);
       Object.assign(due, { hidden: !count, textContent: t(`on vous attend (${count})`, `waiting for you (${count})`) });
     },
     (problem) => Object.assign(due, { hidden: problem.inconclusive, textContent: t("lien périmé", "expired link") }),

@@ -10,6 +10,7 @@ import { resumeSending } from "../link/outbox.js";
 import { forgetSeat, keepSeat } from "../link/seats.js";
 import { follow } from "../link/socket.js";
 import { forget, journal, record, showLatest } from "../model/journal.js";
+import { takeMoves } from "../model/moves.js";
 import { stopReplay } from "../model/replay.js";
 import { ask, changed, myself, table, watch } from "../model/table.js";
 import { forgetArchives } from "../views/archives.js";
@@ -81,6 +82,9 @@ function receive(message) {
       break;
     case "entry":
       hear(message.entry, message.patch);
+      break;
+    case "waiting":
+      takeMoves(message.moves, message.others);
       break;
     case "presence":
       table.online = message.online;

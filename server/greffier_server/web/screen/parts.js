@@ -3,7 +3,7 @@
 import { openHistory } from "../dialogs/history.js";
 import { die } from "../kit/dice.js";
 import { button, h } from "../kit/dom.js";
-import { signed } from "../kit/language.js";
+import { signed, t } from "../kit/language.js";
 import { labelOf, word } from "../model/catalogue.js";
 import { bind } from "./actions.js";
 import { caption, each, fullPath, isShown, read, spell } from "./scope.js";
@@ -17,7 +17,7 @@ export const drawParts = (parts, scope) => parts.flatMap((part) => (isShown(part
 function draw(part, scope) {
   switch (part.kind) {
     case "each":
-      return each(part.name, part.path, scope).flatMap((inner) => drawParts([part.part], inner));
+      return each(part.name, part.path, scope).flatMap((inner) => drawParts([part.part].flat(), inner));
     case "group":
       return group(part, scope);
     case "stat":
@@ -45,8 +45,10 @@ function group(part, scope) {
 
 /** @param {Stat} part @param {Scope} scope */
 function stat(part, scope) {
-  const [value, detail] = [read(part.path, scope), caption(part.detail, scope)];
-  if (value === undefined) return [];
+  const [found, detail] = [read(part.path, scope), caption(part.detail, scope)];
+  if (found === undefined) return [];
+  const value = part.less ? found - (read(part.less, scope) ?? 0) : found;
+  const full = part.out_of && read(part.out_of, scope);
   return tappable(`stat.${part.large ? "large" : ""}`, part, scope, (name) => [
     h("span.name", {}, name, detail && h("small", {}, " ", detail)),
     " ",
@@ -54,6 +56,7 @@ function stat(part, scope) {
       "span.value",
       {},
       styled(value, part.style, scope),
+      value < full && h("small", {}, t(`\u00a0sur\u00a0${full}`, `\u00a0of\u00a0${full}`)),
       part.unit && h("small", {}, `\u00a0${word(part.unit, scope.game)}`),
     ),
   ]);

@@ -3,7 +3,6 @@
 import { dig, isMap } from "../kit/json.js";
 import { capitalised, fold, say, t } from "../kit/language.js";
 import { word } from "../model/catalogue.js";
-import { latest } from "../model/journal.js";
 import { findName, shown } from "../model/table.js";
 
 const FIELD = /\{([\w.]+)(:word)?\}/g;
@@ -18,15 +17,8 @@ export function scopeOf(game, character, more = {}) {
     duels: Object.fromEntries(Object.entries(state.duels).filter(([, duel]) => duel.system === game.key)),
     character,
     sheet: character && state.characters[character]?.sheet,
-    last: character && lastOf(character),
   };
   return { game, values: { ...values, ...more }, origins: {} };
-}
-
-/** @param {string} character */
-function lastOf(character) {
-  const entry = latest(({ events }) => events.some(({ data }) => Object.values(data).includes(character)));
-  return entry && { rule: entry.rule ?? entry.command.type, result: entry.result_now ?? entry.result };
 }
 
 /** @param {string} path @param {Scope} scope @returns {string[]} */
@@ -60,9 +52,10 @@ export function resolve(value, scope) {
 /** @param {any} value */
 const isPresent = (value) => value !== undefined && value !== false && value.length !== 0;
 
-/** @param {any} found @param {any} expected */
+/** @param {any} found @param {any} expected @returns {boolean} */
 export function matches(found, expected) {
   if (expected === true) return isPresent(found);
+  if (Array.isArray(found) && !Array.isArray(expected)) return found.some((item) => matches(item, expected));
   return typeof found === "string" && typeof expected === "string"
     ? fold(found) === fold(expected)
     : found === expected;

@@ -5,11 +5,10 @@ import { openForm } from "../forms/form.js";
 import { choiceOf } from "../forms/pickers.js";
 import { saveFile } from "../kit/clipboard.js";
 import { button, h, panel } from "../kit/dom.js";
-
 import { dayOf, t } from "../kit/language.js";
 import { complain } from "../kit/notices.js";
-import { startReplay } from "../model/replay.js";
-import { ask, changed, table } from "../model/table.js";
+import { startReplay, wholeCampaign } from "../model/replay.js";
+import { ask, changed } from "../model/table.js";
 import { statisticsView } from "./statistics.js";
 
 const EXTENSIONS = { html: "html", markdown: "md", bbcode: "txt", csv: "csv", text: "txt" };
@@ -38,7 +37,7 @@ export function forgetArchives() {
 
 /** @param {() => void} showTable */
 export function archivesView(showTable) {
-  const whole = { id: "", title: t("Toute la campagne", "The whole campaign"), at: "", first: 1, last: table.seq };
+  const whole = wholeCampaign();
 
   /** @param {Session} session */
   const row = (session) =>

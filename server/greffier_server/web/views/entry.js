@@ -30,7 +30,7 @@ export function entryView(entry) {
   return h(
     `li.entry.${entry.status}.${look}`,
     { "data-key": seq },
-    h("div.story", {}, rollViews(entry), h("p.effect", {}, effectsOf(entry) || (!rolls.length && entry.text))),
+    h("div.story", {}, rollViews(entry), effectViews(entry)),
     entry.moved && movedList(entry.moved.filter(({ text }) => entry.effects.includes(text))),
     entry.result.warnings?.map((/** @type {string} */ text) => h("p.notice", {}, text)),
     entry.undone_by && h("p.fate", {}, fate(entry.undone_by)),
@@ -73,9 +73,13 @@ function secretView(entry) {
   );
 }
 
-/** @param {Entry} entry */
-export const effectsOf = ({ effects, moved = [] }) =>
-  typeset(effects.filter((effect) => !moved.some(({ text }) => text === effect)).join(t(" ; ", "; ")));
+/** One line each. @param {Entry} entry */
+export function effectViews({ effects, moved = [], rolls, text }) {
+  const lines = effects.filter((effect) => !moved.some(({ text }) => text === effect));
+  return (lines.length || rolls.length ? lines : [text]).map((line, rank) =>
+    h("p.effect", {}, typeset(rank || rolls.length ? capitalised(line) : line)),
+  );
+}
 
 /** Each roll with its dice, then the dice that belong to none, such as damage. @param {Entry} entry */
 export function rollViews(entry) {

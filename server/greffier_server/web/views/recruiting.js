@@ -1,6 +1,6 @@
 // Getting a character: a ready one in one tap, a new one, or a file.
 
-import { openCreation } from "../dialogs/character.js";
+import { openCreation } from "../dialogs/creation.js";
 import { openImport } from "../dialogs/roster.js";
 import { openDialog } from "../kit/dialog.js";
 import { button, h, panel } from "../kit/dom.js";

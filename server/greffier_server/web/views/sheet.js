@@ -2,6 +2,7 @@
 
 import { openEditor, openSeating } from "../dialogs/character.js";
 import { openCommand, sendAtOnce } from "../dialogs/command.js";
+import { openCreation } from "../dialogs/creation.js";
 import { openHistory } from "../dialogs/history.js";
 import { openPalette } from "../dialogs/palette.js";
 import { exportRoster } from "../dialogs/roster.js";
@@ -88,6 +89,7 @@ export function sheetView(id) {
           "quiet",
         ),
       sheet && button(t("Exporter", "Export"), () => exportRoster(game, "json", { character: id }), "quiet"),
+      mayRule() && sheet && button(t("Dupliquer", "Duplicate"), () => openCreation(game, { name, sheet }), "quiet"),
       mayRule() && button(say(commandOf("character.retire").caption), retire, "quiet"),
     ),
   );

@@ -4,23 +4,20 @@ import { fill, h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { t } from "../kit/language.js";
 import { morph } from "../kit/morph.js";
-import { latest } from "../model/journal.js";
+import { countDue, waiting } from "../model/moves.js";
 import { cast, changed, isGm, mayAct, myself, nameOf, owns, shown, table } from "../model/table.js";
 import { archivesView, loadArchives } from "./archives.js";
 import { backstage } from "./backstage.js";
 import { castView } from "./cast.js";
-import { badges, effectsOf, rollViews } from "./entry.js";
+import { dock } from "./dock.js";
 import { logPane } from "./log.js";
 import { masthead } from "./masthead.js";
-import { prompts } from "./prompts.js";
 import { recruiting } from "./recruiting.js";
 import { sheetView } from "./sheet.js";
 import { stage } from "./stage.js";
 import { timeline } from "./timeline.js";
 
 /** @typedef {"sheet" | "cast" | "log" | "chart" | "settings"} Tab */
-
-const STRIP_ROLLS = 2;
 
 const wide = matchMedia("(min-width: 60rem)");
 wide.onchange = changed;
@@ -53,23 +50,21 @@ export function mountShell() {
     h("nav.tabs", { "aria-label": t("Table", "Table") }),
     h("p.status", { role: "status" }),
   ];
-  const [waiting, content, strip] = [h("div.prompts"), h("div.content"), h("div.strip")];
-  const [log, replay] = [logPane(), timeline()];
-  const main = h("main", {}, h("div.pane", {}, waiting, content), log.node, strip);
+  const [content, log, replay, next] = [h("div.content"), logPane(), timeline(), dock(() => go("log"))];
+  const main = h("main", {}, h("div.pane", {}, content), next.node, log.node);
   const page = /** @type {HTMLElement} */ (document.getElementById("page"));
   page.className = "table";
   fill(page, masthead(title), status, replay.node, tabs, main);
 
   return () => {
-    const [tab, due] = [currentTab(), prompts()];
-    document.title = `${due.length ? `(${due.length}) ` : ""}${table.live.campaign.name} · Greffier`;
+    const [tab, due] = [currentTab(), countDue(waiting.moves)];
+    document.title = `${due ? `(${due}) ` : ""}${table.live.campaign.name} · Greffier`;
     Object.assign(main.dataset, { tab, role: myself()?.role });
     morph(title, h("h1", {}, table.live.campaign.name), h("p", {}, myself()?.name));
     morph(status, !table.connected && offline());
     morph(tabs, tabButtons(tab));
-    morph(waiting, due.length > 0 && [h("h2.unseen", {}, t("On vous attend", "Waiting for you")), due]);
     morph(content, h("div.rows", { "data-key": tab }, view(tab)));
-    morph(strip, lastRoll());
+    next.draw();
     replay.draw();
     log.draw();
   };
@@ -110,8 +105,11 @@ function view(tab) {
   if (tab === "chart") return archivesView(() => go("cast"));
   if (tab === "settings") return backstage();
   const character = currentCharacter();
-  if (tab === "sheet" && character) return [stage(character), switcher(character), sheetView(character)];
-  return tab === "sheet" && mayAct() && !isGm() ? recruiting(openSheet) : [stage(character), castView(openSheet)];
+  if (tab === "sheet" && character)
+    return [stage(character, openSheet, false), switcher(character), sheetView(character)];
+  return tab === "sheet" && mayAct() && !isGm()
+    ? recruiting(openSheet)
+    : [stage(character, openSheet, true), castView(openSheet)];
 }
 
 /** For whoever plays several characters. @param {string} current */
@@ -125,13 +123,4 @@ function switcher(current) {
     ),
   );
   return mine.length > 1 && h("div.inline", {}, buttons);
-}
-
-/** On a phone, the latest dice stay in sight under whichever tab is open. */
-function lastRoll() {
-  const entry = latest(({ dice, rolls }) => dice.length + rolls.length > 0);
-  if (!entry) return undefined;
-  const rolls = entry.rolls.length <= STRIP_ROLLS && h("div.tiles", {}, rollViews(entry).slice(0, entry.rolls.length));
-  const told = h("p.effect", {}, badges(entry), effectsOf(entry) || (!rolls && entry.text));
-  return h("button", { type: "button", "data-key": entry.seq, onclick: () => go("log") }, rolls, told);
 }

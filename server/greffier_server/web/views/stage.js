@@ -1,21 +1,25 @@
-// What the whole table shares: the scene, each game's panels, the duels, and the rolls that are awaited.
+// What the whole table shares: the scene, its fights and duels, and each game's panels.
 
-import { openCommand, sendAtOnce } from "../dialogs/command.js";
+import { openCommand } from "../dialogs/command.js";
 import { button, h } from "../kit/dom.js";
-import { say, t } from "../kit/language.js";
+import { say } from "../kit/language.js";
 import { commandOf } from "../model/catalogue.js";
-import { cast, games, isGm, mayRule, nameOf, owns, plays, shown } from "../model/table.js";
+import { cast, games, isGm, mayRule, owns, shown } from "../model/table.js";
 import { drawParts, drawPlainly } from "../screen/parts.js";
 import { scopeOf } from "../screen/scope.js";
+import { boardView } from "./board.js";
 import { duelPanels } from "./duels.js";
-import { describe } from "./prompts.js";
 
 /** A button that opens a command's form. @param {string} type @param {Json} [args] @param {string} [look] */
 export const commandButton = (type, args = {}, look = "") =>
   button(say(commandOf(type).caption), () => openCommand({ type, args }), look);
 
-/** @param {string} [current] The character whose sheet is open. */
-export function stage(current) {
+/**
+ * @param {string | undefined} current The character whose sheet is open.
+ * @param {(id: string) => void} open
+ * @param {boolean} isWhole Above a sheet, a fight shows only its head.
+ */
+export function stage(current, open, isWhole) {
   const panels = games().flatMap((game) => {
     const mine = [current ?? "", ...cast()].find((id) => owns(id) && shown().characters[id].system === game.key);
     const scope = scopeOf(game, isGm() ? undefined : mine);
@@ -26,10 +30,10 @@ export function stage(current) {
     "div.stage",
     {},
     heading(),
+    games().map((game) => boardView(game, open, isWhole)),
     duelPanels(),
     framed.map((part) => h("div.panel", {}, part)),
     bare,
-    awaited(),
   );
 }
 
@@ -48,40 +52,4 @@ function heading() {
     );
   const titles = h("div", {}, session && h("p.kicker", {}, session.title), scene?.title && h("h2", {}, scene.title));
   return (session || scene?.title || controls) && h("div.scene", {}, titles, controls);
-}
-
-/** Requests that wait for someone else. The GM may answer in their place. */
-function awaited() {
-  return Object.entries(shown().requests).map(([request, asked]) => {
-    const others = asked.waiting.filter((character) => !plays(character));
-    const withdraw = say(commandOf("request.cancel").caption);
-    const lines = others.map((character) => {
-      const title = describe(asked, character);
-      const answer = () => sendAtOnce({ type: "answer", args: { request, character } }, title);
-      return h(
-        "div.inline",
-        {},
-        h("p.line", {}, h("b", {}, nameOf(character)), ` · ${title}`),
-        mayRule() && button(t("Lancer à sa place", "Roll for them"), answer, "quiet"),
-      );
-    });
-    const cancel =
-      mayRule() && button(withdraw, () => sendAtOnce({ type: "request.cancel", args: { request } }, withdraw), "quiet");
-    const conclude =
-      mayRule() &&
-      asked.characters.length > 0 &&
-      !asked.waiting.length &&
-      commandButton("request.conclude", { request });
-    return (
-      (lines.length > 0 || cancel) &&
-      h(
-        "div.panel.awaited",
-        { "data-key": request },
-        h("p.kicker", {}, t("Jet attendu", "Roll awaited")),
-        lines,
-        conclude,
-        cancel,
-      )
-    );
-  });
 }

@@ -42,7 +42,7 @@ function columns(observed, expected) {
 }
 
 /** @param {string} name @param {Json} tally */
-function chart(name, { sides, source, count, observed, expected, mean, expected_mean, p_value }) {
+function chart(name, { sides, source, count, observed, expected, mean, expected_mean, p_value, group_size }) {
   const bars = columns(observed, expected);
   const highest = Math.max(...bars.flatMap((bar) => [bar.count, bar.fair]));
   return h(
@@ -75,7 +75,12 @@ function chart(name, { sides, source, count, observed, expected, mean, expected_
         `Mean ${decimal(mean)}, against ${decimal(expected_mean)} expected.`,
       ),
     ),
-    h("p.muted", {}, reading(p_value)),
+    h(
+      "p.muted",
+      {},
+      reading(p_value),
+      group_size > 1 && t(` Faces groupées par ${group_size}.`, ` Faces are grouped by ${group_size}.`),
+    ),
   );
 }
 

@@ -1,0 +1,203 @@
+// Making a character, step by step as its game describes, with budgets that count down. The draft outlives a reload.
+
+/** @typedef {{ name?: string, sheet: Json, seat: Json, copies?: number, step: number }} Draft */
+
+import { openForm } from "../forms/form.js";
+import { textField } from "../forms/inputs.js";
+import { choiceOf } from "../forms/pickers.js";
+import { schemaField } from "../forms/schema.js";
+import { button, fill, h } from "../kit/dom.js";
+import { isMap, merge } from "../kit/json.js";
+import { capitalised, fold, say, t, typeset } from "../kit/language.js";
+import { morph } from "../kit/morph.js";
+import { device } from "../kit/storage.js";
+import { Problem } from "../link/http.js";
+import { send } from "../link/outbox.js";
+import { commandOf } from "../model/catalogue.js";
+import { cast, isGm, nameOf, table } from "../model/table.js";
+import { audience, notices, previewing } from "./previewing.js";
+
+const SEAT = ["owner", "hidden", "offered", "offstage", "alias"];
+const MOST_COPIES = 20;
+
+/** Only what the rules require, so that a name is enough. @param {Game} game */
+function startOf({ creation, sheet, pregens }) {
+  const borrowed = (sheet.required ?? []).map((/** @type {string} */ name) => [name, pregens[0]?.sheet[name]]);
+  return { ...Object.fromEntries(borrowed), ...creation.start };
+}
+
+/** A gauge that is left blank starts full, which a 0 would prevent. @param {Json} schema */
+function withoutZeroes(schema) {
+  const zeroes = Object.keys(schema.properties).filter((name) => schema.properties[name].default === 0);
+  return merge(schema, { properties: Object.fromEntries(zeroes.map((name) => [name, { default: null }])) });
+}
+
+/** @param {Json} sheet */
+function withoutBlankRows(sheet) {
+  const filled = (/** @type {any} */ row) => (isMap(row) ? row.name : row);
+  return Object.fromEntries(
+    Object.entries(sheet).map(([name, rows]) => [name, Array.isArray(rows) ? rows.filter(filled) : rows]),
+  );
+}
+
+/** "Gobelin 4" follows "Gobelin 3". @param {string} name @param {number} count */
+function numbered(name, count) {
+  const stem = name.replace(/ \d+$/, "");
+  const kin = cast()
+    .map(nameOf)
+    .filter((other) => fold(other.replace(/ \d+$/, "")) === fold(stem));
+  const last = Math.max(0, ...kin.map((other) => Number(other.match(/ (\d+)$/)?.[1] ?? 1)));
+  return Array.from({ length: count }, (_, index) => `${stem} ${last + index + 1}`);
+}
+
+/** @param {Game} game @param {Draft} draft @returns {Order} */
+function orderOf(game, { name, sheet: written, seat, copies = 1 }) {
+  const sheet = withoutBlankRows(written);
+  if (copies === 1 || !name) return { type: "character.create", args: { name, system: game.key, sheet, ...seat } };
+  const characters = numbered(name, copies).map((name) => ({ name, sheet }));
+  return { type: "character.import", args: { system: game.key, characters, ...seat, alias: undefined } };
+}
+
+/** @param {Game} game @param {Game["pregens"][number]} [model] A sheet to start from, which is shown whole. */
+export function openCreation(game, model) {
+  const shelf = model ? "" : `draft.${table.me}.${game.key}`;
+  const steps = model || !game.creation.steps.length ? [undefined] : game.creation.steps;
+  /** @type {Draft} */
+  const draft = device.get(shelf) ?? { name: model?.name, sheet: model?.sheet ?? startOf(game), seat: {}, step: 0 };
+  const [page, summary] = [h("div.rows"), h("div.ahead", { "aria-live": "polite" })];
+  /** @type {Record<string, Field | undefined>} */
+  const fields = {};
+  let [keep, standing] = [() => {}, /** @type {Json | undefined} */ (undefined)];
+
+  const alone = () => orderOf(game, { ...draft, name: draft.name ?? "…", copies: 1 });
+  const preview = previewing(alone, (found) => ((standing = found ?? standing), summarise()));
+
+  function summarise() {
+    const isLast = draft.step === steps.length - 1;
+    const budgets = standing?.budgets?.filter((/** @type {Json} */ { step }) => !model && step === draft.step) ?? [];
+    const warnings = isLast ? (standing?.result.warnings ?? []) : [];
+    morph(
+      summary,
+      budgets.length > 0 && h("ul.budgets", {}, budgets.map(budgetView)),
+      warnings.map((/** @type {string} */ text) => h("p.notice", {}, typeset(text))),
+      notices(standing),
+      audience(alone(), standing),
+    );
+  }
+
+  /** @param {number} rank */
+  function show(rank) {
+    draft.step = Math.min(Math.max(rank, 0), steps.length - 1);
+    const step = steps[draft.step];
+    const asked = (/** @type {string} */ name) => !step?.fields.length || step.fields.includes(name);
+    const elsewhere = Object.fromEntries(Object.entries(draft.sheet).filter(([name]) => !asked(name)));
+    const sheet = schemaField(withoutZeroes(game.sheet), draft.sheet, { game, only: asked, fixed: elsewhere });
+    const identity = draft.step === 0 ? identityFields(draft) : undefined;
+    Object.assign(fields, { sheet, name: identity?.name, "": identity?.seat });
+    keep = () => {
+      Object.assign(draft, { sheet: { ...elsewhere, ...sheet.read() } }, identity?.read());
+      if (shelf) device.set(shelf, draft);
+    };
+    const heading = step && steps.length > 1 && h("h3", { tabindex: -1 }, say(step.title));
+    fill(
+      page,
+      steps.length > 1 && trail(game, draft.step, go),
+      heading,
+      step && h("p.muted", {}, typeset(say(step.advice))),
+      identity?.node,
+      sheet.node,
+    );
+    const [next, create, back] = opened.controls;
+    next.hidden = next.disabled = draft.step === steps.length - 1;
+    back.hidden = draft.step === 0;
+    create.classList.toggle("primary", next.hidden);
+    if (next.hidden) next.before(create);
+    else next.after(create);
+    summarise();
+    return heading;
+  }
+
+  /** @param {number} rank */
+  async function go(rank) {
+    if (page.querySelector(".fault:not([hidden])")) return;
+    const heading = show(rank);
+    keep();
+    if (heading) heading.focus();
+    opened.dialog.scrollTo(0, 0);
+  }
+
+  async function create() {
+    try {
+      await send(orderOf(game, draft));
+    } catch (problem) {
+      if (!(problem instanceof Problem)) throw problem;
+      const [root, field] = problem.field.split(".");
+      const rank = steps.findIndex((step) => root !== "sheet" || step?.fields.includes(field));
+      if (root && rank >= 0 && rank !== draft.step && !(root === "sheet" && fields.sheet?.child?.(field))) show(rank);
+      throw problem;
+    }
+    device.set(shelf, undefined);
+  }
+
+  const startAgain = () => (device.set(shelf, undefined), opened.dialog.close(), openCreation(game));
+  const opened = openForm(say(commandOf("character.create").caption), {
+    content: page,
+    fields,
+    summary,
+    links: device.get(shelf) && button(t("Repartir de zéro", "Start again"), startAgain, "quiet"),
+    buttons: [
+      { label: t("Suivant", "Next"), run: () => go(draft.step + 1), staysOpen: true },
+      { label: t("Créer", "Create"), run: create },
+      { label: t("Retour", "Back"), run: () => go(draft.step - 1), staysOpen: true, look: "back" },
+    ],
+  });
+  show(draft.step);
+  if (!draft.name) page.querySelector("input")?.focus();
+  opened.node.addEventListener("input", () => (keep(), preview.refresh()));
+  opened.dialog.addEventListener("close", preview.stop);
+}
+
+/** Its name and, for a GM, how many of it and who knows of it. @param {Draft} draft */
+function identityFields(draft) {
+  const label = t("Nom du personnage", "Character’s name");
+  const name = textField({ name: "name", label, schema: {}, value: draft.name, required: true });
+  const counts = Array.from({ length: MOST_COPIES }, (_, index) => ({ value: index + 1, label: String(index + 1) }));
+  const copies = choiceOf(t("Combien", "How many"), counts, draft.copies);
+  const seat = schemaField(commandOf("character.create").args, draft.seat, {
+    only: (arg) => isGm() && SEAT.includes(arg),
+  });
+  // The copies would share one alias.
+  copies.node.addEventListener("input", () => seat.child?.("alias")?.node.toggleAttribute("hidden", copies.read() > 1));
+  return {
+    name,
+    seat,
+    node: [h("div.identity", {}, name.node, isGm() && copies.node), seat.node],
+    read: () => ({ name: name.read(), copies: copies.read(), seat: seat.read() }),
+  };
+}
+
+/** @param {Game} game @param {number} current @param {(rank: number) => unknown} go */
+function trail(game, current, go) {
+  const marks = game.creation.steps.map(({ title }, rank) =>
+    h(
+      "button.step",
+      {
+        type: "button",
+        "aria-label": `${rank + 1}. ${say(title)}`,
+        "aria-current": rank === current && "step",
+        onclick: () => go(rank),
+      },
+      rank + 1,
+    ),
+  );
+  return h("div.trail", { role: "group", "aria-label": t("Étapes", "Steps") }, marks);
+}
+
+/** @param {Json} budget */
+function budgetView({ label, left, allowed }) {
+  const told =
+    left < 0
+      ? t(`${-left} de trop`, `${-left} too many`)
+      : t(`reste ${left} sur ${allowed}`, `${left} of ${allowed} left`);
+  return h(`li.${left < 0 ? "over" : left ? "" : "spent"}`, {}, `${capitalised(label)} `, h("b", {}, told));
+}

@@ -1,0 +1,55 @@
+// A fight at a glance: a row for each fighter, as the game lays it out, with what the table waits for from them.
+
+import { button, h } from "../kit/dom.js";
+import { typeset } from "../kit/language.js";
+import { choose, currentMove, openMoves } from "../model/moves.js";
+import { cast, hasPlayer, nameOf, shown } from "../model/table.js";
+import { drawParts } from "../screen/parts.js";
+import { caption, isShown, scopeOf } from "../screen/scope.js";
+
+const MOST_ROWS = 40;
+
+/** @param {Game} game @param {(id: string) => void} open @param {boolean} isWhole If not, only its head. */
+export function boardView(game, open, isWhole) {
+  const { board } = game.screen;
+  const scope = scopeOf(game);
+  if (!board || !isShown(board, scope)) return undefined;
+  const title = caption(board.caption, scope);
+  const fighters = isWhole ? cast().filter((id) => isOnBoard(id, game, board)) : [];
+  fighters.sort((a, b) => Number(hasPlayer(b)) - Number(hasPlayer(a)));
+  return h(
+    "section.panel.board",
+    { "data-key": game.key, "aria-label": title },
+    h("div.scene", {}, h("h2", {}, title), h("div.inline", {}, drawParts(board.head, scope))),
+    isWhole &&
+      h(
+        "ul",
+        { "--columns": board.columns.length },
+        fighters.slice(0, MOST_ROWS).map((id) => row(id, game, board, open)),
+      ),
+  );
+}
+
+/** @param {string} id @param {Game} game @param {Board} board */
+function isOnBoard(id, game, { leaving_out }) {
+  const { system, offstage } = shown().characters[id];
+  return system === game.key && !offstage && !leaving_out.some((when) => isShown({ when }, scopeOf(game, id)));
+}
+
+/** @param {string} id @param {Game} game @param {Board} board @param {(id: string) => void} open */
+function row(id, game, { columns }, open) {
+  const move = openMoves().find(({ character }) => character === id);
+  const isCurrent = Boolean(move) && move === currentMove();
+  const scope = scopeOf(game, id);
+  return h(
+    `li.${hasPlayer(id) ? "played" : ""}.${isCurrent ? "current" : ""}`,
+    { "data-key": id },
+    h("button.title", { type: "button", onclick: () => open(id) }, nameOf(id)),
+    columns.map((column) => h("div.cell", {}, drawParts([column], scope))),
+    h(
+      "div.pending",
+      {},
+      move && button(h("span", {}, typeset(move.prompt)), () => choose(move), "quiet", { title: move.prompt }),
+    ),
+  );
+}
