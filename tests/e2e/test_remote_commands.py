@@ -24,6 +24,8 @@ def gm(sqlite_server):
 @contextmanager
 def running(*command, link):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, env=environment(link=link) | {"PYTHONUTF8": "1"}, **pipes) as process:
         try:
             yield process

@@ -8,6 +8,7 @@ from greffier_kit import LAWS, Playtest
 from tests.histories import moves_of
 from tests.installed import GAMES
 
+HERE = Path(__file__).parent
 # What each game tells players about a hidden character, besides its dice and verdicts.
 OUTCOMES = {
     "ardri": ["CompetitionRanked.ranking"],
@@ -15,7 +16,7 @@ OUTCOMES = {
     "aventures": ["FellIntoComa", "WokeUp", "Died", "Sheet.condition"],
 }
 PLAYTESTS = {
-    key: Playtest(game, moves_of(key), stored=Path(__file__).parent / key / "stored", outcomes=OUTCOMES.get(key, ()))
+    key: Playtest(game, moves_of(key), stored=HERE / key / "stored", outcomes=OUTCOMES.get(key, ()), seeds=3)
     for key, game in GAMES.systems.items()
 }
 
@@ -26,7 +27,7 @@ def test_the_game_obeys_the_law(game, law):
     law(PLAYTESTS[game])
 
 
-KEPT_BEFORE_THE_LAWS_RAN = {path.parts[-3:] for path in Path(__file__).parent.glob("*/stored/*.jsonl.gz")}
+KEPT_BEFORE_THE_LAWS_RAN = {path.parts[-3:] for path in HERE.glob("*/stored/*.jsonl.gz")}
 
 
 def test_a_history_of_every_version_of_every_game_is_kept():

@@ -1,5 +1,7 @@
 """The `greffier` command."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib.metadata import version
@@ -15,6 +17,8 @@ from greffier_server.cli import admin, files, privacy, replay, rosters, serve, t
 from greffier_server.cli.shared import Failure, warn_of_games_left_out
 from greffier_server.storage.database import UnusableStore
 from greffier_server.storage.transfer import AlreadyStored
+
+_GC_ALLOCATIONS = 20_000
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for commands in (
@@ -46,6 +50,8 @@ def greffier(
 
 
 def main() -> None:
+    gc.set_threshold(_GC_ALLOCATIONS)
+    atexit.register(gc.freeze)  # Collecting the games' classes on the way out takes a fifth of a short command's time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", line_buffering=True)

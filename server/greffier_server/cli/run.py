@@ -19,7 +19,6 @@ logger = logging.getLogger(__name__)
 
 _BACKLOG = 2048
 _SHUTDOWN_SECONDS = 10
-_GC_ALLOCATIONS = 20_000
 # While a slow thread holds the GIL, this is how long the event loop waits each time that it needs it back.
 _GIL_SWITCH_SECONDS = 0.0001
 
@@ -48,7 +47,6 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     sys.setswitchinterval(_GIL_SWITCH_SECONDS)
-    gc.set_threshold(_GC_ALLOCATIONS)
     gc.freeze()  # What is loaded by now lives for ever, so no collection needs to walk it again.
     logger.info("Listening on %s, port %d", settings.host, settings.port)
     # uvicorn raises the signal again once it has shut down, which by default would leave the store unclosed.
