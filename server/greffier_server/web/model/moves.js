@@ -22,11 +22,13 @@ export function takeMoves(moves, others = []) {
 }
 
 /** The viewer's own first. */
-export const openMoves = () =>
-  mayAct() ? [...waiting.moves.filter(({ id }) => !dismissed().includes(id)), ...waiting.others] : [];
+export function openMoves() {
+  const gone = dismissed();
+  return mayAct() ? [...waiting.moves.filter(({ id }) => !gone.includes(id)), ...waiting.others] : [];
+}
 
-/** @returns {Move | undefined} */
-export const currentMove = () => openMoves().find(({ id }) => id === chosen) ?? openMoves()[0];
+/** @param {Move[]} open @returns {Move | undefined} */
+export const currentMove = (open) => open.find(({ id }) => id === chosen) ?? open[0];
 
 /** @param {Move[]} moves */
 export const countDue = (moves) => moves.filter(({ optional }) => !optional).length;

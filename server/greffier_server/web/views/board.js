@@ -17,6 +17,7 @@ export function boardView(game, open, isWhole) {
   const title = caption(board.caption, scope);
   const fighters = isWhole ? cast().filter((id) => isOnBoard(id, game, board)) : [];
   fighters.sort((a, b) => Number(hasPlayer(b)) - Number(hasPlayer(a)));
+  const moves = openMoves();
   return h(
     "section.panel.board",
     { "data-key": game.key, "aria-label": title },
@@ -25,7 +26,7 @@ export function boardView(game, open, isWhole) {
       h(
         "ul",
         { "--columns": board.columns.length },
-        fighters.slice(0, MOST_ROWS).map((id) => row(id, game, board, open)),
+        fighters.slice(0, MOST_ROWS).map((id) => row(id, game, board, moves, open)),
       ),
   );
 }
@@ -36,10 +37,10 @@ function isOnBoard(id, game, { leaving_out }) {
   return system === game.key && !offstage && !leaving_out.some((when) => isShown({ when }, scopeOf(game, id)));
 }
 
-/** @param {string} id @param {Game} game @param {Board} board @param {(id: string) => void} open */
-function row(id, game, { columns }, open) {
-  const move = openMoves().find(({ character }) => character === id);
-  const isCurrent = Boolean(move) && move === currentMove();
+/** @param {string} id @param {Game} game @param {Board} board @param {Move[]} moves @param {(id: string) => void} open */
+function row(id, game, { columns }, moves, open) {
+  const move = moves.find(({ character }) => character === id);
+  const isCurrent = Boolean(move) && move === currentMove(moves);
   const scope = scopeOf(game, id);
   return h(
     `li.${hasPlayer(id) ? "played" : ""}.${isCurrent ? "current" : ""}`,

@@ -19,7 +19,8 @@ export function dock(openLog) {
   const [strip, prompts] = [h("div.strip"), h("div.prompts")];
   const node = h("section.dock", { "aria-label": t("À vous de jouer", "Your move") }, strip, prompts);
   function draw() {
-    const [moves, current] = [openMoves(), currentMove()];
+    const moves = openMoves();
+    const current = currentMove(moves);
     morph(strip, outcome(openLog));
     morph(
       prompts,

@@ -59,7 +59,7 @@ export function mountShell() {
   return () => {
     const [tab, due] = [currentTab(), countDue(waiting.moves)];
     document.title = `${due ? `(${due}) ` : ""}${table.live.campaign.name} · Greffier`;
-    Object.assign(main.dataset, { tab, role: myself()?.role });
+    main.dataset.tab = tab;
     morph(title, h("h1", {}, table.live.campaign.name), h("p", {}, myself()?.name));
     morph(status, !table.connected && offline());
     morph(tabs, tabButtons(tab));
