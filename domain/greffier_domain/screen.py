@@ -8,6 +8,7 @@ A **path** reads the table: `sheet.domains.epee`. Braces put one path's value in
     shared, scene, options    the game's shared state, its part of the scene, and its rulings
     duels                     its open duels, by id
     character, sheet          the id and the sheet of the character in question
+    last                      `rule` and `result` of the latest recent entry that names that character
 
 A **caption** is a key of the game's words, or a template as in `text.py` whose fields are paths:
 "{weapon.name}[ ({weapon.state:word})]". Left out, it is the word for the last step of the part's path.

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from greffier_domain.screen import Screen
+from greffier_domain.screen import Line, Screen
 from tests.e2e.browser.seats import sent
 from tests.installed import GAMES
 
@@ -69,16 +69,28 @@ def test_a_spectator_is_offered_nothing_to_send(party):
     expect(spectator.page.locator(".live, .pane .button, .log > header .button")).to_have_count(0)
 
 
-def test_a_game_with_no_screen_still_shows_its_sheet_and_shared_state_and_is_played(party):
-    table = party("omnivers")
-
-    def strip_screens(route):
+def seat_with_screen(table, screen):
+    def replace_screens(route):
         described = route.fetch().json()
         route.fulfill(
-            json={**described, "systems": [{**game, "screen": Screen().dump()} for game in described["systems"]]}
+            json={**described, "systems": [{**game, "screen": screen.dump()} for game in described["systems"]]}
         )
 
-    seat = table.seat(table.members[0], prepare=lambda page: page.route("**/systems?*", strip_screens))
+    return table.seat(table.members[0], prepare=lambda page: page.route("**/systems?*", replace_screens))
+
+
+def test_a_layout_with_prompts_on_the_last_entry_still_shows_them(party):
+    table = party("ardri")
+    prompt = Line("{last.result.hits}/3", when={"last.rule": "ardri.act"})
+    seat = seat_with_screen(table, Screen(prompts=[prompt]))
+    expect(seat.sheet).not_to_contain_text("/3")
+    table.api.play("ardri.act", {"character": table.characters[0], "domain": "corps"}, dice=[1, 1, 1])
+    expect(seat.sheet).to_contain_text(f"{table.api.entries()[-1]['result']['hits']}/3")
+
+
+def test_a_game_with_no_screen_still_shows_its_sheet_and_shared_state_and_is_played(party):
+    table = party("omnivers")
+    seat = seat_with_screen(table, Screen())
     expect(seat.sheet.locator(".stat").first).to_have_text("Dominant Substrat Harmonie")
     seat.press("All actions")
     seat.press("Provoke the Omnivers", seat.dialog)
