@@ -14,7 +14,7 @@ import orjson
 
 from benchmarks.campaigns import store_campaign
 from greffier_server.bootstrap import open_database
-from tests.serving import Server, environment
+from tests.serving import FreshServer, environment
 
 REPEATS, RESTARTS, MISSED, DEEP = 200, 7, 20, 9_000
 # The peak that the kernel reports to a parent includes the parent's own, so the child reads it itself.
@@ -95,7 +95,7 @@ def measure(scratch):
 
     print("| Measure | Small | Large | Ratio |\n| --- | --- | --- | --- |")
     _files(scratch, paths, stored)
-    with Server(paths[1_000]) as new, Server(paths[10_000]) as middling, Server(paths[100_000]) as old:
+    with FreshServer(paths[1_000]) as new, FreshServer(paths[10_000]) as middling, FreshServer(paths[100_000]) as old:
         small, medium, large = (
             Sampler(stored[1_000], new),
             Sampler(stored[10_000], middling),
@@ -107,7 +107,7 @@ def measure(scratch):
         compare("State at any `seq`, 10,000 and 100,000 entries", medium.past_state, large.past_state)
         compare("First command after a restart, the same", medium.first_command, large.first_command, RESTARTS)
         _beside_a_deep_undo(medium.gm)
-    with Server(paths["few"]) as few, Server(paths["many"]) as many:
+    with FreshServer(paths["few"]) as few, FreshServer(paths["many"]) as many:
         small = Sampler(stored["few"], few)
         compare("Roll, 5 and 500 characters", small.roll, Sampler(crowded, few).roll)
         compare("Roll, 20 and 5,000 campaigns stored", small.roll, Sampler(stored["many"], many).roll)

@@ -9,7 +9,7 @@ import orjson
 from websockets.asyncio.client import connect
 
 from benchmarks.throughput import TABLES, drive, greffier_tables
-from tests.serving import Server
+from tests.serving import FreshServer
 
 SOCKETS, LAPS, MOVES_PER_LAP = 2_000, 6, 1_500
 
@@ -35,10 +35,10 @@ async def _per_idle_socket(server, tables):
 def measure(scratch):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * SOCKETS), hard))
-    with Server(scratch / "idle.sqlite3") as server:
+    with FreshServer(scratch / "idle.sqlite3") as server:
         tables = greffier_tables(server) + greffier_tables(server)
         print(f"{asyncio.run(_per_idle_socket(server, tables)):.0f} KB per idle socket, at {SOCKETS:,} sockets")
-    with Server(scratch / "long.sqlite3") as server:
+    with FreshServer(scratch / "long.sqlite3") as server:
         tables, laps = greffier_tables(server), []
         for _ in range(LAPS):
             drive("greffier", tables, MOVES_PER_LAP)

@@ -11,7 +11,7 @@ import orjson
 from websockets.asyncio.client import connect
 
 from greffier_domain import limits
-from tests.serving import Server
+from tests.serving import FreshServer
 
 ROLLS, WARM_UP = 300, 30
 
@@ -67,7 +67,7 @@ async def _take_turns(crowds):
 def measure(scratch):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4 * limits.MEMBERS), hard))
-    with Server(scratch / "no-moves.sqlite3") as plain, Server(scratch / "moves.sqlite3") as asking:
+    with FreshServer(scratch / "no-moves.sqlite3") as plain, FreshServer(scratch / "moves.sqlite3") as asking:
         without, with_moves = asyncio.run(_take_turns([Crowd(plain, waiting=False), Crowd(asking, waiting=True)]))
     print("| Measure | Not asked for | Asked for | Ratio |\n| --- | --- | --- | --- |")
     print(f"| Roll, {limits.MEMBERS} members | {without:.1f} ms | {with_moves:.1f} ms | {with_moves / without:.2f}x |")

@@ -12,7 +12,7 @@ from statistics import median
 import orjson
 
 from tests import postgres
-from tests.serving import Server, eventually, free_port
+from tests.serving import FreshServer, eventually, free_port
 
 PEER = Path(__file__).parent / "peer"
 TABLES, SEATS, WARMUP, MOVES = 20, 6, 30, 200
@@ -68,7 +68,7 @@ def measure(scratch, rounds):
     with ExitStack() as stack:
 
         def greffier(database):
-            server = stack.enter_context(Server(database))
+            server = stack.enter_context(FreshServer(database))
             return lambda: drive("greffier", greffier_tables(server))
 
         def peer(*store):

@@ -13,6 +13,7 @@ import httpx
 import orjson
 from websockets.sync.client import connect
 
+from tests.forking import Fork
 from tests.installed import GAMES
 
 ADMIN_KEY = "test-admin-key"
@@ -26,8 +27,12 @@ def environment(**settings):
 
 def greffier(*args, **settings):
     """Run the command line to its end."""
-    command = [*GREFFIER, *map(str, args)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment(**settings), timeout=120)
+    with (
+        tempfile.NamedTemporaryFile("r", encoding="utf-8") as out,
+        tempfile.NamedTemporaryFile("r", encoding="utf-8") as err,
+    ):
+        status = Fork([*map(str, args)], environment(**settings), out, err).wait(120)
+        return subprocess.CompletedProcess(args, status, out.read(), err.read())
 
 
 def free_port():
@@ -52,7 +57,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
         self._settings = {"admin_key": ADMIN_KEY, "rate_limit": 0, **settings}
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115
 
     def __enter__(self):
         self.start()
@@ -64,10 +69,8 @@ class Server:
         self._output.close()
 
     def start(self):
-        command = [*GREFFIER, "serve", "--port", str(self.port), "--database", self.database]
-        self.process = subprocess.Popen(
-            command, env=environment(**self._settings), stdout=self._output, stderr=subprocess.STDOUT
-        )
+        args = ["serve", "--port", str(self.port), "--database", self.database]
+        self.process = self._launch(args, env=environment(**self._settings), stdout=self._output, stderr=self._output)
         eventually(self._answers, 60)
 
     def stop(self, how=signal.SIGTERM):
@@ -88,12 +91,22 @@ class Server:
         founded = reply.json()
         return Member(self, founded["id"], founded["member"], founded["token"], founded["invites"])
 
+    def _launch(self, args, **options):
+        return Fork(args, **options)
+
     def _answers(self):
         assert self.process.poll() is None, self.output()
         try:
             return self.http.get("/healthz").is_success
         except httpx.TransportError:
             return False
+
+
+class FreshServer(Server):
+    """In an interpreter of its own, so that its memory and timings are a user's."""
+
+    def _launch(self, args, **options):
+        return subprocess.Popen([*GREFFIER, *args], **options)
 
 
 class Member:

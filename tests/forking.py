@@ -1,0 +1,56 @@
+"""`greffier` processes forked from one that has already imported the code.
+
+Imports take over a second, and the tests start hundreds of processes. A fork has its own pid, environment, files and
+signals, and finds its games and settings afresh. The demo and `.ci/installs` cover a start from nothing.
+"""
+
+import multiprocessing
+import os
+import sys
+from importlib.metadata import entry_points
+
+_context = multiprocessing.get_context("forkserver")
+_context.set_forkserver_preload(
+    [
+        "greffier_server.api.app",
+        "greffier_server.cli.run",
+        "greffier_server.client",
+        "greffier_server.storage.postgres",
+        *(game.module for game in entry_points(group="greffier.games")),
+    ]
+)
+
+
+class Fork:
+    """Runs the command line with its output added to two files. Its methods are those of `subprocess.Popen`."""
+
+    def __init__(self, args, env, stdout, stderr):
+        self._process = _context.Process(target=_run, args=(args, env, stdout.name, stderr.name), daemon=True)
+        self._process.start()
+        self.pid = self._process.pid
+
+    def poll(self):
+        return self._process.exitcode
+
+    def send_signal(self, signal):
+        if self.poll() is None:
+            os.kill(self.pid, signal)
+
+    def wait(self, timeout):
+        self._process.join(timeout)
+        if self.poll() is None:
+            self._process.kill()
+            raise TimeoutError(f"greffier was still running after {timeout} s")
+        return self.poll()
+
+
+def _run(args, env, stdout, stderr):
+    from greffier_server.cli import main
+
+    for descriptor, path in ((1, stdout), (2, stderr)):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), descriptor)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.path[:0] = filter(None, env.get("PYTHONPATH", "").split(os.pathsep))
+    sys.argv = ["greffier", *args]
+    main()
