@@ -34,6 +34,8 @@ MemoryT = TypeVar("MemoryT", bound=Memory)
 OptionsT = TypeVar("OptionsT", bound=Options)
 StateT = TypeVar("StateT", bound=State)
 
+CORE_VERSION = 4
+
 UNKNOWN_CHARACTER = Refusal(
     "unknown_character",
     Text(
@@ -59,10 +61,12 @@ class Act(NamedTuple):
     origin: str
     visibility: Visibility
     to: tuple[str, ...] = ()
-    in_format_1: bool = False
-    """True in the audit of an entry of format 1, which the core then decides as it did at the time."""
-    in_first_notation: bool = False
-    """The same for its dice, until version 3 of the core."""
+    core_version: int = CORE_VERSION
+    """Lower in the audit of an older entry, which the core then decides as it did at the time."""
+
+    @property
+    def in_format_1(self) -> bool:
+        return self.core_version < 2
 
     @property
     def author(self) -> str:

@@ -53,7 +53,7 @@ class Recount:
         amendment, marks = amendment_of(entry), {}
         assert amendment
         with suppress(Refused):  # It may reach further back than an undo is now allowed to.
-            act = Act(self._campaign, entry.member, "", "public", in_format_1=True)
+            act = Act(self._campaign, entry.member, "", "public", core_version=1)
             rewrite = Rewrite(act, Earlier(self._history, entry.seq - 1), amendment.entry)
             rewrite.follow(amendment)
             reroll = amendment.outcome if amendment.kind == "reroll" else None

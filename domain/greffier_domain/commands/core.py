@@ -23,6 +23,7 @@ from greffier_domain.events import CharacterRetired
 from greffier_domain.games import Games
 from greffier_domain.journal import amending
 from greffier_domain.system import System
+from greffier_domain.table import CORE_VERSION
 from greffier_domain.text import Text, same
 
 WORDS = {
@@ -126,8 +127,9 @@ CORE = System(
     key="",
     title=same("Greffier"),
     credit=same(""),
-    version=3,
-    changed={2: (), 3: ()},  # Earlier versions are still decided as they were (`clerk.as_of`), but for twin keys.
+    version=CORE_VERSION,
+    # Earlier versions are still decided as they were (`Act.core_version`), but for twin keys.
+    changed=dict.fromkeys(range(2, CORE_VERSION + 1), ()),
     mechanics=(
         configuration,
         membership,

@@ -99,10 +99,7 @@ def record(
 
 def as_of(act: Act, games: Games, versions: Versions) -> Act:
     """For an audit: the core decides as it did under those versions."""
-    version = version_of(games.core, versions)
-    return (
-        act if version == games.core.version else act._replace(in_format_1=version < 2, in_first_notation=version < 3)
-    )
+    return act._replace(core_version=version_of(games.core, versions))
 
 
 def act_for(world: World, author: str, sent: SentCommand) -> Act:

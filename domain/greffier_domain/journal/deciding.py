@@ -44,7 +44,7 @@ class Outcome(NamedTuple):
 def decide(command: Command, args: Json, table: Table, dice: Dice) -> Outcome:
     """Who sees a command may depend on what it does, and the reverse. If they disagree, it is decided once more."""
     give_way()
-    dice.in_first_notation = table.act.in_first_notation
+    dice.in_first_notation = table.act.core_version < 3
     outcome = _decide_under(sight_asked(command, table), command, args, table, dice)
     if (needed := _sight_needed(outcome, args)) is outcome.sight:
         return outcome
