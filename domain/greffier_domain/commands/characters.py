@@ -8,20 +8,20 @@ from pydantic import BeforeValidator, Field, ValidationInfo
 from greffier_domain import limits
 from greffier_domain.commands.approval import submit
 from greffier_domain.commands.membership import member_of
-from greffier_domain.commands.sheets import Checked, EditSheet, cautions, fit, read_sheet, require_unlocked
+from greffier_domain.commands.sheets import Checked, cautions, fit, read_sheet, require_unlocked
 from greffier_domain.commands.story import unfinished
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
+from greffier_domain.extras import Extra, SavedRoll
 from greffier_domain.journal.clerk import is_audit
 from greffier_domain.journal.history import games_of
-from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, MISSING_FIELD, Refusal
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, require_enabled, retire
 from greffier_domain.state import AnySheet, Caution, CharacterState, Memory
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import (
-    Between,
     CharacterId,
     Flag,
     Id,
@@ -29,7 +29,6 @@ from greffier_domain.values import (
     MemberId,
     Overt,
     Title,
-    Value,
 )
 
 NOT_OFFERED = Refusal("not_offered", Text("{name} n’est pas à prendre.", "{name} is not up for taking."))
@@ -51,6 +50,8 @@ class CharacterCreated(CharacterEvent):
     offered: Overt[bool] = False
     offstage: bool | None = None
     alias: str | None = None
+    extras: tuple[Extra, ...] | None = None
+    saved_rolls: tuple[SavedRoll, ...] | None = None
     memory: Annotated[Memory | None, BeforeValidator(_blank_memory), Field(exclude=True, validate_default=True)] = None
     """It always starts blank, so it is not stored."""
 
@@ -69,6 +70,8 @@ class CharacterCreated(CharacterEvent):
             offered=self.offered,
             offstage=self.offstage,
             alias=self.alias,
+            extras=self.extras,
+            saved_rolls=self.saved_rolls,
         )
 
 
@@ -76,7 +79,7 @@ class Created(Checked):
     character: CharacterId
 
 
-class _Creation(Command):
+class MakingCharacters(Command):
     gm_args = frozenset({"hidden", "offered", "offstage"})
     uses_game_types = True
 
@@ -112,7 +115,14 @@ class _Creation(Command):
         return unseen if self.offstage is None else self.offstage
 
     def create(
-        self, table: Table, label: str, name: str, data: Json, alias: str = ""
+        self,
+        table: Table,
+        label: str,
+        name: str,
+        data: Json,
+        alias: str = "",
+        extras: tuple[Extra, ...] | None = None,
+        saved_rolls: tuple[SavedRoll, ...] | None = None,
     ) -> Generator[Event, None, Created]:
         game = games_of(table).system(self.system)
         require_enabled(game.key, table)
@@ -129,19 +139,21 @@ class _Creation(Command):
             offered=self.offered,
             offstage=self.is_offstage(table) or None,
             alias=alias or None,
+            extras=extras,
+            saved_rolls=saved_rolls,
             memory=game.memory() if game.memory else None,
         )
         yield from submit(table, character)
         return Created(character=character, warnings=cautions(sheet, game.key, table))
 
 
-class CreateCharacter(_Creation):
+class CreateCharacter(MakingCharacters):
     """Make a character. A player owns what they make. Any player may claim one that is `offered`."""
 
     type = "character.create"
     caption = Text("Créer un personnage", "Create a character")
     returns = Created
-    gm_args = _Creation.gm_args | {"alias"}
+    gm_args = MakingCharacters.gm_args | {"alias"}
 
     name: Overt[Title]
     sheet: Json
@@ -149,75 +161,6 @@ class CreateCharacter(_Creation):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         return (yield from self.create(table, "character", self.name, self.sheet, self.alias or ""))
-
-
-class Listed(Value):
-    name: Title
-    sheet: Json
-    owner: MemberId | None = None
-
-
-class Revised(Value):
-    """What a roster changes of a character that is already in play."""
-
-    character: CharacterId
-    patch: Json | None = None
-    owner: Overt[MemberId | None] = None
-    unowned: Overt[Flag | None] = None
-
-    def commands(self) -> Iterator[Command]:
-        if self.patch:
-            yield EditSheet(character=self.character, patch=self.patch)
-        if self.owner or self.unowned:
-            yield UpdateCharacter(character=self.character, owner=self.owner)
-
-
-class Imported(Checked):
-    characters: Overt[tuple[CharacterId, ...]]
-    updated: Overt[tuple[CharacterId, ...] | None] = None
-
-
-class ImportCharacters(_Creation):
-    """Make several characters, and with `updates` change others, in one entry: all of them or none."""
-
-    type = "character.import"
-    caption = Text("Importer des personnages", "Import characters")
-    returns = Imported
-    slow = True
-
-    characters: Annotated[tuple[Listed, ...], Between(0, limits.ROSTER_ROWS)]
-    updates: Annotated[tuple[Revised, ...], Between(1, limits.ROSTER_ROWS)] | None = None
-
-    def count(self) -> int:
-        return len(self.characters)
-
-    def authorise(self, table: Table) -> None:
-        super().authorise(table)
-        given = [listed.owner for listed in self.characters if listed.owner not in (None, table.member)]
-        if not table.by_gm and (given or any(revised.unowned for revised in self.updates or ())):
-            raise GM_ONLY(what="owner").at("owner")
-        for revised in self.updates or ():
-            for command in revised.commands():
-                command.authorise(table)
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        if not (self.characters or self.updates):
-            raise MISSING_FIELD().at("characters")
-        characters, warnings = [], []
-        for index, listed in enumerate(self.characters):
-            maker = self.but(owner=listed.owner or self.owner)
-            created = yield from maker.create(table, f"character {index}", listed.name, listed.sheet)
-            characters.append(created.character)
-            warnings += [caution.but(about=listed.name) for caution in created.warnings]
-        for revised in self.updates or ():
-            table.sheet(revised.character, games_of(table).system(self.system).sheet)
-            if not (commands := list(revised.commands())):
-                raise MISSING_FIELD().at("updates.patch")
-            for command in commands:
-                if isinstance(checked := (yield from command.decide(table, dice)), Checked):
-                    warnings += [caution.but(about=table.name(revised.character)) for caution in checked.warnings]
-        updated = tuple(revised.character for revised in self.updates or ()) or None
-        return Imported(characters=tuple(characters), updated=updated, warnings=tuple(warnings))
 
 
 class CharacterUpdated(CharacterEvent):

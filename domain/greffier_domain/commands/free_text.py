@@ -6,7 +6,8 @@ from functools import cached_property, reduce
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
-from greffier_domain.commands.characters import CreateCharacter, ImportCharacters
+from greffier_domain.commands.characters import CreateCharacter
+from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.requests import Answer, RequestRoll
 from greffier_domain.commands.rolls import RollDice
 from greffier_domain.commands.sheets import EditSheet

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable
 from itertools import count
 
 from greffier_domain import limits
-from greffier_domain.commands.characters import CreateCharacter, ImportCharacters, UpdateCharacter
+from greffier_domain.commands.characters import CreateCharacter, UpdateCharacter
+from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.membership import Join, RenameMember
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.world import World
@@ -38,13 +39,17 @@ class _Names:
 
     def free(self, name: str) -> str:
         """That name, or the first that is like it. It is then taken."""
+        free = self.first_free(name)
+        self._taken |= _looks(free[: limits.NAME_CHARS])
+        return free
+
+    def first_free(self, name: str) -> str:
         if not 0 < len(tidied(name)) <= limits.NAME_CHARS:
             return name
         numbers, free = count(2), name
         while _looks(free) & self._taken:
             suffix = f" ({next(numbers)})"
             free = _NUMBER.sub("", tidied(name))[: limits.NAME_CHARS - len(suffix)] + suffix
-        self._taken |= _looks(free)
         return free
 
 
@@ -84,21 +89,35 @@ def _among_characters(world: World, author: str, sent: SentCommand) -> Json:
     own = next((state for key, state in world.characters() if key == args.get("character")), None)
     others = [state for _, state in world.characters() if state is not own]
     known = _Names(state.known_as for state in others if not state.offstage)
+    true_names = _Names(state.name for state in others)
+    by_gm = world.register.is_gm(sent.on_behalf_of or author)
     is_unseen = (own.offstage or own.known_as != own.name) if own else sent.visibility != "public"
-    is_secret = world.register.is_gm(sent.on_behalf_of or author) and (
-        is_unseen or args.get("offstage") or args.get("alias")
-    )
-    names = _Names(state.name for state in others) if is_secret else known
     unchanged = {"name": own.name, "alias": own.alias} if own else {}
-    changes = {field: found.free for field, found in (("name", names), ("alias", known))}
-    return _renamed(
-        args, **{field: free for field, free in changes.items() if args.get(field, "") != unchanged.get(field)}
-    )
+
+    def named(one: Json) -> Json:
+        is_offstage = args.get("offstage") or one.get("offstage")
+        is_secret = by_gm and (is_unseen or is_offstage or one.get("alias"))
+        free = {
+            "name": (true_names if is_secret else known).free,
+            "alias": known.first_free if is_offstage else known.free,
+        }
+        changed = (field for field in free if isinstance(one.get(field), str) and one[field] != unchanged.get(field))
+        return one | {field: free[field](one[field]) for field in changed}
+
+    return _for_each_named(args, named)
 
 
 def _renamed(args: Json, **changes: Callable[[str], str]) -> Json:
-    """They have not been validated yet."""
-    new: Json = {field: change(args[field]) for field, change in changes.items() if isinstance(args.get(field), str)}
-    if isinstance(listed := args.get("characters"), list) and len(listed) <= limits.ROSTER_ROWS:
-        new["characters"] = [_renamed(each, **changes) if isinstance(each, dict) else each for each in listed]
-    return args | new
+    def named(one: Json) -> Json:
+        return one | {field: change(one[field]) for field, change in changes.items() if isinstance(one.get(field), str)}
+
+    return _for_each_named(args, named)
+
+
+def _for_each_named(args: Json, named: Callable[[Json], Json]) -> Json:
+    """The arguments, and each character that they list. They have not been validated yet."""
+    new = named(args)
+    for field in ("characters", "updates"):
+        if isinstance(listed := args.get(field), list) and len(listed) <= limits.ROSTER_ROWS:
+            new[field] = [named(each) if isinstance(each, dict) else each for each in listed]
+    return new

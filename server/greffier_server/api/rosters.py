@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from greffier_domain import limits
-from greffier_domain.commands.characters import ImportCharacters, Listed
+from greffier_domain.commands.importing import ImportCharacters, Listed
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.refusals import malformed
 from greffier_domain.state import Shared

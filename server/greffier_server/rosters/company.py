@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from greffier_domain.commands.characters import Revised
+from greffier_domain.commands.importing import Revised
 from greffier_domain.commands.sheets import fit, read_sheet
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World

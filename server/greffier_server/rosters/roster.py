@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from greffier_domain import limits
-from greffier_domain.commands.characters import Listed, Revised
+from greffier_domain.commands.importing import Listed, Revised
 from greffier_domain.commands.sheets import read_sheet
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import orjson
 
-from greffier_domain.commands.characters import Listed
+from greffier_domain.commands.importing import Listed
 from greffier_domain.state import Shared
 from greffier_domain.support.merge import merge
 from greffier_domain.support.pacing import give_way
