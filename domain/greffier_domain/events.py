@@ -1,7 +1,7 @@
 """Events: facts about one aggregate. Applying one checks nothing and rolls nothing.
 
 A game subclasses the kind that matches what changes, and overrides `apply`. An event records the change that
-really happened, never a running total: undo keeps a later entry only if it still gives the same events.
+really happened, never a running total, and names the roll or the turn that it answers.
 """
 
 from typing import Any, ClassVar, Generic, TypeVar, cast
@@ -21,7 +21,7 @@ from greffier_domain.state import (
     system_of,
 )
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, DuelId, Json, Overt, Value
+from greffier_domain.values import CharacterId, Context, DuelId, Json, Overt, Value
 
 SheetT = TypeVar("SheetT", bound=Sheet)
 SharedT = TypeVar("SharedT", bound=Shared)
@@ -134,7 +134,7 @@ class SharedEvent(PlayEvent, Generic[SharedT]):
 
 
 class SceneEvent(Event):
-    scene: Overt[str]
+    scene: Overt[Context[str]]
 
     @property
     def on(self) -> Key:

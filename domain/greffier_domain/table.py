@@ -90,6 +90,7 @@ class Table:
         self.history = history
         self.changes: dict[Key, State | None] = {}
         self.hidden_read: set[str] = set()
+        self.ids_made: set[str] = set()
 
     @property
     def member(self) -> str:
@@ -110,7 +111,9 @@ class Table:
 
     def new_id(self, label: str) -> str:
         """An id that is the same whenever this command is decided again."""
-        return hashlib.sha256(f"{self.act.campaign}\n{self.act.origin}\n{label}".encode()).hexdigest()[:16]
+        made = hashlib.sha256(f"{self.act.campaign}\n{self.act.origin}\n{label}".encode()).hexdigest()[:16]
+        self.ids_made.add(made)
+        return made
 
     @property
     def register(self) -> Register:

@@ -197,6 +197,17 @@ OVERT = "overt"
 Overt = Annotated[T, OVERT]
 """A field that players still see when its value names a hidden character. All others are withheld."""
 
+CONTEXT = "context"
+Context = Annotated[T, CONTEXT]
+"""An event's id of where it happened, such as its scene or its round. An amendment may carry the event to another.
+
+Any other id that an event takes from an earlier command is what it answers, and it stands only while that holds.
+"""
+
+TURN = "turn"
+TurnId = Annotated[str, TURN]
+"""An event's id of a turn that it begins or answers. A turn stays the same when another entry comes to begin it."""
+
 FREE = "free"
 """Marks free text: words whose meaning no rule reads, and that can therefore be masked or erased."""
 
@@ -237,10 +248,12 @@ NamedItems = Annotated[Items[T], on_input(lambda items: require_distinct(item.na
 @cache
 def character_fields(kind: type[Value]) -> tuple[str, ...]:
     """The fields that hold a `CharacterId`, or several."""
-    return tuple(name for name, field in kind.model_fields.items() if _holds_a_character(field))
+    return tuple(name for name, field in kind.model_fields.items() if refers_to(field, ("character",)))
 
 
-def _holds_a_character(hint: object) -> bool:
+def refers_to(hint: object, kinds: Collection[str]) -> bool:
+    """Whether a field holds ids of one of those kinds: "character", "duel" or "member"."""
     if isinstance(hint, FieldInfo):
-        return hint.json_schema_extra == {_REFERS_TO: "character"} or _holds_a_character(hint.annotation)
-    return any(_holds_a_character(part) for part in get_args(hint))
+        is_marked = any(hint.json_schema_extra == {_REFERS_TO: kind} for kind in kinds)
+        return is_marked or refers_to(hint.annotation, kinds)
+    return any(refers_to(part, kinds) for part in get_args(hint))

@@ -14,7 +14,7 @@ from greffier_domain.state import INTERLUDE, Caution, PlayState, SceneState, Ses
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, Id, Overt, Prose, Reason, Title, upcast_patch
+from greffier_domain.values import Between, Context, Id, Overt, Prose, Reason, Title, upcast_patch
 
 NO_SESSION = Refusal("no_session", Text("Aucune séance n’est en cours.", "No session is open."))
 NO_SCENE = Refusal("no_scene", Text("Aucune scène n’est en cours.", "No scene is open."))
@@ -54,7 +54,7 @@ class StartSession(Command):
 class SessionEnded(PlayEvent):
     text = Text("Fin de la séance", "The session ends")
 
-    session: str
+    session: Context[str]
 
     def evolve(self, state: PlayState) -> PlayState:
         return state.but(session=None)
@@ -99,7 +99,7 @@ class SceneEnded(SceneEvent):
 class SceneChanged(PlayEvent):
     text = Text("[{to_interlude:?}Fin de la scène]", "[{to_interlude:?}The scene ends]")
 
-    scene: str
+    scene: Context[str]
     to_interlude: bool = False
 
     def evolve(self, state: PlayState) -> PlayState:

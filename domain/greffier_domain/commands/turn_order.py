@@ -15,7 +15,7 @@ from greffier_domain.state import PlayState, SceneState
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.turn_order import Participant, TurnOrder
-from greffier_domain.values import Between, CharacterId, Flag, Id, Overt, Title
+from greffier_domain.values import Between, CharacterId, Context, Flag, Id, Overt, Title
 
 USUAL_NOTATION = "1d20"
 
@@ -63,7 +63,7 @@ class TurnsEvent(SceneEvent):
 
 
 class ParticipantEvent(TurnsEvent):
-    participant: Overt[str]
+    participant: Overt[Context[str]]
     character: Overt[CharacterId | None] = None
     name: Overt[str | None] = None
 
@@ -254,7 +254,7 @@ class ParticipantMoved(ParticipantEvent):
         "Ordre du tour : nouvelle place pour [{character}][{name}]", "Turn order: a new place for [{character}][{name}]"
     )
 
-    before: Overt[str | None] = None
+    before: Overt[Context[str | None]] = None
 
     def apply(self, order: TurnOrder) -> TurnOrder:
         return order.inserting(moved, self.before) if (moved := order.find(self.participant)) else order

@@ -8,7 +8,7 @@ from greffier_domain.systems.ardri.options import Options
 from greffier_domain.systems.ardri.sheet import Memory, Score, Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Overt
+from greffier_domain.values import CharacterId, Context, Overt
 
 NOT_BANKED = Refusal(
     "murphy_not_banked",
@@ -54,7 +54,7 @@ class MurphySpent(SheetEvent[Sheet]):
     )
 
     value: int
-    session: str | None = None
+    session: Context[str | None] = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         index = sheet.murphy.index(self.value)

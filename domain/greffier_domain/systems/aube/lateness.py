@@ -14,7 +14,7 @@ from greffier_domain.systems.aube.exchange import Exchanged, resolve
 from greffier_domain.systems.aube.turns import carry_on
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Overt, Reason
+from greffier_domain.values import CharacterId, Overt, Reason, TurnId
 
 Penalty = Literal["lost_challenge", "lost_turn", "lost_defence", "lost_duel"]
 
@@ -40,7 +40,7 @@ class TimedOut(DuelEvent[Duel]):
 
     character: CharacterId
     penalty: Overt[Penalty]
-    awaited: Overt[str]
+    awaited: Overt[TurnId]
     """The turn or the attack that was not played, so that the penalty goes if that is undone."""
     reason: Overt[str | None] = None
 

@@ -9,7 +9,7 @@ from greffier_domain.systems.aube.duel import Duel, DuelMove
 from greffier_domain.systems.aube.options import Options
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, Between, CharacterId, Overt, Reason, Title
+from greffier_domain.values import LIST_ITEMS, Between, CharacterId, Context, Overt, Reason, Title, TurnId
 
 CANCELS_THE_BLOW = Text(
     "L’attaque qui attend une défense sera annulée.", "The attack that awaits a defence will be cancelled."
@@ -23,7 +23,7 @@ class TurnBegan(DuelEvent[Duel]):
     )
 
     character: CharacterId
-    turn: str
+    turn: TurnId
     action_dice: Overt[int]
 
     def apply(self, duel: Duel) -> Duel:
@@ -42,7 +42,7 @@ class TurnSkipped(DuelEvent[Duel]):
 
 class ActionDieSpent(DuelEvent[Duel]):
     character: CharacterId
-    turn: str
+    turn: TurnId
 
     def apply(self, duel: Duel) -> Duel:
         return duel.moved(riposte=None) if duel.riposte else duel.moved(action_dice=duel.action_dice - 1)
@@ -146,7 +146,7 @@ class TurnOverruled(DuelEvent[Duel]):
         "{author} overrules the turn[{cancelled:?} and cancels the pending attack][ ({reason})]",
     )
 
-    cancelled: str | None = None
+    cancelled: Context[str | None] = None
     reason: str | None = None
 
     def apply(self, duel: Duel) -> Duel:

@@ -12,7 +12,7 @@ from greffier_domain.systems.aventures.memory import Blow, Memory
 from greffier_domain.systems.aventures.sheet import Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Value
+from greffier_domain.values import LIST_ITEMS, CharacterId, Context, Overt, Value
 
 NO_COMBAT = Refusal("no_combat", Text("Aucun combat n’est en cours.", "No combat is under way."))
 IN_COMBAT = Refusal(
@@ -90,7 +90,7 @@ class CombatEvent(StagedEvent[Scene]):
 
 
 class TurnTaken(CombatEvent):
-    round_id: Overt[str]
+    round_id: Overt[Context[str]]
     character: CharacterId
     attack: Overt[bool]
 

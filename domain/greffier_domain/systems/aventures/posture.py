@@ -10,7 +10,7 @@ from greffier_domain.systems.aventures.memory import Memory
 from greffier_domain.systems.aventures.sheet import Posture, Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Overt
+from greffier_domain.values import CharacterId, Context, Flag, Overt
 
 POSTURE_LOCKED = Refusal(
     "posture_locked",
@@ -41,7 +41,7 @@ class PostureChanged(SheetEvent[Sheet]):
 class PostureDieSpent(SheetEvent[Sheet]):
     text = Text("{character} profite de son dé d’aventure", "{character} makes use of the adventure die")
 
-    die: Overt[str]
+    die: Overt[Context[str]]
 
     def remember(self, memory: Memory) -> Memory:
         return memory.but(posture_die=None)

@@ -23,7 +23,7 @@ from greffier_domain.systems.aventures.health import require_conscious
 from greffier_domain.systems.aventures.sheet import Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import GROUP_SIZE, LIST_ITEMS, Between, CharacterId, Items, Overt
+from greffier_domain.values import GROUP_SIZE, LIST_ITEMS, Between, CharacterId, Context, Items, Overt
 
 NOT_OFFERED = Refusal(
     "initiative_not_offered",
@@ -52,7 +52,7 @@ class Round(Result):
 class CombatStarted(StagedEvent[Scene]):
     text = Text("Le combat commence[, initiative : {initiative}]", "The combat begins[, initiative: {initiative}]")
 
-    combat: Overt[str]
+    combat: Overt[Context[str]]
     initiative: Characters
     bystanders: Overt[tuple[CharacterId, ...] | None] = None
 
@@ -84,8 +84,8 @@ class StartCombat(_Initiative):
 class RoundStarted(StagedEvent[Scene]):
     text = Text("Le combat continue[, initiative : {initiative}]", "The combat goes on[, initiative: {initiative}]")
 
-    combat: Overt[str]
-    round_id: Overt[str]
+    combat: Overt[Context[str]]
+    round_id: Overt[Context[str]]
     initiative: Characters
 
     def apply(self, scene: Scene) -> Scene:
@@ -115,7 +115,7 @@ class NextRound(_Initiative):
 class InitiativeGiven(CombatEvent):
     text = Text("L’initiative change de mains[ : {initiative}]", "The initiative changes hands[: {initiative}]")
 
-    round_id: Overt[str]
+    round_id: Overt[Context[str]]
     initiative: Characters
 
     def change(self, combat: Combat) -> Combat:
@@ -139,7 +139,7 @@ class InitiativeOffered(CombatEvent):
         "The players choose who acts first ({count} {count:character|characters})",
     )
 
-    round_id: Overt[str]
+    round_id: Overt[Context[str]]
     count: Overt[int]
 
     def change(self, combat: Combat) -> Combat:
@@ -163,7 +163,7 @@ class OfferInitiative(Command):
 class InitiativeTaken(CombatEvent):
     text = Text("{character} prend l’initiative", "{character} takes the initiative")
 
-    round_id: Overt[str]
+    round_id: Overt[Context[str]]
     character: CharacterId
 
     def change(self, combat: Combat) -> Combat:
@@ -214,7 +214,7 @@ class Pass(Command):
 class CombatEnded(StagedEvent[Scene]):
     text = Text("Le combat prend fin", "The combat ends")
 
-    combat: Overt[str]
+    combat: Overt[Context[str]]
 
     def apply(self, scene: Scene) -> Scene:
         return Scene()

@@ -6,7 +6,7 @@ from greffier_domain.rules import Command, Decision
 from greffier_domain.systems.aventures.combat import Combat, CombatEvent, combat_of
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Positive
+from greffier_domain.values import Context, Positive
 
 STRAT_USED = Refusal(
     "strat_used",
@@ -22,7 +22,7 @@ STRAT_NOT_ASKED = Refusal(
 class StratAsked(CombatEvent):
     text = Text("{author} demande un point Strat", "{author} asks for a Strat point")
 
-    combat: str
+    combat: Context[str]
 
     def change(self, combat: Combat) -> Combat:
         return combat.but(strat="asked")
@@ -48,7 +48,7 @@ class StratGranted(CombatEvent):
         "Strat point granted: {minutes} {minutes:minute|minutes} to confer",
     )
 
-    combat: str
+    combat: Context[str]
     minutes: int
 
     def change(self, combat: Combat) -> Combat:
@@ -75,7 +75,7 @@ class GrantStrat(Command):
 class StratDenied(CombatEvent):
     text = Text("Point Strat refusé", "Strat point denied")
 
-    combat: str
+    combat: Context[str]
 
     def change(self, combat: Combat) -> Combat:
         return combat.but(strat="denied")
@@ -99,7 +99,7 @@ class DenyStrat(Command):
 class StratEnded(CombatEvent):
     text = Text("Fin du point Strat", "The Strat point is over")
 
-    combat: str
+    combat: Context[str]
 
     def change(self, combat: Combat) -> Combat:
         return combat.but(strat_over=True)

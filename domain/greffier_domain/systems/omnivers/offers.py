@@ -11,7 +11,7 @@ from greffier_domain.systems.omnivers.quintessence import Offer, Quintessence
 from greffier_domain.systems.omnivers.sheet import Disposable
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Reason
+from greffier_domain.values import LIST_ITEMS, CharacterId, Context, Overt, Reason
 
 NO_OFFER = Refusal(
     "no_offer", Text("Aucun Module n’est proposé à ce personnage.", "No Module is on offer to this character.")
@@ -110,7 +110,8 @@ class _OfferClosed(_OfferEvent):
 
 
 class OfferTakenUp(_OfferClosed):
-    pass
+    offer: Overt[Context[str]]
+    """An action stands without the offer that it took up."""
 
 
 def take_up(table: Table, character: str) -> Events:
