@@ -56,10 +56,20 @@ class Text:
                 out += piece + tail
         return out
 
+    def given(self, values: Mapping[str, Any], words: Words = _NONE) -> "Text":
+        """Filled in both languages, for when the reader's is not known yet. What it gives is no longer a template."""
+        return Text(self.fill("fr", values, words), self.fill("en", values, words))
+
 
 def same(text: str) -> Text:
     """A proper noun, or a template with no words in it."""
     return Text(text, text)
+
+
+def sentences(*texts: Text | None) -> Text | None:
+    """Those that are there, one after the other."""
+    said = [text for text in texts if text]
+    return Text(" ".join(text.fr for text in said), " ".join(text.en for text in said)) if said else None
 
 
 @cache

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any, cast
 
+from greffier_domain import limits
 from greffier_domain.commands.requests import Answer
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.journal.deciding import cut_short_by
@@ -94,8 +95,9 @@ class _Teller:
             accepted = [(added, rule) for added in tried if (rule := self._try(choice.type, choice.args | added))]
             if not accepted:
                 return None
-            rule = accepted[0][1]
-            view |= {"options": self._options(choice, [added for added, _ in accepted]), "notices": self._notices(rule)}
+            rule, options = accepted[0][1], self._options(choice, [added for added, _ in accepted])
+            notices = dict.fromkeys(notice for _, each in accepted for notice in self._notices(each))
+            view |= {"options": options, "notices": list(notices)[: limits.EFFECTS_ALIKE]}
             label = (_ROLL if self._draws_dice(rule) else _AGREE) if kind is Answer and not choice.label else label
         view |= {"needs": list(choice.needs), "may_add": list(choice.may_add)}
         text = self._fill(label, self.viewer.mask(choice.args | choice.values))
@@ -128,7 +130,10 @@ class _Teller:
 
     def _notices(self, rule: Command) -> list[str]:
         notices = list(cut_short(cut_short_by(rule, self.table), self.world, self.viewer, self.language))
-        return [*notices, warning[self.language]] if (warning := rule.forewarning(self.table)) else notices
+        self.table.hidden_read.clear()
+        warning = rule.forewarning(self.table)
+        is_told = self.viewer.is_gm or not self.table.hidden_read
+        return [*notices, warning[self.language]] if warning and is_told else notices
 
     def _request(self, asked: Command) -> str:
         """Its caption and arguments, less any that concern a hidden sheet."""

@@ -63,11 +63,11 @@ def test_an_in_extremis_that_turns_a_miss_into_a_hit_brings_the_defence_or_the_d
 
 def test_a_turn_offers_the_foes_who_stand_and_a_damaging_gift_asks_for_one(fight):
     fight.play("aventures.start_combat")
-    turn = ("Round 1: Basile to attack", ["Goblin 1", "Goblin 2", "With a gift", "Posture", "Pass"])
+    turn = ("Round 1: Basile to attack", ["Goblin 1", "Goblin 2", "Éclair · 1 PSY", "Posture", "Pass"])
     assert offers(fight, "bob") == [turn]
     fight.play("aventures.wound", {"character": fight.goblins[0], "pv": 20})
-    assert options(fight, "bob", "With a gift") == {"opponent": ["Goblin 2"], "gift": ["Éclair"]}
-    tap(fight, "bob", "With a gift", 30, opponent=fight.goblins[1], gift="Éclair")
+    assert options(fight, "bob", "Éclair · 1 PSY") == {"opponent": ["Goblin 2"]}
+    tap(fight, "bob", "Éclair · 1 PSY", 30, opponent=fight.goblins[1])
     tap(fight, "bob", "Roll damage")
     assert (fight.pv(), fight.sheet(fight.basile)["psy"]) == ([10, 10, -10, 6], 4)
 

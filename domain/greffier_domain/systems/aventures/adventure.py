@@ -13,6 +13,7 @@ from greffier_domain.state import Sight
 from greffier_domain.systems.aventures.combat import open_attacks
 from greffier_domain.systems.aventures.d100 import FACES, critical_damage, judge
 from greffier_domain.systems.aventures.defence import AttackAnswered
+from greffier_domain.systems.aventures.health import require_conscious
 from greffier_domain.systems.aventures.memory import Memory, OpenRoll, sight_of
 from greffier_domain.systems.aventures.options import DiceHeld, Options
 from greffier_domain.systems.aventures.sheet import Sheet
@@ -196,6 +197,10 @@ class UseAdventureDie(_UseDie):
     caption = Text("Dé d’aventure", "Adventure die")
     side = "adventure"
     direction = -1
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        require_conscious(table, self.character)
+        return (yield from super().decide(table, dice))
 
 
 class UseMisadventureDie(_UseDie):

@@ -12,7 +12,7 @@ from greffier_domain.state import Caution, Sight
 from greffier_domain.systems.aventures.combat import Assault, Scene, require_turn, take_turn, undealt
 from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled, Tested, Verdict, critical_damage
 from greffier_domain.systems.aventures.gear import require_usable
-from greffier_domain.systems.aventures.gifts import pay
+from greffier_domain.systems.aventures.gifts import cost_in_pv, pay
 from greffier_domain.systems.aventures.health import living
 from greffier_domain.systems.aventures.memory import Blow, Memory
 from greffier_domain.systems.aventures.options import Options
@@ -114,6 +114,9 @@ class Attack(Attempt):
         tested = yield from self.throw(table, dice, AttackRolled, weapon=means and means.name, damage=damage)
         paid = (yield from pay(table, self.character, means)).dump() if isinstance(means, Gift) else {}
         return Attacked(**tested.dump(), **paid)
+
+    def forewarning(self, table: Table) -> Text | None:
+        return cost_in_pv(table, self.character, self.gift) if self.gift else None
 
     def cuts_short(self, table: Table) -> Iterator[Caution]:
         return (each for each in undealt(table) if each.values["attacker"] == self.character)

@@ -9,7 +9,7 @@ from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Events
 from greffier_domain.state import Caution, CharacterState
 from greffier_domain.systems.aventures.memory import Blow, Memory
-from greffier_domain.systems.aventures.sheet import Sheet
+from greffier_domain.systems.aventures.sheet import Condition, Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import LIST_ITEMS, CharacterId, Context, Overt, Value
@@ -118,10 +118,18 @@ def require_turn(table: Table, character: str) -> None:
         raise NOT_YOUR_TURN(first=[table.name(other) for other in first])
 
 
-def is_standing(table: Table, character: str) -> bool:
+def _condition(table: Table, character: str) -> Condition | None:
     # Everyone sees a fighter fall, so this is no secret of a hidden sheet.
     found = table.find_character(character)
-    return isinstance(found, state.CharacterState) and isinstance(found.sheet, Sheet) and found.sheet.condition == "ok"
+    return found.sheet.condition if found and isinstance(found.sheet, Sheet) else None
+
+
+def is_standing(table: Table, character: str) -> bool:
+    return _condition(table, character) == "ok"
+
+
+def is_alive(table: Table, character: str) -> bool:
+    return _condition(table, character) in ("ok", "coma")
 
 
 def open_attacks(table: Table) -> Iterator[tuple[Assault, Blow]]:
@@ -135,9 +143,7 @@ def open_attacks(table: Table) -> Iterator[tuple[Assault, Blow]]:
 def undealt(table: Table) -> Iterator[Caution]:
     """A secret attack is listed whether it hit or not, since that is the secret."""
     for assault, blow in open_attacks(table):
-        is_secret, target = blow.sight.visibility != "public", table.find_character(assault.opponent)
-        is_alive = target and isinstance(target.sheet, Sheet) and target.sheet.condition != "dead"
-        if is_alive and (is_secret or (blow.hit and not blow.parried)):
+        if is_alive(table, assault.opponent) and (blow.sight.visibility != "public" or blow.stands):
             yield Caution(code="attack_undealt", values={"attacker": assault.character, "target": assault.opponent})
 
 

@@ -12,7 +12,7 @@ from greffier_domain.systems.aventures.attack import Sequel
 from greffier_domain.systems.aventures.combat import Assault, Scene, open_attacks
 from greffier_domain.systems.aventures.defence import awaits_defence
 from greffier_domain.systems.aventures.gear import GearDamaged
-from greffier_domain.systems.aventures.health import Health, living, undergo
+from greffier_domain.systems.aventures.health import Health, living, require_conscious, undergo
 from greffier_domain.systems.aventures.memory import Blow, Memory
 from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.sheet import Sheet
@@ -86,7 +86,10 @@ class Damaged(Health):
 
 
 class DealDamage(Sequel):
-    """Roll the damage of the character's hit. `modifier` adds to it, for instance after a critical."""
+    """Roll the damage of the character's hit. `modifier` adds to it, for instance after a critical.
+
+    If the attacker has fallen since, the GM rolls it with `overrule`.
+    """
 
     type = "aventures.damage"
     caption = Text("Lancer les dégâts", "Roll damage")
@@ -102,6 +105,8 @@ class DealDamage(Sequel):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         assault, blow = self._hit(table)
+        if not self.overrule:
+            require_conscious(table, self.character)
         maximum = table.sheet(self.character, Sheet).posture == "offensive"
         opponent, rule = living(table, assault.opponent), table.options(Options).armour_rule
         if awaits_defence(table, blow, opponent) and not self.overrule:
@@ -145,6 +150,6 @@ class DealDamage(Sequel):
 
     def _hit(self, table: Table) -> tuple[Assault, Blow]:
         attack = self.attack(table)
-        if attack is None or not attack[1].hit or attack[1].parried:
+        if attack is None or not attack[1].stands:
             raise NO_HIT(name=table.name(self.character))
         return attack

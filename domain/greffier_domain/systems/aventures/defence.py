@@ -8,7 +8,7 @@ from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision
 from greffier_domain.state import Sight
 from greffier_domain.systems.aventures.attack import Sequel
-from greffier_domain.systems.aventures.combat import Assault, open_attacks, take_turn
+from greffier_domain.systems.aventures.combat import Assault, Scene, is_alive, open_attacks, take_turn
 from greffier_domain.systems.aventures.d100 import Attempt, D100Rolled
 from greffier_domain.systems.aventures.memory import Blow, Memory, sight_of
 from greffier_domain.systems.aventures.options import Options
@@ -48,6 +48,17 @@ class DefenceRolled(D100Rolled):
 
 def awaits_defence(table: Table, blow: Blow, target: Sheet) -> bool:
     return blow.parried is None and target.condition == "ok" and bool(defences(table, target))
+
+
+def has_a_hit_pending(table: Table, character: str) -> bool:
+    """As attacker or as target. The answer must not betray a verdict that the sender may not see."""
+    for assault, blow in open_attacks(table):
+        if character in (assault.character, assault.opponent) and is_alive(table, assault.opponent):
+            # Outside a combat nothing makes a secret miss lapse, so it would hold the posture for good.
+            is_pending = blow.stands if blow.sight.admits(table.member) else table.scene(Scene).combat
+            if is_pending:
+                return True
+    return False
 
 
 class AttackAnswered(SheetEvent[Sheet]):

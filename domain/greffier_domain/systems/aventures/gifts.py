@@ -20,6 +20,10 @@ from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Flag, Name, Overt, find
 
 NOT_HEALING = Refusal("not_healing", Text("Le don {gift} ne soigne pas.", "The gift {gift} does not heal."))
+COSTS_PV = Text(
+    "Faute de PSY, {gift} coûte {pv} PV[{coma:?} et mène au coma][{dead:?} et mène à la mort].",
+    "For lack of PSY, {gift} costs {pv} PV[{coma:?} and brings a coma][{dead:?} and brings death].",
+)
 
 
 class GiftUsed(SheetEvent[Sheet]):
@@ -46,12 +50,26 @@ class Paid(Result):
     critical: Overt[bool | None] = None
 
 
-def pay(table: Table, character: str, gift: Gift) -> Generator[Event, None, Paid]:
+def price(table: Table, character: str, gift: Gift) -> Paid:
     sheet = table.sheet(character, Sheet)
     cost = max(gift.cost - (table.options(Options).focus_discount if sheet.posture == "focus" else 0), 0)
     psy = min(cost, sheet.psy)
-    yield from undergo(table, GiftUsed(character=character, gift=gift.name, psy=psy, pv=cost - psy))
     return Paid(psy_spent=psy, pv_spent=cost - psy)
+
+
+def pay(table: Table, character: str, gift: Gift) -> Generator[Event, None, Paid]:
+    paid = price(table, character, gift)
+    yield from undergo(table, GiftUsed(character=character, gift=gift.name, psy=paid.psy_spent, pv=paid.pv_spent))
+    return paid
+
+
+def cost_in_pv(table: Table, character: str, name: str) -> Text | None:
+    sheet = table.sheet(character, Sheet)
+    gift = find(sheet.gifts, name, WORDS["gift"])
+    pv = price(table, character, gift).pv_spent
+    # What a gift heals comes before its cost, so the fall is not certain.
+    fall: dict[str, bool] = {} if gift.healing else {sheet.with_pv(-pv).condition: True}
+    return COSTS_PV.given({"gift": gift.name, "pv": pv, **fall}) if pv else None
 
 
 class UseGift(Attempt):
@@ -92,6 +110,9 @@ class UseGift(Attempt):
         patient = self.patient or self.character
         pv = max(healing.roll(dice, "healing"), 0)
         yield from undergo(table, Healed(character=patient, pv=min(pv, table.sheet(patient, Sheet).pv_missing)))
+
+    def forewarning(self, table: Table) -> Text | None:
+        return cost_in_pv(table, self.character, self.gift)
 
     def odds(self, table: Table) -> Odds | None:
         return super().odds(table) if self.stat else None

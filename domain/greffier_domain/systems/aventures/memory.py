@@ -33,6 +33,10 @@ class Blow(Value):
     percent: int | None = None
     """Of its damage, for a critical hit under a house rule."""
 
+    @property
+    def stands(self) -> bool:
+        return self.hit and not self.parried
+
 
 class Memory(state.Memory):
     roll: OpenRoll | None = None

@@ -4,20 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from greffier_domain.moves import Choice, Moves, OpenMove, on_stage
 from greffier_domain.systems.aventures.adventure import Shared, shifted
-from greffier_domain.systems.aventures.combat import Combat, Scene, is_standing, open_attacks
+from greffier_domain.systems.aventures.combat import Assault, Combat, Scene, is_standing, open_attacks
 from greffier_domain.systems.aventures.d100 import judge
 from greffier_domain.systems.aventures.defence import awaits_defence, defences
-from greffier_domain.systems.aventures.memory import Memory, OpenRoll
+from greffier_domain.systems.aventures.gifts import price
+from greffier_domain.systems.aventures.memory import Blow, Memory, OpenRoll
 from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.sheet import Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
 
 _MOST_TARGETS = 6
+_MOST_GIFTS = 5
 _POSTURES = ("offensive", "defensive", "focus", "none")
 
 _TO_DEFEND = Text("{attacker} touche {character} : quelle défense ?", "{attacker} hits {character}: which defence?")
 _TO_DEAL = Text("{character} touche {target}", "{character} hits {target}")
+_TO_DEAL_FOR_THE_FALLEN = Text("{attacker} a touché {target} avant de tomber", "{attacker} hit {target} before falling")
+_WITH_A_GIFT = same("{gift}[{psy_spent:?} · {psy_spent} PSY][{pv_spent:?} · {pv_spent} PV]")
 _TO_ACT = Text("Tour {round} : à {character} d’attaquer", "Round {round}: {character} to attack")
 _TO_GO_FIRST = Text("Les joueurs choisissent qui agit en premier", "The players choose who acts first")
 _ROUND_OVER = Text("Tour {round} : tout le monde a joué", "Round {round}: everyone has had their turn")
@@ -62,7 +66,7 @@ def _recount(shared: Shared, due: int) -> Iterator[OpenMove]:
 
 def _hits(table: Table) -> Iterator[OpenMove]:
     for assault, blow in reversed(list(open_attacks(table))):
-        if not blow.hit or blow.parried or not table.find_character(assault.opponent):
+        if not blow.stands or not table.find_character(assault.opponent):
             continue
         attacker, target = assault.character, table.sheet(assault.opponent, Sheet)
         if awaits_defence(table, blow, target):
@@ -74,9 +78,17 @@ def _hits(table: Table) -> Iterator[OpenMove]:
             choices.append(Choice("aventures.take_hit", facing))
             yield OpenMove(f"defend {blow.roll}", assault.opponent, _TO_DEFEND, choices, facing, sight=blow.sight)
         elif target.condition != "dead":
-            deal = Choice("aventures.damage", {"character": attacker}, may_add=["modifier"])
-            values = {"target": assault.opponent}
-            yield OpenMove(f"deal {blow.roll}", attacker, _TO_DEAL, [deal], values, overt=True, sight=blow.sight)
+            yield _dealing(table, assault, blow)
+
+
+def _dealing(table: Table, assault: Assault, blow: Blow) -> OpenMove:
+    """A hit stands even if its attacker has fallen since. It is then the GM's to roll."""
+    key, attacker, values = f"deal {blow.roll}", assault.character, {"target": assault.opponent}
+    if is_standing(table, attacker):
+        deal = Choice("aventures.damage", {"character": attacker}, may_add=["modifier"])
+        return OpenMove(key, attacker, _TO_DEAL, [deal], values, overt=True, sight=blow.sight)
+    deal = Choice("aventures.damage", {"character": attacker, "overrule": True}, may_add=["modifier"])
+    return OpenMove(key, None, _TO_DEAL_FOR_THE_FALLEN, [deal], values | {"attacker": attacker}, sight=blow.sight)
 
 
 def _strat(combat: Combat, heroes: Sequence[str]) -> Iterator[OpenMove]:
@@ -104,23 +116,27 @@ def _round(
     for each in to_act:
         others = [other for other in standing if other != each]
         foes = [other for other in others if (other in heroes) != (each in heroes)] or others
-        choices = list(_actions(each, foes, table.sheet(each, Sheet)))
+        choices = list(_actions(table, each, foes))
         yield OpenMove(combat.round_id, each, _TO_ACT, choices, {"round": combat.round})
     if standing and not to_act and is_settled:
         choices = [Choice("aventures.next_round", may_add=["initiative"]), Choice("aventures.end_combat")]
         yield OpenMove(f"over {combat.round_id}", None, _ROUND_OVER, choices, {"round": combat.round})
 
 
-def _actions(character: str, foes: Sequence[str], sheet: Sheet) -> Iterator[Choice]:
+def _actions(table: Table, character: str, foes: Sequence[str]) -> Iterator[Choice]:
     who, means = {"character": character}, ["weapon", "gift", "skill"]
     for foe in foes[:_MOST_TARGETS]:
         yield Choice("aventures.attack", who | {"opponent": foe}, same("{opponent}"), may_add=means)
     if foes[_MOST_TARGETS:]:
         label = Text("Autre cible", "Another target")
         yield Choice("aventures.attack", who, label, needs={"opponent": foes[_MOST_TARGETS:]}, may_add=means)
-    if spells := [gift.name for gift in sheet.gifts if gift.damage is not None]:
-        label = Text("Avec un don", "With a gift")
-        yield Choice("aventures.attack", who, label, needs={"opponent": foes, "gift": spells}, may_add=["skill"])
+    spells = [gift for gift in table.sheet(character, Sheet).gifts if gift.damage is not None]
+    for gift in spells[:_MOST_GIFTS]:
+        cast, cost = who | {"gift": gift.name}, price(table, character, gift).dump()
+        yield Choice("aventures.attack", cast, _WITH_A_GIFT, cost, needs={"opponent": foes}, may_add=["skill"])
+    if others := [gift.name for gift in spells[_MOST_GIFTS:]]:
+        label = Text("Autre don", "Another gift")
+        yield Choice("aventures.attack", who, label, needs={"opponent": foes, "gift": others}, may_add=["skill"])
     yield Choice("aventures.set_posture", who, same("Posture"), needs={"posture": _POSTURES})
     yield Choice("aventures.pass", who, Text("Passer", "Pass"))
 

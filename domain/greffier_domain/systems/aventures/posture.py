@@ -5,6 +5,7 @@ from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision
 from greffier_domain.systems.aventures.combat import Scene
+from greffier_domain.systems.aventures.defence import has_a_hit_pending
 from greffier_domain.systems.aventures.health import require_conscious
 from greffier_domain.systems.aventures.memory import Memory
 from greffier_domain.systems.aventures.sheet import Posture, Sheet
@@ -17,6 +18,14 @@ POSTURE_LOCKED = Refusal(
     Text(
         "La posture ne change qu’en début de tour, et {name} a déjà agi. Le MJ peut passer outre (overrule).",
         "A posture changes only at the start of a turn, and {name} has acted. The GM may overrule this (overrule).",
+    ),
+    passing=True,
+)
+POSTURE_HELD = Refusal(
+    "posture_locked",
+    Text(
+        "{name} garde sa posture tant qu’une attaque est en suspens. Le MJ peut passer outre (overrule).",
+        "{name}’s posture holds while an attack is pending. The GM may overrule this (overrule).",
     ),
     passing=True,
 )
@@ -64,11 +73,18 @@ class SetPosture(Command):
         die = table.memory(self.character, Memory).posture_die
         if not self.overrule:
             require_conscious(table, self.character)
-            combat = table.scene(Scene).combat
-            if whose != self.character or (combat and whose in combat.acted):
+            if lock := self._lock(table, whose):
                 if die is None:
-                    raise POSTURE_LOCKED(name=table.name(whose)) if whose == self.character else NO_POSTURE_DIE()
+                    raise lock(name=table.name(whose))
                 yield PostureDieSpent(character=self.character, die=die)
         table.sheet(whose, Sheet)
         yield PostureChanged(character=whose, posture=self.posture)
         return None
+
+    def _lock(self, table: Table, whose: str) -> Refusal | None:
+        """What only an adventure die gets past."""
+        if whose != self.character:
+            return NO_POSTURE_DIE
+        if (combat := table.scene(Scene).combat) and whose in combat.acted:
+            return POSTURE_LOCKED
+        return POSTURE_HELD if has_a_hit_pending(table, whose) else None
