@@ -163,8 +163,9 @@ async def invites(request: Request, visit: AsGmInPerson) -> Response:
 
 @router.get(f"{CAMPAIGN}/me", response_model=shapes.Me)
 async def me(visit: Reading) -> Response:
-    """The caller, and the commitment to their next dice."""
+    """The caller, and the commitment to their next dice as of the latest entry."""
     member = visit.caller.viewer.id
     commitment, _ = visit.world.seeds[member]
     seat = visit.caller.viewer.mask(visit.world.register.members[member].dump())
-    return json_response({"id": member, **seat, "commitment": commitment})
+    head = {"seq": visit.world.seq, "hash": visit.world.hash}
+    return json_response({"id": member, **seat, "commitment": commitment, **head})

@@ -26,15 +26,24 @@ NOT_REHEARSED = malformed(
 )
 
 
-@router.post(f"{CAMPAIGN}/commands", response_model=shapes.OneEntry, openapi_extra=COMMAND_BODY)
+@router.post(f"{CAMPAIGN}/commands", response_model=shapes.Played, openapi_extra=COMMAND_BODY)
 async def send_command(request: Request, visit: Writing) -> Response:
     """Answers once the entry is durable. Sending the same id again gives the first entry."""
     sent, commitment = read_command(await read_data(request), visit.world.games)
     campaign, viewer, language = visit.campaign, visit.caller.viewer, visit.reader.language
     entry = await campaign.submit(visit.caller, sent, commitment)
     if entry.seq == campaign.world.seq:  # Nothing can have amended it yet.
-        return json_response({"entry": entry_view(entry, viewer, language)})
-    return json_response({"entry": await asyncio.to_thread(Reader(campaign.journal, viewer, language).view, entry)})
+        view = entry_view(entry, viewer, language)
+    else:
+        view = await asyncio.to_thread(Reader(campaign.journal, viewer, language).view, entry)
+    return json_response(reply_to(entry.command, view))
+
+
+def reply_to(stored: SentCommand, view: Json) -> Json:
+    """Where the entry does not show its author all that they sent, they get that too, so that they can check it."""
+    shown = view.get("command", {}).get("args"), view.get("visibility"), set(view.get("to", ()))
+    is_shown_whole = shown == (stored.args, stored.visibility, set(stored.to or ()))
+    return {"entry": view} if is_shown_whole else {"entry": view, "command": stored.dump()}
 
 
 @router.post(f"{CAMPAIGN}/preview", response_model=shapes.Preview, openapi_extra=COMMAND_BODY)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from greffier_domain.dice import Die
 from greffier_domain.extras import Extra, SavedRoll
-from greffier_domain.journal.entry import Proof
+from greffier_domain.journal.entry import Proof, SentCommand
 from greffier_domain.review import Review
 from greffier_domain.state import Contest, Member, Role, Session, Visibility
 from greffier_domain.support.merge import Json
@@ -118,6 +118,10 @@ class Placeholder(BaseModel):
 
 class OneEntry(BaseModel):
     entry: EntryView | Placeholder
+
+
+class Played(OneEntry):
+    command: SentCommand | None = None
 
 
 class Page(BaseModel):
@@ -266,6 +270,8 @@ class Me(BaseModel):
     name: str
     role: Role
     commitment: str
+    seq: int
+    hash: str
     sponsor: str | None = None
 
 

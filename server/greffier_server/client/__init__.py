@@ -1,10 +1,11 @@
 """Greffier's Python client, and its only public Python API. See docs/bots.md."""
 
-from greffier_server.client.errors import BadLink, ClientError, HistoryChanged, Refused, Unreachable
+from greffier_server.client.errors import Alarm, BadLink, ClientError, HistoryChanged, Refused, Unreachable
 from greffier_server.client.member import Client, join
 from greffier_server.client.replies import Choice, Command, Die, Entry, Imported, Member, Move
 
 __all__ = [
+    "Alarm",
     "BadLink",
     "Choice",
     "Client",

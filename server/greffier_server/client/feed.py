@@ -26,7 +26,10 @@ _FINAL_CLOSE_CODES = range(4400, 4500)
 class Feed:
     """`recent` has no gap and ends at `seq`, the entry as of which `state` holds."""
 
-    def __init__(self, link: Link, language: str | None, *, waiting: bool, view: str) -> None:
+    def __init__(
+        self, link: Link, language: str | None, hear: Callable[[Entry], None], *, waiting: bool, view: str
+    ) -> None:
+        self._hear = hear
         self._link, self._language, self._waiting, self._view = link, language, waiting, view
         self._hash = ""
         self._missed: list[Entry] = []
@@ -96,9 +99,11 @@ class Feed:
                 if message["entry"].get("reworded"):
                     self.recent.clear()  # They may hold words that are gone, and will be read again if needed.
                 self.recent.append(entry := Entry.model_validate(message["entry"]))
+                self._hear(entry)
                 self._move(entry.seq, entry.hash, merge(self.state, message["patch"]))
             case "entry":  # These count only once the state that follows them has come.
-                self._missed.append(Entry.model_validate(message["entry"]))
+                self._missed.append(entry := Entry.model_validate(message["entry"]))
+                self._hear(entry)
             case "state":
                 if any(entry.reworded for entry in self._missed):
                     self.recent.clear()

@@ -1,6 +1,7 @@
 """One member's seat at one table."""
 
 import asyncio
+import json
 import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
@@ -8,9 +9,11 @@ from typing import Any, Literal, Self
 
 from greffier_domain import limits
 from greffier_domain.support.merge import Json
-from greffier_server.client.errors import ClientError, HistoryChanged, Refused, Unreachable
+from greffier_server.client.checking import Memory
+from greffier_server.client.errors import ClientError, HistoryChanged, Unreachable
 from greffier_server.client.feed import Feed
 from greffier_server.client.link import Link
+from greffier_server.client.outbox import Outbox, position_in
 from greffier_server.client.replies import Choice, Entry, Imported, Member, Move, Visibility
 from greffier_server.client.transport import Transport
 from greffier_server.protocol.links import member_link
@@ -53,17 +56,17 @@ class Client:
     ) -> None:
         self._link = Link.read(link, "token", server)
         self._language, self._patience, self._live, self._waiting, self._view = language, patience, live, waiting, view
-        self._turn = asyncio.Lock()
         self._feed: Feed | None = None
 
     async def __aenter__(self) -> Self:
         self._transport = Transport(self._link, self._language, self._patience)
         try:
             me = await self.get("me")
-            self._commitment: str = me.pop("commitment")
+            self._memory = Memory(self.campaign, me["id"], position_in(me))
+            self._outbox = Outbox(self._transport, self._memory)
             self.me = Member.model_validate(me)
             if self._live:
-                self._feed = Feed(self._link, self._language, waiting=self._waiting, view=self._view)
+                self._feed = Feed(self._link, self._language, self._hear, waiting=self._waiting, view=self._view)
                 await self._reach(1)
                 self._opened_at = self._feed.seq
         except BaseException:
@@ -101,16 +104,24 @@ class Client:
         on_behalf_of: str | None = None,
         id: str | None = None,
     ) -> Entry:
-        """Play a command exactly once. Give an `id` only to make that hold across runs of your own program."""
+        """Play a command exactly once. Give an `id` only to make that hold across runs of your own program.
+
+        Raises `Alarm` if the entry is not that command's, or if its dice are not those that the server was bound to.
+        """
         faces = None if dice is None else list(dice)
         command = _given(type=type, args=args, visibility=visibility, dice=faces, on_behalf_of=on_behalf_of)
         command |= {"to": list(to)} if to else {}
-        async with self._turn:  # A roll uses up the commitment, so the next command must wait for the new one.
-            entry = await (self._post({**command, "id": id}) if id else self._post_committed(command))
-            self._commitment = entry.next_commitment or self._commitment
-        with suppress(ClientError):  # The command is stored, whatever has become of the socket.
-            await self._reach(entry.seq)
-        return entry
+        as_on_the_wire = json.loads(json.dumps(command))
+        answer, is_beyond_choice = await self._outbox.send(as_on_the_wire, id)
+        if logged := await self._as_logged(answer.entry):
+            answer.check_against(logged)
+            if is_beyond_choice:
+                self._memory.vouch_for(answer.sent, logged)
+        return answer.entry
+
+    def verified(self, entry: Entry) -> bool:
+        """Whether this client sent that roll, and found that the server could not have chosen its dice."""
+        return self._memory.is_verified(entry)
 
     async def preview(
         self, type: str, args: Json | None = None, *, visibility: Visibility = "public", to: Sequence[str] | None = None
@@ -203,24 +214,20 @@ class Client:
         except TimeoutError:
             raise Unreachable(f"cannot open a websocket to {self._link.base}") from None
 
-    async def _post_committed(self, command: Json) -> Entry:
-        deadline = asyncio.get_running_loop().time() + self._patience
-        while True:
-            # The id is drawn after the commitment is known, or the server could have picked a seed to suit it.
-            try:
-                return await self._post({**command, "commitment": self._commitment, "id": secrets.token_urlsafe(16)})
-            except Refused as refused:
-                if refused.code != "stale_commitment" or asyncio.get_running_loop().time() > deadline:
-                    raise
-                # No copy of the old id can be stored later: it too carries the stale commitment.
-                self._commitment = refused.problem["commitment"]
+    def _hear(self, entry: Entry) -> None:
+        if self._view == "mine":  # The players' view leaves out this member's secret rolls.
+            self._memory.hear(entry)
 
-    async def _post(self, command: Json) -> Entry:
-        try:
-            return Entry.model_validate((await self._transport.json("POST", "commands", json=command))["entry"])
-        except Unreachable as error:
-            error.command_id = command["id"]
-            raise
+    async def _as_logged(self, entry: Entry) -> Entry | None:
+        """What the stream has in its place, or else for a roll what the server stores there."""
+        with suppress(ClientError):  # The command is stored, whatever has become of the link since.
+            if feed := self._feed:
+                await self._reach(entry.seq)
+                if self._view == "mine" and (behind := feed.seq - entry.seq) < len(feed.recent):
+                    return feed.recent[-1 - behind]
+            if entry.dice or entry.next_commitment:
+                return Entry.model_validate((await self.get(f"entries/{entry.seq}"))["entry"])
+        return None
 
     async def _page(self, after: int, count: int) -> list[Entry]:
         while True:

@@ -32,6 +32,8 @@ class Die(_Reply):
     face: int
     purpose: str
     source: str
+    from_seq: int | None = None
+    marks: tuple[str, ...] | None = None
 
 
 class Entry(_Reply):

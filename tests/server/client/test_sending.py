@@ -64,7 +64,7 @@ async def test_a_command_left_in_doubt_is_settled_by_its_id(gm, relay):
 
 
 async def test_a_stale_commitment_is_replaced_along_with_the_id(gm, monkeypatch):
-    async with Client(gm.link) as table:
+    async with Client(gm.link, live=False) as table:
         elsewhere = gm.play("roll", D6)
         ids = iter(["drawn-too-early", "drawn-afterwards"])
         monkeypatch.setattr("secrets.token_urlsafe", lambda _: next(ids))

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import discord
 
-from greffier_server.client import Client, ClientError, Refused, Unreachable
+from greffier_server.client import Alarm, Client, ClientError, Refused, Unreachable
 from greffier_server.discord.bot import slash
 from greffier_server.discord.bot.catalogue import Game
 from greffier_server.discord.bot.channel import NETWORK_ERRORS, translated
@@ -36,6 +36,12 @@ _GM_ONLY = Text("Seul le MJ peut faire cela.", "Only the GM can do that.")
 _IN_DOUBT = Text(
     "Le serveur Greffier ne répond plus. C’est peut-être joué : consultez `/journal` avant de recommencer.",
     "The Greffier server has stopped answering. It may have been played: look at `/log` before you try again.",
+)
+_ALARM = Text(
+    "**Alerte.** La réponse du serveur Greffier ne correspond pas à ce que j’ai envoyé, ou aux dés qu’il devait tirer. "
+    "Celui qui l’héberge choisit peut-être les résultats. Prévenez la table, et consultez `/journal`.",
+    "**Alarm.** The Greffier server’s answer does not match what I sent, or the dice that it had to draw. "
+    "Whoever hosts it may be choosing the results. Tell the table, and look at `/log`.",
 )
 _FAILED = Text(
     "Quelque chose a mal tourné. Consultez `/journal` avant de recommencer.",
@@ -145,6 +151,9 @@ async def _answer(exchange: Exchange) -> str | None:
     except Refused as refused:
         # That refusal names the command as the protocol does, which means nothing here.
         return _GM_ONLY(language) if refused.code == "gm_only" else inert(capitalised(str(refused)))
+    except Alarm as alarm:
+        logger.warning("Alarm on the command %s: %s", exchange.command_id, alarm)
+        return _ALARM(language)
     except Unreachable as error:
         return (_IN_DOUBT if error.command_id else _UNREACHABLE)(language)
     except (discord.HTTPException, *NETWORK_ERRORS):
