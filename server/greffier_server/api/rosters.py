@@ -1,7 +1,7 @@
 """Characters from and to files."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import Annotated
 
@@ -18,7 +18,6 @@ from greffier_domain.support.names import fold
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.views.entries import entry_view
-from greffier_projections.visibility import Viewer
 from greffier_server.api.campaigns import IdempotencyKey
 from greffier_server.api.context import (
     CAMPAIGN,
@@ -35,6 +34,7 @@ from greffier_server.api.context import (
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.rosters.company import Company
 from greffier_server.rosters.delimited import Encoding
+from greffier_server.rosters.particulars import said_in
 from greffier_server.rosters.reading import read_roster
 from greffier_server.rosters.roster import Roster
 from greffier_server.rosters.writing import Format, TableFormat, write_roster, write_template
@@ -57,6 +57,12 @@ _MEDIA_TYPES = {
 }
 _FILES: Json = {media_type: {} for media_type in _MEDIA_TYPES.values()}
 _A_FILE: dict[int | str, Json] = {200: {"description": "A file that can be imported.", "content": _FILES}}
+_LEFT_OUT = "Greffier-Left-Out"
+_COUNT = {
+    "description": "How many characters that the caller knows of are too secret for it.",
+    "schema": {"type": "integer"},
+}
+_AN_EXPORT: dict[int | str, Json] = {200: {**_A_FILE[200], "headers": {_LEFT_OUT: _COUNT}}}
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 FILE_BODY = {"requestBody": {"required": True, "content": _BYTES}}
 
@@ -67,6 +73,12 @@ class PreviewedSheet(BaseModel):
     name: str
     sheet: Json
     player: str | None = None
+    hidden: bool | None = None
+    offstage: bool | None = None
+    alias: str | None = None
+    offered: bool | None = None
+    extras: list[Json] | None = None
+    saved_rolls: list[Json] | None = None
 
 
 class ImportedRoster(BaseModel):
@@ -99,7 +111,7 @@ async def import_characters(
     roster = await visit.read_slowly(read_roster, raw, Roster(game, company, update, owners), encoding)
     # Once an update is stored, its file asks for nothing. It is known again by its content, and not by its command.
     key = (idempotency_key or secrets.token_hex()).encode() + (raw if update else b"")
-    sent = _command(f"import-{sha256(key).hexdigest()[:32]}", roster, hidden=hidden, offstage=offstage)
+    sent = _command(f"import-{sha256(key).hexdigest()[:32]}", roster, visit, hidden=hidden, offstage=offstage)
     entry = await visit.read_slowly(campaign.journal.entry_of, viewer.id, sent.id) if update and not preview else None
     told: Json = {"result": {"characters": []}}
     if entry is None and (roster.characters or roster.updates):
@@ -111,7 +123,10 @@ async def import_characters(
         told = await visit.read_slowly(entry_view, entry, viewer, language)
     result = told["result"]
     warnings = [warning[language] for warning in filter(None, (roster.doubt, *roster.warnings))]
-    reply: Json = {"characters": result["characters"], **({"updated": result.get("updated", [])} if update else {})}
+    made = result["characters"]
+    if len(made) == len(roster.characters):  # An update that is sent again finds its new characters in play.
+        made = [id for _, id in sorted(zip(_order(roster.characters), made, strict=True))]
+    reply: Json = {"characters": made, **({"updated": result.get("updated", [])} if update else {})}
     if preview:
         reply |= {"characters": [], "sheets": [_previewed(each, company) for each in roster.characters]}
         if update:
@@ -124,28 +139,50 @@ async def import_characters(
 
 def _previewed(listed: Listed, company: Company) -> Json:
     player = company.written(listed.owner)
-    return {"name": listed.name, "sheet": listed.sheet, **({"player": player} if player else {})}
+    return {"name": listed.name, "sheet": listed.sheet, **({"player": player} if player else {}), **said_in(listed)}
 
 
-def _command(id: str, roster: Roster, **secrecy: bool) -> SentCommand:
-    args = {"system": roster.game.key, "characters": [character.dump() for character in roster.characters]}
-    optional = {"updates": [revised.dump() for revised in roster.updates], **secrecy}
+def _order(characters: Sequence[Listed]) -> list[int]:
+    """Those with an alias go last, and by it: their place in a sorted file would hint at their true names."""
+    return sorted(range(len(characters)), key=lambda rank: characters[rank].alias or "")
+
+
+def _command(id: str, roster: Roster, visit: Visit, **secrecy: bool) -> SentCommand:
+    listed = [roster.characters[rank].dump() for rank in _order(roster.characters)]
+    in_play = {key: state for key, state in visit.campaign.world.characters() if key in roster.matched}
+    aliases = {key: state.alias or "" for key, state in in_play.items()}
+    updates = sorted(roster.updates, key=lambda revised: aliases.get(revised.character, ""))
+    optional = {"updates": [revised.dump() for revised in updates], **secrecy}
+    args: Json = {"system": roster.game.key, "characters": listed}
+    if any(state.offstage for state in in_play.values()):
+        args["offstage"] = False  # Updating one makes the entry blind, which would take the new characters offstage.
     given = {name: value for name, value in optional.items() if value}
     return SentCommand(id=id, type=ImportCharacters.type, args={**args, **given})
 
 
-@router.get(f"{CAMPAIGN}/characters/export", response_class=Response, responses=_A_FILE)
+@router.get(f"{CAMPAIGN}/characters/export", response_class=Response, responses=_AN_EXPORT)
 async def export_characters(
     visit: Searching, viewer: Viewing, system: GameKey = None, format: Format = "csv", character: str | None = None
 ) -> Response:
-    """The sheets of one game that the caller may see, by name; or that of one `character`."""
+    """The characters of one game whose sheets the caller may see, by name; or one `character`."""
     chosen = visit.world.character(character) if character else None
     game = _game(visit, system or (chosen.system if chosen and viewer.knows(chosen) else None))
-    listed = sorted(_visible(visit, viewer, game, character), key=lambda each: fold(each.name))
-    if character and not listed:
+    asked = [
+        state for key, state in visit.world.characters() if state.system == game.key and character in (None, "", key)
+    ]
+    shown = [state for state in asked if viewer.sees_sheet(state)]
+    if character and not shown:
         raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
-    content = await visit.read_slowly(write_roster, listed, game, format, visit.reader.language, _shared(visit, game))
-    return _download(content, f"{game.key}-roster", format)
+    company, shared = Company(visit.world, visit.reader.journal, viewer, game), _shared(visit, game)
+
+    def write() -> bytes:
+        listed = sorted(map(company.listed, shown), key=lambda each: fold(each.name))
+        return write_roster(listed, game, format, visit.reader.language, shared)
+
+    reply = _download(await visit.read_slowly(write), f"{game.key}-roster", format)
+    # The file is for the players, so the count, which may be a GM's secret, stays out of it.
+    reply.headers[_LEFT_OUT] = str(sum(map(visit.caller.viewer.knows, asked)) - len(shown))
+    return reply
 
 
 @router.get(f"{CAMPAIGN}/characters/template", response_class=Response, responses=_A_FILE)
@@ -174,14 +211,6 @@ def _game(visit: Visit, key: str | None) -> System:
 
 def _shared(visit: Visit, game: System) -> Shared | None:
     return visit.campaign.world.play.systems.get(game.key)
-
-
-def _visible(visit: Visit, viewer: Viewer, game: System, only: str | None) -> Iterator[Listed]:
-    company = Company(visit.world, visit.reader.journal, viewer, game)
-    for key, state in visit.world.characters():
-        if state.system == game.key and viewer.sees_sheet(state) and only in (None, "", key):
-            listed = Listed.load(viewer.mask({"name": state.name, "sheet": state.sheet.dump()}))
-            yield listed.but(owner=company.written(state.owner))
 
 
 def _download(content: bytes, name: str, format: Format) -> Response:

@@ -20,7 +20,7 @@ from greffier_domain.text import Language, Text, Words
 from greffier_server.protocol.wire import read_json, require_storable
 from greffier_server.rosters.forms import Form, Synonyms, key_for, label
 from greffier_server.rosters.items import cut, head, is_dash, is_dice, is_nothing, items_in, masked, quoted, unquoted
-from greffier_server.rosters.problems import BAD_ITEM, NOT_A_LEVEL, NOT_A_NUMBER, VALUE_IN_NAME, excerpt
+from greffier_server.rosters.problems import BAD_ITEM, NOT_A_LEVEL, NOT_A_NUMBER, NOT_YES_OR_NO, VALUE_IN_NAME, excerpt
 
 # "1,000" and "1.000" are left out: each is one or a thousand, depending on the country.
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?: [0-9]{3}){1,4})(?:[.,]00?)? ?%?")
@@ -34,8 +34,8 @@ _NUMBER_IN_NAME = re.compile(r"(?<!\w)[+−-][0-9]|^[0-9]+\s|\s[0-9][0-9.,]*\W*$
 _NUMBER_BEFORE_A_NAME = re.compile(r"\s[0-9]+ ?%?\s+(?:[-–—]|[A-ZÀ-ÞŒ])")
 _PLAIN_DICE = re.compile(r"[^;,:=()\"\n]*d[^;,:=()\"\n]*")
 _FLAGS = {
-    **dict.fromkeys(("oui", "yes", "vrai", "true", "x", "1"), True),
-    **dict.fromkeys(("non", "no", "faux", "false", "0"), False),
+    **dict.fromkeys(("oui", "o", "yes", "y", "vrai", "true", "x", "1", "✓", "✔", "☑"), True),
+    **dict.fromkeys(("non", "n", "no", "faux", "false", "0", "☐"), False),
 }
 _YES, _NO = Text("oui", "yes"), Text("non", "no")
 
@@ -77,7 +77,9 @@ class CellReader:
             case "choice":
                 return self._choice(form.choices, text)
             case "flag":
-                return _FLAGS.get(fold(text), text)
+                if (flag := yes_or_no(text)) is None:
+                    raise NOT_YES_OR_NO(value=excerpt(text))
+                return flag
         return text
 
     def _choice(self, choices: tuple[str, ...], text: str) -> str:
@@ -200,6 +202,11 @@ class CellWriter:
 def whole_number(text: str) -> int | None:
     found = _NUMBER.fullmatch(text.translate(_SIGNS))
     return int(found[1] + found[2].replace(" ", "")) if found else None
+
+
+def yes_or_no(text: str) -> bool | None:
+    number = whole_number(text)
+    return _FLAGS.get(fold(text) if number is None else str(number))
 
 
 def out_of(text: str) -> tuple[int, int] | None:

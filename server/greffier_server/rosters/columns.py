@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache
 
 from greffier_domain import limits
@@ -11,6 +12,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.system import Pregen, System
 from greffier_domain.text import Language, Text
+from greffier_server.rosters import particulars
 from greffier_server.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings, stem
 from greffier_server.rosters.synonyms import synonyms_of
 
@@ -23,6 +25,7 @@ class Column:
 
 
 NAME, OWNER = Column("name"), Column("owner")
+_MISSPELT = 0.75
 _CURRENT = re.compile("^(?:current|cur)|(?:actuel(?:le)?s?|restante?s?|courante?s?|current|left)$")
 _MAXIMUM = re.compile("^max|(?:max|maxi|maxima(?:l|le|les|ux)|totale?s?|totaux)$")
 
@@ -31,23 +34,27 @@ class Columns:
     def __init__(self, game: System, blank_sheet: Json | None = None) -> None:
         self.game = game
         self.examples = [Pregen("…", blank_sheet)] if blank_sheet else game.pregens
-        self.words = with_core(game).words(game.key)
+        self.words = {**with_core(game).words(game.key), **particulars.TITLES}
         schema = self.game.sheet.model_json_schema()
         forms = sheet_forms(schema)
         notes = forms.pop("notes")
-        self.forms = {"name": Form("text"), "owner": Form("text"), **forms, "notes": notes}
-        self.synonyms = synonyms_of(game)
+        self.forms = {"name": Form("text"), "owner": Form("text"), **forms, "notes": notes, **particulars.FORMS}
+        self.synonyms = synonyms_of(game) | particulars.ALSO_WRITTEN
         self.required: list[str] = ["name", *schema.get("required", ())]
         # A map that most sheets lack takes one cell, and leaves its keys' names to the usual maps.
         rare = {field for field, described in schema["properties"].items() if described.get("default", 0) is None}
         keys = {field: () if field in rare else self._usual_keys(field) for field in self.forms}
         self.all = [Column(field, key) for field in self.forms for key in (*keys[field], None)]
         meanings: dict[str, set[Column]] = {spelling: {NAME} for spelling in spellings("character", self.words)}
-        for column in self.all:
+        for column in (each for each in self.all if each.field not in particulars.FORMS):
             for spelling in spellings(column.key or column.field, self.words):
                 meanings.setdefault(spelling, set()).add(column)
         self._by_spelling = {spelling: found.pop() for spelling, found in meanings.items() if len(found) == 1}
         self._by_spelling |= {plain(field): Column(field) for field in self.forms}
+        for field in particulars.FORMS:  # The game's own words come first.
+            bare = field.removeprefix(particulars.PREFIX)
+            for spelling in (spellings(field, self.words) | spellings(bare, self.words)) - meanings.keys():
+                self._by_spelling.setdefault(spelling, Column(field))
         self._by_stem = {stem(spelling): column for spelling, column in self._by_spelling.items()}
         for field in self.forms:
             self._by_stem = {stem(plain(word)): Column(field) for word in self.synonyms.get(field, ())} | self._by_stem
@@ -80,6 +87,11 @@ class Columns:
     def nearest(self, header: str) -> Text | None:
         close = nearest(plain(header), self._by_spelling)
         return self.title(self._by_spelling[close]) if close else None
+
+    def may_be_of_secrecy(self, header: str) -> bool:
+        """For a header that is not read: whether it is a misspelling of such a column, or a second one."""
+        close = get_close_matches(stem(plain(header[: limits.NAME_CHARS])), self._by_stem, n=1, cutoff=_MISSPELT)
+        return any(self._by_stem[each].field in particulars.SECRET_FIELDS for each in close)
 
     def form(self, column: Column) -> Form:
         return self.forms[column.field].item if column.key else self.forms[column.field]

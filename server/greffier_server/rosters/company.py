@@ -4,20 +4,23 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from greffier_domain.commands.importing import Revised
+from greffier_domain.commands.importing import SECRECY, Listed, Revised
 from greffier_domain.commands.sheets import fit, read_sheet
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
 from greffier_domain.state import CharacterState, Sheet
 from greffier_domain.support.merge import Json, diff, merge
 from greffier_domain.support.names import fold, nearest
+from greffier_domain.support.pacing import give_way
 from greffier_domain.system import System
 from greffier_domain.table import Act, Table
 from greffier_domain.values import tidied
 from greffier_projections.visibility import Viewer
 from greffier_server.rosters.items import is_nothing
+from greffier_server.rosters.particulars import Said, changes
 from greffier_server.rosters.problems import (
     NOT_YOURS_TO_GIVE,
+    NOT_YOURS_TO_HIDE,
     NOT_YOURS_TO_UPDATE,
     SEVERAL_CHARACTERS,
     SEVERAL_MEMBERS,
@@ -68,27 +71,51 @@ class Company:
         name = self._names.get(member or "")
         return name if name is None or (self._members[fold(name)] == [member] and not is_nothing(name)) else member
 
+    def listed(self, state: CharacterState) -> Listed:
+        """For an export: a character whose sheet the viewer sees."""
+        give_way()
+        said = {field: value for field, value in Said.of(state).dump().items() if value}
+        listed = Listed.load(self._viewer.mask({"name": state.name, "sheet": state.sheet.dump(), **said}))
+        return listed.but(owner=self.written(state.owner))
+
     def require_may_give(self, owner: str | None) -> None:
         if owner not in (None, self._viewer.member) and not self._viewer.is_gm:
             raise NOT_YOURS_TO_GIVE().at("owner")
+
+    def allowed(self, said: Said) -> Said:
+        """A player owns what they import, so it is not up for taking."""
+        if self._viewer.is_gm:
+            return said
+        if field := next((field for field in SECRECY if getattr(said, field)), None):
+            raise NOT_YOURS_TO_HIDE().at(field)
+        return said.but(offered=None)
+
+    def secrecy_of_namesakes(self, name: str, said: Said) -> Json:
+        """For a new character of which the file says nothing: it is likely a copy of one that is in play."""
+        if not self._viewer.is_gm or any(getattr(said, field) is not None for field in SECRECY):
+            return {}
+        namesakes = [Said.of(state).given() for _, state in self._characters.get(fold(name), ())]
+        return {field: each[field] for each in namesakes for field in SECRECY if field in each}
 
     def require_fits(self, sheet: Sheet, before: Sheet | None = None) -> None:
         """The command checks this too, but could not name the cell."""
         fit(sheet, self._table, before, "")
 
-    def revised(self, key: str, state: CharacterState, fields: Json, owner: str | None) -> Revised | None:
+    def revised(self, key: str, state: CharacterState, fields: Json, owner: str | None, said: Said) -> Revised | None:
         """None if nothing differs. A sheet that the sender may not see is never compared, since that would tell."""
         refusal = NOT_YOURS_TO_UPDATE(name=self._viewer.name_of(state)).at("name")
         if not self._viewer.sees_sheet(state):
             raise refusal
         patch = self._patch(state.sheet, fields)
         owner = None if owner == (state.owner or NOBODY_PLAYS) else owner
-        if not patch and owner is None:
+        changed = changes(said, state, self._viewer.mask)
+        if not (patch or changed) and owner is None:
             return None
         if not self._controls(state):
             raise refusal
         self.require_may_give(owner)
-        return Revised(character=key, patch=patch or None, owner=owner or None, unowned=owner == NOBODY_PLAYS or None)
+        unowned = owner == NOBODY_PLAYS or None
+        return Revised(character=key, patch=patch or None, owner=owner or None, unowned=unowned, **changed)
 
     def _patch(self, sheet: Sheet, fields: Json) -> Json:
         before = self._viewer.mask(sheet.dump())

@@ -8,7 +8,7 @@ import orjson
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refused
-from greffier_domain.support.merge import Json
+from greffier_domain.support.merge import Json, merge
 from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import WRONG_TYPE
@@ -16,6 +16,7 @@ from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_server.protocol.wire import TOO_DEEP, require_storable
 from greffier_server.rosters.columns import columns_of
+from greffier_server.rosters.particulars import Said
 from greffier_server.rosters.problems import (
     A_CAMPAIGN,
     FOUNDRY,
@@ -35,7 +36,8 @@ def read_document(text: str, roster: Roster) -> None:
     for number, item in enumerate(_listed(parse_json(text)), 1):
         give_way()
         try:
-            character = roster.item(_fields(item, roster.game, roster.warnings))
+            fields, said = _fields(item, roster.game, roster.warnings)
+            character = roster.item(fields, roster.said(said))
         except Refused as cause:
             name = item.get("name") if isinstance(item, dict) else None
             words = columns_of(roster.game).words
@@ -69,17 +71,19 @@ def _number(text: str) -> int | float:
 
 def _listed(document: Any) -> list[Any]:
     if isinstance(document, dict) and isinstance(document.get("characters"), list):
-        document = document["characters"]
+        of_all = {fold(key): value for key, value in document.items() if fold(key) in ("hidden", "offstage") and value}
+        document = [each | of_all if isinstance(each, dict) else each for each in document["characters"]]
     return document if isinstance(document, list) else [document]
 
 
-def _fields(item: Any, game: System, warnings: list[Text]) -> Json:
+def _fields(item: Any, game: System, warnings: list[Text]) -> tuple[Json, Json]:
+    """Its name, player and sheet; and what it says beside those."""
     if not isinstance(item, dict):
         raise WRONG_TYPE(expected=Text("un objet", "an object"))
     for read in game.foreign_sheets.values():
         if foreign := read(item):
             warnings += foreign.warnings
-            return {**foreign.sheet, "name": foreign.name}
+            return {**foreign.sheet, "name": foreign.name}, {}
     if "type" in item and item.keys() & _OF_FOUNDRY and item.keys() & {"system", "data"}:
         raise FOUNDRY()
     needed = columns_of(game).required
@@ -87,12 +91,17 @@ def _fields(item: Any, game: System, warnings: list[Text]) -> Json:
         raise OTHER_TOOL(needed=needed)
     if fold(str(item.get("system") or game.key)) != game.key:
         raise OTHER_GAME(found=excerpt(item["system"]), wanted=game.key)
-    # What `GET /state` says of a character besides its sheet belongs to the campaign that it came from.
-    beside = {key: value for key, value in item.items() if key not in ("system", "owner", "hidden", "offered")}
+    # What `GET /state` says of a character's owner and approval belongs to the campaign that it came from.
+    beside = {key: value for key, value in item.items() if key not in ("system", "owner", "review")}
     sheet = beside.pop("sheet") if isinstance(beside.get("sheet"), dict) else {}
+    require_distinct(map(excerpt, beside))
+    ours = Said.model_fields.keys() - (() if sheet else game.sheet.model_fields)
+    said = {fold(key): beside.pop(key) for key in list(beside) if fold(key) in ours}
     require_distinct(map(excerpt, (*beside, *sheet)))
     data = {fold(key): value for key, value in (beside | sheet).items()}
     if len(needed) > 1 and not data.keys() & {*game.sheet.model_fields, "player"}:
         raise OTHER_TOOL(needed=needed)
-    require_storable(data)
-    return {"owner" if key == "player" else key: value for key, value in data.items()}
+    require_storable([data, said])
+    if isinstance(rolls := said.get("saved_rolls"), list):
+        said["saved_rolls"] = [merge(roll, {"id": None}) if isinstance(roll, dict) else roll for roll in rolls]
+    return {"owner" if key == "player" else key: value for key, value in data.items()}, said

@@ -89,6 +89,21 @@ NOT_YOURS_TO_GIVE = _bad(
     "seuls un MJ ou un modérateur choisissent qui joue un personnage. Videz la case, ou importez sans les joueurs.",
     "only a GM or a moderator chooses who plays a character. Empty the cell, or import without the players.",
 )
+NOT_YOURS_TO_HIDE = _bad(
+    "ce personnage est secret, et seuls un MJ ou un modérateur peuvent l’importer ainsi.",
+    "this character is secret, and only a GM or a moderator may import it as such.",
+)
+NOT_YES_OR_NO = _bad("il faut oui ou non, pas « {value} ».", "must be yes or no, not “{value}”.")
+ALIAS_OR_NONE = _bad(
+    "« {value} » est-il l’alias ? Si oui, mettez-le entre guillemets droits. Sinon, videz la case.",
+    "is “{value}” the alias? If so, put it in double quotes. If not, empty the cell.",
+)
+UNCLEAR_SECRECY = _bad(
+    "cet en-tête semble dire qui est secret, mais ne serait pas lu. Gardez un seul « Fiche cachée », « En coulisses » "
+    "ou « Alias », et retirez ou renommez celui-ci.",
+    "this header seems to say who is secret, but would not be read. Keep one “Hidden”, “Offstage” or “Alias”, and "
+    "remove or rename this one.",
+)
 NOT_YOURS_TO_UPDATE = _bad(
     "vous ne pouvez pas modifier la fiche de « {name} ».", "you may not change the sheet of “{name}”."
 )

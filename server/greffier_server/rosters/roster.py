@@ -14,9 +14,19 @@ from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_server.rosters.columns import Column, Columns, columns_of
 from greffier_server.rosters.company import Company
+from greffier_server.rosters.particulars import Said, would_reveal
 from greffier_server.rosters.problems import NEW_AND_PARTIAL, OVER_LIMIT, UPDATED_TWICE, excerpt, filled
 
 _NAMESAKES = Text("Plusieurs personnages s’appellent {name}.", "Several characters are named {name}.")
+_STAYS_SECRET = Text(
+    "{name} garde son secret : un import ne dévoile personne. "
+    "Pour cela, ouvrez « Nom, joueur et secret » sur sa fiche.",
+    "{name} stays secret: an import reveals nobody. To do that, open “Name, player and secrecy” on the sheet.",
+)
+_AS_SECRET = Text(
+    "{name} aura le même secret que son homonyme dans la campagne, car le fichier n’en dit rien.",
+    "{name} will be as secret as its namesake in the campaign, since the file does not say.",
+)
 TOO_MANY = Text("personnages", "characters")
 TOO_LONG = Text("octets de fiches", "bytes of sheets")
 
@@ -57,24 +67,32 @@ class Roster:
     def columns(self) -> Columns:
         return columns_of(self.game, self.company.shared if self.company else None)
 
-    def item(self, data: Json) -> Item:
+    def said(self, fields: Json) -> Said:
+        said = Said.parse(fields)
+        return self.company.allowed(said) if self.company else said
+
+    def item(self, data: Json, said: Said) -> Item:
         """What a name, an owner and some fields of a sheet come to. A refusal is at one of them."""
         fields, company = dict(data), self.company
         name: Any = fields.pop("name", None)
         written = fields.pop("owner", None)
         if company is None:
-            return self._new(name, fields)
+            return self._new(name, fields).but(**said.given())
         owner = company.member(str(written)) if written and self.with_owners else None
         if self.may_update and isinstance(name, str):
             if found := company.character(name):
                 if found[0] in self.matched:
                     raise UPDATED_TWICE(name=excerpt(name)).at("name")
-                return company.revised(*found, fields, owner) or Unchanged(found[0])
+                if would_reveal(said, found[1]):
+                    self.warnings.append(filled(_STAYS_SECRET, name=name))
+                return company.revised(*found, fields, owner, said) or Unchanged(found[0])
             self._require_whole(name, fields)
         listed = self._new(name, fields)
         company.require_may_give(owner or None)
         company.require_fits(self.game.sheet.load(listed.sheet))
-        return listed.but(owner=owner or None)
+        if inherited := company.secrecy_of_namesakes(listed.name, said):
+            self.warnings.append(filled(_AS_SECRET, name=listed.name))
+        return listed.but(owner=owner or None, **said.given() | inherited)
 
     def add(self, item: Item) -> None:
         # Defaults and a workbook's shared strings make the entry larger than the file.

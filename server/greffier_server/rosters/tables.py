@@ -12,6 +12,7 @@ from greffier_server.rosters.cells import CellReader, out_of
 from greffier_server.rosters.columns import Column
 from greffier_server.rosters.grid import Row
 from greffier_server.rosters.header import Header, letter
+from greffier_server.rosters.particulars import ALIAS, FORMS, PREFIX, Said, alias_in
 from greffier_server.rosters.problems import (
     ABOVE_HEADER,
     BEFORE_HEADER,
@@ -64,9 +65,17 @@ def _item(row: Row, header: Header, roster: Roster) -> Item:
         except Refused as cause:
             raise header.locate(cause, row, at) from None
     try:
-        return roster.item(data)
+        return roster.item({field: data[field] for field in data if field not in FORMS}, _said(data, roster))
     except Refused as cause:
         raise header.locate(cause, row, _blame(cause, data, header)) from None
+
+
+def _said(data: Json, roster: Roster) -> Said:
+    try:
+        return roster.said({field.removeprefix(PREFIX): data[field] for field in data if field in FORMS})
+    except Refused as cause:
+        cause.field = f"{PREFIX}{cause.field}"
+        raise
 
 
 def _take(data: Json, row: Row, at: int, header: Header) -> None:
@@ -77,6 +86,7 @@ def _take(data: Json, row: Row, at: int, header: Header) -> None:
     elif column is None:
         if at > max(header.titles):
             raise PAST_HEADER(value=excerpt(cell))
+        header.require_ignorable(at, cell)
     else:
         for field, value in _values(cell, column, header).items():
             if header.columns.forms[field].kind == "map":
@@ -89,6 +99,8 @@ def _take(data: Json, row: Row, at: int, header: Header) -> None:
 def _values(cell: str, column: Column, header: Header) -> Json:
     """By field. "7/10" gives two."""
     columns = header.columns
+    if column.field == ALIAS:
+        return {ALIAS: alias_in(cell)}
     for gauge in columns.game.sheet.start_full.items():
         if column.field in gauge and (both := out_of(cell)):
             return dict(zip(gauge, both, strict=True))

@@ -14,6 +14,7 @@ from greffier_domain.text import Language
 from greffier_server.rosters.cells import CellWriter
 from greffier_server.rosters.columns import NAME, OWNER, Column, Columns, columns_of
 from greffier_server.rosters.delimited import write_csv
+from greffier_server.rosters.particulars import ALIAS, FORMS, PREFIX, alias_cell, said_in
 from greffier_server.rosters.roster import checked
 from greffier_server.rosters.workbook import write_xlsx
 
@@ -31,6 +32,7 @@ def write_roster(
                 "name": each.name,
                 "system": game.key,
                 **({"player": each.owner} if each.owner else {}),
+                **said_in(each),
                 "sheet": each.sheet,
             }
             for each in characters
@@ -55,8 +57,8 @@ def _example(game: System, pregen: Pregen) -> Listed:
 
 
 def _offered(columns: Columns, characters: Sequence[Listed]) -> list[Column]:
-    """A map that has a column for each usual key needs its own only for the other keys. Owners may be none."""
-    optional = {OWNER.field, *(column.field for column in columns.all if column.key)}
+    """A map that has a column for each usual key needs its own only for the other keys. The rest may be blank."""
+    optional = {OWNER.field, *FORMS, *(column.field for column in columns.all if column.key)}
     return [
         column
         for column in columns.all
@@ -73,6 +75,8 @@ def _table(
     def cell(character: Listed, column: Column) -> str | int:
         give_way()
         value = _value(character, column, columns)
+        if column.field == ALIAS and value:
+            return alias_cell(value)
         return "" if value is None else writer.write(columns.form(column), value)
 
     header: list[str | int] = [columns.title(column)[language] for column in shown]
@@ -81,6 +85,8 @@ def _table(
 
 
 def _value(character: Listed, column: Column, columns: Columns) -> Any:
+    if column.field in FORMS:
+        return said_in(character).get(column.field.removeprefix(PREFIX))
     value: Any = {NAME: character.name, OWNER: character.owner}.get(column, character.sheet.get(column.field))
     if value is None or columns.forms[column.field].kind != "map":
         return value
