@@ -117,6 +117,15 @@ class Group(Part):
 
 
 @dataclass(frozen=True)
+class Among:
+    """The items at `path` for which all of `when` holds and none of `unless`. They read `option` and `args`."""
+
+    path: str
+    when: Json | None = None
+    unless: Json | None = None
+
+
+@dataclass(frozen=True)
 class Choice:
     """What a form offers for an argument: the keys of the maps, and the items or names in the lists, at `paths`.
 
@@ -133,6 +142,9 @@ class Choice:
 
     label: Caption | None = None
     """For items that have an `id` and no name. It reads `option`."""
+
+    preferred: Sequence[Among] | None = None
+    """In place of `current`, where it depends on the item: the form opens with the first of these that is on offer."""
 
 
 @dataclass(frozen=True)

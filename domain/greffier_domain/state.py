@@ -65,6 +65,9 @@ class Sheet(Value):
     also_written: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """What else a roster may call a field, such as {"pf": ("Points de Force",)}, or the unit of an item's number."""
 
+    mistakes: ClassVar[frozenset[str]] = frozenset()
+    """The codes of its cautions that are not about a hero's budgets. The GM's own characters get these alone."""
+
     notes: Prose = ""
 
     @model_validator(mode="before")

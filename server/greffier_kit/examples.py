@@ -36,7 +36,7 @@ class Example:
                 raise AssertionError(f"no step checks anything: add one of {', '.join(sorted(_CHECKS))}")
             table, cast = Tabletop(system, options={system.key: self._written.get("options", {})}), Cast()
             for name, sheet in self._written.get("characters", {}).items():
-                cast.learn({"name": name}, {"character": table.create(name, sheet)})
+                cast.learn({"name": name}, {"character": table.create(name, sheet, offered=True)})
         for number, step in enumerate(steps, 1):
             with failing_at(f"“{self.name}”, step {number} ({step.get('type')})"):
                 _check_step(table, cast, step)

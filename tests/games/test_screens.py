@@ -155,6 +155,10 @@ class Reading:
             self.require(name in [command.type for command in self.takers(argument)], name)
         if choice.current:
             self.path(choice.current, {**scope, "args": arguments})
+        for among in choice.preferred or ():
+            in_form = {**scope, "option": item_of(self.path(among.path, scope)), "args": arguments}
+            self.condition(among.when, in_form)
+            self.condition(among.unless, in_form)
         for path in choice.paths:
             offering = {**scope, "option": item_of(self.path(path, scope)), "args": arguments}
             self.condition(choice.when, offering)

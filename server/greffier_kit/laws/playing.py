@@ -36,7 +36,7 @@ def the_ready_characters_play_the_demo(playtest: Playtest) -> None:
         for pregen in system.pregens:
             with failing_at(f"creating {pregen.name}"):
                 args = {"name": pregen.name, "system": system.key, "sheet": pregen.sheet}
-                result = table.play("character.create", args)["result"]
+                result = table.play("character.create", args | {"offered": True})["result"]
                 if result["warnings"]:
                     raise AssertionError(f"a ready character gets no warning, but this one has {result['warnings']}")
             cast.learn(args, result)

@@ -206,10 +206,19 @@ type Each = Shown & { kind: "each"; name: string; path: string; part: Part | Par
 type Group = Shown & { kind: "group"; parts: Part[]; layout: string };
 type Part = Action | Stat | Gauge | Line | Each | Group;
 type Board = Shown & { head: Part[]; columns: Part[]; leaving_out: Json[] };
+type Among = Shown & { path: string };
+type Offer = {
+  paths: string[];
+  when?: Json;
+  free_in: string[];
+  current?: string;
+  preferred?: Among[];
+  label?: Caption;
+};
 type Argument = { when: Json; current?: string };
 type Layout = Record<"sheet" | "glance" | "table" | "fighter" | "duel", Part[]> & {
   subtitle?: Caption;
-  choices: Record<string, { paths: string[]; when?: Json; free_in: string[]; current?: string; label?: Caption }>;
+  choices: Record<string, Offer>;
   board?: Board;
   arguments: Record<string, Argument>;
   defined_by?: string;

@@ -64,3 +64,24 @@ def test_the_niveau_de_defi_comes_from_the_adversary_unless_the_md_states_one(ta
         table.odds("ardri.act", {"character": hero, "adversary": brute, **each}).threshold for each in attempts
     ]
     assert thresholds == [5 - 1, 6 - 2, 6 - 4, 6 - 1]
+
+
+def test_an_nd_may_be_written_as_the_penalty_that_the_book_gives(table):
+    hero = table.create("Maël", SHEET, by="ana")
+    brute = table.create("Brute", SHEET | {"challenge": -1, "challenge_in": {"epee": -4}})
+    assert (table.sheet(brute)["challenge"], table.sheet(brute)["challenge_in"]) == (1, {"epee": 4})
+    act = {"character": hero, "domain": "corps"}
+    rolled = [
+        table.play("ardri.act", act | each, by="ana")["result"]["threshold"]
+        for each in ({"opponent": -2}, {"opponent": 2}, {"situation": -3}, {"adversary": brute, "situation": -2})
+    ]
+    assert rolled == [6 - 2, 6 - 2, 6 - 3, 6 - 1 - 2]
+    assert str(table.refused("ardri.act", act | {"situation": -4})) == "situation: must be 0 to 3, not -4."
+
+
+@pytest.mark.parametrize("command", ["ardri.propose_advance", "ardri.advance"])
+@pytest.mark.parametrize(("talent", "hint"), [("Nage", ""), ("Équitaton", " Or did you mean Équitation?")])
+def test_a_new_talent_with_no_domain_asks_for_one(table, command, talent, hint):
+    hero = table.create("Maël", SHEET | {"talents": [{"name": "Équitation", "domain": "corps"}]})
+    refused = table.refused(command, {"character": hero, "talent": talent, "cost": 1})
+    assert (refused.field, str(refused)) == ("domain", f"“{talent}” is a new talent. Choose its domain.{hint}")

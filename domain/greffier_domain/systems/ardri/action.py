@@ -16,8 +16,10 @@ from greffier_domain.systems.ardri.sheet import (
     Characteristic,
     Domain,
     Memory,
+    OpponentLevel,
     Score,
     Sheet,
+    SituationLevel,
 )
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table
@@ -108,8 +110,8 @@ class Attempt(Value):
     characteristic: Overt[Characteristic | None] = None
     talent: Name | None = None
     adversary: Overt[CharacterId | None] = None
-    opponent: Overt[Annotated[int, Between(0, 4)]] = 0
-    situation: Overt[Annotated[int, Between(0, 3)]] = 0
+    opponent: Overt[OpponentLevel] = 0
+    situation: Overt[SituationLevel] = 0
     advantages: Overt[Annotated[int, Between(0, 20)]] = 0
     other: Annotated[int, Between(-20, 20)] = 0
     stressed: Overt[Flag] = False

@@ -9,13 +9,20 @@ from greffier_domain.systems.ardri.sheet import Domain, Memory, Proposal, Sheet,
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Count, Name, Overt, Positive, Reason, find, fold
+from greffier_domain.values import CharacterId, Count, Name, Overt, Positive, Reason, find, fold, nearest
 
 NOT_ENOUGH_XP = Refusal(
     "not_enough_xp",
     Text("Il faut {cost} XP, et il en reste {xp}.", "That costs {cost} XP, and {xp} are left."),
 )
 NO_PROPOSAL = Refusal("no_proposal", Text("Aucune proposition n’attend.", "No proposal is waiting."))
+TALENT_NEEDS_DOMAIN = Refusal(
+    "talent_needs_domain",
+    Text(
+        "« {talent} » est un nouveau talent : choisissez son domaine.[ Ou vouliez-vous dire {near} ?]",
+        "“{talent}” is a new talent. Choose its domain.[ Or did you mean {near}?]",
+    ),
+)
 AT_THE_TOP = Refusal(
     "at_the_top",
     Text("{name:word} est déjà au niveau le plus haut.", "{name:word} is already at its highest."),
@@ -90,7 +97,10 @@ class _Progress(Command):
         if cost > sheet.xp:
             raise NOT_ENOUGH_XP(cost=cost, xp=sheet.xp)
         known = self.talent and any(fold(talent.name) == fold(self.talent) for talent in sheet.talents)
-        if self.talent and self.domain and not known:
+        if self.talent and not known:
+            if not self.domain:
+                near = nearest(self.talent, [talent.name for talent in sheet.talents])
+                raise TALENT_NEEDS_DOMAIN(talent=self.talent, near=near).at("domain")
             return TalentRaised(character=self.character, talent=self.talent, learnt_under=self.domain, cost=cost)
         if self.talent:
             talent = find(sheet.talents, self.talent, WORDS["talent"])

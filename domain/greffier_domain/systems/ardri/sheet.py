@@ -1,9 +1,9 @@
 """La Trinité: three characteristics, nine domains, and the talents that refine them."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from greffier_domain import state
 from greffier_domain.house_rules import departures, require_between
@@ -43,8 +43,20 @@ CHARACTERISTIC_OF: dict[Domain, Characteristic] = {
     "passion": "intention",
 }
 
+
+def _either_sign(highest: int) -> tuple[Any, Any]:
+    """The book writes an ND as the penalty that it gives, so −2 is the level 2."""
+
+    def level(given: object) -> object:
+        return -given if type(given) is int and -highest <= given < 0 else given
+
+    return BeforeValidator(level), Field(json_schema_extra={"minimum": -highest})
+
+
 Score = Annotated[int, Between(1, 12)]
-Challenge = Annotated[int, Between(1, 4)]
+Challenge = Annotated[int, Between(1, 4), *_either_sign(4)]
+OpponentLevel = Annotated[int, Between(0, 4), *_either_sign(4)]
+SituationLevel = Annotated[int, Between(0, 3), *_either_sign(3)]
 Bonus = Annotated[int, Between(-MAX_DOMAIN, MAX_DOMAIN)]
 _with_every_domain = AfterValidator(lambda given: {domain: given.get(domain, 0) for domain in CHARACTERISTIC_OF})
 

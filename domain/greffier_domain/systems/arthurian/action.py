@@ -6,7 +6,7 @@ from fractions import Fraction
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
 from greffier_domain.rules import Command, Decision, Odds
-from greffier_domain.systems.arthurian.gifts import GiftLost
+from greffier_domain.systems.arthurian.gifts import GiftLost, exhaustion
 from greffier_domain.systems.arthurian.options import Options
 from greffier_domain.systems.arthurian.pool import SIDES, Means, PoolDie, chance_under
 from greffier_domain.systems.arthurian.privilege import require_privileged
@@ -75,6 +75,11 @@ class Act(Means, Command):
             yield GiftLost(character=self.character, gift=rolled.gift, levels=levels, roll=rolled.roll)
         progress = (yield from step.take(table, rolled.successes)) if step else Progress(successes=rolled.successes)
         return Acted(**progress.dump(), risk_failed=rolled.risk_failed)
+
+    def forewarning(self, table: Table) -> Text | None:
+        if self.risk is None or self.automatic:
+            return None
+        return exhaustion(table, self.character, self.gift, table.options(Options).risk_cost, risked=True)
 
     def gm_values(self, table: Table) -> Iterator[str]:
         options = table.options(Options)

@@ -6,10 +6,11 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Result
-from greffier_domain.systems.arthurian.sheet import Sheet
+from greffier_domain.systems.arthurian.sheet import VITAL_GIFTS, Sheet
+from greffier_domain.systems.arthurian.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Folded, Name, Overt, Positive, Reason
+from greffier_domain.values import CharacterId, Folded, Name, Overt, Positive, Reason, fold
 
 GIFT_HARMED = {"bodily": "prouesse", "mental": "esprit", "social": "statut"}
 
@@ -26,6 +27,20 @@ SAME_GIFT = Refusal(
 ALREADY_FULL = Refusal(
     "already_full", Text("{name:word} est déjà à son niveau initial.", "{name:word} is already at its full level.")
 )
+_EXHAUSTS = Text(
+    "[{risked:?}Si le Dé de Risque est manqué, ]{gift:word} tombera à 0 : le personnage ne pourra plus "
+    "{is_vital:agir|s’en servir} avant d’avoir récupéré.",
+    "[{risked:?}If the Risk die fails, ]{gift:word} will fall to 0: the character cannot {is_vital:act|use it} again "
+    "until they recover.",
+)
+
+
+def exhaustion(table: Table, character: str, gift: str, levels: int, *, risked: bool = False) -> Text | None:
+    """The warning, if losing that many levels leaves the Gift with none."""
+    sheet = table.sheet(character, Sheet)
+    name = sheet.gift(gift)
+    about = {"gift": name, "is_vital": fold(name) in VITAL_GIFTS, "risked": risked}
+    return _EXHAUSTS.given(about, WORDS) if 0 < sheet.gifts[name] <= levels else None
 
 
 class Level(Result):
@@ -68,6 +83,9 @@ class LoseGift(Command):
         yield GiftLost(character=self.character, gift=gift, levels=levels, reason=self.reason)
         return Level(level=sheet.gifts[gift] - levels)
 
+    def forewarning(self, table: Table) -> Text | None:
+        return exhaustion(table, self.character, self.gift, self.levels)
+
 
 class LossMoved(SheetEvent[Sheet]):
     text = Text(
@@ -104,6 +122,9 @@ class MoveLoss(Command):
         to = sheet.gift(GIFT_HARMED[self.harm], at_least=self.levels)
         yield LossMoved(character=self.character, gift=gift, to=to, levels=self.levels)
         return None
+
+    def forewarning(self, table: Table) -> Text | None:
+        return exhaustion(table, self.character, GIFT_HARMED[self.harm], self.levels)
 
 
 class GiftRecovered(SheetEvent[Sheet]):

@@ -1,10 +1,12 @@
 """Le Sacrifice and les Actions précipitées: levels of a Gift spent for Succès, or for time."""
 
+from math import ceil
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent, StagedEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision
-from greffier_domain.systems.arthurian.gifts import Level
+from greffier_domain.systems.arthurian.gifts import Level, exhaustion
 from greffier_domain.systems.arthurian.options import Options
 from greffier_domain.systems.arthurian.scene import Scene, Trial, is_a_work, open_trials
 from greffier_domain.systems.arthurian.sheet import Sheet
@@ -12,7 +14,7 @@ from greffier_domain.systems.arthurian.step import Progress, Step
 from greffier_domain.systems.arthurian.trial import TrialId, require_open_to
 from greffier_domain.systems.arthurian.work import WorkRushed
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, sentences
 from greffier_domain.values import CharacterId, Flag, Name, Overt, Positive
 
 ALREADY_RUSHED = Refusal(
@@ -24,6 +26,10 @@ OPPOSITION_NOT_RUSHED = Refusal(
         "Une Opposition ne se précipite pas : les deux camps avancent du même pas.",
         "An Opposition cannot be rushed: both sides keep the same pace.",
     ),
+)
+MORE_THAN_NEEDED = Text(
+    "Il ne manque que {needed} Succès : sacrifier {enough} {enough:niveau|niveaux} suffit.",
+    "The trial needs only {needed} more Succès: sacrificing {enough} {enough:level|levels} is enough.",
 )
 
 
@@ -66,6 +72,18 @@ class Sacrifice(Command):
         yield _spend(table, self.character, self.trial, self.gift, self.levels)
         return (yield from step.take(table, self.levels * table.options(Options).successes_per_level))
 
+    def forewarning(self, table: Table) -> Text | None:
+        return sentences(self._excess(table), exhaustion(table, self.character, self.gift, self.levels))
+
+    def _excess(self, table: Table) -> Text | None:
+        """In an Opposition, a wider lead is never wasted."""
+        trial = open_trials(table).find(self.trial)
+        if not isinstance(trial, Trial):
+            return None
+        needed = trial.difficulty - trial.total
+        enough = ceil(needed / table.options(Options).successes_per_level)
+        return MORE_THAN_NEEDED.given({"needed": needed, "enough": enough}) if self.levels > enough else None
+
 
 class ActionRushed(StagedEvent[Scene]):
     text = Text("Action précipitée : la prochaine étape se fera sans délai", "rushed: the next step will take no time")
@@ -98,3 +116,6 @@ class Rush(Command):
         is_work = is_a_work(table, self.trial)
         yield WorkRushed(trial=self.trial) if is_work else ActionRushed(scene=table.scene_id, trial=self.trial)
         return Level(level=table.sheet(self.character, Sheet).gifts[spent.gift])
+
+    def forewarning(self, table: Table) -> Text | None:
+        return exhaustion(table, self.character, self.gift, table.options(Options).rush_cost)

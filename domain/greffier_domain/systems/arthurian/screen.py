@@ -1,6 +1,6 @@
 """Dons and Vertus side by side, and the Épreuves of the scene in everyone's sight."""
 
-from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.screen import Action, Among, Choice, Each, Gauge, Group, Line, Screen, Stat
 from greffier_domain.text import Text
 
 _FULL_GIFT = "sheet.full_gifts.{gift_id}"
@@ -33,6 +33,12 @@ _OPPOSITION = Group(
         Line(Text("À qui de jouer : {opposition.turn}", "To move: {opposition.turn}")),
         _close("opposition"),
     ),
+)
+
+_AT_HAND = (
+    Among("scene.oppositions", when={"option.turn": "$character"}),
+    Among("scene.trials", unless={"option.duration": True}),
+    Among("scene.trials", when={"args.gift": "arts"}),
 )
 
 SCREEN = Screen(
@@ -92,7 +98,7 @@ SCREEN = Screen(
         Each("opposition", "scene.oppositions", _OPPOSITION),
     ),
     choices={
-        "trial": Choice(["scene.trials", "scene.oppositions"], current="scene.trials"),
+        "trial": Choice(["scene.trials", "scene.oppositions"], preferred=_AT_HAND),
         "gift": Choice(["sheet.gifts"]),
         "specialty": Choice(["sheet.specialties"], {"option.gift": "$args.gift"}, free_in=["arthurian.dilemma"]),
         "oath": Choice(["sheet.oaths"]),

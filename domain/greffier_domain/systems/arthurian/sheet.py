@@ -1,6 +1,6 @@
 """Dons, Vertus, Avoirs and Parcours: what a hero is made of."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated, Literal, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
@@ -106,6 +106,8 @@ def _full_levels_of(field: str) -> AfterValidator:
 
 
 class Sheet(state.Sheet):
+    mistakes = frozenset({"loose_end"})
+
     gifts: Levels[GiftLevel]
     vertus: Levels[VertuLevel]
     full_gifts: Annotated[Levels[GiftLevel], _full_levels_of("gifts")] = Field({}, validate_default=True)
@@ -167,10 +169,13 @@ class Sheet(state.Sheet):
             raise MAGIC_NEEDS_SPECIALTY(magic=fold(name))
         return find(self.specialties, name, WORDS["specialty"])
 
+    def exhausted(self, among: Collection[str]) -> list[str]:
+        """Those of these Gifts that are at 0, as the sheet spells them."""
+        return sorted(gift for gift, level in self.gifts.items() if level == 0 and fold(gift) in among)
+
     def require_able(self) -> None:
-        for gift, level in sorted(self.gifts.items()):
-            if level == 0 and fold(gift) in VITAL_GIFTS:
-                raise UNABLE_TO_ACT(gift=gift)
+        if exhausted := self.exhausted(VITAL_GIFTS):
+            raise UNABLE_TO_ACT(gift=exhausted[0])
 
     def require_room(self, field: Literal["specialties", "oaths", "past"], name: str) -> None:
         items = getattr(self, field)

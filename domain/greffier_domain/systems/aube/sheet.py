@@ -22,6 +22,7 @@ class Power(Value):
 
 
 class Sheet(state.Sheet):
+    mistakes = frozenset({"overfull"})
     start_full = {"pv": "pv_max", "pf": "pf_max"}
     also_written = {"pf": ("Points de Force", "Force points", "FP"), "cost": ("PF", "Coût", "Cost")}
 

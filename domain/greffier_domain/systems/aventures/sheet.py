@@ -81,6 +81,7 @@ def _condition(pv: int, pv_max: int) -> Condition:
 
 class Sheet(state.Sheet):
     start_full = {"pv": "pv_max", "psy": "psy_max"}
+    mistakes = frozenset({"over_maximum"})
     derived = {"condition": "pv"}
     also_written = {"psy": ("Points de PSY", "Points psychiques", "PSY points"), "cost": ("PSY",)}
 

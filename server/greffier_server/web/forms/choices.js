@@ -4,7 +4,7 @@ import { isMap } from "../kit/json.js";
 import { capitalised } from "../kit/language.js";
 import { labelOf } from "../model/catalogue.js";
 import { byName, cast, controls, duelTitle, hasPlayer, isGm, nameOf, shown } from "../model/table.js";
-import { caption, matches, read, resolve, scopeOf } from "../screen/scope.js";
+import { caption, isShown, matches, read, resolve, scopeOf } from "../screen/scope.js";
 
 /** @typedef {{ list: (siblings: Json) => Option[], free?: boolean, current?: (siblings: Json) => any[] }} Source */
 
@@ -20,13 +20,20 @@ export function optionsFor(slot, { game, type, options, isPast, shared }) {
       ? (/** @type {Json} */ args) => chosenFrom(choice, scopeWith(args))
       : listedByType(slot, game);
   if (!list || !choice) return list && { list };
-  const path = (!isPast || shared) && choice.current;
-  /** @param {Json} args */
-  function current(args) {
-    const held = read(path || "", scopeWith(args)) ?? [];
-    return isMap(held) ? Object.keys(held) : [held].flat();
-  }
-  return { list, free: choice.free_in.includes(type), current: path ? current : undefined };
+  const places = isPast && !shared ? undefined : choice.current ? [{ path: choice.current }] : choice.preferred;
+  return {
+    list,
+    free: choice.free_in.includes(type),
+    current: places && ((args) => places.flatMap((place) => heldAt(place, scopeWith(args)))),
+  };
+}
+
+/** The keys of a map, the items of a list, or a lone value. @param {Among} place @param {Scope} scope */
+function heldAt(place, scope) {
+  const held = read(place.path, scope) ?? [];
+  const pairs = isMap(held) ? Object.entries(held) : [held].flat().map((item) => [item, item]);
+  const fitting = pairs.filter(([, option]) => isShown(place, { ...scope, values: { ...scope.values, option } }));
+  return fitting.map(([value]) => value);
 }
 
 /** @param {Slot} slot @param {Game} [game] @returns {Source["list"] | undefined} */
@@ -87,7 +94,7 @@ function duels(character) {
   return theirs.map(([value, duel]) => ({ value, label: duelTitle(duel) }));
 }
 
-/** @param {Layout["choices"][string]} choice @param {Scope} scope @returns {Option[]} */
+/** @param {Offer} choice @param {Scope} scope @returns {Option[]} */
 function chosenFrom({ paths, when = {}, label }, scope) {
   /** @param {any} option */
   const fits = (option) =>
