@@ -147,8 +147,8 @@ def _try(history: History, attempt: Attempt, where: str) -> None:
     table, (by, type, args, *_), preview = history.table, attempt, None
     try:
         preview = table.preview(type, args, by=by, **attempt.envelope)
-        if "keepable" in preview and table.world.seq % 2:
-            args, preview = {**args, "keep": preview["keepable"][:1]}, None
+        if "later" in preview and table.world.seq % 3 == 0:
+            args, preview = {**args, "drop": [preview["later"][-1]["seq"]]}, None
             preview = table.preview(type, args, by=by, **attempt.envelope)
         agreed = {**args, "drop": preview["drop"]} if "drop" in preview else args
         history.previews[table.play(type, agreed, by=by, **attempt.envelope)["seq"]] = preview

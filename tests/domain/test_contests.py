@@ -21,8 +21,10 @@ def readers(table, seq):
     return [member for member in ("gm", "ana", "bob", "eye") if "text" in table.entry(seq, member)]
 
 
-def gift(table, character, **envelope):
-    return table.play("aventures.use_gift", {"character": character, "gift": "Éclair"}, **envelope)["seq"]
+def blow(table, attacker, target, **envelope):
+    """An attack, and its damage, which `envelope` is for."""
+    attack = table.play("aventures.attack", {"character": attacker, "opponent": target, "automatic": True})
+    return attack["seq"], table.play("aventures.damage", {"character": attacker}, **envelope)["seq"]
 
 
 @pytest.mark.parametrize(("type", "more"), [("uphold", {}), *AMENDMENTS])
@@ -34,11 +36,54 @@ def test_any_ruling_closes_all_the_contests_of_its_entry_and_no_other(table, typ
     assert contested(table) == [(other, "ana")]
 
 
-def test_a_dependants_contest_closes_with_it_and_does_not_reopen(table, a):
-    first, second = gift(table, a), gift(table, a)
-    opened = table.play(*contest(second), by="bob")["seq"]
-    table.amend("undo", table.amend("undo", first)["seq"])
-    assert (contested(table), table.entry(opened)["status"]) == ([], "standing")
+def test_contests_close_with_their_entries_and_open_again_when_those_come_back(table, a, b):
+    attack, damage = blow(table, a, b)
+    table.play(*contest(attack), by="bob")
+    table.play(*contest(damage), by="ana")
+    contests, latest = table.state()["contests"], attack
+    for expected in [{}, contests] * 2:
+        latest = table.amend("undo", latest)["seq"]
+        assert table.state()["contests"] == expected
+    assert table.entry(latest, "eye")["text"].startswith(f"MJ undoes entry {latest - 1} (disputed), which reopens")
+
+
+@pytest.mark.parametrize(("kind", "more"), AMENDMENTS)
+def test_taking_a_ruling_back_reopens_its_contest_and_says_so_first(table, kind, more):
+    table.play(*contest(seq := roll(table)), by="ana")
+    ruling = table.amend(kind, seq, **more)["seq"]
+    assert table.preview("undo", {"entry": ruling, "reason": "x"})["notices"] == ["This reopens the contest by ana."]
+    table.amend("undo", ruling)
+    assert contested(table) == [(seq, "ana")]
+
+
+def test_a_contest_that_was_upheld_stays_closed_when_its_entry_comes_back(table):
+    table.play(*contest(seq := roll(table)), by="ana")
+    table.play("uphold", {"entry": seq, "reason": "x"})
+    table.amend("undo", table.amend("undo", seq)["seq"])
+    assert contested(table) == []
+
+
+def test_a_secret_contest_opens_again_for_its_author_alone(table):
+    table.play(*contest(seq := roll(table, by="ana", visibility="blind")), by="ana")
+    table.amend("undo", table.amend("undo", seq)["seq"])
+    assert [contested(table, member) for member in ("gm", "ana", "bob")] == [[(seq, "ana")], [(seq, "ana")], []]
+
+
+def test_whoever_rolled_blind_is_told_that_the_roll_no_longer_stands_and_nobody_else(table):
+    seq = roll(table, by="ana", visibility="blind")
+    reroll = table.amend("reroll", seq)["seq"]
+    assert [table.entry(seq, member).get("status") for member in ("ana", "bob")] == ["undone", None]
+    assert [table.entry(reroll, member).get("changed") for member in ("ana", "bob")] == [[seq], None]
+    undoing = table.amend("undo", reroll)["seq"]
+    assert (table.entry(undoing, "ana")["changed"], "status" in table.entry(seq, "ana")) == ([seq], False)
+
+
+def test_the_move_that_settles_a_contest_does_not_start_from_the_members_words(table):
+    table.play(*contest(seq := roll(table)), by="ana")
+    [move] = table.moves()
+    assert [(choice["command"]["args"], "reason" in choice["needs"]) for choice in move["choices"]] == [
+        ({"entry": seq}, True)
+    ] * 2
 
 
 def test_a_contest_is_made_once_of_a_standing_entry_and_is_outside_undo(table):
@@ -67,8 +112,8 @@ def test_an_amendment_and_its_undo_show_no_more_than_their_target(table, type, m
     assert set(table.entry(seq, "bob")) == set(table.entry(undoing, "bob")) == {"seq", "hash", "hidden"}
 
 
-def test_a_public_undo_does_not_name_its_hidden_dependants(table, a):
-    first, secret = gift(table, a), gift(table, a, visibility="blind")
+def test_a_public_undo_does_not_name_its_hidden_dependants(table, a, b):
+    first, secret = blow(table, a, b, visibility="blind")
     entry = table.amend("undo", first)
     seen = table.entry(entry["seq"], "bob")
     assert entry["result"] == {"undone": [first, secret]}
@@ -77,7 +122,8 @@ def test_a_public_undo_does_not_name_its_hidden_dependants(table, a):
 
 
 def test_a_hidden_undo_tells_players_only_that_a_public_dependant_went(table, a):
-    secret, public = gift(table, a, visibility="blind"), gift(table, a)
+    secret = table.play("aventures.start_combat", visibility="blind")["seq"]
+    public = table.play("aventures.next_round")["seq"]
     seq = table.amend("undo", secret)["seq"]
     assert table.entry(seq, "bob") == {"seq": seq, "hash": table.world.hash, "hidden": True, "changed": [public]}
     assert table.entry(public, "bob")["undone_by"] == {"seq": seq}

@@ -87,14 +87,15 @@ def test_the_gm_may_enter_the_missing_dice_alone(table):
     assert faces(table.play("correct", args, dice=[5])) == [(2, seq), (5, None)]
 
 
-def test_an_entry_that_a_missing_die_would_decide_is_a_dependant_whatever_it_would_show(table, a, b):
+@pytest.mark.parametrize(("face", "goes"), [(30, False), (90, True)])
+def test_an_entry_that_a_missing_die_decides_goes_only_if_the_real_die_requires_it(table, a, b, face, goes):
     seq = table.play("aventures.attack", {"character": a, "opponent": b, "automatic": True})["seq"]
     table.play("aventures.damage", {"character": a})
     roll(table, "d6")
     args = {"entry": seq, "reason": "x", "args": {"automatic": False}}
-    assert table.preview("correct", args)["drop"] == [seq + 1]
-    assert [table.refused("correct", args, dice=[face]).values["drop"] for face in (1, 100)] == [[seq + 1]] * 2
-    assert table.play("correct", {**args, "drop": [seq + 1]}, dice=[1])["result"]["undone"] == [seq, seq + 1]
+    preview = table.preview("correct", args)
+    assert (preview["drop"], preview["may_drop"]) == ([], [seq + 1])
+    assert table.play("correct", args, dice=[face])["result"]["undone"] == [seq, seq + 1][: 1 + goes]
 
 
 def test_a_later_entry_that_would_need_new_dice_is_a_dependant(table, blow):
@@ -150,22 +151,29 @@ def test_a_correction_that_the_rules_refuse_stores_nothing(table, blow, args, co
     assert table.world == before
 
 
-def test_a_reroll_agrees_its_dependants_before_any_die_and_plays_at_the_head(table, a, b, blow):
-    table.play("aventures.set_posture", {"character": a, "posture": "focus"})
-    assert set(table.preview("reroll", {"entry": blow, "reason": "x"})) == {"drop", "struck", "moved"}
+def test_a_reroll_strikes_out_the_old_roll_and_what_only_went_with_it_is_said_to_be_undone(table, a, b, blow):
     entry = table.amend("reroll", blow, dice=[64])
-    assert entry["result"] == {"target": 65, "success": True, "critical": False, "undone": [blow, blow + 1]}
+    assert entry["result"] == {"target": 60, "success": False, "critical": False, "undone": [blow, blow + 1]}
     assert (faces(entry), table.sheet(b)["pv"]) == ([(64, None)], 10)
-    old = table.entry(blow, "eye")
+    old, damage = table.entry(blow, "eye"), table.entry(blow + 1, "eye")
     by = {"seq": entry["seq"], "kind": "reroll", "author_name": "MJ", "reason": "disputed"}
     assert (faces(old), old["status"], old["undone_by"]) == ([(30, None)], "undone", by)
+    assert damage["undone_by"] == by | {"kind": "undo", "along_with": blow}
 
 
-def test_undoing_a_reroll_brings_back_the_old_roll_and_drops_what_followed_the_new(table, a, blow):
+def test_undoing_a_reroll_brings_back_the_old_roll_and_drops_what_followed_the_new(table, a, b):
+    miss = table.play("aventures.attack", {"character": a, "opponent": b}, dice=[90])["seq"]
     before = table.state()
-    reroll = table.amend("reroll", blow, dice=[10])["seq"]
+    reroll = table.amend("reroll", miss, dice=[10])["seq"]
     table.play("aventures.damage", {"character": a})
-    assert table.amend("undo", reroll)["result"] == {"undone": [reroll, reroll + 1], "restored": [blow, blow + 1]}
+    assert table.amend("undo", reroll)["result"] == {"undone": [reroll, reroll + 1], "restored": [miss]}
+    assert table.state() == before
+
+
+def test_undoing_a_reroll_brings_back_what_went_with_the_old_roll(table, a, blow):
+    before = table.state()
+    reroll = table.amend("reroll", blow, dice=[90])["seq"]
+    assert table.amend("undo", reroll)["result"] == {"undone": [reroll], "restored": [blow, blow + 1]}
     assert table.state() == before
 
 

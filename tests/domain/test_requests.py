@@ -127,11 +127,11 @@ def test_correcting_one_answer_of_a_group_carries_the_outcome_over(table, group)
     ]
 
 
-def test_rerolling_one_answer_of_a_group_concludes_it_anew(table, group):
+def test_rerolling_one_answer_of_a_group_carries_its_conclusion_over(table, group):
     first = table.play("answer", group, by="ana", dice=[7, 8, 9])["seq"]
-    table.play("answer", group, by="bob", dice=[1, 2, 9])
-    table.amend("reroll", first, dice=[1, 2, 4])
-    assert table.entry(table.world.seq)["result"] == {"hits": 5, "needed": 3, "success": True}
+    conclusion = table.play("answer", group, by="bob", dice=[1, 2, 9])["seq"] + 1
+    assert table.amend("reroll", first, dice=[1, 2, 4])["seq"] == table.world.seq
+    assert table.entry(conclusion)["result"] == {"hits": 5, "needed": 3, "success": True}
 
 
 def test_a_group_roll_survives_the_retirement_of_one_who_has_answered(table, group):

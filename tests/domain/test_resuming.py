@@ -50,9 +50,7 @@ def test_an_amendment_that_goes_on_from_earlier_tries_is_the_one_decided_from_sc
     assert recorded > 5
 
 
-@pytest.mark.parametrize(
-    ("kind", "more", "passes"), [("undo", {}, 1), ("reroll", {}, 1), ("correct", {"args": {"stat": "mental"}}, 2)]
-)
+@pytest.mark.parametrize(("kind", "more", "passes"), [("undo", {}, 1), ("correct", {"args": {"stat": "mental"}}, 2)])
 def test_only_the_new_entries_are_decided(table, a, decided, kind, more, passes):
     target, *_, last = (table.play("aventures.test", {"character": a, "stat": "social"})["seq"] for _ in range(20))
     args, groundwork = {"entry": target, **more}, {}

@@ -45,19 +45,31 @@ def test_a_later_change_to_the_same_value_stays(table, a):
     assert table.sheet(a)["pv"] == 6
 
 
-@pytest.mark.parametrize("extra", [(), (0,), (1, 2), (2,)])
-def test_a_drop_that_is_not_the_true_list_is_refused_with_that_list(table, a, extra):
-    first, spilled = gift(table, a), gift(table, a)
-    wound(table, a, 1)
+def blow(table, attacker, target):
+    return table.play("aventures.attack", {"character": attacker, "opponent": target, "automatic": True})["seq"]
+
+
+def damage(table, attacker):
+    return table.play("aventures.damage", {"character": attacker})["seq"]
+
+
+@pytest.mark.parametrize(
+    ("given", "right"),
+    [((), (1,)), ((2,), (1, 2)), ((0, 1), (1,)), ((-1, 1), (1,)), ((1, 3), (1,)), ((1, 4), (1,))],
+    ids=["nothing", "another entry alone", "the target", "an earlier entry", "a permanent one", "one to come"],
+)
+def test_a_drop_must_hold_the_dependants_and_only_standing_later_entries(table, a, b, given, right):
+    first, _, _ = blow(table, a, b), damage(table, a), wound(table, a, 1)
+    table.join("cyd")
     before = table.world
-    refused = table.refused("undo", {"entry": first, "reason": "x", "drop": [first + n for n in extra]})
-    assert (refused.code, refused.values["drop"], table.world) == ("dependants", [spilled], before)
+    refused = table.refused("undo", {"entry": first, "reason": "x", "drop": [first + n for n in given]})
+    assert (refused.code, refused.values["drop"], table.world) == ("dependants", [first + n for n in right], before)
 
 
-def test_a_drop_goes_stale_when_another_dependant_comes(table, a):
-    args = {"entry": gift(table, a), "reason": "x"}
+def test_a_drop_goes_stale_when_another_dependant_comes(table, a, b):
+    args = {"entry": blow(table, a, b), "reason": "x"}
     drop = table.preview("undo", args)["drop"]
-    later = gift(table, a)
+    later = damage(table, a)
     assert table.refused("undo", {**args, "drop": drop}).values["drop"] == [later]
 
 
@@ -78,11 +90,18 @@ def test_each_undo_of_an_undo_flips_the_entry(table, a):
         assert (table.sheet(a)["pv"], *statuses(table, first, latest)) == (pv, status, "standing")
 
 
-def test_an_entry_that_comes_back_names_what_it_displaces(table, a):
-    first = gift(table, a)
-    undoing, later = undo(table, first), gift(table, a)
+def test_an_entry_that_comes_back_names_what_it_displaces(table, a, b):
+    table.play("aventures.start_combat")
+    first = blow(table, a, b)
+    undoing, later = undo(table, first), blow(table, a, b)
     assert table.amend("undo", undoing)["result"] == {"undone": [undoing, later], "restored": [first]}
-    assert table.sheet(a)["psy"] == 2
+
+
+def test_an_entry_that_comes_back_carries_over_what_was_played_without_it(table, a):
+    first = gift(table, a)
+    undoing, _ = undo(table, first), gift(table, a)
+    assert table.amend("undo", undoing)["result"] == {"undone": [undoing], "restored": [first]}
+    assert (table.sheet(a)["psy"], table.sheet(a)["pv"]) == (0, 9)
 
 
 def test_an_entry_cannot_come_back_without_what_it_needs(table, a):

@@ -149,16 +149,14 @@ def test_an_older_roll_stands_as_recorded_when_nothing_that_it_read_is_amended(t
     assert table.older() == [SLIP, OTHERS_SLIP]
 
 
-def test_an_older_roll_that_read_what_is_amended_is_a_dependant_and_said_to_be_older():
+def test_an_older_roll_that_read_what_is_amended_is_played_again_under_todays_rules_and_said_to_be():
     table = Troupe()
     again = table.walk(table.zoe, 6)["seq"]
     table.upgrade(SECOND)
-    for kind, more in (("undo", {}), ("correct", {"args": {"character": table.bob}})):
-        preview = table.preview(kind, {"entry": SLIP, "reason": "x", **more})
-        assert again in preview["drop"]
-        assert preview["older_rules"] == preview["drop"]
-    table.amend("undo", SLIP)
-    assert table.balances() == [5, 2]
+    preview = table.preview("undo", {"entry": SLIP, "reason": "x"})
+    assert (preview["drop"], preview["older_rules"]) == ([], [again])
+    assert "with what follows played again under today’s rules" in table.amend("undo", SLIP)["text"]
+    assert table.balances() == [4, 2]
 
 
 def test_an_older_roll_comes_back_as_it_was_when_its_undo_is_undone(table):

@@ -80,32 +80,45 @@ def test_a_character_that_stays_retired_is_said_to(table, a):
     assert said(table, kill)[-2:] == ["Alix — PV: 0 → 10", "Alix stays out of play"]
 
 
-def test_a_dependant_that_can_stand_with_its_dice_may_be_kept(table, a, b):
+def test_an_entry_that_can_stand_with_its_dice_is_carried_over_and_listed(table, a, b):
     blow = wound(table, b, 8)
     table.play("aventures.attack", {"character": a, "opponent": b, "automatic": True})
-    hit = table.play("aventures.damage", {"character": a}, dice=[4])["seq"]
-    assert (preview(table, blow)["drop"], preview(table, blow)["keepable"]) == ([hit], [hit])
-    assert "Basile — PV: -2 → 6" in said(table, blow, keep=[hit])
+    hit = table.play("aventures.damage", {"character": a}, dice=[4])
+    seq, found = hit["seq"], preview(table, blow)
+    assert (found["drop"], found["later"]) == ([], [{"seq": seq, "text": hit["text"], "fate": "carried"}])
+    assert "Basile — PV: -2 → 6" in said(table, blow)
 
-    undo = table.amend("undo", blow, keep=[hit])
-    assert (undo["result"], [step["seq"] for step in undo["carried"]]) == ({"undone": [blow]}, [hit])
-    kept = table.entry(hit, "bob")
-    assert (kept["status"], kept["result_now"]["pv"], table.sheet(b)["pv"]) == ("standing", 6, 6)
+    undo = table.amend("undo", blow)
+    assert (undo["result"], [step["seq"] for step in undo["carried"]]) == ({"undone": [blow]}, [seq])
+    kept = table.entry(seq, "bob")
+    assert (kept["status"], kept["result"]["pv"], kept["result_then"]) == ("standing", 6, hit["result"])
     table.amend("undo", undo["seq"])
-    assert (table.sheet(b)["pv"], "result_now" in table.entry(hit)) == (-2, False)
+    assert (table.sheet(b)["pv"], "result_then" in table.entry(seq)) == (-2, False)
     assert audited(table.export().read())[1].older == []
 
 
-def test_a_dependant_that_the_rules_would_refuse_cannot_be_kept(table, a, b):
+def test_the_preview_of_an_entry_dropped_by_choice_adds_what_goes_with_it(table, a, b):
+    first = wound(table, b, 1)
     attack = table.play("aventures.attack", {"character": a, "opponent": b, "automatic": True})["seq"]
     damage = table.play("aventures.damage", {"character": a})["seq"]
-    assert "keepable" not in preview(table, attack)
-    refused = table.refused("undo", {"entry": attack, "reason": "x", "keep": [damage]})
-    assert (refused.code, refused.field) == ("cannot_keep", "keep")
+    found = preview(table, first, drop=[attack])
+    assert found["drop"] == [attack, damage]
+    assert [(each["seq"], each["fate"]) for each in found["later"]] == [(attack, "undone"), (damage, "undone")]
 
 
-def test_with_too_many_outcomes_to_try_the_gm_is_told_what_may_still_go(table):
-    roll, later = (table.play("roll", {"notation": "d6"})["seq"] for _ in range(2))
-    assert "may_drop" not in preview(table, roll, "correct", args={"notation": "d6+2d20"})
-    found = preview(table, roll, "correct", args={"notation": "d6+3d20"})
-    assert (found["sampled"], found["may_drop"]) == (True, [later])
+def test_keep_is_refused_with_what_to_send_instead(table, a):
+    refused = table.refused("undo", {"entry": wound(table, a, 1), "reason": "x", "keep": []})
+    assert str(refused) == "keep: later entries are carried over by default. List in “drop” those that should go."
+
+
+def test_with_too_many_outcomes_to_try_whatever_reads_an_uncertain_value_may_go(table, a, b, sheet):
+    giant = table.create("Géant", {**sheet, "pv_max": 100})
+    table.play("aventures.attack", {"character": a, "opponent": giant, "automatic": True, "damage": "3d20"})
+    damage, later, _ = (
+        table.play("aventures.damage", {"character": a})["seq"],
+        wound(table, giant, 1),
+        wound(table, b, 1),
+    )
+    found = preview(table, damage, "reroll")
+    assert (found["sampled"], found["drop"], found["may_drop"]) == (True, [], [later])
+    assert [(each["seq"], each["fate"]) for each in found["later"]] == [(later, "carried")]

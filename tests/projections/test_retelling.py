@@ -17,7 +17,7 @@ def test_an_undo_retells_a_later_total_and_says_what_it_moved(table, a):
     told = table.entry(second, "ana", "fr")
     undo = table.amend("undo", first)
     now = table.entry(second, "ana", "fr")
-    assert (now["result"], now["result_now"]["pv"], table.sheet(a)["pv"]) == (told["result"], 8, 8)
+    assert (now["result_then"], now["result"]["pv"], table.sheet(a)["pv"]) == (told["result"], 8, 8)
     assert (now["text"], now["effects"][-1]) == (
         "Alix subit une blessure et perd 2 PV ; PV restants : 8",
         "PV restants : 8",
@@ -51,7 +51,7 @@ def test_a_correction_is_retold_like_any_entry(table, a):
     correction = table.amend("correct", second, args={"pv": 1})["seq"]
     table.amend("undo", first)
     now = table.entry(correction)
-    assert (now["result_now"]["pv"], now["result_now"]["undone"], table.sheet(a)["pv"]) == (9, [second], 9)
+    assert (now["result"]["pv"], now["result"]["undone"], table.sheet(a)["pv"]) == (9, [second], 9)
     assert "PV left: 9" in now["text"]
 
 
@@ -64,7 +64,7 @@ def test_correcting_an_early_exchange_retells_the_rest_of_the_duel():
         arena.play("aube.give_turn", {"duel": arena.duel, "character": attacker})
         blows.append((arena.attack(attacker, 42)["seq"], arena.defend(arena.b, "esquiver", 70)["seq"]))
     arena.amend("correct", blows[0][0], args={"weapon": "Dague"})
-    assert [arena.entry(defence, "bob")["result_now"]["pv_left"] for _, defence in blows] == [26, 16, 6]
+    assert [arena.entry(defence, "bob")["result"]["pv_left"] for _, defence in blows] == [26, 16, 6]
     assert "loses 4 PV" in arena.entry(blows[0][1], "bob")["text"]
     assert arena.sheet(arena.b)["pv"] == 6
 
@@ -79,7 +79,7 @@ def test_undoing_a_step_retells_a_trials_total():
     ]
     undo = table.amend("undo", steps[0]["seq"])
     total = table.state()["scene"]["systems"]["arthurian"]["trials"][trial]["total"]
-    assert table.entry(steps[1]["seq"])["result_now"]["total"] == total < steps[1]["result"]["total"]
+    assert table.entry(steps[1]["seq"])["result"]["total"] == total < steps[1]["result"]["total"]
     assert f"Trials › Le gué › Succès: {steps[1]['result']['total']} → {total}" in undo["effects"]
 
 
@@ -89,14 +89,14 @@ def test_undoing_a_move_retells_the_omnivers_track():
     daring = {"character": hero, "substrate": "harmonie", "disposable": "style"}
     moves = [table.play("omnivers.provoke", daring, dice=[12])["seq"] for _ in range(2)]
     table.amend("undo", moves[0])
-    assert table.entry(moves[1])["result_now"]["track"] == table.state()["systems"]["omnivers"]["track"] == 1
+    assert table.entry(moves[1])["result"]["track"] == table.state()["systems"]["omnivers"]["track"] == 1
 
 
 def test_a_hidden_sheets_totals_are_retold_to_the_gm_alone(table, ogre):
     first, second = wound(table, ogre, 3), wound(table, ogre, 2)
     told = table.entry(second, "ana")
     undo = table.amend("undo", first)
-    assert (table.entry(second)["result_now"]["pv"], undo["changed"]) == (8, [first, second])
+    assert (table.entry(second)["result"]["pv"], undo["changed"]) == (8, [first, second])
     seen = table.entry(undo["seq"], "ana")
     assert (table.entry(second, "ana"), seen["changed"], "moved" in seen) == (told, [first], False)
 

@@ -102,18 +102,18 @@ def test_amendments_of_format_1_retell_later_entries_and_say_what_they_moved(ser
     link = greffier("import", file, "--database", server.database).stdout
     gm = Member(server, *re.search(r"/c/(\w+)#token=(\S+)", link).expand(r"\1 gm \2").split(), {})
     views = dict(enumerate(gm.entries(), 1))
-    assert (views[wound]["result"]["pv"], views[wound]["result_now"]["pv"], views[wound]["retold_by"]) == (
+    assert (views[wound]["result_then"]["pv"], views[wound]["result"]["pv"], views[wound]["retold_by"]) == (
         4,
         5,
         correction,
     )
     assert [views[seq]["moved"][0]["text"] for seq in (undo, correction)] == ["Alix — PV: 4 → 7", "Alix — PV: 7 → 5"]
     assert views[undo]["changed"] == [3, 4, wound]
-    assert gm.get("entries", at=undo, after=wound - 1)["entries"][0]["result_now"]["pv"] == 7
+    assert gm.get("entries", at=undo, after=wound - 1)["entries"][0]["result"]["pv"] == 7
     assert "loses 1 PV; PV left: 5" in greffier("replay", file, "--lang", "en").stdout
 
     assert wound in gm.play("undo", {"entry": correction, "reason": "Revu"})["changed"]
-    assert gm.get(f"entries/{wound}")["entry"]["result_now"]["pv"] == 7
+    assert gm.get(f"entries/{wound}")["entry"]["result"]["pv"] == 7
 
 
 def test_a_member_is_erased_from_a_store_of_format_1(tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from greffier_domain import limits
 from greffier_domain.amendments.footing import Footing, Watched
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice, DieNeeded
@@ -12,10 +13,9 @@ from greffier_domain.games import Games
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.comparing import comparable_events
 from greffier_domain.journal.deciding import Outcome, decide_again
-from greffier_domain.journal.outcomes import possible_outcomes
-from greffier_domain.keys import Key
+from greffier_domain.journal.outcomes import Outcomes, possible_outcomes
 from greffier_domain.refusals import Refused
-from greffier_domain.state import REGISTER, State, States
+from greffier_domain.state import REGISTER, States
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Act
@@ -52,14 +52,14 @@ class Redecider:
         except (Refused, DieNeeded):
             return None
 
-    def futures(self, step: Step, states: States, most: int) -> tuple[list[dict[Key, State]], bool]:
-        """The different states that a step's missing dice may lead to, and whether they are only a sample."""
-        outcomes = possible_outcomes(partial(self.decide, step, states), step.dice, most)
-        futures: dict[bytes, dict[Key, State]] = {}
-        for decided in outcomes.found:
-            if (changes := decided.changes()) not in futures:
-                futures[changes] = decided.outcome.table.states()
-        return list(futures.values()), outcomes.is_a_sample
+    def outcomes(self, step: Step, states: States) -> Outcomes[Decided]:
+        """The ways in which a step's missing dice may fall."""
+        return possible_outcomes(partial(self.decide, step, states), step.dice, limits.FORECAST_OUTCOMES)
+
+    def ids_made(self, step: Step, *, is_coming_back: bool) -> set[str]:
+        """As it stood. Its events do not say which of their ids are its own."""
+        decided = self.attempt(step, self._footing(step, is_coming_back=is_coming_back))
+        return decided.outcome.table.ids_made if decided else set()
 
     def result_until_now(self, step: Step) -> Json:
         decided = self.attempt(step, self._until_now.before(step.place))
@@ -67,9 +67,12 @@ class Redecider:
 
     def has_its_footing(self, step: Step, states: States, *, is_coming_back: bool) -> bool:
         """The older rules are gone, so what they read is taken to be what today's read, and what the step changed."""
-        then = (self._before_target if is_coming_back else self._until_now).before(step.place)
+        then = self._footing(step, is_coming_back=is_coming_back)
         watched = [Watched(then), Watched(states)]
         for each in watched:
             self.attempt(step, each)
         keys = {*watched[0].read, *watched[1].read, *(record.on for record in step.events)} - {REGISTER}
         return all(states.get(key) == then.get(key) for key in keys)
+
+    def _footing(self, step: Step, *, is_coming_back: bool) -> States:
+        return (self._before_target if is_coming_back else self._until_now).before(step.place)

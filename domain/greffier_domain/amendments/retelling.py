@@ -49,4 +49,4 @@ class Retelling:
 
 
 def _other_events(step: Step, standing: Standing) -> tuple[EventRecord, ...] | None:
-    return step.events if standing.stored_in != standing.shown else None
+    return step.events if standing.is_carried else None

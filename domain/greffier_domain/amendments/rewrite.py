@@ -1,25 +1,35 @@
-"""Undo, for every game at once: change what stands, then decide each later step again with its own dice.
+"""Amendments, for every game at once: change what stands, then decide each later step again with its own dice.
 
 See `docs/architecture.md`.
 """
 
+import dataclasses
 from collections.abc import Collection, Iterator, Sequence
 from typing import cast
 
 from greffier_domain import limits
+from greffier_domain.amendments.forecast import Forecast
 from greffier_domain.amendments.redeciding import Decided, Redecider
 from greffier_domain.amendments.replay import OWN_SEQ, Replay
 from greffier_domain.amendments.timeline import EMPTY, Timeline
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Account, Amended, Restored, Revision, Standing, Step, amendment_of
-from greffier_domain.journal.deciding import Outcome
+from greffier_domain.journal.amending import (
+    Account,
+    Amended,
+    Restored,
+    Revision,
+    Standing,
+    Step,
+    amendment_of,
+    newly_cut_short,
+)
 from greffier_domain.journal.history import History
 from greffier_domain.journal.mentions import mentions_in_states
 from greffier_domain.journal.previewing import Outlook, Prospect
 from greffier_domain.journal.world import changes_between, fold
 from greffier_domain.refusals import Refusal
-from greffier_domain.state import REGISTER, Register
+from greffier_domain.state import REGISTER, Contest, Register
 from greffier_domain.table import Act
 from greffier_domain.text import Text
 
@@ -37,20 +47,6 @@ CANNOT_RESTORE = Refusal(
         "Entry {entry} cannot come back: what precedes it has changed.",
     ),
 )
-TOO_UNCERTAIN = Refusal(
-    "too_uncertain",
-    Text(
-        "Cette correction demande de nouveaux dés, et trop d’entrées la suivent. Relancez plutôt le jet.",
-        "This correction needs new dice, and too many entries follow it. Reroll it instead.",
-    ),
-)
-CANNOT_KEEP = Refusal(
-    "cannot_keep",
-    Text(
-        "L’entrée n° {entry} ne peut pas être conservée : les règles la refuseraient, ou il lui manquerait un dé.",
-        "Entry {entry} cannot be kept: the rules would refuse it, or it would lack a die.",
-    ),
-)
 CHAIN_TOO_LONG = Refusal(
     "undo_chain_too_long",
     Text(
@@ -66,18 +62,17 @@ class Rewrite:
     After `extend`, the same calls decide only the new entries, and give what a new `Rewrite` would.
     """
 
-    def __init__(self, act: Act, history: History, target: int, keep: Collection[int] = ()) -> None:
-        self._keep = frozenset(keep)
+    def __init__(self, act: Act, history: History, target: int, drop: Collection[int] = ()) -> None:
+        self.drop = frozenset(drop)
+        """The entries that the GM agrees to lose. They go even if they could stand."""
         self._timeline = Timeline(history, target)
         self._target = self._timeline.target
         self._rules = Redecider(act, self._timeline)
-        self._foreseen = Replay(self._timeline, self._rules, self._keep)
+        self._foreseen = Replay(self._timeline, self._rules, drop)
         """All that holds however new dice fall."""
-        self._futures = [self._foreseen.states]
-        self._is_a_sample = False
-        self._may_drop: list[int] = []
-        self._corrected: dict[tuple[bytes, frozenset[str]], Replay] = {}
-        """For each outcome that a correction's dice have given so far."""
+        self._forecast: Forecast | None = None
+        self._replays: dict[tuple[bytes, frozenset[str]], Replay] = {}
+        """For each outcome that the new dice have given so far."""
         self.played = self._foreseen
         """The same, with the dice that were drawn."""
 
@@ -88,10 +83,10 @@ class Rewrite:
 
     @property
     def step(self) -> Step | None:
-        """The step that the target stands for."""
+        """The step that the target stands for, with its own dice."""
         amendment = amendment_of(self._target)
         place = amendment.outcome.place if amendment and amendment.outcome else self._target.seq
-        return self._timeline.step(place, self._timeline.standing(place))
+        return self._foreseen.with_its_dice(place, self._timeline.standing(place))
 
     @property
     def dependants(self) -> list[int]:
@@ -115,61 +110,26 @@ class Rewrite:
                 elif revision.before.shown not in (shown, revision.after.shown):
                     raise AMENDED_SINCE(entry=revision.seq)
             replay.skip_to(min(replay.changes))
-        replay.run(carry=False)
+        replay.run()
         if amendment and replay.changes.get(amendment.entry) == EMPTY:
             raise CANNOT_RESTORE(entry=amendment.entry)
 
-    def remove(self, step: Step) -> None:
-        """Empty a step's place, and bring nothing back."""
-        replay = self._foreseen
-        replay.changes[step.place] = replay.changes[self._target.seq] = EMPTY
-        replay.skip_to(step.place)
-        replay.run(carry=False)
+    def foresee(self, step: Step) -> None:
+        """Find what becomes of the later entries if this step takes the target's place, whatever dice it lacks."""
+        self._make_room(step)
+        self._forecast = self._forecast or Forecast(self._foreseen, self._rules.outcomes(step, self._foreseen.states))
+        self._forecast.run()
 
-    def foresee_at_head(self, step: Step) -> None:
-        at_head, states = step.but(place=self._seq, dice=()), self._foreseen.states
-        self._futures, self._is_a_sample = self._rules.futures(at_head, states, limits.PREVIEW_OUTCOMES)
-
-    def replay_at_head(self, step: Step, dice: Dice) -> Outcome:
-        """Decide a removed step anew. Its events follow the compensations, so they are not applied here."""
-        decided = self._rules.decide(step.but(place=self._seq), self._foreseen.states, dice)
-        self.played = self._foreseen.fork()
-        self.played.adopt(step, decided, at=0)
-        return decided.outcome
-
-    def find_dependants(self, step: Step) -> None:
-        """Find the dependants of a corrected step, whatever its missing dice may show."""
-        replay = self._foreseen
-        if not replay.changes:
-            replay.skip_to(step.place)
-            self._futures, self._is_a_sample = self._rules.futures(step, replay.states, limits.CORRECTION_OUTCOMES)
-            replay.changes[self._target.seq] = EMPTY
-            replay.changes[step.place] = Standing(shown=OWN_SEQ, stored_in=OWN_SEQ)
-            replay.place += 1
-        later = range(step.place + 1, self._seq)
-        if len(self._futures) > 1 and len(self._futures) * len(later) > limits.CORRECTION_DECISIONS:
-            raise TOO_UNCERTAIN()
-        for place in replay.ahead():
-            passages = replay.passages(place, self._futures, carry=True)
-            for states, passage in zip(self._futures, passages, strict=True):
-                fold(states, passage.events)
-            if self._is_a_sample and passages[0].decided:
-                self._may_drop.append(replay.standing(place).shown)
-
-    def correct(self, step: Step, dice: Dice) -> None:
-        """Put the corrected step in its place, drawing what is missing, and carry the later steps over."""
+    def replace(self, step: Step, dice: Dice) -> None:
+        """Put a step in the target's place, drawing the dice that it lacks, and carry the later steps over."""
+        self._make_room(step)
         dice.keep(die if die.from_seq else die.but(from_seq=self._target.seq) for die in step.dice)
         decided = self._rules.decide(step, self._foreseen.states, dice)
         outcome = decided.changes(), frozenset(decided.outcome.table.hidden_read)
-        replay = self._corrected.pop(outcome, None) or self._beginning_with(step, decided)
+        replay = self._replays.pop(outcome, None) or self._beginning_with(step, decided)
         replay.steps[0] = decided.step  # Other dice may have led to the same states.
-        replay.changes |= {place: new for place, new in self._foreseen.changes.items() if place >= replay.place}
-        replay.run(carry=True)
-        self.played = self._corrected[outcome] = replay
-
-    def require_kept(self) -> None:
-        for seq in sorted(self._keep.intersection(self.dependants)):
-            raise CANNOT_KEEP(entry=seq).at("keep")
+        replay.run()
+        self.played = self._replays[outcome] = replay
 
     def follow(self, amendment: Amended) -> list[Step]:
         """Take an amendment's word for what stands. Gives its own steps that today's rules decide otherwise."""
@@ -194,10 +154,16 @@ class Rewrite:
 
     def revisions(self) -> tuple[Revision, ...]:
         return tuple(
-            Revision(seq=seq, before=before, after=self._numbered(after), sight=self._timeline.sight(seq))
+            self._revision(seq, before, self._numbered(after))
             for seq, after in sorted(self.played.changes.items())
             if (before := self._timeline.standing(seq)) != after
         )
+
+    def reopened(self) -> dict[str, Contest]:
+        """The contests that an undone amendment had closed, on the entries that come back."""
+        settled = self._timeline.settled_by_target() if amendment_of(self._target) else {}
+        back = {revision.seq for revision in self.revisions() if revision.restores} if settled else ()
+        return {key: contest for key, contest in settled.items() if contest.entry in back}
 
     def compensations(self) -> Iterator[Restored]:
         for key, state in changes_between(self._timeline.at_head, self.played.states).items():
@@ -214,20 +180,43 @@ class Rewrite:
         )
 
     def outlook(self) -> Outlook:
-        recorded = self._timeline.at_head
-        return Outlook(
-            prospect=Prospect(recorded, [changes_between(recorded, states) for states in self._futures]),
+        recorded, replay, forecast = self._timeline.at_head, self._foreseen, self._forecast
+        futures = forecast.futures if forecast else [replay.states]
+        outlook = Outlook(
+            prospect=Prospect(recorded, [changes_between(recorded, states) for states in futures]),
             revisions=self.revisions(),
+            affected=sorted(replay.affected.union(self.dependants, forecast.may_drop if forecast else ())),
             drop=self.dependants,
-            keepable=sorted(self._foreseen.keepable),
-            under_older_rules=sorted(self._foreseen.under_older_rules),
-            is_a_sample=self._is_a_sample,
-            may_drop=sorted(self._may_drop),
+            under_older_rules=sorted(replay.under_older_rules),
+            reopened=list(self.reopened().values()),
+            cut_short=[caution for each in replay.retold for caution in newly_cut_short(each.was, each.result)],
+        )
+        if forecast is None:
+            return outlook
+        return dataclasses.replace(
+            outlook,
+            is_a_sample=forecast.is_a_sample,
+            may_drop=sorted(forecast.may_drop),
+            seen_to_drop=sorted(forecast.seen_to_drop),
+            cut_short=forecast.cut_short,
         )
 
     @property
     def _seq(self) -> int:
         return self._timeline.places.stop
+
+    def _make_room(self, step: Step) -> None:
+        replay = self._foreseen
+        if not replay.changes:
+            replay.skip_to(step.place)
+            replay.changes[self._target.seq] = EMPTY
+            replay.changes[step.place] = Standing(shown=OWN_SEQ, stored_in=OWN_SEQ)
+            replay.place += 1
+
+    def _revision(self, seq: int, before: Standing, after: Standing) -> Revision:
+        sight = self._timeline.sight(seq)
+        author = self._timeline.entries[seq].author if sight.visibility != "public" else None
+        return Revision(seq=seq, before=before, after=after, sight=sight, author=author)
 
     def _numbered(self, standing: Standing) -> Standing:
         if standing.stored_in != OWN_SEQ:
@@ -238,6 +227,7 @@ class Rewrite:
         replay = self._foreseen.fork()
         fold(replay.states, decided.outcome.events)
         replay.adopt(step, decided, at=0)
+        replay.note_turns(decided)
         replay.place = step.place + 1
         return replay
 

@@ -13,7 +13,7 @@ from greffier_domain.journal.versions import rules_have_changed, version_key
 from greffier_domain.journal.world import fold
 from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal
-from greffier_domain.state import REGISTER, Register, Sight, State, States
+from greffier_domain.state import REGISTER, Contest, Register, Sight, State, States
 from greffier_domain.text import Text
 
 TOO_FAR_BACK = Refusal(
@@ -96,6 +96,15 @@ class Timeline:
             entry = self.entries[seq]
             self._sights[seq] = sight_now(entry.sight, self.history.marks(seq) if entry.visibility != "public" else ())
         return self._sights[seq]
+
+    def settled_by_target(self) -> dict[str, Contest]:
+        """The contests that it closed."""
+        states: dict[Key, State] = {REGISTER: self.base.register}
+        for seq in range(self.start, self.target.seq):
+            fold(states, (event for event in self.entries[seq].loaded_events if event.on == REGISTER))
+        before = cast(Register, states[REGISTER])
+        after = cast(Register, self.target.loaded_events[0].evolve(before))
+        return {key: contest for key, contest in before.contests.items() if key not in after.contests}
 
     def undo_chain(self) -> list[int]:
         """The target; if it is an undo, the entry that it undid; and so on."""

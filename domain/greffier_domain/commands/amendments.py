@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import ConfigDict
+from pydantic.json_schema import SkipJsonSchema
 
 from greffier_domain import limits
+from greffier_domain.amendments.before_version_4 import EarlierRewrite
 from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.commands.disputes import AboutAnEntry
 from greffier_domain.dice import Dice
@@ -15,7 +17,7 @@ from greffier_domain.journal.amending import Amended, Step
 from greffier_domain.journal.clerk import Groundwork, RecordingTable, is_audit
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.journal.previewing import PreviewTable
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import Refusal, malformed
 from greffier_domain.rules import Decision, Result
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
@@ -32,9 +34,16 @@ NO_OUTCOME = Refusal(
 DEPENDANTS = Refusal(
     "dependants",
     Text(
-        "Confirmez dans « drop » la liste exacte des entrées qui tombent avec celle-ci.[ Ce sont : {drop}.]",
-        "Confirm in “drop” the exact list of entries that go with this one.[ They are: {drop}.]",
+        "« drop » doit nommer toutes les entrées qui tombent avec celle-ci, et seulement des entrées en vigueur qui "
+        "la suivent.[ Ici : {drop}.]",
+        "“drop” must hold every entry that goes with this one, and only standing entries that follow it."
+        "[ Here: {drop}.]",
     ),
+)
+NO_KEEP = malformed(
+    "unknown_field",
+    "les entrées suivantes sont conservées d’office. Nommez dans « drop » celles qui doivent tomber.",
+    "later entries are carried over by default. List in “drop” those that should go.",
 )
 
 
@@ -42,9 +51,14 @@ class EntryUndone(Amended):
     kind = "undo"
     text = Text(
         "{author} annule l’entrée n° {entry}[{newer_rules:?}, la suite étant rejouée selon les règles actuelles] "
-        "({reason})",
-        "{author} undoes entry {entry}[{newer_rules:?}, with what follows played again under today’s rules] ({reason})",
+        "({reason})[{reopens:?}, ce qui rouvre la contestation]",
+        "{author} undoes entry {entry}[{newer_rules:?}, with what follows played again under today’s rules] "
+        "({reason})[{reopens:?}, which reopens the contest]",
     )
+
+    def text_values(self) -> Json:
+        is_public = any(contest.visibility == "public" for contest in (self.reopened or {}).values())
+        return {"reopens": True} if is_public else {}
 
 
 class EntryCorrected(Amended):
@@ -56,7 +70,7 @@ class EntryCorrected(Amended):
         "[{new_dice:?} with new dice][{newer_rules:?}, under today’s rules] ({reason})",
     )
 
-    def about_dice(self) -> Json:
+    def text_values(self) -> Json:
         dice = self.steps[0].dice
         kept = [die.face for die in dice if die.from_seq]
         if len(kept) == len(dice):
@@ -102,22 +116,32 @@ class Amend(AboutAnEntry):
 
     reason: Overt[Reason]
     drop: Overt[Seqs | None] = None
-    keep: Overt[Seqs | None] = None
+    keep: Overt[SkipJsonSchema[Seqs | None]] = None
+    """Only in entries stored before version 4 of the core."""
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
+        if self.keep is not None and table.act.core_version >= 4:
+            raise NO_KEEP().at("keep")
         if not table.register.runs_the_campaign(table.member):
-            rule = self.target(table).rule
-            if not games_of(table).command(rule).for_moderators:
-                table.require_full_gm(rule)
+            chosen = (self.drop or ()) if table.act.core_version >= 4 else ()
+            others = (entry for seq in chosen for entry in history_of(table).entries(seq, seq))
+            for entry in (self.target(table), *others):
+                if not games_of(table).command(entry.rule).for_moderators:
+                    table.require_full_gm(entry.rule)
 
     def begin(self, table: Table) -> Rewrite:
         """Or go on from an earlier try. That is kept again only once it has reached the head."""
         self.standing_target(table)
-        earlier: Rewrite | None = _groundwork(table).pop(table.act, None)
-        if earlier and earlier.extend(history_of(table)):
+        act, history, drop = table.act, history_of(table), frozenset(self.drop or ())
+        if act.core_version < 4:
+            return EarlierRewrite(
+                act, history, self.entry, drop, self.keep or (), is_a_correction=isinstance(self, Correct)
+            )
+        earlier: Rewrite | None = _groundwork(table).pop(act, None)
+        if earlier and earlier.drop == drop and earlier.extend(history):
             return earlier
-        return Rewrite(table.act, history_of(table), self.entry, self.keep or ())
+        return Rewrite(act, history, self.entry, drop)
 
     def step_of(self, rewrite: Rewrite, table: Table) -> Step:
         step = rewrite.step
@@ -128,11 +152,17 @@ class Amend(AboutAnEntry):
 
     def require_agreement(self, rewrite: Rewrite, table: Table) -> None:
         _groundwork(table)[table.act] = rewrite
-        rewrite.require_kept()
         if isinstance(table, PreviewTable):
             table.outlook = rewrite.outlook()
-        elif sorted(set(self.drop or ())) != rewrite.dependants:
+        elif sorted(rewrite.drop) != rewrite.dependants:
             raise DEPENDANTS(drop=rewrite.dependants)
+
+    def replace(self, rewrite: Rewrite, step: Step, table: Table, dice: Dice) -> None:
+        """The GM agrees before any die is drawn, since a refusal after that would let them roll again."""
+        if not is_audit(table):
+            rewrite.foresee(step)
+            self.require_agreement(rewrite, table)
+        rewrite.replace(step, dice)
 
     def conclude(
         self, kind: builtins.type[Amended], rewrite: Rewrite, table: Table, rerolled: Sequence[Event] = ()
@@ -145,6 +175,7 @@ class Amend(AboutAnEntry):
             steps=tuple(rewrite.played.steps),
             newer_rules=rewrite.played.follows_newer_rules or None,
             account=None if table.act.in_format_1 else rewrite.account(rerolled),
+            reopened=rewrite.reopened() or None,
         )
         yield event
         yield from rewrite.compensations()
@@ -153,7 +184,7 @@ class Amend(AboutAnEntry):
 
 
 class Undo(Amend):
-    """Take an entry back, with the later entries that depend on it, except those to `keep` with their own dice."""
+    """Take an entry back. Later entries are carried over with their own dice, but for those in `drop`."""
 
     type = "undo"
     caption = Text("Annuler", "Undo")
@@ -181,14 +212,12 @@ class Correct(Amend):
         kind = games_of(table).command(step.type)
         step = step.but(args=kind.corrected(step.args, self.args))
         kind.parse(step.args)
-        rewrite.find_dependants(step)
-        self.require_agreement(rewrite, table)
-        rewrite.correct(step, dice)
+        self.replace(rewrite, step, table, dice)
         return (yield from self.conclude(EntryCorrected, rewrite, table))
 
 
 class Reroll(Amend):
-    """Undo an entry, then play the same command now with new dice."""
+    """Decide an entry again in its place, with new dice."""
 
     type = "reroll"
     caption = Text("Relancer", "Reroll")
@@ -198,10 +227,8 @@ class Reroll(Amend):
         step = self.step_of(rewrite, table)
         if not step.dice:
             raise NO_OUTCOME(entry=self.entry)
-        rewrite.remove(step)
-        step = step.but(origin=table.act.origin)
-        if isinstance(table, PreviewTable):
-            rewrite.foresee_at_head(step)
-        self.require_agreement(rewrite, table)
-        outcome = rewrite.replay_at_head(step, dice)
-        return (yield from self.conclude(EntryRerolled, rewrite, table, outcome.events))
+        if isinstance(rewrite, EarlierRewrite):
+            rerolled = rewrite.reroll_at_head(step.but(origin=table.act.origin), dice)
+            return (yield from self.conclude(EntryRerolled, rewrite, table, rerolled))
+        self.replace(rewrite, step.but(dice=()), table, dice)
+        return (yield from self.conclude(EntryRerolled, rewrite, table))

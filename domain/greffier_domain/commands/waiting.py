@@ -88,7 +88,7 @@ def contest_moves(table: Table) -> Iterator[CoreMove]:
         about = {"entry": contest.entry}
         choices = [
             Choice(Uphold.type, about, needs={"reason": ANY_TEXT}),
-            Choice(Undo.type, about | {"reason": contest.reason}, needs={"drop": ()}),
+            Choice(Undo.type, about, needs={"reason": ANY_TEXT, "drop": ()}),
         ]
         values = about | {"member": contest.member, "reason": contest.reason}
         yield CoreMove(OpenMove(key, None, _CONTESTED, choices, values), entry=contest.entry)

@@ -11,14 +11,14 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.mentions import Mentions
 from greffier_domain.journal.upcasts import upcast_records
 from greffier_domain.keys import Key
-from greffier_domain.state import REGISTER, Mask, Register, Sight, State, load_state
+from greffier_domain.state import REGISTER, Caution, Contest, Mask, Register, Sight, State, load_state
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_domain.values import Overt, Value
 
 
 class Step(Value):
-    """A command decided at one place in history. A correction puts a new step in an old place."""
+    """A command decided at one place in history. A correction or a reroll puts a new step in an old place."""
 
     place: int
     member: str
@@ -58,9 +58,13 @@ class Standing(Value):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     shown: Annotated[int, Field(alias="face")]
-    """The entry that the log shows as standing there: itself, or its correction."""
+    """The entry that the log shows as standing there: itself, or its correction or reroll."""
     stored_in: Annotated[int, Field(alias="holder")]
-    """The entry that stores the step in force: the one shown, or a later correction that carried it over."""
+    """The entry that stores the step in force: the one shown, or a later amendment that carried it over."""
+
+    @property
+    def is_carried(self) -> bool:
+        return self.stored_in != self.shown
 
 
 class Revision(Value):
@@ -68,6 +72,8 @@ class Revision(Value):
     before: Standing
     after: Standing
     sight: Sight
+    author: str | None = None
+    """Of a secret entry. Even if they cannot see it, they are told whether it stands."""
 
     @property
     def strikes_out(self) -> bool:
@@ -125,6 +131,11 @@ class Retold(Value):
     sight: Sight
 
 
+def newly_cut_short(was: Json, result: Json) -> list[Caution]:
+    """What a step leaves unfinished, and did not when it had that former result."""
+    return [Caution.load(each) for each in result.get("cut_short", ()) if each not in was.get("cut_short", ())]
+
+
 class Account(Value):
     """What an amendment changes for those who read. No rule depends on it."""
 
@@ -138,7 +149,7 @@ class Amended(RegisterEvent):
     """The first event of an undo, a correction or a reroll. It settles the contests of what it strikes out."""
 
     kind: ClassVar[Literal["undo", "correct", "reroll"]]
-    sealed = frozenset({"revisions", "steps", "account"})
+    sealed = frozenset({"revisions", "steps", "account", "reopened"})
 
     entry: Overt[int]
     reason: Overt[str]
@@ -149,6 +160,8 @@ class Amended(RegisterEvent):
     """True if one of those steps follows rules that have changed since it was first played."""
     account: Account | None = None
     """Format 1 had none: see `amendments/recount.py`."""
+    reopened: dict[str, Contest] | None = None
+    """The contests of the entries that it brings back, which the amendment that it undoes had closed."""
 
     @property
     def outcome(self) -> Step | None:
@@ -158,7 +171,7 @@ class Amended(RegisterEvent):
     def carried(self) -> tuple[Step, ...]:
         return self.steps if self.kind == "undo" else self.steps[1:]
 
-    def about_dice(self) -> Json:
+    def text_values(self) -> Json:
         """More values for its text."""
         return {}
 
@@ -170,7 +183,8 @@ class Amended(RegisterEvent):
     def evolve(self, state: Register) -> Register:
         struck = {revision.seq for revision in self.revisions if revision.after.shown != revision.seq}
         still_open = {key: contest for key, contest in state.contests.items() if contest.entry not in struck}
-        return state if len(still_open) == len(state.contests) else state.but(contests=still_open)
+        contests = still_open | (self.reopened or {})
+        return state if contests == state.contests else state.but(contests=contests)
 
 
 class EntryRevealed(RegisterEvent):

@@ -22,6 +22,8 @@ class Mark(Value):
     reason: str | None = None
     sight: Sight
     standing: Standing | None = None
+    target: int | None = None
+    """With a `standing`: the entry that the amendment was about."""
     retold: Retold | None = None
     account: Account | None = None
     """On an amendment of format 1, which has none of its own."""
@@ -84,7 +86,8 @@ def marks_made_by(entry: Entry, account: Account | None = None) -> dict[int, Mar
     if isinstance(first, EntryRevealed):
         return {first.entry: mark}
     mark, account = mark.but(kind=first.kind), account or first.account
-    marks = {revision.seq: mark.but(reason=first.reason, standing=revision.after) for revision in first.revisions}
+    revised = mark.but(reason=first.reason, target=first.entry)
+    marks = {revision.seq: revised.but(standing=revision.after) for revision in first.revisions}
     for retold in account.retold if account else ():
         marks[retold.seq] = marks.get(retold.seq, mark).but(retold=retold)
     return marks

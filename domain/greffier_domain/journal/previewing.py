@@ -15,7 +15,7 @@ from greffier_domain.journal.outcomes import possible_outcomes, sample_outcomes
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, Odds, rehearse
-from greffier_domain.state import Caution, Changes, Sight, States
+from greffier_domain.state import Caution, Changes, Contest, Sight, States
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
 
@@ -34,14 +34,19 @@ class Outlook:
 
     prospect: Prospect
     revisions: Sequence[Revision]
+    affected: Sequence[int]
+    """The later entries that go or read otherwise, or that may."""
     drop: list[int]
-    keepable: list[int]
-    """The dependants that could be carried over with their own dice."""
     under_older_rules: list[int]
-    is_a_sample: bool
+    reopened: Sequence[Contest]
+    cut_short: Sequence[Caution]
+    """What later entries leave unfinished, or may, and did not."""
+    is_a_sample: bool = False
     """Whether new dice have too many outcomes to try them all. They may then change more than was seen."""
-    may_drop: list[int]
-    """The entries that they might then strike out."""
+    may_drop: Sequence[int] = ()
+    """The entries that go only if the new dice require it."""
+    seen_to_drop: Sequence[int] = ()
+    """Those among them that one of the outcomes tried did strike out."""
 
 
 class PreviewTable(Table):

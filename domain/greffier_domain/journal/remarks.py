@@ -53,7 +53,7 @@ def _ruled_on(sent: SentCommand, outcome: Outcome) -> Entry | None:
 
 def _settles_a_contest(table: Table) -> bool:
     before = table.before(REGISTER)
-    return isinstance(before, Register) and len(table.register.contests) < len(before.contests)
+    return isinstance(before, Register) and bool(before.contests.keys() - table.register.contests.keys())
 
 
 def _duels(table: Table, keys: Iterable[Key]) -> Duels:

@@ -32,8 +32,8 @@ _SECRET = {"private": Text("en privé", "private"), "blind": Text("à l’aveugl
 _RETOLD = Text("recalculée après la n° {seq}", "worked out again after entry {seq}")
 _CONTESTED = Text("contestée[ par {member}] : {reason}", "contested[ by {member}]: {reason}")
 _UNDONE = Text(
-    "annulée[ par {author_name}][ avec l’entrée n° {target}][ ({reason})], voir n° {seq}",
-    "undone[ by {author_name}][ along with entry {target}][ ({reason})], see entry {seq}",
+    "annulée[ par {author_name}][ avec l’entrée n° {along_with}][ ({reason})], voir n° {seq}",
+    "undone[ by {author_name}][ along with entry {along_with}][ ({reason})], see entry {seq}",
 )
 _REPLACED = {
     "correct": Text(
@@ -111,7 +111,7 @@ class Log:
                 author=view["author_name"],
                 dice=entry.dice if view["dice"] else (),
                 labels=[*view.get("remarks", ()), *self._hands(entry, view, seating), *self._status(entry, view)],
-                fate=self._fate(entry.seq, view["undone_by"]) if "undone_by" in view else "",
+                fate=self._fate(view["undone_by"]) if "undone_by" in view else "",
                 undone_by=view.get("undone_by", {}).get("seq"),
                 public=STRANGER.sees_entry(entry, marks),
             )
@@ -169,13 +169,10 @@ class Log:
                 member = register.members.get(contest.member)
                 yield self._say(_CONTESTED, member=member and member.name, reason=contest.reason)
 
-    def _fate(self, seq: int, undone_by: Json) -> str:
-        if "kind" not in undone_by:
+    def _fate(self, undone_by: Json) -> str:
+        if undone_by.get("kind") not in _REPLACED:
             return self._say(_UNDONE, **undone_by)
         amendment = next(self.history.entries(undone_by["seq"], undone_by["seq"]))
-        target = amendment.command.args["entry"]
-        if target != seq or undone_by["kind"] not in _REPLACED:
-            return self._say(_UNDONE, **undone_by, target=target if target != seq else None)
         view = entry_view(amendment, self.viewer, self.language, self._so_far(self.history.marks(amendment.seq)))
         verdicts = [roll["verdict"] for roll in view["rolls"] if view["status"] == "standing"]
         return self._say(_REPLACED[undone_by["kind"]], **undone_by, verdicts=verdicts)

@@ -43,7 +43,7 @@ def read_entry(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         "visibility": entry.visibility,
         "dice": [die.dump() for die in seen.dice],
         "events": [_event(event) for event in first.events],
-        "result": _result(first.result, games, language),
+        "result": _result(seen.now.result, games, language),
         "text": _text(entry, seen, telling, language),
         "rolls": telling.rolls,
         "effects": telling.effects,
@@ -59,7 +59,7 @@ def read_entry(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         view["retold_by"] = seen.retold_by
         view["text_then"] = _text(entry, seen, tell(first, seen.dice, _rule(entry, seen), games, language), language)
         if seen.now.result != first.result:
-            view["result_now"] = _result(seen.now.result, games, language)
+            view["result_then"] = _result(first.result, games, language)
     if seen.carried:
         view["carried"] = [_carried(step, games, language) for step in seen.carried]
     view |= _changes(entry, viewer, marks)
@@ -81,6 +81,8 @@ def _tell_now(
     entry: Entry, seen: Seen, viewer: Viewer, language: Language, marks: Sequence[Mark]
 ) -> tuple[Telling, Sequence[Moved]]:
     telling = tell(seen.now, seen.dice, _rule(entry, seen), entry.games, language)
+    for caution, names in seen.cut_short:
+        telling.add(warning(caution, entry.games, language, names))
     account = account_of(entry, marks) if seen.is_whole else None
     moved = moved_by(entry, account, viewer, language) if account else ()
     if moved:
@@ -133,6 +135,8 @@ def _placeholder(entry: Entry, viewer: Viewer, marks: Sequence[Mark]) -> Json:
     view: Json = {"seq": entry.seq, "hash": entry.hash, "hidden": True}
     if entry.author == viewer.id and entry.next_commitment:
         view["next_commitment"] = entry.next_commitment
+    if entry.author == viewer.id and not stands(entry.seq, marks):
+        view["status"] = "undone"
     return view | _changes(entry, viewer, marks)
 
 
@@ -164,7 +168,7 @@ def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
     since |= {"status": "undone", "undone_by": {"seq": struck.by}}
     if viewer.sees(struck.sight):
         since["undone_by"] |= {
-            "kind": struck.kind,
+            **({"kind": struck.kind} if struck.target == seq else {"kind": "undo", "along_with": struck.target}),
             **viewer.within(struck.by).mask({"author_name": struck.author, "reason": struck.reason}),
         }
     return since

@@ -1,6 +1,7 @@
 """What a command would do, for the one who is about to send it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
 from greffier_domain import limits
 from greffier_domain.commands.characters import CharacterCreated, CreateCharacter
@@ -32,6 +33,8 @@ _STILL_SHOWS = Text(
     "La table pourra tout de même voir changer : {places}.", "The table may still see these change: {places}."
 )
 _CUTS_SHORT = Text("Attention : {what}.", "Beware: {what}.")
+_MAY_CUT = Text("Selon les nouveaux dés : {what}.", "Depending on the new dice: {what}.")
+_REOPENS = Text("Cela rouvre la contestation de : {names}.", "This reopens the contest by {names}.")
 _LAPSES = Text(
     "La demande de jet[ à {names}] deviendra sans objet : {what}.", "The request[ to {names}] will lapse: {what}."
 )
@@ -54,6 +57,7 @@ def preview_view(
     if confirmation := world.games.command(preview.rule).confirmation:
         view["confirmation"] = confirmation[language]
     notices = [*_notices(preview, world, viewer, language), *cut_short(preview.cut_short, world, viewer, language)]
+    notices += _consequences(preview, world, viewer, language)
     if notices := [*notices, *_lapses(preview, world, history, viewer, language)]:
         view["notices"] = notices
     if preview.outlook:
@@ -70,13 +74,15 @@ def preview_view(
     return view
 
 
-def cut_short(cautions: Iterable[Caution], world: World, viewer: Viewer, language: Language) -> Iterator[str]:
+def cut_short(
+    cautions: Iterable[Caution], world: World, viewer: Viewer, language: Language, wording: Text = _CUTS_SHORT
+) -> Iterator[str]:
     for caution in cautions:
         named = {key: found for key in ids_in(caution.values) if (found := world.character(key))}
         if all(map(viewer.knows, named.values())):
             names = {key: viewer.name_of(found) for key, found in named.items()}
             text = warning(caution.but(values=viewer.mask(caution.values)), world.games, language, names)
-            yield _CUTS_SHORT.fill(language, {"what": text})
+            yield wording.fill(language, {"what": text})
 
 
 def _lapses(preview: Preview, world: World, history: History, viewer: Viewer, language: Language) -> Iterator[str]:
@@ -122,11 +128,18 @@ def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Languag
 
 
 def _outlook(outlook: Outlook, read: Callable[[int], Json]) -> Json:
-    def told(seqs: list[int]) -> list[Json]:
-        return [{"seq": seq, "text": read(seq)["text"]} for seq in seqs[: limits.PREVIEW_ENTRIES]]
+    @cache
+    def quoted(seq: int) -> Json:
+        return {"seq": seq, "text": read(seq)["text"]}
 
+    def told(seqs: Sequence[int]) -> list[Json]:
+        return [quoted(seq) for seq in seqs[: limits.PREVIEW_ENTRIES]]
+
+    fates = dict.fromkeys(outlook.seen_to_drop, "may_be_undone") | dict.fromkeys(outlook.drop, "undone")
+    # If they cannot all be told, those that go come first.
+    later = sorted(sorted(outlook.affected, key=lambda seq: seq not in fates)[: limits.PREVIEW_ENTRIES])
     lists = {
-        "keepable": outlook.keepable,
+        "later": [each | {"fate": fates.get(each["seq"], "carried")} for each in told(later)],
         "older_rules": outlook.under_older_rules,
         "may_drop": outlook.may_drop,
         "sampled": outlook.is_a_sample,
@@ -134,6 +147,14 @@ def _outlook(outlook: Outlook, read: Callable[[int], Json]) -> Json:
         "restored": told([revision.seq for revision in outlook.revisions if revision.restores]),
     }
     return {"drop": outlook.drop} | {name: found for name, found in lists.items() if found}
+
+
+def _consequences(preview: Preview, world: World, viewer: Viewer, language: Language) -> Iterator[str]:
+    """Of an amendment."""
+    if outlook := preview.outlook:
+        if members := [contest.member for contest in outlook.reopened if contest.member in world.register.members]:
+            yield _REOPENS.fill(language, {"names": _names(list(dict.fromkeys(members)), world, viewer)})
+        yield from cut_short(outlook.cut_short, world, viewer, language, _CUTS_SHORT if preview.entry else _MAY_CUT)
 
 
 def _moved(prospect: Prospect, world: World, viewer: Viewer, language: Language) -> list[list[Moved]]:

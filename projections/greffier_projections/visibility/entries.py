@@ -1,6 +1,6 @@
 """The parts of an entry that depend on who reads it, as it was told and as it now stands."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -10,11 +10,21 @@ from greffier_domain.commands.characters import CharacterCreated, CharacterUpdat
 from greffier_domain.dice import Die
 from greffier_domain.events import Event
 from greffier_domain.games import Games
-from greffier_domain.journal.amending import Amended, EntryMasked, EntryUnmasked, Restored, Retold, Step, amendment_of
+from greffier_domain.journal.amending import (
+    Amended,
+    EntryMasked,
+    EntryUnmasked,
+    Restored,
+    Retold,
+    Revision,
+    Step,
+    amendment_of,
+    newly_cut_short,
+)
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, account_of, stands
 from greffier_domain.keys import Key
-from greffier_domain.state import system_of
+from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.values import upcast
 from greffier_projections.visibility.redaction import redact, redact_args
@@ -60,6 +70,8 @@ class Seen:
     """`first` itself, unless an amendment has since moved something that the viewer sees."""
     retold_by: int | None = None
     carried: Sequence[SeenStep] = ()
+    cut_short: Sequence[tuple[Caution, Mapping[str, str]]] = ()
+    """For an amendment: what later entries now leave unfinished, each with the names in it."""
     is_whole: bool = True
     """False for the bare ruling on a contest."""
 
@@ -148,7 +160,7 @@ def _amendment(entry: Entry, amendment: Amended, lens: _Lens, known: set[int]) -
     outcome = lens.step(amendment.outcome, entry.author) if amendment.outcome else SeenOutcome([], {}, lens.names)
     restored = [event for event in entry.loaded_events if isinstance(event, Restored) and lens.viewer.is_gm]
     events = [
-        replace(act, data=act.data | amendment.about_dice()),
+        replace(act, data=act.data | amendment.text_values()),
         *outcome.events,
         *lens.events(restored, entry.author),
     ]
@@ -158,7 +170,16 @@ def _amendment(entry: Entry, amendment: Amended, lens: _Lens, known: set[int]) -
         for step in amendment.carried
         if step.place in known and lens.viewer.sees(step.sight)
     ]
-    return Seen((args := lens.args(entry)) | among_known(args), entry.dice, first, first, carried=carried)
+    args, cut_short = lens.args(entry), list(_newly_cut_short(amendment, lens))
+    return Seen(args | among_known(args), entry.dice, first, first, carried=carried, cut_short=cut_short)
+
+
+def _newly_cut_short(amendment: Amended, lens: _Lens) -> Iterator[tuple[Caution, Mapping[str, str]]]:
+    for retold in amendment.account.retold if amendment.account else ():
+        if "cut_short" in retold.result and lens.viewer.sees(retold.sight) and _may_read(retold, lens.viewer):
+            widened = lens.widened(retold)
+            was, now = (widened.result(retold.rule, result) for result in (retold.was, retold.result))
+            yield from ((caution, widened.names) for caution in newly_cut_short(was, now))
 
 
 def _ruling(entry: Entry, viewer: Viewer) -> Seen:
@@ -199,7 +220,7 @@ def _may_read(retold: Retold, viewer: Viewer) -> bool:
 def changed_by(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> list[int]:
     """The earlier entries, among those that the viewer sees, that now read differently."""
     if amendment := amendment_of(entry):
-        revised = {revision.seq for revision in amendment.revisions if viewer.sees(revision.sight)}
+        revised = {revision.seq for revision in amendment.revisions if _is_told_of(revision, viewer)}
         account = account_of(entry, marks)
         carried = {revision.after.shown for revision in amendment.revisions}
         retold = account.retold if account else ()
@@ -209,6 +230,12 @@ def changed_by(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> list
     if changes_words(entry):
         return [entry.command.args["entry"]] if viewer.sees(entry.sight) else []
     return [entry.command.args["entry"]] if entry.command.type == "reveal" else []
+
+
+def _is_told_of(revision: Revision, viewer: Viewer) -> bool:
+    """Whoever rolled blind may contest that roll, and so learns whether it stands."""
+    is_own = revision.author == viewer.id and (revision.strikes_out or revision.restores)
+    return is_own or viewer.sees(revision.sight)
 
 
 def may_change_others(entry: Entry) -> bool:

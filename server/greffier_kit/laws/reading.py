@@ -19,11 +19,7 @@ def every_standing_entry_reads_as_in_a_fresh_campaign(playtest: Playtest) -> Non
         for shown, _, again in replayed(history):
             with failing_at(history.where(shown)):
                 view = history.table.entry(shown)
-                require_equal(
-                    _of_the_rules(view["result_now" if "result_now" in view else "result"]),
-                    _of_the_rules(again.result),
-                    problem,
-                )
+                require_equal(_of_the_rules(view["result"]), _of_the_rules(again.result), problem)
 
 
 def _of_the_rules(result: Json) -> Json:

@@ -49,6 +49,7 @@ class CommandView(BaseModel):
 class UndoneBy(BaseModel):
     seq: int
     kind: Literal["undo", "correct", "reroll"] | None = None
+    along_with: int | None = None
     author_name: str | None = None
     reason: str | None = None
 
@@ -93,7 +94,7 @@ class EntryView(BaseModel):
     changed: list[int] | None = None
     to: list[str] | None = None
     to_names: list[str] | None = None
-    result_now: Json | None = None
+    result_then: Json | None = None
     text_then: str | None = None
     retold_by: int | None = None
     moved: list[Moved] | None = None
@@ -111,6 +112,7 @@ class Placeholder(BaseModel):
     seq: int
     hash: str
     hidden: Literal[True]
+    status: Literal["undone"] | None = None
     next_commitment: str | None = None
     changed: list[int] | None = None
     reworded: bool | None = None
@@ -245,13 +247,17 @@ class Budget(BaseModel):
     allowed: int
 
 
+class Later(Quoted):
+    fate: Literal["carried", "may_be_undone", "undone"]
+
+
 class Preview(BaseModel):
     seen_by: SeenBy | None = None
     notices: list[str] | None = None
     moved: list[Moved] | None = None
     struck: list[Quoted] | None = None
     restored: list[Quoted] | None = None
-    keepable: list[int] | None = None
+    later: list[Later] | None = None
     may_drop: list[int] | None = None
     sampled: bool | None = None
     odds: OddsView | None = None

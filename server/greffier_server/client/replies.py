@@ -50,8 +50,8 @@ class Entry(_Reply):
     visibility: Visibility | None = None
     dice: tuple[Die, ...] = ()
     result: Json = {}
-    result_now: Json | None = None
-    """Present when amendments have made `result` stale."""
+    result_then: Json | None = None
+    """As first told, if amendments have changed `result` since."""
     text: str = ""
     rolls: list[Json] = []
     status: str = ""

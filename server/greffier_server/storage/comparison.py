@@ -19,7 +19,7 @@ from greffier_domain.refusals import Refused
 from greffier_server.storage.aggregates import EPOCH, Aggregates, Rows
 from greffier_server.storage.damage import Damaged, naming_damage
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database
-from greffier_server.storage.indexes import SESSION_TOPIC, command_stream
+from greffier_server.storage.indexes import MARK_TOPIC, SESSION_TOPIC, command_stream
 from greffier_server.storage.lines import last_seq
 from greffier_server.storage.streams import Streams
 
@@ -99,7 +99,7 @@ class Comparison:
         for stream, expected in batch.events.items():
             for version, found, due in self._unlike(EVENTS, stream, expected, max(expected)):
                 seq = self._seq(stream, version)
-                is_harmless = bool(found and due and _is_of_format_1(found, due, batch.upcast.get(seq)))
+                is_harmless = bool(found and due and _is_of_an_earlier_format(found, due, batch.upcast.get(seq)))
                 yield Difference(EVENTS, stream, version, seq, due, is_harmless)
         ends = {stream: max(expected) for stream, expected in batch.events.items() if stream in self._parts}
         for stream, end in (*ends.items(), (self._journal, self.aggregates.world.seq)):
@@ -159,11 +159,16 @@ def _alike(found: StoredEvent | None, due: StoredEvent | None) -> bool:
     return found.state == due.state or _parsed(found) == _parsed(due)
 
 
-def _is_of_format_1(found: StoredEvent, due: StoredEvent, upcast: Entry | None) -> bool:
-    """It kept fields that nothing reads in the index of sessions, and events as they were before their upcast."""
+def _is_of_an_earlier_format(found: StoredEvent, due: StoredEvent, upcast: Entry | None) -> bool:
+    """Format 1 kept fields that nothing reads in the index of sessions, and events as they were before their upcast.
+
+    Until format 3, a mark had no `target`.
+    """
     if found.topic != due.topic or (stored := _parsed(found)) is None:
         return False
     shapes = [{**orjson.loads(due.state), "data": record.data} for record in upcast.events] if upcast else []
+    if due.topic == MARK_TOPIC:
+        shapes = [{name: value for name, value in orjson.loads(due.state).items() if name != "target"}]
     return due.topic == SESSION_TOPIC or stored in shapes
 
 

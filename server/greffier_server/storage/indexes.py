@@ -14,6 +14,7 @@ from greffier_domain.journal.history import marks_made_by
 from greffier_projections.views.sessions import bounds_a_session
 
 MARKER_TOPIC = "CommandAccepted"
+MARK_TOPIC = "Marked"
 SESSION_TOPIC = "SessionChanged"
 
 
@@ -34,7 +35,7 @@ def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
     marker = command_stream(campaign, entry.author, entry.command.id)
     rows = [StoredEvent(marker, 1, MARKER_TOPIC, b"%d" % entry.seq)]
     for seq, mark in marks_made_by(entry).items():
-        rows.append(StoredEvent(marks_stream(campaign, seq), entry.seq, "Marked", orjson.dumps(mark.dump())))
+        rows.append(StoredEvent(marks_stream(campaign, seq), entry.seq, MARK_TOPIC, orjson.dumps(mark.dump())))
     if bounds_a_session(entry):
         rows.append(StoredEvent(sessions_stream(campaign), entry.seq, SESSION_TOPIC, b"{}"))
     return rows

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import takewhile
 from operator import attrgetter
 from typing import Any, TypeVar, cast
@@ -101,12 +102,19 @@ class Journal:
         return filter(amendment_of, (Entry.from_line(line, self.games) for line in lines if may_amend(line)))
 
     def _stored_marks(self, seqs: Iterable[int]) -> dict[int, list[Mark]]:
+        @cache
+        def target_of(amendment: int) -> int:
+            return int(orjson.loads(next(self.lines(amendment, amendment)))["command"]["args"]["entry"])
+
         streams = {marks_stream(self.campaign, seq): seq for seq in seqs}
         marks = defaultdict(list)
         for row in self.database.select_streams(list(streams)) if streams else ():
             if row.originator_version <= self.seq:
                 with naming_damage(self.campaign, "derived", row.originator_version):
-                    marks[streams[cast(UUID, row.originator_id)]].append(Mark.load(orjson.loads(row.state)))
+                    mark = Mark.load(orjson.loads(row.state))
+                if mark.standing and not mark.target:  # Formats 1 and 2 did not store it.
+                    mark = mark.but(target=target_of(mark.by))
+                marks[streams[cast(UUID, row.originator_id)]].append(mark)
         return dict(marks)
 
     def sessions(self) -> list[Json]:

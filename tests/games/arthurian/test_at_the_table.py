@@ -58,11 +58,11 @@ def test_undoing_a_vertu_loss_that_stopped_at_one_returns_only_what_was_lost(tab
     assert table.sheet(hero)["vertus"] == SHEET["vertus"]
 
 
-def test_undoing_a_step_keeps_the_later_ones_except_the_one_that_passed(table, hero):
+def test_undoing_a_step_keeps_the_later_ones_and_reopens_the_trial_that_they_no_longer_pass(table, hero):
     trial = open_trial(table, 7)
-    first, _, last = (act(table, hero, face, trial=trial)["seq"] for face in (3, 2, 2))
-    assert table.amend("undo", first)["result"]["undone"] == [first, last]
-    assert (trials(table)[trial]["total"], trials(table)[trial]["steps"]) == (2, 1)
+    first, *_ = (act(table, hero, face, trial=trial)["seq"] for face in (3, 2, 2))
+    assert table.amend("undo", first)["result"]["undone"] == [first]
+    assert (trials(table)[trial]["total"], trials(table)[trial]["steps"]) == (4, 2)
 
 
 def test_a_correction_that_adds_a_vertu_keeps_the_gift_and_risk_dice(table, hero):

@@ -37,12 +37,12 @@ def test_undoing_a_gift_that_spilled_into_pv_returns_psy_pv_and_consciousness_to
     assert table.sheet(mage) == before
 
 
-def test_undoing_a_gift_takes_only_the_later_gift_that_it_made_spill(table, a):
+def test_undoing_a_gift_pays_in_psy_for_the_later_gift_that_it_made_spill(table, a):
     gifts = [table.play("aventures.use_gift", {"character": a, "gift": "Éclair"})["seq"] for _ in range(2)]
     table.play("aventures.test", {"character": a, "stat": "mental"})
     table.play("aventures.wound", {"character": a, "pv": 2})
-    assert table.amend("undo", gifts[0])["result"] == {"undone": gifts}
-    assert (table.sheet(a)["psy"], table.sheet(a)["pv"]) == (5, 8)
+    assert table.amend("undo", gifts[0])["result"] == {"undone": gifts[:1]}
+    assert (table.sheet(a)["psy"], table.sheet(a)["pv"]) == (2, 8)
 
 
 def test_undoing_ten_damage_on_three_pv_gives_three_pv_and_the_hit_waits_again(table, a):

@@ -49,11 +49,12 @@ def test_undoing_a_module_keeps_the_later_ones_whose_outcome_is_the_same(table, 
 
 
 def test_undoing_a_module_takes_away_the_reaction_that_needed_it_and_its_wound(table, hero):
-    before = table.state()
-    entries = [provoke(table, hero, 12), provoke(table, hero, 2)]
-    entries.append(table.play("omnivers.narrate", {"consequence": "legere"}))
-    assert table.amend("undo", entries[0]["seq"])["result"] == {"undone": [entry["seq"] for entry in entries]}
-    assert table.state() == before
+    without = table.fork()
+    provoke(without, hero, 2)
+    first, _ = provoke(table, hero, 12)["seq"], provoke(table, hero, 2)
+    narration = table.play("omnivers.narrate", {"consequence": "legere"})["seq"]
+    assert table.amend("undo", first)["result"] == {"undone": [first, narration]}
+    assert (table.state(), shared(table)["track"]) == (without.state(), 1)
 
 
 def test_undoing_a_reaction_puts_the_token_back(table, hero):

@@ -1,0 +1,47 @@
+"""What a step answers: the rolls, turns and other things of earlier commands that its events name."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from greffier_domain.events import Event
+from greffier_domain.values import CONTEXT, TURN, refers_to
+
+_ID = re.compile(r"[0-9a-f]{16}")
+
+
+class Named(NamedTuple):
+    """The ids in some events, apart from those of who acts and of where."""
+
+    things: frozenset[str]
+    turns: frozenset[str]
+
+    @classmethod
+    def by(cls, events: Iterable[Event]) -> "Named":
+        found = [each for event in events for each in _ids(event)]
+        return cls(
+            things=frozenset(each for each, is_turn in found if not is_turn),
+            turns=frozenset(each for each, is_turn in found if is_turn),
+        )
+
+    def less(self, ids: Iterable[str]) -> "Named":
+        ids = frozenset(ids)
+        return Named(self.things - ids, self.turns - ids)
+
+
+def _ids(event: Event) -> Iterator[tuple[str, bool]]:
+    for name, is_turn in _fields(event.__class__):
+        held = getattr(event, name)
+        for value in held if isinstance(held, tuple) else (held,):
+            if isinstance(value, str) and _ID.fullmatch(value):
+                yield value, is_turn
+
+
+@cache
+def _fields(kind: type[Event]) -> tuple[tuple[str, bool], ...]:
+    return tuple(
+        (name, TURN in field.metadata)
+        for name, field in kind.model_fields.items()
+        if CONTEXT not in field.metadata and not refers_to(field, ("character", "duel", "member"))
+    )

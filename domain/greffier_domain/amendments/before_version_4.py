@@ -1,0 +1,61 @@
+"""Amendments as the core decided them before its version 4. Only the audit of a stored one comes here.
+
+A reroll was then played at the head, and an undo or a reroll carried over only the entries that its `keep` listed.
+"""
+
+from collections.abc import Collection, Sequence
+
+from greffier_domain.amendments.redeciding import Decided
+from greffier_domain.amendments.replay import Replay
+from greffier_domain.amendments.rewrite import Rewrite
+from greffier_domain.amendments.timeline import EMPTY
+from greffier_domain.dice import Dice
+from greffier_domain.events import Event
+from greffier_domain.journal.amending import Revision, Standing, Step
+from greffier_domain.journal.history import History
+from greffier_domain.state import Contest
+from greffier_domain.table import Act
+
+
+class _EarlierReplay(Replay):
+    keep: Collection[int] = ()
+    is_a_correction = False
+
+    def with_its_dice(self, place: int, standing: Standing) -> Step | None:
+        return self._timeline.step(place, standing)
+
+    def _may_carry(self, step: Step, recorded: Sequence[Event], decided: Decided) -> bool:
+        standing = self.standing(step.place)
+        return standing.shown in self.keep or (self.is_a_correction and not self._is_older(step, standing, self.states))
+
+
+class EarlierRewrite(Rewrite):
+    def __init__(
+        self,
+        act: Act,
+        history: History,
+        target: int,
+        drop: Collection[int],
+        keep: Collection[int],
+        *,
+        is_a_correction: bool,
+    ) -> None:
+        super().__init__(act, history, target, drop)
+        self.played = self._foreseen = replay = _EarlierReplay(self._timeline, self._rules, drop)
+        replay.keep, replay.is_a_correction = keep, is_a_correction
+
+    def reroll_at_head(self, step: Step, dice: Dice) -> Sequence[Event]:
+        """The new events, which follow the compensations and so are not applied here."""
+        replay = self.played
+        replay.changes[step.place] = replay.changes[self._target.seq] = EMPTY
+        replay.skip_to(step.place)
+        replay.run()
+        decided = self._rules.decide(step.but(place=self._seq), replay.states, dice)
+        replay.adopt(step, decided, at=0)
+        return decided.outcome.events
+
+    def revisions(self) -> tuple[Revision, ...]:
+        return tuple(revision.but(author=None) for revision in super().revisions())
+
+    def reopened(self) -> dict[str, Contest]:
+        return {}

@@ -1,0 +1,115 @@
+"""What new dice may make of the later steps, worked out before any of them is drawn.
+
+Each way in which they may fall is a future. Futures share a decision wherever the step reads nothing that sets them
+apart, and become one as soon as nothing does.
+"""
+
+from collections.abc import Iterable
+
+from greffier_domain import limits
+from greffier_domain.amendments.footing import Watched
+from greffier_domain.amendments.redeciding import Decided
+from greffier_domain.amendments.replay import Passage, Replay
+from greffier_domain.journal.amending import Step
+from greffier_domain.journal.outcomes import Outcomes
+from greffier_domain.journal.world import fold
+from greffier_domain.keys import Key, as_key
+from greffier_domain.state import Caution, State
+from greffier_domain.support import proof
+
+Future = dict[Key, State]
+
+
+class Forecast:
+    def __init__(self, replay: Replay, outcomes: Outcomes[Decided]) -> None:
+        """`replay` is just past the place of the dice. It is told of what goes however they fall."""
+        self._replay = replay
+        self._decisions_left = limits.FORECAST_DECISIONS
+        self._uncertain: set[Key] = set()
+        """The states that differ between futures."""
+        self.futures = [decided.outcome.table.states() for decided in outcomes.found]
+        self.is_a_sample = outcomes.is_a_sample
+        self.seen_to_drop: list[int] = []
+        """The entries that go in some futures."""
+        self.may_drop: list[int] = []
+        """Those and, in a sample, any other that reads an uncertain state."""
+        self.cut_short: list[Caution] = []
+        """What later steps leave unfinished in some future, and did not."""
+        for decided in outcomes.found:
+            replay.note_turns(decided)
+        self._merge({key for decided in outcomes.found for key in decided.outcome.table.changes})
+
+    def run(self) -> None:
+        """Go on to the head."""
+        for place in self._replay.ahead():
+            step = self._replay.step(place)
+            passages, is_uncertain = self._pass(place, step)
+            if step:
+                self._judge(place, passages, is_uncertain=is_uncertain)
+            if is_uncertain:
+                self._decisions_left -= len(passages) - 1
+                self._merge({as_key(event.on) for passage in passages for event in passage.events})
+
+    def _pass(self, place: int, step: Step | None) -> tuple[list[Passage], bool]:
+        """Take every future past a place. Gives each different passage, and whether it read an uncertain state."""
+        passages, waiting, is_uncertain = [], self.futures, False
+        while waiting:
+            first, *others = waiting
+            passages.append(passage := self._replay.passage(place, step, watched := Watched(first)))
+            if step:
+                self._note(step, passage, first)
+            written = {as_key(event.on) for event in passage.events}
+            read = {key: first.get(key) for key in self._uncertain & (watched.read | written)}
+            is_uncertain |= bool(read)
+            fold(first, passage.events)
+            waiting = []
+            for future in others:
+                if read and any(future.get(key) is not state for key, state in read.items()):
+                    waiting.append(future)
+                else:
+                    _copy(written, first, future)
+        return passages, is_uncertain
+
+    def _note(self, step: Step, passage: Passage, future: Future) -> None:
+        self._replay.note(step, passage, future)
+        for caution in self._replay.cut_short(step, passage.decided) if passage.decided else ():
+            if caution not in self.cut_short:
+                self.cut_short.append(caution)
+
+    def _judge(self, place: int, passages: list[Passage], *, is_uncertain: bool) -> None:
+        """A sample cannot show that a step goes whatever the dice."""
+        replay, dropped = self._replay, [passage.fate == "dropped" for passage in passages]
+        if replay.is_asked_to_drop(place) or (all(dropped) and not self.is_a_sample):
+            replay.strike_out(place)
+        elif any(dropped) or (is_uncertain and self.is_a_sample):
+            self.may_drop.append(replay.standing(place).shown)
+            self.seen_to_drop += self.may_drop[-1:] * any(dropped)
+
+    def _merge(self, written: Iterable[Key]) -> None:
+        """Equal states become one object, so that futures are then compared by identity."""
+        if self._decisions_left < 0:
+            # Two futures stand in for all, so a state stays uncertain even if they agree on it.
+            self.futures[1:-1], self.is_a_sample = [], True
+            self._uncertain.update(written)
+            return
+        for key in written:
+            self._uncertain.add(key) if self._has_variants(key) else self._uncertain.discard(key)
+        keys = list(self._uncertain)
+        self.futures = list({tuple(id(future.get(key)) for key in keys): future for future in self.futures}.values())
+
+    def _has_variants(self, key: Key) -> bool:
+        held = {id(state): state for future in self.futures if (state := future.get(key))}
+        variants: dict[bytes, State] = {}
+        same = {at: variants.setdefault(proof.canonical(state.dump()), state) for at, state in held.items()}
+        for future in self.futures:
+            if key in future:
+                future[key] = same[id(future[key])]
+        return len({id(future.get(key)) for future in self.futures}) > 1
+
+
+def _copy(keys: Iterable[Key], source: Future, into: Future) -> None:
+    for key in keys:
+        if key in source:
+            into[key] = source[key]
+        else:
+            into.pop(key, None)
