@@ -18,6 +18,8 @@ class Budget(Generic[SheetT]):
     label: Text
     allowed: int | Callable[[SheetT], int]
     spent: Callable[[SheetT], int]
+    only_if_over: bool = False
+    """For a ceiling, which is worth showing only once it is passed."""
 
     def standing(self, sheet: SheetT) -> tuple[int, int]:
         """What is left, and out of how much."""

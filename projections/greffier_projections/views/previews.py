@@ -104,6 +104,7 @@ def _budgets(entry: Entry, world: World, language: Language) -> list[Json]:
         for rank, step in enumerate(creation.steps)
         for budget in step.budgets
         for left, allowed in [budget.standing(created.sheet)]
+        if left < 0 or not budget.only_if_over
     ]
 
 

@@ -53,7 +53,7 @@ def creation(changes):
 )
 def test_a_sheet_is_accepted_with_a_warning_for_each_broken_budget(changes, codes):
     table = Tabletop("arthurian")
-    entry = table.play("character.create", creation(changes))
+    entry = table.play("character.create", creation(changes), by=table.join("ana"))
     assert [caution["code"] for caution in table.stored(entry["seq"]).result["warnings"]] == codes
 
 
@@ -109,3 +109,34 @@ def test_a_level_corrected_downwards_is_the_one_to_recover_to(edits_hold, full):
     hero = table.create("A", {"gifts": {"arts": 4, "combat": 2}, "full_gifts": {"combat": 4}, "vertus": VERTUS})
     table.play("character.edit", {"character": hero, "patch": {"gifts": {"arts": 3, "combat": 1}}})
     assert table.sheet(hero)["full_gifts"] == {"arts": full, "combat": 4}
+
+
+def counters(step, **changes):
+    budgets = Tabletop("arthurian").preview("character.create", creation(changes))["budgets"]
+    titles = [each.title.en for each in GAMES.system("arthurian").creation.steps]
+    return {each["label"]: each["left"] for each in budgets if titles[each["step"]] == step}
+
+
+COMMON = dict.fromkeys(GIFTS, 2)
+ABOVE = "Levels above Héroïque"
+
+
+@pytest.mark.parametrize(
+    ("gifts", "left", "bonus"),
+    [
+        (COMMON | {"arts": 5}, {"Héroïque": 1, "Remarquable": 3}, 0),
+        (COMMON | {"arts": 5, "combat": 6}, {"Héroïque": 0, "Remarquable": 3, ABOVE: -2}, -2),
+        (GIFTS | {"arts": 5}, {"Héroïque": 0, "Remarquable": 0}, 0),
+        (GIFTS | {"arts": 6}, {"Héroïque": 0, "Remarquable": 0, ABOVE: -1}, -1),
+        (GIFTS | {"savoir": 5}, {"Héroïque": -1, "Remarquable": 0}, 0),
+    ],
+)
+def test_a_gift_above_heroique_takes_a_heroique_place_and_a_hero_bonus_for_each_level_more(gifts, left, bonus):
+    assert (counters("Gifts", gifts=gifts), counters("The hero bonus", gifts=gifts)) == (left, {"Hero bonus": bonus})
+
+
+def test_no_level_of_a_vertu_an_event_or_an_asset_escapes_its_counter():
+    vertus = VERTUS | {"devoir": 5, "Foi": 5}
+    assert counters("Vertus", vertus=vertus) == {"Héroïque": -2, "Remarquable": 1, ABOVE: -1}
+    assert counters("Age and past", age=20, past=rated(5, 2, 1)) == {"Héroïque": 0, "Remarquable": -1, ABOVE: -1}
+    assert counters("Assets", assets=rated(6, 1, 2)) == {"Remarquable": 3, "Commun": 1, ABOVE: -2}

@@ -16,32 +16,55 @@ GIFTS = ("arts", "combat", "esprit", "nature", "prouesse", "savoir", "statut")
 VERTUS = ("bravoure", "courtoisie", "devoir", "droiture", "Largesse", "loyaute", "temperance")
 
 
-def _at(level: int, allowed: int | Callable[[Sheet], int], levels: Callable[[Sheet], Iterable[int]]) -> Budget[Sheet]:
+Levels = Callable[[Sheet], Iterable[int]]
+
+
+def _at(level: int, allowed: int | Callable[[Sheet], int], levels: Levels) -> Budget[Sheet]:
     return Budget(WORDS[f"level_{level}"], allowed, lambda sheet: list(levels(sheet)).count(level))
+
+
+def _above_heroic(levels: Iterable[int]) -> int:
+    return sum(max(level - HEROIQUE, 0) for level in levels)
+
+
+def _ceiling(allowed: int, levels: Levels) -> Budget[Sheet]:
+    label = Text("Niveaux au-delà d’Héroïque", "Levels above Héroïque")
+    return Budget(label, allowed, lambda sheet: _above_heroic(levels(sheet)), only_if_over=True)
 
 
 def _spread(field: str, options: Options) -> list[Budget[Sheet]]:
     budget = spread(field, options)
 
     def less_the_bonuses(sheet: Sheet) -> Iterable[int]:
-        levels: Iterable[int] = getattr(sheet, f"full_{field}").values()
-        return budget if hero_bonuses_in(field, levels, options) else levels
+        levels = _full(field, sheet)
+        return budget if hero_bonuses_in(field, levels, options) else [min(level, HEROIQUE) for level in levels]
 
-    return [_at(level, budget.count(level), less_the_bonuses) for level in (HEROIQUE, REMARQUABLE)]
+    counted = [_at(level, budget.count(level), less_the_bonuses) for level in (HEROIQUE, REMARQUABLE)]
+    return [*counted, _ceiling(options.hero_bonuses, partial(_full, field))]
+
+
+def _full(field: str, sheet: Sheet) -> list[int]:
+    return list(getattr(sheet, f"full_{field}").values())
 
 
 def _past(sheet: Sheet) -> list[int]:
     return [event.level for event in sheet.past]
 
 
+def _past_places(sheet: Sheet) -> list[int]:
+    """An event of any level takes the nearest of the two kinds of place."""
+    return [HEROIQUE if level >= HEROIQUE else REMARQUABLE for level in _past(sheet)]
+
+
 def _assets(sheet: Sheet) -> list[int]:
-    return [asset.level for asset in sheet.assets]
+    """A Faible one takes a Commun place."""
+    return [max(asset.level, COMMUN) for asset in sheet.assets]
 
 
 def _hero_bonuses(options: Options, sheet: Sheet) -> int:
+    spreads = {field: _full(field, sheet) for field in ("gifts", "vertus")}
     return (
-        hero_bonuses_in("gifts", sheet.full_gifts.values(), options)
-        + hero_bonuses_in("vertus", sheet.full_vertus.values(), options)
+        sum(hero_bonuses_in(field, levels, options) or _above_heroic(levels) for field, levels in spreads.items())
         + max(len(sheet.specialties) - options.most_specialties, 0)
         + sum(level >= HEROIQUE for level in _assets(sheet))
     )
@@ -63,7 +86,7 @@ def _steps(options: Options) -> Iterator[Step]:
     numbers, specialties = options.dump(), options.most_specialties
 
     def advice(fr: str, en: str) -> Text:
-        return Text(Text(fr, en).fill("fr", numbers), Text(fr, en).fill("en", numbers))
+        return Text(fr, en).given(numbers)
 
     yield Step(
         Text("Le nom et le Rôle", "Name and role"),
@@ -83,7 +106,11 @@ def _steps(options: Options) -> Iterator[Step]:
             "decade adds an event.",
         ),
         ["age", "past"],
-        [_at(HEROIQUE, 1, _past), _at(REMARQUABLE, lambda sheet: 1 + decades(sheet.age or 0, options), _past)],
+        [
+            _at(HEROIQUE, 1, _past_places),
+            _at(REMARQUABLE, lambda sheet: 1 + decades(sheet.age or 0, options), _past_places),
+            _ceiling(0, _past),
+        ],
         partial(_odd_age, options),
     )
     yield Step(
@@ -137,7 +164,11 @@ def _steps(options: Options) -> Iterator[Step]:
             "{common_assets:belonging|belongings} at Commun.]",
         ),
         ["assets"],
-        [_at(REMARQUABLE, lambda sheet: len(sheet.specialties), _assets), _at(COMMUN, options.common_assets, _assets)],
+        [
+            _at(REMARQUABLE, lambda sheet: len(sheet.specialties), _assets),
+            _at(COMMUN, options.common_assets, _assets),
+            _ceiling(0, _assets),
+        ],
     )
     if options.hero_bonuses:
         yield Step(
