@@ -45,6 +45,7 @@ def _command(kind: type[Command]) -> Json:
         "args": kind.model_json_schema(),
         "gm_args": sorted(kind.gm_args),
         "player_choices": sorted(kind.player_choices),
+        "alternatives": sorted(kind.alternatives),
         "group": issubclass(kind, GroupCommand),
         "undoable": kind.undoable,
         **({"confirmation": kind.confirmation} if kind.confirmation else {}),

@@ -85,7 +85,7 @@ type Digest = {
   sheets: { character: string; name: string; changes: Moved[]; more?: true }[];
   amendments: DigestDecision[];
   rulings: DigestDecision[];
-  duels: { id: string; status: string; text: string; entries: DigestLine[] }[];
+  duels: { id: string; status: string; text: string; entries: DigestLine[]; more?: true }[];
   moves: Move[];
   more: boolean;
 };
@@ -129,6 +129,7 @@ type ListedDuel = Duel & {
   deadline?: string;
   reminded?: string;
   held_by?: string[];
+  contested?: number[];
 };
 type RollRequest = { command: Order; visibility: string; characters: string[]; waiting: string[]; note?: string };
 type State = {
@@ -160,6 +161,7 @@ type Command = {
   args: Json;
   gm_args: string[];
   player_choices: string[];
+  alternatives: string[];
   group: boolean;
   undoable: boolean;
   confirmation?: Bilingual;
@@ -240,6 +242,8 @@ type Field = {
   /** A list's values, with those that it was told to leave out. */
   offered?(): any[];
   refuse?(values: any[]): void;
+  /** For a list that may be left blank. */
+  clear?(): void;
 };
 type Slot = { name: string; label: string; schema: Json; value: any; required: boolean };
 type FormContext = {

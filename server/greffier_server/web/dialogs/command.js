@@ -34,7 +34,7 @@ export async function sendAtOnce(order, title) {
  * @param {Opening} [opening]
  */
 export function openCommand({ type, args }, opening = {}) {
-  const { caption, gm_args, player_choices, group, role, args: schema } = commandOf(type);
+  const { caption, gm_args, player_choices, alternatives, group, role, args: schema } = commandOf(type);
   const fixed = Object.fromEntries(Object.entries(args).filter(([, value]) => !Array.isArray(value)));
   const game = gameOfCommand(type);
   const { open, needs = [], options, start } = opening.asks ?? {};
@@ -44,6 +44,7 @@ export function openCommand({ type, args }, opening = {}) {
   const field = schemaField(asked, start ?? args, { game, type, fixed, only, options });
   const orderWith = (/** @type {Json} */ given) => ({ type, args: merge({}, { ...fixed, ...given }) });
   const read = () => orderWith(field.read());
+  keepApart(field, alternatives);
   if (game) rehearse(field, orderWith);
   const isAskable = isGm() && isPlay(type) && (group || "character" in schema.properties);
   /** A GM mostly asks players for their rolls, and rolls for the rest. @param {boolean} drawsDice @returns {Asking} */
@@ -61,6 +62,15 @@ export function openCommand({ type, args }, opening = {}) {
     { ...opening, title },
     asking,
   );
+}
+
+/** Choosing one of these arguments takes the others away. @param {Field} field @param {string[]} names */
+function keepApart(field, names) {
+  const rivals = names.flatMap((name) => field.child?.(name) ?? []);
+  for (const chosen of rivals) {
+    const others = rivals.filter((other) => other !== chosen);
+    chosen.node.addEventListener("input", () => chosen.read() && others.forEach((other) => other.clear?.()));
+  }
 }
 
 /** A request, with the choices that it leaves to the player. @param {Order} order @param {Opening} opening */

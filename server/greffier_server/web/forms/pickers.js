@@ -54,7 +54,12 @@ export function oneField({ label, schema, value, required }, list, current) {
     node.classList.toggle("wide", !search.node.hidden || listed.some((option) => option.label.length > LONG_LABEL));
   }
 
-  return { node, read, refresh, offered: () => offered, refuse: (values) => (refused = values) };
+  function clear() {
+    wanted = [];
+    refresh(latest);
+  }
+
+  return { node, read, refresh, clear, offered: () => offered, refuse: (values) => (refused = values) };
 }
 
 /** A choice that no schema describes. @param {string} label @param {Option[]} options @param {any} [value] */

@@ -5,6 +5,7 @@ import { disputesOf, openDispute } from "../dialogs/disputes.js";
 import { withChance } from "../dialogs/odds.js";
 import { button, h } from "../kit/dom.js";
 import { iconButton } from "../kit/icons.js";
+import { equal } from "../kit/json.js";
 import { say, t, typeset } from "../kit/language.js";
 import { commandOf, gameOfCommand } from "../model/catalogue.js";
 import { peekEntry } from "../model/journal.js";
@@ -49,13 +50,12 @@ function choiceButton(move, choice, isOthers) {
   return button(text, () => sendAtOnce(command, move.prompt), look);
 }
 
-/** The whole form behind the one-tap buttons, for a skill, a secret or real dice. @param {Move} move */
+/** The whole form behind the leading one-tap buttons, for a skill, a secret or real dice. @param {Move} move */
 function optionsButton(move) {
-  const ready = move.choices.filter(({ needs }) => !needs);
-  const choice = ready.find(({ command, may_add }) => may_add || command.type === "answer");
-  return (
-    choice && iconButton("settings", t("Détails et options", "Details and options"), () => openChoice(move, choice))
-  );
+  const [leading] = move.choices;
+  const hasOptions = move.choices.some(({ command, may_add }) => may_add || command.type === "answer");
+  if (leading.needs || !hasOptions) return undefined;
+  return iconButton("settings", t("Détails et options", "Details and options"), () => openChoice(move, leading));
 }
 
 /** What sets a choice apart from its like, such as its target, can be changed in the form. @param {Move} move @param {MoveChoice} choice */
@@ -63,7 +63,9 @@ function openChoice(move, { command: { type, args }, needs = [], options, may_ad
   const title = move.prompt;
   if (type === "answer") return openAnswer({ type, args }, { title });
   const alike = move.choices.filter((other) => other.command.type === type && !other.needs && !needs.length);
-  const varying = Object.keys(args).filter((name) => alike.some(({ command }) => command.args[name] !== args[name]));
+  const varying = alike.flatMap(({ command }) =>
+    Object.keys({ ...args, ...command.args }).filter((name) => !equal(command.args[name], args[name])),
+  );
   const open = [...needs, ...may_add, ...varying];
   const settled = Object.fromEntries(Object.entries(args).filter(([name]) => !open.includes(name)));
   return openCommand({ type, args: settled }, { title, asks: { open, needs, options, start: args } });
