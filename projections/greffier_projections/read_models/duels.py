@@ -10,6 +10,7 @@ from typing import Any, Literal
 import orjson
 
 from greffier_domain.commands.approval import SheetApproved, SheetSentBack, SheetSubmitted
+from greffier_domain.commands.disputes import EntryContested, EntryUpheld
 from greffier_domain.commands.overdue import FighterReminded, TimeGranted
 from greffier_domain.events import DuelOpening, Event
 from greffier_domain.journal.amending import EntryRevealed, Restored, amendment_of
@@ -22,6 +23,8 @@ from greffier_projections.read_models.postings import cell_name
 
 ROWS, BLOCKS, FIGHTERS, RETIRED, REVIEWED, WHOLE = range(6)
 """By duel; duels by their `seq`; the same by character; who has left play; when sheets' approval last changed."""
+UNEDITED, CONTESTED = range(6, 8)
+"""Each sheet before the edits that were last submitted; the duels of each entry that has ever been contested."""
 SCORES, SECRETS, DIRECTORY = (Cell(WHOLE, name) for name in ("scores", "secrets", "blocks"))
 BLOCK_ENTRIES = 4096
 
@@ -87,8 +90,12 @@ class _Batch:
                 self._character(entry, event)
             elif isinstance(event, EntryRevealed):
                 self._reveal(self._past.entry(event.entry))
+            elif isinstance(event, EntryContested):
+                self._contest(self._past.entry(event.entry))
         for key, events in by_duel.items():
             self._duel(entry, key, events)
+        if ruled := _ruled_on(entry):
+            self._rule(entry, ruled)
 
     def _map(self, cell: Cell) -> dict[str, Any]:
         """To be changed in place."""
@@ -104,6 +111,10 @@ class _Batch:
         key = event.on
         if isinstance(event, SheetSubmitted | SheetApproved | SheetSentBack) or _restores_a_review(entry, event):
             self.written[Cell(REVIEWED, key.id)] = entry.at
+        if isinstance(event, SheetSubmitted) and (before := self._past.character(key, at=entry.seq - 1)):
+            is_first_edit = before.review is None or before.review.changed == ()
+            if is_first_edit:
+                self.written[Cell(UNEDITED, key.id)] = before.sheet.dump()
         if event.lives is False and (left := self._past.character(key, at=entry.seq)):
             self.written[Cell(RETIRED, key.id)] = left.model_dump(include={"name", "hidden", "offstage", "alias"})
 
@@ -111,6 +122,22 @@ class _Batch:
         for key in {record.on for record in secret.records if record.on.kind == "duel"}:
             if row := self._row(key):
                 self._replace(row, row.but(sights=None))
+
+    def _contest(self, target: Entry) -> None:
+        outcome = (amendment := amendment_of(target)) and amendment.outcome
+        records = (*target.records, *(outcome.events if outcome else ()))
+        concerned = {record.on.id for record in records if record.on.kind == "duel"}
+        concerned.update(target.remarks.duels if target.remarks else ())
+        if concerned:
+            self.written[Cell(CONTESTED, str(target.seq))] = sorted(concerned)
+
+    def _rule(self, ruling: Entry, seqs: Sequence[str]) -> None:
+        """Nobody is late for the time that staff took, so the wait starts again."""
+        stored = read(self._cells, CONTESTED, seqs)
+        for seq in seqs:
+            for duel in self.written.get(Cell(CONTESTED, seq)) or stored.get(seq, ()):
+                if row := self._row(Key.duel(duel)):
+                    self._replace(row, row.but(since=ruling.at, reminded=None))
 
     def _duel(self, entry: Entry, key: Key, events: Sequence[Event]) -> None:
         old = self._row(key)
@@ -146,6 +173,13 @@ class _Batch:
     def _count(self, row: Row, times: int) -> None:
         if row.sights is None and row.outcomes():
             count(self._map(SCORES), row, times)
+
+
+def _ruled_on(entry: Entry) -> list[str]:
+    """The entries whose contests it would settle."""
+    if amendment := amendment_of(entry):
+        return [str(revision.seq) for revision in amendment.revisions if revision.strikes_out]
+    return [str(event.entry) for event in entry.loaded_events if isinstance(event, EntryUpheld)]
 
 
 def _advanced(old: Row | None, before: Any, after: DuelState, entry: Entry, events: Sequence[Event]) -> Row:

@@ -1,5 +1,6 @@
 """The questions that the `duels` model answers, for one viewer: lists of duels, their waits, and the standings."""
 
+from bisect import insort
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -69,6 +70,10 @@ class Ledger:
         """When each sheet was last submitted, approved or sent back."""
         return read(self.cells, duels.REVIEWED, characters)
 
+    def unedited(self, character: str) -> Json | None:
+        """A sheet that awaits approval, as it was before its player's edits."""
+        return read(self.cells, duels.UNEDITED, [character]).get(character)
+
     def standings(self) -> list[Json]:
         """By wins, then by the fewest losses. Equal records share a rank."""
         scores = read_map(self.cells, duels.SCORES)
@@ -125,22 +130,34 @@ class Ledger:
     def _views(self, rows: Collection[Row]) -> list[Json]:
         if self.world.register.options.approved_sheets:
             self._reviewed.update(self.reviewed(key for row in rows if row.status in LIVE for key in row.characters))
-        return [self._view(row) for row in rows]
+        contested = self._contested() if any(row.status in LIVE for row in rows) else {}
+        return [self._view(row, contested.get(row.id, [])) for row in rows]
 
-    def _view(self, row: Row) -> Json:
+    def _contested(self) -> dict[str, list[int]]:
+        """By duel, its entries that await a ruling."""
+        contests = filter(self.viewer.sees_contest, self.world.register.contests.values())
+        by_duel: dict[str, list[int]] = {}
+        for seq, concerned in read(self.cells, duels.CONTESTED, {str(each.entry) for each in contests}).items():
+            for duel in concerned:
+                insort(by_duel.setdefault(duel, []), int(seq))
+        return by_duel
+
+    def _view(self, row: Row, contested: list[int]) -> Json:
         view = {name: value for name, value in row.dump().items() if name in _SHOWN}
         view["names"] = {key: self.name(key) for key in row.characters}
-        return view | self._wait(row) if row.status in LIVE else view
+        return view | self._wait(row, contested) if row.status in LIVE else view
 
-    def _wait(self, row: Row) -> Json:
-        """No deadline runs while a sheet holds the duel up, and the wait starts again once it is approved."""
+    def _wait(self, row: Row, contested: list[int]) -> Json:
+        """No deadline runs while the duel waits for staff, over a sheet or a contest. Their answer starts it again."""
         options = self.world.register.options
         since = max(row.since, *(self._reviewed.get(key, "") for key in row.characters))
         wait: Json = {"since": since, **({"reminded": row.reminded} if row.reminded else {})}
         held_by = [key for key in row.characters if (found := self.world.character(key)) and found.review]
         if held_by and options.approved_sheets:
-            return wait | {"held_by": held_by}
-        if options.turn_hours:
+            wait["held_by"] = held_by
+        if contested:
+            wait["contested"] = contested
+        if options.turn_hours and not contested and "held_by" not in wait:
             deadline = datetime.fromisoformat(since) + timedelta(hours=options.turn_hours)
             wait["deadline"] = deadline.isoformat(timespec="milliseconds").replace("+00:00", "Z")
         return wait

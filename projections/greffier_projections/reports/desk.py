@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 from greffier_domain.commands.overdue import if_overdue
 from greffier_domain.journal.history import History
+from greffier_domain.journal.mentions import mentions_in_states
+from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Language
 from greffier_projections.read_models.ledger import Ledger
+from greffier_projections.views.moved import Comparison
 
 
 class Desk:
@@ -35,7 +38,7 @@ class Desk:
                 {"id": key, "reason": found.reason, "entry": read_entry(found.entry), **self._member(found.member)}
                 for key, found in contests[page]
             ],
-            "sheets": [self._sheet(*each) for each in sheets[page]],
+            "sheets": [self._sheet(*each, duels) for each in sheets[page]],
             "duels": [self._duel(each) for each in duels[page]],
         }
 
@@ -50,9 +53,27 @@ class Desk:
         since = self._ledger.reviewed(submitted)
         return [(at, key, submitted[key]) for at, key in sorted((at, key) for key, at in since.items())]
 
-    def _sheet(self, since: str, character: str, state: CharacterState) -> Json:
-        about = {"character": character, "name": state.name, "system": state.system, "since": since}
-        return about | {"review": state.review and state.review.dump()} | self._member(state.owner)
+    def _sheet(self, since: str, character: str, state: CharacterState, duels: list[Json]) -> Json:
+        return self._member(state.owner) | {
+            "character": character,
+            "name": state.name,
+            "system": state.system,
+            "since": since,
+            "review": state.review and state.review.dump(),
+            "changes": self._changes(character, state),
+            "duels": [duel for duel in duels if character in duel["characters"]],
+        }
+
+    def _changes(self, character: str, state: CharacterState) -> list[Json]:
+        """From the values that its player found to those that they submit."""
+        edited = state.review and state.review.changed
+        if not edited or not (stored := self._ledger.unedited(character)):
+            return []
+        key, found = Key.character(character), state.sheet.load(stored)
+        before = {key: state.but(sheet=state.sheet.but(**{name: value for name, value in found if name in edited}))}
+        mentions = mentions_in_states(self._world.register.members, before, [{key: state}])
+        comparison = Comparison(self._world.games, mentions, self._ledger.viewer, self._language)
+        return [each.dump() for each in comparison.moved(before, {key: state})]
 
     def _is_overdue(self, duel: Json) -> bool:
         return "deadline" in duel and duel["deadline"] < self._now

@@ -20,6 +20,7 @@ _DUEL = Text("Duel entre {one} et {other} : {fate}", "Duel between {one} and {ot
 _WON = Text("{winner} l’emporte", "{winner} wins")
 _BEGUN = Text("le combat a commencé", "the fight has begun")
 _REOPENED = Text("le combat reprend", "the fight is on again")
+_ON_HOLD = Text("suspendu jusqu’à la validation d’une fiche", "on hold until a sheet is approved")
 _FATES = {
     "challenged": Text("le défi est lancé", "the challenge is made"),
     "open": Text("le combat se poursuit", "the fight goes on"),
@@ -61,6 +62,8 @@ def duel_news(
     latest: Sequence[Json],
     viewer: Viewer,
     language: Language,
+    *,
+    is_held: bool,
 ) -> Json | None:
     """`latest` are the views of its last entries. A reminder or a marked edit is news, though the duel is as it was."""
     is_notable = any(view["command"]["type"] in _ABOUT_THE_WAIT or "remarks" in view for view in latest)
@@ -71,9 +74,8 @@ def duel_news(
     names = {key: viewer.name_of(state) for key, state in fighters.items() if state}
     news: Json = {"characters": shown["characters"], "status": after["status"] if after else "undone"}
     news |= {name: after[name] for name in ("turn", "winner") if after and name in after}
-    fate = _fate(before["status"] if before else None, news).fill(
-        language, {"winner": names.get(news.get("winner", ""))}
-    )
+    told = _ON_HOLD if is_held and "turn" in news else _fate(before["status"] if before else None, news)
+    fate = told.fill(language, {"winner": names.get(news.get("winner", ""))})
     one, *other = (names.get(fighter, "?") for fighter in shown["characters"])
     return news | {"text": _DUEL.fill(language, {"one": one, "other": other, "fate": fate})}
 

@@ -43,6 +43,7 @@ class DigestDuel(BaseModel):
     winner: str | None = None
     text: str
     entries: list[DigestLine]
+    more: bool | None = None
 
 
 class DigestReply(BaseModel):

@@ -82,12 +82,15 @@ class Digest:
         fighters = {key: self._now(key) or self._was(key) for state in (was, now) if state for key in state.characters}
         if not any(map(self._is_theirs, fighters)):
             return None
-        wanted = limits.DIGEST_LINES
+        wanted = limits.DIGEST_LINES + 1
         views = self._reader.views(self._after, None, Filters(duel=duel), backwards=True, wanted=wanted)
         standing = (view for view in islice(views, limits.DIGEST_CANDIDATES) if view["status"] == "standing")
-        latest = list(islice(standing, wanted))[::-1]
-        news = duel_news(was, now, fighters, latest, self._viewer, self._reader.language)
-        return news and {"id": duel, **news, "entries": list(map(line_of, latest))}
+        found = list(islice(standing, wanted))
+        latest = found[: limits.DIGEST_LINES][::-1]
+        more = {"more": True} if len(found) > len(latest) else {}
+        is_held = self._register.options.approved_sheets and any(each and each.review for each in fighters.values())
+        news = duel_news(was, now, fighters, latest, self._viewer, self._reader.language, is_held=bool(is_held))
+        return news and {"id": duel, **news, "entries": list(map(line_of, latest)), **more}
 
     def _amendment(self, entry: Entry) -> Json | None:
         """A roll that was amended several times is told once, under the latest."""

@@ -59,5 +59,5 @@ export function versionOfDuel(id) {
   const { checked, moved } = news.get(id) ?? { checked: table.seq, moved: table.seq };
   const isMoved = [id, ...(table.live.duels[id]?.characters ?? [])].some((each) => mayConcern(each, checked));
   news.set(id, { checked: table.seq, moved: isMoved ? table.seq : moved });
-  return [news.get(id)?.moved, table.live.campaign.options];
+  return [news.get(id)?.moved, table.live.campaign.options, Object.keys(table.live.contests)];
 }

@@ -1,6 +1,7 @@
 // The staff's desk: contests, sheets to approve, and duels by how long they have waited.
 
 import { disputesOf, openDispute } from "../dialogs/disputes.js";
+import { openDuel } from "../dialogs/duel.js";
 import { openForm } from "../forms/form.js";
 import { freeText } from "../forms/inputs.js";
 import { openDialog } from "../kit/dialog.js";
@@ -12,7 +13,8 @@ import { commandOf } from "../model/catalogue.js";
 import { following } from "../model/following.js";
 import { ask, changed, duelTitle, table, watch } from "../model/table.js";
 import { duelStatus } from "./fighters.js";
-import { duelButton, loading, pager } from "./results.js";
+import { withoutSubject } from "./moved.js";
+import { duelButton, lastPage, loading, pager } from "./results.js";
 import { verdictButtons, whatChanged } from "./review.js";
 import { sheetView } from "./sheet.js";
 import { span, thisMinute, waitView } from "./wait.js";
@@ -36,9 +38,11 @@ export function deskCount(isOpen) {
   return found ? found.contests + found.sheets + found.overdue : 0;
 }
 
+/** @returns {Child} */
 export function deskView() {
   const desk = pages(offset, [table.seq, thisMinute()]);
   if (!desk) return loading();
+  if (tray && offset && !desk[tray].length) return ((offset = lastPage(desk.counts[tray], ROWS)), deskView());
   const { contests, sheets, duels, overdue } = desk.counts;
   const late = overdue ? t(`, dont ${overdue} en retard`, `, ${overdue} overdue`) : "";
 
@@ -97,8 +101,11 @@ function contestRow({ id, reason, entry, member_name: name = t("Un ancien membre
   );
 }
 
-/** @param {{ character: string, name: string, system: string, since: string, review: Review, member_name?: string }} sheet */
-function sheetRow({ character, name, system, since, review, member_name }) {
+/**
+ * @param {{ character: string, name: string, system: string, since: string, review: Review, member_name?: string,
+ *   changes: Moved[], duels: ListedDuel[] }} sheet
+ */
+function sheetRow({ character, name, system, since, review, member_name, changes, duels }) {
   const waited = t(`depuis ${span(since)}`, `for ${span(since)}`);
   return h(
     "li.listed.case",
@@ -109,6 +116,8 @@ function sheetRow({ character, name, system, since, review, member_name }) {
       h("b", {}, name),
       h("small", {}, [member_name, whatChanged(review, system), waited].filter(Boolean).join(" · ")),
     ),
+    changes.map(({ text }) => h("p.story", {}, typeset(withoutSubject(text, name)))),
+    duels.map(heldDuel),
     h(
       "div.inline",
       {},
@@ -116,6 +125,16 @@ function sheetRow({ character, name, system, since, review, member_name }) {
       verdictButtons(character, review),
     ),
   );
+}
+
+/** @param {ListedDuel} duel */
+function heldDuel(duel) {
+  const title = duelTitle(duel);
+  const label =
+    duel.status === "open"
+      ? t(`En plein duel : ${title}`, `In mid-duel: ${title}`)
+      : t(`Défi en cours : ${title}`, `Open challenge: ${title}`);
+  return h("button.row-link", { type: "button", onclick: () => openDuel(duel.id) }, h("span.notice", {}, label));
 }
 
 /** It closes once the sheet has had its answer. @param {string} character @param {string} name */

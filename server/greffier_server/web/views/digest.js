@@ -7,6 +7,7 @@ import { t, typeset } from "../kit/language.js";
 import { closeDigest, digest } from "../model/digest.js";
 import { choose, waiting } from "../model/moves.js";
 import { table } from "../model/table.js";
+import { withoutSubject } from "./moved.js";
 
 const MOST_MOVES = 5;
 
@@ -38,7 +39,7 @@ export function digestView() {
     part(t("Vos fiches", "Your sheets"), sheets.map(sheetItem)),
     part(t("Vos contestations", "Your contests"), rulings.map(decisionItem)),
     part(t("Vos jets revus", "Your amended rolls"), unasked.map(decisionItem)),
-    more && h("p.muted", {}, t("Le reste est dans le journal.", "The rest is in the log.")),
+    more && aside(t("Le reste est dans le journal.", "The rest is in the log.")),
     h("div.inline", {}, button(t("J’ai lu", "Got it"), closeDigest)),
   );
 }
@@ -50,6 +51,9 @@ const part = (title, items) => items.length > 0 && h("div.group", {}, h("h3", {}
 const link = (text, onclick) =>
   onclick ? h("button.lead", { type: "button", onclick }, typeset(text)) : h("p.lead", {}, typeset(text));
 
+/** @param {string} text */
+const aside = (text) => h("p.muted", {}, typeset(text));
+
 /** @param {DigestLine} line */
 const wordsOf = ({ seq, text }) =>
   text ?? t(`Entrée n° ${seq}, derrière l’écran du MJ`, `Entry ${seq}, behind the GM’s screen`);
@@ -58,23 +62,29 @@ const wordsOf = ({ seq, text }) =>
 const lineView = (line) => h(`div.${line.status ?? ""}`, {}, h("p.story", {}, typeset(wordsOf(line))));
 
 /** @param {Digest["duels"][number]} duel @param {number[]} decided The entries that are told further down. */
-const duelItem = ({ id, status, text, entries }, decided) =>
+const duelItem = ({ id, status, text, entries, more }, decided) =>
   h(
     "li",
     {},
     link(text, status !== "undone" && (() => openDuel(id))),
+    more &&
+      aside(
+        t(
+          "Ce ne sont que les dernières entrées : ouvrez le duel pour tout lire.",
+          "These are only the latest entries: open the duel to read them all.",
+        ),
+      ),
     entries.filter(({ seq }) => !decided.includes(seq)).map(lineView),
   );
 
 /** @param {Digest["sheets"][number]} sheet */
 function sheetItem({ name, changes, more }) {
-  const own = `${name} — `;
   return h(
     "li",
     {},
     h("p.lead", {}, name),
-    changes.map(({ text }) => h("p.story", {}, typeset(text.startsWith(own) ? text.slice(own.length) : text))),
-    more && h("p.story", {}, "…"),
+    changes.map(({ text }) => h("p.story", {}, typeset(withoutSubject(text, name)))),
+    more && aside(t("D’autres valeurs ont changé.", "Other values have changed too.")),
   );
 }
 
@@ -85,5 +95,5 @@ const decisionItem = (decision) =>
     {},
     h(`div.${decision.status ?? ""}`, {}, h("p.story.lead", {}, typeset(wordsOf(decision)))),
     decision.entries.map(lineView),
-    decision.more && h("p.story", {}, "…"),
+    decision.more && aside(t("D’autres jets sont concernés.", "Other rolls are affected too.")),
   );

@@ -3,9 +3,17 @@
 import { h } from "../kit/dom.js";
 import { t } from "../kit/language.js";
 import { gameOf, word } from "../model/catalogue.js";
-import { fighterName } from "../model/table.js";
+import { fighterName, shown } from "../model/table.js";
 import { drawParts } from "../screen/parts.js";
 import { scopeOf } from "../screen/scope.js";
+
+/** A listed duel says so itself, since its fighters may be far from this table's state. @param {Duel | ListedDuel} duel */
+function isOnHold(duel) {
+  const { campaign, characters } = shown();
+  return (
+    "held_by" in duel || (campaign.options.approved_sheets && duel.characters.some((id) => characters[id]?.review))
+  );
+}
 
 /** @param {Duel} duel */
 export function duelStatus(duel) {
@@ -13,6 +21,7 @@ export function duelStatus(duel) {
   const nameOf = (/** @type {string} */ id) => fighterName(duel, id);
   if (winner) return t(`${nameOf(winner)} l’emporte`, `${nameOf(winner)} wins`);
   if (status === "ended" || !turn) return t("Duel terminé", "The duel is over");
+  if (isOnHold(duel)) return t("Duel suspendu", "The duel is on hold");
   const move = expects ? ` (${word(expects, gameOf(system)).toLowerCase()})` : "";
   return t(`À ${nameOf(turn)} de jouer${move}`, `${nameOf(turn)} to move${move}`);
 }

@@ -55,9 +55,11 @@ function content(section) {
   return panel(TITLES.standings, shareButtons({ of: "standings", offset }, "standings"), standingsView());
 }
 
+/** @returns {Child} */
 function standingsView() {
   const page = standings(offset, table.seq);
   if (!page) return loading();
+  if (offset && !page.standings.length) return ((offset -= PAGE_ROWS), standingsView());
   const rows = page.standings.map((/** @type {Json} */ each) =>
     h(
       "li.listed",

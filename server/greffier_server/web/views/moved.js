@@ -11,3 +11,9 @@ export const movedList = (moved) =>
     {},
     moved.map(({ text }) => h("li.change", {}, typeset(text))),
   );
+
+/** A change, as it reads under its character's name. @param {string} text @param {string} name */
+export function withoutSubject(text, name) {
+  const subject = `${name} — `;
+  return text.startsWith(subject) ? text.slice(subject.length) : text;
+}

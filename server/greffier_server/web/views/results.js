@@ -39,6 +39,9 @@ export function duelButton(duel, more) {
   );
 }
 
+/** Where to go when a list has shrunk to end before the page in sight. @param {number} count @param {number} rows */
+export const lastPage = (count, rows) => Math.max(Math.ceil(count / rows) - 1, 0) * rows;
+
 /** @param {(() => unknown) | false} back @param {(() => unknown) | false} forth */
 export function pager(back, forth) {
   /** @param {() => unknown} turn @returns {(event: Event) => void} */
@@ -62,10 +65,12 @@ export function pagedDuels(filters, ifEmpty) {
   const starts = [];
   const before = () => starts.at(-1) ?? "";
 
+  /** @returns {Child} */
   function draw() {
     /** @type {{ duels: ListedDuel[], more: boolean } | undefined} */
     const page = follow(before(), table.seq);
     if (!page) return loading();
+    if (starts.length && !page.duels.length) return (starts.pop(), draw());
     const rows = page.duels.map((duel) => h("li.listed", { "data-key": duel.id }, duelButton(duel)));
     return [
       rows.length ? h("ul.list", {}, rows) : h("p.empty", {}, ifEmpty),

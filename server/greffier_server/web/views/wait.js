@@ -21,7 +21,7 @@ export function span(instant) {
 }
 
 /** @param {ListedDuel} duel */
-export function waitView({ since, deadline, reminded, held_by, names }) {
+export function waitView({ since, deadline, reminded, held_by, contested, names }) {
   if (!since) return undefined;
   const isOverdue = deadline && Date.parse(deadline) < Date.now();
   const due = deadline && t(`${dayOf(deadline)} à ${timeOf(deadline)}`, `${dayOf(deadline)}, ${timeOf(deadline)}`);
@@ -37,6 +37,14 @@ export function waitView({ since, deadline, reminded, held_by, names }) {
     isOverdue && [h("span.badge.late", {}, t(`En retard de ${span(deadline)}`, `${span(deadline)} overdue`)), " "],
     held && [
       h("span.badge", {}, t(`Suspendu, fiche non validée : ${held}`, `On hold, sheet not approved: ${held}`)),
+      " ",
+    ],
+    contested && [
+      h(
+        "span.badge",
+        {},
+        t(`Contestation en cours : n° ${contested.join(", ")}`, `Awaiting a ruling: entry ${contested.join(", ")}`),
+      ),
       " ",
     ],
     said.filter(Boolean).join(" · "),
