@@ -40,6 +40,8 @@ def test_it_holds_no_secret_and_verify_says_what_it_could_not_check(file, tmp_pa
             "The dice of 4 rolls follow from their seeds, and each entry shown whole from its hash.",
             "1 entry (11) had words erased.",
             "Not checked: the rules, which need the whole campaign.",
+            "Not checked: who chose the id of each command, and so its dice. "
+            "Only the device that sent a roll can tell.",
             "Not checked: 2 entries (6, 8) hidden from this member.",
             "Not checked: 2 entries (4, 10) withheld in part, so that only the dice are checked.",
             "Not checked: 1 entry (9) whose seed was committed to in a hidden entry.",

@@ -24,6 +24,9 @@ from greffier_server.cli.shared import (
 commands = typer.Typer()
 
 _SEQS_LISTED = 10
+_BEYOND_A_FILE = (
+    "Not checked: who chose the id of each command, and so its dice. Only the device that sent a roll can tell."
+)
 _RECEIPT = re.compile(r"([1-9][0-9]{0,12}):([0-9a-f]{64})")
 
 
@@ -35,7 +38,7 @@ def verify(
         typer.Option(metavar="SEQ:HASH", envvar="GREFFIER_RECEIPT", help="An entry as noted at the time. Repeatable."),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", envvar="GREFFIER_STRICT", help="Exit 1 unless everything could be checked.")
+        bool, typer.Option("--strict", envvar="GREFFIER_STRICT", help="Exit 1 if a part of the file is unchecked.")
     ] = False,
 ) -> None:
     """Audit a campaign file offline: its chain, its seeds, its dice, and the rules run again."""
@@ -62,6 +65,7 @@ def _check_whole_file(file: CampaignFile, receipts: Receipts) -> bool:
     if older := audit.summary.older:
         print(f"{_entries(older)} played under older rules: the dice are checked, the outcome is not.")
     _print_erasures(audit.summary.erased_by, receipts)
+    print(_BEYOND_A_FILE)
     _print_summary(audit.summary)
     return not older and not weakened(receipts, audit.summary.erased_by)
 
@@ -73,6 +77,7 @@ def _check_own_file(file: CampaignFile, receipts: Receipts) -> bool:
     print(f"The dice of {summary.rolls} rolls follow from their seeds, and each entry shown whole from its hash.")
     _print_erasures(summary.erased_by, receipts)
     print("Not checked: the rules, which need the whole campaign.")
+    print(_BEYOND_A_FILE)
     unchecked = {
         "hidden from this member": summary.hidden,
         "withheld in part, so that only the dice are checked": summary.partly_withheld,

@@ -15,7 +15,6 @@ from greffier_server.client.errors import Alarm, AlarmKind
 from greffier_server.client.replies import Entry, Visibility
 
 _SECRECY = get_args(Visibility)
-_KEEPING_DICE = ("correct", "reroll")
 _NAMES = ("name", "alias")
 _NUMBER = re.compile(r" \([0-9]+\)$")
 _STEM_CHARS = limits.NAME_CHARS - len(" (1000)")
@@ -164,7 +163,7 @@ def _is_part_of(sent: Json, shown: Json) -> bool:
 
 def _dice_follow(campaign: str, sent: Json, entry: Entry) -> bool:
     """From the faces that were entered, or else from the id and from the seed that the commitment stood for."""
-    new = [die for die in entry.dice if die.from_seq is None or sent["type"] not in _KEEPING_DICE]
+    new = [die for die in entry.dice if die.from_seq is None or sent["type"] != "correct"]
     if (faces := sent.get("dice")) is not None:
         # Percentile and Fate dice may be entered as they lie, which is not how they are stored.
         return len(faces) == len(new) and all(

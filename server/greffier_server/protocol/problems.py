@@ -62,8 +62,8 @@ ID_REUSED = Refusal(
 STALE_COMMITMENT = Refusal(
     "stale_commitment",
     Text(
-        "Votre empreinte de dés a changé. Renvoyez la commande avec la nouvelle et un nouvel identifiant.",
-        "Your dice commitment has changed. Send the command again with the new one and a new id.",
+        "Votre empreinte de dés a changé. Trouvez l’entrée en cause, puis renvoyez la commande sous un autre id.",
+        "Your dice commitment has changed. Find the entry that changed it, then send the command with a new id.",
     ),
 )
 TOO_FAST = Refusal(

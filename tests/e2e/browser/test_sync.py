@@ -95,7 +95,7 @@ def test_a_lost_reply_and_a_reload_make_one_roll(party):
     assert len(sent(table.api, "ardri.act")) == 1
 
 
-def test_a_stale_commitment_is_replaced_along_with_the_id(party):
+def test_a_commitment_that_a_roll_elsewhere_made_stale_is_replaced_along_with_the_id(party):
     table = party("ardri")
     phone, commands = table.first, []
 

@@ -15,8 +15,8 @@ export function importing(key) {
     const file = input.files?.[0];
     if (!file) throw new Problem({ detail: t("Choisissez d’abord un fichier.", "Choose a file first.") });
     const patience = t(
-      "Chaque entrée est vérifiée. Pour une longue campagne, comptez quelques minutes.",
-      "Every entry is being verified. A long campaign takes a few minutes.",
+      "Chaque entrée est rejouée. Pour une longue campagne, comptez quelques minutes.",
+      "Every entry is being played again. A long campaign takes a few minutes.",
     );
     fill(outcome, h("p", {}, patience));
     try {
@@ -53,8 +53,8 @@ function perhapsDone() {
 /** @param {Json} imported */
 function links({ id, entries, gms }) {
   const done = t(
-    `La campagne est importée, et ses ${entries} entrées sont vérifiées. Les anciens liens ne valent pas ici : le MJ en remet de nouveaux aux membres.`,
-    `The campaign is imported, and its ${entries} entries are verified. The old links do not work here: the GM gives the members new ones.`,
+    `La campagne est importée, et ses ${entries} entrées sont cohérentes. Les anciens liens ne valent pas ici : le MJ en remet de nouveaux aux membres.`,
+    `The campaign is imported, and its ${entries} entries are consistent. The old links do not work here: the GM gives the members new ones.`,
   );
   const rows = gms.map((/** @type {Json} */ { name, token, link }) =>
     h(

@@ -3,12 +3,25 @@
 import { t } from "../kit/language.js";
 import { toast } from "../kit/notices.js";
 import { tab } from "../kit/storage.js";
+import { raise } from "../model/alarms.js";
 import { ask, changed, table } from "../model/table.js";
-import { Problem, randomId } from "./http.js";
+import { advance, checkAnswer, commitmentIn, memory, seal, startAfresh } from "./checking.js";
+import { Problem } from "./http.js";
+
+/** @typedef {import("./checking.js").Position} Position */
+/** @typedef {{ sent: import("./checking.js").Sent, held: Position, resends: number }} Attempt */
 
 const RETRY_MS = 1000;
+const RESENDS = 2;
+const PAGE_ENTRIES = 1000;
 
-const shelfKey = () => `unanswered.${table.me}`;
+const shelfKey = () => `attempt.${table.me}`;
+
+export const restored = () =>
+  t(
+    "Le journal du serveur est revenu en arrière, comme après la restauration d’une sauvegarde.",
+    "The server’s log has gone back in time, as it does when a backup is restored.",
+  );
 
 /** @param {Order} order @returns {Promise<Entry>} */
 export async function send(order) {
@@ -17,43 +30,98 @@ export async function send(order) {
       detail: t("Votre action précédente est encore en route.", "Your last action is still on its way."),
     });
   }
-  return deliver(sealed(order));
+  return deliver({ sent: seal(order), held: memory.position, resends: 0 });
 }
 
 /** Sends again what a reload interrupted. */
 export async function resumeSending() {
-  const command = tab.get(shelfKey());
-  if (command) await deliver(command);
+  const attempt = tab.get(shelfKey());
+  if (attempt) await deliver(attempt);
 }
 
-/** The id is drawn after the commitment is seen, so that the server cannot choose the dice. @param {Order} order */
-const sealed = (order) => ({ ...order, commitment: table.commitment, id: randomId() });
-
-/** @param {Order} command @returns {Promise<Entry>} */
-async function deliver(command) {
+/** @param {Attempt} attempt @returns {Promise<Entry>} */
+async function deliver(attempt) {
   table.sending = true;
   changed();
   try {
     for (;;) {
-      tab.set(shelfKey(), command);
+      tab.set(shelfKey(), attempt);
       try {
-        /** @type {{ entry: Entry }} */
-        const { entry } = await ask("commands", { body: command });
-        table.commitment = entry.next_commitment ?? table.commitment;
-        return entry;
+        return await post(attempt);
       } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        if (error.code === "stale_commitment") {
-          table.commitment = error.commitment;
-          command = sealed(command);
-        } else if (error.inconclusive) await waitToRetry();
-        else throw error;
+        if (!(error instanceof Problem && error.code === "stale_commitment")) throw error;
+        await requireCause(attempt, error);
+        if (attempt.resends === RESENDS) throw rollingElsewhere();
+        // That command is void for good. Its id must not serve again: the new seed may have been picked to suit it.
+        attempt = { sent: seal(attempt.sent), held: memory.position, resends: attempt.resends + 1 };
       }
     }
   } finally {
     tab.set(shelfKey(), undefined);
     table.sending = false;
     changed();
+  }
+}
+
+/** @param {Attempt} attempt */
+async function post({ sent, held, resends }) {
+  /** @type {{ entry: Entry, command?: Json }} */
+  const reply = await untilAnswered("commands", { body: sent }).catch((refusal) => {
+    memory.refused = sent;
+    throw refusal;
+  });
+  const { seq, hash, next_commitment } = reply.entry;
+  // A new entry in an old place: a backup was restored.
+  if (seq <= held.seq) memory.position = { seq, hash, commitment: next_commitment ?? held.commitment };
+  checkAnswer({ ...reply, sent }, resends > 0);
+  return reply.entry;
+}
+
+/** The new commitment must be in an entry of the chain. @param {Attempt} attempt @param {Problem} refusal */
+async function requireCause({ sent, held }, { commitment }) {
+  const causes = await causesSince(held);
+  const isExplained = commitment !== held.commitment && causes.some((entry) => commitmentIn(entry) === commitment);
+  if (!isExplained || causes.some((entry) => entry.command?.id === sent.id))
+    throw raise("stale", { sent, refusal: { commitment }, since: `${held.seq}:${held.hash}` });
+}
+
+/** The later entries that changed the commitment. @param {Position} held */
+async function causesSince(held) {
+  /** @type {Entry[]} */
+  const causes = [];
+  for (let after = held.seq - 1; ;) {
+    /** @type {{ entries: Entry[], more: boolean }} */
+    const { entries, more } = await untilAnswered("entries", { query: { after, limit: PAGE_ENTRIES } });
+    if (after < held.seq && entries[0]?.hash !== held.hash) {
+      await startAfresh(() => untilAnswered("me"));
+      const detail = `${restored()} ${t("Rien n’a été joué : recommencez.", "Nothing was played: try again.")}`;
+      throw new Problem({ status: 409, detail });
+    }
+    entries.forEach(advance);
+    causes.push(...entries.filter((entry) => entry.seq > held.seq && commitmentIn(entry)));
+    if (!more || !entries.length) return causes;
+    after += entries.length;
+  }
+}
+
+const rollingElsewhere = () =>
+  new Problem({
+    status: 409,
+    detail: t(
+      "Des dés sont lancés en votre nom depuis un autre appareil : voyez le journal. Rien n’a été joué d’ici.",
+      "Dice are being rolled in your name from another device: see the log. Nothing was played from here.",
+    ),
+  });
+
+/** @param {string} path @param {import("./http.js").Call} [call] */
+async function untilAnswered(path, call) {
+  for (;;) {
+    try {
+      return await ask(path, call);
+    } catch (error) {
+      if (!(error instanceof Problem && error.inconclusive)) throw error;
+      await waitToRetry();
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 // The part of the journal that is in memory: a bounded window that slides by pages, and the latest entries.
 
+import { recognise } from "../link/checking.js";
 import { ask, changed, table } from "./table.js";
 
 const PAGE = 50;
@@ -23,7 +24,14 @@ let epoch = 0;
 const fetched = new Map();
 
 /** @param {Json} query @returns {Promise<{ entries: Entry[], more: boolean }>} */
-const page = (query) => ask("entries", { query: { limit: PAGE, text: journal.search, at: table.past?.seq, ...query } });
+async function read(query) {
+  const found = await ask("entries", { query });
+  found.entries.forEach(recognise);
+  return found;
+}
+
+/** @param {Json} query */
+const page = (query) => read({ limit: PAGE, text: journal.search, at: table.past?.seq, ...query });
 
 /** @param {Entry[]} entries Where two have one `seq`, the later wins. */
 const inOrder = (entries) => [...new Map(entries.map((e) => [e.seq, e])).values()].sort((a, b) => a.seq - b.seq);
@@ -83,8 +91,7 @@ async function reread(seqs) {
   while (seqs.length) {
     const [first] = seqs;
     const last = Math.max(...seqs.filter((seq) => seq < first + WINDOW));
-    /** @type {{ entries: Entry[] }} */
-    const { entries } = await ask("entries", { query: { after: first - 1, limit: last - first + 1 } });
+    const { entries } = await read({ after: first - 1, limit: last - first + 1 });
     /** @param {Entry} entry */
     const swap = (entry) => entries[entry.seq - first] ?? entry;
     journal.recent = journal.recent.map(swap);

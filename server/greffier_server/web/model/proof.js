@@ -13,7 +13,8 @@ export function recompute(campaign, entry, proof) {
   const commitment = Array.from(sha256(seed), (byte) => byte.toString(16).padStart(2, "0")).join("");
   const stream = words(seed, `greffier-dice-v1\n${campaign}\n${entry.command.id}\n`);
   const dice = drawnDice(entry);
-  const faces = dice.map(({ sides }) => face(stream, sides));
+  // No word of the stream suits a die with no side, or with more than it has values.
+  const faces = dice.map(({ sides }) => (sides >= 1 && sides <= WORD ? face(stream, sides) : NaN));
   return { faces, sound: commitment === proof.commitment && dice.every((die, index) => die.face === faces[index]) };
 }
 

@@ -8,7 +8,6 @@ import { gameOf } from "./catalogue.js";
 export const table = {
   token: "",
   me: "",
-  commitment: "",
   seq: 0,
   /** The present. Views read `shown()`, which follows a replay. */
   live: /** @type {State} */ ({}),

@@ -6,8 +6,9 @@ import { tellIfNumbered } from "../dialogs/members.js";
 import { t } from "../kit/language.js";
 import { announce, complain, hush, toast } from "../kit/notices.js";
 import { tab } from "../kit/storage.js";
+import { hear, startAfresh } from "../link/checking.js";
 import { campaignId } from "../link/http.js";
-import { resumeSending } from "../link/outbox.js";
+import { restored, resumeSending } from "../link/outbox.js";
 import { forgetSeat, keepSeat } from "../link/seats.js";
 import { follow } from "../link/socket.js";
 import { definableGames, lacksRules } from "../model/definition.js";
@@ -23,6 +24,8 @@ import { forgetArchives } from "../views/archives.js";
 import { mountShell } from "../views/shell.js";
 import { showFarewell, showTrouble } from "./landing.js";
 
+const askPosition = () => startAfresh(() => ask("me"));
+
 /** @param {string} token @param {URLSearchParams} fragment */
 export async function showTable(token, fragment) {
   table.token = token;
@@ -37,11 +40,10 @@ export async function showTable(token, fragment) {
   }
 
   // The first state comes over HTTP, where it is compressed.
-  const [me, start] = (await Promise.all([ask("me"), ask("state", { query: { lean: true } })]).catch(leave)) ?? [];
-  if (!me) return;
+  const [start] = (await Promise.all([ask("state", { query: { lean: true } }), askPosition()]).catch(leave)) ?? [];
+  if (!start) return;
   takeState(start.state, start.seq);
   let isSeated = false;
-  Object.assign(table, { me: me.id, commitment: me.commitment });
 
   function sitDown() {
     isSeated = true;
@@ -103,7 +105,8 @@ function receive(message) {
       if (!journal.isSound) readAgain();
       break;
     case "entry":
-      hear(message.entry, message.patch, message.stale);
+      hear(message.entry);
+      takeEntry(message.entry, message.patch, message.stale);
       break;
     case "waiting":
       takeMoves(message.moves, message.others);
@@ -116,6 +119,7 @@ function receive(message) {
       forgetDetails(0);
       forgetAnswers();
       readDigest(true);
+      if (message.reason === "unknown_position") askPosition().then(() => toast(restored()), complain);
       break;
     default:
       return;
@@ -129,12 +133,11 @@ function receive(message) {
  * @param {Json} [patch]
  * @param {string[]} [stale]
  */
-function hear(entry, patch, stale) {
+function takeEntry(entry, patch, stale) {
   if (entry.reworded) dropOldWords(entry.seq);
   if (entry.reworded || entry.changed) readDigest(entry.reworded);
   record(entry).catch(() => (journal.isSound = false));
   const isMine = entry.hidden ? Boolean(entry.next_commitment) : entry.author === table.me;
-  if (isMine) table.commitment = entry.next_commitment ?? table.commitment;
   if (!patch) return;
   takePatch(patch, entry.seq, stale);
   if (isMine) closeDigest();

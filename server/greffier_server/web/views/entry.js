@@ -10,7 +10,6 @@ import { iconButton } from "../kit/icons.js";
 import { capitalised, t, timeOf, typeset } from "../kit/language.js";
 import { gameOfCommand, labelOf, word } from "../model/catalogue.js";
 import { isSecret } from "../model/journal.js";
-import { drawnDice } from "../model/proof.js";
 import { isGm, mayAct, shown } from "../model/table.js";
 import { movedList } from "./moved.js";
 
@@ -19,7 +18,7 @@ const CHAPTERS = ["session.start", "scene.start"];
 /** @param {Entry} entry */
 export function entryView(entry) {
   if (entry.hidden) return secretView(entry);
-  const { seq, proof, command, rolls } = entry;
+  const { seq, command, rolls } = entry;
   const look = rolls.length
     ? "rolled"
     : CHAPTERS.includes(command.type)
@@ -45,9 +44,8 @@ export function entryView(entry) {
         badges(entry),
         retelling(entry),
       ),
-      proof &&
-        drawnDice(entry).length > 0 &&
-        iconButton("check", t("Preuve du jet", "Proof of the roll"), () => openProof(entry, proof)),
+      entry.dice.some(({ source }) => source === "server") &&
+        iconButton("lens", t("Preuve du jet", "Proof of the roll"), () => openProof(entry)),
       rolls.length > 0 &&
         !(isGm() && isSecret(entry)) &&
         iconButton("copy", t("Copier pour un forum", "Copy for a forum"), () => copyExtract(onlyEntry(seq))),

@@ -6,6 +6,7 @@ import { t } from "../kit/language.js";
 import { morph } from "../kit/morph.js";
 import { countDue, waiting } from "../model/moves.js";
 import { cast, changed, isGm, mayAct, myself, nameOf, owns, shown, table } from "../model/table.js";
+import { alarmView } from "./alarms.js";
 import { archivesView, loadArchives } from "./archives.js";
 import { backstage } from "./backstage.js";
 import { castView } from "./cast.js";
@@ -49,7 +50,8 @@ const openSheet = (id) => go("sheet", id);
 
 /** @returns {() => void} Draws it as the table now stands. */
 export function mountShell() {
-  const [title, tabs, status] = [
+  const [title, alarm, tabs, status] = [
+    h("div"),
     h("div"),
     h("nav.tabs", { "aria-label": t("Table", "Table") }),
     h("p.status", { role: "status" }),
@@ -58,13 +60,14 @@ export function mountShell() {
   const main = h("main", {}, h("div.pane", {}, content), next.node, log.node);
   const page = /** @type {HTMLElement} */ (document.getElementById("page"));
   page.className = "table";
-  fill(page, masthead(title), status, replay.node, tabs, main);
+  fill(page, masthead(title), alarm, status, replay.node, tabs, main);
 
   return () => {
     const [tab, due] = [currentTab(), countDue(waiting.moves)];
     document.title = `${due ? `(${due}) ` : ""}${table.live.campaign.name} · Greffier`;
     main.dataset.tab = tab;
     morph(title, h("h1", {}, table.live.campaign.name), h("p", {}, myself()?.name));
+    morph(alarm, alarmView());
     morph(status, !table.connected && offline());
     morph(tabs, tabButtons(tab));
     morph(content, h("div.rows", { "data-key": tab }, tab !== "log" && digestView(), view(tab)));

@@ -1,0 +1,222 @@
+// What this browser remembers, and checks against the server. `client/checking.py` does the same in Python.
+
+import { equal, isMap } from "../kit/json.js";
+import { fold } from "../kit/language.js";
+import { device } from "../kit/storage.js";
+import { raise } from "../model/alarms.js";
+import { drawnDice, recompute } from "../model/proof.js";
+import { table } from "../model/table.js";
+import { campaignId, randomId } from "./http.js";
+
+/** @typedef {{ seq: number, hash: string, commitment: string }} Position An entry, and the commitment just after it. */
+/** @typedef {Order & { id: string, commitment: string }} Sent */
+/** @typedef {{ sent: Sent, entry: Entry, command?: Json }} Answer `command` is there if the entry shows it in part. */
+/** @typedef {Position & { id: string, type: string, isResent: boolean }} OwnRoll With the commitment that it used. */
+
+const ROLLS_REMEMBERED = 500;
+const ENTRIES_HEARD = 100;
+const SECRECY = ["public", "private", "blind"];
+const NAMES = ["name", "alias"];
+const STEM_CHARS = 113;
+const TAKEN_DOWN = "[…";
+
+export const memory = {
+  /** @type {Position} */
+  position: { seq: 0, hash: "", commitment: "" },
+  /** @type {Sent | undefined} The last command, if it was refused. */
+  refused: undefined,
+};
+
+/** @type {Entry[]} The stream may bring an entry before the reply does, or after. */
+let heard = [];
+/** @type {Map<number, Answer>} */
+const unheard = new Map();
+
+/** @type {Record<string, OwnRoll[] | undefined> | undefined} By member. It holds no words, which may be erased. */
+let rollsRead;
+addEventListener("storage", () => (rollsRead = undefined));
+
+/** @returns {Record<string, OwnRoll[] | undefined>} */
+const allRolls = () => (rollsRead ??= device.get(`rolls.${campaignId}`) ?? {});
+const rolls = () => allRolls()[table.me] ?? [];
+
+/** @param {(held: OwnRoll[]) => OwnRoll[]} change */
+function changeRolls(change) {
+  rollsRead = undefined;
+  rollsRead = { ...allRolls(), [table.me]: change(rolls()).slice(-ROLLS_REMEMBERED) };
+  device.set(`rolls.${campaignId}`, rollsRead);
+}
+
+/** Starts from the server's word, when a page opens or its position is lost. @param {() => Promise<Json>} askMe */
+export async function startAfresh(askMe) {
+  const known = allRolls(); // Before asking, since another tab may roll meanwhile.
+  const { id, seq, hash, commitment } = await askMe();
+  table.me = id;
+  memory.position = { seq, hash, commitment };
+  heard = heard.filter((entry) => entry.seq <= seq);
+  const lost = known[id]?.find((roll) => roll.seq > seq);
+  if (lost) loseHistory(lost, { head: `${seq}:${hash}` });
+}
+
+/** The member's new one, if this is their own roll, seen or blind, or a renewal of the seeds. @param {Entry} entry */
+export function commitmentIn(entry) {
+  if (entry.hidden || (entry.author === table.me && entry.proof)) return entry.next_commitment;
+  return entry.command.type === "seeds.renew" ? String(entry.command.args.commitments[table.me] ?? "") : undefined;
+}
+
+/** It never moves past entries that it has missed, unless this one settles the commitment. @param {Entry} entry */
+export function advance(entry) {
+  const [held, commitment] = [memory.position, commitmentIn(entry)];
+  if (entry.seq === held.seq + 1 || (entry.seq > held.seq && commitment))
+    memory.position = { seq: entry.seq, hash: entry.hash, commitment: commitment || held.commitment };
+}
+
+/**
+ * The id is drawn after the commitment is known, or the server could pick a seed to suit it.
+ * A command that was refused keeps its id, so that refusing it does not bring other dice.
+ * @param {Order} order
+ * @returns {Sent}
+ */
+export function seal(order) {
+  const { refused, position } = memory;
+  const sealed = { ...JSON.parse(JSON.stringify(order)), commitment: position.commitment, id: refused?.id };
+  memory.refused = undefined;
+  return refused && equal(sealed, refused) ? refused : { ...sealed, id: randomId() };
+}
+
+/** Throws its alarm unless the reply is right. @param {Answer} answer @param {boolean} isResent */
+export function checkAnswer(answer, isResent) {
+  const { sent, entry } = answer;
+  const { seq, hash } = entry;
+  advance(entry);
+  if (!isWhatWasSent(answer, entry)) throw raise("command", answer);
+  if (!entry.hidden && !diceFollow(sent, entry)) throw raise("dice", answer);
+  if (entry.proof || entry.next_commitment) {
+    const roll = { seq, hash, id: sent.id, type: sent.type, commitment: sent.commitment, isResent };
+    changeRolls((held) => [...held.filter((other) => other.seq !== seq), roll]);
+  }
+  const logged = heard.filter((other) => other.seq === seq).at(-1);
+  if (logged) compare(answer, logged);
+  else unheard.set(seq, answer);
+}
+
+/** For each entry of the stream. @param {Entry} entry */
+export function hear(entry) {
+  const answer = unheard.get(entry.seq);
+  unheard.delete(entry.seq);
+  heard = [...heard.slice(1 - ENTRIES_HEARD), entry];
+  advance(entry);
+  if (answer) compare(answer, entry);
+  else recognise(entry);
+}
+
+/** For any entry that the server gives: if one of this browser's rolls was there, it must still be. @param {Entry} entry */
+export function recognise(entry) {
+  const roll = rolls().find(({ seq }) => seq === entry.seq);
+  if (!roll) return undefined;
+  if (roll.hash !== entry.hash) return loseHistory(roll, { logged: entry });
+  const isSame = entry.hidden || (entry.command.id === roll.id && entry.proof && diceFollow(roll, entry));
+  return isSame ? roll : disown(entry, { roll });
+}
+
+/** A blind roll may have been revealed between the two. @param {Answer} answer @param {Entry} logged */
+function compare(answer, logged) {
+  const told = answer.entry;
+  /** @param {Entry} entry */
+  const rolled = ({ proof, dice }) => [proof?.seed, proof?.commitment, dice.map((d) => [d.sides, d.face, d.source])];
+  const hasSameDice = told.hidden
+    ? logged.hidden || diceFollow(answer.sent, logged)
+    : logged.hidden
+      ? told.revealed
+      : equal(rolled(logged), rolled(told));
+  const isSame = hasSameDice && logged.next_commitment === told.next_commitment;
+  if (logged.hash !== told.hash) loseHistory(told, { ...answer, logged });
+  else if (!(isSame && (logged.hidden || isWhatWasSent(answer, logged)))) disown(logged, answer);
+}
+
+/** @param {Entry} logged @param {Json} evidence */
+function disown(logged, evidence) {
+  changeRolls((held) => held.filter(({ seq }) => seq !== logged.seq));
+  return void raise("replaced", { ...evidence, logged });
+}
+
+/** Whatever followed a lost entry is lost with it. @param {{ seq: number }} first @param {Json} evidence */
+function loseHistory(first, evidence) {
+  const lost = rolls().filter(({ seq }) => seq >= first.seq);
+  changeRolls((held) => held.filter(({ seq }) => seq < first.seq));
+  return void raise("history", { ...evidence, lost });
+}
+
+/** @param {Answer} answer @param {Entry} entry */
+function isWhatWasSent({ sent, command }, entry) {
+  const stored = command ?? { ...entry.command, visibility: entry.visibility, to: /** @type {Json} */ (entry).to };
+  /** @param {Json} of */
+  const envelope = (of) => [of.id, of.type, of.visibility ?? "public", [...new Set(of.to)].sort()];
+  if (!equal(envelope(stored), envelope(sent)) || !isAlike(sent.args ?? {}, stored.args)) return false;
+  return (
+    entry.hidden ||
+    (equal([entry.author, entry.command.id, entry.command.type], [table.me, sent.id, sent.type]) &&
+      SECRECY.indexOf(entry.visibility) >= SECRECY.indexOf(sent.visibility ?? "public") &&
+      isPartOf(sent.args ?? {}, entry.command.args))
+  );
+}
+
+/**
+ * But for a number that tells namesakes apart, and for words that were masked or erased since.
+ * @param {unknown} sent
+ * @param {unknown} stored
+ * @returns {boolean}
+ */
+function isAlike(sent, stored, field = "") {
+  if (isMap(sent) && isMap(stored)) {
+    const keys = Object.keys(sent).sort();
+    return equal(keys, Object.keys(stored).sort()) && keys.every((key) => isAlike(sent[key], stored[key], key));
+  }
+  if (Array.isArray(sent) && Array.isArray(stored))
+    return sent.length === stored.length && sent.every((item, index) => isAlike(item, stored[index]));
+  if (typeof sent !== "string" || typeof stored !== "string" || sent === stored) return sent === stored;
+  if (stored.includes(TAKEN_DOWN))
+    return tidied(sent).startsWith(tidied(stored.split(TAKEN_DOWN)[0]).replace(/[ #]+$/, ""));
+  return NAMES.includes(field) && stem(sent) === stem(stored);
+}
+
+/** @param {string} text */
+const tidied = (text) => text.normalize().trim();
+
+/** @param {string} name */
+const stem = (name) => [...tidied(name).replace(/ \(\d+\)$/, "")].slice(0, STEM_CHARS).join("");
+
+/**
+ * With a hidden character, a player is shown only some arguments, as the rules spell them, and an alias.
+ * @param {Json} sent
+ * @param {Json} shown
+ */
+function isPartOf(sent, shown) {
+  /** @param {unknown} value */
+  const spelling = (value) => fold(String(value).trim());
+  return Object.entries(shown).every(
+    ([field, value]) =>
+      Object.hasOwn(sent, field) &&
+      (NAMES.includes(field) ||
+        sent[field] === null ||
+        typeof value === "object" ||
+        isAlike(sent[field], value) ||
+        spelling(sent[field]) === spelling(value)),
+  );
+}
+
+/**
+ * From the faces that were entered, or else from the id and from the seed that the commitment stood for.
+ * @param {{ type: string, commitment: string, dice?: Order["dice"] }} sent
+ * @param {Entry} entry Its id is known to be the one that was sent.
+ */
+function diceFollow({ type, commitment, dice: faces }, entry) {
+  const fresh = entry.dice.filter((die) => !die.from_seq || type !== "correct");
+  /** Percentile and Fate dice may be entered as they lie, which is not how they are stored. @param {Die} die @param {unknown} face */
+  const shows = (die, face) => die.face === face || typeof face === "string" || die.marks?.includes("fate");
+  if (faces)
+    return faces.length === fresh.length && fresh.every((d, n) => d.source === "entered" && shows(d, faces[n]));
+  if (!entry.proof) return fresh.length === 0;
+  const isAllDrawn = drawnDice(entry).length === fresh.length;
+  return isAllDrawn && entry.proof.commitment === commitment && recompute(campaignId, entry, entry.proof).sound;
+}
