@@ -1,6 +1,7 @@
 """Sending a command exactly once, in such a way that the server cannot try several sets of dice unnoticed."""
 
 import asyncio
+import logging
 from contextlib import suppress
 
 from greffier_domain import limits
@@ -9,6 +10,8 @@ from greffier_server.client.checking import Answer, Memory, Position
 from greffier_server.client.errors import Alarm, HistoryChanged, Refused, Unreachable
 from greffier_server.client.replies import Entry
 from greffier_server.client.transport import Transport, pauses
+
+logger = logging.getLogger(__name__)
 
 
 def position_in(me: Json) -> Position:
@@ -39,6 +42,7 @@ class Outbox:
                 if refused.code != "stale_commitment":
                     raise
                 await self._require_cause(sent, held, refused)
+                logger.warning("A command is void: the log shows that its member's dice seed had just changed")
                 last = refused
             # That command is void for good. Its id must not serve again: the new seed may have been picked to suit it.
             await asyncio.sleep(next(waits) if resends else 0)

@@ -193,6 +193,7 @@ def test_only_a_roll_that_this_browser_sent_under_its_first_id_is_verified(sit, 
 
     host.answer = roll_elsewhere_first
     rolls["sent anew"] = send(seat)
+    expect(seat.page.locator(".herald")).to_contain_text("Your action is being sent anew.")
     seat.page.reload()
     assert {name: verdicts(seat, entry["seq"]) for name, entry in rolls.items()} == {
         "own": [VERIFIED],

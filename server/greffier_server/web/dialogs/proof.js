@@ -90,10 +90,7 @@ function assurance(entry) {
   if (own && !own.isResent) {
     return {
       look: "good",
-      verdict: t(
-        "Vérifié : votre navigateur retrouve les mêmes dés.",
-        "Verified: your browser gets the same dice.",
-      ),
+      verdict: t("Vérifié : votre navigateur retrouve les mêmes dés.", "Verified: your browser gets the same dice."),
       reason: t(
         "Ce navigateur a envoyé ce jet, sous un identifiant tiré au sort après que le serveur s’est engagé sur une graine : le serveur n’a pas pu choisir ces dés.",
         "This browser sent this roll, under an id that it drew at random after the server had committed to a seed. So the server could not choose these dice.",

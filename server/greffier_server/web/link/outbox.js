@@ -52,6 +52,12 @@ async function deliver(attempt) {
         if (!(error instanceof Problem && error.code === "stale_commitment")) throw error;
         await requireCause(attempt, error);
         if (attempt.resends === RESENDS) throw rollingElsewhere();
+        toast(
+          t(
+            "Votre graine de dés vient de changer, comme le montre le journal. Votre action est envoyée de nouveau.",
+            "Your dice seed has just changed, as the log shows. Your action is being sent anew.",
+          ),
+        );
         // That command is void for good. Its id must not serve again: the new seed may have been picked to suit it.
         attempt = { sent: seal(attempt.sent), held: memory.position, resends: attempt.resends + 1 };
       }
