@@ -14,7 +14,7 @@ export function labelled(label, control, shown = control, look = "") {
 
 /** What is not a whole number goes as it was typed, to be refused by name. @param {string} text */
 export function asNumber(text) {
-  const tidy = text.trim().replace("−", "-");
+  const tidy = text.trim().replace(/^[−–-]\s*/, "-");
   return /^[+-]?\d{1,15}$/.test(tidy) ? Number(tidy) : tidy || undefined;
 }
 
