@@ -56,6 +56,7 @@ def malformed(code: str, fr: str, en: str) -> Refusal:
 
 
 MISSING_FIELD = malformed("missing_field", "ce champ est obligatoire.", "this field is required.")
+NO_EFFECT = malformed("no_effect", "cela ne changerait rien, car {cause}.", "this would change nothing, since {cause}.")
 ONE_OF = malformed("one_of", "Indiquez un seul champ parmi : {fields}.", "Give exactly one of: {fields}.")
 GM_ONLY = Refusal("gm_only", Text("Seul le MJ peut utiliser « {what} ».", "Only a GM may use “{what}”."), "forbidden")
 NOT_FOR_MODERATORS = Refusal(

@@ -1,6 +1,6 @@
 """Commands: requests that decide, from the table and the dice, which events happen."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import CharacterRetired, Event, EventRecord
 from greffier_domain.holds import NOT_APPROVED, approves_sheets, check_move, unapproved_fighter
-from greffier_domain.refusals import GM_ONLY, Refusal, malformed
+from greffier_domain.refusals import GM_ONLY, NO_EFFECT, Refusal, malformed
 from greffier_domain.state import Caution, DuelState, Sight, system_of
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
@@ -34,6 +34,9 @@ class Result(Value):
 
     text: ClassVar[Text | None] = None
     """A closing phrase for the log, filled from the result's fields."""
+
+    repeats: ClassVar[frozenset[str]] = frozenset()
+    """Fields that only repeat those of its entry's first roll. Players get them whenever they get the roll's."""
 
     cut_short: Overt[tuple[Caution, ...] | None] = None
     """The core fills it in, from the command's `cuts_short`."""
@@ -84,6 +87,9 @@ class Command(Value):
     slow: ClassVar[bool] = False
     """Whether deciding reads the journal or takes long, and so is kept off the event loop."""
 
+    restates: ClassVar[bool] = False
+    """Whether its form sends back texts that its author did not touch. Those stay with the entry that gave them."""
+
     uses_game_types: ClassVar[bool] = False
     """For a core command that checks a game's sheet, options or shared state: that game's `changed` may name it."""
 
@@ -124,6 +130,12 @@ class Command(Value):
                 raise GM_GRANTS(what=name).at(name)
         for character in self.actors():
             table.require_control(character)
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        """Checks that only a new command meets: no undo or audit runs them, so they may be tightened at any time.
+
+        `given` names the arguments that it sets or, in an answer or a correction, that it changes.
+        """
 
     def stands_for(self, table: Table) -> "Command":
         """The command whose result and odds this one has."""
@@ -182,6 +194,26 @@ class GroupCommand(Command):
         for part in self.parts():
             results.append((yield from part.decide(table, dice)))
         return (yield from self.conclude(table, results))
+
+
+def vet(command: Command, table: Table, former: Command | None = None) -> None:
+    """`former` is the command that it modifies. An argument at its default value asks for nothing."""
+    if command.__class__.vet is not Command.vet:
+        args = command.model_dump(exclude_defaults=True)
+        command.vet(table, [name for name in args if getattr(command, name) != getattr(former, name, None)])
+
+
+def refuse_idle(given: Collection[str], idle: Iterable[str], cause: Text) -> None:
+    """For `vet`: refuse the first of those arguments that was given."""
+    for name in idle:
+        if name in given:
+            raise NO_EFFECT(cause=cause).at(name)
+
+
+def refuse_under_automatic(given: Collection[str], automatic: bool, of_the_dice: Iterable[str]) -> None:
+    """For `vet`. Granting a success overrules whatever comes with it, but nothing can be added to one afterwards."""
+    if automatic and "automatic" not in given:
+        refuse_idle(given, of_the_dice, Text("la réussite est automatique", "the success is automatic"))
 
 
 def retire(table: Table, character: str) -> Events:

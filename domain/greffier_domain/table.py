@@ -21,6 +21,7 @@ from greffier_domain.state import (
     Register,
     SceneState,
     Sheet,
+    Sight,
     State,
     States,
     Visibility,
@@ -106,8 +107,23 @@ class Table:
 
     @property
     def blind(self) -> bool:
-        """Whether players will not see this entry. A later public command must not betray its dice."""
+        """Whether players will not see this entry, whoever they are. See also `secret`."""
         return self.act.visibility == "blind"
+
+    @property
+    def secret(self) -> Sight | None:
+        """Who sees this entry, unless everyone does. Remember it with any dice that a later command may use."""
+        act = self.act
+        if act.visibility == "public" or act.core_version < 4:
+            return None
+        return Sight(visibility=act.visibility, audience=None if self.blind else act.member, to=act.to or None)
+
+    def is_kept_from_player(self, character: str, secret: Sight | None) -> bool:
+        """Whether that secret is blind, or leaves out whoever now plays the character."""
+        if secret is None or secret.visibility == "blind":
+            return secret is not None
+        owner = self.character(character).owner
+        return owner is not None and self.register.is_player(owner) and not secret.admits(owner)
 
     def new_id(self, label: str) -> str:
         """An id that is the same whenever this command is decided again."""

@@ -5,6 +5,7 @@
     {field:+}         a number with its sign
     {field:one|many}  singular or plural for a number; true or false for a flag
     {field:?}         nothing: only a condition for the brackets around it
+    {field:!}         nothing: the brackets around it are dropped if the field is there
     [ ... ]           dropped when a field inside is missing, false or empty
 
 Values are never parsed as templates, so users' text stays text.
@@ -46,9 +47,13 @@ class Text:
             piece = ""
             for before, field, style in fields:
                 value = values.get(field)
-                if optional and not value and (style == "?" or _absent(value, style)):
+                if style == "!":
+                    if value is not None:
+                        break
+                    piece += before
+                elif optional and not value and (style == "?" or _absent(value, style)):
                     break
-                if not style and type(value) is str:
+                elif not style and type(value) is str:
                     piece += before + names.get(value, value)
                 else:
                     piece += before + _spell(value, style, language, words, names)

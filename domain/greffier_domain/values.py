@@ -99,7 +99,7 @@ class Value(BaseModel):
         return self.model_copy(update=changes)
 
     def telltale_fields(self) -> Collection[str]:
-        """Fields that are `Overt` as a rule, but that would give a hidden sheet away in this very value."""
+        """Fields that are `Overt` or `Own` as a rule, but that would give a hidden sheet away in this very value."""
         return ()
 
     def is_for_gm_only(self) -> bool:
@@ -207,6 +207,10 @@ Any other id that an event takes from an earlier command is what it answers, and
 TURN = "turn"
 TurnId = Annotated[str, TURN]
 """An event's id of a turn that it begins or answers. A turn stays the same when another entry comes to begin it."""
+
+OWN = "own"
+Own = Annotated[T, OWN]
+"""A field that comes from the sheet of its value's `character` alone. It is withheld only if that one is hidden."""
 
 FREE = "free"
 """Marks free text: words whose meaning no rule reads, and that can therefore be masked or erased."""

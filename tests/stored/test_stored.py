@@ -3,6 +3,7 @@
 `v1-twin-keys` has edits that name a Vertu under two spellings, in either order. Format 1's own `verify` refused it.
 `v1-amended.jsonl` has three wounds, of which the first is undone and the second corrected.
 `v1-d66.jsonl` has dice of 66 and 666 sides, in free rolls, in damage and in amendments.
+`v2-core-3.jsonl` has what version 4 of the core refuses or tells otherwise: see `test_core_3.py`.
 """
 
 import gzip

@@ -12,9 +12,10 @@ from greffier_domain.events import Event
 from greffier_domain.games import Games
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.comparing import comparable_events
-from greffier_domain.journal.deciding import Outcome, decide_again
+from greffier_domain.journal.deciding import Outcome, command_of, decide_again, table_for
 from greffier_domain.journal.outcomes import Outcomes, possible_outcomes
 from greffier_domain.refusals import Refused
+from greffier_domain.rules import vet
 from greffier_domain.state import REGISTER, States
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
@@ -44,6 +45,10 @@ class Redecider:
 
     def decide(self, step: Step, states: States, dice: Dice) -> Decided:
         return Decided(*decide_again(step, self._act, states, self._timeline.history, dice))
+
+    def vet(self, step: Step, former: Step, states: States) -> None:
+        table, games = table_for(step, self._act, states, self._timeline.history), self._timeline.games
+        vet(command_of(step, games).stands_for(table), table, command_of(former, games).stands_for(table))
 
     def attempt(self, step: Step, states: States) -> Decided | None:
         """None if the rules refuse it, or if it would need a die that it never drew."""

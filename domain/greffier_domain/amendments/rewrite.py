@@ -114,6 +114,11 @@ class Rewrite:
         if amendment and replay.changes.get(amendment.entry) == EMPTY:
             raise CANNOT_RESTORE(entry=amendment.entry)
 
+    def vet(self, step: Step, former: Step) -> None:
+        """What a correction changes meets the checks of a new command, in the target's place."""
+        self._make_room(step)
+        self._rules.vet(step, former, self._foreseen.states)
+
     def foresee(self, step: Step) -> None:
         """Find what becomes of the later entries if this step takes the target's place, whatever dice it lacks."""
         self._make_room(step)

@@ -210,9 +210,11 @@ class Correct(Amend):
         rewrite = self.begin(table)
         step = self.step_of(rewrite, table)
         kind = games_of(table).command(step.type)
-        step = step.but(args=kind.corrected(step.args, self.args))
-        kind.parse(step.args)
-        self.replace(rewrite, step, table, dice)
+        corrected = step.but(args=kind.corrected(step.args, self.args))
+        kind.parse(corrected.args)
+        if not is_audit(table):
+            rewrite.vet(corrected, step)
+        self.replace(rewrite, corrected, table, dice)
         return (yield from self.conclude(EntryCorrected, rewrite, table))
 
 

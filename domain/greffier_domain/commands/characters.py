@@ -165,11 +165,13 @@ class CreateCharacter(MakingCharacters):
 
 class CharacterUpdated(CharacterEvent):
     text = Text(
-        "{character}[ {offstage:passe en coulisses|entre en scène}][{name:?} change de nom][, confié à {owner}]"
-        "[{unowned:?}, sans joueur][, fiche {hidden:cachée|visible}][, alias « {alias} »][{unaliased:?}, sans alias]"
+        "[{was_known_as} est ]{character}[ {offstage:passe en coulisses|entre en scène}]"
+        "[{was_known_as:!}{name:?} change de nom][, confié à {owner}][{unowned:?}, sans joueur]"
+        "[, fiche {hidden:cachée|visible}][, alias « {alias} »][{was_known_as:!}{unaliased:?}, sans alias]"
         "[, {offered:à prendre|réservé}]",
-        "{character}[ {offstage:goes offstage|comes on stage}][{name:?} has a new name][, played by {owner}]"
-        "[{unowned:?}, with no player][, sheet {hidden:hidden|shown}][, alias “{alias}”][{unaliased:?}, with no alias]"
+        "[{was_known_as} is ]{character}[ {offstage:goes offstage|comes on stage}]"
+        "[{was_known_as:!}{name:?} has a new name][, played by {owner}][{unowned:?}, with no player]"
+        "[, sheet {hidden:hidden|shown}][, alias “{alias}”][{was_known_as:!}{unaliased:?}, with no alias]"
         "[, {offered:up for taking|reserved}]",
     )
 
@@ -181,6 +183,8 @@ class CharacterUpdated(CharacterEvent):
     alias: str | None = None
     unowned: Overt[bool | None] = None
     unaliased: bool | None = None
+    was_known_as: Overt[str | None] = None
+    """The alias that it lifts, if players knew the character by it."""
 
     def evolve(self, state: CharacterState) -> CharacterState:
         changes = {field: value for field, value in self.dump().items() if field in CharacterState.model_fields}
@@ -195,6 +199,7 @@ class UpdateCharacter(Command):
     type = "character.update"
     caption = Text("Nom, joueur et secret", "Name, player and secrecy")
     gm_args = frozenset({"owner", "hidden", "offered", "offstage", "alias"})
+    restates = True
 
     character: CharacterId
     name: Overt[Title | None] = None
@@ -218,13 +223,22 @@ class UpdateCharacter(Command):
         if self.owner:
             member_of(table, self.owner)
         cleared = {field for field in self.model_fields_set if not getattr(self, field) and table.by_gm}
-        yield CharacterUpdated.load(self.dump()).but(
+        updated = CharacterUpdated.load(self.dump()).but(
             hidden=True if self.alias and self.hidden is None and not character.hidden else self.hidden,
             alias=self.alias or None,
             unowned=("owner" in cleared and not table.act.in_format_1) or None,
             unaliased="alias" in cleared or None,
         )
+        yield updated if table.act.core_version < 4 else _as_told(updated, character)
         return None
+
+
+def _as_told(updated: CharacterUpdated, before: CharacterState) -> CharacterUpdated:
+    after = updated.evolve(before)
+    is_lifted = before.known_as not in (before.name, after.name) and after.known_as == after.name
+    if is_lifted and not (before.offstage or after.offstage):
+        return updated.but(was_known_as=before.known_as, offstage=None)
+    return updated if before.alias else updated.but(unaliased=None)
 
 
 class ClaimCharacter(Command):

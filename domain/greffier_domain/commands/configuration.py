@@ -134,6 +134,7 @@ class Configure(Command):
     for_moderators = False
     uses_game_types = True
     undoable = False
+    restates = True
 
     name: Title | None = None
     systems: SystemKeys | None = None

@@ -1,14 +1,14 @@
 """The free text of an entry: where it lies in the command's arguments, and how to put other words in its place."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property, reduce
-from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from collections.abc import Iterator
+from functools import cached_property
 
 from greffier_domain.commands.characters import CreateCharacter
+from greffier_domain.commands.configuration import Configure, CreateCampaign
 from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.requests import Answer, RequestRoll
+from greffier_domain.commands.rewording import Rewording, Rewriter
 from greffier_domain.commands.rolls import RollDice
 from greffier_domain.commands.sheets import EditSheet
 from greffier_domain.commands.story import EditShared
@@ -16,24 +16,20 @@ from greffier_domain.journal.amending import Step, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
-from greffier_domain.notation import read
-from greffier_domain.notation.fields import LABELLED
-from greffier_domain.refusals import Refused
 from greffier_domain.state import Register, Sheet
-from greffier_domain.values import FREE, Json, Value, fold, tidied, upcast
-
-Rewording = Callable[[str], str]
+from greffier_domain.table import CORE_VERSION
+from greffier_domain.values import Json, Value, tidied
 
 _STRUCTURAL = re.compile(r"[0-9a-f]{16}|([0-9+ -]|d[0-9%]|k[hl])+")
 
-_RESTATING = ("campaign.configure", "character.edit", "character.update")
-"""Forms for these send back values that their author did not touch."""
-_QUOTING = (*_RESTATING, "contest", "correct", "erase", "mask", "reroll", "undo", "uphold")
+_QUOTING = ("contest", "correct", "erase", "mask", "reroll", "undo", "uphold")
 """These may repeat an earlier entry's words: the reason for an undo is often that of the contest."""
 
 
 class FreeText:
-    def __init__(self, entry: Entry, history: History) -> None:
+    def __init__(self, entry: Entry, history: History, core_version: int = CORE_VERSION) -> None:
+        """Before version 4 of the core, a mask left out a game's options and the labels of amounts."""
+        self._is_whole = core_version >= 4
         self._entry = entry
         self._history = history
         amendment = amendment_of(entry)
@@ -45,7 +41,7 @@ class FreeText:
         command = self._entry.command
         if command.type == RollDice.type and (character := self._before.character(command.args.get("character") or "")):
             return bool(character.saved_rolls)
-        return command.type in _QUOTING or bool(command.args.get("updates"))
+        return command.type in _QUOTING or self._restates
 
     def words(self) -> list[str]:
         """Each text once, as the rules tidy it."""
@@ -60,39 +56,37 @@ class FreeText:
 
     def reworded(self, new: Rewording) -> Json:
         """The command's arguments. A text that only restates what was already there is not the entry's own."""
-
-        def own(text: str, *, may_restate: bool = True) -> str:
-            tidy = tidied(text)
-            replacement = new(tidy) if tidy and not (may_restate and tidy in self._restated) else tidy
-            return text if replacement == tidy else replacement
-
         command = self._entry.command
-        args = self._args(command.type, command.args, own)
+        args = self._args(command.type, command.args, Rewriter(new, self._restated, in_amounts=self._is_whole))
         if self._restated and isinstance(reason := command.args.get("reason"), str):
-            args["reason"] = own(reason, may_restate=False)
+            args["reason"] = Rewriter(new).text(reason)
         return args
 
-    def _args(self, command_type: str, args: Json, new: Rewording) -> Json:
+    def _args(self, command_type: str, args: Json, new: Rewriter) -> Json:
         """Its own fields, then those that hold a sheet, a patch or another command's arguments."""
         games, whole = self._entry.games, self._step.args
-        args = dict(_in_value(games.command(command_type), args, new))
+        args = dict(new.value(games.command(command_type), args))
         inner: Json = {}
         match command_type:
             case CreateCharacter.type:
-                inner = {"sheet": _in_value(games.needed(whole["system"]).sheet, args.get("sheet"), new)}
+                inner = {"sheet": new.value(games.needed(whole["system"]).sheet, args.get("sheet"))}
             case ImportCharacters.type:
                 sheet, listed = games.needed(whole["system"]).sheet, args.get("characters") or ()
-                inner = {"characters": [{**one, "sheet": _in_value(sheet, one["sheet"], new)} for one in listed]}
+                inner = {"characters": [{**one, "sheet": new.value(sheet, one["sheet"])} for one in listed]}
                 inner["updates"] = [
-                    {**one, "patch": _in_value(sheet, one["patch"], new)} if "patch" in one else one
+                    {**one, "patch": new.value(sheet, one["patch"])} if "patch" in one else one
                     for one in args.get("updates") or ()
                 ]
             case EditSheet.type:
                 character = self._before.character(whole["character"])
                 sheet = character.sheet.__class__ if character else Sheet
-                inner = {name: _in_value(sheet, args.get(name), new) for name in ("patch", "expected")}
+                inner = {name: new.value(sheet, args.get(name)) for name in ("patch", "expected")}
             case EditShared.type:
-                inner = {"patch": _in_value(games.needed(whole["system"]).shared or Value, args.get("patch"), new)}
+                inner = {"patch": new.value(games.needed(whole["system"]).shared or Value, args.get("patch"))}
+            case CreateCampaign.type | Configure.type if self._is_whole:
+                options = args.get("options") or {}
+                of_games = {key: game.options for key, game in games.systems.items() if key in options}
+                inner = {"options": options | {key: new.value(kind, options[key]) for key, kind in of_games.items()}}
             case RequestRoll.type if (asked := args.get("command")) and asked.get("args"):
                 inner = {"command": {**asked, "args": self._args(whole["command"]["type"], asked["args"], new)}}
             case Answer.type | "correct" if args.get("args"):
@@ -103,9 +97,13 @@ class FreeText:
     def _before(self) -> World:
         return self._history.world(self._step.place - 1)
 
+    @property
+    def _restates(self) -> bool:
+        return self._entry.games.command(self._step.type).restates or bool(self._step.args.get("updates"))
+
     @cached_property
     def _restated(self) -> set[str]:
-        if self._step.type not in _RESTATING and not self._step.args.get("updates"):
+        if not self._restates:
             return set()
         states = (self._before.states.get(record.on) for record in self._step.events)
         return {text for state in states if state for text in texts_in(state.dump())}
@@ -142,41 +140,3 @@ def texts_in(data: object) -> Iterator[str]:
         yield data
     for item in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
         yield from texts_in(item)
-
-
-def _in_value(kind: type[Value], data: Any, new: Rewording) -> Any:
-    if not isinstance(data, dict):
-        return data
-    return {name: _in_field(kind, name, value, new) for name, value in data.items()}
-
-
-def _in_field(kind: type[Value], name: str, value: Any, new: Rewording) -> Any:
-    """Stored arguments have the names of their day. Nothing says what a dropped field was, so its text counts."""
-    today = next(iter(upcast(kind, {fold(name): value}, whole=False)), None)
-    if today is None:
-        return new(value) if isinstance(value, str) else value
-    field = kind.model_fields.get(name) or kind.model_fields.get(today)
-    return _in_type(field.rebuild_annotation(), value, new) if field else value
-
-
-def _in_type(hint: Any, value: Any, new: Rewording) -> Any:
-    origin, parts = get_origin(hint), get_args(hint)
-    if origin is Annotated:
-        if isinstance(value, str) and LABELLED in parts[1:]:
-            return _relabelled(value, new)
-        return new(value) if isinstance(value, str) and FREE in parts[1:] else _in_type(parts[0], value, new)
-    if origin in (Union, UnionType):
-        return reduce(lambda reworded, part: _in_type(part, reworded, new), parts, value)
-    if origin in (tuple, list) and isinstance(value, list):
-        return [_in_type(parts[0], item, new) for item in value]
-    if origin is dict and isinstance(value, dict):
-        return {key: _in_type(parts[1], item, new) for key, item in value.items()}
-    return _in_value(hint, value, new) if isinstance(hint, type) and issubclass(hint, Value) else value
-
-
-def _relabelled(notation: str, new: Rewording) -> str:
-    try:
-        found = read(notation)
-    except Refused:  # A correction or an answer may hold an argument that its command never read.
-        return notation
-    return f"{found.formula} # {label}" if found.label and (label := new(found.label)) != found.label else notation

@@ -44,8 +44,8 @@ class _AboutWords(AboutAnEntry):
 
     def words(self, table: Table) -> list[str]:
         history = history_of(table)
-        found = (word for entry in told_in(self.target(table), history) for word in FreeText(entry, history).words())
-        if not (words := list(dict.fromkeys(found))):
+        texts = (FreeText(entry, history, table.act.core_version) for entry in told_in(self.target(table), history))
+        if not (words := list(dict.fromkeys(word for text in texts for word in text.words()))):
             raise NO_FREE_TEXT(entry=self.entry)
         return words
 
@@ -70,11 +70,13 @@ class Mask(_AboutWords):
     )
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if self.is_masked(table):
-            raise ALREADY_MASKED(entry=self.entry)
-        if len(table.register.masks) >= limits.MASKED_ENTRIES:
-            raise LIMIT_REACHED(limit=limits.MASKED_ENTRIES, what=Text("entrées masquées", "masked entries"))
         words, history = self.words(table), history_of(table)
+        earlier = table.register.masks.get(str(self.entry))
+        # An older mask may have left some of the words out.
+        if earlier and {*earlier.everywhere, *earlier.there_only}.issuperset(words):
+            raise ALREADY_MASKED(entry=self.entry)
+        if not earlier and len(table.register.masks) >= limits.MASKED_ENTRIES:
+            raise LIMIT_REACHED(limit=limits.MASKED_ENTRIES, what=Text("entrées masquées", "masked entries"))
         already = CommonWords(history.world(told_in(self.target(table), history)[-1].seq - 1))
         common = tuple(rank for rank, word in enumerate(words) if word in already)
         yield EntryMasked(entry=self.entry, reason=self.reason, words=tuple(words), common=common)

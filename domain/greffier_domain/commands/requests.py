@@ -1,15 +1,25 @@
 """A GM asks for a roll with its modifiers fixed, and a player answers in one step."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Self
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import EventRecord, PlayEvent
 from greffier_domain.journal.history import games_of
-from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal, Refused
-from greffier_domain.rules import GM_GRANTS, Command, Decision, GroupCommand, Result, rehearse
-from greffier_domain.state import PlayState, Reply, Request, Sight, Visibility, most_hidden
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, NO_EFFECT, Refusal, Refused
+from greffier_domain.rules import (
+    GM_GRANTS,
+    Command,
+    Decision,
+    GroupCommand,
+    Result,
+    refuse_idle,
+    rehearse,
+    require_enabled,
+    vet,
+)
+from greffier_domain.state import PlayState, Reply, Request, Sight, Visibility, most_hidden, system_of
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -100,7 +110,17 @@ class RequestRoll(Command):
         if len(table.play.requests) >= limits.OPEN_REQUESTS:
             raise LIMIT_REACHED(limit=limits.OPEN_REQUESTS, what=Text("demandes en attente", "open requests"))
 
-    def decide(self, table: Table, dice: Dice) -> Decision:
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        asked = self._asked(table)
+        if asked.actors():
+            refuse_idle(given, ["everyone"], _NAMES_WHO_ROLLS)
+        if "command" in given:
+            try:
+                vet(asked, table)
+            except Refused as refused:
+                raise refused.at("command.args") if refused.refusal is NO_EFFECT else refused from None
+
+    def _asked(self, table: Table) -> Command:
         kind = games_of(table).command(self.command.type, internal=False)
         if not kind.undoable or kind.slow or kind.type.partition(".")[0] in _NEVER_ASKED:
             raise NOT_REQUESTABLE(type=kind.type)
@@ -110,12 +130,17 @@ class RequestRoll(Command):
             raise refused.at("command.args") from None
         if kind.role == "gm" and not asked.actors():
             raise NOT_REQUESTABLE(type=kind.type)
+        require_enabled(system_of(kind), table)
+        return asked
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        asked = self._asked(table)
         rehearse(asked, table)
         request = table.new_id("request")
         yield RollRequested(
             request=request,
             by=table.member,
-            type=kind.type,
+            type=asked.type,
             args=merge({}, self.command.args),
             note=self.note,
             visibility=table.act.visibility,
@@ -134,6 +159,8 @@ class RequestRoll(Command):
 
 
 _NEVER_ASKED = ("request", "answer", "character")
+_NAMES_WHO_ROLLS = Text("la demande nomme déjà qui lance", "the request already names who rolls")
+_NOT_THEIR_REQUEST = Text("la demande ne concerne pas ce personnage", "the request is not for this character")
 
 
 class PartAnswered(PlayEvent):
@@ -195,6 +222,11 @@ class Answer(Command):
         for name in self.stands_for(table).gm_values(table) if self.args and not table.by_gm else ():
             if name in self.args:
                 raise GM_GRANTS(what=name).at(name)
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        if self.character not in open_request(table, self.request).characters:
+            refuse_idle(given, ["character"], _NOT_THEIR_REQUEST)
+        vet(self.stands_for(table), table, self._part(table))
 
     def inherits(self, table: Table) -> Sight:
         request = open_request(table, self.request)

@@ -147,6 +147,7 @@ class EditSheet(Command):
     caption = Text("Modifier la fiche", "Edit the sheet")
     returns = Checked
     uses_game_types = True
+    restates = True
 
     character: CharacterId
     patch: Json

@@ -14,7 +14,7 @@ from greffier_domain.journal.remarks import remarks_on
 from greffier_domain.journal.versions import Versions, require_installed, upgrades, version_of
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused, malformed
-from greffier_domain.rules import Command, require_enabled
+from greffier_domain.rules import Command, require_enabled, vet
 from greffier_domain.state import REGISTER, Register, system_of
 from greffier_domain.support import proof
 from greffier_domain.support.merge import in_key_order
@@ -132,6 +132,8 @@ def authorised(table: Table, sent: SentCommand) -> Command:
     command.authorise(table)
     if sent.dice is not None and not (table.by_gm or table.register.options.entered_dice):
         raise NO_ENTERED_DICE()
+    if not is_audit(table):
+        vet(command, table)
     return command
 
 

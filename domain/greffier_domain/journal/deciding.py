@@ -155,12 +155,20 @@ def _holds_a_map(values: Iterable[object]) -> bool:
     return False
 
 
+def command_of(step: Step, games: Games) -> Command:
+    return games.command(step.type).load(in_key_order(step.args)).as_decided(step.events)
+
+
+def table_for(step: Step, act: Act, states: States, history: History) -> Table:
+    sight = step.sight
+    own = act._replace(member=step.member, origin=step.origin, visibility=sight.visibility, to=sight.to or ())
+    return Table(states, own, history)
+
+
 def decide_again(step: Step, act: Act, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
     """Decide a step on another table, without authorising it again. `act` is that of whoever asks for this."""
-    games, sight = history.games, step.sight
-    own = act._replace(member=step.member, origin=step.origin, visibility=sight.visibility, to=sight.to or ())
-    command = games.command(step.type).load(in_key_order(step.args)).as_decided(step.events)
-    outcome = decide(command, step.args, Table(states, own, history), dice)
+    games = history.games
+    outcome = decide(command_of(step, games), step.args, table_for(step, act, states, history), dice)
     again = step.but(
         sight=outcome.sight,
         rule=outcome.rule,

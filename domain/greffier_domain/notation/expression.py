@@ -1,6 +1,6 @@
 """A notation that has been read, and all that can be asked of it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -25,6 +25,7 @@ from greffier_domain.notation.syntax import (
     replaced,
     walk,
 )
+from greffier_domain.refusals import Refused
 from greffier_domain.support.names import nearest, remembered
 
 _NAMES_LISTED = 12
@@ -207,6 +208,17 @@ def read(notation: str | int) -> Notation:
     if isinstance(notation, int):
         return Notation(Phrase(Number(notation), 1, Place(str(notation), 0, len(str(notation)))))
     return _read(notation)
+
+
+def relabelled(text: str, new: Callable[[str], str]) -> str:
+    """The notation with other words for its label. Any other text stays as it is."""
+    try:
+        found = read(text)
+    except Refused:
+        return text
+    if not found.label or (label := new(found.label)) == found.label:
+        return text
+    return f"{found.formula} # {label}"
 
 
 @remembered

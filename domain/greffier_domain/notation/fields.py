@@ -11,7 +11,9 @@ from greffier_domain.text import Text
 from greffier_domain.values import on_input
 
 LABELLED = "labelled"
-"""Marks a notation whose label is free text."""
+"""Marks a notation, whose label is free text."""
+LABEL_SHOWN = "label shown"
+"""Marks a notation whose label the log tells."""
 
 
 def _number_or_text(value: Any) -> int | str:
@@ -34,13 +36,14 @@ def _amount_schema(low: int) -> WithJsonSchema:
 
 
 _TEXT_SCHEMA = {"type": "string", "maxLength": limits.NOTATION_CHARS, "examples": ["2d6+1"]}
-DiceNotation = Annotated[str, on_input(lambda text: read(text).require_an_amount()), WithJsonSchema(_TEXT_SCHEMA)]
-Condition = Annotated[str, on_input(lambda text: read(text).require_a_condition()), WithJsonSchema(_TEXT_SCHEMA)]
-FreeRoll = Annotated[str, on_input(read), WithJsonSchema(_TEXT_SCHEMA), LABELLED]
+_Text = Annotated[str, WithJsonSchema(_TEXT_SCHEMA), LABELLED]
+_NumberOrText = Annotated[int | str, PlainValidator(_number_or_text), LABELLED]
+
+DiceNotation = Annotated[_Text, on_input(lambda text: read(text).require_an_amount())]
+Condition = Annotated[_Text, on_input(lambda text: read(text).require_a_condition())]
+FreeRoll = Annotated[_Text, on_input(read), LABEL_SHOWN]
 """It may end in a comparison, and the rules show its label."""
-Amount = Annotated[int | str, PlainValidator(_number_or_text), _amount_from(0), _amount_schema(0)]
+Amount = Annotated[_NumberOrText, _amount_from(0), _amount_schema(0)]
 """Damage and the like: a whole number, or dice notation."""
-Change = Annotated[
-    int | str, PlainValidator(_number_or_text), _amount_from(-limits.NUMBER), _amount_schema(-limits.NUMBER)
-]
+Change = Annotated[_NumberOrText, _amount_from(-limits.NUMBER), _amount_schema(-limits.NUMBER)]
 """An amount that may be negative."""

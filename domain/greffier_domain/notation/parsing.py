@@ -11,6 +11,7 @@ handful    = [atom] "d" (atom | "%" | "f") {modifier}
 atom       = integer | "@" name | "(" either ")"
 """
 
+import re
 from collections.abc import Callable
 
 from greffier_domain import limits
@@ -49,8 +50,12 @@ _NEED_A_NUMBER = ("min", "max", "cs")
 _FAMILIES = dict.fromkeys(("k", "kh", "kl", "dh", "dl"), "keep") | {"!!": "!", "ro": "r"}
 
 
+_PLACEHOLDER = re.compile(r" # \[…[0-9.]{0,32}\]$")
+"""It stands for a masked or erased label, which may have been shorter."""
+
+
 def parse(text: str) -> Phrase:
-    within(len(text), 1, limits.NOTATION_CHARS, Text("caractères", "characters"))
+    within(len(_PLACEHOLDER.sub("", text)), 1, limits.NOTATION_CHARS, Text("caractères", "characters"))
     return _Parser(Scanner(text)).phrase()
 
 

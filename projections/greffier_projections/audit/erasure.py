@@ -89,10 +89,10 @@ class _Eraser:
         if is_target:
             repeated = self._repeated_by(entry)
             args = text.reworded(lambda words: words if words in repeated else self._erased(words))
-            for holder, remains in text.holders(args).items():
-                self._by_any_spelling[fold(holder)] = self._placeholders.setdefault(holder, remains)
         elif text.may_quote:
             args = text.reworded(lambda words: self._placeholders.get(words, words))
+        for holder, remains in text.holders(args).items():
+            self._by_any_spelling.setdefault(fold(holder), self._placeholders.setdefault(holder, remains))
         # With its salt, a short name could be guessed from the hash. One that a seed still derives from has to stay.
         salt = entry.salt if entry.salt in self._salts_in_use else ""
         args, today = self._decide(entry.but(salt=salt), args)
@@ -156,7 +156,7 @@ class _Eraser:
             return [self._cleaned(value, listed.get(index), common) for index, value in enumerate(stored)]
         if not isinstance(stored, str) or stored == today:
             return stored
-        if isinstance(today, str) and _PLACEHOLDER.fullmatch(today) and self._is_named_in(stored):
+        if isinstance(today, str) and _PLACEHOLDER.search(today) and self._is_named_in(stored):
             return today
         placeholder = self._placeholders.get(tidied(stored))
         return placeholder if placeholder and stored not in common else stored

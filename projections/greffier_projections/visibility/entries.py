@@ -8,7 +8,7 @@ import orjson
 
 from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated, CreateCharacter, UpdateCharacter
 from greffier_domain.dice import Die
-from greffier_domain.events import Event
+from greffier_domain.events import Event, Roll
 from greffier_domain.games import Games
 from greffier_domain.journal.amending import (
     Amended,
@@ -85,7 +85,7 @@ def disclose(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> Seen |
         seen = _amendment(entry, amendment, lens, set(changed_by(entry, viewer, marks)))
     else:
         events = [lens.event(*each, entry.author) for each in zip(entry.loaded_events, entry.event_data, strict=True)]
-        first = SeenOutcome(events, lens.result(entry.rule, entry.result), lens.names)
+        first = SeenOutcome(events, lens.result(entry.rule, entry.result, events), lens.names)
         seen = Seen(lens.args(entry), entry.dice, first, first)
     return _as_it_stands(seen, entry, lens, marks) if marks and stands(entry.seq, marks) else seen
 
@@ -131,21 +131,25 @@ class _Lens:
             data = {name: value for name, value in data.items() if name not in kind.sealed}
         if self.hidden and isinstance(event, CharacterCreated | CharacterUpdated) and self._renames(event):
             data["name"] = self.names[event.character]
+            if isinstance(event, CharacterUpdated) and event.offstage is False and not event.was_known_as:
+                del data["name"]  # They do not know the name that it had while offstage.
         return SeenEvent(kind, system_of(kind) or None, event.on, self.viewer.mask(data), author)
 
     def events(self, events: Iterable[Event], author: str) -> list[SeenEvent]:
         return [self.event(event, event.dump(), author) for event in events]
 
-    def result(self, rule: str, result: Json) -> Json:
+    def result(self, rule: str, result: Json, events: Iterable[SeenEvent] = ()) -> Json:
         kind = self.games.command(rule).returns
-        if self.hidden:
-            return self.viewer.mask(redact(kind.load(result, self.games), self.hidden, always=True))
-        return self.viewer.mask(upcast(kind, result, whole=True))
+        if not self.hidden:
+            return self.viewer.mask(upcast(kind, result, whole=True))
+        roll = next((event.data for event in events if issubclass(event.kind, Roll)), {})
+        repeated = {name: roll[name] for name in sorted(kind.repeats) if name in roll and name in result}
+        return self.viewer.mask(redact(kind.load(result, self.games), self.hidden, always=True)) | repeated
 
     def step(self, step: Step, author: str) -> SeenOutcome:
         """A step that a GM decides again is still its member's, unless they have left the table."""
         events = self.events(step.loaded_events(self.games), step.member if step.member in self.names else author)
-        return SeenOutcome(events, self.result(step.rule, step.result), self.names)
+        return SeenOutcome(events, self.result(step.rule, step.result, events), self.names)
 
     def _renames(self, event: CharacterCreated | CharacterUpdated) -> bool:
         """Players are not told that a name is an alias."""
@@ -193,11 +197,11 @@ def _ruling(entry: Entry, viewer: Viewer) -> Seen:
 def _as_it_stands(seen: Seen, entry: Entry, lens: _Lens, marks: Sequence[Mark]) -> Seen:
     def told(retold: Retold) -> SeenOutcome:
         widened, first = lens.widened(retold), seen.first
-        result, events = widened.result(retold.rule, retold.result), first.events
-        is_amendment = amendment_of(entry) is not None
+        events, is_amendment = first.events, amendment_of(entry) is not None
         if retold.events is not None:
             author = next((event.author for event in events[is_amendment:]), entry.author)
             events = [*events[:is_amendment], *widened.events(map(entry.games.event, retold.events), author)]
+        result = widened.result(retold.rule, retold.result, events)
         if is_amendment:
             result = result | {name: first.result[name] for name in _SEQ_LISTS if name in first.result}
         return SeenOutcome(events, result, widened.names)

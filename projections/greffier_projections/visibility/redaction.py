@@ -6,7 +6,7 @@ from typing import Any
 
 from greffier_domain.rules import Command
 from greffier_domain.support.merge import Json
-from greffier_domain.values import OVERT, Value
+from greffier_domain.values import OVERT, OWN, Value
 
 
 def redact(value: Value, hidden: Container[str], *, always: bool = False, sealed: Container[str] = ()) -> Json:
@@ -14,8 +14,11 @@ def redact(value: Value, hidden: Container[str], *, always: bool = False, sealed
     data = value.dump()
     fields = {name: getattr(value, name) for name in data if name not in sealed}
     if always or any(_names(field, hidden) for field in fields.values()):
-        overt = _overt_fields(value.__class__).difference(value.telltale_fields())
-        fields = {name: field for name, field in fields.items() if name in overt}
+        shown = _fields_marked(value.__class__, OVERT)
+        if (character := getattr(value, "character", None)) and character not in hidden:
+            shown |= _fields_marked(value.__class__, OWN)
+        shown = shown.difference(value.telltale_fields())
+        fields = {name: field for name, field in fields.items() if name in shown}
     return {name: _redact_inside(field, data[name], hidden) for name, field in fields.items()}
 
 
@@ -45,8 +48,8 @@ def _is_for_gm_only(item: object) -> bool:
 
 
 @cache
-def _overt_fields(kind: type[Value]) -> frozenset[str]:
-    return frozenset(name for name, field in kind.model_fields.items() if OVERT in field.metadata)
+def _fields_marked(kind: type[Value], mark: str) -> frozenset[str]:
+    return frozenset(name for name, field in kind.model_fields.items() if mark in field.metadata)
 
 
 def redact_args(command: type[Command], args: Json, hidden: Container[str], *, always: bool = False) -> Json:

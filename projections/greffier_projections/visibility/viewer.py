@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, sight_now
+from greffier_domain.notation.expression import relabelled
 from greffier_domain.state import STAFF, CharacterState, Contest, Mask, Register, Sight
 from greffier_domain.values import tidied
 
@@ -42,10 +43,10 @@ class Viewer:
 
     def mask(self, data: T) -> T:
         """JSON, or one text, without the words that are masked."""
-        return cast(T, _masked(data, self.masked)) if self.masked else data
+        return cast(T, self._masked(data)) if self.masked else data
 
     def would_mask(self, data: object) -> bool:
-        return bool(self.masked) and _masked(data, self.masked) != _masked(data, frozenset())
+        return bool(self.masked) and self._masked(data) != GM._masked(data)
 
     def sees(self, sight: Sight) -> bool:
         return self.is_gm or sight.admits(self.member) or sight.admits(self.id)
@@ -77,13 +78,21 @@ class Viewer:
     def sees_contest(self, contest: Contest) -> bool:
         return self.is_gm or contest.visibility == "public" or contest.member == self.member
 
+    def _masked(self, data: object) -> object:
+        if isinstance(data, dict):
+            return {name: self._masked(value) for name, value in data.items()}
+        if isinstance(data, list | tuple):
+            return [self._masked(item) for item in data]
+        return self._in_place_of(text) if isinstance(data, str) and (text := tidied(data)) in self.masked else data
 
-def _masked(data: object, words: frozenset[str]) -> object:
-    if isinstance(data, dict):
-        return {name: _masked(value, words) for name, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [_masked(item, words) for item in data]
-    return MASK if isinstance(data, str) and tidied(data) in words else data
+    def _in_place_of(self, text: str) -> str:
+        """A notation that is masked for its label keeps its dice."""
+
+        def masked_with_it(label: str) -> str:
+            words = (mask.everywhere + mask.there_only for mask in self.masks.values())
+            return MASK if any(text in each and label in each for each in words) else label
+
+        return dice if (dice := relabelled(text, masked_with_it)) != text else MASK
 
 
 GM = Viewer("", "", is_gm=True)

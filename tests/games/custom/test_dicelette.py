@@ -51,7 +51,8 @@ def test_the_templates_dice_play_here(dice_type, faces, total, outcome):
     assert read.warnings == []
     table.play("custom.define", {"game": read.game})
     hero = table.create("A", {"stats": {"Force": 13, "Agilité": 5}})
-    result = table.play("custom.test", {"character": hero, "test": "Test", "stat": "Force"}, dice=faces)["result"]
+    stat = {"stat": "Force"} if "$" in dice_type else {}
+    result = table.play("custom.test", {"character": hero, "test": "Test", **stat}, dice=faces)["result"]
     assert (result["total"], result["outcome"]) == (total, outcome)
 
 

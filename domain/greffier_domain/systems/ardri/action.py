@@ -1,6 +1,6 @@
 """Résoudre une action: three d12 under a threshold, of which enough must hit."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import Annotated
@@ -8,7 +8,8 @@ from typing import Annotated
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetRoll
 from greffier_domain.refusals import ONE_OF, Refusal
-from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.rules import Command, Decision, Odds, Result, refuse_under_automatic
+from greffier_domain.state import Sight
 from greffier_domain.systems.ardri import murphy
 from greffier_domain.systems.ardri.options import Options
 from greffier_domain.systems.ardri.sheet import (
@@ -24,7 +25,7 @@ from greffier_domain.systems.ardri.sheet import (
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import Between, CharacterId, Flag, Name, Overt, Value, find
+from greffier_domain.values import Between, CharacterId, Flag, Name, Overt, Own, Value, find
 
 BLESSING = (3, 3, 3)
 OMA = (12, 12, 12)
@@ -58,7 +59,7 @@ class ActionRolled(SheetRoll[Sheet]):
 
     roll: str
     tested: Overt[str]
-    talent: str | None = None
+    talent: Own[str | None] = None
     adversary: Overt[CharacterId | None] = None
     stressed: Overt[bool] = False
     threshold: int | None = None
@@ -68,12 +69,14 @@ class ActionRolled(SheetRoll[Sheet]):
     oma: Overt[bool] = False
     automatic: Overt[bool] = False
     in_group: Overt[bool] = False
-    spare_hits: tuple[int, ...] = ()
+    spare_hits: Own[tuple[int, ...]] = ()
+    secret: Sight | None = None
+    """Who saw those spare hits, unless everyone did."""
 
     def remember(self, memory: Memory) -> Memory:
         if not self.spare_hits and not memory.spare_hits:
             return memory
-        return memory.but(roll=self.roll if self.spare_hits else None, spare_hits=self.spare_hits)
+        return memory.but(roll=self.roll if self.spare_hits else None, spare_hits=self.spare_hits, secret=self.secret)
 
 
 class Rolled(Result):
@@ -108,14 +111,14 @@ class Attempt(Value):
     character: CharacterId
     domain: Overt[Domain | None] = None
     characteristic: Overt[Characteristic | None] = None
-    talent: Name | None = None
+    talent: Own[Name | None] = None
     adversary: Overt[CharacterId | None] = None
     opponent: Overt[OpponentLevel] = 0
     situation: Overt[SituationLevel] = 0
     advantages: Overt[Annotated[int, Between(0, 20)]] = 0
     other: Annotated[int, Between(-20, 20)] = 0
     stressed: Overt[Flag] = False
-    murphy: Score | None = None
+    murphy: Own[Score | None] = None
 
     @property
     def tested(self) -> str:
@@ -194,6 +197,7 @@ class Attempt(Value):
             oma=faces == OMA,
             in_group=in_group,
             spare_hits=throw.hit_dice if can_bank else (),
+            secret=table.secret if can_bank else None,
         )
         if throw.spent:
             yield murphy.MurphySpent(character=self.character, value=throw.spent, session=table.session_id)
@@ -235,6 +239,10 @@ class Act(Attempt, Command):
 
     automatic: Overt[Flag] = False
 
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        of_the_dice = ("talent", "opponent", "situation", "advantages", "other", "murphy")
+        refuse_under_automatic(given, self.automatic, of_the_dice)
+
     def decide(self, table: Table, dice: Dice) -> Decision:
         if not self.automatic:
             return (yield from self.throw(table, dice, in_group=False))[1]
@@ -250,7 +258,8 @@ class Act(Attempt, Command):
         return Rolled(threshold=threshold, hits=needed, success=True, critical=False, oma=False)
 
     def forewarning(self, table: Table) -> Text | None:
-        return BANKING_SHOWS if table.act.visibility == "private" and not self.automatic else None
+        is_open_to_player = table.secret and not table.is_kept_from_player(self.character, table.secret)
+        return BANKING_SHOWS if is_open_to_player and not self.automatic else None
 
     def odds(self, table: Table) -> Odds:
         return Odds(success=Fraction(1)) if self.automatic else self.chances(table)

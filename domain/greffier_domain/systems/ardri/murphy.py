@@ -1,5 +1,7 @@
 """Les lois de Murphy: banked réussites, and the blessing of a 3-3-3."""
 
+from collections.abc import Collection
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
@@ -28,7 +30,7 @@ NOTHING_TO_BANK = Refusal(
     "nothing_to_bank",
     Text(
         "On n’emmagasine qu’une réussite en trop de son dernier jet, fait seul et à découvert.",
-        "Only a spare hit of the latest roll, made alone and not blind, can be banked.",
+        "Only a spare hit of the latest roll, made alone and in its player’s sight, can be banked.",
     ),
 )
 BANK_FULL = Refusal(
@@ -115,7 +117,7 @@ class MurphyBanked(SheetEvent[Sheet]):
         return sheet.but(murphy=(*sheet.murphy, self.value))
 
     def remember(self, memory: Memory) -> Memory:
-        return memory.but(roll=None, spare_hits=())
+        return memory.but(roll=None, spare_hits=(), secret=None)
 
 
 class Banked(Result):
@@ -131,6 +133,11 @@ class Bank(Command):
 
     character: CharacterId
     value: Score | None = None
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        """The refusal is that of a roll with no hit to spare, so it tells nothing of the dice."""
+        if table.is_kept_from_player(self.character, table.memory(self.character, Memory).secret):
+            raise NOTHING_TO_BANK()
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         sheet, memory = table.sheet(self.character, Sheet), table.memory(self.character, Memory)

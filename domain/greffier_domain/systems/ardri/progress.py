@@ -1,9 +1,11 @@
 """Experience: the MD gives it, a player proposes how to spend it, and the MD agrees."""
 
+from collections.abc import Collection
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import ONE_OF, Refusal
-from greffier_domain.rules import Command, Decision
+from greffier_domain.rules import Command, Decision, refuse_idle
 from greffier_domain.systems.ardri.options import MAX_DOMAIN, Options
 from greffier_domain.systems.ardri.sheet import Domain, Memory, Proposal, Sheet, Talent
 from greffier_domain.systems.ardri.words import WORDS
@@ -16,6 +18,9 @@ NOT_ENOUGH_XP = Refusal(
     Text("Il faut {cost} XP, et il en reste {xp}.", "That costs {cost} XP, and {xp} are left."),
 )
 NO_PROPOSAL = Refusal("no_proposal", Text("Aucune proposition n’attend.", "No proposal is waiting."))
+_HAS_ITS_DOMAIN = Text(
+    "le talent {name} a déjà son domaine, {domain:word}", "the talent {name} already has its domain, {domain:word}"
+)
 TALENT_NEEDS_DOMAIN = Refusal(
     "talent_needs_domain",
     Text(
@@ -91,6 +96,11 @@ class _Progress(Command):
     character: CharacterId
     domain: Domain | None = None
     talent: Name | None = None
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        for talent in table.sheet(self.character, Sheet).talents:
+            if fold(talent.name) == fold(self.talent or "") and talent.domain != self.domain:
+                refuse_idle(given, ["domain"], _HAS_ITS_DOMAIN.given(talent.dump(), WORDS))
 
     def progress(self, table: Table, cost: int) -> DomainRaised | TalentRaised:
         sheet = table.sheet(self.character, Sheet)

@@ -135,6 +135,7 @@ class Memory(state.Memory):
     roll: str | None = None
     spare_hits: tuple[int, ...] = ()
     """The hits of that roll, if it had more than it needed."""
+    secret: state.Sight | None = None
     session: str | None = None
     murphy_spent: int = 0
     proposal: Proposal | None = None

@@ -1,11 +1,11 @@
 """L'Action: roll the pool, and keep its best single result as Succès."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
-from greffier_domain.rules import Command, Decision, Odds
+from greffier_domain.rules import Command, Decision, Odds, refuse_under_automatic
 from greffier_domain.systems.arthurian.gifts import GiftLost, exhaustion
 from greffier_domain.systems.arthurian.options import Options
 from greffier_domain.systems.arthurian.pool import SIDES, Means, PoolDie, chance_under
@@ -60,6 +60,9 @@ class Act(Means, Command):
     trial: Overt[TrialId | None] = None
     automatic: Overt[Flag] = False
     overrule: Overt[Flag] = False
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        refuse_under_automatic(given, self.automatic, (name for name in Means.model_fields if name != "gift"))
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         step = self._step(table)

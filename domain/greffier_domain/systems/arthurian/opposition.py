@@ -11,7 +11,7 @@ from greffier_domain.systems.arthurian.sheet import Magic, Sheet
 from greffier_domain.systems.arthurian.trial import Opened
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Folded, Overt, Title
+from greffier_domain.values import CharacterId, Flag, Folded, Overt, Own, Title
 
 OWN_OPPONENT = Refusal(
     "own_opponent", Text("Une Opposition demande deux personnages.", "An Opposition takes two characters.")
@@ -58,7 +58,7 @@ class OppositionOpened(StagedEvent[Scene]):
     name: Overt[str]
     character: CharacterId
     opponent: CharacterId
-    magic: str | None = None
+    magic: Own[str | None] = None
 
     def apply(self, scene: Scene) -> Scene:
         both = Side(character=self.character), Side(character=self.opponent)

@@ -1,9 +1,11 @@
 """An attack: a weapon on Habileté, or a pouvoir de Force on Intelligence."""
 
+from collections.abc import Collection
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEvent
 from greffier_domain.refusals import ONE_OF, Refusal
-from greffier_domain.rules import Decision, Odds
+from greffier_domain.rules import Decision, Odds, refuse_under_automatic
 from greffier_domain.systems.aube import gauges
 from greffier_domain.systems.aube.d100 import Check, D100Rolled, Modifier
 from greffier_domain.systems.aube.defence import Defend
@@ -15,7 +17,7 @@ from greffier_domain.systems.aube.turns import ActionDieGained, ActionDieSpent
 from greffier_domain.systems.aube.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Name, Overt, find
+from greffier_domain.values import CharacterId, Flag, Name, Overt, Own, find
 
 NOT_ENOUGH_PF = Refusal(
     "not_enough_pf",
@@ -48,10 +50,13 @@ class Attack(DuelMove):
     gm_args = frozenset({"modifier", "automatic"})
     alternatives = frozenset({"weapon", "power"})
 
-    weapon: Name | None = None
-    power: Name | None = None
-    modifier: Modifier = 0
+    weapon: Own[Name | None] = None
+    power: Own[Name | None] = None
+    modifier: Own[Modifier] = 0
     automatic: Overt[Flag] = False
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        refuse_under_automatic(given, self.automatic, ["modifier"])
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         if bool(self.weapon) == bool(self.power):

@@ -1,12 +1,12 @@
 """Encaisser or esquiver against a weapon, résister against a power."""
 
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from typing import Annotated, Literal
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEvent, Event
 from greffier_domain.refusals import Refusal
-from greffier_domain.rules import Decision, Odds
+from greffier_domain.rules import Decision, Odds, refuse_under_automatic
 from greffier_domain.systems.aube.d100 import Check, D100Rolled, Modifier, Outcome
 from greffier_domain.systems.aube.duel import Blow, Defence, Duel, DuelMove
 from greffier_domain.systems.aube.exchange import Exchanged, resolve
@@ -15,7 +15,7 @@ from greffier_domain.systems.aube.sheet import Sheet
 from greffier_domain.systems.aube.turns import ActionDieGained, BalanceLost
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Flag, Folded, Overt
+from greffier_domain.values import CharacterId, Flag, Folded, Overt, Own
 
 CHARACTERISTIC: dict[Defence, str] = {"encaisser": "vigueur", "esquiver": "habilete", "resister": "volonte"}
 
@@ -43,8 +43,11 @@ class Defend(DuelMove):
     gm_args = frozenset({"modifier", "automatic"})
 
     defence: Overt[Defence]
-    modifier: Modifier = 0
+    modifier: Own[Modifier] = 0
     automatic: Overt[Flag] = False
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        refuse_under_automatic(given, self.automatic, ["modifier"])
 
     def decide(self, table: Table, dice: Dice) -> Generator[Event, None, Exchanged]:
         blow = self.duel_expecting(table, "defence").blow

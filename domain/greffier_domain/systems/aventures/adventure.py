@@ -8,7 +8,7 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, SheetEvent, SheetRoll
 from greffier_domain.house_rules import require_between
 from greffier_domain.refusals import Refusal, malformed
-from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.rules import Command, Decision, Events, Odds, Result
 from greffier_domain.state import Sight
 from greffier_domain.systems.aventures.combat import open_attacks
 from greffier_domain.systems.aventures.d100 import FACES, critical_damage, judge
@@ -37,6 +37,10 @@ TOO_MANY_DICE = malformed(
     "too_many_shared_dice",
     "les deux camps se partagent {limit} {limit:dé|dés} au plus.",
     "the two sides share {limit} {limit:die|dice} at most.",
+)
+POSTURE_SHOWS = Text(
+    "Changer de posture grâce à ce dé montrerait à toute la table ce qu’il a donné.",
+    "Changing a posture thanks to this die would show the whole table what it gave.",
 )
 
 
@@ -79,9 +83,24 @@ class AdventureDieRolled(SheetRoll[Sheet]):
     effect: Overt[Effect]
     idle: Overt[bool]
     posture_die: Overt[str | None] = None
+    secret: Sight | None = None
 
     def remember(self, memory: Memory) -> Memory:
-        return memory.but(posture_die=self.posture_die) if self.posture_die else memory
+        return memory.but(posture_die=self.posture_die, posture_die_secret=self.secret) if self.posture_die else memory
+
+
+class RollVeiled(SheetEvent[Sheet]):
+    """A secret die makes the roll within its reach secret whatever it shows, or the table could tell that it moved."""
+
+    roll: str
+    sight: Sight
+
+    def remember(self, memory: Memory) -> Memory:
+        roll, blow = memory.roll, memory.blow
+        return memory.but(
+            roll=roll.but(sight=self.sight) if roll and roll.id == self.roll else roll,
+            blow=blow.but(sight=self.sight) if blow and blow.roll == self.roll else blow,
+        )
 
 
 class RollMoved(SheetEvent[Sheet]):
@@ -139,8 +158,9 @@ class _UseDie(Command):
         roll = self._within_reach(table)
         face = dice.roll(len(EFFECTS), self.side)
         effect = EFFECTS[face - 1]
-        # The GM needs no credit to change a posture, and spending a blind one would tell what the die showed.
-        credited = effect == "posture" and self.side == "adventure" and not table.blind
+        # The GM needs no credit to change a posture, and a player who spent an unseen one would learn the die.
+        is_unseen = table.blind or table.is_kept_from_player(self.character, table.secret)
+        credited = effect == "posture" and self.side == "adventure" and not is_unseen
         yield AdventureDieRolled(
             character=self.character,
             faces=(face,),
@@ -148,10 +168,14 @@ class _UseDie(Command):
             effect=effect,
             idle=effect == "in_extremis" and roll is None,
             posture_die=table.new_id("die") if credited else None,
+            secret=table.secret if credited else None,
         )
         yield DiePassed(side=self.side)
         fate = Fate(effect=effect, **table.shared(Shared).dump())
-        if effect != "in_extremis" or roll is None:
+        if roll is None:
+            return fate
+        if effect != "in_extremis":
+            yield from self._veil(table, roll)
             return fate
         moved = self._moved(table, roll)
         yield moved
@@ -173,6 +197,13 @@ class _UseDie(Command):
         eyes = [*table.act.to, *(() if self.role == "gm" else [table.member])]
         same_eyes = roll.sight.visibility == table.act.visibility and all(map(roll.sight.admits, eyes))
         return roll if same_eyes else None
+
+    def _veil(self, table: Table, roll: OpenRoll) -> Events:
+        if secret := table.secret:
+            yield RollVeiled(character=self.character, roll=roll.id, sight=secret)
+            for assault, _ in list(open_attacks(table)):
+                if assault.roll == roll.answers:
+                    yield RollVeiled(character=assault.character, roll=assault.roll, sight=secret)
 
     def _moved(self, table: Table, roll: OpenRoll) -> RollMoved:
         options = table.options(Options)
@@ -201,6 +232,10 @@ class UseAdventureDie(_UseDie):
     def decide(self, table: Table, dice: Dice) -> Decision:
         require_conscious(table, self.character)
         return (yield from super().decide(table, dice))
+
+    def forewarning(self, table: Table) -> Text | None:
+        is_open_to_player = table.secret and not table.is_kept_from_player(self.character, table.secret)
+        return POSTURE_SHOWS if is_open_to_player else None
 
 
 class UseMisadventureDie(_UseDie):

@@ -20,7 +20,7 @@ from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat, Weapon
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, CharacterId, Name, Overt, find
+from greffier_domain.values import LIST_ITEMS, CharacterId, Name, Overt, Own, find
 
 SELF_ATTACK = Refusal("self_attack", Text("Un personnage ne s’attaque pas lui-même.", "Nobody attacks themselves."))
 NO_DAMAGE_DIE = Refusal(
@@ -84,8 +84,8 @@ class Attack(Attempt):
     alternatives = frozenset({"weapon", "gift"})
 
     opponent: CharacterId
-    weapon: Name | None = None
-    gift: Name | None = None
+    weapon: Own[Name | None] = None
+    gift: Own[Name | None] = None
     stat: Overt[Stat | None] = None
     damage: Amount | None = None
 

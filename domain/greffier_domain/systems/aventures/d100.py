@@ -1,13 +1,13 @@
 """Les dés, les critiques: a d100 at or under a stat."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetRoll
-from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.rules import Command, Decision, Odds, Result, refuse_under_automatic
 from greffier_domain.state import Sight
 from greffier_domain.systems.aventures.combat import take_turn
 from greffier_domain.systems.aventures.health import require_conscious
@@ -17,7 +17,7 @@ from greffier_domain.systems.aventures.sheet import Sheet, Stat
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Flag, Name, Overt, Signed, find
+from greffier_domain.values import CharacterId, Flag, Name, Overt, Own, Signed, find
 
 FACES = 100
 
@@ -67,7 +67,7 @@ class D100Rolled(SheetRoll[Sheet]):
 
     def remember(self, memory: Memory) -> Memory:
         if self.automatic:
-            return memory.but(roll=None, posture_die=None)
+            return memory.but(roll=None).without_posture_die()
         roll = OpenRoll(
             id=self.roll,
             value=self.faces[0],
@@ -76,7 +76,7 @@ class D100Rolled(SheetRoll[Sheet]):
             sight=self.sight,
             answers=self.answers,
         )
-        return memory.but(roll=roll, posture_die=None)
+        return memory.but(roll=roll).without_posture_die()
 
 
 class TestRolled(D100Rolled):
@@ -97,14 +97,17 @@ class Attempt(Command):
     player_choices = frozenset({"skill"})
 
     character: CharacterId
-    skill: Name | None = None
-    modifier: Signed = 0
+    skill: Own[Name | None] = None
+    modifier: Own[Signed] = 0
     automatic: Overt[Flag] = False
     overrule: Overt[Flag] = False
 
     @property
     def tested(self) -> str:
         raise NotImplementedError
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        refuse_under_automatic(given, self.automatic, ["modifier"])
 
     def terms(self, table: Table) -> Terms:
         sheet = table.sheet(self.character, Sheet)

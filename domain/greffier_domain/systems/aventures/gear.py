@@ -1,11 +1,11 @@
 """L'équipement: weapons, armour and belongings wear out, break, get lost and are repaired."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
-from greffier_domain.rules import Command, Decision
+from greffier_domain.rules import Command, Decision, refuse_idle
 from greffier_domain.systems.aventures.sheet import Gear, GearState, Sheet
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
@@ -62,6 +62,13 @@ class DamageGear(Command):
     state: GearState = "worn"
     points: Positive = 1
     reason: Reason | None = None
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        sheet = table.sheet(self.character, Sheet)
+        gear = find(sheet.gear, self.item, WORDS["equipment"])
+        if self.state != "worn" or all(fold(piece.name) != fold(gear.name) for piece in sheet.armour):
+            cause = Text("seule une armure abîmée perd des points", "only armour that is worn down loses points")
+            refuse_idle(given, ["points"], cause)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         sheet = table.sheet(self.character, Sheet)

@@ -17,7 +17,7 @@ from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Name, Overt, find
+from greffier_domain.values import CharacterId, Flag, Name, Overt, Own, find
 
 NOT_HEALING = Refusal("not_healing", Text("Le don {gift} ne soigne pas.", "The gift {gift} does not heal."))
 COSTS_PV = Text(
@@ -82,7 +82,7 @@ class UseGift(Attempt):
     caption = Text("Utiliser un don", "Use a gift")
     returns = Paid
 
-    gift: Name
+    gift: Own[Name]
     stat: Overt[Stat | None] = None
     patient: Overt[CharacterId | None] = None
 

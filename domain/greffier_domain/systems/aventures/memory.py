@@ -43,6 +43,10 @@ class Memory(state.Memory):
     blow: Blow | None = None
     posture_die: str | None = None
     """An adventure die whose change of posture is still to be made."""
+    posture_die_secret: Sight | None = None
+
+    def without_posture_die(self) -> Self:
+        return self.but(posture_die=None, posture_die_secret=None)
 
     def settling(self, attack: str) -> Self:
         """Damage or a defence has followed, so the rolls behind it can no longer move."""

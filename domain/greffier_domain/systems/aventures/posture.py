@@ -53,7 +53,7 @@ class PostureDieSpent(SheetEvent[Sheet]):
     die: Overt[Context[str]]
 
     def remember(self, memory: Memory) -> Memory:
-        return memory.but(posture_die=None)
+        return memory.without_posture_die()
 
 
 class SetPosture(Command):
@@ -70,7 +70,8 @@ class SetPosture(Command):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         whose = self.opponent or self.character
-        die = table.memory(self.character, Memory).posture_die
+        memory = table.memory(self.character, Memory)
+        die = None if table.is_kept_from_player(self.character, memory.posture_die_secret) else memory.posture_die
         if not self.overrule:
             require_conscious(table, self.character)
             if lock := self._lock(table, whose):

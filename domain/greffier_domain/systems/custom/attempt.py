@@ -12,15 +12,15 @@ from greffier_domain.refusals import MISSING_FIELD
 from greffier_domain.rules import Odds
 from greffier_domain.systems.custom.checking import at, defined
 from greffier_domain.systems.custom.definition import Game, Outcome, Test
-from greffier_domain.systems.custom.names import OPPONENT, in_a_test, keys_in, uses
+from greffier_domain.systems.custom.names import OPPONENT, in_a_test, keys_in, names_opponent, names_roll, uses
 from greffier_domain.systems.custom.sheet import Sheet
-from greffier_domain.values import Name, Overt, Signed, Value
+from greffier_domain.values import Name, Overt, Own, Signed, Value
 
 
 class Terms(Value):
     test: Overt[Name]
     stat: Overt[Name | None] = None
-    modifier: Signed = 0
+    modifier: Own[Signed] = 0
     difficulty: Signed | None = None
 
     def test_in(self, game: Game) -> Test:
@@ -64,6 +64,11 @@ class Attempt:
         """Those of the sheets that decide its outcome."""
         keys = keys_in([self.test.roll, *(outcome.when or 0 for outcome in self.test.outcomes)])
         return {key: number for key, number in sorted(in_a_test(self.own, self.opponents, {}).items()) if key in keys}
+
+    def reads_opponent(self, formula: str | int) -> bool:
+        """Whether its value comes in part from the opponent's sheet, by name or through the roll."""
+        keys = keys_in([formula])
+        return names_opponent(keys) or (names_roll(keys) and names_opponent(keys_in([self.test.roll])))
 
     def roll(self, dice: Dice) -> dict[str, int]:
         """Its `total`, and what its `dice` showed."""

@@ -101,6 +101,7 @@ class DefineGame(Command):
     role = "gm"
     for_moderators = False
     slow = True
+    restates = True
 
     game: Overt[Annotated[Game, on_input(check)]]
     trial: Trial | None = None

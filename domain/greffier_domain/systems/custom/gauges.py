@@ -1,6 +1,6 @@
 """Moving a gauge, by a number or by dice."""
 
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, SheetEvent, SheetRoll
@@ -8,10 +8,11 @@ from greffier_domain.notation import Change, Notation, read
 from greffier_domain.rules import Command, Decision, Odds, Result
 from greffier_domain.systems.custom.checking import at, defined
 from greffier_domain.systems.custom.definition import Game, Gauge
+from greffier_domain.systems.custom.names import keys_in, names_opponent, names_roll
 from greffier_domain.systems.custom.sheet import Sheet, game_in_force
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Name, Overt, Reason
+from greffier_domain.values import CharacterId, Name, Overt, Own, Reason
 
 
 class ChangeRolled(SheetRoll[Sheet]):
@@ -20,16 +21,25 @@ class ChangeRolled(SheetRoll[Sheet]):
 
     gauge: Overt[str]
     notation: Overt[str]
-    total: int
+    total: Own[int]
     opponent: CharacterId | None = None
     """The notation may have read their sheet."""
 
+    def telltale_fields(self) -> Collection[str]:
+        keys = keys_in([self.notation])
+        return ("total",) if names_opponent(keys) or names_roll(keys) else ()
+
 
 class GaugeChanged(SheetEvent[Sheet]):
-    text = Text("{character} : {gauge}[ {change:+}][ ({reason})]", "{character}: {gauge}[ {change:+}][ ({reason})]")
+    text = Text(
+        "{character} : {gauge}[ {change:+}][{change:!} {dealt:+}][ ({reason})]",
+        "{character}: {gauge}[ {change:+}][{change:!} {dealt:+}][ ({reason})]",
+    )
 
     gauge: Overt[str]
     change: int
+    dealt: Overt[int | None] = None
+    """On a hidden sheet: the amount before the gauge's bounds, if it comes from a sheet that players see."""
     reason: Overt[str | None] = None
 
     def apply(self, sheet: Sheet) -> Sheet:

@@ -32,6 +32,14 @@ def keys_in(formulas: Iterable[str | int]) -> set[str]:
     return {reference.key for formula in formulas for reference in read(formula).references}
 
 
+def names_opponent(keys: Iterable[str]) -> bool:
+    return any(key.startswith(_OPPONENT_PREFIXES) for key in keys)
+
+
+def names_roll(keys: Iterable[str]) -> bool:
+    return any(key in (*AFTER_THE_ROLL, _IN_FRENCH["dice"]) for key in keys)
+
+
 def uses(test: Test, game: Game) -> set[str]:
     """Which of the `RESERVED` names it needs."""
     own = keys_of_a_sheet(game)

@@ -1,21 +1,24 @@
 """Rolling one of the game's tests, and applying the effects of its outcome."""
 
+from collections.abc import Collection
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
 from greffier_domain.notation import read
 from greffier_domain.refusals import malformed
-from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.rules import Command, Decision, Odds, Result, refuse_idle
 from greffier_domain.systems.custom.attempt import Attempt, Terms
 from greffier_domain.systems.custom.gauges import changed, gauge_named, roll_change
-from greffier_domain.systems.custom.names import OPPONENT
+from greffier_domain.systems.custom.names import BEFORE_THE_ROLL, OPPONENT, names_opponent, uses
 from greffier_domain.systems.custom.sheet import Sheet, game_in_force
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Overt
+from greffier_domain.values import CharacterId, Overt, Own
 
 OWN_OPPONENT = malformed(
     "own_opponent", "un personnage n’est pas son propre adversaire.", "a character is not its own opponent."
 )
+_NOT_NAMED = Text("aucune formule de « {test} » ne contient @{name}", "no formula of “{test}” names @{name}")
 
 
 class TestRolled(SheetRoll[Sheet]):
@@ -28,20 +31,29 @@ class TestRolled(SheetRoll[Sheet]):
 
     name: Overt[str]
     stat: Overt[str | None] = None
-    value: int | None = None
-    modifier: int | None = None
+    value: Own[int | None] = None
+    modifier: Own[int | None] = None
     difficulty: int | None = None
-    opponent: CharacterId | None = None
-    numbers: dict[str, int] | None = None
-    total: int
-    summed: bool
+    opponent: Overt[CharacterId | None] = None
+    numbers: Own[dict[str, int] | None] = None
+    total: Own[int]
+    own_total: bool | None = None
+    """True if a hidden opponent's numbers decide the outcome, but are no part of the total."""
+    summed: Own[bool]
     """Whether the total is anything but the face of one die."""
     outcome: Overt[str]
     success: Overt[bool]
     critical: Overt[bool]
 
+    def telltale_fields(self) -> Collection[str]:
+        if not names_opponent(self.numbers or ()):
+            return ()
+        return ("numbers",) if self.own_total else ("numbers", "total", "summed")
+
 
 class Tested(Result):
+    repeats = frozenset({"total"})
+
     total: int
     outcome: Overt[str]
     success: Overt[bool]
@@ -59,7 +71,15 @@ class RollTest(Command, Terms):
     )
 
     character: CharacterId
-    opponent: CharacterId | None = None
+    opponent: Overt[CharacterId | None] = None
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        game = game_in_force(table)
+        test = self.test_in(game)
+        used = uses(test, game)
+        for name in BEFORE_THE_ROLL:
+            if name not in used:
+                refuse_idle(given, [name], _NOT_NAMED.given({"test": test.name, "name": name}))
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         game, attempt, first = game_in_force(table), self._attempt(table), len(dice.rolled)
@@ -67,6 +87,8 @@ class RollTest(Command, Terms):
         numbers = attempt.numbers(**rolled)
         outcome = attempt.outcome(numbers, dice)
         faces = tuple(die.face for die in dice.rolled[first:])
+        is_one_sided, read_numbers = self._is_one_sided(table), attempt.numbers_read()
+        own_total = is_one_sided and names_opponent(read_numbers) and not attempt.reads_opponent(attempt.test.roll)
         yield TestRolled(
             character=self.character,
             name=attempt.test.name,
@@ -75,9 +97,10 @@ class RollTest(Command, Terms):
             modifier=attempt.terms.get("modifier") or None,
             difficulty=attempt.terms.get("difficulty"),
             opponent=self.opponent,
-            numbers=attempt.numbers_read() or None,
+            numbers=read_numbers or None,
             faces=faces,
             total=rolled["total"],
+            own_total=own_total or None,
             summed=faces != (rolled["total"],),
             outcome=outcome.name,
             success=outcome.success,
@@ -86,11 +109,19 @@ class RollTest(Command, Terms):
         for effect in outcome.effects:
             gauge, change = gauge_named(game, effect.gauge), read(effect.change).given(numbers)
             amount = yield from roll_change(change, dice, gauge, self.character, self.opponent)
-            yield changed(table, (effect.on == OPPONENT and self.opponent) or self.character, gauge, amount)
+            event = changed(table, (effect.on == OPPONENT and self.opponent) or self.character, gauge, amount)
+            is_told = is_one_sided and effect.on == OPPONENT and not attempt.reads_opponent(effect.change)
+            yield event.but(dealt=amount) if is_told else event
         return Tested(total=rolled["total"], outcome=outcome.name, success=outcome.success)
 
     def odds(self, table: Table) -> Odds | None:
         return self._attempt(table).odds()
+
+    def _is_one_sided(self, table: Table) -> bool:
+        """Whether players see its character's sheet and not the opponent's. Older entries did not note what follows."""
+        if self.opponent is None or table.act.core_version < 4:
+            return False
+        return table.character(self.opponent).hidden and not table.character(self.character).hidden
 
     def _attempt(self, table: Table) -> Attempt:
         game = game_in_force(table)

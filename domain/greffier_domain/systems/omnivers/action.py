@@ -1,12 +1,13 @@
 """Le Score d'Action: Modules plus an action die, which is our stand-in for the game's own roll."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Annotated
 
 from greffier_domain import notation
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetRoll
-from greffier_domain.rules import Command, Decision, Odds
+from greffier_domain.rules import Command, Decision, Odds, refuse_under_automatic
 from greffier_domain.systems.omnivers import disposable, offers, provocation
 from greffier_domain.systems.omnivers.options import Options
 from greffier_domain.systems.omnivers.sheet import Disposable, Sheet, Substrate
@@ -54,6 +55,9 @@ class Act(Command):
     disposable: Overt[Disposable | None] = None
     difficulty: Signed | None = None
     automatic: Overt[Flag] = False
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        refuse_under_automatic(given, self.automatic, ["difficulty"])
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         terms, daring = self._terms(table), self._daring(table)

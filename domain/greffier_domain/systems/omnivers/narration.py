@@ -1,12 +1,12 @@
 """Réaction de l'Omnivers: the GM tells what it is, and it never kills a player character."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Literal
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, SheetEvent
 from greffier_domain.refusals import MISSING_FIELD, Refusal
-from greffier_domain.rules import Command, Decision, Events, retire
+from greffier_domain.rules import Command, Decision, Events, refuse_idle, retire
 from greffier_domain.state import Sheet as AnySheet
 from greffier_domain.systems.omnivers.quintessence import Intensity, Quintessence, Reaction
 from greffier_domain.systems.omnivers.sheet import Sheet, Wound
@@ -71,6 +71,11 @@ class Narrate(Command):
     def actors(self) -> Sequence[str]:
         """None, so that a player cannot be asked to narrate."""
         return ()
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        if self.consequence is None:
+            cause = Text("aucune conséquence ne lui est infligée", "no consequence falls on them")
+            refuse_idle(given, ["character"], cause)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         waiting = table.shared(Quintessence).reactions

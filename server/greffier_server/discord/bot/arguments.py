@@ -108,6 +108,8 @@ class Reading:
 
     def suggestions(self, argument: Argument, typed: str, args: Json) -> list[Offer]:
         """For a list, they complete its last item."""
+        if self._is_ruled_out(argument, args):
+            return []
         before, comma, last = typed.rpartition(",") if argument.takes_several else ("", "", typed)
         fitting = [offer for offer in self.offers(argument, args) if fold(last) in fold(offer.label)]
         if not argument.takes_several:
@@ -115,7 +117,7 @@ class Reading:
         return [Offer(text := f"{before}{comma} {offer.label}".strip(), text) for offer in fitting]
 
     def offers(self, argument: Argument, args: Json) -> Sequence[Offer]:
-        scope = Scope.of(self.game, self.state, self.language, args.get("character")).but({"args": args})
+        scope = self._scope(args)
         choice, schema = self.game.screen.get("choices", {}).get(argument.name, {}), argument.schema
         if argument.given_offers:
             return argument.given_offers
@@ -135,6 +137,14 @@ class Reading:
                 theirs = [id for id in duels if args.get("character") in (None, *duels[id])]
                 return [Offer(_VERSUS(self.language).join(map(scope.spell, duels[id])), id) for id in theirs]
         return ()
+
+    def _scope(self, args: Json) -> Scope:
+        return Scope.of(self.game, self.state, self.language, args.get("character")).but({"args": args})
+
+    def _is_ruled_out(self, argument: Argument, args: Json) -> bool:
+        """By the other arguments. One that is still blank rules nothing out."""
+        scope, when = self._scope(args), self.game.screen.get("arguments", {}).get(argument.name, {}).get("when", {})
+        return any(scope.read(path) is not None and not scope.holds(path, wanted) for path, wanted in when.items())
 
     def _characters(self, argument: Argument, args: Json) -> list[Offer]:
         cast = {id: each for id, each in self.state["characters"].items() if self.game.key in ("", each["system"])}

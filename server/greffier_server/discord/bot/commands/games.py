@@ -16,6 +16,7 @@ from greffier_server.discord.text import Json, Text, capitalised, inert
 
 _FOR_GMS = Text("{title} (MJ)", "{title} (GM)")
 _SEVERAL = Text("{title}, à séparer par des virgules", "{title}, with commas between them")
+_IF_USED = Text("{title}, seulement si le jet choisi s’en sert", "{title}, only if the chosen roll uses it")
 _NOT_PLAYED = Text(
     "La campagne de ce salon ne se joue pas à ce jeu.", "This channel’s campaign does not play this game."
 )
@@ -111,6 +112,8 @@ def _option(game: Game, name: str, argument: Argument) -> Option:
     description = Text(capitalised(word.fr), capitalised(word.en))
     description = _decorated(description, _SEVERAL) if argument.takes_several else description
     description = _decorated(description, _FOR_GMS) if argument.is_for_gms else description
+    # Discord shows every option whatever the others hold, so this one says when it counts.
+    description = _decorated(description, _IF_USED) if argument.name in game.screen["arguments"] else description
     kind = {"integer": Kind.integer, "boolean": Kind.boolean}.get(min(argument.types), Kind.string)
     kind = Kind.string if argument.takes_several or len(argument.types) > 1 else kind
     has_offers = argument.refers_to or "enum" in argument.schema or argument.name in game.screen["choices"]

@@ -1,0 +1,53 @@
+"""What the table reads when an alias is lifted."""
+
+import pytest
+
+from tests.audits import audited
+
+HOODED = "The hooded man"
+
+
+@pytest.mark.parametrize(
+    ("change", "en", "fr"),
+    [
+        ({"alias": None}, "The hooded man is Mordred", "The hooded man est Mordred"),
+        ({"alias": ""}, "The hooded man is Mordred", "The hooded man est Mordred"),
+        ({"alias": None, "offstage": False}, "The hooded man is Mordred", "The hooded man est Mordred"),
+        ({"alias": None, "name": "Medraut"}, "The hooded man is Medraut", "The hooded man est Medraut"),
+        ({"hidden": False}, "The hooded man is Mordred, sheet shown", "The hooded man est Mordred, fiche visible"),
+    ],
+)
+def test_lifting_an_alias_says_who_was_behind_it(table, sheet, change, en, fr):
+    seq = table.play("character.update", {"character": table.create("Mordred", sheet, alias=HOODED), **change})["seq"]
+    for member in ("gm", "ana", "eye"):
+        assert [table.entry(seq, member, language)["text"] for language in ("en", "fr")] == [en, fr]
+    assert audited(table.export().read())[1].older == []
+
+
+def test_a_roster_lifts_an_alias_in_the_same_words(table, sheet):
+    update = {"character": table.create("Mordred", sheet, alias=HOODED), "alias": ""}
+    seq = table.play("character.import", {"system": "aventures", "characters": [], "updates": [update]})["seq"]
+    assert table.entry(seq, "ana")["text"] == "The hooded man is Mordred"
+
+
+@pytest.mark.parametrize(
+    ("secrecy", "change", "told"),
+    [
+        ({"alias": HOODED}, {"alias": "The stranger"}, "The stranger has a new name"),
+        ({"alias": HOODED, "offstage": True}, {"alias": None, "offstage": False}, "Mordred comes on stage"),
+        ({"offstage": True}, {"alias": HOODED, "offstage": False}, "The hooded man comes on stage, sheet hidden"),
+        ({"hidden": True}, {"alias": None, "offered": True}, "Mordred, up for taking"),
+    ],
+)
+def test_nothing_is_lifted_that_players_did_not_know(table, sheet, secrecy, change, told):
+    seq = table.play("character.update", {"character": table.create("Mordred", sheet, **secrecy), **change})["seq"]
+    assert table.entry(seq, "ana")["text"] == told
+
+
+@pytest.mark.parametrize("how", ["mask", "erase"])
+def test_a_lifted_alias_goes_with_the_entry_that_gave_it(table, sheet, how):
+    villain = table.create("Mordred", sheet)
+    given = table.play("character.update", {"character": villain, "alias": HOODED})["seq"]
+    lifted = table.play("character.update", {"character": villain, "alias": None})["seq"]
+    seq = table.play(how, {"entry": given, "reason": "Hors charte"})["seq"]
+    assert table.entry(lifted, "ana")["text"] == f"[…{seq if how == 'erase' else ''}] is Mordred"
