@@ -199,6 +199,42 @@ async def test_an_undo_loses_only_what_its_preview_showed(club):
     assert ["~~" in line for line in club.lines] == [True, True, False]
 
 
+async def test_a_reroll_is_decided_in_its_place_and_the_gm_may_strike_out_what_would_stand(club):
+    await club.tie("aventures")
+    hero, foe = (club.api.create("aventures", name, SHEET) for name in ("Alix", "Ogre"))
+    club.api.play("aventures.attack", {"character": hero, "opponent": foe, "automatic": True, "damage": "1d2"})
+    damage = club.api.play("aventures.damage", {"character": hero}, dice=[2])["seq"]
+    heal, wound = (club.api.play(f"aventures.{kind}", {"character": foe, "pv": 4}) for kind in ("heal", "wound"))
+
+    preview = await club.gm.slash("reroll")
+    assert [line[:16] for line in preview.text.splitlines()[:5]] == [
+        "**Will be rolled",
+        f"- `#{damage}` Alix — Da",
+        "**Will stand, wi",
+        f"- `#{heal['seq']}` Ogre is h",
+        "**What will chan",
+    ]
+    preview = await club.gm.pick(preview.messages[-1], "Undo another too…", f"#{heal['seq']} {heal['text']}")
+    await (await preview.press(f"Reroll entry {damage}")).submit("Cocked die")
+    assert last_command(club) == ("reroll", {"entry": damage, "reason": "Cocked die", "drop": [heal["seq"]]})
+    [die] = club.api.entries()[-1]["dice"]
+    assert club.api.state()["characters"][foe]["sheet"]["pv"] == 10 - die["face"] - 4
+    assert f"undone along with entry {damage} by MJ" in (await club.line(heal["seq"])).content
+    assert f"PV left: {6 - die['face']}" in (await club.line(wound["seq"])).content
+
+
+async def test_a_contested_roll_is_rerolled_from_its_prompt_and_the_reason_starts_empty(club):
+    await club.tie("aventures")
+    ana = await club.player("Ana")
+    seq = ana.api.play("roll", {"notation": "d20"})["seq"]
+    await ana.slash("contest", reason="Gil cheats")
+    preview = await (await club.gm.slash("moves")).press("Undo…")
+    form = await (await preview.press("Reroll instead…")).press(f"Reroll entry {seq}")
+    assert form.fields["Reason"].get("value") is None
+    await form.submit("Cocked die")
+    assert (last_command(club)[0], club.api.state()["contests"]) == ("reroll", {})
+
+
 async def test_outages_of_discord_lose_nothing_and_repeat_nothing(club):
     await club.tie("aube")
     club.discord.faults += [503, "dropped", "lost reply"]

@@ -20,6 +20,10 @@ _STRUCK_OUT = {
     "correct": Text("corrigé par {author} (n° {seq}) : {reason}", "corrected by {author} (entry {seq}): {reason}"),
     "reroll": Text("relancé par {author} (n° {seq}) : {reason}", "rerolled by {author} (entry {seq}): {reason}"),
 }
+_ALONG_WITH = Text(
+    "annulé avec la n° {target} par {author} (n° {seq}) : {reason}",
+    "undone along with entry {target} by {author} (entry {seq}): {reason}",
+)
 _UNDONE = Text("annulé", "undone")
 
 
@@ -58,7 +62,8 @@ def _remark(entry: Entry, language: Language) -> str:
         if fate.get("kind") not in _STRUCK_OUT:
             return _UNDONE(language)
         author, reason = clipped(fate["author_name"], _NAME_CHARS), clipped(fate["reason"], _REASON_CHARS)
-        return _STRUCK_OUT[fate["kind"]](language, author=author, seq=fate["seq"], reason=reason)
+        wording = _ALONG_WITH if "along_with" in fate else _STRUCK_OUT[fate["kind"]]
+        return wording(language, author=author, seq=fate["seq"], reason=reason, target=fate.get("along_with"))
     if entry.revealed and entry.visibility != "public":
         return _REVEALED(language)
     return _SECRECY[entry.visibility](language) if entry.visibility in _SECRECY else ""

@@ -48,7 +48,6 @@ class Field:
     offers: Sequence[Offer] = ()
     takes_several: bool = False
     most_chars: int = limits.TYPED_CHARS
-    default: str | None = None
     hint: str | None = None
 
 
@@ -91,7 +90,7 @@ def _input(field: Field) -> Control:
             custom_id=field.name, options=options, required=field.is_required, min_values=least, max_values=most
         )
     most = min(field.most_chars, limits.TYPED_CHARS)
-    return ui.TextInput(custom_id=field.name, required=field.is_required, max_length=most, default=field.default)
+    return ui.TextInput(custom_id=field.name, required=field.is_required, max_length=most)
 
 
 def _options(offers: Sequence[Offer]) -> list[SelectOption]:

@@ -39,9 +39,9 @@ export function disputesOf(entry) {
 /** @param {string} type @param {Entry} entry */
 const titleOf = (type, { seq }) => `${say(commandOf(type).caption)} ${t(`l’entrée n° ${seq}`, `entry ${seq}`)}`;
 
-/** @param {string} [value] */
-const reasonField = (value) =>
-  textField({ name: "reason", label: labelOf("reason"), schema: {}, value, required: true });
+/** It starts empty: a ruling is public and in the GM's name, so it never starts from a member's words. */
+const reasonField = () =>
+  textField({ name: "reason", label: labelOf("reason"), schema: {}, value: undefined, required: true });
 
 /** @param {string} type @param {Entry} entry */
 export function openDispute(type, entry) {
@@ -61,15 +61,28 @@ function openWithReason(type, entry) {
 
 /** @param {string} type @param {Entry} entry */
 async function openAmendment(type, entry) {
-  const reason = reasonField(Object.values(table.live.contests).find((contest) => contest.entry === entry.seq)?.reason);
+  const reason = reasonField();
   const correction = type === "correct" ? await correctionField(entry) : undefined;
-  const outlook = outlookPanel(entry.seq, () => preview.refresh());
-  const order = () => ({ type, args: { entry: entry.seq, args: correction?.read(), keep: outlook.kept() } });
+  const outlook = outlookPanel(() => preview.refresh());
+  const args = () => ({ entry: entry.seq, args: correction?.read(), drop: outlook.chosen() });
+  let asked = "";
+  /** @type {{ of: string, drop: number[] }} What the GM has been shown, and so agrees to. */
+  let shown = { of: "", drop: [] };
 
-  const preview = previewing(
-    () => ({ type, args: { ...order().args, reason: reason.read() ?? "…" } }),
-    (found, problem) => (found ? outlook.show(type, found) : outlook.fail(problem, waysOn())),
-  );
+  function draft() {
+    asked = JSON.stringify(args());
+    return { type, args: { ...args(), reason: reason.read() ?? "…" } };
+  }
+
+  /** @param {Json | undefined} found @param {Problem} [problem] */
+  function show(found, problem) {
+    controls[0].toggleAttribute("disabled", !found);
+    shown = { of: asked, drop: found?.drop ?? [] };
+    if (found) outlook.show(type, found);
+    else outlook.fail(problem, waysOn());
+  }
+
+  const preview = previewing(draft, show);
 
   function waysOn() {
     const others = amendments(entry).filter((other) => other !== type);
@@ -87,9 +100,19 @@ async function openAmendment(type, entry) {
     ];
   }
 
+  /** The form may have changed since its last preview. */
+  async function agreed() {
+    if (shown.of === JSON.stringify(args())) return shown.drop;
+    const known = [...shown.drop, ...outlook.chosen()];
+    /** @type {{ drop: number[] }} */
+    const { drop } = await ask("preview", { body: draft() });
+    if (drop.every((seq) => known.includes(seq))) return drop;
+    throw new Problem({ code: "dependants" });
+  }
+
   async function confirm() {
     try {
-      await send({ type, args: { ...order().args, reason: reason.read(), drop: outlook.agreed() } });
+      await send({ type, args: { ...args(), reason: reason.read(), drop: await agreed() } });
     } catch (problem) {
       if (problem instanceof Problem && problem.code === "dependants") {
         problem.message = t(
@@ -102,7 +125,7 @@ async function openAmendment(type, entry) {
     }
   }
 
-  const { dialog } = openForm(titleOf(type, entry), {
+  const { dialog, controls } = openForm(titleOf(type, entry), {
     content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node, outlook.node],
     summary: outlook.summary,
     fields: { reason, "": correction },
@@ -130,7 +153,7 @@ async function correctionField(entry) {
  * @returns {Promise<{ schema: Json, args: Json, seq: number }>}
  */
 async function played(entry) {
-  const { type, args } = entry.command;
+  const { type, args } = await withoutMaskedWords(entry);
   if (!["answer", "correct", "reroll"].includes(type)) return { schema: commandOf(type).args, args, seq: entry.seq };
   const base = type === "answer" ? await answered(entry) : await played(await fetchEntry(args.entry));
   return { seq: entry.seq, ...base, args: merge(base.args, args.args ?? {}) };
@@ -142,4 +165,20 @@ async function answered({ seq, command: { args }, events }) {
   const { state } = await ask("state", { query: { at: seq - 1 } });
   const { command, waiting } = state.requests[args.request];
   return shareOf(command, args.character ?? waiting.find((id) => events.some(({ data }) => data.character === id)));
+}
+
+/** Whatever a GM added to masked words would show them again, so the form holds what players read. @param {Entry} entry */
+async function withoutMaskedWords({ seq, command }) {
+  if (!table.live.campaign.masked?.includes(seq)) return command;
+  /** @type {{ entry: Entry }} */
+  const { entry } = await ask(`entries/${seq}`, { query: { view: "players" } });
+  return { ...command, args: masked(command.args, entry.command?.args) };
+}
+
+/** @param {any} value @param {any} seen @returns {any} */
+function masked(value, seen) {
+  if (typeof value === "string") return typeof seen === "string" && seen.includes("[…]") ? seen : value;
+  if (Array.isArray(value)) return value.map((item, rank) => masked(item, seen?.[rank]));
+  if (!value || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, masked(item, seen?.[name])]));
 }

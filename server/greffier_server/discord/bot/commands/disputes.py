@@ -1,10 +1,14 @@
-"""`/log`, `/contest` and `/undo`, and the “⋯” under a roll."""
+"""`/log`, `/contest`, `/undo` and `/reroll`, and the “⋯” under a roll."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple, Self
 
 from discord import ButtonStyle
 
 from greffier_server.client import Entry
 from greffier_server.discord import limits
-from greffier_server.discord.bot.controls import Field, Offer, Order, button
+from greffier_server.discord.bot.controls import Control, Field, Offer, Order, button, menu
 from greffier_server.discord.bot.exchange import Exchange
 from greffier_server.discord.bot.sitting import Sitting, glimpse, sitting
 from greffier_server.discord.bot.slash import Handler, Kind, Option, Slash
@@ -17,20 +21,53 @@ _REASON_CHARS = 500
 _QUOTE_CHARS = 300
 
 _CONTEST = Text("Contester", "Contest")
-_UNDO = Text("Annuler", "Undo")
+_RULINGS = {"undo": Text("Annuler", "Undo"), "reroll": Text("Relancer", "Reroll")}
 _CONTEST_ENTRY = Text("Contester l’entrée n° {seq}", "Contest entry {seq}")
-_UNDO_ENTRY = Text("Annuler l’entrée n° {seq}", "Undo entry {seq}")
+_ON_ENTRY = {
+    "undo": Text("Annuler l’entrée n° {seq}", "Undo entry {seq}"),
+    "reroll": Text("Relancer l’entrée n° {seq}", "Reroll entry {seq}"),
+}
+_REROLL_INSTEAD = Text("Relancer plutôt…", "Reroll instead…")
+_UNDO_TOO = Text("Annuler aussi…", "Undo another too…")
 _REASON = Text("Motif", "Reason")
 _NO_ROLL = Text("Je ne vois pas de jet récent : précisez l’entrée.", "I see no recent roll: say which entry.")
 _CHANGED = Text(
     "La partie a avancé depuis l’aperçu. Relisez-le :", "Play has moved on since the preview. Read it again:"
 )
 _HEADINGS = {
-    "struck": Text("**Sera annulé**", "**Will be undone**"),
+    "rerolled": Text("**Sera relancé, dans la situation d’alors**", "**Will be rolled again, as things stood then**"),
+    "undone": Text("**Sera annulé**", "**Will be undone**"),
+    "may_be_undone": Text(
+        "**Sera annulé seulement si les nouveaux dés l’exigent**", "**Will be undone only if the new dice require it**"
+    ),
     "restored": Text("**Sera rétabli**", "**Will be brought back**"),
-    "carried": Text("**Sera rejoué avec les mêmes dés**", "**Will be played again with the same dice**"),
+    "carried": Text("**Sera conservé, avec ses dés**", "**Will stand, with its own dice**"),
     "moved": Text("**Ce qui changera**", "**What will change**"),
 }
+_SAMPLED = Text(
+    "Les dés ont trop d’issues pour les essayer toutes : une issue rare peut changer autre chose.",
+    "The dice have too many outcomes to try them all: a rare one may change more.",
+)
+
+
+class Ruling(NamedTuple):
+    """An undo or a reroll, as a control's subject carries it."""
+
+    type: str
+    entry: int
+    chosen: tuple[int, ...] = ()
+    """Later entries that could stand, and that the GM strikes out all the same."""
+
+    @classmethod
+    def read(cls, subject: str) -> Self:
+        kind, entry, *chosen = subject.split(",")
+        return cls("reroll" if kind == "reroll" else "undo", int(entry), tuple(map(int, chosen)))
+
+    def __str__(self) -> str:
+        return ",".join(map(str, (self.type, self.entry, *self.chosen)))
+
+    def title(self, language: Language) -> str:
+        return _ON_ENTRY[self.type](language, seq=self.entry)
 
 
 async def _latest(seated: Sitting) -> list[Entry]:
@@ -65,9 +102,13 @@ async def _entry_meant(seated: Sitting) -> int:
 async def _show_entry(exchange: Exchange) -> None:
     async with sitting(exchange) as seated:
         entry = await seated.client.entry(int(exchange.order.subject))
-    verb, text = ("preview", _UNDO) if seated.is_staff else ("object", _CONTEST)
-    controls = [] if entry.undone_by else [button(f"{text(exchange.language)}…", exchange.order._replace(verb=verb))]
-    await exchange.say(lines_of(entry, exchange.language) or ["—"], controls)
+    language, order = exchange.language, exchange.order
+    if seated.is_staff:
+        rulings = (Ruling(kind, entry.seq) for kind in _RULINGS if kind == "undo" or entry.dice)
+        controls = [button(f"{_RULINGS[each.type](language)}…", _to_preview(exchange, each)) for each in rulings]
+    else:
+        controls = [button(f"{_CONTEST(language)}…", order._replace(verb="object"))]
+    await exchange.say(lines_of(entry, language) or ["—"], [] if entry.status == "undone" else controls)
 
 
 async def _ask_why_contest(exchange: Exchange) -> None:
@@ -80,52 +121,87 @@ async def _contest(exchange: Exchange) -> None:
         await seated.play("contest", {"entry": await _entry_meant(seated), "reason": exchange.values["reason"]})
 
 
-async def _offer_undo(exchange: Exchange) -> None:
+async def _offer(kind: str, exchange: Exchange) -> None:
     async with sitting(exchange) as seated:
-        await preview_undo(seated, await _entry_meant(seated))
+        await show_preview(seated, Ruling(kind, await _entry_meant(seated)))
 
 
-async def preview_undo(seated: Sitting, seq: int, warning: Text | None = None) -> None:
-    exchange, language, preview = seated.exchange, seated.exchange.language, await _preview(seated, seq)
-    lines = [warning(language)] if warning else []
+async def _look_again(exchange: Exchange) -> None:
+    async with sitting(exchange) as seated:
+        await show_preview(seated, Ruling.read(exchange.order.subject))
+
+
+async def show_preview(seated: Sitting, ruling: Ruling, warning: Text | None = None) -> None:
+    exchange, language, preview = seated.exchange, seated.exchange.language, await _preview(seated, ruling)
+    confirm = Order("confirm", exchange.order.channel, str(ruling), _losses(preview))
+    controls: list[Control] = [button(ruling.title(language), confirm, ButtonStyle.danger)]
+    if ruling.type == "undo" and (await seated.client.entry(ruling.entry)).dice:
+        controls.append(button(_REROLL_INSTEAD(language), _to_preview(exchange, Ruling("reroll", ruling.entry))))
+    standing = (each for each in preview.get("later", ()) if each["fate"] != "undone")
+    if len(ruling.chosen) < limits.CHOSEN_ENTRIES and (
+        choices := [
+            (
+                f"#{each['seq']} {each['text']}",
+                _to_preview(exchange, ruling._replace(chosen=(*ruling.chosen, each["seq"]))),
+            )
+            for each in standing
+        ]
+    ):
+        controls.append(menu("too", _UNDO_TOO(language), choices))
+    await exchange.say([*([warning(language)] if warning else []), *_told(ruling, preview, language)], controls)
+
+
+def _told(ruling: Ruling, preview: Json, language: Language) -> Iterator[str]:
+    lists: dict[str, list[Json]] = {name: list(preview.get(name, ())) for name in ("restored", "moved")}
+    for each in preview["struck"]:
+        is_rerolled = ruling.type == "reroll" and each["seq"] == ruling.entry
+        lists.setdefault("rerolled" if is_rerolled else "undone", []).append(each)
+    as_they_will_read = {each["seq"]: each for each in preview.get("carried", ())}
+    for each in preview.get("later", ()):
+        if each["fate"] != "undone":
+            lists.setdefault(each["fate"], []).append(as_they_will_read.get(each["seq"], each))
+    yield from (f"⚠ {inert(notice)}" for notice in preview.get("notices", ()))
     for name, heading in _HEADINGS.items():
-        if items := preview.get(name):
-            numbers = (f"`#{item['seq']}` " if "seq" in item else "" for item in items)
-            texts = (inert(clipped(item["text"], _QUOTE_CHARS)) for item in items)
-            lines += [heading(language), *(f"- {number}{text}" for number, text in zip(numbers, texts, strict=True))]
-    lines += [f"⚠ {inert(notice)}" for notice in preview.get("notices", ())]
-    order = Order("confirm", exchange.order.channel, str(seq), _losses(preview))
-    await exchange.say(lines or ["—"], [button(_UNDO_ENTRY(language, seq=seq), order, ButtonStyle.danger)])
+        if items := lists.get(name):
+            yield heading(language)
+            for item in items:
+                number = f"`#{item['seq']}` " if "seq" in item else ""
+                yield f"- {number}{inert(clipped(item['text'], _QUOTE_CHARS))}"
+    if preview.get("sampled"):
+        yield f"-# {_SAMPLED(language)}"
 
 
-async def _ask_why_undo(exchange: Exchange) -> None:
-    async with glimpse(exchange) as seated:
-        contests = seated.state["contests"].values()
-    seq = int(exchange.order.subject)
-    field = _reason(exchange.language, next((each["reason"] for each in contests if each["entry"] == seq), None))
-    await exchange.ask(_UNDO_ENTRY(exchange.language, seq=seq), exchange.order._replace(verb="undo"), [field])
+async def _ask_why_rule(exchange: Exchange) -> None:
+    """The field starts empty: a ruling is in the GM's name, so it never starts from a member's words."""
+    title = Ruling.read(exchange.order.subject).title(exchange.language)
+    await exchange.ask(title, exchange.order._replace(verb="rule"), [_reason(exchange.language)])
 
 
-async def _undo(exchange: Exchange) -> None:
-    seq = int(exchange.order.subject)
+async def _rule(exchange: Exchange) -> None:
+    ruling = Ruling.read(exchange.order.subject)
     async with sitting(exchange) as seated:
-        preview = await _preview(seated, seq)
+        preview = await _preview(seated, ruling)
         if _losses(preview) != exchange.order.detail:
-            return await preview_undo(seated, seq, _CHANGED)
-        return await seated.play("undo", {"entry": seq, "reason": exchange.values["reason"], "drop": preview["drop"]})
+            return await show_preview(seated, ruling, _CHANGED)
+        args = {"entry": ruling.entry, "reason": exchange.values["reason"], "drop": preview["drop"]}
+        return await seated.play(ruling.type, args)
 
 
-async def _preview(seated: Sitting, seq: int) -> Json:
-    return await seated.client.preview("undo", {"entry": seq, "reason": "…"})
+async def _preview(seated: Sitting, ruling: Ruling) -> Json:
+    return await seated.client.preview(ruling.type, {"entry": ruling.entry, "reason": "…", "drop": ruling.chosen})
+
+
+def _to_preview(exchange: Exchange, ruling: Ruling) -> Order:
+    return Order("preview", exchange.order.channel, str(ruling))
 
 
 def _losses(preview: Json) -> str:
     """The GM agrees to lose the entries that they were shown, and no others."""
-    return digest(str(preview["drop"]))
+    return digest(str((preview["drop"], preview.get("may_drop"))))
 
 
-def _reason(language: Language, default: str | None = None) -> Field:
-    return Field("reason", _REASON(language), most_chars=_REASON_CHARS, default=default)
+def _reason(language: Language) -> Field:
+    return Field("reason", _REASON(language), most_chars=_REASON_CHARS)
 
 
 _ENTRY = Option(
@@ -149,7 +225,13 @@ COMMANDS = [
     Slash(
         Text("annuler", "undo"),
         Text("Annuler une entrée, après un aperçu (MJ)", "Undo an entry, after a preview (GM)"),
-        _offer_undo,
+        partial(_offer, "undo"),
+        [_ENTRY],
+    ),
+    Slash(
+        Text("relancer", "reroll"),
+        Text("Relancer un jet à sa place, après un aperçu (MJ)", "Reroll a roll in its place, after a preview (GM)"),
+        partial(_offer, "reroll"),
         [_ENTRY],
     ),
 ]
@@ -157,7 +239,7 @@ ORDERS: dict[str, Handler] = {
     "entry": _show_entry,
     "object": _ask_why_contest,
     "contest": _contest,
-    "preview": _offer_undo,
-    "confirm": _ask_why_undo,
-    "undo": _undo,
+    "preview": _look_again,
+    "confirm": _ask_why_rule,
+    "rule": _rule,
 }

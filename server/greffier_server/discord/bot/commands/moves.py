@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from greffier_server.client import Choice, Move
 from greffier_server.discord.bot.arguments import Argument, arguments_of
-from greffier_server.discord.bot.commands.disputes import preview_undo
+from greffier_server.discord.bot.commands.disputes import Ruling, show_preview
 from greffier_server.discord.bot.controls import Offer, Order, menu
 from greffier_server.discord.bot.exchange import Exchange
 from greffier_server.discord.bot.prompts import code_of, prompt_controls, prompt_text
@@ -100,7 +100,7 @@ async def _play(exchange: Exchange) -> None:
     async with sitting(exchange) as seated:
         choice = await _chosen(seated)
         if choice.command.type == "undo":
-            return await preview_undo(seated, choice.command.args["entry"])
+            return await show_preview(seated, Ruling("undo", choice.command.args["entry"]))
         entry = await seated.send(choice.command.type, _Blanks(seated, choice).filled(exchange.values))
         lines = await seated.aside(entry)
         # Whoever plays from `/moves` goes on there.
