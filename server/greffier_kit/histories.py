@@ -71,6 +71,8 @@ class History:
     refusals: list[RefusedAttempt] = field(default_factory=list)
     previews: dict[int, Json] = field(default_factory=dict)
     """By seq, what its author was shown just before each entry."""
+    chosen: dict[int, list[int]] = field(default_factory=dict)
+    """By seq, the entries that an amendment struck out because the GM asked."""
     moments: list[tuple[World, dict[str, list[Json]]]] = field(default_factory=list)
     """Kept by the laws of moves."""
 
@@ -151,6 +153,7 @@ def _try(history: History, attempt: Attempt, where: str) -> None:
             args, preview = {**args, "drop": [preview["later"][-1]["seq"]]}, None
             preview = table.preview(type, args, by=by, **attempt.envelope)
         agreed = {**args, "drop": preview["drop"]} if "drop" in preview else args
-        history.previews[table.play(type, agreed, by=by, **attempt.envelope)["seq"]] = preview
+        seq = table.play(type, agreed, by=by, **attempt.envelope)["seq"]
+        history.previews[seq], history.chosen[seq] = preview, args.get("drop", [])
     except Refused as refused:
         history.refusals.append(RefusedAttempt(where, refused, foreseen=preview is None))

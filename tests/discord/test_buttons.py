@@ -129,5 +129,5 @@ async def test_a_contest_comes_to_the_gm_as_a_move_whose_undo_is_previewed(club,
     await ana.slash("roll", dice="d6")
     await ana.slash("contest", reason="Cocked")
     preview = await club.gm.press(await club.prompt("Ana contests entry 4: Cocked"), "Undo…")
-    await (await preview.press("Undo entry 4")).submit()
-    assert (await club.line(4)).content.endswith("~~\n-# undone by MJ (entry 6): Cocked")
+    await (await preview.press("Undo entry 4")).submit("Agreed")
+    assert (await club.line(4)).content.endswith("~~\n-# undone by MJ (entry 6): Agreed")

@@ -207,12 +207,11 @@ async def test_a_reroll_is_decided_in_its_place_and_the_gm_may_strike_out_what_w
     heal, wound = (club.api.play(f"aventures.{kind}", {"character": foe, "pv": 4}) for kind in ("heal", "wound"))
 
     preview = await club.gm.slash("reroll")
-    assert [line[:16] for line in preview.text.splitlines()[:5]] == [
+    assert [line[:16] for line in preview.text.splitlines()] == [
         "**Will be rolled",
         f"- `#{damage}` Alix — Da",
         "**Will stand, wi",
         f"- `#{heal['seq']}` Ogre is h",
-        "**What will chan",
     ]
     preview = await club.gm.pick(preview.messages[-1], "Undo another too…", f"#{heal['seq']} {heal['text']}")
     await (await preview.press(f"Reroll entry {damage}")).submit("Cocked die")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from greffier_kit.histories import Playtest
-from greffier_kit.laws import lasting, moving, playing, reading, rebuilding, secrecy, undoing, wording
+from greffier_kit.laws import amending, lasting, moving, playing, reading, rebuilding, secrecy, undoing, wording
 
 LAWS: tuple[Callable[[Playtest], None], ...] = (
     playing.the_moves_reach_every_command,
@@ -16,6 +16,9 @@ LAWS: tuple[Callable[[Playtest], None], ...] = (
     undoing.undoing_the_last_entry_restores_the_state,
     undoing.the_rules_still_give_every_standing_entry,
     undoing.no_event_holds_a_running_total,
+    amending.an_amendment_leaves_the_state_of_a_fresh_campaign,
+    amending.an_amendment_strikes_out_only_what_cannot_stand,
+    amending.a_standing_roll_can_be_rerolled_at_any_later_time,
     reading.every_standing_entry_reads_as_in_a_fresh_campaign,
     reading.an_amendment_does_what_its_preview_said,
     moving.every_choice_on_offer_is_accepted,

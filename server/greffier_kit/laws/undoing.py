@@ -18,7 +18,7 @@ from greffier_kit.histories import History, Playtest, RememberingJournal, histor
 from greffier_kit.tabletop import GM
 
 
-def _undoable(states: Mapping[Key, State]) -> dict[Key, State]:
+def undoable(states: Mapping[Key, State]) -> dict[Key, State]:
     return {key: state for key, state in states.items() if state.live and key != REGISTER}
 
 
@@ -40,7 +40,7 @@ def undoing_the_last_entry_restores_the_state(playtest: Playtest) -> None:
                     if not (undoing.entry and undoing.outlook) or undoing.outlook.drop:
                         raise AssertionError("it takes other entries with it")
                     after = journal.head.after(undoing.entry)
-                    require_same_states(_undoable(after.states), _undoable(before.states), "the state is not restored.")
+                    require_same_states(undoable(after.states), undoable(before.states), "the state is not restored.")
 
 
 def the_rules_still_give_every_standing_entry(playtest: Playtest) -> None:
@@ -72,7 +72,7 @@ def replayed(history: History) -> Iterator[tuple[int, Step, Step]]:
             fold(states, outcome.events)
         yield standing.shown, step, again
     problem = f"seed {history.seed}: deciding the standing entries again gives another state than play did."
-    require_same_states(_undoable(states), _undoable(history.table.world.states), problem)
+    require_same_states(undoable(states), undoable(history.table.world.states), problem)
 
 
 def no_event_holds_a_running_total(playtest: Playtest) -> None:

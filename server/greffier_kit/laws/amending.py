@@ -1,0 +1,125 @@
+"""An amendment comes out as if play had gone that way, and changes as little as it can."""
+
+from collections.abc import Collection, Iterator, Mapping
+from random import Random
+from typing import NamedTuple
+
+from greffier_domain.amendments.answering import Named
+from greffier_domain.journal import clerk
+from greffier_domain.journal.amending import amendment_of
+from greffier_domain.journal.deciding import Outcome
+from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.history import Earlier
+from greffier_domain.journal.mentions import ids_in
+from greffier_domain.journal.previewing import look_ahead
+from greffier_domain.values import Json
+from greffier_kit.failures import failing_at, require_same_states
+from greffier_kit.fresh import FreshCampaign
+from greffier_kit.histories import History, Playtest, histories
+from greffier_kit.laws.undoing import undoable
+from greffier_kit.tabletop import GM
+
+
+class Amendment(NamedTuple):
+    entry: Entry
+    before: FreshCampaign
+    chosen: Collection[int] = ()
+    """What the GM asked to strike out."""
+
+    def after(self) -> FreshCampaign:
+        after = self.before.copy()
+        after.follow(self.entry)
+        return after
+
+
+def an_amendment_leaves_the_state_of_a_fresh_campaign(playtest: Playtest) -> None:
+    for history in histories(playtest):
+        for amendment in _amendments(history):
+            with failing_at(history.where(amendment.entry.seq)):
+                _require_a_fresh_state(history, amendment)
+
+
+def an_amendment_strikes_out_only_what_cannot_stand(playtest: Playtest) -> None:
+    for history in histories(playtest):
+        for amendment in _amendments(history):
+            with failing_at(history.where(amendment.entry.seq)):
+                _require_the_least_change(amendment)
+
+
+def a_standing_roll_can_be_rerolled_at_any_later_time(playtest: Playtest) -> None:
+    """Each roll is rerolled once, at a moment drawn among those at which it stands."""
+    for history in histories(playtest):
+        rng, moments = Random(history.seed), list(_moments(history))
+        for roll in (entry for entry in history.entries if entry.dice):
+            head, fresh = rng.choice([each for each in moments if roll.seq in each[1].standing])
+            if not any(each.seq == roll.seq and each.used_dice for each in fresh.play()):
+                continue  # It was carried over to where it needs no die.
+            with failing_at(f"{history.where(roll.seq)}, rerolled after entry {head}"):
+                amendment = Amendment(_rerolled(history, roll.seq, head), fresh)
+                _require_a_fresh_state(history, amendment)
+                _require_the_least_change(amendment)
+
+
+def _moments(history: History) -> Iterator[tuple[int, FreshCampaign]]:
+    """What stands after each entry."""
+    fresh = FreshCampaign(history.table.id, history.table.journal)
+    for entry in history.entries:
+        fresh.follow(entry)
+        yield entry.seq, fresh.copy()
+
+
+def _amendments(history: History) -> Iterator[Amendment]:
+    for (_, before), entry in zip(_moments(history), history.entries[1:], strict=False):
+        if amendment_of(entry):
+            yield Amendment(entry, before, history.chosen.get(entry.seq, ()))
+
+
+def _rerolled(history: History, seq: int, head: int) -> Entry:
+    def reroll(**more: object) -> SentCommand:
+        args: Json = {"entry": seq, "reason": "law", **more}
+        return SentCommand(id="law", type="reroll", args=args)
+
+    world, journal = history.world(head), Earlier(history.table.journal, head)
+    outlook = look_ahead(world, journal, GM, reroll()).outlook
+    assert outlook
+    stamp = clerk.Stamp("2026-01-01T20:00:00.000Z", "law", b"%d" % seq, "law")
+    entry = clerk.record(world, journal, GM, reroll(drop=outlook.drop), stamp)
+    if any(die.from_seq for die in entry.dice) or not entry.dice:
+        raise AssertionError("its dice are not new")
+    if unforeseen := set(entry.result["undone"]) - {seq, *outlook.drop, *outlook.may_drop}:
+        raise AssertionError(f"it strikes out entry {min(unforeseen)}, of which its preview said nothing")
+    return entry
+
+
+def _require_a_fresh_state(history: History, amendment: Amendment) -> None:
+    fresh = amendment.after()
+    for played in fresh.play():
+        if played.outcome is None:
+            raise AssertionError(f"entry {played.seq} stands, but a fresh campaign cannot play it in its place")
+    found = history.world(amendment.entry.seq - 1).after(amendment.entry).states
+    problem = "a fresh campaign that plays the standing steps in their places, with the same dice, has another state."
+    require_same_states(undoable(found), undoable(fresh.states), problem)
+
+
+def _require_the_least_change(amendment: Amendment) -> None:
+    entry, after = amendment.entry, amendment.after()
+    until_now = {played.seq: played.outcome for played in amendment.before.play() if played.outcome}
+    known_turns = {turn for outcome in until_now.values() for turn in Named.by(outcome.events).turns}
+    refilled = {after.steps[seq].place for seq in after.standing - amendment.before.standing if seq in after.steps}
+    meant = {entry.command.args["entry"], *amendment.chosen}
+    struck = [seq for seq in entry.result["undone"] if seq in until_now and seq not in meant]
+    for seq, stands, outcome, _ in after.play([seq for seq in struck if after.steps[seq].place not in refilled]):
+        if outcome is None or seq not in until_now:
+            continue
+        is_the_same = _answers_the_same(after.steps[seq].args, until_now[seq], outcome, known_turns)
+        if is_the_same and not stands:
+            raise AssertionError(f"it strikes out entry {seq}, which the rules still accept with its own dice")
+        if stands and not is_the_same:
+            raise AssertionError(f"it carries entry {seq} over to another roll or turn than the one that it answered")
+
+
+def _answers_the_same(args: Mapping[str, object], then: Outcome, now: Outcome, known_turns: set[str]) -> bool:
+    own = ids_in(args) | then.table.ids_made | now.table.ids_made
+    was, becomes = Named.by(then.events).less(own), Named.by(now.events).less(own)
+    is_renamed = len(was.turns) == len(becomes.turns) and not becomes.turns & known_turns
+    return was.things == becomes.things and (was.turns == becomes.turns or is_renamed)
