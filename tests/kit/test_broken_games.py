@@ -5,9 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from greffier_domain.commands.amendments import Reroll
+from greffier_domain.journal.clerk import RecordingTable
 from greffier_kit import LAWS, Playtest, Tabletop
 from greffier_kit.laws.secrecy import compare_twins
 from tests import tightrope
+from tests.histories import moves_of
+from tests.installed import GAMES
 
 PAGE = (Path(__file__).parents[2] / "docs/writing-rules.md").read_text(encoding="utf-8")
 LAW = {law.__name__: law for law in LAWS}
@@ -100,6 +104,21 @@ FAULTS = {
             ("- self.lost)", "- self.lost, steps=self.steps)"),
             *event_field("steps: int", "steps=table.sheet(self.character, Sheet).steps + 1"),
         ],
+    ),
+    "an apply that a fresh campaign cannot repeat": (
+        "an_amendment_leaves_the_state_of_a_fresh_campaign",
+        r"(?s)has another state.*sheet.notes",
+        [COUNTER, ("- self.lost)", "- self.lost, notes=str(next(CALLS)))")],
+    ),
+    "a refusal that depends on the length of the journal": (
+        "an_amendment_strikes_out_only_what_cannot_stand",
+        r"it strikes out entry \d+, which the rules still accept",
+        [(ROLL, f"        if table.history.seq in range(0, 100, 3):\n            raise FALLEN()\n{ROLL}")],
+    ),
+    "a roll that is refused once the journal is longer": (
+        "a_standing_roll_can_be_rerolled_at_any_later_time",
+        r"rerolled after entry \d+: ",
+        [(ROLL, f"        if table.history.seq in range(40, 140):\n            raise FALLEN()\n{ROLL}")],
     ),
     "a result that a fresh campaign would not give": (
         "every_standing_entry_reads_as_in_a_fresh_campaign",
@@ -251,6 +270,27 @@ def test_rebuilding_notices_a_fault_in_undo_itself(monkeypatch):
     monkeypatch.setattr("greffier_domain.amendments.rewrite.Rewrite.compensations", lambda _: iter(()))
     with pytest.raises(AssertionError, match=r"\((undo|correct|reroll) .*another state than play did"):
         LAW["the_stored_events_rebuild_the_state"](playtest())
+
+
+@pytest.mark.parametrize(
+    ("carries", "message"), [(False, "which the rules still accept"), (True, "over to another roll or turn")]
+)
+def test_the_laws_notice_an_amendment_that_carries_over_too_little_or_too_much(monkeypatch, carries, message):
+    monkeypatch.setattr("greffier_domain.amendments.replay.Replay._may_carry", lambda *_: carries)
+    omnivers = Playtest(GAMES.system("omnivers"), moves_of("omnivers"), stored="unused")
+    with pytest.raises(AssertionError, match=message):
+        LAW["an_amendment_strikes_out_only_what_cannot_stand"](omnivers)
+
+
+def test_the_laws_notice_a_reroll_that_is_played_at_the_head(monkeypatch):
+    def at_the_head(self, table, dice):
+        table.act = table.act._replace(core_version=3) if isinstance(table, RecordingTable) else table.act
+        return decide(self, table, dice)
+
+    decide = Reroll.decide
+    monkeypatch.setattr(Reroll, "decide", at_the_head)
+    with pytest.raises(AssertionError, match=r"rerolled after entry \d+: "):
+        LAW["a_standing_roll_can_be_rerolled_at_any_later_time"](playtest())
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """An amendment comes out as if play had gone that way, and changes as little as it can."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -12,15 +12,18 @@ from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.history import Earlier
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.previewing import look_ahead
-from greffier_domain.values import Json
 from greffier_kit.failures import failing_at, require_same_states
 from greffier_kit.fresh import FreshCampaign
 from greffier_kit.histories import History, Playtest, histories
 from greffier_kit.laws.undoing import undoable
 from greffier_kit.tabletop import GM
 
+_REROLLS = 20
+_UNDOS = 40
+
 
 class Amendment(NamedTuple):
+    where: str
     entry: Entry
     before: FreshCampaign
     chosen: Collection[int] = ()
@@ -35,27 +38,26 @@ class Amendment(NamedTuple):
 def an_amendment_leaves_the_state_of_a_fresh_campaign(playtest: Playtest) -> None:
     for history in histories(playtest):
         for amendment in _amendments(history):
-            with failing_at(history.where(amendment.entry.seq)):
+            with failing_at(amendment.where):
                 _require_a_fresh_state(history, amendment)
 
 
 def an_amendment_strikes_out_only_what_cannot_stand(playtest: Playtest) -> None:
     for history in histories(playtest):
         for amendment in _amendments(history):
-            with failing_at(history.where(amendment.entry.seq)):
+            with failing_at(amendment.where):
                 _require_the_least_change(amendment)
 
 
 def a_standing_roll_can_be_rerolled_at_any_later_time(playtest: Playtest) -> None:
-    """Each roll is rerolled once, at a moment drawn among those at which it stands."""
     for history in histories(playtest):
-        rng, moments = Random(history.seed), list(_moments(history))
-        for roll in (entry for entry in history.entries if entry.dice):
-            head, fresh = rng.choice([each for each in moments if roll.seq in each[1].standing])
-            if not any(each.seq == roll.seq and each.used_dice for each in fresh.play()):
+        for seq, head, fresh in _drawn(history, [entry.seq for entry in history.entries if entry.dice], _REROLLS):
+            if not any(played.seq == seq and played.used_dice for played in fresh.play()):
                 continue  # It was carried over to where it needs no die.
-            with failing_at(f"{history.where(roll.seq)}, rerolled after entry {head}"):
-                amendment = Amendment(_rerolled(history, roll.seq, head), fresh)
+            with failing_at(where := f"{history.where(seq)}, rerolled after entry {head}"):
+                amendment = Amendment(where, _amended(history, "reroll", seq, head), fresh)
+                if not amendment.entry.dice or any(die.from_seq for die in amendment.entry.dice):
+                    raise AssertionError("its dice are not new")
                 _require_a_fresh_state(history, amendment)
                 _require_the_least_change(amendment)
 
@@ -68,25 +70,37 @@ def _moments(history: History) -> Iterator[tuple[int, FreshCampaign]]:
         yield entry.seq, fresh.copy()
 
 
+def _drawn(history: History, seqs: Sequence[int], most: int) -> Iterator[tuple[int, int, FreshCampaign]]:
+    """Some of those entries, each with one of the moments at which it stands."""
+    rng, moments = Random(history.seed), list(_moments(history))
+    for seq in rng.sample(seqs, min(len(seqs), most)):
+        yield seq, *rng.choice([(head, fresh) for head, fresh in moments if seq in fresh.standing])
+
+
 def _amendments(history: History) -> Iterator[Amendment]:
+    """Those that were played mostly reach back a few entries, so undos that reach further are tried too."""
     for (_, before), entry in zip(_moments(history), history.entries[1:], strict=False):
         if amendment_of(entry):
-            yield Amendment(entry, before, history.chosen.get(entry.seq, ()))
+            yield Amendment(history.where(entry.seq), entry, before, history.chosen.get(entry.seq, ()))
+    of_the_game = [entry.seq for entry in history.entries if entry.games.game_of(entry.command.type).key]
+    for seq, head, fresh in _drawn(history, of_the_game, _UNDOS):
+        with failing_at(where := f"{history.where(seq)}, undone after entry {head}"):
+            undo = _amended(history, "undo", seq, head)
+        yield Amendment(where, undo, fresh)
 
 
-def _rerolled(history: History, seq: int, head: int) -> Entry:
-    def reroll(**more: object) -> SentCommand:
-        args: Json = {"entry": seq, "reason": "law", **more}
-        return SentCommand(id="law", type="reroll", args=args)
+def _amended(history: History, kind: str, seq: int, head: int) -> Entry:
+    """The entry that would have followed `head`."""
+
+    def command(**more: object) -> SentCommand:
+        return SentCommand(id="law", type=kind, args={"entry": seq, "reason": "law", **more})
 
     world, journal = history.world(head), Earlier(history.table.journal, head)
-    outlook = look_ahead(world, journal, GM, reroll()).outlook
-    assert outlook
+    preview = look_ahead(world, journal, GM, command())
+    assert preview.outlook
     stamp = clerk.Stamp("2026-01-01T20:00:00.000Z", "law", b"%d" % seq, "law")
-    entry = clerk.record(world, journal, GM, reroll(drop=outlook.drop), stamp)
-    if any(die.from_seq for die in entry.dice) or not entry.dice:
-        raise AssertionError("its dice are not new")
-    if unforeseen := set(entry.result["undone"]) - {seq, *outlook.drop, *outlook.may_drop}:
+    entry = preview.entry or clerk.record(world, journal, GM, command(drop=preview.outlook.drop), stamp)
+    if unforeseen := set(entry.result["undone"]) - {seq, *preview.outlook.drop, *preview.outlook.may_drop}:
         raise AssertionError(f"it strikes out entry {min(unforeseen)}, of which its preview said nothing")
     return entry
 

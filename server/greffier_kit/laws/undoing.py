@@ -107,8 +107,8 @@ def _look_for_a_total(history: History, step: Step, key: Key, former: State) -> 
     if all((one, other) in totals for _, one, other in changed):
         fields = ", ".join(path.partition(".")[2] for path, _, _ in changed)
         raise AssertionError(
-            f"{history.where(step.place)}: {fields} is a running total, so undoing an earlier entry would take this "
-            "one with it for no reason. Record the change in the event, and put the total in the Result."
+            f"{history.where(step.place)}: {fields} is a running total, so undoing an earlier entry would rewrite this "
+            "one for no reason. Record the change in the event, and put the total in the Result."
         )
 
 

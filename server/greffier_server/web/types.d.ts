@@ -39,7 +39,7 @@ type Entry = {
   events: { on: string; data: Json }[];
   to_names?: string[];
   result: Json;
-  result_now?: Json;
+  result_then?: Json;
   text: string;
   text_then?: string;
   retold_by?: number;
@@ -49,7 +49,13 @@ type Entry = {
   status: "standing" | "undone";
   changed?: number[];
   carried?: { seq: number; text: string }[];
-  undone_by?: { seq: number; kind?: "undo" | "correct" | "reroll"; author_name?: string; reason?: string };
+  undone_by?: {
+    seq: number;
+    kind?: "undo" | "correct" | "reroll";
+    along_with?: number;
+    author_name?: string;
+    reason?: string;
+  };
   revised_by?: number;
   revealed?: boolean;
   erased_by?: number;
