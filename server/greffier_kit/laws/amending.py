@@ -118,22 +118,28 @@ def _require_a_fresh_state(history: History, amendment: Amendment) -> None:
 def _require_the_least_change(amendment: Amendment) -> None:
     entry, after = amendment.entry, amendment.after()
     until_now = {played.seq: played.outcome for played in amendment.before.play() if played.outcome}
-    known_turns = {turn for outcome in until_now.values() for turn in Named.by(outcome.events).turns}
+    known_turns = {turn for outcome in until_now.values() for turn in _turns_begun(outcome)}
+    new_turns: set[str] = set()
     refilled = {after.steps[seq].place for seq in after.standing - amendment.before.standing if seq in after.steps}
     meant = {entry.command.args["entry"], *amendment.chosen}
     struck = [seq for seq in entry.result["undone"] if seq in until_now and seq not in meant]
     for seq, stands, outcome, _ in after.play([seq for seq in struck if after.steps[seq].place not in refilled]):
+        new_turns |= _turns_begun(outcome) - known_turns if outcome and stands else set()
         if outcome is None or seq not in until_now:
             continue
-        is_the_same = _answers_the_same(after.steps[seq].args, until_now[seq], outcome, known_turns)
+        is_the_same = _answers_the_same(after.steps[seq].args, until_now[seq], outcome, new_turns)
         if is_the_same and not stands:
             raise AssertionError(f"it strikes out entry {seq}, which the rules still accept with its own dice")
         if stands and not is_the_same:
             raise AssertionError(f"it carries entry {seq} over to another roll or turn than the one that it answered")
 
 
-def _answers_the_same(args: Mapping[str, object], then: Outcome, now: Outcome, known_turns: set[str]) -> bool:
+def _turns_begun(outcome: Outcome) -> frozenset[str]:
+    return Named.by(outcome.events).turns & outcome.table.ids_made
+
+
+def _answers_the_same(args: Mapping[str, object], then: Outcome, now: Outcome, new_turns: set[str]) -> bool:
     own = ids_in(args) | then.table.ids_made | now.table.ids_made
     was, becomes = Named.by(then.events).less(own), Named.by(now.events).less(own)
-    is_renamed = len(was.turns) == len(becomes.turns) and not becomes.turns & known_turns
+    is_renamed = len(was.turns) == len(becomes.turns) and becomes.turns <= new_turns
     return was.things == becomes.things and (was.turns == becomes.turns or is_renamed)

@@ -23,10 +23,10 @@ def test_a_contested_answer_is_corrected_and_all_three_screens_agree(party):
     expect(gm.field("Opponent’s ND")).to_have_value("3")
     gm.fill({"Opponent’s ND": 0})
     expect(gm.dialog.locator(".outlook")).to_contain_text("6, 7, 12 against 8 → 2 hits, success")
-    gm.submit("Confirm")
+    gm.submit("Confirm", {"Reason": "Adversaire endormi"})
 
     expect(second.page.locator(".strip .verdict")).to_have_text("2 hits, success against 8")
-    expect(second.entry(seq).locator(".fate")).to_have_text("Corrected by MJ: Il dormait")
+    expect(second.entry(seq).locator(".fate")).to_have_text("Corrected by MJ: Adversaire endormi")
     expect(gm.prompts).to_be_empty()
     expect_same_log(table.api, gm, first, second)
 

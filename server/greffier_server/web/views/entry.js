@@ -63,11 +63,13 @@ function secretView(entry) {
     ? t("Vos dés ont roulé derrière l’écran.", "Your dice fell behind the screen.")
     : t("Quelque chose se trame derrière l’écran…", "Something stirs behind the screen…");
   const contest = () => openDispute("contest", { ...entry, text });
+  const isUndone = entry.next_commitment && entry.status === "undone";
   return h(
     "li.entry.secret",
     { "data-key": entry.seq },
     text,
-    entry.next_commitment && mayAct() && button(t("Contester", "Contest"), contest, "quiet"),
+    isUndone && t(" Ce jet ne compte plus.", " That roll no longer stands."),
+    entry.next_commitment && !isUndone && mayAct() && button(t("Contester", "Contest"), contest, "quiet"),
   );
 }
 
@@ -150,9 +152,11 @@ function retelling(entry) {
 }
 
 /** @param {NonNullable<Entry["undone_by"]>} by */
-function fate({ kind = "undo", author_name: name, reason }) {
-  const what = { undo: t("Annulé", "Undone"), correct: t("Corrigé", "Corrected"), reroll: t("Relancé", "Rerolled") }[
-    kind
-  ];
+function fate({ kind = "undo", along_with: target, author_name: name, reason }) {
+  const what = {
+    undo: target ? t(`Annulé avec la n° ${target}`, `Undone with entry ${target}`) : t("Annulé", "Undone"),
+    correct: t("Corrigé", "Corrected"),
+    reroll: t("Relancé", "Rerolled"),
+  }[kind];
   return name ? `${what} ${t("par", "by")} ${name}${t(" : ", ": ")}${reason}` : what;
 }
