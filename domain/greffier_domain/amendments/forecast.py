@@ -23,7 +23,7 @@ Future = dict[Key, State]
 class Forecast:
     def __init__(self, replay: Replay, outcomes: Outcomes[Decided]) -> None:
         """`replay` is just past the place of the dice. It is told of what goes however they fall."""
-        self._replay = replay
+        self.replay = replay
         self._decisions_left = limits.FORECAST_DECISIONS
         self._uncertain: set[Key] = set()
         """The states that differ between futures."""
@@ -41,8 +41,8 @@ class Forecast:
 
     def run(self) -> None:
         """Go on to the head."""
-        for place in self._replay.ahead():
-            step = self._replay.step(place)
+        for place in self.replay.ahead():
+            step = self.replay.step(place)
             passages, is_uncertain = self._pass(place, step)
             if step:
                 self._judge(place, passages, is_uncertain=is_uncertain)
@@ -55,7 +55,7 @@ class Forecast:
         passages, waiting, is_uncertain = [], self.futures, False
         while waiting:
             first, *others = waiting
-            passages.append(passage := self._replay.passage(place, step, watched := Watched(first)))
+            passages.append(passage := self.replay.passage(place, step, watched := Watched(first)))
             if step:
                 self._note(step, passage, first)
             written = {as_key(event.on) for event in passage.events}
@@ -71,14 +71,14 @@ class Forecast:
         return passages, is_uncertain
 
     def _note(self, step: Step, passage: Passage, future: Future) -> None:
-        self._replay.note(step, passage, future)
-        for caution in self._replay.cut_short(step, passage.decided) if passage.decided else ():
+        self.replay.note(step, passage, future)
+        for caution in self.replay.cut_short(step, passage.decided) if passage.decided else ():
             if caution not in self.cut_short:
                 self.cut_short.append(caution)
 
     def _judge(self, place: int, passages: list[Passage], *, is_uncertain: bool) -> None:
         """A sample cannot show that a step goes whatever the dice."""
-        replay, dropped = self._replay, [passage.fate == "dropped" for passage in passages]
+        replay, dropped = self.replay, [passage.fate == "dropped" for passage in passages]
         if replay.is_asked_to_drop(place) or (all(dropped) and not self.is_a_sample):
             replay.strike_out(place)
         elif any(dropped) or (is_uncertain and self.is_a_sample):

@@ -13,7 +13,7 @@ from greffier_domain.games import Games
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.comparing import comparable_events
 from greffier_domain.journal.deciding import Outcome, command_of, decide_again, table_for
-from greffier_domain.journal.outcomes import Outcomes, possible_outcomes
+from greffier_domain.journal.outcomes import Outcomes, possible_outcomes, sample_outcomes
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import vet
 from greffier_domain.state import REGISTER, States
@@ -60,6 +60,10 @@ class Redecider:
     def outcomes(self, step: Step, states: States) -> Outcomes[Decided]:
         """The ways in which a step's missing dice may fall."""
         return possible_outcomes(partial(self.decide, step, states), step.dice, limits.FORECAST_OUTCOMES)
+
+    def a_few_outcomes(self, step: Step, states: States) -> list[Decided]:
+        """The lowest faces, the highest, and two others."""
+        return list(sample_outcomes(partial(self.decide, step, states), step.dice, 4))
 
     def ids_made(self, step: Step, *, is_coming_back: bool) -> set[str]:
         """As it stood. Its events do not say which of their ids are its own."""

@@ -26,6 +26,7 @@ from greffier_domain.journal.amending import (
 )
 from greffier_domain.journal.history import History
 from greffier_domain.journal.mentions import mentions_in_states
+from greffier_domain.journal.outcomes import Outcomes
 from greffier_domain.journal.previewing import Outlook, Prospect
 from greffier_domain.journal.world import changes_between, fold
 from greffier_domain.refusals import Refusal
@@ -71,6 +72,8 @@ class Rewrite:
         self._foreseen = Replay(self._timeline, self._rules, drop)
         """All that holds however new dice fall."""
         self._forecast: Forecast | None = None
+        self._glance: Forecast | None = None
+        """The same over a few outcomes only."""
         self._replays: dict[tuple[bytes, frozenset[str]], Replay] = {}
         """For each outcome that the new dice have given so far."""
         self.played = self._foreseen
@@ -124,6 +127,15 @@ class Rewrite:
         self._make_room(step)
         self._forecast = self._forecast or Forecast(self._foreseen, self._rules.outcomes(step, self._foreseen.states))
         self._forecast.run()
+
+    def is_plainly_agreed(self, step: Step) -> bool:
+        """Whether a few outcomes suffice to show that `drop` is right. If not, it takes `foresee` to tell."""
+        self._make_room(step)
+        if self._glance is None:
+            few = self._rules.a_few_outcomes(step, self._foreseen.states)
+            self._glance = Forecast(self._foreseen.fork(), Outcomes(few, is_a_sample=False))
+        self._glance.run()
+        return bool(self._glance.futures) and self._glance.replay.dependants == sorted(self.drop)
 
     def replace(self, step: Step, dice: Dice) -> None:
         """Put a step in the target's place, drawing the dice that it lacks, and carry the later steps over."""

@@ -13,12 +13,15 @@ from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.commands.disputes import AboutAnEntry
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Amended, Step
+from greffier_domain.journal.amending import Amended, Step, amendment_of
 from greffier_domain.journal.clerk import Groundwork, RecordingTable, is_audit
+from greffier_domain.journal.deciding import BLIND
 from greffier_domain.journal.history import games_of, history_of
+from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.previewing import PreviewTable
 from greffier_domain.refusals import Refusal, malformed
 from greffier_domain.rules import Decision, Result
+from greffier_domain.state import Sight
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -143,30 +146,16 @@ class Amend(AboutAnEntry):
             return earlier
         return Rewrite(act, history, self.entry, drop)
 
-    def step_of(self, rewrite: Rewrite, table: Table) -> Step:
-        step = rewrite.step
-        if step is None:
-            raise NO_OUTCOME(entry=self.entry)
-        table.hidden_read.update(self.target(table).hidden)
-        return step.but(sight=step.sight.but(visibility=table.act.visibility, to=table.act.to or None))
-
     def require_agreement(self, rewrite: Rewrite, table: Table) -> None:
-        _groundwork(table)[table.act] = rewrite
         if isinstance(table, PreviewTable):
             table.outlook = rewrite.outlook()
         elif sorted(rewrite.drop) != rewrite.dependants:
             raise DEPENDANTS(drop=rewrite.dependants)
 
-    def replace(self, rewrite: Rewrite, step: Step, table: Table, dice: Dice) -> None:
-        """The GM agrees before any die is drawn, since a refusal after that would let them roll again."""
-        if not is_audit(table):
-            rewrite.foresee(step)
-            self.require_agreement(rewrite, table)
-        rewrite.replace(step, dice)
-
     def conclude(
         self, kind: builtins.type[Amended], rewrite: Rewrite, table: Table, rerolled: Sequence[Event] = ()
     ) -> Decision:
+        _groundwork(table)[table.act] = rewrite
         table.hidden_read |= rewrite.played.hidden_read
         event = kind(
             entry=self.entry,
@@ -198,7 +187,36 @@ class Undo(Amend):
         return (yield from self.conclude(EntryUndone, rewrite, table))
 
 
-class Correct(Amend):
+class Redo(Amend):
+    """An amendment that puts a new step in its target's place."""
+
+    def inherits(self, table: Table) -> Sight | None:
+        """Naming an offstage character makes it blind. That is settled first, since later steps follow its secrecy."""
+        target = self.target(table)
+        step = amendment.outcome if (amendment := amendment_of(target)) else Step.of(target)
+        named = map(table.find_character, ids_in([self.dump(), step and step.dump()]))
+        is_blind = table.act.core_version >= 4 and any(found and found.offstage for found in named)
+        return BLIND if is_blind else super().inherits(table)
+
+    def step_of(self, rewrite: Rewrite, table: Table) -> Step:
+        step = rewrite.step
+        if step is None:
+            raise NO_OUTCOME(entry=self.entry)
+        table.hidden_read.update(self.target(table).hidden)
+        return step.but(sight=step.sight.but(visibility=table.act.visibility, to=table.act.to or None))
+
+    def replace(self, rewrite: Rewrite, step: Step, table: Table, dice: Dice) -> None:
+        """The GM agrees before any die is drawn, since a refusal after that would let them roll again."""
+        recording = table if isinstance(table, RecordingTable) else None
+        if not (recording and (recording.is_audit or recording.is_agreed or rewrite.is_plainly_agreed(step))):
+            rewrite.foresee(step)
+            self.require_agreement(rewrite, table)
+        if recording:
+            recording.is_agreed = True
+        rewrite.replace(step, dice)
+
+
+class Correct(Redo):
     """Decide an entry again in its place, with the same dice and changed arguments."""
 
     type = "correct"
@@ -218,7 +236,7 @@ class Correct(Amend):
         return (yield from self.conclude(EntryCorrected, rewrite, table))
 
 
-class Reroll(Amend):
+class Reroll(Redo):
     """Decide an entry again in its place, with new dice."""
 
     type = "reroll"

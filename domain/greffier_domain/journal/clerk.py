@@ -74,6 +74,8 @@ Groundwork = dict[Act, Any]
 
 class RecordingTable(Table):
     groundwork: Groundwork | None = None
+    is_agreed = False
+    """An amendment has passed its last refusal, even if it is decided once more under another sight."""
     is_audit = False
     """The entry is already stored, so limits that apply to input alone do not refuse it."""
 

@@ -137,3 +137,20 @@ def test_a_scene_holds_a_bounded_number_of_trials(table):
     for _ in range(limits.LIST_ITEMS):
         open_trial(table, 3)
     assert table.refused("arthurian.open_trial", {"name": "De trop", "difficulty": 3}).code == "limit_reached"
+
+
+def test_a_step_is_rerolled_after_its_trial_has_ended(table, hero):
+    trial = open_trial(table, 5)
+    first, _ = (act(table, hero, face, trial=trial)["seq"] for face in (3, 2))
+    assert table.amend("reroll", first, dice=[1])["result"]["undone"] == [first]
+    assert (trials(table)[trial]["total"], trials(table)[trial]["steps"]) == (3, 2)
+
+
+def test_amends_still_restore_the_whole_vertu_when_one_of_its_losses_is_undone(table):
+    hero = table.pregens()[0]
+    about = {"character": hero, "vertu": "loyaute"}
+    assert table.sheet(hero)["vertus"]["loyaute"] == 4
+    table.play("arthurian.break_oath", {"character": hero, "oath": table.sheet(hero)["oaths"][0]["name"]})
+    loss = table.play("arthurian.lose_vertu", {**about, "levels": 1, "reason": "Fuite"})["seq"]
+    table.play("arthurian.make_amends", about)
+    assert (table.amend("undo", loss)["result"], table.sheet(hero)["vertus"]["loyaute"]) == ({"undone": [loss]}, 4)

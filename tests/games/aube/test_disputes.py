@@ -61,3 +61,36 @@ def test_correcting_the_weapon_carries_the_defence_over_with_its_die(arena):
     corrected = arena.amend("correct", attack["seq"], args={"weapon": "Dague"})
     assert [(faces(step), step["result"]["damage"]) for step in corrected["carried"]] == [([30], 2)]
     assert arena.sheet(arena.b)["pv"] == 28
+
+
+def test_a_hit_that_is_rerolled_to_a_miss_loses_its_defence_and_keeps_the_later_turns(arena):
+    arena.start()
+    attack, defence = arena.attack(arena.a, 45)["seq"], arena.defend(arena.b, "encaisser", 70)["seq"]
+    arena.attack(arena.b, 45)
+    arena.defend(arena.a, "encaisser", 30)
+    reroll = arena.amend("reroll", attack, dice=[70])
+    assert reroll["result"]["undone"] == [attack, defence]
+    assert (arena.sheet(arena.a)["pv"], arena.sheet(arena.b)["pv"]) == (25, 30)
+    assert arena.waiting() == ("open", arena.a, "attack")
+
+    later = arena.attack(arena.a, 70)["seq"]
+    arena.amend("undo", reroll["seq"])
+    assert (arena.entry(later)["status"], arena.sheet(arena.b)["pv"]) == ("standing", 20)
+
+
+def test_a_miss_that_is_rerolled_to_a_hit_brings_the_duel_back_to_its_defence(arena):
+    arena.start()
+    miss, *later = (arena.attack(character, 70)["seq"] for character in (arena.a, arena.b, arena.a))
+    assert arena.preview("reroll", {"entry": miss, "reason": "x"})["may_drop"] == later
+    assert arena.amend("reroll", miss, dice=[45])["result"]["undone"] == [miss, *later]
+    assert arena.waiting() == ("open", arena.b, "defence")
+
+
+def test_a_die_that_a_correction_left_unused_serves_again_when_it_is_corrected_back(arena):
+    sheet = {"weapons": [{"name": "Sabre", "damage": "1d6"}, {"name": "Dague", "damage": 2}]}
+    arena.start(armed := arena.fighter("C", sheet), arena.b)
+    attack = arena.attack(armed, 45)["seq"]
+    arena.defend(arena.b, "encaisser", 70, 5)
+    for weapon, pv in (("Dague", 28), ("Sabre", 25)):
+        attack = arena.amend("correct", attack, args={"weapon": weapon})["seq"]
+        assert arena.sheet(arena.b)["pv"] == pv
