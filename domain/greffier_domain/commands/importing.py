@@ -79,10 +79,6 @@ class Particulars(Value):
     extras: Annotated[tuple[ListedExtra, ...], Between(0, limits.EXTRAS), on_input(_check_extras)] | None = None
     saved_rolls: Annotated[tuple[ListedRoll, ...], Between(0, limits.SAVED_ROLLS)] | None = None
 
-    @property
-    def is_secret(self) -> bool:
-        return bool(self.hidden or self.offstage or self.alias)
-
 
 class Listed(Particulars):
     name: Title

@@ -128,7 +128,10 @@ async def import_characters(
         made = [id for _, id in sorted(zip(_order(roster.characters), made, strict=True))]
     reply: Json = {"characters": made, **({"updated": result.get("updated", [])} if update else {})}
     if preview:
-        reply |= {"characters": [], "sheets": [_previewed(each, company) for each in roster.characters]}
+        reply |= {
+            "characters": [],
+            "sheets": [_previewed(each, company, hidden, offstage) for each in roster.characters],
+        }
         if update:
             reply["changes"] = [moved for moved in told.get("moved", ()) if "field" in moved]
         elif namesakes := [each.name for each in roster.characters if company.has_character(each.name)]:
@@ -137,7 +140,10 @@ async def import_characters(
     return json_response({**reply, "warnings": warnings + result.get("warnings", [])})
 
 
-def _previewed(listed: Listed, company: Company) -> Json:
+def _previewed(listed: Listed, company: Company, hidden: bool, offstage: bool) -> Json:
+    listed = listed.but(
+        hidden=bool(listed.hidden or listed.alias or hidden) or None, offstage=listed.offstage or offstage or None
+    )
     player = company.written(listed.owner)
     return {"name": listed.name, "sheet": listed.sheet, **({"player": player} if player else {}), **said_in(listed)}
 

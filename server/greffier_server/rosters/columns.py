@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache
 
 from greffier_domain import limits
@@ -25,7 +24,6 @@ class Column:
 
 
 NAME, OWNER = Column("name"), Column("owner")
-_MISSPELT = 0.75
 _CURRENT = re.compile("^(?:current|cur)|(?:actuel(?:le)?s?|restante?s?|courante?s?|current|left)$")
 _MAXIMUM = re.compile("^max|(?:max|maxi|maxima(?:l|le|les|ux)|totale?s?|totaux)$")
 
@@ -87,11 +85,6 @@ class Columns:
     def nearest(self, header: str) -> Text | None:
         close = nearest(plain(header), self._by_spelling)
         return self.title(self._by_spelling[close]) if close else None
-
-    def may_be_of_secrecy(self, header: str) -> bool:
-        """For a header that is not read: whether it is a misspelling of such a column, or a second one."""
-        close = get_close_matches(stem(plain(header[: limits.NAME_CHARS])), self._by_stem, n=1, cutoff=_MISSPELT)
-        return any(self._by_stem[each].field in particulars.SECRET_FIELDS for each in close)
 
     def form(self, column: Column) -> Form:
         return self.forms[column.field].item if column.key else self.forms[column.field]

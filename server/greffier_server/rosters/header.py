@@ -14,7 +14,7 @@ from greffier_domain.text import Text
 from greffier_server.rosters.cells import yes_or_no
 from greffier_server.rosters.columns import NAME, Column, Columns
 from greffier_server.rosters.grid import Row
-from greffier_server.rosters.particulars import speaks_of_secrecy
+from greffier_server.rosters.particulars import may_mean_alias, speaks_of_secrecy
 from greffier_server.rosters.problems import (
     MISSING_COLUMN,
     MISSING_ROW,
@@ -88,17 +88,18 @@ class Header:
             refusal = MISSING_ROW if self.is_turned else MISSING_COLUMN
             raise self.locate(refusal(wanted=wanted, near=excerpt(near or "")), self.row)
 
-    @cached_property
-    def _doubts(self) -> dict[int, bool]:
-        """The unread columns that may say who is secret, and for each whether that is sure enough whatever it holds."""
-        unread = ((at, title) for at, title in self.titles.items() if at not in self.known)
-        found = ((at, self.columns.may_be_of_secrecy(title), speaks_of_secrecy(title)) for at, title in unread)
-        return {at: is_near for at, is_near, speaks in found if is_near or speaks}
-
     def require_ignorable(self, at: int, cell: str) -> None:
         """A warning is not enough where ignoring a cell could publish a character."""
-        if at in self._doubts and (self._doubts[at] or yes_or_no(cell) is not None):
+        if at in self._aliases or (at in self._flags and yes_or_no(cell) is not None):
             raise UNCLEAR_SECRECY()
+
+    @cached_property
+    def _aliases(self) -> set[int]:
+        return {at for at, title in self.titles.items() if may_mean_alias(title)}
+
+    @cached_property
+    def _flags(self) -> set[int]:
+        return {at for at, title in self.titles.items() if speaks_of_secrecy(title)}
 
     def is_repeated_by(self, row: Row, *, but_for_one: bool = False) -> bool:
         differing = [at for at in {*row.cells, *self.row.cells} if row.cells.get(at) != self.row.cells.get(at)]

@@ -1,7 +1,9 @@
 """What a roster says of a character beside its sheet: what players know of it, its extras and its saved rolls."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 
+from greffier_domain import limits
 from greffier_domain.commands.importing import SECRECY, Listed, Particulars
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
@@ -59,8 +61,8 @@ PREFIX = "character_"
 """Among columns, it keeps these apart from a game's own field of the same name."""
 
 FORMS = {PREFIX + field: form for field, form in sheet_forms(Said.model_json_schema()).items()}
-SECRET_FIELDS = tuple(PREFIX + field for field in SECRECY)
 ALIAS = f"{PREFIX}alias"
+_FLAGS = (f"{PREFIX}hidden", f"{PREFIX}offstage")
 TITLES = {
     f"{PREFIX}hidden": Text("Fiche cachée", "Hidden"),
     f"{PREFIX}offstage": Text("En coulisses", "Offstage"),
@@ -70,7 +72,7 @@ TITLES = {
     f"{PREFIX}saved_rolls": Text("Jets enregistrés", "Saved rolls"),
 }
 ALSO_WRITTEN = {
-    f"{PREFIX}hidden": ("Caché", "Caché(e)", "Masqué", "Fiche masquée", "Hidden sheet", "Hide"),
+    f"{PREFIX}hidden": ("Caché", "Caché(e)", "Fiche masquée", "Hidden sheet", "Hide"),
     f"{PREFIX}offstage": ("Coulisses", "Hors scène", "Backstage"),
     ALIAS: ("Nom public", "Public name", "Known as", "Connu sous"),
 }
@@ -81,8 +83,17 @@ _OF_SECRECY = (
 
 
 def speaks_of_secrecy(header: str) -> bool:
-    """Such as "Secret" or "Visible des joueurs", which do not say which kind, or even which way."""
-    return any(word in plain(header) for word in _OF_SECRECY)
+    """Such as "Hiden", or "Secret" and "Visible des joueurs", which do not say which kind or even which way."""
+    spelling = plain(header[: limits.NAME_CHARS])
+    spelt = [plain(each) for field in _FLAGS for each in (*ALSO_WRITTEN[field], TITLES[field].fr, TITLES[field].en)]
+    return any(word in spelling for word in _OF_SECRECY) or bool(get_close_matches(spelling, spelt, cutoff=0.75))
+
+
+def may_mean_alias(header: str) -> bool:
+    """Such as "Alais" or "Alias du PNJ", but not "Alliés"."""
+    spelling = plain(header[: limits.NAME_CHARS])
+    is_near = sorted(spelling) == sorted("alias") or bool(get_close_matches(spelling, ["alias"], cutoff=0.85))
+    return is_near or "alias" in spelling or spelling in map(plain, ALSO_WRITTEN[ALIAS])
 
 
 def alias_in(cell: str) -> str:

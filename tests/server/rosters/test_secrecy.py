@@ -165,7 +165,7 @@ def test_a_player_cannot_import_a_secret_character_as_a_public_one(table, header
     assert secrecy(gm) == {}
 
 
-@pytest.mark.parametrize("header", ["Caché", "CACHEE", "Hidden?", "Masqué", "Fiche cachée aux joueurs"])
+@pytest.mark.parametrize("header", ["Caché", "CACHEE", "Hidden?", "Fiche cachée aux joueurs"])
 def test_a_secrecy_column_is_read_as_people_and_spreadsheets_spell_it(table, header):
     gm, _ = table
     cells = dict.fromkeys(["TRUE", "VRAI", "oui", "Yes", "O", "x", "X", "1", "1,0", "✓"], True)
@@ -190,6 +190,8 @@ UNCLEAR = (
         ("Hiden", "x", UNCLEAR),
         ("Ofstage", "oui", UNCLEAR),
         ("Alais", "Ombre", UNCLEAR),
+        ("Alias du PNJ", "Ombre", UNCLEAR),
+        ("Masqué", "1", UNCLEAR),
         ("Secret", "VRAI", UNCLEAR),
         ("Visible des joueurs", "non", UNCLEAR),
     ],
@@ -198,10 +200,10 @@ def test_secrecy_that_cannot_be_read_is_refused_by_name(table, header, cell, cau
     assert send(table[0], f"{HEADER};{header}\nMordred;{STATS};{cell}") == f"Row 2, column G ({header}): {cause}"
 
 
-def test_a_column_of_prose_called_secret_is_only_ignored(table):
-    assert send(table[0], f"{HEADER};Secret\nZoé;{STATS};Elle a peur du noir")["warnings"] == [
-        "Column G (Secret) is ignored: the sheet has no such field."
-    ]
+@pytest.mark.parametrize("header", ["Secret", "Masque", "Hache", "Alliés"])
+def test_a_column_of_prose_whose_header_only_looks_secret_is_ignored(table, header):
+    [warning] = send(table[0], f"{HEADER};{header}\nZoé;{STATS};Celui de son père")["warnings"]
+    assert warning.startswith(f"Column G ({header}) is ignored: the sheet has no such field.")
 
 
 def test_json_is_as_secret_as_the_state_or_the_list_that_it_came_from(sqlite_server, table):

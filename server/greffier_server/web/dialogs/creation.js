@@ -1,6 +1,7 @@
 // Making a character, step by step as its game describes, with budgets that count down. The draft outlives a reload.
 
-/** @typedef {{ name?: string, sheet: Json, seat: Json, copies?: number, step: number }} Draft */
+/** @typedef {{ name?: string, sheet: Json, seat: Json, copies?: number, step: number, lists?: Json }} Draft */
+/** @typedef {Pick<Draft, "name" | "sheet"> & Partial<Pick<Draft, "seat" | "lists">>} Model */
 
 import { openForm } from "../forms/form.js";
 import { textField } from "../forms/inputs.js";
@@ -14,8 +15,8 @@ import { morph } from "../kit/morph.js";
 import { device } from "../kit/storage.js";
 import { Problem } from "../link/http.js";
 import { send } from "../link/outbox.js";
-import { commandOf } from "../model/catalogue.js";
-import { cast, isGm, nameOf, table } from "../model/table.js";
+import { commandOf, gameOf } from "../model/catalogue.js";
+import { isGm, shown, table } from "../model/table.js";
 import { audience, notices, previewing } from "./previewing.js";
 
 const SEAT = ["owner", "hidden", "offered", "offstage", "alias"];
@@ -41,38 +42,59 @@ function withoutBlankRows(sheet) {
   );
 }
 
-/** "Gobelin 4" follows "Gobelin 3". @param {string} name @param {number} count */
-function numbered(name, count) {
+/** "Gobelin 4" follows "Gobelin 3". @param {string} name @param {number} count @param {string[]} taken */
+function numbered(name, count, taken) {
   const stem = name.replace(/ \d+$/, "");
-  const kin = cast()
-    .map(nameOf)
-    .filter((other) => fold(other.replace(/ \d+$/, "")) === fold(stem));
+  const kin = taken.filter((other) => fold(other.replace(/ \d+$/, "")) === fold(stem));
   const last = Math.max(0, ...kin.map((other) => Number(other.match(/ (\d+)$/)?.[1] ?? 1)));
   return Array.from({ length: count }, (_, index) => `${stem} ${last + index + 1}`);
 }
 
+/**
+ * A name that players will get follows only those that they have, or its number would count the secret ones.
+ * @param {string} name @param {Json} seat @param {number} count
+ */
+function namesOfCopies(name, { alias, offstage }, count) {
+  if (count === 1) return [{ name, alias }];
+  const all = Object.values(table.live.characters);
+  const known = all
+    .filter((each) => offstage || !each.offstage)
+    .map((each) => (each.hidden && each.alias) || each.name);
+  const aliases = alias ? numbered(alias, count, known) : [];
+  const names = numbered(name, count, alias || offstage ? all.map((each) => each.name) : known);
+  return names.map((name, rank) => ({ name, alias: aliases[rank] }));
+}
+
 /** @param {Game} game @param {Draft} draft @returns {Order} */
-function orderOf(game, { name, sheet: written, seat, copies = 1 }) {
+function orderOf(game, { name, sheet: written, seat, copies = 1, lists }) {
   const sheet = withoutBlankRows(written);
-  if (copies === 1 || !name) return { type: "character.create", args: { name, system: game.key, sheet, ...seat } };
-  const characters = numbered(name, copies).map((name) => ({ name, sheet }));
+  if (!name || (copies === 1 && !lists))
+    return { type: "character.create", args: { name, system: game.key, sheet, ...seat } };
+  const characters = namesOfCopies(name, seat, copies).map((names) => ({ ...names, sheet, ...lists }));
   return { type: "character.import", args: { system: game.key, characters, ...seat, alias: undefined } };
 }
 
-/** @param {Game} printed @param {Game["pregens"][number]} [model] A sheet to start from, which is shown whole. */
+/** The copy starts as secret as the original, and has its extras and saved rolls. @param {string} id */
+export function openDuplicate(id) {
+  const { name, system, sheet = {}, hidden, offstage, alias, extras, saved_rolls: rolls } = shown().characters[id];
+  const lists = (extras || rolls) && { extras, saved_rolls: rolls?.map(({ name, notation }) => ({ name, notation })) };
+  openCreation(gameOf(system), { name, sheet, seat: { hidden, offstage, alias: hidden ? alias : undefined }, lists });
+}
+
+/** @param {Game} printed @param {Model} [model] A sheet to start from, which is shown whole. */
 export function openCreation(printed, model) {
   const game = { ...printed, creation: table.live.campaign.creation?.[printed.key] ?? printed.creation };
   const shelf = model ? "" : `draft.${table.me}.${game.key}`;
   const steps = model || !game.creation.steps.length ? [undefined] : game.creation.steps;
   /** @type {Draft} */
-  const draft = device.get(shelf) ?? { name: model?.name, sheet: model?.sheet ?? startOf(game), seat: {}, step: 0 };
+  const draft = device.get(shelf) ?? { sheet: startOf(game), seat: {}, step: 0, ...model };
   draft.sheet = fitForCreation(game, draft.sheet);
   const [page, summary] = [h("div.rows"), h("div.ahead", { "aria-live": "polite" })];
   /** @type {Record<string, ReturnType<typeof sheetField> | undefined>} */
   const fields = {};
   let [keep, standing] = [() => {}, /** @type {Json | undefined} */ (undefined)];
 
-  const alone = () => orderOf(game, { ...draft, name: draft.name ?? "…", copies: 1 });
+  const alone = () => orderOf(game, { ...draft, name: draft.name ?? "…", copies: 1, lists: undefined });
   const preview = previewing(alone, (found) => ((standing = found ?? standing), summarise()));
 
   function summarise() {
@@ -171,8 +193,6 @@ function identityFields(draft) {
   const seat = schemaField(commandOf("character.create").args, draft.seat, {
     only: (arg) => isGm() && SEAT.includes(arg),
   });
-  // The copies would share one alias.
-  copies.node.addEventListener("input", () => seat.child?.("alias")?.node.toggleAttribute("hidden", copies.read() > 1));
   return {
     name,
     seat,

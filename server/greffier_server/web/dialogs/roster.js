@@ -5,11 +5,12 @@ import { flagField, labelled } from "../forms/inputs.js";
 import { saveFile } from "../kit/clipboard.js";
 import { button, fill, h } from "../kit/dom.js";
 import { t } from "../kit/language.js";
-import { complain } from "../kit/notices.js";
+import { complain, toast } from "../kit/notices.js";
 import { Problem, randomId } from "../link/http.js";
 import { labelOf } from "../model/catalogue.js";
-import { ask, isGm } from "../model/table.js";
+import { ask, isGm, table } from "../model/table.js";
 import { spell } from "../screen/scope.js";
+import { secrecyBadges } from "../views/secrecy.js";
 
 const ENCODINGS = { "windows-1252": "Windows", "mac-roman": "Mac", cp850: "DOS", "utf-8": "UTF-8" };
 
@@ -119,9 +120,9 @@ function previewed({ sheets, warnings, changes, updated, namesakes }, game, upda
     h(
       "dl.facts",
       {},
-      sheets.map((/** @type {Json} */ { name, sheet, player }) => [
-        h("dt", {}, player ? `${name} (${player})` : name),
-        h("dd", {}, spell(sheet, game)),
+      sheets.map((/** @type {Json} */ { name, sheet, player, extras, saved_rolls, ...secrecy }) => [
+        h("dt", {}, player ? `${name} (${player})` : name, " ", secrecyBadges(secrecy)),
+        h("dd", {}, spell({ ...sheet, ...(extras && { extras }), ...(saved_rolls && { saved_rolls }) }, game)),
       ]),
     ),
   ];
@@ -129,8 +130,20 @@ function previewed({ sheets, warnings, changes, updated, namesakes }, game, upda
 
 /** @param {Game} game @param {string} format @param {Json} query */
 export function exportRoster(game, format, query) {
-  return ask("characters/export", { query: { system: game.key, format, ...query }, read: "blob" }).then(
-    (file) => saveFile(file, `${game.key}-${t("personnages", "characters")}.${format}`),
-    complain,
+  return ask("characters/export", { query: { system: game.key, format, ...query }, read: "blob" }).then((file) => {
+    saveFile(file, `${game.key}-${t("personnages", "characters")}.${format}`);
+    if (query.view === "players") tellLeftOut(game);
+  }, complain);
+}
+
+/** @param {Game} game */
+function tellLeftOut(game) {
+  const secret = Object.values(table.live.characters).filter(({ hidden, offstage }) => hidden || offstage);
+  const count = secret.filter(({ system }) => system === game.key).length;
+  const one = t("1 personnage secret n’est pas dans le fichier.", "1 secret character was left out of the file.");
+  const many = t(
+    `${count} personnages secrets ne sont pas dans le fichier.`,
+    `${count} secret characters were left out of the file.`,
   );
+  if (count) toast(count === 1 ? one : many);
 }

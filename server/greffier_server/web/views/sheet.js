@@ -2,7 +2,7 @@
 
 import { openEditor, openSeating } from "../dialogs/character.js";
 import { openCommand, sendAtOnce } from "../dialogs/command.js";
-import { openCreation } from "../dialogs/creation.js";
+import { openDuplicate } from "../dialogs/creation.js";
 import { openHistory } from "../dialogs/history.js";
 import { openPalette } from "../dialogs/palette.js";
 import { openRecord } from "../dialogs/record.js";
@@ -17,6 +17,7 @@ import { drawParts, drawPlainly } from "../screen/parts.js";
 import { caption, scopeOf } from "../screen/scope.js";
 import { additions, extrasView, savedRollsView } from "./extras.js";
 import { reviewBadge, reviewNotice, withdrawalButton } from "./review.js";
+import { secrecyBadges } from "./secrecy.js";
 
 /** A seal with an initial, whose colour follows from the name. @param {string} name */
 export function seal(name) {
@@ -34,11 +35,6 @@ function heading(id, title) {
     sheet && caption(game.screen.subtitle, scopeOf(game, id)),
     offered ? t("à prendre", "up for taking") : (findName(owner ?? "") ?? t("PNJ", "NPC")),
   ];
-  const secrets = [
-    offstage && t("en coulisses", "offstage"),
-    hidden && t("fiche cachée", "hidden sheet"),
-    hidden && alias && t(`alias « ${alias} »`, `known as “${alias}”`),
-  ];
   const mayEdit = sheet && controls(id) && mayEditSheets();
   return h(
     "header",
@@ -53,7 +49,7 @@ function heading(id, title) {
         {},
         about.filter(Boolean).join(" · "),
         " ",
-        secrets.map((label) => label && [h("span.badge", {}, label), " "]),
+        secrecyBadges({ hidden, offstage, alias }),
         reviewBadge(id),
       ),
     ),
@@ -101,7 +97,7 @@ export function sheetView(id) {
       game.screen.fighter.length > 0 && button(t("Palmarès", "Record"), () => openRecord(id, name), "quiet"),
       withdrawalButton(id),
       sheet && button(t("Exporter", "Export"), () => exportRoster(game, "json", { character: id }), "quiet"),
-      mayRule() && sheet && button(t("Dupliquer", "Duplicate"), () => openCreation(game, { name, sheet }), "quiet"),
+      mayRule() && sheet && button(t("Dupliquer", "Duplicate"), () => openDuplicate(id), "quiet"),
       mayRule() && button(say(commandOf("character.retire").caption), retire, "quiet"),
     ),
   );
