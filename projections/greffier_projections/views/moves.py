@@ -22,12 +22,13 @@ from greffier_domain.table import Act, Table
 from greffier_domain.text import Language, Text
 from greffier_projections.views.agenda import Agenda, Waiting
 from greffier_projections.views.previews import cut_short
-from greffier_projections.views.spelling import ID, Speller
+from greffier_projections.views.spelling import ID, RETIRED, Speller
 from greffier_projections.views.watching import WatchedTable
 from greffier_projections.visibility import Curtain, Viewer, holds_a_secret
 
 _ROLL = Text("Lancer", "Roll")
 _AGREE = Text("Accepter", "Go ahead")
+_FORMER_MEMBER = Text("un ancien membre", "a former member")
 _COMBINATIONS_TRIED = 50
 _QUOTED = Text("[« {name} »]", "[“{name}”]")
 _UNSAID = ("character", "duel", "rolls")
@@ -160,7 +161,15 @@ class _Teller:
 
     def _fill(self, text: Text, values: Json, game: str = "") -> str:
         speller = self._speller(values, game)
-        return text.fill(self.language, values, speller.words, speller.names)
+        gone = {key: self._gone(key) for key in ids_in(values) if ID.fullmatch(key) and key not in speller.names}
+        told = text.fill(self.language, values, speller.words, {**gone, **speller.names})
+        return told[:1].upper() + told[1:] if told.startswith(tuple(gone.values())) else told
+
+    def _gone(self, key: str) -> str:
+        """A contest or a request outlasts the seat of a member whom it names."""
+        members = [contest.member for contest in self.world.register.contests.values()]
+        members += [member for request in self.world.play.requests.values() for member in request.members or ()]
+        return (_FORMER_MEMBER if key in members else RETIRED)[self.language]
 
     def _speller(self, values: object, game: str = "") -> Speller:
         ids, members = ids_in(values), self.table.register.members

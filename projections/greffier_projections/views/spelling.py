@@ -10,6 +10,7 @@ from greffier_domain.text import Language, Text, Words
 
 ABSENT = "—"
 ID = re.compile(r"[0-9a-f]{16}")
+RETIRED = Text("un personnage retiré", "a retired character")
 _SEPARATOR = Text(" ; ", "; ")
 _YES, _NO = Text("oui", "yes"), Text("non", "no")
 _ITEM_KEYS = ("name", "character")

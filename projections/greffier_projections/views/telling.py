@@ -10,12 +10,13 @@ from greffier_domain.dice import Die
 from greffier_domain.events import Roll
 from greffier_domain.games import Games
 from greffier_domain.house_rules import book_values
+from greffier_domain.journal.mentions import ids_in
 from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
 from greffier_projections.views.marks import MarkedDice
-from greffier_projections.views.spelling import Speller
+from greffier_projections.views.spelling import ID, RETIRED, Speller
 from greffier_projections.visibility import SeenEvent, SeenOutcome
 
 _ROLL = Text(
@@ -25,7 +26,6 @@ _ROLL = Text(
 _OTHER_DICE = Text("dés : {dice}", "dice: {dice}")
 _MORE = Text("et {count} de plus", "and {count} more")
 _SEPARATOR = Text(" ; ", "; ")
-_RETIRED = Text("un personnage retiré", "a retired character")
 _ABOUT = Text("[{about} : ]{caution}", "[{about}: ]{caution}")
 
 
@@ -92,7 +92,7 @@ def tell(outcome: SeenOutcome, dice: Sequence[Die], rule: str, games: Games, lan
 def _with_retired(names: Mapping[str, str], event: SeenEvent, language: Language) -> Mapping[str, str]:
     """An entry keeps the names of the characters in play, but its events may speak of one who has left."""
     mentioned = [found for field in character_fields(event.kind) for found in _flatten(event.data.get(field))]
-    retired = {character: _RETIRED[language] for character in mentioned if character not in names}
+    retired = {character: RETIRED[language] for character in mentioned if character not in names}
     return {**names, **retired} if retired else names
 
 
@@ -118,5 +118,6 @@ def _roll(kind: type[Roll], event: SeenEvent, words: Words, names: Mapping[str, 
 def warning(caution: Caution, games: Games, language: Language, names: Mapping[str, str] | None = None) -> str:
     words = games.words(caution.system)
     book = book_values(games.needed(caution.system).options) if caution.system else {}
-    text = words[caution.code].fill(language, book | caution.values, words, names or {})
+    retired = dict.fromkeys(filter(ID.fullmatch, ids_in(caution.values)), RETIRED[language])
+    text = words[caution.code].fill(language, book | caution.values, words, {**retired, **(names or {})})
     return _ABOUT.fill(language, {"about": caution.about, "caution": text})

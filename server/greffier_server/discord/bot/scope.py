@@ -9,7 +9,9 @@ from greffier_server.discord.bot.catalogue import Game
 from greffier_server.discord.text import Json, Language, Text, capitalised, fold
 
 YES, NO = Text("oui", "yes"), Text("non", "no")
+_GONE = Text("quelqu’un qui n’est plus là", "someone who has left")
 
+_ID = re.compile(r"[0-9a-f]{16}")
 _FIELD = re.compile(r"\{([\w.]+)(:word)?\}")
 _STEP = re.compile(r"(?:\{[^}]*\}|[^.])+")
 _OPTIONAL = re.compile(r"\[([^\]]*)\]")
@@ -80,6 +82,8 @@ class Scope:
                 return "—"
             case str():
                 named = self.state["characters"].get(value) or self.state["members"].get(value)
+                if not named and _ID.fullmatch(value):
+                    return _GONE[self.language]
                 return str(named["name"]) if named else self.word(value) if in_words else value
             case {"name": str(name), **rest}:
                 return f"{name} ({self.spell(rest)})" if rest else name

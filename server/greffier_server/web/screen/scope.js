@@ -98,6 +98,9 @@ export function caption(template, scope) {
   return kept.startsWith("{") && !/^\{[\w.]+:word/.test(kept) ? filled : capitalised(filled);
 }
 
+const ID = /^[0-9a-f]{16}$/;
+const gone = () => t("quelqu’un qui n’est plus là", "someone who has left");
+
 /**
  * Any value in words. With a game, its keys are translated.
  * @param {any} value
@@ -108,7 +111,7 @@ export function spell(value, game) {
   if (typeof value === "number") return String(value).replace("-", "−");
   if (typeof value === "boolean") return value ? t("oui", "yes") : t("non", "no");
   if (value === undefined || value === null || value.length === 0) return "—";
-  if (typeof value === "string") return findName(value) ?? (game ? word(value, game) : value);
+  if (typeof value === "string") return findName(value) ?? (ID.test(value) ? gone() : game ? word(value, game) : value);
   if (Array.isArray(value)) return value.map((item) => spell(item, game)).join(", ");
   const { name, ...rest } = value;
   const details = Object.entries(rest)
