@@ -137,7 +137,7 @@ def test_an_open_contest_is_shown_on_its_entry(arena):
 
 def test_a_blind_roll_is_a_bare_placeholder_until_it_is_revealed(arena):
     roll = arena.play("roll", {"notation": "d6"}, by="ana", visibility="blind", dice=[4])
-    assert line_of(arena, roll, "ana") == Line(roll["seq"], roll["hash"], ["hidden entry"])
+    assert line_of(arena, roll, "ana") == Line(roll["seq"], roll["hash"], ["A hidden entry"])
     assert line_of(arena, roll).labels == [ENTERED, "blind"]
     arena.play("reveal", {"entry": roll["seq"]})
     shown = line_of(arena, roll, "ana")

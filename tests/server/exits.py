@@ -11,10 +11,10 @@ def everything_read_by(member, *, characters=(), duels=(), game):
     head, client = member.get("state")["seq"], member.server.http
     sessions = [session["id"] for session in member.get("sessions")["sessions"]]
     paths = ["me", "state", "entries?limit=1000", "sessions", "waiting", "statistics", "export?view=mine"]
-    paths += ["duels", "standings", "results", "results?of=standings"]
+    paths += ["duels", "standings", "results", "results?view=mine", "results?of=standings&view=mine"]
     paths += [f"{route}{seq}" for seq in range(1, head + 1) for route in ("state?at=", "entries/", "entries?at=")]
-    paths += [f"log?format={name}" for name in FORMATS] + ["log?short=true"]
-    paths += [f"log?format=html&session={session}" for session in sessions]
+    paths += [f"log?format={name}{view}" for name in FORMATS for view in ("", "&view=mine")] + ["log?short=true"]
+    paths += [f"log?format=html&view=mine&session={session}" for session in sessions]
     paths += [f"characters/export?system={game}&format={name}" for name in ("csv", "json", "xlsx")]
     paths += [f"characters/{character}/history" for character in characters]
     paths += [path.format(duel) for duel in duels for path in ("duels/{}", "duels/{}/turns", "log?duel={}")]

@@ -24,10 +24,13 @@ def test_the_log_takes_the_filters_of_entries(server):
     gm.play("session.end")
     ana.play("note", {"text": "Fin"})
     for filters in (
-        *({}, {"session": session}, {"character": hero}, {"type": "roll"}, {"text": "echelle"}, {"author": gm.id}),
+        *({}, {"character": hero}, {"type": "roll"}, {"text": "echelle"}, {"author": gm.id}),
         *({"after": 4, "before": 7}, {"after": 99}, {"before": 0}, {"session": session, "after": 7}),
     ):
         assert seqs(ana, **filters) == [entry["seq"] for entry in ana.get("entries", **filters)["entries"]]
+    assert [entry["seq"] for entry in ana.get("entries", session=session)["entries"]] == [4, 5, 7]
+    assert seqs(ana, session=session) == [4, 5, 6, 7]
+    assert seqs(ana, session=session, type="roll") == [5]
 
 
 def test_a_filtered_log_still_knows_who_played_whom(sqlite_server):
@@ -47,7 +50,7 @@ def test_a_sessions_report_has_the_visible_sheets_before_and_after(server):
     gm.play("character.edit", {"character": hero, "patch": {"pv": 1}})
 
     def changes(member):
-        rows = from_csv(log(member, session=session))
+        rows = from_csv(log(member, session=session, view="mine"))
         return [(r["character"], r["field"], r["before"], r["after"]) for r in rows if r["before"] != r["after"]]
 
     assert changes(ana) == [("Ysane", "PV", "40", "12")]
@@ -62,7 +65,9 @@ def test_a_blind_roll_is_nowhere_in_its_players_log(sqlite_server, format):
     gm = sqlite_server.campaign("aube")
     ana = gm.invite("Ana")
     ana.play("roll", {"notation": "d6+777000", "label": "Embuscade"}, visibility="blind")
-    found = [[secret in log(member, format) for secret in ("total 77700", "Embuscade")] for member in (gm, ana)]
+    found = [
+        [secret in log(member, format, view="mine") for secret in ("total 77700", "Embuscade")] for member in (gm, ana)
+    ]
     assert found == [[True, True], [False, False]]
 
 

@@ -1,7 +1,7 @@
 """The readable log in each of its formats. A writer yields its text piece by piece, so a long log streams."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -17,6 +17,8 @@ class Format:
     extension: str
     write: Callable[[Report], Iterator[str]]
     write_short: Callable[[Report], Iterator[str]] | None = None
+    is_to_share: bool = True
+    """Whether it is made to be pasted or sent, and so holds no secret unless they are asked for."""
 
 
 def _prose(media_type: str, extension: str, style: markup.Style) -> Format:
@@ -24,7 +26,7 @@ def _prose(media_type: str, extension: str, style: markup.Style) -> Format:
 
 
 FORMATS: dict[FormatName, Format] = {
-    "text": _prose("text/plain", "txt", markup.TEXT),
+    "text": replace(_prose("text/plain", "txt", markup.TEXT), is_to_share=False),
     "markdown": _prose("text/markdown", "md", markup.MARKDOWN),
     "bbcode": _prose("text/plain", "txt", markup.BBCODE),
     "html": Format("text/html", "html", report_page.write),

@@ -19,7 +19,7 @@ from greffier_projections.visibility import STRANGER, Viewer
 Marked = tuple[Entry, Sequence[Mark]]
 
 _EDITS = ("character.edit", "shared.edit")
-_HIDDEN = Text("entrée cachée", "hidden entry")
+_HIDDEN = Text("Une entrée cachée", "A hidden entry")
 _CARRIED = Text("rejoue avec les mêmes dés : n° {seqs}", "plays again with the same dice: {seqs:entry|entries} {seqs}")
 _TO = Text("pour {names}", "to {names}")
 _ENTERED = Text("dés saisis à la main", "dice entered by hand")

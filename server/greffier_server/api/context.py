@@ -169,11 +169,17 @@ async def _searching(request: Request, visit: Reading) -> Visit:
 Searching = Annotated[Visit, Depends(_searching)]
 
 
-async def _viewing(
-    visit: Reading,
-    view: Annotated[Literal["mine", "players"], Query(description="`players`: what a spectator would get.")] = "mine",
-) -> Viewer:
+View = Literal["mine", "players"]
+
+
+def viewer_for(visit: Visit, view: View) -> Viewer:
     return STRANGER.under(visit.world.register) if view == "players" else visit.caller.viewer
+
+
+async def _viewing(
+    visit: Reading, view: Annotated[View, Query(description="`players`: what a spectator would get.")] = "mine"
+) -> Viewer:
+    return viewer_for(visit, view)
 
 
 Viewing = Annotated[Viewer, Depends(_viewing)]

@@ -17,7 +17,7 @@ from greffier_projections.reports.desk import Desk
 from greffier_projections.reports.results import Results, write_listing
 from greffier_projections.visibility import Viewer
 from greffier_server.api import shapes
-from greffier_server.api.context import CAMPAIGN, Position, Searching, Viewing, Visit, json_response
+from greffier_server.api.context import CAMPAIGN, Position, Searching, View, Visit, json_response, viewer_for
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Term
 from greffier_server.api.reports import zone_asked
@@ -137,16 +137,16 @@ async def standings(
 async def results(
     request: Request,
     visit: Searching,
-    viewer: Viewing,
     zone: Annotated[tzinfo, Depends(zone_asked)],
     of: Literal["duels", "standings"] = "duels",
     character: Term = None,
     format: Literal["bbcode", "markdown", "text"] = "bbcode",
     before: Position = None,
     offset: Offset = 0,
+    view: View = "players",
 ) -> Response:
     """The past duels or the standings, to paste in a forum. With `character`, that fighter's record."""
-    register, language = visit.world.register, visit.reader.language
+    register, language, viewer = visit.world.register, visit.reader.language, viewer_for(visit, view)
     links = permalinks_of(request, visit.campaign.id) if register.options.permalinks else None
 
     def write() -> str:
@@ -159,7 +159,7 @@ async def results(
             raise NOT_FOUND(what=f"fighter {character}")
         return "".join(write_listing(_STYLES[format], viewer.mask(register.name), listing, language))
 
-    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    headers = {"Cache-Control": "no-store", "Content-Disposition": "inline", "X-Content-Type-Options": "nosniff"}
     return PlainTextResponse(await visit.read_slowly(write), headers=headers)
 
 

@@ -1,7 +1,9 @@
 """For play by post: what waits for the caller, and a duel's turns."""
 
-from fastapi import APIRouter, Response
-from pydantic import BaseModel
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
 
 from greffier_domain.support.merge import Json
 from greffier_projections.views.filters import Filters
@@ -28,6 +30,7 @@ class Turn(BaseModel):
 
 class Turns(BaseModel):
     turns: list[Turn]
+    hidden: list[int] | None = Field(None, description="With `hidden`: the entries of those moves.")
 
 
 @router.get(f"{CAMPAIGN}/waiting", response_model=Waiting)
@@ -38,12 +41,18 @@ async def waiting(visit: Reading) -> Response:
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)
-async def turns(visit: Searching, duel: str) -> Response:
+async def turns(
+    visit: Searching,
+    duel: str,
+    hidden: Annotated[bool, Query(description="Count the moves that are hidden from the caller too.")] = False,
+) -> Response:
     """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
 
     def read() -> Json:
         states = DuelRecord.read(visit.reader.journal, duel, visit.caller.viewer).states
-        seen = (view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel)))
-        return {"turns": duel_turns({seq: state.turn if state else None for seq, state in states.items()}, seen)}
+        seen = {view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel))}
+        unread = [seq for seq in states if hidden and seq not in seen and visit.reader.entry(seq).get("hidden")]
+        awaited = {seq: state.turn if state else None for seq, state in states.items()}
+        return {"turns": duel_turns(awaited, sorted([*seen, *unread])), **({"hidden": unread} if hidden else {})}
 
     return json_response(await visit.read_slowly(read))

@@ -13,7 +13,7 @@ from greffier_domain import limits
 from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.text import Text
-from greffier_projections.reports.log import Log
+from greffier_projections.reports.log import Line, Log
 from greffier_projections.reports.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages
 from greffier_projections.reports.report import Permalinks
 from greffier_projections.reports.results import Listing, Results
@@ -78,9 +78,13 @@ class _Window:
         record = DuelRecord.read(self.journal, duel, self.log.viewer)
         amendable_until = max(record.states) + limits.UNDO_DISTANCE_ENTRIES
         span = range(min(record.states), min(amendable_until + 1, before or LATEST))
-        lines = deque(read_log(self.log, self.journal, span, Filters(duel=duel)), limits.PAGE_ENTRIES + 1)
-        # An edit in mid-duel is in the record too, but must not publish a duel that is otherwise secret.
-        if not any(line.seq in record.states for line in lines):
+        told = read_log(self.log, self.journal, span, Filters(duel=duel), hidden=record.states)
+        lines, is_public = deque[Line](maxlen=limits.PAGE_ENTRIES + 1), False
+        for line in told:
+            lines.append(line)
+            # An edit in mid-duel is in the record too, but must not publish a duel that is otherwise secret.
+            is_public = is_public or (line.public and line.seq in record.states)
+        if not is_public:
             raise NOT_PUBLISHED()
         state = record.states[max(record.states)]
         named = record.names.get(state.turn or state.winner or "") if state else None

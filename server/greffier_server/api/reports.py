@@ -1,5 +1,6 @@
 """The readable log in every format, and the dice statistics."""
 
+from collections.abc import Container
 from datetime import UTC, tzinfo
 from typing import Annotated, Literal
 
@@ -18,7 +19,7 @@ from greffier_projections.reports.statistics import dice_statistics
 from greffier_projections.reports.stretch import Stretch
 from greffier_projections.views.filters import Filters
 from greffier_projections.visibility import Viewer
-from greffier_server.api.context import CAMPAIGN, Position, Searching, Viewing, Visit, json_response
+from greffier_server.api.context import CAMPAIGN, Position, Searching, View, Viewing, Visit, json_response, viewer_for
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Filtered, Term
 from greffier_server.storage.extracts import DuelRecord, find_session, read_log
@@ -77,16 +78,17 @@ async def zone_asked(tz: Annotated[Term, Query(description="An IANA time zone. B
 async def log(
     request: Request,
     visit: Searching,
-    viewer: Viewing,
     filters: Filtered,
     zone: Annotated[tzinfo, Depends(zone_asked)],
     format: FormatName = "text",
     after: Position = None,
     before: Position = None,
     short: Annotated[bool, Query(description=f"Fit in {limits.SHORT_FORM_CHARS} characters.")] = False,
+    view: Annotated[View | None, Query(description="By default `players`, but `mine` for the whole `text`.")] = None,
 ) -> Response:
     """The readable log. With `session` it is that session's report, with the sheets before and after."""
     chosen = FORMATS[format]
+    viewer = viewer_for(visit, view or ("players" if short or chosen.is_to_share else "mine"))
     write = chosen.write_short if short else chosen.write
     if write is None:
         raise NO_SHORT_FORM(format=format).at("short")
@@ -113,16 +115,20 @@ def _report(request: Request, visit: Visit, viewer: Viewer, filters: Filters, sp
             stretch = Stretch(journal, span, journal.seq, Finder(journal).amendments)
             tables, amended_by = sheet_tables(*stretch.worlds(), viewer, language), stretch.amended_by
             sheets = [table for table in tables if filters.character in (None, table.character)]
+    in_it: Container[int] = span
     if filters.duel:
         duel = DuelRecord.read(journal, filters.duel, viewer)
         subject = duel_title(list(duel.names.values()), language)
-        span = range(max(span.start, min(duel.states)), span.stop)
+        span, in_it = range(max(span.start, min(duel.states)), span.stop), duel.states
+    # Under any other filter, a placeholder would tell that the hidden entry passes it.
+    hidden = in_it if filters == Filters(session=filters.session, duel=filters.duel) else ()
     if filters == Filters(session=filters.session):  # Once the reply has begun, it can no longer name damage.
         require_sound(journal.database, journal.campaign, span.start, span.stop - 1)
+    log = Log(journal, visit.world, viewer, language)
     return Report(
         campaign=viewer.mask(register.name),
         language=language,
-        lines=read_log(Log(journal, visit.world, viewer, language), journal, span, filters, then=amended_by),
+        lines=read_log(log, journal, span, filters, hidden=hidden, then=amended_by),
         subject=viewer.mask(subject),
         zone=zone,
         sheets=sheets,
@@ -132,9 +138,9 @@ def _report(request: Request, visit: Visit, viewer: Viewer, filters: Filters, sp
 
 
 @router.get(f"{CAMPAIGN}/statistics", response_model=Statistics)
-async def statistics(visit: Searching, session: Term = None) -> Response:
+async def statistics(visit: Searching, viewer: Viewing, session: Term = None) -> Response:
     """Each member's dice, observed against expected, from the rolls that the caller may see. Undone rolls count."""
-    journal, viewer = visit.reader.journal, visit.caller.viewer
+    journal = visit.reader.journal
 
     def count() -> Json:
         span = find_session(journal, session) if session else None

@@ -51,8 +51,12 @@ def replay(
         str | None, typer.Option(envvar="GREFFIER_TZ", help="An IANA time zone. By default, this machine's.")
     ] = None,
     view: Annotated[
-        Literal["gm", "players"], typer.Option(envvar="GREFFIER_VIEW", help="With players, what a spectator would get.")
-    ] = "gm",
+        Literal["gm", "players"] | None,
+        typer.Option(
+            envvar="GREFFIER_VIEW",
+            help="With players, what a spectator would get. That is the default, except for text and json.",
+        ),
+    ] = None,
 ) -> None:
     """Verify a campaign file, then print its log or its state."""
     zone = find_zone(tz) if tz else None
@@ -66,7 +70,8 @@ def replay(
         with ScratchJournal(file.header.campaign, installed().games) as journal:
             deque(with_progress(Audit(file, journal).entries(), total, "Verifying"), maxlen=0)
             chosen = _choose(journal.sessions(until or total), session) if session else None
-            viewer = GM if view == "gm" else STRANGER.under(journal.head.register)
+            is_for_players = view == "players" if view else format != "json" and FORMATS[format].is_to_share
+            viewer = STRANGER.under(journal.head.register) if is_for_players else GM
             if format == "json":
                 state = snapshot(journal.world(chosen["last"] if chosen else until or total), viewer)
                 sys.stdout.buffer.write(orjson.dumps(state) + b"\n")
@@ -92,7 +97,7 @@ def _report(
     recount = Recount(world.campaign, journal, lambda: journal.amendments(1, world.seq))
     marked = ((next(journal.entries(seq, seq)), recount.completed(seq, journal.marks(seq), world.seq)) for seq in seqs)
     lines = Log(journal, world, viewer, language).lines(
-        span[0] - 1, marked, lambda view: not (session and "hidden" in view)
+        span[0] - 1, marked, lambda view: view["seq"] in span or "hidden" not in view
     )
     sheets = sheet_tables(*stretch.worlds(), viewer, language) if stretch else ()
     name, title = viewer.mask([world.register.name, session["title"] if session else ""])

@@ -89,16 +89,29 @@ def _show(previewed: "Imported") -> None:
         print(harmless(change["text"]))
     for listed in previewed.sheets:
         print(harmless(f"{listed['name']} ({listed['player']})" if "player" in listed else listed["name"]))
-        for field, value in listed["sheet"].items():
+        beside = {field: value for field, value in listed.items() if field not in ("name", "player", "sheet")}
+        for field, value in (*beside.items(), *listed["sheet"].items()):
             if value not in ("", [], {}):
                 print(harmless(f"  {field}: {json.dumps(value, ensure_ascii=False)}"))
 
 
 @roster.command()
-def export(path: Target, link: LinkOption, system: SystemOption = None, lang: LangOption = None) -> None:
-    """Save the sheets that you may see."""
+def export(
+    path: Target,
+    link: LinkOption,
+    system: SystemOption = None,
+    view: Annotated[
+        Literal["gm", "players"], typer.Option(envvar="GREFFIER_VIEW", help="With players, no secret character.")
+    ] = "gm",
+    lang: LangOption = None,
+) -> None:
+    """Save the characters whose sheets you may see. A GM's file says which of them are secret."""
     format = _format(path, *_FORMATS)
-    _save(path, at_table(link, lang, lambda table: table.export_roster(format, system=system)))
+    asked: Literal["mine", "players"] = "players" if view == "players" else "mine"
+    file = at_table(link, lang, lambda table: table.export_roster(format, system=system, view=asked))
+    _save(path, file)
+    if count := file.left_out:
+        print(f"{count} secret {'character was' if count == 1 else 'characters were'} left out.", file=sys.stderr)
 
 
 @roster.command()

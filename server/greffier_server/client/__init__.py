@@ -2,7 +2,7 @@
 
 from greffier_server.client.errors import Alarm, BadLink, ClientError, HistoryChanged, Refused, Unreachable
 from greffier_server.client.member import Client, join
-from greffier_server.client.replies import Choice, Command, Die, Entry, Imported, Member, Move
+from greffier_server.client.replies import Choice, Command, Die, Entry, Imported, Member, Move, RosterFile
 
 __all__ = [
     "Alarm",
@@ -18,6 +18,7 @@ __all__ = [
     "Member",
     "Move",
     "Refused",
+    "RosterFile",
     "Unreachable",
     "join",
 ]

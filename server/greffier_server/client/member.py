@@ -14,11 +14,12 @@ from greffier_server.client.errors import ClientError, HistoryChanged, Unreachab
 from greffier_server.client.feed import Feed
 from greffier_server.client.link import Link
 from greffier_server.client.outbox import Outbox, position_in
-from greffier_server.client.replies import Choice, Entry, Imported, Member, Move, Visibility
+from greffier_server.client.replies import Choice, Entry, Imported, Member, Move, RosterFile, Visibility
 from greffier_server.client.transport import Transport
 from greffier_server.protocol.links import member_link
 
 _PATIENCE_SECONDS = 60.0
+_TO_SHARE = ("log", "results", "statistics", "characters/export")
 
 
 async def join(invite: str, name: str, *, patience: float = _PATIENCE_SECONDS, server: str | None = None) -> str:
@@ -173,6 +174,8 @@ class Client:
 
     async def get(self, path: str, **params: str | int) -> Any:
         """Any route under the campaign, such as `get("entries", character=id)`: its JSON, its text or its bytes."""
+        if self._view == "players" and path.strip("/") in _TO_SHARE:
+            params.setdefault("view", self._view)
         return await self._transport.content(f"./{path.lstrip('/')}", params=params or None)
 
     async def add_bot(self, name: str) -> str:
@@ -197,9 +200,18 @@ class Client:
         request: Json = {"content": file, "params": params, "headers": _idempotency_key()}
         return Imported.model_validate(await self._transport.json("POST", "characters/import", **request))
 
-    async def export_roster(self, format: Literal["csv", "xlsx", "json"], *, system: str | None = None) -> bytes:
-        params = _given(system=system, format=format)
-        return (await self._transport.request("GET", "characters/export", params=params)).content
+    async def export_roster(
+        self,
+        format: Literal["csv", "xlsx", "json"],
+        *,
+        system: str | None = None,
+        view: Literal["mine", "players"] | None = None,
+    ) -> RosterFile:
+        params = _given(system=system, format=format, view=view or self._view)
+        reply = await self._transport.request("GET", "characters/export", params=params)
+        file = RosterFile(reply.content)
+        file.left_out = int(reply.headers.get("Greffier-Left-Out", 0))
+        return file
 
     @property
     def _following(self) -> Feed:

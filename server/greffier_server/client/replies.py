@@ -90,6 +90,11 @@ class Move(_Reply):
     """It is not to be shown to the rest of the table."""
 
 
+class RosterFile(bytes):
+    left_out: int = 0
+    """How many characters are too secret for it, among those that the member knows of."""
+
+
 class Imported(_Reply):
     characters: tuple[str, ...]
     warnings: tuple[str, ...]

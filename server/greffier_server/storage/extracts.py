@@ -26,15 +26,21 @@ def read_log(
     filters: Filters,
     *,
     only: Container[int] | None = None,
+    hidden: Container[int] = (),
     then: Sequence[int] = (),
 ) -> Iterator[Line]:
-    """The lines of a span that pass the filters, or `only` those seqs. `then` adds later entries."""
+    """The lines of a span that pass the filters, or `only` those seqs. `then` adds later entries.
+
+    `hidden` has the seqs that get a line even if the viewer may not read them.
+    """
     if not span:
         return iter(())
     reader = Reader(journal, log.viewer, log.language)
     stored = chain(Finder(journal).lines(filters, span, with_seating=True), *(journal.lines(seq, seq) for seq in then))
 
     def keep(view: Json) -> bool:
+        if view.get("hidden") and view["seq"] in hidden:
+            return True
         return filters.matches(view, reader.entry) if only is None else view["seq"] in only
 
     return log.lines(span[0] - 1, marked(journal, stored), keep)

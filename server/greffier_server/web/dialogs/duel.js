@@ -27,13 +27,18 @@ const ENTRIES_SHOWN = 200;
 async function fetchChronicle(id) {
   const path = `duels/${encodeURIComponent(id)}`;
   const query = { duel: id, before: table.seq + 1, limit: ENTRIES_SHOWN };
-  const [duel, { turns }, { entries, more }, { duels }] = await Promise.all([
+  const [duel, { turns, hidden }, { entries, more }, { duels }] = await Promise.all([
     ask(path),
-    ask(`${path}/turns`),
+    ask(`${path}/turns`, { query: { hidden: true } }),
     ask("entries", { query }),
     ask("duels", { query: { duel: id } }),
   ]);
-  return { duel: { ...duel, names: duels[0]?.names }, turns, entries, more };
+  const text = t("Une entrée cachée", "A hidden entry");
+  const unread = hidden
+    .filter((/** @type {number} */ seq) => !more || seq > entries[0].seq)
+    .map((/** @type {number} */ seq) => ({ seq, text, status: "muted" }));
+  const told = [...entries, ...unread].sort((one, other) => one.seq - other.seq);
+  return { duel: { ...duel, names: duels[0]?.names }, turns, entries: told, more };
 }
 
 /**

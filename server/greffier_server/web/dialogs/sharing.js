@@ -6,7 +6,7 @@ import { t } from "../kit/language.js";
 import { complain } from "../kit/notices.js";
 import { device } from "../kit/storage.js";
 import { campaignId, tableUrl } from "../link/http.js";
-import { ask, isGm, table } from "../model/table.js";
+import { ask, isGm, myself, table } from "../model/table.js";
 
 /** @type {Record<string, { label: string, query: Json }>} */
 const FORMATS = {
@@ -20,15 +20,16 @@ export const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 /** @param {number} seq */
 export const onlyEntry = (seq) => ({ after: seq - 1, before: seq + 1 });
 
-/** What a GM takes away for the group is the players' version, unless this box is ticked. */
-export const secretsBox = () =>
-  isGm() &&
-  h("label.flag.secrets", {}, h("input", { type: "checkbox" }), t("Avec les secrets du MJ", "With the GM’s secrets"));
+/** What anyone takes away for the group is the players' version, unless this box is ticked. */
+export function secretsBox() {
+  const label = isGm()
+    ? t("Avec les secrets du MJ", "With the GM’s secrets")
+    : t("Avec mes entrées privées", "With my private entries");
+  return myself()?.role !== "spectator" && h("label.flag.secrets", {}, h("input", { type: "checkbox" }), label);
+}
 
 /** @param {Element | null} [holder] Of a `secretsBox`. */
-export const versionIn = (holder) => ({
-  view: isGm() && !holder?.querySelector(".secrets :checked") ? "players" : undefined,
-});
+export const versionIn = (holder) => ({ view: holder?.querySelector(".secrets :checked") ? "mine" : "players" });
 
 /** The same, for a button that stands in one group with its box. @param {Event} event */
 export const versionBeside = ({ target }) => versionIn(/** @type {Element} */ (target).closest(".group"));
@@ -41,9 +42,10 @@ export const versionBeside = ({ target }) => versionIn(/** @type {Element} */ (t
 export function copyExtract(extract, format = device.get("format") ?? "bbcode", version = versionIn()) {
   device.set("format", format);
   const { label, query } = FORMATS[format];
-  const copied = version.view
-    ? t(`Copié : ${label}, version des joueurs`, `Copied: ${label}, the players’ version`)
-    : t(`Copié : ${label}`, `Copied: ${label}`);
+  const copied =
+    isGm() && version.view === "players"
+      ? t(`Copié : ${label}, version des joueurs`, `Copied: ${label}, the players’ version`)
+      : t(`Copié : ${label}`, `Copied: ${label}`);
   return ask("log", {
     query: { ...extract, ...query, ...version, tz: timeZone, lang: table.live.campaign.options.language },
     read: "text",
@@ -55,7 +57,7 @@ export function copyExtract(extract, format = device.get("format") ?? "bbcode", 
 /** Always the players' version. @param {Json} query For `results`. */
 export function copyResults(query) {
   const lang = table.live.campaign.options.language;
-  return ask("results", { query: { ...query, ...versionIn(), tz: timeZone, lang }, read: "text" })
+  return ask("results", { query: { ...query, tz: timeZone, lang }, read: "text" })
     .then((text) => copy(text, t("Copié : BBCode", "Copied: BBCode")))
     .catch(complain);
 }

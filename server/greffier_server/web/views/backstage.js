@@ -22,6 +22,7 @@ import {
   ask,
   byName,
   games,
+  isGm,
   mayAct,
   mayAdminister,
   mayEditSheets,
@@ -141,7 +142,7 @@ function files() {
             "quiet",
           ),
         ),
-        secretsBox(),
+        isGm() && secretsBox(),
       ),
     ),
   );
