@@ -64,6 +64,33 @@ def test_the_page_holds_all_that_the_proof_needs(gm):
     assert page(gm, f"e/{entry['seq']}").texts("code") == expected
 
 
+def correct(gm, entry, notation):
+    return gm.play("correct", {"entry": entry["seq"], "reason": "Oops", "args": {"notation": notation}})
+
+
+def test_a_correction_gives_the_proof_of_each_entry_that_drew_its_dice(gm):
+    first = roll(gm)
+    added = correct(gm, correct(gm, first, "d20+1"), "d20+d6")
+    last = correct(gm, added, "d20+d6+1")
+    shown = page(gm, f"e/{last['seq']}")
+    assert shown.texts("h2")[:3] == ["The proof", *(f"Dice kept from entry {each['seq']}" for each in (first, added))]
+    assert shown.texts("code") == [f"{last['seq']}:{last['hash']}"] + [
+        fact
+        for each in (first, added)
+        for fact in (each["proof"]["commitment"], each["proof"]["seed"], gm.campaign, each["command"]["id"])
+    ]
+
+
+def test_a_revealed_correction_keeps_the_proof_of_a_hidden_roll_hidden(gm):
+    corrected = correct(gm, roll(gm, visibility="blind"), "d20+1")
+    gm.play("reveal", {"entry": corrected["seq"]})
+    shown = page(gm, f"e/{corrected['seq']}")
+    assert (shown.texts("p", "caution"), shown.texts("dt")) == (
+        ["That entry is hidden, and so is its proof."],
+        ["Dice", "Receipt"],
+    )
+
+
 def test_entered_dice_get_a_caution_and_no_proof(gm):
     shown = page(gm, f"e/{roll(gm, dice=[20])['seq']}")
     assert shown.texts("p", "caution") == [

@@ -1,6 +1,6 @@
 """The pages behind permalinks: one roll with its proof and its neighbours, one duel, or a list of results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -24,10 +24,16 @@ _WORDS = {
     "STRUCK": Text("Cette entrée ne compte plus.", "This entry no longer counts."),
     "PROOF": Text("La preuve", "The proof"),
     "SEEDED": Text(
-        "Le serveur s’était engagé sur une graine avant le jet : l’empreinte en est le SHA-256. Les dés qu’il a tirés "
-        "découlent de cette graine, de la campagne et de la commande, et chacun peut les recalculer.",
-        "The server committed to a seed before the roll: the commitment is its SHA-256. The dice that it drew follow "
-        "from that seed, the campaign and the command, and anyone can work them out again.",
+        "Les dés du serveur se recalculent à partir de la graine, de la campagne et de la commande, et l’empreinte est "
+        "le SHA-256 de la graine. Cela ne dit pas qui a choisi l’identifiant de la commande : seul l’appareil qui a "
+        "envoyé le jet peut exclure que le serveur ait choisi les dés.",
+        "Anyone can work the server’s dice out again from the seed, the campaign and the command, and the commitment "
+        "is the seed’s SHA-256. That does not show who chose the command’s id: only the device that sent the roll can "
+        "rule out that the server chose the dice.",
+    ),
+    "KEPT": Text("Dés repris de l’entrée n° {seq}", "Dice kept from entry {seq}"),
+    "KEPT_FROM_A_SECRET": Text(
+        "Cette entrée est cachée, et sa preuve aussi.", "That entry is hidden, and so is its proof."
     ),
     "UNPROVEN": Text(
         "Des dés ont été saisis à la main : Greffier les a notés, mais ne peut pas s’en porter garant.",
@@ -91,7 +97,8 @@ class PermalinkPages:
     language: Language
     permalinks: Permalinks
 
-    def roll(self, entry: Entry, member: str, around: Neighbourhood) -> str:
+    def roll(self, entry: Entry, member: str, around: Neighbourhood, origins: Mapping[int, Entry | None]) -> str:
+        """`origins` are the entries that drew the dice which this one kept, or None for those that are hidden."""
         others = len(around.lines) > 1
         stretch = {"first": around.first, "last": around.last, "hidden": around.hidden}
         return self._page(
@@ -101,7 +108,8 @@ class PermalinkPages:
             entry=entry,
             member=member,
             line=next(line for line in around.lines if line.seq == entry.seq),
-            dice=" · ".join(map(self._die, entry.dice)),
+            origins=origins,
+            dice_of=lambda rolled: " · ".join(map(self._die, rolled.dice)),
             searched=_SEARCHED.fill(self.language, {**stretch, "others": others, "alone": not others}),
             neighbours=around.lines if others else (),
         )

@@ -63,8 +63,7 @@ class _Window:
     pages: PermalinkPages
 
     def roll(self, seq: int) -> str:
-        entry = self.journal.entry(seq)
-        if entry is None or not STRANGER.sees_entry(entry, self.journal.marks(seq)):
+        if (entry := self._public(seq)) is None:
             raise NOT_PUBLISHED()
         first, earlier, hidden_before = self._search(entry, max(1, seq - limits.NEIGHBOUR_DISTANCE_ENTRIES))
         last, later, hidden_after = self._search(entry, min(self.journal.seq, seq + limits.NEIGHBOUR_DISTANCE_ENTRIES))
@@ -72,7 +71,9 @@ class _Window:
         span, filters = range(min(shown), max(shown) + 1), Filters(author=entry.member)
         lines = list(read_log(self.log, self.journal, span, filters, only=shown))
         member = self.log.viewer.within(seq).mask(entry.names[entry.member])
-        return self.pages.roll(entry, member, Neighbourhood(lines, first, last, hidden_before + hidden_after))
+        around = Neighbourhood(lines, first, last, hidden_before + hidden_after)
+        kept_from = sorted({die.from_seq for die in entry.dice if die.from_seq and die.source == "server"})
+        return self.pages.roll(entry, member, around, {origin: self._public(origin) for origin in kept_from})
 
     def duel(self, duel: str, before: int | None) -> str:
         record = DuelRecord.read(self.journal, duel, self.log.viewer)
@@ -96,6 +97,10 @@ class _Window:
         if (listing := list_of(Results(ledger, self.log.language, self.pages.permalinks))) is None:
             raise NOT_PUBLISHED()
         return self.pages.listing(listing)
+
+    def _public(self, seq: int) -> Entry | None:
+        entry = self.journal.entry(seq)
+        return entry if entry and STRANGER.sees_entry(entry, self.journal.marks(seq)) else None
 
     def _search(self, entry: Entry, towards: int) -> tuple[int, list[int], int]:
         """Look one way for the same member's rolls: how far it got, those found, and the hidden entries passed."""
