@@ -3,6 +3,7 @@
 /** @import { Asking, Opening } from "./order-form.js" */
 import { rehearse } from "../forms/rehearsing.js";
 import { schemaField } from "../forms/schema.js";
+import { rollsRealDice } from "../forms/real-dice.js";
 import { merge } from "../kit/json.js";
 import { say } from "../kit/language.js";
 import { complain } from "../kit/notices.js";
@@ -10,7 +11,7 @@ import { Problem } from "../link/http.js";
 import { send } from "../link/outbox.js";
 import { commandOf, gameOfCommand, shareOf } from "../model/catalogue.js";
 import { findName, isGm, nameOf, plays, table } from "../model/table.js";
-import { isPlay, openOrderForm, rollsRealDice } from "./order-form.js";
+import { isPlay, openOrderForm } from "./order-form.js";
 
 /**
  * In one tap. A refusal opens the form, so that it can be read and acted on.

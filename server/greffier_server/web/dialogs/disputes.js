@@ -2,6 +2,7 @@
 
 import { openForm } from "../forms/form.js";
 import { textField } from "../forms/inputs.js";
+import { realDiceField, rollsRealDice } from "../forms/real-dice.js";
 import { schemaField } from "../forms/schema.js";
 import { button, h } from "../kit/dom.js";
 import { diff, merge } from "../kit/json.js";
@@ -64,6 +65,9 @@ async function openAmendment(type, entry) {
   const reason = reasonField();
   const correction = type === "correct" ? await correctionField(entry) : undefined;
   const outlook = outlookPanel(() => preview.refresh());
+  const dice = realDiceField();
+  const summary = h("summary", {}, t("Vrais dés", "Real dice"));
+  const newDice = h("details", { open: rollsRealDice(), hidden: type !== "reroll" }, summary, dice.node);
   const args = () => ({ entry: entry.seq, args: correction?.read(), drop: outlook.chosen() });
   let asked = "";
   /** @type {{ of: string, drop: number[] }} What the GM has been shown, and so agrees to. */
@@ -78,8 +82,9 @@ async function openAmendment(type, entry) {
   function show(found, problem) {
     controls[0].toggleAttribute("disabled", !found);
     shown = { of: asked, drop: found?.drop ?? [] };
-    if (found) outlook.show(type, found);
-    else outlook.fail(problem, waysOn());
+    if (!found) return outlook.fail(problem, waysOn());
+    newDice.hidden = Boolean(found.patch);
+    outlook.show(type, found);
   }
 
   const preview = previewing(draft, show);
@@ -112,7 +117,8 @@ async function openAmendment(type, entry) {
 
   async function confirm() {
     try {
-      await send({ type, args: { ...args(), reason: reason.read(), drop: await agreed() } });
+      const order = { type, args: { ...args(), reason: reason.read(), drop: await agreed() } };
+      await send({ ...order, dice: newDice.hidden ? undefined : dice.read() });
     } catch (problem) {
       if (problem instanceof Problem && problem.code === "dependants") {
         problem.message = t(
@@ -126,9 +132,9 @@ async function openAmendment(type, entry) {
   }
 
   const { dialog, controls } = openForm(titleOf(type, entry), {
-    content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node, outlook.node],
+    content: [h("blockquote", {}, typeset(entry.text)), correction?.node, reason.node, newDice, outlook.node],
     summary: outlook.summary,
-    fields: { reason, "": correction },
+    fields: { reason, dice, "": correction },
     buttons: [{ label: t("Confirmer", "Confirm"), run: confirm }],
   });
   correction?.node.addEventListener("input", preview.refresh);

@@ -3,11 +3,11 @@
 import { openForm } from "../forms/form.js";
 import { freeText } from "../forms/inputs.js";
 import { choiceOf } from "../forms/pickers.js";
+import { realDiceField, rollsRealDice } from "../forms/real-dice.js";
 import { button, h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 import { t } from "../kit/language.js";
 import { morph } from "../kit/morph.js";
-import { device } from "../kit/storage.js";
 import { send } from "../link/outbox.js";
 import { commandOf, gameOfCommand } from "../model/catalogue.js";
 import { mayEnterDice } from "../model/table.js";
@@ -24,8 +24,6 @@ const CORE_PLAY = ["answer", "roll", "note", "extra.change", "turns.roll"];
 
 /** Unlike housekeeping, play can be secret and may take dice. @param {string} type */
 export const isPlay = (type) => Boolean(gameOfCommand(type)) || CORE_PLAY.includes(type);
-
-export const rollsRealDice = () => mayEnterDice() && Boolean(device.get("real-dice"));
 
 /**
  * @param {() => Order} read
@@ -63,7 +61,7 @@ export function openOrderForm(read, field, about, { title = "", history, problem
     buttons: [
       {
         label: t("Valider", "Confirm"),
-        run: () => send({ ...read(), ...manner.envelope(), dice: faces(manner.dice.read()) }),
+        run: () => send({ ...read(), ...manner.envelope(), dice: manner.dice.read() }),
       },
       {
         label: t("Demander le jet", "Ask for the roll"),
@@ -111,7 +109,7 @@ function mannerFields(read, least = "public") {
     choices.slice(choices.findIndex(({ value }) => value === least)),
   );
   const to = addresseesField(read);
-  const dice = freeText(t("Vrais dés, dans l’ordre", "Real dice, in order"), "", { examples: ["6 4 8"] });
+  const dice = realDiceField();
   const note = freeText(t("Un mot pour le joueur", "A word for the player"));
   const isNote = read().type === "note";
   const takesDice = mayEnterDice() && !isNote;
@@ -127,13 +125,4 @@ function mannerFields(read, least = "public") {
     envelope: () => ({ visibility: visibility.read(), to: isAddressed() ? to.read() : undefined }),
     refresh: () => to.show(isAddressed()),
   };
-}
-
-/** "6 4 8", percentile dice as they lie ("90 + 0"), or Fate dice ("+ 0 - +"). @param {string} [text] */
-function faces(text) {
-  const typed = text
-    ?.replace(/\b(\d0)\s*\+\s*(\d)\b/g, "$1+$2")
-    .split(/[\s,;]+/)
-    .filter(Boolean);
-  return typed?.map((face) => (/^\d{1,4}$/.test(face) && face !== "00" ? Number(face) : face));
 }
