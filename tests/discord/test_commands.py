@@ -182,6 +182,9 @@ async def test_odds_and_saved_rolls(club):
     assert [await ana.complete("lancer", dés=typed) for typed in ("d", "d6")] == [["d", "Dégâts (2d6)"], []]
     await ana.slash("lancer", dés="Dégâts")
     assert last_command(club) == ("roll", {"character": hero, "label": "Dégâts", "notation": "2d6"})
+    club.api.play("character.update", {"character": hero, "hidden": True})
+    await club.gm.slash("roll", dice="Dégâts", character=hero)
+    assert last_command(club) == ("roll", {"character": hero, "label": "Dégâts", "notation": "2d6", "saved": True})
 
 
 async def test_an_undo_loses_only_what_its_preview_showed(club):

@@ -93,6 +93,7 @@ WORDS = {
     "review": Text("Validation", "Approval"),
     "roll": Text("jet libre", "free roll"),
     "round": same("Round"),
+    "saved": Text("jet enregistré", "saved roll"),
     "saved_roll": Text("Jet enregistré", "Saved roll"),
     "saved_rolls": Text("Jets enregistrés", "Saved rolls"),
     "sent_back": Text("à corriger", "sent back"),

@@ -1,6 +1,9 @@
 """Free rolls: any dice notation, outside a game's rules."""
 
 from collections.abc import Collection
+from typing import Annotated
+
+from pydantic import Field
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Roll
@@ -10,20 +13,28 @@ from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, Decision, Odds, Result
 from greffier_domain.state import PLAY, State
 from greffier_domain.table import Table
-from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Label, Overt, Value
+from greffier_domain.text import Text
+from greffier_domain.values import CharacterId, Flag, Label, Overt, Value
 
 
 class _Totalled(Value):
     numbers: dict[str, int] | None = None
     """Those that the notation read from the sheet."""
+    from_hidden_sheet: Overt[bool | None] = None
+    """It is a saved roll of a hidden character, so its name and its notation are as secret as that sheet."""
 
     def telltale_fields(self) -> Collection[str]:
+        if self.from_hidden_sheet:
+            return ("total", "totals", "target", "notation", "label")
         return ("total", "totals", "target") if self.numbers else ()
 
 
 class DiceRolled(Roll, _Totalled):
-    test = same("[{label} (]{notation}[{label:?})]")
+    test = Text(
+        "[{from_hidden_sheet:?}Jet de sa fiche]"
+        "[{from_hidden_sheet:?}{notation:?}, ][{label} (][{notation}][{label:?})]",
+        "[{from_hidden_sheet:?}Sheet roll][{from_hidden_sheet:?}{notation:?}, ][{label} (][{notation}][{label:?})]",
+    )
     verdict = Text(
         "[total {total}][ contre {target}, ][{success:réussite|échec}]",
         "[total {total}][ against {target}, ][{success:success|failure}]",
@@ -64,9 +75,15 @@ class RollDice(Command):
     notation: Overt[FreeRoll]
     label: Overt[Label | None] = None
     character: Overt[CharacterId | None] = None
+    saved: Annotated[Flag | None, Field(json_schema_extra={"x-unasked": True})] = None
+    """The notation and the label come from one of the character's saved rolls."""
+
+    def telltale_fields(self) -> Collection[str]:
+        return ("notation", "label") if self.saved else ()
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         asked = self._asked(table)
+        from_hidden_sheet = bool(self.saved and self.character and table.character(self.character).hidden) or None
         throws, numbers = list(asked.throws(dice, "roll")), dict(asked.numbers) or None
         for thrown in throws:
             yield DiceRolled(
@@ -74,6 +91,7 @@ class RollDice(Command):
                 notation=self.notation if asked.is_bare else asked.formula,
                 label=self.label or asked.label,
                 numbers=numbers,
+                from_hidden_sheet=from_hidden_sheet,
                 **thrown._asdict(),
             )
         totals, successes = [thrown.total for thrown in throws], [bool(thrown.success) for thrown in throws]
@@ -84,6 +102,7 @@ class RollDice(Command):
             success=any(successes) if is_compared else None,
             successes=tuple(successes) if is_repeated and is_compared else None,
             numbers=numbers,
+            from_hidden_sheet=from_hidden_sheet,
         )
 
     def odds(self, table: Table) -> Odds | None:

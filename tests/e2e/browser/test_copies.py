@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.server.exits import everything_read_by, showing
 from tests.server.rosters.test_secrecy import secrecy, whole
 from tests.server.test_duels import start
 
@@ -92,3 +93,15 @@ def test_a_private_move_is_pasted_and_shown_to_others_as_a_hidden_entry(party):
     fighter.press("Markdown", last_turn)
     expect(fighter.page.locator(".toast")).to_have_text("Copied: Markdown")
     assert "(en privé)" in fighter.clipboard()
+
+
+def test_a_hidden_characters_saved_roll_shows_its_dice_but_not_its_name_or_its_bonus(party):
+    table = party("aube")
+    villain = table.api.create("aube", "Mordred", alias="Ombre")
+    table.api.play("roll.save", {"character": villain, "name": "Venin de Mordred", "notation": "1d6+777000"})
+    table.gm.card("Mordred").get_by_role("button", name="Venin de Mordred").click()
+    expect(table.gm.log.first).to_contain_text("77700")
+    told = table.members[0].entries()[-1]
+    assert told["text"] == f"Ombre — Sheet roll: {told['dice'][0]['face']}"
+    read = everything_read_by(table.members[0], characters=[villain], game="aube")
+    assert showing(read, "Mordred", "+777000", "total 77700") == []

@@ -15,7 +15,9 @@ import { manyField, oneField } from "./pickers.js";
  * @param {{ game?: Game, type?: string, fixed?: Json, only?: (name: string) => boolean } & Pick<FormContext, "options" | "isPast" | "shared">} about
  */
 export function schemaField(schema, value, { game, type, fixed = {}, only = () => true, ...more }) {
-  const wanted = Object.entries(schema.properties ?? {}).filter(([name]) => fixed[name] === undefined && only(name));
+  const wanted = Object.entries(schema.properties ?? {}).filter(
+    ([name, described]) => fixed[name] === undefined && !described["x-unasked"] && only(name),
+  );
   const context = { game, type, fixed, definitions: schema.$defs ?? {}, fieldFor, ...more };
   const required = [...(schema.required ?? []), ...Object.keys(argumentsOf(context))];
   const field = objectField({ ...schema, required, properties: Object.fromEntries(wanted) }, value, context);

@@ -45,13 +45,14 @@ function extraRow(id, extra) {
 
 /** @param {string} id @param {boolean} isWhole A card has them only for whoever plays its character. */
 export function savedRollsView(id, isWhole) {
-  const { saved_rolls: rolls } = shown().characters[id];
+  const { saved_rolls: rolls, hidden } = shown().characters[id];
   if (!rolls || !(isWhole || (controls(id) && plays(id)))) return undefined;
 
   /** @param {SavedRoll} saved */
   function tile({ id: key, name, notation }) {
     const content = [h("span.name", {}, name, isWhole && h("small", {}, " ", notation))];
-    const onclick = () => sendAtOnce({ type: "roll", args: { character: id, notation, label: name } }, name);
+    const onclick = () =>
+      sendAtOnce({ type: "roll", args: { character: id, notation, label: name, saved: hidden } }, name);
     return controls(id)
       ? h("button.stat.live", { type: "button", "data-key": key, onclick }, icon("die"), content)
       : h("div.stat", { "data-key": key }, content);

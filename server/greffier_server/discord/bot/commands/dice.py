@@ -23,6 +23,7 @@ def _saved_rolls(seated: Sitting) -> list[Json]:
     named = seated.reading("roll").read([CHARACTER], seated.exchange.values, {}, is_partial=True).get("character")
     return [
         {"character": id, "label": saved["name"], "notation": saved["notation"]}
+        | ({"saved": True} if character.get("hidden") else {})
         for id, character in seated.state["characters"].items()
         if (id == named if named else character.get("owner") == seated.member)
         for saved in character.get("saved_rolls", ())
