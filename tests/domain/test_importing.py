@@ -1,6 +1,10 @@
 """`character.import`, where each character has its own secrecy, extras and saved rolls."""
 
+import re
+
 import pytest
+
+from tests.audits import audited
 
 STRESS = {"name": "Stress", "value": 2, "maximum": 6}
 BITE = {"name": "Morsure", "notation": "2d6"}
@@ -61,3 +65,25 @@ def test_a_player_replaces_the_lists_of_their_own_visible_sheet_only(table, a, o
 )
 def test_listed_extras_keep_to_the_rules_of_any_extra(table, sheet, extras, code):
     assert table.refused(*importing({"name": "A", "sheet": sheet, "extras": extras})).code == code
+
+
+@pytest.mark.parametrize("copy", ["Grossier (2)", "Grossier 12"])
+def test_a_numbered_copy_of_a_masked_name_is_masked(table, sheet, copy):
+    table.create("Grossier", sheet)
+    table.play("mask", {"entry": table.world.seq, "reason": "Insulte"})
+    entry = table.play(*importing({"name": copy, "sheet": sheet}))
+    assert (cast(table, "ana"), table.entry(entry["seq"], "ana")["text"]) == ({"[…]": {}}, "[…] enters play")
+
+
+def test_an_erased_import_keeps_no_alias_and_no_name_of_a_saved_roll_and_still_verifies(table, a, sheet):
+    listed = {
+        "name": "Mot1",
+        "sheet": sheet,
+        "alias": "Mot2",
+        "saved_rolls": [{"name": "Mot3", "notation": "d6 # Mot4"}],
+    }
+    revised = {"character": a, "alias": "Mot5", "saved_rolls": [{"name": "Mot6", "notation": "d6"}]}
+    entry = table.play(*importing(listed, updates=[revised]))
+    table.play("erase", {"entry": entry["seq"], "reason": "Demande"})
+    file = table.export().getvalue()
+    assert (re.findall(rb"Mot[0-9]", file), len(audited(file)[0])) == ([], table.world.seq)

@@ -1,5 +1,6 @@
 """Someone who reads, and what they may be shown."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
@@ -13,6 +14,7 @@ from greffier_domain.values import tidied
 T = TypeVar("T")
 
 MASK = "[…]"
+_NUMBER_OF_A_COPY = re.compile(r" (?:[0-9]{1,4}|\([0-9]{1,4}\))$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,11 @@ class Viewer:
             return {name: self._masked(value) for name, value in data.items()}
         if isinstance(data, list | tuple):
             return [self._masked(item) for item in data]
-        return self._in_place_of(text) if isinstance(data, str) and (text := tidied(data)) in self.masked else data
+        if not isinstance(data, str):
+            return data
+        if (text := tidied(data)) in self.masked:
+            return self._in_place_of(text)
+        return MASK if _NUMBER_OF_A_COPY.sub("", text) in self.masked else data
 
     def _in_place_of(self, text: str) -> str:
         """A notation that is masked for its label keeps its dice."""
