@@ -180,6 +180,8 @@ def test_the_desk_lists_the_oldest_first_and_each_of_its_choices_is_accepted(gm)
         mod.preview(choice["command"]["type"], choice["command"]["args"] | {"reason": "Retard"})
     assert ana.request("GET", "desk").status_code == 403
 
+    gm.play("uphold", {"entry": attack["seq"], "reason": "Bonne arme"})
+    desk = mod.get("desk")
     with open_database(gm.server.database) as database:
         journal = Journal(database, gm.campaign, gm.get("state")["seq"])
         world = journal.world(journal.seq)

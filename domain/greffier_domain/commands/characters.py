@@ -144,7 +144,7 @@ class MakingCharacters(Command):
             memory=game.memory() if game.memory else None,
         )
         yield from submit(table, character)
-        return Created(character=character, warnings=cautions(sheet, game.key, table))
+        return Created(character=character, warnings=cautions(sheet, character, table))
 
 
 class CreateCharacter(MakingCharacters):

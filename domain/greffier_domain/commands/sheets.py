@@ -68,12 +68,21 @@ def fit(sheet: Sheet, table: Table, before: Sheet | None, where: str) -> Sheet:
         raise refused.at(where) from None
 
 
-def cautions(sheet: Sheet, system: str, table: Table) -> tuple[Caution, ...]:
+def cautions(sheet: Sheet, character: str, table: Table) -> tuple[Caution, ...]:
+    system = table.character(character).system
     options = table.register.rulings[system]
     steps = () if table.act.in_format_1 else games_of(table).needed(system).creation.under(options).steps
     undone = (caution for step in steps for caution in step.cautions(sheet))
     found = (*sheet.cautions_under(options), *_unrollable(sheet, options), *undone)
+    if table.act.core_version >= 4 and not _is_a_hero(table, character):
+        mistakes = (each for each in sheet.cautions_under(options) if each.code in sheet.mistakes)
+        found = (*mistakes, *_unrollable(sheet, options))
     return tuple(caution.but(system=system) for caution in found)
+
+
+def _is_a_hero(table: Table, character: str) -> bool:
+    """Budgets are for what players play, and not for the GM's own characters."""
+    return table.has_player(character) or table.character(character).offered
 
 
 def _unrollable(sheet: Sheet, options: Options) -> Iterator[Caution]:
@@ -181,7 +190,7 @@ class EditSheet(Command):
             sheet, patch = final, diff(before.dump(), final.dump())
         yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
         yield from submit(table, self.character, before)
-        known, found = (cautions(each, character.system, table) for each in (before, sheet))
+        known, found = (cautions(each, self.character, table) for each in (before, sheet))
         return Checked(warnings=tuple(caution for caution in found if caution not in known))
 
 

@@ -24,7 +24,7 @@ from greffier_projections.views.agenda import Agenda, Waiting
 from greffier_projections.views.previews import cut_short
 from greffier_projections.views.spelling import ID, RETIRED, Speller
 from greffier_projections.views.watching import WatchedTable
-from greffier_projections.visibility import Curtain, Viewer, holds_a_secret
+from greffier_projections.visibility import Curtain, Viewer, holds_a_secret, with_secret_notices
 
 _ROLL = Text("Lancer", "Roll")
 _AGREE = Text("Accepter", "Go ahead")
@@ -41,7 +41,7 @@ def moves_view(agenda: Agenda, viewer: Viewer, language: Language) -> Json:
     if viewer.member not in agenda.world.register.members:
         return {"moves": []}
     others = told(agenda.of_others(viewer))
-    return {"moves": told(agenda.of(viewer)), **({"others": others} if others else {})}
+    return {"moves": with_secret_notices(told(agenda.of(viewer))), **({"others": others} if others else {})}
 
 
 def _kept(agenda: Agenda, waiting: Waiting, viewer: Viewer, language: Language) -> Json | None:

@@ -187,10 +187,10 @@ def _notices(preview: Preview, world: World, viewer: Viewer, language: Language)
         yield _RULING.fill(language, {"names": _names(apart, world, viewer)})
     if viewer.is_gm:
         yield from dict.fromkeys(_coming_to_light(preview.prospect, language))
-    # What may change tells of whatever the command read, and a blind one may read an earlier blind roll.
-    if not viewer.is_gm and (preview.read_hidden or sight.visibility == "blind"):
+    if preview.read_hidden and not viewer.is_gm:
         return
-    if sight.visibility != "public":
+    # What may change tells of whatever the command read, and a blind one may read an earlier blind roll.
+    if sight.visibility == "private" or (sight.visibility == "blind" and viewer.is_gm):
         futures = _moved(preview.prospect, world, STRANGER.under(world.register), language)
         if places := list(dict.fromkeys(moved.place for future in futures for moved in future)):
             yield _STILL_SHOWS.fill(language, {"places": places[: limits.EFFECTS_ALIKE]})

@@ -17,7 +17,7 @@ from greffier_projections.visibility.entries import (
     may_change_others,
     sees_stored_line,
 )
-from greffier_projections.visibility.moves import GMS, addressee, holds_a_secret, is_for
+from greffier_projections.visibility.moves import GMS, addressee, holds_a_secret, is_for, with_secret_notices
 from greffier_projections.visibility.sharing import audiences, changes_secrets, changes_sight, readers_of
 from greffier_projections.visibility.states import BESIDE_THE_SHEET, Curtain
 from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
@@ -48,4 +48,5 @@ __all__ = [
     "may_change_others",
     "readers_of",
     "sees_stored_line",
+    "with_secret_notices",
 ]

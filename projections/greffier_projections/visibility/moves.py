@@ -50,6 +50,17 @@ def holds_a_secret(found: CoreMove, sight: Sight, choices: Sequence[Json], table
     )
 
 
+def with_secret_notices(moves: Sequence[Json]) -> list[Json]:
+    """A notice may warn that a secret move of the same character will be lost, so its own move is secret too."""
+    in_secret = {move.get("character") for move in moves if move.get("secret")}
+    return [
+        move | {"secret": True}
+        if move.get("character") in in_secret and any("notices" in choice for choice in move["choices"])
+        else move
+        for move in moves
+    ]
+
+
 def _characters_in(values: object, table: Table) -> list[CharacterState]:
     """With the fighters of any duel among them."""
     ids = ids_in(values)

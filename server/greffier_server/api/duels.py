@@ -42,6 +42,7 @@ class ListedDuel(shapes.DuelView):
     deadline: str | None = None
     reminded: str | None = None
     held_by: list[str] | None = Field(None, description="The fighters whose sheets are not approved.")
+    contested: list[int] | None = Field(None, description="Its entries that await a ruling. No deadline runs.")
 
 
 class Duels(BaseModel):
@@ -81,6 +82,8 @@ class DeskSheet(_OfAMember):
     system: str
     since: str
     review: Review
+    changes: list[shapes.Moved] = Field(description="Each edited value, as it was and as it is submitted.")
+    duels: list[ListedDuel] = Field(description="Those that it holds up.")
 
 
 class DeskChoice(BaseModel):

@@ -73,3 +73,18 @@ def test_a_digest_says_that_it_quotes_only_the_latest_entries(party):
     expect(page.locator(".digest")).to_contain_text(
         "These are only the latest entries: open the duel to read them all."
     )
+
+
+def test_the_statistics_of_a_session_that_is_undone_give_way_to_the_whole_campaign(party):
+    table = party("aube")
+    api, gm = table.api, table.gm
+    api.play("roll", {"notation": "1d6"})
+    start = api.play("session.start", {"title": "Jeudi"})
+    api.play("roll", {"notation": "1d6"})
+    gm.go("Archives")
+    period, chart = gm.page.get_by_label("Period"), gm.page.locator(".chart figcaption")
+    period.select_option(label="Jeudi")
+    expect(chart).to_contain_text("1 d6")
+    api.play("undo", {"entry": start["seq"], "reason": "Trop tôt"})
+    expect(period.locator("option")).to_have_text(["The whole campaign"])
+    expect(chart).to_contain_text("2 d6")

@@ -96,3 +96,14 @@ def test_the_options_of_a_duels_turn_are_those_of_the_attack_with_a_weapon_or_a_
     assert sent(table.api, "aube.attack", "aube.pass") == [
         ("aube.attack", {"duel": duel, "character": one, "power": "Choc"})
     ]
+
+
+def test_answering_a_group_request_warns_first_of_the_hit_that_could_be_banked(party):
+    table = party("ardri", entered_dice=True)
+    hero, rolls = table.first, [{"character": each, "domain": "corps"} for each in table.characters]
+    table.members[0].play("ardri.act", rolls[0], dice=[1, 2, 1])
+    table.api.play("request", {"command": {"type": "ardri.coordinate", "args": {"rolls": rolls}}})
+    hero.press("Roll", hero.prompts)
+    warning = "The spare hit of the previous roll will be lost unless it is banked first."
+    expect(hero.dialog.locator(".notice")).to_have_text([warning])
+    assert sent(table.api, "answer") == []

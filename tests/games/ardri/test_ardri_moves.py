@@ -1,7 +1,7 @@
 import pytest
 
 from greffier_domain.refusals import Refused
-from tests.games.offers import offers, tap
+from tests.games.offers import choice, offers, tap
 from tests.tabletop import Tabletop
 
 SHEET = {"force": 6, "esprit": 5, "intention": 4, "xp": 5}
@@ -85,3 +85,41 @@ def test_a_new_talent_with_no_domain_asks_for_one(table, command, talent, hint):
     hero = table.create("Maël", SHEET | {"talents": [{"name": "Équitation", "domain": "corps"}]})
     refused = table.refused(command, {"character": hero, "talent": talent, "cost": 1})
     assert (refused.field, str(refused)) == ("domain", f"“{talent}” is a new talent. Choose its domain.{hint}")
+
+
+LOST = "The spare hit of the previous roll will be lost unless it is banked first."
+
+
+def asked_to_row(table, *, held=(), **envelope):
+    """Maël has just rolled three hits, and the MD now asks for a coordination."""
+    hero, other = table.create("Maël", SHEET | {"murphy": list(held)}, by="ana"), table.create("Jor", SHEET)
+    table.play("ardri.act", {"character": hero, "domain": "corps"}, dice=[2, 5, 2], **envelope)
+    group = {"rolls": [{"character": each, "domain": "corps"} for each in (other, hero)]}
+    table.play("request", {"command": {"type": "ardri.coordinate", "args": group}})
+    return hero, group
+
+
+def test_any_new_roll_warns_of_the_spare_hit_that_it_would_lose(table):
+    hero, group = asked_to_row(table, by="ana")
+    answer, act = choice(table, "ana", "Roll"), {"character": hero, "domain": "foi"}
+    assert answer["notices"] == table.preview("answer", answer["command"]["args"], by="ana")["notices"] == [LOST]
+    for visibility in ("public", "blind"):
+        assert table.preview("ardri.act", act, by="ana", visibility=visibility)["notices"] == [LOST]
+    assert [table.preview(f"ardri.{kind}", group)["notices"] for kind in ("compete", "coordinate")] == [[LOST]] * 2
+    tap(table, "ana", "Bank the 2")
+    assert "notices" not in choice(table, "ana", "Roll")
+
+
+@pytest.mark.parametrize("how", [{"held": [1, 1, 1]}, {"visibility": "private"}, {"visibility": "blind"}])
+def test_a_hit_that_could_not_be_banked_brings_no_warning(table, how):
+    asked_to_row(table, **how)
+    assert "notices" not in choice(table, "ana", "Roll")
+
+
+@pytest.mark.parametrize(("visibility", "secret"), [("public", None), ("private", True)])
+def test_the_warning_is_as_secret_as_the_roll(table, visibility, secret):
+    asked_to_row(table, by="ana", visibility=visibility)
+    assert [(move["choices"][0].get("notices"), move.get("secret")) for move in table.moves("ana")] == [
+        ([LOST], secret),
+        (None, secret),
+    ]

@@ -142,3 +142,20 @@ def test_the_cost_of_a_requested_gift_tells_nothing_of_a_hidden_sheet():
     assert choice(table, "ana", "Go ahead")["notices"] == ["For lack of PSY, Feu costs 3 PV."]
     table.play("character.update", {"character": table.hero, "hidden": True})
     assert "notices" not in choice(table, "ana", "Go ahead")
+
+
+def test_a_test_warns_of_the_change_of_posture_that_it_would_lose():
+    table = Skirmish(psy=0)
+    table.play("aventures.adventure_die", {"character": table.hero}, by="ana", dice=[3])
+    lost = "The change of posture that the adventure die gave will be lost unless it is made first."
+    cost = "For lack of PSY, Feu costs 3 PV."
+    commands = [
+        ("test", {"stat": "mental"}),
+        ("attack", {"opponent": table.goblin, "gift": "Feu"}),
+        ("use_gift", {"gift": "Feu", "stat": "mental"}),
+        ("use_gift", {"gift": "Feu"}),
+    ]
+    assert [
+        table.preview(f"aventures.{type}", {"character": table.hero, **args}, by="ana")["notices"]
+        for type, args in commands
+    ] == [[lost], [f"{lost} {cost}"], [f"{lost} {cost}"], [cost]]

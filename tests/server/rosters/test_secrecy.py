@@ -92,7 +92,7 @@ def test_the_public_characters_of_a_mixed_file_reach_an_open_table(table):
 
 def test_a_mixed_file_tells_players_neither_the_lists_the_warnings_nor_the_rank_of_an_alias(table):
     gm, ana = table
-    rows = f"Arthur;{STATS};;\nSecret;90;90;90;10;5;Ombre;SecretA (1), SecretB (2)\nZoé;{STATS};;"
+    rows = f"Arthur;{STATS};;\nSecret;90;90;90;12/10;5;Ombre;SecretA (1), SecretB (2)\nZoé;{STATS};;"
     reply = send(gm, f"{HEADER};Alias;Jauges et compteurs\n{rows}")
     assert [gm.state()["characters"][id]["name"] for id in reply["characters"]] == ["Arthur", "Secret", "Zoé"]
     assert any(warning.startswith("Secret: ") for warning in reply["warnings"])

@@ -24,7 +24,7 @@ from greffier_domain.systems.ardri.sheet import (
 )
 from greffier_domain.systems.ardri.words import WORDS
 from greffier_domain.table import Table
-from greffier_domain.text import Text, same
+from greffier_domain.text import Text, same, sentences
 from greffier_domain.values import Between, CharacterId, Flag, Name, Overt, Own, Value, find
 
 BLESSING = (3, 3, 3)
@@ -259,7 +259,8 @@ class Act(Attempt, Command):
 
     def forewarning(self, table: Table) -> Text | None:
         is_open_to_player = table.secret and not table.is_kept_from_player(self.character, table.secret)
-        return BANKING_SHOWS if is_open_to_player and not self.automatic else None
+        shows = BANKING_SHOWS if is_open_to_player and not self.automatic else None
+        return sentences(murphy.spare_hit_at_stake(table, self.character), shows)
 
     def odds(self, table: Table) -> Odds:
         return Odds(success=Fraction(1)) if self.automatic else self.chances(table)

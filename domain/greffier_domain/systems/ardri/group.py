@@ -11,6 +11,7 @@ from greffier_domain.events import PlayEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, GroupCommand, Odds, Result
 from greffier_domain.systems.ardri.action import Attempt, Rolled
+from greffier_domain.systems.ardri.murphy import spare_hit_at_stake
 from greffier_domain.systems.ardri.options import Options
 from greffier_domain.systems.ardri.sheet import Sheet
 from greffier_domain.table import Table
@@ -51,6 +52,9 @@ class RollShare(Attempt, Command):
         throw, rolled = yield from self.throw(table, dice, in_group=True)
         return Share(**rolled.dump(), own_threshold=self.own_threshold(table), hit_dice=throw.hit_dice)
 
+    def forewarning(self, table: Table) -> Text | None:
+        return spare_hit_at_stake(table, self.character)
+
     def odds(self, table: Table) -> Odds:
         return self.chances(table)
 
@@ -62,6 +66,9 @@ class _Group(GroupCommand):
 
     def parts(self) -> list[RollShare]:
         return [RollShare.load(attempt.dump()) for attempt in self.rolls]
+
+    def forewarning(self, table: Table) -> Text | None:
+        return next(filter(None, (part.forewarning(table) for part in self.parts())), None)
 
 
 class CompetitionRanked(PlayEvent):

@@ -40,6 +40,19 @@ BANK_FULL = Refusal(
         "At most {limit} {limit:réussite|réussites} de Murphy can be held.",
     ),
 )
+SPARE_HIT_LOST = Text(
+    "La réussite en trop du jet précédent sera perdue si elle n’est pas emmagasinée d’abord.",
+    "The spare hit of the previous roll will be lost unless it is banked first.",
+)
+
+
+def spare_hit_at_stake(table: Table, character: str) -> Text | None:
+    """The warning for any new roll, while a hit could still be banked."""
+    sheet, memory = table.sheet(character, Sheet), table.memory(character, Memory)
+    has_room = len(sheet.murphy) < table.options(Options).most_murphy
+    return (
+        SPARE_HIT_LOST if memory.roll and has_room and not table.is_kept_from_player(character, memory.secret) else None
+    )
 
 
 def check_offer(sheet: Sheet, value: int | None, threshold: int) -> None:

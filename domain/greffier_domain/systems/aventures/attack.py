@@ -19,7 +19,7 @@ from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat, Weapon
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, sentences
 from greffier_domain.values import LIST_ITEMS, CharacterId, Name, Overt, Own, find
 
 SELF_ATTACK = Refusal("self_attack", Text("Un personnage ne s’attaque pas lui-même.", "Nobody attacks themselves."))
@@ -116,7 +116,8 @@ class Attack(Attempt):
         return Attacked(**tested.dump(), **paid)
 
     def forewarning(self, table: Table) -> Text | None:
-        return cost_in_pv(table, self.character, self.gift) if self.gift else None
+        cost = cost_in_pv(table, self.character, self.gift) if self.gift else None
+        return sentences(super().forewarning(table), cost)
 
     def cuts_short(self, table: Table) -> Iterator[Caution]:
         return (each for each in undealt(table) if each.values["attacker"] == self.character)

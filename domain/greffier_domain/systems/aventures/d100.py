@@ -21,6 +21,11 @@ from greffier_domain.values import CharacterId, Flag, Name, Overt, Own, Signed, 
 
 FACES = 100
 
+POSTURE_DIE_LOST = Text(
+    "Le changement de posture gagné au dé d’aventure sera perdu s’il n’est pas fait d’abord.",
+    "The change of posture that the adventure die gave will be lost unless it is made first.",
+)
+
 Terms = list[tuple[str, int]]
 
 
@@ -146,6 +151,11 @@ class Attempt(Command):
         )
         yield rolled.under(options)
         return Tested(target=target, success=success, critical=critical)
+
+    def forewarning(self, table: Table) -> Text | None:
+        memory = table.memory(self.character, Memory)
+        is_held = memory.posture_die and not table.is_kept_from_player(self.character, memory.posture_die_secret)
+        return POSTURE_DIE_LOST if is_held else None
 
     def odds(self, table: Table) -> Odds | None:
         if self.automatic:

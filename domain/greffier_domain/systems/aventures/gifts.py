@@ -16,7 +16,7 @@ from greffier_domain.systems.aventures.options import Options
 from greffier_domain.systems.aventures.sheet import Gift, Sheet, Stat
 from greffier_domain.systems.aventures.words import WORDS
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, sentences
 from greffier_domain.values import CharacterId, Flag, Name, Overt, Own, find
 
 NOT_HEALING = Refusal("not_healing", Text("Le don {gift} ne soigne pas.", "The gift {gift} does not heal."))
@@ -112,7 +112,8 @@ class UseGift(Attempt):
         yield from undergo(table, Healed(character=patient, pv=min(pv, table.sheet(patient, Sheet).pv_missing)))
 
     def forewarning(self, table: Table) -> Text | None:
-        return cost_in_pv(table, self.character, self.gift)
+        cost = cost_in_pv(table, self.character, self.gift)
+        return sentences(super().forewarning(table) if self.stat else None, cost)
 
     def odds(self, table: Table) -> Odds | None:
         return super().odds(table) if self.stat else None

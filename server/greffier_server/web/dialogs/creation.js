@@ -3,7 +3,7 @@
 /** @typedef {{ name?: string, sheet: Json, seat: Json, copies?: number, step: number, lists?: Json }} Draft */
 /** @typedef {Pick<Draft, "name" | "sheet"> & Partial<Pick<Draft, "seat" | "lists">>} Model */
 
-import { openForm } from "../forms/form.js";
+import { openForm, withoutPath } from "../forms/form.js";
 import { textField } from "../forms/inputs.js";
 import { choiceOf } from "../forms/pickers.js";
 import { schemaField } from "../forms/schema.js";
@@ -15,7 +15,7 @@ import { morph } from "../kit/morph.js";
 import { device } from "../kit/storage.js";
 import { Problem } from "../link/http.js";
 import { send } from "../link/outbox.js";
-import { commandOf, gameOf } from "../model/catalogue.js";
+import { commandOf, gameOf, labelOf } from "../model/catalogue.js";
 import { isGm, shown, table } from "../model/table.js";
 import { audience, notices, previewing } from "./previewing.js";
 
@@ -34,9 +34,19 @@ function withoutZeroes(schema) {
   return merge(schema, { properties: Object.fromEntries(zeroes.map((name) => [name, { default: null }])) });
 }
 
+/** @param {any} row */
+const filled = (row) => (isMap(row) ? row.name : row);
+
+/** The server numbers the rows that were sent, and the form has blank ones too. @param {Problem} problem @param {Json} sheet */
+function onItsRow(problem, sheet) {
+  const [root, list, sent, ...rest] = problem.field.split(".");
+  if (root !== "sheet" || !Array.isArray(sheet[list]) || !sent) return problem;
+  const row = [...sheet[list].keys()].filter((rank) => filled(sheet[list][rank]))[Number(sent)];
+  return new Problem({ ...problem, detail: withoutPath(problem), field: [root, list, row, ...rest].join(".") });
+}
+
 /** @param {Json} sheet */
 function withoutBlankRows(sheet) {
-  const filled = (/** @type {any} */ row) => (isMap(row) ? row.name : row);
   return Object.fromEntries(
     Object.entries(sheet).map(([name, rows]) => [name, Array.isArray(rows) ? rows.filter(filled) : rows]),
   );
@@ -95,7 +105,35 @@ export function openCreation(printed, model) {
   let [keep, standing] = [() => {}, /** @type {Json | undefined} */ (undefined)];
 
   const alone = () => orderOf(game, { ...draft, name: draft.name ?? "…", copies: 1, lists: undefined });
-  const preview = previewing(alone, (found) => ((standing = found ?? standing), summarise()));
+  /** @type {Problem | undefined} Why the draft is refused. Nothing is counted until it is put right. */
+  let fault;
+  const preview = previewing(alone, (found, problem) => {
+    if (problem && (problem.inconclusive || problem.status === 429)) return;
+    if (fault) opened.clear();
+    [standing, fault] = [found, problem && onItsRow(problem, draft.sheet)];
+    if (fault && stepOf(fault) === draft.step && !page.querySelector(".fault:not([hidden])")) opened.point(fault);
+    summarise();
+  });
+
+  /** Where it can be put right: this step, if that will do. @param {Problem} problem */
+  function stepOf(problem) {
+    const [root, field] = problem.field.split(".");
+    if (root !== "sheet") return root ? 0 : draft.step;
+    const rank = steps.findIndex((step) => step?.fields.includes(field));
+    return rank < 0 || fields.sheet?.child?.(field) ? draft.step : rank;
+  }
+
+  /** A fault that was left on another step. @param {Problem} problem */
+  function wayBackTo(problem) {
+    const [rank, [root, field = root]] = [stepOf(problem), problem.field.split(".")];
+    const [label, told] = [labelOf(field, game), withoutPath(problem)];
+    return h(
+      "div.notice.group",
+      { "data-key": "fault" },
+      h("p", {}, typeset(t(`${label} : ${told}`, `${label}: ${told}`))),
+      button(t(`Corriger à l’étape ${rank + 1}`, `Correct it in step ${rank + 1}`), () => go(rank)),
+    );
+  }
 
   function summarise() {
     const [made] = Object.values(standing?.patch?.characters ?? {});
@@ -105,6 +143,7 @@ export function openCreation(printed, model) {
     const warnings = isLast ? (standing?.result.warnings ?? []) : [];
     morph(
       summary,
+      fault && stepOf(fault) !== draft.step && wayBackTo(fault),
       budgets.length > 0 && h("ul.budgets", {}, budgets.map(budgetView)),
       warnings.map((/** @type {string} */ text) => h("p.notice", {}, typeset(text))),
       notices(standing),
@@ -149,6 +188,7 @@ export function openCreation(printed, model) {
     if (page.querySelector(".fault:not([hidden])")) return;
     const heading = show(rank);
     keep();
+    if (fault) preview.refresh();
     if (heading) heading.focus();
     opened.dialog.scrollTo(0, 0);
   }
@@ -158,10 +198,9 @@ export function openCreation(printed, model) {
       await send(orderOf(game, draft));
     } catch (problem) {
       if (!(problem instanceof Problem)) throw problem;
-      const [root, field] = problem.field.split(".");
-      const rank = steps.findIndex((step) => root !== "sheet" || step?.fields.includes(field));
-      if (root && rank >= 0 && rank !== draft.step && !(root === "sheet" && fields.sheet?.child?.(field))) show(rank);
-      throw problem;
+      fault = onItsRow(problem, draft.sheet);
+      if (stepOf(fault) !== draft.step) show(stepOf(fault));
+      throw fault;
     }
     device.set(shelf, undefined);
   }

@@ -47,22 +47,28 @@ export function form({ content, fields = {}, buttons, links, summary, done }) {
     node.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
   }
 
-  /** @param {Problem} problem */
-  function blame(problem) {
+  /** Shows it, and leaves the focus to whoever is typing. @param {Problem} problem */
+  function point(problem) {
     clear();
     const place = locate(fields, problem.field)?.node;
     const note = h("p.error", { role: "alert", id: uniqueId() }, place ? withoutPath(problem) : problem.message);
-    if (!place) return footer.prepend(note);
+    if (!place) return void footer.prepend(note);
     place.append(note);
     place.closest("details")?.setAttribute("open", "");
     const control = /** @type {HTMLElement | null} */ (place.querySelector("input, select, textarea"));
     control?.setAttribute("aria-invalid", "true");
     control?.setAttribute("aria-describedby", note.id);
-    control?.focus();
-    note.scrollIntoView({ block: "center" });
+    return { note, control };
   }
 
-  return { node, blame, controls };
+  /** @param {Problem} problem */
+  function blame(problem) {
+    const shown = point(problem);
+    shown?.control?.focus();
+    shown?.note.scrollIntoView({ block: "center" });
+  }
+
+  return { node, blame, point, clear, controls };
 }
 
 /** A form in a dialog, which closes once the server has accepted it. @param {string} title @param {Plan} plan */

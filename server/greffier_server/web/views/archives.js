@@ -7,8 +7,9 @@ import { saveFile } from "../kit/clipboard.js";
 import { button, h, panel } from "../kit/dom.js";
 import { dayOf, t } from "../kit/language.js";
 import { complain } from "../kit/notices.js";
+import { journal } from "../model/journal.js";
 import { startReplay, wholeCampaign } from "../model/replay.js";
-import { ask, changed } from "../model/table.js";
+import { ask, changed, table } from "../model/table.js";
 import { statisticsView } from "./statistics.js";
 
 const EXTENSIONS = { html: "html", markdown: "md", bbcode: "txt", csv: "csv", text: "txt" };
@@ -18,15 +19,25 @@ let sessions = [];
 /** @type {Json[] | undefined} */
 let tallies;
 let counted = "";
+let loadedAt = 0;
+let turn = 0;
 
-/** Reading the whole journal is slow, so this runs when the tab is opened and not at each entry. */
+/** Reading the whole journal is slow, so this runs when the tab is opened or the past is amended, and not at each entry. */
 export function loadArchives() {
-  const session = counted;
-  ask("sessions").then((reply) => ((sessions = reply.sessions.reverse()), changed()), complain);
-  ask("statistics", { query: { session } }).then(
-    (reply) => session === counted && ((tallies = reply.members), changed()),
-    complain,
-  );
+  loadedAt = table.seq;
+  load(++turn).catch(complain);
+}
+
+/** @param {number} mine Only the latest is shown. */
+async function load(mine) {
+  const listed = await ask("sessions");
+  if (mine !== turn) return;
+  sessions = listed.sessions.reverse();
+  if (counted && !sessions.some(({ id }) => id === counted)) [counted, tallies] = ["", undefined];
+  changed();
+  const { members } = await ask("statistics", { query: { session: counted } });
+  if (mine === turn) tallies = members;
+  changed();
 }
 
 export function forgetArchives() {
@@ -38,6 +49,7 @@ export function forgetArchives() {
 /** @param {() => void} showTable */
 export function archivesView(showTable) {
   const whole = wholeCampaign();
+  if (journal.recent.some(({ seq, changed }) => changed && seq > loadedAt && seq <= table.seq)) loadArchives();
 
   /** @param {Session} session */
   const row = (session) =>
