@@ -68,6 +68,14 @@ _DUEL_STATUS = {
     "ended": Text("Duel terminé[ : {name} l’emporte].", "The duel is over[: {name} wins]."),
     "undone": Text("Ce duel a été annulé.", "This duel was undone."),
 }
+_ON_HOLD = Text(
+    "Duel suspendu : le staff doit valider la fiche de {names}.",
+    "The duel is on hold until staff approve the sheet of {names}.",
+)
+_CONTESTED = Text(
+    "[ Une décision du staff est attendue sur {entries:l’entrée|les entrées} n° {entries}.]",
+    "[ A ruling by staff is awaited on {entries:entry|entries} {entries}.]",
+)
 _NOTHING_HERE = Text("Rien à lire ici", "Nothing to read here")
 
 
@@ -88,6 +96,9 @@ class DuelSummary:
     status: str
     name: str | None
     """Who must move, or who won."""
+    held_by: Sequence[str] = ()
+    """The fighters whose sheets are not approved."""
+    contested: Sequence[int] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +126,9 @@ class PermalinkPages:
         )
 
     def duel(self, duel: DuelSummary, lines: Sequence[Line], *, more: bool) -> str:
-        status = _DUEL_STATUS[duel.status].fill(self.language, {"name": duel.name})
+        standing = _ON_HOLD if duel.held_by else _DUEL_STATUS[duel.status]
+        status = standing.fill(self.language, {"name": duel.name, "names": duel.held_by})
+        status += _CONTESTED.fill(self.language, {"entries": duel.contested})
         return self._page("duel.html", duel_title(duel.fighters, self.language), status=status, lines=lines, more=more)
 
     def listing(self, listing: Listing) -> str:

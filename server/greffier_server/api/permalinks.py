@@ -12,7 +12,9 @@ from fastapi.responses import HTMLResponse
 from greffier_domain import limits
 from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
+from greffier_projections.read_models.ledger import LIVE
 from greffier_projections.reports.log import Line, Log
 from greffier_projections.reports.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages
 from greffier_projections.reports.report import Permalinks
@@ -89,7 +91,11 @@ class _Window:
             raise NOT_PUBLISHED()
         state = record.states[max(record.states)]
         named = record.names.get(state.turn or state.winner or "") if state else None
-        summary = DuelSummary(list(record.names.values()), state.status if state else "undone", named)
+        ledger = Finder(self.journal).ledger(self.log.world, self.log.viewer)
+        waiting: Json = next(iter(ledger.duels(LIVE, character=None, duel=duel, before=None, limit=1)["duels"]), {})
+        held_by = [record.names[key] for key in waiting.get("held_by", ())]
+        status = state.status if state else "undone"
+        summary = DuelSummary(list(record.names.values()), status, named, held_by, waiting.get("contested", ()))
         return self.pages.duel(summary, list(lines)[-limits.PAGE_ENTRIES :], more=len(lines) > limits.PAGE_ENTRIES)
 
     def results(self, list_of: Callable[[Results], Listing | None]) -> str:
