@@ -105,3 +105,14 @@ def test_a_hidden_characters_saved_roll_shows_its_dice_but_not_its_name_or_its_b
     assert told["text"] == f"Ombre — Sheet roll: {told['dice'][0]['face']}"
     read = everything_read_by(table.members[0], characters=[villain], game="aube")
     assert showing(read, "Mordred", "+777000", "total 77700") == []
+
+
+def test_the_players_report_is_not_named_after_a_masked_title(party):
+    table = party("aube")
+    table.api.play("mask", {"entry": table.api.play("session.start", {"title": "Grossier"})["seq"], "reason": "Non"})
+    gm = table.gm
+    gm.go("Archives")
+    gm.press("Report", gm.page.locator("li", has_text="Grossier"))
+    with gm.page.expect_download() as download:
+        gm.press("Download", gm.dialog)
+    assert download.value.suggested_filename == "Report.html"

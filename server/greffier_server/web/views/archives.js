@@ -97,9 +97,12 @@ function openReport({ id, title }) {
   async function download() {
     /** @type {keyof typeof EXTENSIONS} */
     const chosen = format.read();
+    const { view } = versionIn(node);
+    // A GM reads the title even if it is masked, and a file's name travels with it.
+    const name = view === "players" && table.live.campaign.masked ? t("Compte rendu", "Report") : title;
     saveFile(
-      await ask("log", { query: { session: id, format: chosen, tz: timeZone, ...versionIn(node) }, read: "blob" }),
-      `${title}.${EXTENSIONS[chosen]}`,
+      await ask("log", { query: { session: id, format: chosen, tz: timeZone, view }, read: "blob" }),
+      `${name}.${EXTENSIONS[chosen]}`,
     );
   }
 
