@@ -4,6 +4,8 @@
 `v1-amended.jsonl` has three wounds, of which the first is undone and the second corrected.
 `v1-d66.jsonl` has dice of 66 and 666 sides, in free rolls, in damage and in amendments.
 `v2-core-3.jsonl` has what version 4 of the core refuses or tells otherwise: see `test_core_3.py`.
+`v2-amended` has rerolls that were played at the head, a `keep`, and entries struck out that would now be carried over.
+Its `expected.json` also holds what each entry read, and what undoing the rerolls and the `keep` gave.
 """
 
 import gzip
@@ -139,10 +141,41 @@ def test_an_undo_past_twin_keys_of_format_1_leaves_each_vertu_as_its_table_saw_i
 
 def test_a_d66_of_format_1_is_still_one_die_in_an_audit_and_an_undo(store):
     file, first_character, attack = HERE / "v1-d66.jsonl", 2, 9
-    greffier("verify", "--strict", file)
+    assert greffier("verify", "--strict", file).returncode == 0
     link = greffier("import", file, "--database", store).stdout
     with Server(store) as server:
         gm = Member(server, *re.search(r"/c/(\w+)#token=(\S+)", link).expand(r"\1 gm \2").split(), {})
         dependants = gm.send("undo", {"entry": first_character, "reason": "Revu"}).json()["drop"]
         assert dependants == [attack, attack + 1]
         assert [die["sides"] for die in gm.play("roll", {"notation": "d66"})["dice"]] == [6, 6]
+
+
+def test_amendments_of_format_2_verify_and_read_as_they_did(tmp_path):
+    folder, attack, damage = HERE / "v2-amended", 13, 14
+    assert greffier("verify", "--strict", folder / "campaign.jsonl").returncode == 0
+    assert greffier("check", database=(path := unpacked(folder, tmp_path))).returncode == 0
+    with Server(path) as server:
+        views = stored_gm(folder, server).entries()
+    assert [view["text"] for view in views] == expected_in(folder)["texts"]
+    fates = [views[seq - 1]["undone_by"] for seq in (attack, damage)]
+    assert [(fate["kind"], fate.get("along_with")) for fate in fates] == [("reroll", None), ("undo", attack)]
+
+
+@pytest.mark.parametrize("seq", expected_in(HERE / "v2-amended")["undoing"])
+def test_a_reroll_or_a_keep_of_format_2_is_undone_as_it_was(tmp_path, seq):
+    folder = HERE / "v2-amended"
+    expected = expected_in(folder)["undoing"][seq]
+    with Server(path := unpacked(folder, tmp_path)) as server:
+        gm = stored_gm(folder, server)
+        assert gm.play("undo", {"entry": int(seq), "reason": "Revu"})["result"] == expected["result"]
+        assert cut_to(gm.state(), expected["state"]) == expected["state"]
+    assert len(verified(path, gm.campaign)) == len(lines_in(folder)) + 1
+
+
+def test_a_reroll_that_was_played_at_the_head_is_rerolled_where_it_was_played(tmp_path):
+    folder, reroll = HERE / "v2-amended", 29
+    with Server(path := unpacked(folder, tmp_path)) as server:
+        gm = stored_gm(folder, server)
+        result = gm.play("reroll", {"entry": reroll, "reason": "Revu"}, dice=[15])["result"]
+    assert result == {"target": 20, "success": True, "critical": False, "undone": [reroll]}
+    assert len(verified(path, gm.campaign)) == len(lines_in(folder)) + 1

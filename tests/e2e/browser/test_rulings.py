@@ -112,7 +112,7 @@ def test_arthurian(evening):
     assert table() == (5 - 1, 3 - 1, 3 - 1, 0)
 
     assert (it.rule("Reroll", first, dice="6 1"), table()) == (seqs(first), (5, 2, 2, 5))
-    assert (it.rule("Correct", second, {"Risk die": 4}), table()) == (seqs(second), (5, 3, 2, 5 + 3))
+    assert (it.rule("Correct", second, {"Risk die": "4 · Héroïque"}), table()) == (seqs(second), (5, 3, 2, 5 + 3))
     assert (it.rule("Undo", third), table()) == (seqs(third), (5, 3, 3, 5 + 3 + 3))
 
 
