@@ -29,7 +29,9 @@ class Arena:
         return (by or self.bob).play("contest", {"entry": entry["seq"], "reason": "Douteux"})
 
     def rule(self, type, entry, dice=None, **args):
-        return self.gm.play(type, {"entry": entry["seq"], "reason": "Tranché", **args}, dice=dice)
+        args |= {"entry": entry["seq"], "reason": "Tranché"}
+        dependants = {} if type == "uphold" else {"drop": self.gm.preview(type, args)["drop"]}
+        return self.gm.play(type, args | dependants, dice=dice)
 
     def edit(self, by, **patch):
         return by.play("character.edit", {"character": self.tristan, "patch": patch})

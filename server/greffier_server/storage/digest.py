@@ -42,10 +42,10 @@ class Digest:
         owned = concerns.ever_owned(self._index, self._viewer.member)
         fought = {duel for character in owned for duel in concerns.ever_fought(self._index, character)}
         news = {
-            "sheets": self._some(self._touched(owned), self._sheet),
+            "sheets": self._some(self._having("on", owned), self._sheet),
             "amendments": self._some(self._latest(concerns.amending(self._index, self._seats)), self._amendment),
             "rulings": self._some(self._rulings(), self._ruling),
-            "duels": self._some(self._touched(fought), self._duel),
+            "duels": self._some(self._having("about", fought), self._duel),
         }
         return {"after": self._after, "seq": self._journal.seq, **news, "more": self._more}
 
@@ -56,9 +56,9 @@ class Digest:
         self._more |= len(some) > limits.DIGEST_ITEMS
         return some[: limits.DIGEST_ITEMS]
 
-    def _touched(self, ids: Iterable[str]) -> Iterator[str]:
-        terms = latest_first(self._index, [f"on:{each}" for each in ids], self._span)
-        return (term.removeprefix("on:") for term in terms)
+    def _having(self, kind: str, ids: Iterable[str]) -> Iterator[str]:
+        terms = latest_first(self._index, [f"{kind}:{each}" for each in ids], self._span)
+        return (term.removeprefix(f"{kind}:") for term in terms)
 
     def _latest(self, *clauses: Clause) -> Iterator[Entry]:
         return map(self._entry, candidates(clauses, self._span, backwards=True))

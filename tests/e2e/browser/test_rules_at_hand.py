@@ -60,6 +60,7 @@ def test_a_gift_that_takes_pv_says_so_on_its_button_and_in_its_form(party):
     table.api.play("character.edit", {"character": table.characters[0], "patch": patch})
     table.api.play("aventures.start_combat", {})
     hero.press("Foudre · 1 PSY · 2 PV", hero.prompts)
+    expect(hero.dialog).to_contain_text("Foudre · 1 PSY · 2 PV")
     expect(hero.dialog.locator(".notice")).to_have_text(["For lack of PSY, Foudre costs 2 PV."])
     hero.submit("Roll", dice="50")
     assert {name: table.api.entries()[-1]["result"][name] for name in ("psy_spent", "pv_spent")} == {

@@ -38,7 +38,7 @@ export function openCommand({ type, args }, opening = {}) {
   const { caption, gm_args, player_choices, alternatives, group, role, args: schema } = commandOf(type);
   const fixed = Object.fromEntries(Object.entries(args).filter(([, value]) => !Array.isArray(value)));
   const game = gameOfCommand(type);
-  const { open, needs = [], options, start } = opening.asks ?? {};
+  const { open, needs = [], options, start, label } = opening.asks ?? {};
   /** @param {string} name */
   const only = (name) => (gm_args.includes(name) ? isGm() : (open?.includes(name) ?? true));
   const asked = { ...schema, required: [...(schema.required ?? []), ...needs] };
@@ -54,7 +54,7 @@ export function openCommand({ type, args }, opening = {}) {
     if (!isAskable || !(drawsDice || player_choices.length)) return "never";
     return role === "player" && (group || (character && !plays(character))) ? "first" : "second";
   }
-  const about = [fixed.character && nameOf(fixed.character), opening.title && game && say(caption)];
+  const about = [fixed.character && nameOf(fixed.character), opening.title && game && (label ?? say(caption))];
   const title = opening.title ?? say(caption);
   return openOrderForm(
     read,

@@ -18,7 +18,7 @@ import { audience, notices, previewing } from "./previewing.js";
 /** @typedef {"first" | "second" | "never"} Asking Where the GM's "ask the player" stands among the buttons. */
 /** @import { Problem } from "../link/http.js" */
 /** @typedef {{ title?: string, history?: () => void, problem?: Problem, least?: string, asks?: Partial<Asks> }} Opening */
-/** @typedef {{ open: string[], needs: string[], options: MoveChoice["options"], start: Json }} Asks What a move leaves to fill in. */
+/** @typedef {{ open: string[], needs: string[], options: MoveChoice["options"], start: Json, label?: string }} Asks What a move leaves to fill in. */
 
 const CORE_PLAY = ["answer", "roll", "note", "extra.change", "turns.roll"];
 

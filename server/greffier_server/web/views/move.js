@@ -59,7 +59,7 @@ function optionsButton(move) {
 }
 
 /** What sets a choice apart from its like, such as its target, can be changed in the form. @param {Move} move @param {MoveChoice} choice */
-function openChoice(move, { command: { type, args }, needs = [], options, may_add = [] }) {
+function openChoice(move, { label, command: { type, args }, needs = [], options, may_add = [] }) {
   const title = move.prompt;
   if (type === "answer") return openAnswer({ type, args }, { title });
   const alike = move.choices.filter((other) => other.command.type === type && !other.needs && !needs.length);
@@ -68,7 +68,10 @@ function openChoice(move, { command: { type, args }, needs = [], options, may_ad
   );
   const open = [...needs, ...may_add, ...varying];
   const settled = Object.fromEntries(Object.entries(args).filter(([name]) => !open.includes(name)));
-  return openCommand({ type, args: settled }, { title, asks: { open, needs, options, start: args } });
+  return openCommand(
+    { type, args: settled },
+    { title, asks: { open, needs, options, start: args, label: needs.length ? label : undefined } },
+  );
 }
 
 /** @param {Move} move */
