@@ -51,3 +51,11 @@ def test_a_lifted_alias_goes_with_the_entry_that_gave_it(table, sheet, how):
     lifted = table.play("character.update", {"character": villain, "alias": None})["seq"]
     seq = table.play(how, {"entry": given, "reason": "Hors charte"})["seq"]
     assert table.entry(lifted, "ana")["text"] == f"[…{seq if how == 'erase' else ''}] is Mordred"
+
+
+def test_correcting_the_entries_of_one_who_has_left_does_not_lift_their_alias(table, sheet):
+    villain = table.create("Mordred", sheet, alias=HOODED)
+    created, renamed = table.world.seq, table.play("character.update", {"character": villain, "name": "Mordret"})["seq"]
+    table.play("character.retire", {"character": villain})
+    for seq, args in ((created, {"sheet": {"pv_max": 12}}), (renamed, {"name": "Mordraut"})):
+        assert "Mordr" not in str(table.entry(table.amend("correct", seq, args=args)["seq"], "ana"))

@@ -103,3 +103,9 @@ def test_an_extra_of_a_hidden_character_is_all_its_own(table, ogre):
     table.play("extra.set", {"character": ogre, "name": "Rage", "maximum": 9})
     seq = table.play("extra.change", {"character": ogre, "name": "Rage", "amount": "-1d4"}, dice=[3])["seq"]
     assert table.entry(seq, "ana")["text"] == f"Ogre — change: 3; Ogre — adjustment{BY_HAND}"
+
+
+def test_players_cannot_tell_a_hidden_characters_new_extra_from_one_that_it_had(table, ogre):
+    seqs = [table.play("extra.set", {"character": ogre, "name": "Rage", "value": value})["seq"] for value in (1, 2)]
+    new, known = ({part: table.entry(seq, "ana")[part] for part in ("events", "text")} for seq in seqs)
+    assert new == known

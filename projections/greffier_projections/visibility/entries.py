@@ -7,6 +7,7 @@ from itertools import takewhile
 import orjson
 
 from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated, CreateCharacter, UpdateCharacter
+from greffier_domain.commands.extras import ExtraAdded, ExtraSet
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, Roll
 from greffier_domain.games import Games
@@ -129,10 +130,12 @@ class _Lens:
             data = redact(event, self.hidden, sealed=kind.sealed)
         elif kind.sealed:
             data = {name: value for name, value in data.items() if name not in kind.sealed}
-        if self.hidden and isinstance(event, CharacterCreated | CharacterUpdated) and self._renames(event):
-            data["name"] = self.names[event.character]
-            if isinstance(event, CharacterUpdated) and event.offstage is False and not event.was_known_as:
-                del data["name"]  # They do not know the name that it had while offstage.
+        if isinstance(event, ExtraAdded) and event.character in self.hidden:
+            kind = ExtraSet  # Whether its sheet already had one of that name is a secret too.
+        if self.hidden and isinstance(event, CharacterCreated | CharacterUpdated):
+            data.pop("name", None)
+            if self._renames(event):
+                data["name"] = self.names[event.character]
         return SeenEvent(kind, system_of(kind) or None, event.on, self.viewer.mask(data), author)
 
     def events(self, events: Iterable[Event], author: str) -> list[SeenEvent]:
@@ -152,7 +155,9 @@ class _Lens:
         return SeenOutcome(events, self.result(step.rule, step.result, events), self.names)
 
     def _renames(self, event: CharacterCreated | CharacterUpdated) -> bool:
-        """Players are not told that a name is an alias."""
+        """Players are not told that a name is an alias, nor that it changed offstage, nor that of one who has left."""
+        if isinstance(event, CharacterUpdated) and event.offstage is False:
+            return False
         return event.character in self.names and bool(event.name or event.alias or getattr(event, "unaliased", None))
 
 
