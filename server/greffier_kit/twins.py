@@ -24,7 +24,7 @@ from greffier_kit.histories import PLAYER, SPECTATOR, Playtest, SeatedTable
 from greffier_kit.moves import Attempt, RandomPlay
 from greffier_kit.table_aids import GAUGE
 from greffier_kit.tabletop import GM, Tabletop
-from greffier_kit.variations import vary
+from greffier_kit.variations import vary, with_its_own_names
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import WITHHELD, disclose_refusal
@@ -37,6 +37,7 @@ _SECRET_CHARACTERS: list[tuple[tuple[str, str], Json]] = [
     (("Masque", "Masque"), {"hidden": True, "owner": PLAYER}),
     (("Morgane", "Viviane"), {"offstage": True}),
 ]
+_COPIED = ("name", "sheet", "hidden", "offstage", "alias")
 _ADVICE = (
     "differs between two campaigns that differ only in a secret. Leave stats without `Overt`, read sheets with "
     "`table.sheet`, and let no later command show a blind roll. If players should know, add it to `outcomes`."
@@ -69,14 +70,17 @@ class Twins:
         table = self._tables[0]
         with failing_at(f"seed {self._seed}, creating the hidden characters"):
             self._create_hidden_characters()
+        with failing_at(f"seed {self._seed}, copying the hidden characters"):
+            self._copy_hidden_characters()
         for number in range(tries):
             if number % _TRIES_BETWEEN_EDITS == 0:
                 with failing_at(f"seed {self._seed}, editing the hidden sheets after entry {table.world.seq}"):
-                    self._edit_hidden_sheets()
+                    self._edit_hidden_sheets(by_roster=number % (2 * _TRIES_BETWEEN_EDITS) > 0)
             attempt = self._play.next_move(table.state(), table.world.seq, table.entry)
             with failing_at(f"seed {self._seed}, after entry {table.world.seq}, {attempt}"):
-                self._compare_previews(attempt)
-                self._try(attempt)
+                attempts = attempt, self._for_second_table(attempt)
+                self._compare_previews(attempts)
+                self._try(attempts)
         for seq in range(1, table.world.seq + 1):
             if any(each.journal.marks(seq) for each in self._tables):
                 with failing_at(f"seed {self._seed}, entry {seq} as it reads after its amendments"):
@@ -95,40 +99,65 @@ class Twins:
                 gauge = {"character": character, "name": GAUGE, "maximum": 6}
                 self._send_both("extra.set", [{**gauge, "value": value} for value in (3, 4)])
 
-    def _edit_hidden_sheets(self) -> None:
-        """Play and undo bring the two sheets together or far apart, so the GM keeps setting them one step apart."""
-        first, second = (table.state()["characters"] for table in self._tables)
-        for character in sorted(key for key in first if first[key].keys() & {"hidden", "offstage"}):
-            wanted = vary(first[character]["sheet"], self._system, self._rng)
-            patch = diff(second[character]["sheet"], wanted)
-            patches = {"notes": "one"}, {k: v for k, v in patch.items() if k not in self._system.sheet.derived}
-            self._send_both("character.edit", [{"character": character, "patch": each} for each in patches])
+    def _copy_hidden_characters(self) -> None:
+        """As a roster or a duplicate does. The copies then leave, so that play keeps to a few characters."""
+        originals = dict(self._tables[0].world.characters())
+        for character in self._secret_sheets():
+            listed = (_listed(table.state()["characters"][character], side) for side, table in enumerate(self._tables))
+            args = [{"system": self._system.key, "characters": [each]} for each in listed]
+            if not self._send_both("character.import", args):
+                raise AssertionError("`character.import` refuses a sheet that `character.create` accepted")
+        for copy in sorted(dict(self._tables[0].world.characters()).keys() - originals.keys()):
+            self._send_both("character.retire", [{"character": copy}] * 2)
 
-    def _send_both(self, type: str, args: list[Json]) -> None:
+    def _secret_sheets(self) -> dict[str, tuple[Json, Json]]:
+        first, second = (dict(table.world.characters()) for table in self._tables)
+        secret = sorted(key for key, found in first.items() if found.hidden or found.offstage)
+        return {key: (first[key].sheet.dump(), second[key].sheet.dump()) for key in secret}
+
+    def _for_second_table(self, attempt: Attempt) -> Attempt:
+        """Only the game's own commands look items up."""
+        played = attempt.args["command"]["type"] if attempt.type == "request" else attempt.type
+        if not self._tables[0].journal.games.game_of(played).key:
+            return attempt
+        return attempt._replace(args=with_its_own_names(attempt.args, self._secret_sheets()))
+
+    def _edit_hidden_sheets(self, *, by_roster: bool) -> None:
+        """Play and undo bring the two sheets together or far apart, so the GM keeps setting them one step apart."""
+        for character, (first, second) in self._secret_sheets().items():
+            patch = diff(second, vary(first, self._system, self._rng))
+            patches = {"notes": "one"}, {k: v for k, v in patch.items() if k not in self._system.sheet.derived}
+            edits: list[Json] = [{"character": character, "patch": each} for each in patches]
+            rosters = [{"system": self._system.key, "characters": [], "updates": [each]} for each in edits]
+            self._send_both(*(("character.import", rosters) if by_roster else ("character.edit", edits)))
+
+    def _send_both(self, type: str, args: list[Json]) -> bool:
         commands = [table.command(type, each) for table, each in zip(self._tables, args, strict=True)]
         if entries := self._decide(GM, commands):
             self._secret.add(entries[0].seq)
             self._keep(entries)
+        return bool(entries)
 
-    def _try(self, attempt: Attempt) -> None:
+    def _try(self, attempts: tuple[Attempt, Attempt]) -> None:
+        attempt = attempts[0]
         if attempt.type == "reveal" and attempt.args["entry"] in self._secret:
             return
         try:
-            commands = [_agreed(table, attempt) for table in self._tables]
+            commands = list(map(_agreed, self._tables, attempts))
         except Refused:
             return
-        if commands[0] != commands[1]:  # An amendment would strike out other entries, which everyone sees.
+        if commands[0].args.get("drop") != commands[1].args.get("drop"):  # Everyone sees what is struck out.
             self._tally.set_aside += 1
             return
-        self._send(attempt.by, commands[0])
+        self._send(attempt.by, commands)
 
-    def _send(self, author: str, sent: SentCommand) -> None:
-        entries = self._decide(author, [sent, sent])
+    def _send(self, author: str, commands: list[SentCommand]) -> None:
+        entries = self._decide(author, commands)
         if entries is None:
             return
         if not any(self._tables[0].viewer(member).sees_entry(entries[0]) for member in _WATCHERS):
             self._secret.add(entries[0].seq)
-            other = self._with_another_secret(author, sent, entries[1])
+            other = self._with_another_secret(author, commands[1], entries[1])
             if other and self._effects(0, entries[0]) == self._effects(1, other):
                 entries[1] = other
                 self._tally.secret_entries += 1
@@ -143,8 +172,8 @@ class Twins:
         table, before = self._tables[0], self._tables[0].world
         self._keep(entries)
         self._tally.compared += 1
-        for following in follow_ups(before, entries[0], table.world, table.journal):
-            self._send(*following)
+        for sender, following in follow_ups(before, entries[0], table.world, table.journal):
+            self._send(sender, [following] * 2)
 
     def _decide(self, author: str, commands: list[SentCommand]) -> list[Entry] | None:
         """The entry that each table would record, unless either refuses."""
@@ -252,10 +281,10 @@ class Twins:
                 )
                 require_equal(one, other, f"the entry that {member} reads {_ADVICE}")
 
-    def _compare_previews(self, attempt: Attempt) -> None:
+    def _compare_previews(self, attempts: tuple[Attempt, Attempt]) -> None:
         """Whoever is about to send a command, the watchers may try it first. A preview also gives its refusal."""
         for member in _WATCHERS:
-            (one, effects), (other, other_effects) = (self._preview(side, member, attempt) for side in (0, 1))
+            (one, effects), (other, other_effects) = (self._preview(side, member, attempts[side]) for side in (0, 1))
             if "refused" in one or "refused" in other:
                 # A hidden sheet may decide whether the rules accept a command, provided that the reason is withheld.
                 comparable = {one.get("refused"), other.get("refused")} != {WITHHELD.code, None}
@@ -274,6 +303,13 @@ class Twins:
             return {"refused": refused.code, "field": refused.field, **{k: refused.detail(k) for k in _LANGUAGES}}, {}
         views: Json = {language: table.tell_preview(preview, member, language) for language in _LANGUAGES}
         return views, self._effects(side, preview.entry)
+
+
+def _listed(character: Json, side: int) -> Json:
+    """The second table's copy has one more extra and one more saved roll."""
+    listed = {field: character[field] for field in _COPIED if field in character}
+    extras = [*character.get("extras", ()), *[{"name": "Écus", "value": 3}] * side]
+    return listed | {"extras": extras, "saved_rolls": [{"name": "Botte", "notation": "2d6"}] * side}
 
 
 def _agreed(table: Tabletop, attempt: Attempt) -> SentCommand:

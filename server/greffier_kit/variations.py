@@ -1,6 +1,6 @@
 """Another sheet for the same character, as near to the first as it can be while differing in every value."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from random import Random
@@ -13,21 +13,52 @@ from greffier_domain.values import Json
 
 Path = tuple[str | int, ...]
 
+_RENAMED = " bis"
+
 
 def vary(sheet: Json, system: System, rng: Random) -> Json:
-    """Numbers move by one, so that most rolls keep their verdict. Names stay, because commands refer to them."""
+    """Numbers move by one, so that most rolls keep their verdict. Items have other names, and each list one more."""
     varied = deepcopy(sheet)
     known = [leaf for pregen in system.pregens for leaf in _leaves(pregen.sheet)]
-    for path, value in _leaves(sheet):
-        if path[-1] == "name" or path[0] in system.sheet.derived:
-            continue
-        others = _alternatives(value, [found for at, found in known if _field(at) == _field(path)])
-        for other in (*rng.sample(others, len(others)), value):
-            _put(varied, path, other)
+
+    def put_one_of(path: Path, values: Iterable[object]) -> None:
+        for value in values:
+            _put(varied, path, value)
             with suppress(Refused):
                 read_sheet(system.sheet, varied, "sheet")
                 break
+
+    for path, value in _leaves(sheet):
+        if path[0] not in system.sheet.derived:
+            alike = [found for at, found in known if _field(at) == _field(path)]
+            others = [f"{value}{_RENAMED}"] if path[-1] == "name" else _alternatives(value, alike)
+            put_one_of(path, (*rng.sample(others, len(others)), value))
+    for field, items in list(varied.items()):
+        if isinstance(items, list) and field not in system.sheet.derived:
+            on_other_sheets = (item for pregen in system.pregens for item in pregen.sheet.get(field, ()))
+            models = [*items[-1:], *on_other_sheets]
+            put_one_of((field,), (*([*items, _another(model)] for model in models), items))
     return varied
+
+
+def with_its_own_names(args: Any, sheets: Mapping[str, tuple[Json, Json]], names: Container[object] = ()) -> Any:
+    """A command's arguments, for the table that has the second of each pair of sheets."""
+    if isinstance(args, dict):
+        if isinstance(character := args.get("character"), str):
+            first, second = map(_item_names, sheets.get(character, ({}, {})))
+            names = {name for name in first - second if f"{name}{_RENAMED}" in second}
+        return {key: with_its_own_names(value, sheets, names) for key, value in args.items()}
+    if isinstance(args, list):
+        return [with_its_own_names(item, sheets, names) for item in args]
+    return f"{args}{_RENAMED}" if isinstance(args, str) and args in names else args
+
+
+def _item_names(sheet: Json) -> set[object]:
+    return {value for path, value in _leaves(sheet) if path[-1] == "name"}
+
+
+def _another(item: object) -> object:
+    return {**item, "name": "De plus"} if isinstance(item, dict) and "name" in item else deepcopy(item)
 
 
 def _alternatives(value: object, on_other_sheets: list[object]) -> list[object]:

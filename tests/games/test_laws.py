@@ -14,6 +14,7 @@ HERE = Path(__file__).parent
 # What each game tells players about a hidden character, besides its dice and verdicts.
 OUTCOMES = {
     "ardri": ["CompetitionRanked.ranking"],
+    "arthurian": ["OppositionEnded"],
     "aube": ["DuelExchangeResolved.damage"],
     "aventures": ["DamageRolled.damage", "FellIntoComa", "WokeUp", "Died", "Sheet.condition"],
 }

@@ -1,14 +1,20 @@
 """Every law can fail, and says what broke. Each game here is Tightrope with one fault."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from greffier_domain.commands.amendments import Reroll
+from greffier_domain.commands.importing import ImportCharacters
+from greffier_domain.commands.waiting import contest_moves
 from greffier_domain.journal.clerk import RecordingTable
+from greffier_domain.moves import Choice
+from greffier_domain.notation.fields import LABEL_SHOWN
 from greffier_kit import LAWS, Playtest, Tabletop
 from greffier_kit.laws.secrecy import compare_twins
+from greffier_projections.views import agenda
 from tests import tightrope
 from tests.histories import moves_of
 from tests.installed import GAMES
@@ -18,6 +24,9 @@ LAW = {law.__name__: law for law in LAWS}
 SECRECY = "a_secret_changes_nothing_that_players_receive"
 PINS = "earlier_versions_lead_to_the_same_states"
 ERASING = "erasing_members_leaves_no_word_and_a_sound_file"
+LABELS = "erasing_an_entry_or_a_member_takes_every_label"
+UNSEEN = "no_command_betrays_a_roll_that_its_player_did_not_see"
+MASKS = "masked_words_reach_no_player_and_start_no_ruling"
 
 APPLY = "        return sheet.but(poise=sheet.poise - self.lost)\n"
 ROLL = '        face = dice.roll(6, "step")\n'
@@ -61,6 +70,36 @@ WITH_THE_PAGES_MOVES = [
 SHOWS_POISE = ("    poise: int\n", "    poise: Overt[int]\n")
 
 
+def with_poles(field, poles):
+    """Each ready character has those poles, which have that one field."""
+    return [
+        ("import Between,", "import Between, Name, Value,"),
+        ("class Sheet(", f"class Pole(Value):\n    {field}\nclass Sheet("),
+        (SHEET, f"{SHEET}    poles: tuple[Pole, ...] = ()\n"),
+        *((f'{{"poise": {poise}}}', f'{{"poise": {poise}, "poles": {poles}}}') for poise in (4, 5)),
+    ]
+
+
+POLES = with_poles("name: Name", [{"name": "Frêne"}])
+ITS_POLES = "table.sheet(self.character, Sheet).poles"
+DICE_IN_A_PLAIN_TEXT = with_poles("reach: str", [{"reach": "1d6"}])
+
+
+def dizzy(is_unseen):
+    """After an odd die a walker takes no other step, unless they have not seen it. It shows on no sheet."""
+    return [
+        declare("class Memory(state.Memory):\n    dizzy: bool = False\n    secret: state.Sight | None = None"),
+        in_system("memory=Memory"),
+        (APPLY, f"{APPLY}    def remember(self, memory):\n        return Memory(dizzy=self.odd, secret=self.secret)\n"),
+        *event_field("odd: bool\n    secret: state.Sight | None = None", "odd=face % 2 == 1, secret=table.secret"),
+        (
+            ROLL,
+            "        memory = table.memory(self.character, Memory)\n"
+            f"        if memory.dizzy and not table.by_gm and not ({is_unseen}):\n            raise FALLEN()\n{ROLL}",
+        ),
+    ]
+
+
 def shares(gust):
     return [declare(SHARED), in_system("shared=Wind"), (RETURN, f"        yield Blew(gust={gust})\n{RETURN}")]
 
@@ -88,6 +127,40 @@ FAULTS = {
         ],
     ),
     "a later roll that shows a blind die": (SECRECY, "events.0.data.last", REMEMBERS_A_BLIND_DIE),
+    "an item's name in an Overt field": (
+        SECRECY,
+        "events.0.data.pole: 'Frêne' instead of 'Frêne bis'",
+        [*POLES, *event_field("pole: Overt[str]", f"pole={ITS_POLES}[0].name")],
+    ),
+    "the length of a list in an Overt field": (
+        SECRECY,
+        "events.0.data.poles: 1 instead of 2",
+        [*POLES, *event_field("poles: Overt[int]", f"poles=len({ITS_POLES})")],
+    ),
+    "a refusal that only a blind roll is spared": (
+        UNSEEN,
+        "tightrope.walk .* tells ana how the dice of a private roll fell",
+        dizzy('memory.secret and memory.secret.visibility == "blind"'),
+    ),
+    "dice in a field that is no notation, once erased": (LABELS, "“Zut0z” is still there", DICE_IN_A_PLAIN_TEXT),
+    "dice in a field that is no notation, once masked": (MASKS, "“Zut0z” is in the entry", DICE_IN_A_PLAIN_TEXT),
+    "free text that is worked into a longer one": (
+        MASKS,
+        r"tightrope.walk.*“Zut\d+z” is in the entry that ana gets",
+        event_field("motto: str", 'motto=f"« {table.sheet(self.character, Sheet).notes} »"'),
+    ),
+    "a choice that starts from a player's words": (
+        MASKS,
+        r"a choice offers the GM the masked “Zut\d+z”",
+        [
+            *WITH_THE_PAGES_MOVES,
+            (
+                'Choice("tightrope.walk", {"character": character})',
+                'Choice("note", {"text": table.sheet(character, Sheet).notes})',
+            ),
+            ('OpenMove("walk", character', "OpenMove(character, None"),
+        ],
+    ),
     "a stat copied to the campaign's state": (SECRECY, "tightrope.walk gave a hidden sheet away", shares("poise")),
     "a stat in the verdict": (
         SECRECY,
@@ -305,6 +378,41 @@ def test_secrecy_notices_a_fault_in_the_gate_itself(monkeypatch, check, broken, 
     monkeypatch.setattr(f"greffier_projections.visibility.Viewer.{check}", broken)
     with pytest.raises(AssertionError, match=rf"(?s)the state that ana gets.*{shown}"):
         LAW[SECRECY](playtest())
+
+
+def test_a_roll_that_is_kept_from_its_player_in_every_case_betrays_nothing():
+    LAW[UNSEEN](playtest(*dizzy("table.is_kept_from_player(self.character, memory.secret)")))
+
+
+@pytest.mark.parametrize("field", ["hidden", "offstage", "alias"])
+def test_secrecy_notices_a_copy_that_is_less_secret_than_its_source(monkeypatch, field):
+    decide = ImportCharacters.decide
+
+    def forgetting(command, table, dice):
+        listed = tuple(each.but(**{field: None}) for each in command.characters)
+        return decide(command.but(characters=listed), table, dice)
+
+    monkeypatch.setattr(ImportCharacters, "decide", forgetting)
+    with pytest.raises(AssertionError, match=r"copying the hidden characters.*differs between two campaigns"):
+        LAW[SECRECY](playtest())
+
+
+@pytest.mark.parametrize("law", [LABELS, MASKS])
+def test_the_laws_of_words_notice_an_amount_whose_label_is_not_free_text(monkeypatch, law):
+    monkeypatch.setattr("greffier_domain.commands.rewording.LABELLED", LABEL_SHOWN)
+    with pytest.raises(AssertionError, match=r"extra\.change|is still there"):
+        LAW[law](playtest())
+
+
+def test_the_law_of_masks_notices_a_ruling_that_starts_from_its_contest(monkeypatch):
+    def prefilled(table):
+        for found in contest_moves(table):
+            undo = Choice("undo", {"entry": found.entry, "reason": found.move.values["reason"]})
+            yield found._replace(move=replace(found.move, choices=[undo]))
+
+    monkeypatch.setitem(agenda._OF_THE_CORE, agenda.CONTESTS, prefilled)
+    with pytest.raises(AssertionError, match=r"\(contest\): a choice offers the GM the masked"):
+        LAW[MASKS](playtest())
 
 
 def test_the_reading_laws_notice_an_amendment_that_retells_nothing(monkeypatch):

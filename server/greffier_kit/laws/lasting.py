@@ -10,9 +10,12 @@ from greffier_domain.commands.free_text import FreeText, texts_in
 from greffier_kit.failures import failing_at
 from greffier_kit.histories import MEMBERS, History, Playtest, histories
 from greffier_kit.laws.rebuilding import require_sound
+from greffier_kit.own_words import OwnWords, words_in
 from greffier_kit.pins import check_pins, pins_of
+from greffier_kit.tabletop import Tabletop
 
 _SHORTEST_WORDS_SOUGHT = 5
+_ENTRIES_ERASED = 3
 _ADVICE = "Copy free text into an event as it is, and let no rule read it."
 
 
@@ -34,17 +37,40 @@ def earlier_versions_lead_to_the_same_states(playtest: Playtest) -> None:
 
 def erasing_members_leaves_no_word_and_a_sound_file(playtest: Playtest) -> None:
     history = next(histories(playtest))
+    table = _without_its_members(history)
+    words = _free_words(history)
+    for entry in table.journal.entries(1, len(history.entries)):
+        for text in texts_in(orjson.loads(entry.line)):
+            if left := next((word for word in words if word in text), None):
+                raise AssertionError(f"{history.where(entry.seq)}: “{left}” is still there once erased. {_ADVICE}")
+
+
+def erasing_an_entry_or_a_member_takes_every_label(playtest: Playtest) -> None:
+    for seed in range(playtest.seeds):
+        played = OwnWords(playtest, seed)
+        worded = [(seq, words) for seq, words in played.play() if words]
+        history = History(seed, played.table)
+        for seq, words in worded[:: max(len(worded) // _ENTRIES_ERASED, 1)]:
+            with failing_at(f"{history.where(seq)}, erased. {_ADVICE}"):
+                played.table.play("erase", {"entry": seq, "reason": "Hors charte"})
+                _require_gone(words & words_in(played.table.stored(seq).dump()))
+        with failing_at(f"seed {seed}, once every member is erased. {_ADVICE}"):
+            _require_gone(words_in(_without_its_members(history).export().read().decode()))
+
+
+def _require_gone(words: set[str]) -> None:
+    if words:
+        raise AssertionError(f"“{min(words)}” is still there")
+
+
+def _without_its_members(history: History) -> Tabletop:
     table = history.table.fork()
     successor = table.join("successor", "gm")
     for member in MEMBERS:
         with failing_at(f"seed {history.seed}, erasing {member}. {_ADVICE}"):
             table.play("member.erase", {"member": member}, by=successor)
     require_sound(table, history, _ADVICE)
-    words = _free_words(history)
-    for entry in table.journal.entries(1, len(history.entries)):
-        for text in texts_in(orjson.loads(entry.line)):
-            if left := next((word for word in words if word in text), None):
-                raise AssertionError(f"{history.where(entry.seq)}: “{left}” is still there once erased. {_ADVICE}")
+    return table
 
 
 def _free_words(history: History) -> list[str]:
