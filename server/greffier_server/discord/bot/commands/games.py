@@ -113,7 +113,8 @@ def _option(game: Game, name: str, argument: Argument) -> Option:
     description = _decorated(description, _SEVERAL) if argument.takes_several else description
     description = _decorated(description, _FOR_GMS) if argument.is_for_gms else description
     # Discord shows every option whatever the others hold, so this one says when it counts.
-    description = _decorated(description, _IF_USED) if argument.name in game.screen["arguments"] else description
+    if argument.name in game.screen.get("arguments", ()):
+        description = _decorated(description, _IF_USED)
     kind = {"integer": Kind.integer, "boolean": Kind.boolean}.get(min(argument.types), Kind.string)
     kind = Kind.string if argument.takes_several or len(argument.types) > 1 else kind
     has_offers = argument.refers_to or "enum" in argument.schema or argument.name in game.screen["choices"]
