@@ -38,7 +38,7 @@ async def undo_the_last_roll(club, player):
     await form.submit("Dé cassé")
     preview = await club.gm.press(await club.prompt("Dé cassé"), "Annuler…")
     assert f"- `#{seq}` " in preview.text
-    await (await preview.press(f"Annuler l’entrée n° {seq}")).submit()
+    await (await preview.press(f"Annuler l’entrée n° {seq}")).submit("Agreed")
     assert "~~" in (await club.line(seq)).content
 
 

@@ -32,7 +32,7 @@ def test_a_campaign_is_upgraded_played_on_undone_erased_exported_verified_and_im
         walk(ana, hers, 6)
         assert gm.play("undo", {"entry": note, "reason": "Hors jeu"})["result"] == {"undone": [note]}
         preview = gm.preview("undo", {"entry": his_slip, "reason": "Le vent"})
-        assert (preview["drop"], preview["older_rules"]) == ([his_second], [his_second])
+        assert (preview["drop"], preview["older_rules"]) == ([], [his_second])
         gm.play("undo", {"entry": his_slip, "reason": "Le vent", "drop": [his_second]})
         gm.play("member.erase", {"member": ana.id})
         state, file = gm.state(), tmp_path / "campaign.jsonl"

@@ -178,7 +178,7 @@ async def test_a_refusal_is_given_although_another_process_keeps_playing(gm, els
     target, *_ = await gm.rolls(3)
     roll_at_each_decision(monkeypatch, elsewhere, every=1, most=30)
     with pytest.raises(Refused) as raised:
-        await gm.play("undo", entry=target, reason="a slip", drop=[target + 1])
+        await gm.play("undo", entry=target, reason="a slip", drop=[target])
     assert raised.value.code == "dependants"
 
 

@@ -110,7 +110,7 @@ def test_a_ruling_is_told_to_whoever_contested_and_a_secret_one_no_further(forum
     secret = forum.digest()["rulings"][0]
     assert secret["text"] == forum.player.get(f"entries/{reroll}")["entry"]["text"]
     assert secret["text"] != forum.gm.get(f"entries/{reroll}")["entry"]["text"]
-    assert secret["entries"] == [{"seq": blind, "hidden": True}]
+    assert secret["entries"] == [{"seq": blind, "hidden": True, "status": "undone"}]
     assert forum.other.get("digest", after=forum.left_at)["rulings"] == []
 
 

@@ -153,7 +153,8 @@ def test_a_d66_of_format_1_is_still_one_die_in_an_audit_and_an_undo(store):
 def test_amendments_of_format_2_verify_and_read_as_they_did(tmp_path):
     folder, attack, damage = HERE / "v2-amended", 13, 14
     assert greffier("verify", "--strict", folder / "campaign.jsonl").returncode == 0
-    assert greffier("check", database=(path := unpacked(folder, tmp_path))).returncode == 0
+    path = unpacked(folder, tmp_path)
+    assert greffier("check", database=path).returncode == 0
     with Server(path) as server:
         views = stored_gm(folder, server).entries()
     assert [view["text"] for view in views] == expected_in(folder)["texts"]

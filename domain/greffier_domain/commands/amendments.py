@@ -147,6 +147,7 @@ class Amend(AboutAnEntry):
         return Rewrite(act, history, self.entry, drop)
 
     def require_agreement(self, rewrite: Rewrite, table: Table) -> None:
+        _groundwork(table)[table.act] = rewrite  # A refusal may be tried again too, at a later head.
         if isinstance(table, PreviewTable):
             table.outlook = rewrite.outlook()
         elif sorted(rewrite.drop) != rewrite.dependants:

@@ -17,7 +17,6 @@ from greffier_projections.read_models import concerns, subjects
 from greffier_projections.read_models.postings import Clause, any_of, candidates, latest_first
 from greffier_projections.views.digest import duel_news, is_amended_since, is_theirs, line_of, sheet_news
 from greffier_projections.views.filters import Filters
-from greffier_projections.visibility import changed_by
 from greffier_server.storage.projecting import Projection
 from greffier_server.storage.reading import Reader
 
@@ -95,8 +94,10 @@ class Digest:
     def _amendment(self, entry: Entry) -> Json | None:
         """A roll that was amended several times is told once, under the latest."""
         amendment = amendment_of(entry)
-        revised = {revision.seq for revision in amendment.revisions} if amendment else set()
-        seen = sorted(revised.intersection(changed_by(entry, self._viewer)) - self._told)
+        revisions = amendment.revisions if amendment else ()
+        # The first roll of a place is revised again with each of its successors, long after it was struck out.
+        revised = (each for each in revisions if each.seq in (each.before.shown, each.after.shown))
+        seen = sorted({each.seq for each in revised if self._viewer.sees(each.sight)} - self._told)
         rolls = list(islice(self._own_and_amended(seen), limits.DIGEST_LINES + 1))
         self._told.update(seen)
         if not rolls or entry.member in self._seats:
