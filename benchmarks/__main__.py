@@ -2,9 +2,22 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import audit, crowd, fairness, forum, growth, memory, moves, phone, reports, size, throughput
+from benchmarks import (
+    amendments,
+    audit,
+    crowd,
+    fairness,
+    forum,
+    growth,
+    memory,
+    moves,
+    phone,
+    reports,
+    size,
+    throughput,
+)
 
-TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd}
+TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
 TABLES |= {"moves": moves, "forum": forum, "phone": phone, "memory": memory, "size": size}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")

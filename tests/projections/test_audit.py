@@ -87,7 +87,7 @@ def test_a_consistent_rewrite_shows_only_against_a_receipt():
 DAMAGE = {
     "empty": (b"", "not a Greffier campaign file"),
     "no header": (b"\n".join(LINES[1:]), "line 1: this is not a Greffier campaign file"),
-    "newer": (FILE.replace(b'"version":2', b'"version":3', 1), "line 1: format version 3 is newer"),
+    "newer": (FILE.replace(b'"version":3', b'"version":4', 1), "line 1: format version 4 is newer"),
     "cut in a line": (FILE[:-40], "entry 8, line 9: not valid JSON"),
     "cut between lines": (b"\n".join(LINES[:-1]), "entry 8, line 8: the file is truncated"),
     "reordered": (b"\n".join([*LINES[:3], LINES[4], LINES[3], *LINES[5:]]), "entry 3, line 4: found entry 4"),

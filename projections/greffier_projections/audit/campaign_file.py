@@ -16,7 +16,7 @@ from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
 from greffier_domain.values import Positive, Seq, Value
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Unsound(Exception):

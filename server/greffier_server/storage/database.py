@@ -19,7 +19,7 @@ from greffier_domain.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.hints import Hints
 
-STORE_VERSION = 2
+STORE_VERSION = 3
 EVENTS = "greffier_events"
 SNAPSHOTS = "greffier_snapshots"
 META = "greffier_meta"
