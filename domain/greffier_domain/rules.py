@@ -145,6 +145,10 @@ class Command(Value):
         """The sight of whatever it answers, which it may not be more open than."""
         return None
 
+    def premise(self, table: Table) -> object:
+        """What its sender was answering, where no id in its events says so. It stands only while this is the same."""
+        return None
+
     def as_decided(self, events: Sequence[EventRecord]) -> "Command":
         """The command to decide again, given its former events: what it left unsaid may be settled by them."""
         return self

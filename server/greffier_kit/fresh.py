@@ -1,6 +1,6 @@
 """A fresh campaign that plays the standing steps of a history, each in its place and with its own dice.
 
-It learns what stands from what each amendment told the table, and shares no code with amendments, so that a fault in
+It learns what stands from what each amendment told the table, and not from the code that amends, so that a fault in
 either shows as a difference.
 """
 
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from greffier_domain.amendments.redeciding import premise_of
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import Event
 from greffier_domain.journal.amending import Step, amendment_of
@@ -28,6 +29,7 @@ class Played(NamedTuple):
     outcome: Outcome | None
     """None if the rules refuse it there, or if it lacks a die."""
     used_dice: bool
+    premise: object
 
 
 @dataclass
@@ -72,5 +74,7 @@ class FreshCampaign:
                 outcome = decide_again(steps[seq], act, self.states, self.history, dice)[1]
             except (Refused, DieNeeded):
                 outcome = None
-            yield Played(seq, stands, outcome, bool(dice.rolled))
+            yield Played(
+                seq, stands, outcome, bool(dice.rolled), premise_of(steps[seq], act, self.states, self.history)
+            )
             fold(self.states, outcome.events if outcome and stands else ())

@@ -173,3 +173,30 @@ def test_a_ruling_on_a_wait_that_is_over_is_refused(forum):
         ("duel.give_time", forum.move(forum.ysane)),
     ]
     assert [forum.refused(*each).code for each in stale] == ["not_awaited"] * 4
+
+
+def test_an_approval_is_never_carried_over_to_values_that_staff_did_not_read():
+    forum = Forum()
+    forum.approve(forum.ysane)
+    forum.edit(forum.ysane, "ana", habilete=99)
+    mended = forum.edit(forum.ysane, "ana", habilete=61)["seq"]
+    forum.edit(forum.ysane, "ana", vigueur=59)
+    approval = forum.approve(forum.ysane)["seq"]
+    assert forum.amend("undo", mended)["result"] == {"undone": [mended, approval]}
+    assert (forum.sheet(forum.ysane)["habilete"], forum.review(forum.ysane)["status"]) == (99, "submitted")
+
+
+def test_an_approval_stands_when_only_a_value_that_it_was_not_about_moves():
+    forum = Forum()
+    forum.approve(forum.ysane)
+    wound = forum.edit(forum.ysane, GM, pv=3)["seq"]
+    forum.edit(forum.ysane, "ana", vigueur=59)
+    forum.approve(forum.ysane)
+    assert forum.amend("undo", wound)["result"] == {"undone": [wound]}
+
+
+@pytest.mark.parametrize(("by", "remarks"), [("ana", None), (GM, ["staff ruling on their own roll"])])
+def test_taking_back_ones_own_ruling_is_marked_only_if_the_roll_was_ones_own(by, remarks):
+    forum = Forum()
+    reroll = forum.amend("reroll", forum.play("roll", {"notation": "d6"}, by=by)["seq"])
+    assert forum.amend("undo", reroll["seq"]).get("remarks") == remarks

@@ -153,3 +153,47 @@ def test_a_roll_is_rerolled_however_many_entries_its_dice_bear_on(table, a, shee
     table.amend("reroll", damage, dice=[1])
     assert table.sheet(giant)["pv"] == 89
     assert audited(table.export().read())[1].older == []
+
+
+def test_rerolling_the_turn_order_keeps_the_round_whoever_ended_each_turn(table, a, b, ogre):
+    rolled = table.play("turns.roll", {"characters": [a, b, ogre]}, dice=[15, 10, 5])["seq"]
+    table.play("turns.next")
+    for _ in range(2):
+        table.play("turns.pass", {"character": a}, by="ana")
+        table.play("turns.pass", {"character": b}, by="bob")
+        table.play("turns.next")
+    assert table.amend("reroll", rolled, dice=[10, 15, 5])["result"] == {"undone": [rolled]}
+    assert (table.state()["turns"]["round"], table.state()["turns"]["turn"]) == (3, b)
+
+
+def test_a_posture_and_its_damage_stand_when_an_earlier_miss_becomes_a_hit(table, a, b):
+    table.play("aventures.start_combat")
+    miss = attack(table, a, b, 90)
+    play(table, "aventures.set_posture", b, posture="offensive")
+    attack(table, b, a, 30)
+    play(table, "aventures.damage", b)
+    table.play("aventures.next_round")
+    assert (table.amend("reroll", miss, dice=[20])["result"]["undone"], table.sheet(a)["pv"]) == ([miss], 10 - 6)
+
+
+def test_correcting_a_roll_back_draws_no_die_that_it_once_had(table):
+    seq = first = table.play("roll", {"notation": "3d20"}, dice=[1, 4, 4])["seq"]
+    for notation in ("1d20", "2d20", "1d20", "3d20"):
+        seq = (entry := table.amend("correct", seq, args={"notation": notation}))["seq"]
+    assert [(die["face"], die["from_seq"]) for die in entry["dice"]] == [(1, first), (4, first), (4, first)]
+    assert audited(table.export().read())[1].older == []
+
+
+def test_a_correction_says_so_when_its_new_target_came_later(table, a, b, sheet):
+    hit = attack(table, a, b, 30)
+    args = {"entry": hit, "reason": "x", "args": {"opponent": table.create("Cyd", sheet)}}
+    assert str(table.refused("correct", args)) == "Cyd was not in play at the time."
+
+
+def test_a_roll_is_again_said_to_be_rerolled_when_the_undo_of_that_is_undone(table):
+    roll = table.play("roll", {"notation": "d6"})["seq"]
+    latest = table.amend("reroll", roll)["seq"]
+    fate = table.entry(roll)["undone_by"]
+    for _ in range(4):
+        latest = table.amend("undo", latest)["seq"]
+    assert table.entry(roll)["undone_by"] == fate

@@ -99,6 +99,15 @@ def test_amendments_of_ones_rolls_are_told_while_they_hold(forum):
     assert forum.news() == NOTHING | {"amendments": [(again, [reroll]), (mended, [first])]}
 
 
+def test_a_ruling_that_settles_two_contests_is_told_once(forum):
+    first, second = forum.roll(forum.other), forum.roll(forum.other)
+    for entry in (first, second):
+        forum.player.play("contest", {"entry": entry, "reason": "Dé cassé"})
+    forum.leave()
+    undo = forum.gm.play("undo", {"entry": first, "reason": "Revu", "drop": [second]})["seq"]
+    assert forum.news() == NOTHING | {"rulings": [(undo, [first, second])]}
+
+
 def test_a_ruling_is_told_to_whoever_contested_and_a_secret_one_no_further(forum):
     theirs, blind, pending = forum.roll(forum.other), forum.roll(visibility="blind"), forum.roll(forum.other)
     forum.player.play("contest", {"entry": theirs, "reason": "Dé cassé"})

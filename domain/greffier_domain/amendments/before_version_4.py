@@ -9,11 +9,11 @@ from greffier_domain.amendments.redeciding import Decided
 from greffier_domain.amendments.replay import Replay
 from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.amendments.timeline import EMPTY
-from greffier_domain.dice import Dice
+from greffier_domain.dice import Dice, Die
 from greffier_domain.events import Event
 from greffier_domain.journal.amending import Revision, Standing, Step
 from greffier_domain.journal.history import History
-from greffier_domain.state import Contest
+from greffier_domain.state import Contest, States
 from greffier_domain.table import Act
 
 
@@ -23,6 +23,9 @@ class _EarlierReplay(Replay):
 
     def with_its_dice(self, place: int, standing: Standing) -> Step | None:
         return self._timeline.step(place, standing)
+
+    def _has_its_premise(self, step: Step, states: States) -> bool:
+        return True
 
     def _may_carry(self, step: Step, recorded: Sequence[Event], decided: Decided) -> bool:
         standing = self.standing(step.place)
@@ -53,6 +56,9 @@ class EarlierRewrite(Rewrite):
         decided = self._rules.decide(step.but(place=self._seq), replay.states, dice)
         replay.adopt(step, decided, at=0)
         return decided.outcome.events
+
+    def dice_set_aside(self, kept: Sequence[Die]) -> list[Die]:
+        return []
 
     def revisions(self) -> tuple[Revision, ...]:
         return tuple(revision.but(author=None) for revision in super().revisions())

@@ -13,9 +13,10 @@ from greffier_domain.games import Games
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.comparing import comparable_events
 from greffier_domain.journal.deciding import Outcome, command_of, decide_again, table_for
+from greffier_domain.journal.history import History
 from greffier_domain.journal.outcomes import Outcomes, possible_outcomes, sample_outcomes
 from greffier_domain.refusals import Refused
-from greffier_domain.rules import vet
+from greffier_domain.rules import Command, vet
 from greffier_domain.state import REGISTER, States
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
@@ -65,6 +66,13 @@ class Redecider:
         """The lowest faces, the highest, and two others."""
         return list(sample_outcomes(partial(self.decide, step, states), step.dice, 4))
 
+    def has_its_premise(self, step: Step, states: States, *, is_coming_back: bool) -> bool:
+        history = self._timeline.history
+        if history.games.command(step.rule).premise is Command.premise:
+            return True
+        then = self._footing(step, is_coming_back=is_coming_back)
+        return premise_of(step, self._act, then, history) == premise_of(step, self._act, states, history)
+
     def ids_made(self, step: Step, *, is_coming_back: bool) -> set[str]:
         """As it stood. Its events do not say which of their ids are its own."""
         decided = self.attempt(step, self._footing(step, is_coming_back=is_coming_back))
@@ -85,3 +93,12 @@ class Redecider:
 
     def _footing(self, step: Step, *, is_coming_back: bool) -> States:
         return (self._before_target if is_coming_back else self._until_now).before(step.place)
+
+
+def premise_of(step: Step, act: Act, states: States, history: History) -> object:
+    """None where the rules refuse even to say."""
+    table = table_for(step, act, states, history)
+    try:
+        return command_of(step, history.games).stands_for(table).premise(table)
+    except Refused:
+        return None

@@ -106,7 +106,7 @@ class Replay:
         recorded = self._timeline.events(place, standing)
         if step is None:
             return Passage("stays", recorded)
-        if self.is_asked_to_drop(place):
+        if self.is_asked_to_drop(place) or not self._has_its_premise(step, states):
             return Passage("dropped")
         decided = self._rules.attempt(step, states)
         if decided and decided.gives(recorded, self._timeline.games):
@@ -161,6 +161,9 @@ class Replay:
             self.changes[lost] = EMPTY
             if lost != self._timeline.target.seq:
                 insort(self.dependants, lost)
+
+    def _has_its_premise(self, step: Step, states: States) -> bool:
+        return self._rules.has_its_premise(step, states, is_coming_back=step.place in self.changes)
 
     def _may_carry(self, step: Step, recorded: Sequence[Event], decided: Decided) -> bool:
         """Whether it answers the same thing."""

@@ -5,6 +5,7 @@ See `docs/architecture.md`.
 
 import dataclasses
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import cast
 
 from greffier_domain import limits
@@ -12,7 +13,7 @@ from greffier_domain.amendments.forecast import Forecast
 from greffier_domain.amendments.redeciding import Decided, Redecider
 from greffier_domain.amendments.replay import OWN_SEQ, Replay
 from greffier_domain.amendments.timeline import EMPTY, Timeline
-from greffier_domain.dice import Dice
+from greffier_domain.dice import Dice, Die
 from greffier_domain.events import Event
 from greffier_domain.journal.amending import (
     Account,
@@ -94,6 +95,18 @@ class Rewrite:
     @property
     def dependants(self) -> list[int]:
         return list(self._foreseen.dependants)
+
+    def dice_set_aside(self, kept: Sequence[Die]) -> list[Die]:
+        """Those of the same roll that earlier corrections left unused, so that correcting it back draws no others."""
+        entry, aside = self._target, list[Die]()
+        while (amendment := amendment_of(entry)) and amendment.kind == "correct":
+            entry = self._timeline.entries[amendment.entry]
+            dice = [die.as_it_fell().but(from_seq=die.from_seq or entry.seq) for die in entry.dice]
+            for die in (*kept, *aside):
+                with suppress(ValueError):
+                    dice.remove(die.as_it_fell())
+            aside += dice
+        return aside
 
     def require_short_chain(self) -> None:
         """Each undo of an undo lists all those before it. One that brings the first entry back is always allowed."""

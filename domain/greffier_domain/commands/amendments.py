@@ -19,11 +19,11 @@ from greffier_domain.journal.deciding import BLIND
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.previewing import PreviewTable
-from greffier_domain.refusals import Refusal, malformed
+from greffier_domain.refusals import Refusal, Refused, malformed
 from greffier_domain.rules import Decision, Result
 from greffier_domain.state import Sight
 from greffier_domain.support.merge import Json
-from greffier_domain.table import Table
+from greffier_domain.table import UNKNOWN_CHARACTER, Table
 from greffier_domain.text import Text
 from greffier_domain.values import Between, Overt, Reason, Seq
 
@@ -42,6 +42,11 @@ DEPENDANTS = Refusal(
         "“drop” must hold every entry that goes with this one, and only standing entries that follow it."
         "[ Here: {drop}.]",
     ),
+)
+NOT_YET_IN_PLAY = Refusal(
+    "unknown_character",
+    Text("{name} n’était pas en jeu à ce moment-là.", "{name} was not in play at the time."),
+    "missing",
 )
 NO_KEEP = malformed(
     "unknown_field",
@@ -229,11 +234,17 @@ class Correct(Redo):
         rewrite = self.begin(table)
         step = self.step_of(rewrite, table)
         kind = games_of(table).command(step.type)
-        corrected = step.but(args=kind.corrected(step.args, self.args))
-        kind.parse(corrected.args)
-        if not is_audit(table):
-            rewrite.vet(corrected, step)
-        self.replace(rewrite, corrected, table, dice)
+        args, kept = kind.corrected(step.args, self.args), (*step.dice, *rewrite.dice_set_aside(step.dice))
+        kind.parse(args)
+        corrected = step.but(args=args, dice=kept)
+        try:
+            if not is_audit(table):
+                rewrite.vet(corrected, step)
+            self.replace(rewrite, corrected, table, dice)
+        except Refused as refused:
+            if refused.refusal is UNKNOWN_CHARACTER and (found := table.find_character(refused.values["id"])):
+                raise NOT_YET_IN_PLAY(name=found.name) from None
+            raise
         return (yield from self.conclude(EntryCorrected, rewrite, table))
 
 

@@ -82,6 +82,12 @@ class Approve(_Verdict):
 
     submission: Overt[Id | None] = None
 
+    def premise(self, table: Table) -> object:
+        """The edited values that staff read. Those that only play has moved are not theirs to approve."""
+        state = table.character(self.character)
+        fields = state.review.changed if state.review else ()
+        return {name: value for name, value in state.sheet if name != "notes" and (fields is None or name in fields)}
+
     def decide(self, table: Table, dice: Dice) -> Decision:
         if (review := self.review(table)) is None:
             raise ALREADY_APPROVED(name=table.name(self.character))

@@ -5,7 +5,7 @@ Marks are no events: an undo compares events, and must not strike out an edit on
 
 from collections.abc import Iterable, Iterator
 
-from greffier_domain.journal.amending import Amended
+from greffier_domain.journal.amending import Amended, amendment_of
 from greffier_domain.journal.deciding import Outcome
 from greffier_domain.journal.entry import Entry, RemarkKind, Remarks, SentCommand
 from greffier_domain.journal.history import games_of, history_of
@@ -24,7 +24,7 @@ def remarks_on(sent: SentCommand, outcome: Outcome) -> Remarks | None:
     if target := _ruled_on(sent, outcome):
         duels = _duels(table, (record.on for record in target.events))
         was_in_a_duel = any(record.on.kind == "duel" for record in target.events)
-        is_own = target.member == table.member and (bool(target.dice) or _settles_a_contest(table))
+        is_own = _whose_roll(target, table) == table.member and (bool(target.dice) or _settles_a_contest(table))
         named = [record.on.id for record in target.events] + list(target.names) if was_in_a_duel else []
         restored = _duels(table, table.changes)
         fights = _plays(table, named) or _fights_in(table, duels | restored)
@@ -49,6 +49,12 @@ def _ruled_on(sent: SentCommand, outcome: Outcome) -> Entry | None:
     is_amendment = bool(outcome.events) and isinstance(outcome.events[0], Amended)
     seq = sent.args.get("entry") if is_amendment or _settles_a_contest(outcome.table) else None
     return next(history_of(outcome.table).entries(seq, seq)) if seq else None
+
+
+def _whose_roll(entry: Entry, table: Table) -> str:
+    """A correction or a reroll is still its player's roll, although staff made it."""
+    amendment = amendment_of(entry) if table.act.core_version >= 4 else None
+    return amendment.outcome.member if amendment and amendment.outcome else entry.member
 
 
 def _settles_a_contest(table: Table) -> bool:

@@ -1,6 +1,7 @@
 """An entry as one viewer reads it now. Every exit tells it from this."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
@@ -164,7 +165,7 @@ def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
     standing = amendments[-1][1]
     if stands(seq, marks):
         return since | ({"revised_by": standing.stored_in} if standing.stored_in != seq else {})
-    struck = next(mark for mark, then in reversed(amendments) if then.shown != seq and _struck_it(mark, seq, marks))
+    struck = _struck_by(seq, [mark for mark, _ in amendments])
     since |= {"status": "undone", "undone_by": {"seq": struck.by}}
     if viewer.sees(struck.sight):
         since["undone_by"] |= {
@@ -174,5 +175,9 @@ def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
     return since
 
 
-def _struck_it(mark: Mark, seq: int, marks: Sequence[Mark]) -> bool:
-    return stands(seq, marks[: marks.index(mark)])
+def _struck_by(seq: int, marks: Sequence[Mark]) -> Mark:
+    """An undo of what had brought the entry back only lets the earlier ruling stand again."""
+    flips = [next(run) for _, run in groupby(marks, lambda mark: stands(seq, [mark]))]
+    while len(flips) > 2 and flips[-1].kind == "undo" and flips[-1].target == flips[-2].by:
+        del flips[-2:]
+    return flips[-1]

@@ -46,7 +46,7 @@ def an_amendment_strikes_out_only_what_cannot_stand(playtest: Playtest) -> None:
     for history in histories(playtest):
         for amendment in _amendments(history):
             with failing_at(amendment.where):
-                _require_the_least_change(amendment)
+                _require_the_least_change(history, amendment)
 
 
 def a_standing_roll_can_be_rerolled_at_any_later_time(playtest: Playtest) -> None:
@@ -59,7 +59,7 @@ def a_standing_roll_can_be_rerolled_at_any_later_time(playtest: Playtest) -> Non
                 if not amendment.entry.dice or any(die.from_seq for die in amendment.entry.dice):
                     raise AssertionError("its dice are not new")
                 _require_a_fresh_state(history, amendment)
-                _require_the_least_change(amendment)
+                _require_the_least_change(history, amendment)
 
 
 def _moments(history: History) -> Iterator[tuple[int, FreshCampaign]]:
@@ -115,19 +115,27 @@ def _require_a_fresh_state(history: History, amendment: Amendment) -> None:
     require_same_states(undoable(found), undoable(fresh.states), problem)
 
 
-def _require_the_least_change(amendment: Amendment) -> None:
+def _require_the_least_change(history: History, amendment: Amendment) -> None:
     entry, after = amendment.entry, amendment.after()
-    until_now = {played.seq: played.outcome for played in amendment.before.play() if played.outcome}
+    former = list(amendment.before.play())
+    until_now = {played.seq: played.outcome for played in former if played.outcome}
+    premises = {played.seq: played.premise for played in former}
     known_turns = {turn for outcome in until_now.values() for turn in _turns_begun(outcome)}
     new_turns: set[str] = set()
     refilled = {after.steps[seq].place for seq in after.standing - amendment.before.standing if seq in after.steps}
-    meant = {entry.command.args["entry"], *amendment.chosen}
+    target = history.entries[entry.command.args["entry"] - 1]
+    brought_back = target.result.get("restored", ()) if amendment_of(target) else ()
+    meant = {target.seq, *brought_back, *amendment.chosen}
     struck = [seq for seq in entry.result["undone"] if seq in until_now and seq not in meant]
-    for seq, stands, outcome, _ in after.play([seq for seq in struck if after.steps[seq].place not in refilled]):
+    for seq, stands, outcome, _, premise in after.play(
+        [seq for seq in struck if after.steps[seq].place not in refilled]
+    ):
         new_turns |= _turns_begun(outcome) - known_turns if outcome and stands else set()
         if outcome is None or seq not in until_now:
             continue
-        is_the_same = _answers_the_same(after.steps[seq].args, until_now[seq], outcome, new_turns)
+        is_the_same = premise == premises[seq] and _answers_the_same(
+            after.steps[seq].args, until_now[seq], outcome, new_turns
+        )
         if is_the_same and not stands:
             raise AssertionError(f"it strikes out entry {seq}, which the rules still accept with its own dice")
         if stands and not is_the_same:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import TypeVar
 
 from greffier_domain import limits
@@ -111,8 +112,8 @@ class Digest:
         amended = (self._entry(seq) for seq in seqs if is_amended_since(self._after, seq, marks[seq]))
         return (entry for entry in amended if self._seats & concerns.players_of(entry))
 
-    def _rulings(self) -> list[tuple[int, int]]:
-        """The entry that settled each of their contests, and the one that was contested."""
+    def _rulings(self) -> list[tuple[int, list[int]]]:
+        """Each entry that settled some of their contests, with those that were contested."""
         contests = self._then.journal.campaign_alone().own.register.contests.values() if self._after else ()
         opened = {(self._after, each.entry) for each in contests if each.member in self._seats}
         theirs = any_of(self._index, *(f"by:{seat}" for seat in self._seats))
@@ -125,8 +126,9 @@ class Digest:
                 candidates([concerns.ruling_on(self._index, contested)], range(since + 1, self._span.stop)), 1
             )
         }
-        return sorted(settled, reverse=True)
+        by_ruling = groupby(sorted(settled), itemgetter(0))
+        return [(ruling, [contested for _, contested in pairs]) for ruling, pairs in by_ruling][::-1]
 
-    def _ruling(self, found: tuple[int, int]) -> Json:
-        ruling, contested = (line_of(self._reader.entry(seq)) for seq in found)
-        return ruling | {"entries": [contested]}
+    def _ruling(self, found: tuple[int, list[int]]) -> Json:
+        ruling, *contested = (line_of(self._reader.entry(seq)) for seq in (found[0], *found[1]))
+        return ruling | {"entries": contested}

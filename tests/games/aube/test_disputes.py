@@ -1,3 +1,6 @@
+import pytest
+
+
 def faces(entry):
     return [die["face"] for die in entry["dice"]]
 
@@ -94,3 +97,12 @@ def test_a_die_that_a_correction_left_unused_serves_again_when_it_is_corrected_b
     for weapon, pv in (("Dague", 28), ("Sabre", 25)):
         attack = arena.amend("correct", attack, args={"weapon": weapon})["seq"]
         assert arena.sheet(arena.b)["pv"] == pv
+
+
+@pytest.mark.parametrize("penalty", ["lost_defence", "lost_duel"])
+def test_a_penalty_for_a_late_defence_goes_when_the_attack_turns_out_to_miss(arena, penalty):
+    arena.start()
+    attack = arena.attack(arena.a, 45)["seq"]
+    late = arena.play("aube.time_out", arena.args(arena.b, penalty=penalty))["seq"]
+    assert arena.amend("correct", attack, args={"modifier": -30})["result"]["undone"] == [attack, late]
+    assert arena.waiting() == ("open", arena.b, "attack")

@@ -69,6 +69,9 @@ class TimeOut(DuelMove):
     penalty: Overt[Penalty]
     reason: Overt[Reason | None] = None
 
+    def premise(self, table: Table) -> object:
+        return self.own_duel(table).expects
+
     def decide(self, table: Table, dice: Dice) -> Decision:
         duel = self.own_duel(table)
         if duel.turn != self.character or self.penalty not in _PENALTIES[duel.expects]:

@@ -1,5 +1,7 @@
 """Postures: when one may change. What each does is told with the rule that it bends."""
 
+from collections.abc import Collection
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
@@ -68,19 +70,27 @@ class SetPosture(Command):
     opponent: Overt[CharacterId | None] = None
     overrule: Overt[Flag] = False
 
-    def decide(self, table: Table, dice: Dice) -> Decision:
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        """Not in `decide`, so that a posture stands if an earlier miss is later rerolled to a hit."""
         whose = self.opponent or self.character
-        memory = table.memory(self.character, Memory)
-        die = None if table.is_kept_from_player(self.character, memory.posture_die_secret) else memory.posture_die
+        if not (self.overrule or self._die(table)) and self._lock(table, whose) is POSTURE_HELD:
+            raise POSTURE_HELD(name=table.name(whose))
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        whose, die = self.opponent or self.character, self._die(table)
         if not self.overrule:
             require_conscious(table, self.character)
-            if lock := self._lock(table, whose):
-                if die is None:
-                    raise lock(name=table.name(whose))
+            if (lock := self._lock(table, whose)) and die:
                 yield PostureDieSpent(character=self.character, die=die)
+            elif lock and lock is not POSTURE_HELD:
+                raise lock(name=table.name(whose))
         table.sheet(whose, Sheet)
         yield PostureChanged(character=whose, posture=self.posture)
         return None
+
+    def _die(self, table: Table) -> str | None:
+        memory = table.memory(self.character, Memory)
+        return None if table.is_kept_from_player(self.character, memory.posture_die_secret) else memory.posture_die
 
     def _lock(self, table: Table, whose: str) -> Refusal | None:
         """What only an adventure die gets past."""

@@ -58,7 +58,7 @@ WORDS = {
     "count": Text("Nombre de personnages", "How many characters"),
     "round": Text("Tour", "Round"),
     "acted": Text("Ont agi", "Have acted"),
-    "attacks": Text("Attaques en suspens", "Pending attacks"),
+    "attacks": Text("Attaques sans dégâts infligés", "Attacks with no damage dealt"),
     "strat": Text("Point Strat", "Strat point"),
     "asked": Text("demandé", "asked for"),
     "granted": Text("accordé", "granted"),
