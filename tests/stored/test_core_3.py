@@ -86,3 +86,8 @@ def test_a_stored_hit_on_a_hidden_monster_tells_what_is_known_to_be_the_heros_ow
     assert table.entry(17, "ana")["text"] == (
         "Brienne — Strike, facing Ogre: 15 → Hit; Brienne — HP (-(1d8+@might)): 5 → -8; Ogre: HP (dice entered by hand)"
     )
+
+
+def test_an_unrelated_undo_tells_no_stored_entry_otherwise(table):
+    undo = table.amend("undo", 15)
+    assert (undo["changed"], "carried" in undo) == ([15], False)

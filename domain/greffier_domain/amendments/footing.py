@@ -17,6 +17,9 @@ class Footing:
         self._standings = standings
         self._place, self._states = timeline.start, dict(timeline.base.states)
 
+    def shown(self, place: int) -> int:
+        return self._standings[place].shown if place in self._standings else place
+
     def before(self, place: int) -> States:
         if place < self._place:
             self._place, self._states = self._timeline.start, dict(self._timeline.base.states)

@@ -44,17 +44,17 @@ class Redecider:
         self._until_now = Footing(timeline, timeline.standings)
         self._before_target = Footing(timeline, timeline.standings_before(timeline.target.seq))
 
-    def decide(self, step: Step, states: States, dice: Dice) -> Decided:
-        return Decided(*decide_again(step, self._act, states, self._timeline.history, dice))
+    def decide(self, step: Step, states: States, dice: Dice, act: Act | None = None) -> Decided:
+        return Decided(*decide_again(step, act or self._act, states, self._timeline.history, dice))
 
     def vet(self, step: Step, former: Step, states: States) -> None:
         table, games = table_for(step, self._act, states, self._timeline.history), self._timeline.games
         vet(command_of(step, games).stands_for(table), table, command_of(former, games).stands_for(table))
 
-    def attempt(self, step: Step, states: States) -> Decided | None:
-        """None if the rules refuse it, or if it would need a die that it never drew."""
+    def attempt(self, step: Step, states: States, shown: int) -> Decided | None:
+        """None if the rules refuse it, or if it would need a die that it never drew. Entry `shown` told it."""
         try:
-            return self.decide(step, states, Dice(step.dice))
+            return self.decide(step, states, Dice(step.dice), self._act_of(shown))
         except (Refused, DieNeeded):
             return None
 
@@ -70,29 +70,41 @@ class Redecider:
         history = self._timeline.history
         if history.games.command(step.rule).premise is Command.premise:
             return True
-        then = self._footing(step, is_coming_back=is_coming_back)
+        then = self._footing(is_coming_back=is_coming_back).before(step.place)
         return premise_of(step, self._act, then, history) == premise_of(step, self._act, states, history)
 
     def ids_made(self, step: Step, *, is_coming_back: bool) -> set[str]:
         """As it stood. Its events do not say which of their ids are its own."""
-        decided = self.attempt(step, self._footing(step, is_coming_back=is_coming_back))
+        footing = self._footing(is_coming_back=is_coming_back)
+        decided = self.attempt(step, footing.before(step.place), footing.shown(step.place))
         return decided.outcome.table.ids_made if decided else set()
 
     def result_until_now(self, step: Step) -> Json:
-        decided = self.attempt(step, self._until_now.before(step.place))
+        decided = self.attempt(step, self._until_now.before(step.place), self._until_now.shown(step.place))
         return decided.step.result if decided and decided.step.events == step.events else step.result
 
     def has_its_footing(self, step: Step, states: States, *, is_coming_back: bool) -> bool:
         """The older rules are gone, so what they read is taken to be what today's read, and what the step changed."""
-        then = self._footing(step, is_coming_back=is_coming_back)
+        footing = self._footing(is_coming_back=is_coming_back)
+        then = footing.before(step.place)
         watched = [Watched(then), Watched(states)]
         for each in watched:
-            self.attempt(step, each)
+            self.attempt(step, each, footing.shown(step.place))
         keys = {*watched[0].read, *watched[1].read, *(record.on for record in step.events)} - {REGISTER}
         return all(states.get(key) == then.get(key) for key in keys)
 
-    def _footing(self, step: Step, *, is_coming_back: bool) -> States:
-        return (self._before_target if is_coming_back else self._until_now).before(step.place)
+    def _footing(self, *, is_coming_back: bool) -> Footing:
+        return self._before_target if is_coming_back else self._until_now
+
+    def _act_of(self, shown: int) -> Act:
+        """A step keeps the core that told it, so that an upgrade alone moves nothing.
+
+        Steps from before version 3 have always been decided again under that one, through `Command.as_decided`.
+        """
+        if shown not in self._timeline.places:
+            return self._act
+        version = max(self._timeline.core_version_at(shown), 3)
+        return self._act if version >= self._act.core_version else self._act._replace(core_version=version)
 
 
 def premise_of(step: Step, act: Act, states: States, history: History) -> object:

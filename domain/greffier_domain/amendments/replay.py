@@ -108,7 +108,7 @@ class Replay:
             return Passage("stays", recorded)
         if self.is_asked_to_drop(place) or not self._has_its_premise(step, states):
             return Passage("dropped")
-        decided = self._rules.attempt(step, states)
+        decided = self._rules.attempt(step, states, standing.shown)
         if decided and decided.gives(recorded, self._timeline.games):
             return Passage("stays", recorded, decided)
         if self._stands_as_played(step, states):

@@ -262,5 +262,5 @@ class Rewrite:
         return replay
 
     def _deciding_alike(self, step: Step, events: Sequence[Event]) -> Decided | None:
-        decided = self._rules.attempt(step, self.played.states)
+        decided = self._rules.attempt(step, self.played.states, self.played.standing(step.place).shown)
         return decided if decided and decided.gives(events, self._timeline.games) else None

@@ -9,7 +9,7 @@ from greffier_domain.events import Event
 from greffier_domain.journal.amending import Retold, Standing, Step, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History, marks_made_by, sight_now
-from greffier_domain.journal.versions import rules_have_changed, version_key
+from greffier_domain.journal.versions import rules_have_changed, version_key, version_of
 from greffier_domain.journal.world import fold
 from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal
@@ -146,12 +146,19 @@ class Timeline:
 
     def is_under_older_rules(self, step: Step, stored_in: int, states: States) -> bool:
         """Whether the rules of a step have changed since the entry that stores it."""
-        versions = dict(self.base.versions)
-        for seq, upgrades in self._upgrades:
-            versions |= upgrades if seq <= stored_in else {}
+        versions = self._versions_at(stored_in)
         versions[version_key(self.games.game_of(step.rule))] = step.rules_version
         played = cast(Register, states[REGISTER]).rulings
         return rules_have_changed(self.games, versions, played, step.type, step.rule, step.args)
+
+    def core_version_at(self, seq: int) -> int:
+        return version_of(self.games.core, self._versions_at(seq))
+
+    def _versions_at(self, seq: int) -> dict[str, int]:
+        versions = dict(self.base.versions)
+        for since, upgrades in self._upgrades:
+            versions |= upgrades if since <= seq else {}
+        return versions
 
     def _note_amendment(self, entry: Entry) -> None:
         if amendment := amendment_of(entry):
