@@ -53,8 +53,9 @@ def _fields_marked(kind: type[Value], mark: str) -> frozenset[str]:
 
 
 def redact_args(command: type[Command], args: Json, hidden: Container[str], *, always: bool = False) -> Json:
+    """A plain value stays as it was sent, however the rules read it, so that its sender can recognise it."""
     shown = redact(command.load(args), hidden, always=always)
-    return {name: value for name, value in shown.items() if name in args}
+    return {name: part if isinstance(part, dict | list) else args[name] for name, part in shown.items() if name in args}
 
 
 def without(data: Any, offstage: Container[str]) -> Any:

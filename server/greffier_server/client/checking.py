@@ -9,7 +9,6 @@ from typing import Self, get_args
 from greffier_domain import limits
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
-from greffier_domain.support.names import fold
 from greffier_domain.values import tidied
 from greffier_server.client.errors import Alarm, AlarmKind
 from greffier_server.client.replies import Entry, Visibility
@@ -141,7 +140,7 @@ def _is_alike(sent: object, stored: object, field: str = "") -> bool:
     if isinstance(sent, str) and isinstance(stored, str) and sent != stored:
         kept, is_taken_down, _ = stored.partition(_TAKEN_DOWN)
         if is_taken_down:
-            return tidied(sent).startswith(tidied(kept).rstrip(" #"))
+            return tidied(kept).rstrip(" #") in tidied(sent)
         return field in _NAMES and _stem(sent) == _stem(stored)
     return sent == stored
 
@@ -151,14 +150,11 @@ def _stem(name: str) -> str:
 
 
 def _is_part_of(sent: Json, shown: Json) -> bool:
-    """With a hidden character, a player is shown only some arguments, as the rules spell them, and an alias."""
-
-    def agrees(field: str, value: object) -> bool:
-        if field in _NAMES or sent[field] is None or isinstance(value, dict | list):
-            return True
-        return _is_alike(sent[field], value) or fold(str(sent[field]).strip()) == fold(str(value).strip())
-
-    return all(field in sent and agrees(field, value) for field, value in shown.items())
+    """With a hidden character, a player is shown only some arguments, parts of their lists and maps, and an alias."""
+    return all(
+        field in sent and (field in _NAMES or isinstance(value, dict | list) or _is_alike(sent[field], value))
+        for field, value in shown.items()
+    )
 
 
 def _dice_follow(campaign: str, sent: Json, entry: Entry) -> bool:

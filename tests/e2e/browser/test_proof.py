@@ -266,6 +266,24 @@ def test_numbered_names_masked_words_and_dice_as_they_lie_raise_no_alarm(sit, gm
     assert_no_alarm(seat, ana)
 
 
+def test_whatever_the_server_trims_or_respells_raises_no_alarm(sit, sqlite_server):
+    gm = sqlite_server.campaign("ardri")
+    ana, sheet = gm.invite("Ana"), GAMES.system("ardri").pregens[1].sheet
+    hero, wolf = (
+        gm.create("ardri", "Alix", owner=ana.id),
+        gm.create("ardri", "Loup", sheet | {"challenge": 2}, hidden=True),
+    )
+    gm.play("mask", {"entry": ana.play("roll", D100 | {"label": "Zut"})["seq"], "reason": "Rude"})
+    seat, names = sit(ana.link), ["Alix\x85", "\x85Alix", "Alix\ufeff", "\ufeffAlix", "\u2003Alix\x1f"]
+    entries = [send(seat, "character.create", {"name": name, "system": "ardri", "sheet": sheet}) for name in names]
+    given = ["Alix (2)", "Alix (3)", "Alix\ufeff (4)", "\ufeffAlix (5)", "Alix (6)"]
+    assert [entry["command"]["args"]["name"] for entry in entries] == given
+    args = {"character": hero, "domain": "CORPS", "adversary": wolf, "situation": -1}
+    assert send(seat, "ardri.act", args)["command"]["args"] == args
+    assert send(seat, args={"notation": "/r 1D6 Zut"})["command"]["args"] == {"notation": "1D6 # […]"}
+    assert_no_alarm(seat, ana)
+
+
 @pytest.mark.parametrize("meanwhile", ["erase", "mask"])
 def test_words_taken_down_while_the_reply_is_lost_raise_no_alarm(sit, host, gm, ana, meanwhile):
     def lose_the_first_reply(command, play):

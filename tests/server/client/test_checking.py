@@ -128,6 +128,24 @@ async def test_a_roll_from_another_device_or_a_bot_raises_no_alarm(ana, live, vi
             assert entry.proof["commitment"] == elsewhere[-1]["next_commitment"]
 
 
+async def test_an_argument_that_the_rules_respell_raises_no_alarm_against_a_hidden_character(sqlite_server):
+    gm = sqlite_server.campaign("ardri")
+    ana, sheet = gm.invite("Ana"), GAMES.system("ardri").pregens[1].sheet
+    hero, wolf = (
+        gm.create("ardri", "Alix", owner=ana.id),
+        gm.create("ardri", "Loup", sheet | {"challenge": 2}, hidden=True),
+    )
+    args = {"character": hero, "domain": "CORPS", "adversary": wolf, "situation": -1}
+    async with Client(ana.link) as table:
+        assert (await table.send("ardri.act", args)).command.args == args
+
+
+async def test_a_masked_label_raises_no_alarm_whatever_comes_before_its_dice(gm, ana):
+    gm.play("mask", {"entry": ana.play("roll", D100 | {"label": "Zut"})["seq"], "reason": "Rude"})
+    async with Client(ana.link) as table:
+        assert (await table.send("roll", {"notation": "/r 1D6 Zut"})).command.args == {"notation": "1D6 # […]"}
+
+
 @pytest.mark.parametrize("game", GAMES.systems)
 async def test_random_play_with_hidden_characters_raises_no_alarm(sqlite_server, game):
     gm, played = sqlite_server.campaign(game), []

@@ -1,7 +1,6 @@
 // What this browser remembers, and checks against the server. `client/checking.py` does the same in Python.
 
 import { equal, isMap } from "../kit/json.js";
-import { fold } from "../kit/language.js";
 import { device } from "../kit/storage.js";
 import { raise } from "../model/alarms.js";
 import { drawnDice, recompute } from "../model/proof.js";
@@ -19,6 +18,10 @@ const SECRECY = ["public", "private", "blind"];
 const NAMES = ["name", "alias"];
 const STEM_CHARS = 113;
 const TAKEN_DOWN = "[…";
+const SPACES = [
+  ..."\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000",
+  ..."\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a",
+];
 
 export const memory = {
   /** @type {Position} */
@@ -176,32 +179,31 @@ function isAlike(sent, stored, field = "") {
     return sent.length === stored.length && sent.every((item, index) => isAlike(item, stored[index]));
   if (typeof sent !== "string" || typeof stored !== "string" || sent === stored) return sent === stored;
   if (stored.includes(TAKEN_DOWN))
-    return tidied(sent).startsWith(tidied(stored.split(TAKEN_DOWN)[0]).replace(/[ #]+$/, ""));
+    return tidied(sent).includes(tidied(stored.split(TAKEN_DOWN)[0]).replace(/[ #]+$/, ""));
   return NAMES.includes(field) && stem(sent) === stem(stored);
 }
 
-/** @param {string} text */
-const tidied = (text) => text.normalize().trim();
+/** As the server does it. `trim` has other ideas of what a space is. @param {string} text */
+function tidied(text) {
+  const characters = [...text.normalize()];
+  while (SPACES.includes(characters[characters.length - 1])) characters.pop();
+  const first = characters.findIndex((each) => !SPACES.includes(each));
+  return characters.slice(first).join("");
+}
 
 /** @param {string} name */
 const stem = (name) => [...tidied(name).replace(/ \(\d+\)$/, "")].slice(0, STEM_CHARS).join("");
 
 /**
- * With a hidden character, a player is shown only some arguments, as the rules spell them, and an alias.
+ * With a hidden character, a player is shown only some arguments, parts of their lists and maps, and an alias.
  * @param {Json} sent
  * @param {Json} shown
  */
 function isPartOf(sent, shown) {
-  /** @param {unknown} value */
-  const spelling = (value) => fold(String(value).trim());
   return Object.entries(shown).every(
     ([field, value]) =>
       Object.hasOwn(sent, field) &&
-      (NAMES.includes(field) ||
-        sent[field] === null ||
-        typeof value === "object" ||
-        isAlike(sent[field], value) ||
-        spelling(sent[field]) === spelling(value)),
+      (NAMES.includes(field) || isMap(value) || Array.isArray(value) || isAlike(sent[field], value)),
   );
 }
 
