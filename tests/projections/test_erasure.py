@@ -258,3 +258,40 @@ def test_a_member_can_be_erased_whose_correction_only_repeated_anothers_words():
     table.amend("correct", table.world.seq, args={"name": "Ysolde"})
     table.play("member.erase", {"member": "gm"}, by="heir")
     assert table.state("ana")["characters"][character]["name"] == "Ysolde"
+
+
+def copy(table, name, by="gm"):
+    return table.create(name, {**SHEET, "notes": "Habite rue des Lilas"}, by=by)
+
+
+@pytest.mark.parametrize("is_masked", [False, True])
+@pytest.mark.parametrize("how", ["erase", "member.erase"])
+def test_the_copies_of_a_character_lose_its_words_with_it(table, how, is_masked):
+    if is_masked:
+        table.play("mask", {"entry": table.created, **REASON})
+    copy(table, "Mordicus (2)")
+    copy(table, "Mordicus (3)", by="ana")
+    listed = [{"name": name, "sheet": table.sheet(table.hero)} for name in ("Mordicus 4", "Mordicus 5")]
+    table.play("character.import", {"system": "aventures", "characters": listed})
+    table.play(how, {"entry": table.created, **REASON} if how == "erase" else {"member": "ana"})
+    assert table.holds("Mordicus", "Lilas") == []
+    assert len({each["name"] for each in table.state("bob")["characters"].values()}) == 5
+    assert audited(table.file)[1].older == []
+
+
+def test_another_players_namesake_and_a_character_that_only_has_the_same_notes_keep_their_words(table):
+    kept = [copy(table, "Mordicus (2)", by="bob"), copy(table, "Basile")]
+    table.play("erase", {"entry": table.created, **REASON})
+    assert [(table.world.character(each).name, table.sheet(each)["notes"]) for each in kept] == [
+        ("Mordicus (2)", "Habite rue des Lilas"),
+        ("Basile", "Habite rue des Lilas"),
+    ]
+
+
+def test_an_erasure_shows_nothing_later_that_the_mask_hid(table):
+    table.play("mask", {"entry": table.created, **REASON})
+    copy(table, "Basile")
+    table.play("note", {"text": "Mordicus 2"}, by="bob")
+    table.play("roll", {"notation": "2d6 # Mordicus"}, by="bob")
+    table.play("erase", {"entry": table.created, **REASON})
+    assert (table.holds("Mordicus", "Lilas"), audited(table.file)[1].older) == ([], [])

@@ -154,3 +154,16 @@ def test_a_notation_of_the_greatest_length_has_room_for_a_placeholder(table):
     table.write("character.edit", character=table.hero, patch=armed({}, f"{formula} Zut"))
     seq = table.play("erase", {"entry": table.written["seq"], **REASON})["seq"]
     assert table.sheet(table.hero)["weapons"][0]["damage"] == f"{formula} # […{seq}]"
+
+
+@pytest.mark.parametrize("notation", [f"1d20+1 # {WORD}", f"2d20kh {WORD}", f"1d20-1:{WORD} 2"])
+@pytest.mark.parametrize("how", ["mask first", "mask", "erase"])
+def test_a_label_goes_from_a_correction_that_changes_its_dice(table, how, notation):
+    table.write("roll", notation=f"1d20 # {WORD}")
+    taking_down = {"entry": table.written["seq"], **REASON}
+    if how == "mask first":
+        table.play("mask", taking_down)
+    table.amend("correct", table.written["seq"], args={"notation": notation})
+    if how != "mask first":
+        table.play(how, taking_down)
+    assert WORD not in table.read_by_bob()

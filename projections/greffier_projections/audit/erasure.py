@@ -3,6 +3,8 @@
 Words travel. A name is in every entry that mentions its bearer, and a note in the state that an undo restores. So each
 later entry that holds the words is decided again, and loses them wherever the rules no longer put them. Everything else
 in it keeps its bytes, and an audit judges it like any other entry.
+
+Words that were sent again go too if they are in a copy of their character, or if their mask hid them there.
 """
 
 import re
@@ -11,7 +13,9 @@ from typing import Any
 
 import orjson
 
+from greffier_domain.commands.characters import CharacterCreated
 from greffier_domain.commands.free_text import CommonWords, FreeText, texts_in, told_in
+from greffier_domain.commands.masked_words import is_one_of, refuse_unmasking, unnumbered
 from greffier_domain.commands.privacy import Erasing, Reach
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.chain import erased_digest
@@ -45,6 +49,8 @@ class Erasure:
     def __init__(self, world: World, history: History, author: str, sent: SentCommand, kind: type[Erasing]) -> None:
         allowed = look_ahead(world, history, author, sent).entry
         assert allowed, "an erasure draws no die"
+        refuse_unmasking(world, history, allowed)
+        self._masked = {word for mask in world.register.masks.values() for word in mask.everywhere}
         self._history = history
         self._salts_in_use = {salt for _, salt in world.after(allowed).seeds.values()}
         self._reach = kind.parse(sent.args).reach(history)
@@ -53,7 +59,7 @@ class Erasure:
     def write_remains(self, into: ScratchJournal) -> tuple[Erased, ...]:
         """Continue a journal that ends just before `first` with the later entries, less the words."""
         history, erased = self._history, []
-        eraser = _Eraser(self._reach, into, history.seq + 1, self._salts_in_use)
+        eraser = _Eraser(self._reach, into, history.seq + 1, self._salts_in_use, self._masked)
         for entry in history.entries(self.first, history.seq):
             remains = eraser.remains_of(entry)
             if remains is not entry:
@@ -70,11 +76,16 @@ def holds_a_placeholder(entry: Entry) -> bool:
 
 
 class _Eraser:
-    def __init__(self, reach: Reach, journal: ScratchJournal, seq: int, salts_in_use: Container[str]) -> None:
+    def __init__(
+        self, reach: Reach, journal: ScratchJournal, seq: int, salts_in_use: Container[str], masked: Container[str]
+    ) -> None:
         self._reach = reach
         self._journal = journal
         self._seq = seq
         self._salts_in_use = salts_in_use
+        self._masked = masked
+        self._no_longer_masked: set[str] = set()
+        """The erased words that a mask hid. Wherever else it hid them, players would now read them."""
         self._placeholders: dict[str, str] = {}
         self._by_any_spelling: dict[str, str] = {}
 
@@ -83,14 +94,23 @@ class _Eraser:
         stored: Json = orjson.loads(entry.line)
         is_target = self._reach.includes(entry)
         # An amendment compares states, so it is checked even if it holds none of the words.
-        if not (is_target or amendment_of(entry) or self._is_named_in(stored)):
+        is_a_copy = self._copies_a_character(entry)
+        may_lose_words = is_target or is_a_copy or self._held_masked_words(entry) or self._is_named_in(stored)
+        if not (may_lose_words or amendment_of(entry)):
             return entry
         text, args = FreeText(entry, self._journal), entry.command.args
         if is_target:
             repeated = self._repeated_by(entry)
             args = text.reworded(lambda words: words if words in repeated else self._erased(words))
-        elif text.may_quote:
-            args = text.reworded(lambda words: self._placeholders.get(words, words))
+        elif (may_quote := text.may_quote) or is_a_copy or self._no_longer_masked:
+            copied = self._placeholders if is_a_copy or amendment_of(entry) else self._no_longer_masked
+
+            def quoted(words: str) -> str:
+                if is_one_of(words, copied):
+                    return self._placeholders.get(words) or self._erased(words)
+                return self._placeholders.get(words, words) if may_quote else words
+
+            args = text.reworded(quoted)
         for holder, remains in text.holders(args).items():
             self._by_any_spelling.setdefault(fold(holder), self._placeholders.setdefault(holder, remains))
         # With its salt, a short name could be guessed from the hash. One that a seed still derives from has to stay.
@@ -113,6 +133,23 @@ class _Eraser:
         if judge(entry, today.but(salt=entry.salt) if isinstance(today, Entry) else today, self._journal).fault:
             raise WORDS_NEEDED(entry=entry.seq)
         return entry
+
+    def _held_masked_words(self, entry: Entry) -> bool:
+        texts = map(tidied, texts_in(entry.command.args)) if self._no_longer_masked else ()
+        return any(word in text for text in texts for word in self._no_longer_masked)
+
+    def _copies_a_character(self, entry: Entry) -> bool:
+        """Whether staff, or its own player, make a namesake of a character that has lost words."""
+        made = {unnumbered(event.name) for event in entry.loaded_events if isinstance(event, CharacterCreated)}
+        if not (made and self._placeholders):
+            return False
+        head, was = self._journal.head, {new: old for old, new in self._placeholders.items()}
+        return any(
+            (head.register.is_gm(entry.member) or original.owner == entry.member)
+            and unnumbered(was.get(original.name, original.name)) in made
+            and not was.keys().isdisjoint(texts_in(original.dump()))
+            for _, original in head.characters()
+        )
 
     def _repeated_by(self, entry: Entry) -> set[str]:
         """A correction's form may send back words of the entry that it corrects. Those stay with their author."""
@@ -140,6 +177,8 @@ class _Eraser:
         rank = len(self._placeholders) + 1
         placeholder = self._placeholders.setdefault(words, f"[…{self._seq}{f'.{rank}' if rank > 1 else ''}]")
         self._by_any_spelling[fold(words)] = placeholder
+        if words in self._masked:
+            self._no_longer_masked.add(words)
         return placeholder
 
     def _is_named_in(self, data: object) -> bool:

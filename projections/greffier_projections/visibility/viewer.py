@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
 
+from greffier_domain import limits
+from greffier_domain.commands.masked_words import is_one_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, sight_now
 from greffier_domain.notation.expression import relabelled
@@ -14,7 +16,7 @@ from greffier_domain.values import tidied
 T = TypeVar("T")
 
 MASK = "[…]"
-_NUMBER_OF_A_COPY = re.compile(r" (?:[0-9]{1,4}|\([0-9]{1,4}\))$")
+_BEFORE_A_LABEL = re.compile(r"\W")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,17 @@ class Viewer:
             return data
         if (text := tidied(data)) in self.masked:
             return self._in_place_of(text)
-        return MASK if _NUMBER_OF_A_COPY.sub("", text) in self.masked else data
+        if is_one_of(text, self.masked):
+            return MASK
+        return relabelled(data, self._label) if self._may_end_in_a_masked_label(text) else data
+
+    def _may_end_in_a_masked_label(self, text: str) -> bool:
+        """It spares nearly every text the cost of being read as a notation."""
+        ends = (text[found.end() :] for found in _BEFORE_A_LABEL.finditer(text))
+        return len(text) <= limits.NOTATION_CHARS and any(is_one_of(end, self.masked) for end in ends)
+
+    def _label(self, label: str) -> str:
+        return MASK if is_one_of(label, self.masked) else label
 
     def _in_place_of(self, text: str) -> str:
         """A notation that is masked for its label keeps its dice."""

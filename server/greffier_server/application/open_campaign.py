@@ -15,6 +15,7 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain import limits
 from greffier_domain.commands.amendments import Amend
+from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.namesakes import is_sent_again, told_apart
 from greffier_domain.commands.privacy import Erasing
 from greffier_domain.journal.clerk import Groundwork
@@ -129,6 +130,8 @@ class OpenCampaign:
 
         def ahead() -> Json:
             preview = look_ahead(world, journal, caller.viewer.id, told_apart(world, caller.viewer.id, sent))
+            if preview.entry:
+                refuse_unmasking(world, journal, preview.entry)
             return preview_view(
                 preview, world, journal, Reader(journal, caller.viewer, language).entry, caller.viewer, language
             )

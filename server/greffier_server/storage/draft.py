@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Self
 
 from greffier_domain.commands.follow_ups import follow_ups
+from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.namesakes import told_apart
 from greffier_domain.journal import clerk
@@ -69,6 +70,7 @@ class Draft:
         )
         sent = told_apart(world, author, sent)
         entry = clerk.record(world, history or self.journal, author, sent, stamp, self._groundwork)
+        refuse_unmasking(world, history or self.journal, entry)
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))
         for following in follow_ups(world, entry, self.aggregates.world, self.journal):

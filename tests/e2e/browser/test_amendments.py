@@ -67,9 +67,10 @@ def test_a_ruling_starts_from_no_members_words(party):
     table.api.play("mask", {"entry": roll, "reason": "Insulte"})
     gm = table.gm
     gm.press("Correct", gm.prompts)
-    expect(gm.field("Label")).to_have_value("[…]")
     expect(gm.field("Reason")).to_have_value("")
-    gm.submit("Confirm", {"Dice": "d20+1", "Reason": "Bonus oublié"})
+    gm.fill({"Label": "MJ tricheur, blessé"})
+    expect(gm.dialog).to_contain_text(f"This text holds masked words of entry {roll}")
+    gm.submit("Confirm", {"Dice": "d20+1", "Label": "MJ tricheur", "Reason": "Bonus oublié"})
     assert sent(table.api, "correct")[0][1]["args"] == {"notation": "d20+1"}
 
 

@@ -159,7 +159,7 @@ async function correctionField(entry) {
  * @returns {Promise<{ schema: Json, args: Json, seq: number }>}
  */
 async function played(entry) {
-  const { type, args } = await withoutMaskedWords(entry);
+  const { type, args } = entry.command;
   if (!["answer", "correct", "reroll"].includes(type)) return { schema: commandOf(type).args, args, seq: entry.seq };
   const base = type === "answer" ? await answered(entry) : await played(await fetchEntry(args.entry));
   return { seq: entry.seq, ...base, args: merge(base.args, args.args ?? {}) };
@@ -171,20 +171,4 @@ async function answered({ seq, command: { args }, events }) {
   const { state } = await ask("state", { query: { at: seq - 1 } });
   const { command, waiting } = state.requests[args.request];
   return shareOf(command, args.character ?? waiting.find((id) => events.some(({ data }) => data.character === id)));
-}
-
-/** Whatever a GM added to masked words would show them again, so the form holds what players read. @param {Entry} entry */
-async function withoutMaskedWords({ seq, command }) {
-  if (!table.live.campaign.masked?.includes(seq)) return command;
-  /** @type {{ entry: Entry }} */
-  const { entry } = await ask(`entries/${seq}`, { query: { view: "players" } });
-  return { ...command, args: masked(command.args, entry.command?.args) };
-}
-
-/** @param {any} value @param {any} seen @returns {any} */
-function masked(value, seen) {
-  if (typeof value === "string") return typeof seen === "string" && seen.includes("[…]") ? seen : value;
-  if (Array.isArray(value)) return value.map((item, rank) => masked(item, seen?.[rank]));
-  if (!value || typeof value !== "object") return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, masked(item, seen?.[name])]));
 }

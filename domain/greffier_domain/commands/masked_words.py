@@ -1,0 +1,103 @@
+"""Masked words in later texts: the copies that stay masked, and the longer texts that would show them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from functools import cached_property
+
+from greffier_domain.commands.free_text import CommonWords, FreeText
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import History
+from greffier_domain.journal.world import World
+from greffier_domain.refusals import Refusal
+from greffier_domain.state import Register
+from greffier_domain.text import Text
+
+HOLDS_MASKED_WORDS = Refusal(
+    "masked_words",
+    Text(
+        "Ce texte reprend des mots masqués de l’entrée n° {entry}, et les joueurs les liraient. "
+        "Retirez-les, ou laissez le texte masqué tel quel.",
+        "This text holds masked words of entry {entry}, and players would read them. "
+        "Take them out, or leave the masked text as it is.",
+    ),
+)
+_NUMBER_OF_A_COPY = re.compile(r" (?:[0-9]{1,4}|\([0-9]{1,4}\))$")
+_WORD = re.compile(r"\w+|[\u2600-\u27bf\U0001f000-\U0001faff]")
+_SHORT_CHARS = 3
+
+
+def unnumbered(text: str) -> str:
+    """Without the number that tells a copy from its original."""
+    return _NUMBER_OF_A_COPY.sub("", text)
+
+
+def is_one_of(text: str, words: Container[str]) -> bool:
+    """Or a numbered copy of one."""
+    return text in words or unnumbered(text) in words
+
+
+def refuse_unmasking(world: World, history: History, entry: Entry) -> None:
+    """Staff read masked words, so their forms start from them, and whatever they add would show them to everyone.
+
+    It is for input alone, and never for a player, whom it would tell what is masked.
+    """
+    if not (world.seq and world.register.masks and world.register.is_gm(entry.member)):
+        return
+    masked, held, masks = _Masked(world.register), CommonWords(world), []
+
+    def marked(text: str) -> str:
+        if (mask := masked.added_to_in(text)) is None or text in held:
+            return text
+        masks.append(mask)
+        return "…"
+
+    args = FreeText(entry, history).reworded(marked)
+    if masks:
+        # The arguments of a correction or an answer are named as in the command that it stands for.
+        field = ".".join(next(_differences(entry.command.args, args))).removeprefix("args.")
+        raise HOLDS_MASKED_WORDS(entry=int(masks[0])).at(field)
+
+
+class _Masked:
+    def __init__(self, register: Register) -> None:
+        self._masks = register.masks
+
+    def added_to_in(self, text: str) -> str | None:
+        """The entry of a masked text whose words are all in this one, which no mask covers."""
+        if is_one_of(text, self._entries):
+            return None
+        words = _WORD.findall(text)
+        candidates = (each for word in dict.fromkeys(words) for each in self._by_first_word.get(word, ()))
+        return next((self._entries[each] for each in candidates if _are_among(_WORD.findall(each), words)), None)
+
+    @cached_property
+    def _entries(self) -> dict[str, str]:
+        return {text: seq for seq, mask in self._masks.items() for text in mask.everywhere}
+
+    @cached_property
+    def _by_first_word(self) -> dict[str, list[str]]:
+        texts = defaultdict(list)
+        for text in self._entries:
+            if first := _WORD.search(text):
+                texts[first[0]].append(text)
+        return texts
+
+
+def _are_among(masked: list[str], words: list[str]) -> bool:
+    """In their order. A short text, such as "ok", is in too many sentences to count anywhere but at their ends."""
+    if (letters := "".join(masked)).isdigit():
+        return False
+    if len(letters) <= _SHORT_CHARS:
+        return masked in (words[: len(masked)], words[-len(masked) :])
+    rest = iter(words)
+    return all(word in rest for word in masked)
+
+
+def _differences(old: object, new: object) -> Iterator[tuple[str, ...]]:
+    if isinstance(old, list) and isinstance(new, list):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        yield from ((str(key), *path) for key in old for path in _differences(old[key], new[key]))
+    elif old != new:
+        yield ()
