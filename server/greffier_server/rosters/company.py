@@ -91,11 +91,14 @@ class Company:
         return said.but(offered=None)
 
     def secrecy_of_namesakes(self, name: str, said: Said) -> Json:
-        """For a new character of which the file says nothing: it is likely a copy of one that is in play."""
-        if not self._viewer.is_gm or any(getattr(said, field) is not None for field in SECRECY):
-            return {}
+        """What the file does not say of a new character, which is likely a copy of one that is in play."""
+        unsaid = [field for field in SECRECY if getattr(said, field) is None and self._viewer.is_gm]
+        if said.hidden is False and "alias" in unsaid:  # An alias would hide the sheet.
+            unsaid.remove("alias")
+        if said.alias and "hidden" in unsaid:
+            unsaid.remove("hidden")
         namesakes = [Said.of(state).given() for _, state in self._characters.get(fold(name), ())]
-        return {field: each[field] for each in namesakes for field in SECRECY if field in each}
+        return {field: each[field] for each in namesakes for field in unsaid if field in each}
 
     def require_fits(self, sheet: Sheet, before: Sheet | None = None) -> None:
         """The command checks this too, but could not name the cell."""

@@ -155,6 +155,23 @@ def test_a_file_that_says_nothing_of_secrecy_makes_a_namesake_as_secret_as_the_f
     assert send(ana, f"{HEADER}\nMordred;{STATS}")["warnings"] == []
 
 
+@pytest.mark.parametrize(
+    ("header", "cell", "copy"),
+    [
+        ("Hidden", "yes", {"hidden": True, "offstage": True, "alias": "Ombre"}),
+        ("Offstage", "no", {"hidden": True, "alias": "Ombre"}),
+        ("Alias", "Spectre", {"hidden": True, "offstage": True, "alias": "Spectre"}),
+        ("Alias", "-", {"hidden": True, "offstage": True}),
+        ("Hidden", "no", {"offstage": True}),
+    ],
+)
+def test_a_row_takes_from_its_namesake_each_secret_of_which_it_says_nothing(table, header, cell, copy):
+    gm, _ = table
+    gm.create("aventures", "Mordred", alias="Ombre", offstage=True)
+    send(gm, f"{HEADER};{header}\nMordred;{STATS};{cell}")
+    assert secrecy(gm)["Mordred (2)"] == copy
+
+
 @pytest.mark.parametrize("preview", [False, True])
 @pytest.mark.parametrize(("header", "cell"), [("Hidden", "yes"), ("Offstage", "x"), ("Alias", "Ombre")])
 def test_a_player_cannot_import_a_secret_character_as_a_public_one(table, header, cell, preview):
