@@ -46,6 +46,24 @@ def test_each_rolls_with_its_own_numbers_and_the_notation_outlasts_the_scene(tab
     assert [table.state(by).get("turn_notation") for by in ("gm", "ana")] == ["1d6+@dex", None]
 
 
+@pytest.mark.parametrize(
+    ("secrecy", "visibility"),
+    [({}, "blind"), ({}, "private"), ({"hidden": True}, "public"), ({"offstage": True}, "public")],
+)
+def test_a_secret_notation_does_not_become_that_of_the_next_roll(table, a, sheet, secrecy, visibility):
+    table.play("turns.roll", {"characters": [a], "notation": "1d6"})
+    rival = table.create("Mordred", sheet, **secrecy)
+    table.play("turns.roll", {"characters": [rival], "notation": "1d20+7"}, visibility=visibility)
+    assert table.state()["turn_notation"] == "1d6"
+    rolled = table.play("turns.roll", {"characters": [a]}, dice=[4])
+    assert rolled["text"] == "Alix — Turn order (1d6): 4 → total 4 (dice entered by hand)"
+
+
+def test_a_notation_that_players_read_is_remembered_though_a_hidden_character_rolls_it_too(table, a, sheet):
+    table.play("turns.roll", {"characters": [table.create("Mordred", sheet, hidden=True), a], "notation": "2d8"})
+    assert table.state()["turn_notation"] == "2d8"
+
+
 def test_stepping_counts_rounds_both_ways(fight):
     seen = []
     for type in ("next", "next", "next", "back", "back", "back"):

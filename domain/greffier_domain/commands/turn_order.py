@@ -1,11 +1,11 @@
 """Drawing up a turn order: who is in it, with what value and in what place. `turns.py` steps through it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Self
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice
-from greffier_domain.events import PlayEvent, Roll, SceneEvent
+from greffier_domain.events import EventRecord, PlayEvent, Roll, SceneEvent
 from greffier_domain.keys import Key
 from greffier_domain.notation import Change, DiceNotation, Notation, read
 from greffier_domain.notation.checking import Checker, Span
@@ -144,7 +144,7 @@ class TurnNotationChosen(PlayEvent):
 
 
 class RollTurns(Command):
-    """Roll a value for each character, put them in the turn order and sort it. The notation is remembered."""
+    """Roll a value for each character, put them in the turn order and sort it. A public notation is remembered."""
 
     type = "turns.roll"
     caption = Text("Tirer l’ordre du tour", "Roll the turn order")
@@ -153,6 +153,14 @@ class RollTurns(Command):
     characters: Overt[Annotated[tuple[CharacterId, ...], Between(1, limits.PARTICIPANTS)]]
     notation: DiceNotation | None = None
     lowest_first: Overt[Flag | None] = None
+    _was_remembered: bool = False
+
+    def as_decided(self, events: Sequence[EventRecord]) -> Self:
+        """Before version 4 of the core a secret notation was remembered too, and later rolls may have used it."""
+        chosen = self.notation and {"notation": read(self.notation).formula, "characters": list(self.characters)}
+        again = self.but()
+        again._was_remembered = any(each.type == TurnNotationChosen.__name__ and each.data == chosen for each in events)
+        return again
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         amounts = self._amounts(table)
@@ -161,9 +169,13 @@ class RollTurns(Command):
         for character, amount in amounts.items():
             yield from _place(table, Participant(id=character), amount, dice)
         yield TurnsSorted(scene=table.scene_id, lowest_first=self.lowest_first)
-        if self.notation:
+        if self.notation and (self._was_remembered or table.act.core_version < 4 or self._shows_its_notation(table)):
             yield TurnNotationChosen(notation=read(self.notation).formula, characters=self.characters)
         return None
+
+    def _shows_its_notation(self, table: Table) -> bool:
+        """Any other may hold a secret bonus, which the next public roll would tell."""
+        return table.act.visibility == "public" and not all(table.character(each).hidden for each in self.characters)
 
     def _amounts(self, table: Table) -> dict[str, Notation]:
         text, together = self.notation or table.play.turn_notation or USUAL_NOTATION, Checker()
