@@ -1,4 +1,4 @@
-"""What the table reads when an alias is lifted."""
+"""What the table reads when an alias is lifted or changed."""
 
 import pytest
 
@@ -33,7 +33,8 @@ def test_a_roster_lifts_an_alias_in_the_same_words(table, sheet):
 @pytest.mark.parametrize(
     ("secrecy", "change", "told"),
     [
-        ({"alias": HOODED}, {"alias": "The stranger"}, "The stranger has a new name"),
+        ({"alias": HOODED}, {"name": "Medraut"}, "MJ updates The hooded man"),
+        ({"alias": HOODED}, {"name": "Medraut", "alias": HOODED, "offered": True}, "The hooded man, up for taking"),
         ({"alias": HOODED, "offstage": True}, {"alias": None, "offstage": False}, "Mordred comes on stage"),
         ({"offstage": True}, {"alias": HOODED, "offstage": False}, "The hooded man comes on stage, sheet hidden"),
         ({"hidden": True}, {"alias": None, "offered": True}, "Mordred, up for taking"),
@@ -42,6 +43,23 @@ def test_a_roster_lifts_an_alias_in_the_same_words(table, sheet):
 def test_nothing_is_lifted_that_players_did_not_know(table, sheet, secrecy, change, told):
     seq = table.play("character.update", {"character": table.create("Mordred", sheet, **secrecy), **change})["seq"]
     assert table.entry(seq, "ana")["text"] == told
+
+
+def test_a_new_alias_reads_like_the_new_name_of_any_hidden_character(table, sheet):
+    aliased, hidden = table.create("Mordred", sheet, alias="Ombre"), table.create("Ombre", sheet, hidden=True)
+    changes = [{"character": hidden, "name": "Le borgne"}, {"character": aliased, "alias": "Le borgne"}]
+    seqs = [table.play("character.update", change)["seq"] for change in changes]
+    for seq in seqs:
+        told = [table.entry(seq, "ana", language)["text"] for language in ("en", "fr")]
+        assert told == ["Ombre is now called Le borgne", "Ombre s’appelle désormais Le borgne"]
+    assert table.entry(seqs[1])["text"] == "Ombre is now called Le borgne (Mordred)"
+    assert audited(table.export().read())[1].older == []
+
+
+def test_a_new_true_name_is_not_in_the_arguments_that_players_get(table, sheet):
+    villain = table.create("Mordred", sheet, alias=HOODED)
+    seq = table.play("character.update", {"character": villain, "name": "Medraut"})["seq"]
+    assert table.entry(seq, "ana")["command"]["args"] == {"character": villain}
 
 
 @pytest.mark.parametrize("how", ["mask", "erase"])

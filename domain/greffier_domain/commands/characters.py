@@ -163,16 +163,28 @@ class CreateCharacter(MakingCharacters):
         return (yield from self.create(table, "character", self.name, self.sheet, self.alias or ""))
 
 
+_NOTHING_TOLD = "".join(
+    f"{{{field}:!}}"
+    for field in ("name", "owner", "hidden", "offered", "offstage", "alias", "unowned", "unaliased", "was_known_as")
+)
+
+
 class CharacterUpdated(CharacterEvent):
     text = Text(
-        "[{was_known_as} est ]{character}[ {offstage:passe en coulisses|entre en scène}]"
+        f"[{_NOTHING_TOLD}{{author}} met à jour ]"
+        "[{now_known_as:!}{was_known_as} est ][{now_known_as:!}{character}]"
+        "[{was_known_as} s’appelle désormais {now_known_as}][{now_known_as:?}{alias:?} ({character})]"
+        "[ {offstage:passe en coulisses|entre en scène}]"
         "[{was_known_as:!}{name:?} change de nom][, confié à {owner}][{unowned:?}, sans joueur]"
-        "[, fiche {hidden:cachée|visible}][, alias « {alias} »][{was_known_as:!}{unaliased:?}, sans alias]"
-        "[, {offered:à prendre|réservé}]",
-        "[{was_known_as} is ]{character}[ {offstage:goes offstage|comes on stage}]"
+        "[, fiche {hidden:cachée|visible}][{now_known_as:!}, alias « {alias} »]"
+        "[{was_known_as:!}{unaliased:?}, sans alias][, {offered:à prendre|réservé}]",
+        f"[{_NOTHING_TOLD}{{author}} updates ]"
+        "[{now_known_as:!}{was_known_as} is ][{now_known_as:!}{character}]"
+        "[{was_known_as} is now called {now_known_as}][{now_known_as:?}{alias:?} ({character})]"
+        "[ {offstage:goes offstage|comes on stage}]"
         "[{was_known_as:!}{name:?} has a new name][, played by {owner}][{unowned:?}, with no player]"
-        "[, sheet {hidden:hidden|shown}][, alias “{alias}”][{was_known_as:!}{unaliased:?}, with no alias]"
-        "[, {offered:up for taking|reserved}]",
+        "[, sheet {hidden:hidden|shown}][{now_known_as:!}, alias “{alias}”]"
+        "[{was_known_as:!}{unaliased:?}, with no alias][, {offered:up for taking|reserved}]",
     )
 
     name: Overt[str | None] = None
@@ -184,7 +196,9 @@ class CharacterUpdated(CharacterEvent):
     unowned: Overt[bool | None] = None
     unaliased: bool | None = None
     was_known_as: Overt[str | None] = None
-    """The alias that it lifts, if players knew the character by it."""
+    """The name by which players knew a hidden character, if they now get another."""
+    now_known_as: Overt[str | None] = None
+    """That other name, unless an alias is lifted. It does not say whether it is an alias itself."""
 
     def evolve(self, state: CharacterState) -> CharacterState:
         changes = {field: value for field, value in self.dump().items() if field in CharacterState.model_fields}
@@ -238,7 +252,13 @@ def _as_told(updated: CharacterUpdated, before: CharacterState) -> CharacterUpda
     is_lifted = before.known_as not in (before.name, after.name) and after.known_as == after.name
     if is_lifted and not (before.offstage or after.offstage):
         return updated.but(was_known_as=before.known_as, offstage=None)
-    return updated if before.alias else updated.but(unaliased=None)
+    if not before.alias:
+        updated = updated.but(unaliased=None)
+    if after.known_as == before.known_as:
+        return updated.but(alias=None) if updated.alias == before.alias else updated
+    if after.hidden and not (before.offstage or after.offstage):
+        return updated.but(was_known_as=before.known_as, now_known_as=after.known_as, offstage=None)
+    return updated
 
 
 class ClaimCharacter(Command):

@@ -19,6 +19,9 @@ from greffier_domain.values import Between, Context, Id, Overt, Prose, Reason, T
 NO_SESSION = Refusal("no_session", Text("Aucune séance n’est en cours.", "No session is open."))
 NO_SCENE = Refusal("no_scene", Text("Aucune scène n’est en cours.", "No scene is open."))
 NOTHING_SHARED = Refusal("nothing_shared", Text("{game} n’a pas d’état partagé.", "{game} has no shared state."))
+_TITLE_SHOWS = Text(
+    "Même en secret, ce titre s’affichera chez tous les joueurs.", "Even in secret, this title will reach every player."
+)
 
 
 class SessionStarted(PlayEvent):
@@ -49,6 +52,9 @@ class StartSession(Command):
         session = table.new_id("session")
         yield SessionStarted(session=session, title=self.title)
         return SessionOpened(session=session)
+
+    def forewarning(self, table: Table) -> Text | None:
+        return _TITLE_SHOWS if table.secret else None
 
 
 class SessionEnded(PlayEvent):
@@ -133,6 +139,9 @@ class StartScene(Command):
         yield SceneStarted(scene=scene, title=self.title)
         yield SceneChanged(scene=scene)
         return SceneOpened(scene=scene)
+
+    def forewarning(self, table: Table) -> Text | None:
+        return _TITLE_SHOWS if table.secret else None
 
     def cuts_short(self, table: Table) -> Iterator[Caution]:
         return unfinished(table)

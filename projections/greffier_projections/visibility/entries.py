@@ -122,6 +122,8 @@ class _Lens:
             args = redact_args(self.games.command(command), args, self.hidden, always=True)
         if self.aliases and "name" in args and command in (CreateCharacter.type, UpdateCharacter.type):
             args = {**args, "name": next(iter(self.aliases.values()))}
+            if command == UpdateCharacter.type:
+                del args["name"]
         return self.viewer.mask(args)
 
     def event(self, event: Event, data: Json, author: str) -> SeenEvent:
@@ -155,9 +157,12 @@ class _Lens:
         return SeenOutcome(events, self.result(step.rule, step.result, events), self.names)
 
     def _renames(self, event: CharacterCreated | CharacterUpdated) -> bool:
-        """Players are not told that a name is an alias, nor that it changed offstage, nor that of one who has left."""
-        if isinstance(event, CharacterUpdated) and event.offstage is False:
-            return False
+        """Players are not told that a name is an alias, nor that it changed offstage or behind an alias, nor that of
+        one who has left."""
+        if isinstance(event, CharacterUpdated):
+            is_behind_an_alias = event.character in (self.aliases or ()) and not event.alias
+            if event.offstage is False or is_behind_an_alias:
+                return False
         return event.character in self.names and bool(event.name or event.alias or getattr(event, "unaliased", None))
 
 
