@@ -36,7 +36,7 @@ def test_adding_to_a_masked_text_is_refused_on_its_field(table, route):
         ("character.edit", hero | {"patch": {"notes": f"{NOTES}\nBorgne."}}, "patch.notes"),
         ("character.edit", hero | {"patch": {"notes": "Sent fort le chou, borgne. Triche"}}, "patch.notes"),
         ("character.update", hero | {"name": f"{NAME} junior"}, "name"),
-        ("character.create", {"system": "aube", "name": f"{NAME} 2 (2)", "sheet": SHEET}, "name"),
+        ("character.create", {"system": "aube", "name": f"{NAME} II", "sheet": SHEET}, "name"),
         ("character.import", roster, "characters.1.name"),
         ("erase", {"entry": table.masked, "reason": f"On ne dit pas {NAME}"}, "reason"),
     ]:
@@ -53,7 +53,7 @@ def test_adding_to_the_masked_label_of_a_roll_is_refused_in_its_correction(table
 
 def test_a_masked_text_may_be_kept_numbered_or_replaced(table):
     gm, sheet = table.gm, {**SHEET, "notes": NOTES}
-    copies = [gm.create("aube", name, sheet) for name in (NAME, f"{NAME} 3")]
+    copies = [gm.create("aube", name, sheet) for name in (NAME, f"{NAME} 3", f"{NAME} 3")]
     gm.play("character.edit", {"character": table.hero, "patch": {"pv": 3, "notes": NOTES}})
     gm.play("character.update", {"character": table.hero, "name": "Gros navetier"})
     gm.play("character.edit", {"character": table.hero, "patch": {"notes": "Sent la rose."}})

@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
+from string import digits
 
 from greffier_domain.commands.free_text import CommonWords, FreeText
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
+from greffier_domain.notation.syntax import LETTER
 from greffier_domain.refusals import Refusal
 from greffier_domain.state import Register
 from greffier_domain.text import Text
@@ -23,7 +25,7 @@ HOLDS_MASKED_WORDS = Refusal(
     ),
 )
 _NUMBER_OF_A_COPY = re.compile(r" (?:[0-9]{1,4}|\([0-9]{1,4}\))$")
-_WORD = re.compile(r"\w+|[\u2600-\u27bf\U0001f000-\U0001faff]")
+_WORD = re.compile(f"(?:[0-9A-ZÀ-ÖØ-Þ]|{LETTER})+|[\u2600-\u27bf\U0001f000-\U0001faff]")
 _SHORT_CHARS = 3
 
 
@@ -33,8 +35,8 @@ def unnumbered(text: str) -> str:
 
 
 def is_one_of(text: str, words: Container[str]) -> bool:
-    """Or a numbered copy of one."""
-    return text in words or unnumbered(text) in words
+    """Or a numbered copy of one, which is numbered again if that name is taken."""
+    return text in words or (copied := unnumbered(text)) in words or unnumbered(copied) in words
 
 
 def refuse_unmasking(world: World, history: History, entry: Entry) -> None:
@@ -86,7 +88,7 @@ class _Masked:
 
 def _are_among(masked: list[str], words: list[str]) -> bool:
     """In their order. A short text, such as "ok", is in too many sentences to count anywhere but at their ends."""
-    if (letters := "".join(masked)).isdigit():
+    if not (letters := "".join(masked)).strip(digits):
         return False
     if len(letters) <= _SHORT_CHARS:
         return masked in (words[: len(masked)], words[-len(masked) :])
