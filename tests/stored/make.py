@@ -1,4 +1,4 @@
-"""Writes the fixture of a NEW format version, and its pins: `python -m tests.stored.make tests/stored/v3`.
+"""Writes the fixture of a NEW format version, and its pins: `python -m tests.stored.make tests/stored/v4`.
 
 It plays all the games at random, and keeps mostly the moves that bring an event type not yet seen.
 """
@@ -99,6 +99,17 @@ class Evening:
         hero, foe = two("aventures")
         self.play("gm", "aventures.adventure_die", character=hero, dice=(3,))
         self.play("gm", "aventures.set_posture", character=hero, opponent=foe, posture="focus")
+        update = {"character": hero, "extras": [{"name": "Or", "value": 3}]}
+        self.play("gm", "character.import", system="aventures", characters=[], updates=[update])
+        self.play("player", "member.rename", name="Joueuse")
+
+        self.play("gm", "aventures.attack", character=hero, opponent=foe, automatic=True, damage="1d4+2")
+        self.play("gm", "aventures.damage", character=hero, overrule=True, dice=(1,))
+        damage = self.world.seq
+        self.play("gm", "aventures.heal", character=foe, pv=9)
+        self.play("player", "contest", entry=damage, reason="Dé cassé")
+        self.play("gm", "reroll", entry=damage, reason="Dé cassé", dice=(4,))
+        self.play("gm", "undo", entry=self.world.seq, reason="Il était bon")
 
     def take_words_down(self):
         """Last, so that the erasures reach through everything else."""
