@@ -59,8 +59,13 @@ class Redecider:
             return None
 
     def outcomes(self, step: Step, states: States) -> Outcomes[Decided]:
-        """The ways in which a step's missing dice may fall."""
-        return possible_outcomes(partial(self.decide, step, states), step.dice, limits.FORECAST_OUTCOMES)
+        """The ways in which a step's missing dice may fall. Fewer are tried if no step follows, since none can go."""
+        timeline = self._timeline
+        later = (
+            timeline.step(place, timeline.standing(place)) for place in range(step.place + 1, timeline.places.stop)
+        )
+        most = limits.FORECAST_OUTCOMES if any(later) else limits.PREVIEW_OUTCOMES
+        return possible_outcomes(partial(self.decide, step, states), step.dice, most)
 
     def a_few_outcomes(self, step: Step, states: States) -> list[Decided]:
         """The lowest faces, the highest, and two others."""
