@@ -71,12 +71,12 @@ def fit(sheet: Sheet, table: Table, before: Sheet | None, where: str) -> Sheet:
 def cautions(sheet: Sheet, character: str, table: Table) -> tuple[Caution, ...]:
     system = table.character(character).system
     options = table.register.rulings[system]
-    steps = () if table.act.in_format_1 else games_of(table).needed(system).creation.under(options).steps
-    undone = (caution for step in steps for caution in step.cautions(sheet))
-    found = (*sheet.cautions_under(options), *_unrollable(sheet, options), *undone)
-    if table.act.core_version >= 4 and not _is_a_hero(table, character):
-        mistakes = (each for each in sheet.cautions_under(options) if each.code in sheet.mistakes)
-        found = (*mistakes, *_unrollable(sheet, options))
+    has_budgets = table.act.core_version < 4 or _is_a_hero(table, character)
+    found = [each for each in sheet.cautions_under(options) if has_budgets or each.code in sheet.mistakes]
+    found += _unrollable(sheet, options)
+    if has_budgets and not table.act.in_format_1:
+        steps = games_of(table).needed(system).creation.under(options).steps
+        found += (caution for step in steps for caution in step.cautions(sheet))
     return tuple(caution.but(system=system) for caution in found)
 
 
