@@ -82,8 +82,9 @@ class Forecast:
         if replay.is_asked_to_drop(place) or (all(dropped) and not self.is_a_sample):
             replay.strike_out(place)
         elif any(dropped) or (is_uncertain and self.is_a_sample):
-            self.may_drop.append(replay.standing(place).shown)
-            self.seen_to_drop += self.may_drop[-1:] * any(dropped)
+            self.may_drop.append(shown := replay.standing(place).shown)
+            if any(dropped):
+                self.seen_to_drop.append(shown)
 
     def _merge(self, written: Iterable[Key]) -> None:
         """Equal states become one object, so that futures are then compared by identity."""
@@ -93,7 +94,10 @@ class Forecast:
             self._uncertain.update(written)
             return
         for key in written:
-            self._uncertain.add(key) if self._has_variants(key) else self._uncertain.discard(key)
+            if self._has_variants(key):
+                self._uncertain.add(key)
+            else:
+                self._uncertain.discard(key)
         keys = list(self._uncertain)
         self.futures = list({tuple(id(future.get(key)) for key in keys): future for future in self.futures}.values())
 

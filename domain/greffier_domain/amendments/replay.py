@@ -98,7 +98,10 @@ class Replay:
                     assert decided
                     self.adopt(step, decided, at=len(self.steps))
                     step, self.changes[place] = decided.step, self.standing(place).but(stored_in=OWN_SEQ)
-                self.strike_out(place) if fate == "dropped" else self.retell(step, decided)
+                if fate == "dropped":
+                    self.strike_out(place)
+                else:
+                    self.retell(step, decided)
             fold(self.states, events)
 
     def passage(self, place: int, step: Step | None, states: States) -> Passage:
