@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests import postgres
+from tests.lying import Host
 from tests.serving import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -89,3 +90,10 @@ def server(request, _servers):
 def sqlite_server(_servers):
     """The same, for tests that do not depend on the store."""
     return _servers("sqlite")
+
+
+@pytest.fixture
+def host(sqlite_server):
+    """A proxy before that server, which a test can tell to lie."""
+    with Host(sqlite_server) as host:
+        yield host

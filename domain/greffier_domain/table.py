@@ -1,6 +1,7 @@
 """What a command sees while it decides."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol, TypeVar, cast
 
@@ -36,6 +37,8 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 StateT = TypeVar("StateT", bound=State)
 
 CORE_VERSION = 4
+ID = re.compile(r"[0-9a-f]{16}")
+"""What `Table.new_id` gives."""
 
 UNKNOWN_CHARACTER = Refusal(
     "unknown_character",

@@ -1,6 +1,5 @@
 """A rulebook's worked examples, as data. `docs/writing-rules.md` describes the file."""
 
-import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,13 +9,13 @@ from typing import Any
 
 from greffier_domain.support.script import Cast
 from greffier_domain.system import System
+from greffier_domain.table import ID
 from greffier_domain.values import Json
 from greffier_kit.failures import ABSENT, differences, failing_at, require_equal
 from greffier_kit.tabletop import Tabletop
 
 _CHECKS = {"result", "events", "sheets", "state", "fr", "en", "refused"}
 _COMMAND = {"type", "args", "dice"}
-_ID = re.compile(r"[0-9a-f]{16}")
 
 
 @dataclass(frozen=True)
@@ -84,6 +83,6 @@ def _check_step(table: Tabletop, cast: Cast, step: Json) -> None:
 def _name_new_ids(table: Tabletop, cast: Cast, events: list[Json], written: list[Json]) -> None:
     """An event may hold an id that no result gives, such as a roll's. A new "@name" in its place names it."""
     for _, found, name in differences(events, written):
-        is_id = isinstance(found, str) and _ID.fullmatch(found) and not table.world.character(found)
+        is_id = isinstance(found, str) and ID.fullmatch(found) and not table.world.character(found)
         if is_id and isinstance(name, str) and name.startswith("@") and cast.resolve(name) == name:
             cast.learn({}, {name[1:]: found})

@@ -1,14 +1,12 @@
 """What a step answers: the rolls, turns and other things of earlier commands that its events name."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from greffier_domain.events import Event
+from greffier_domain.table import ID
 from greffier_domain.values import CONTEXT, TURN, refers_to
-
-_ID = re.compile(r"[0-9a-f]{16}")
 
 
 class Named(NamedTuple):
@@ -34,7 +32,7 @@ def _ids(event: Event) -> Iterator[tuple[str, bool]]:
     for name, is_turn in _fields(event.__class__):
         held = getattr(event, name)
         for value in held if isinstance(held, tuple) else (held,):
-            if isinstance(value, str) and _ID.fullmatch(value):
+            if isinstance(value, str) and ID.fullmatch(value):
                 yield value, is_turn
 
 

@@ -15,12 +15,12 @@ from greffier_domain.commands.membership import Join, RenameMember
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.world import World
 from greffier_domain.state import STAFF
+from greffier_domain.support.names import NAMESAKE_NUMBER
 from greffier_domain.values import Json, fold, tidied
 
 _OF_MEMBERS = (Join.type, RenameMember.type)
 _OF_CHARACTERS = (CreateCharacter.type, ImportCharacters.type, UpdateCharacter.type)
 _TITLES_OF_STAFF = ("MJ", "GM", "Maître du jeu", "Modérateur", "Modératrice", "Moderator", "Modo", "Admin", "Staff")
-_NUMBER = re.compile(r" \([0-9]+\)$")
 _UNSEEN = re.compile(
     "[ \u00ad\u034f\u115f\u1160\u180e\u200b-\u200f\u2060-\u2064"
     "\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e01ef]"
@@ -49,7 +49,7 @@ class _Names:
         numbers, free = count(2), name
         while _looks(free) & self._taken:
             suffix = f" ({next(numbers)})"
-            free = _NUMBER.sub("", tidied(name))[: limits.NAME_CHARS - len(suffix)] + suffix
+            free = NAMESAKE_NUMBER.sub("", tidied(name))[: limits.NAME_CHARS - len(suffix)] + suffix
         return free
 
 
@@ -67,7 +67,7 @@ def is_sent_again(stored: SentCommand, sent: SentCommand) -> bool:
     """Whether they are the same command, but for a number that the server gave a name."""
 
     def bare(name: str) -> str:
-        return _NUMBER.sub("", tidied(name))[: limits.NAME_CHARS - len(" (1000)")]
+        return NAMESAKE_NUMBER.sub("", tidied(name))[: limits.NAME_CHARS - len(" (1000)")]
 
     if sent.type not in (*_OF_MEMBERS, *_OF_CHARACTERS):
         return stored == sent

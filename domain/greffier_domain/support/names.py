@@ -1,5 +1,6 @@
 """Names match whatever their case, accents or Unicode form."""
 
+import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import lru_cache
@@ -20,6 +21,8 @@ UNKNOWN_NAME = Refusal(
 DUPLICATE_NAME = Refusal(
     "duplicate_name", Text("« {name} » figure deux fois.", "“{name}” is listed twice."), "malformed"
 )
+NAMESAKE_NUMBER = re.compile(r" \([0-9]+\)$")
+"""What the server adds to a name that is taken."""
 _PLAIN = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
 
 

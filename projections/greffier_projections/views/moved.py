@@ -12,9 +12,10 @@ from greffier_domain.journal.world import fold
 from greffier_domain.keys import Key
 from greffier_domain.state import INTERLUDE, REGISTER, Changes, CharacterState, DuelState, PlayState, SceneState, State
 from greffier_domain.support.merge import Json
+from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
 from greffier_domain.turn_order import TurnOrder
-from greffier_projections.views.spelling import ABSENT, ID, Path, Speller, differences
+from greffier_projections.views.spelling import ABSENT, Path, Speller, differences
 from greffier_projections.visibility import BESIDE_THE_SHEET, Curtain, Viewer
 
 _LONGEST_VALUE = 160

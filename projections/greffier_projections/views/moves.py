@@ -18,11 +18,11 @@ from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, run
 from greffier_domain.state import SceneState, system_of
 from greffier_domain.support.merge import Json
-from greffier_domain.table import Act, Table
+from greffier_domain.table import ID, Act, Table
 from greffier_domain.text import Language, Text
 from greffier_projections.views.agenda import Agenda, Waiting
 from greffier_projections.views.previews import cut_short
-from greffier_projections.views.spelling import ID, RETIRED, Speller
+from greffier_projections.views.spelling import RETIRED, Speller
 from greffier_projections.views.watching import WatchedTable
 from greffier_projections.visibility import Curtain, Viewer, holds_a_secret, with_secret_notices
 

@@ -1,15 +1,14 @@
 """A game's values in words, and where two of them differ."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from greffier_domain.support.merge import Json
+from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, Words
 
 ABSENT = "—"
-ID = re.compile(r"[0-9a-f]{16}")
 RETIRED = Text("un personnage retiré", "a retired character")
 _SEPARATOR = Text(" ; ", "; ")
 _YES, _NO = Text("oui", "yes"), Text("non", "no")

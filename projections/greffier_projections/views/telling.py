@@ -13,10 +13,11 @@ from greffier_domain.house_rules import book_values
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json
+from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
 from greffier_projections.views.marks import MarkedDice
-from greffier_projections.views.spelling import ID, RETIRED, Speller
+from greffier_projections.views.spelling import RETIRED, Speller
 from greffier_projections.visibility import SeenEvent, SeenOutcome
 
 _ROLL = Text(

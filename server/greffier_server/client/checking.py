@@ -1,6 +1,5 @@
 """What a client remembers, and checks against the server. `web/link/checking.js` does the same in a browser."""
 
-import re
 import secrets
 from collections import deque
 from dataclasses import dataclass
@@ -9,13 +8,13 @@ from typing import Self, get_args
 from greffier_domain import limits
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
+from greffier_domain.support.names import NAMESAKE_NUMBER
 from greffier_domain.values import tidied
 from greffier_server.client.errors import Alarm, AlarmKind
 from greffier_server.client.replies import Entry, Visibility
 
 _SECRECY = get_args(Visibility)
 _NAMES = ("name", "alias")
-_NUMBER = re.compile(r" \([0-9]+\)$")
 _STEM_CHARS = limits.NAME_CHARS - len(" (1000)")
 _TAKEN_DOWN = "[…"
 
@@ -146,7 +145,7 @@ def _is_alike(sent: object, stored: object, field: str = "") -> bool:
 
 
 def _stem(name: str) -> str:
-    return _NUMBER.sub("", tidied(name))[:_STEM_CHARS]
+    return NAMESAKE_NUMBER.sub("", tidied(name))[:_STEM_CHARS]
 
 
 def _is_part_of(sent: Json, shown: Json) -> bool:

@@ -8,19 +8,13 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser.seats import PHONE, SERIOUS
 from tests.installed import GAMES
-from tests.lying import LIES, REWRITINGS, Host, with_another_seed
+from tests.lying import LIES, REWRITINGS, with_another_seed
 from tests.random_play import random_commands, seat_with_secrets
 from tests.serving import Server, greffier
 
 D100 = {"notation": "1d100"}
 VERIFIED, WEAKER = "Verified: your browser gets the same dice.", "These dice follow from the seed."
 SEND = """async (order) => (await import("/static/link/outbox.js")).send(order).catch(({ code }) => ({ code }))"""
-
-
-@pytest.fixture
-def host(sqlite_server):
-    with Host(sqlite_server) as host:
-        yield host
 
 
 @pytest.fixture

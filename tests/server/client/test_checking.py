@@ -8,18 +8,12 @@ import pytest
 from greffier_domain import limits
 from greffier_server.client import Alarm, Client, HistoryChanged, Refused
 from tests.installed import GAMES
-from tests.lying import LIES, REWRITINGS, Host, with_another_seed
+from tests.lying import LIES, REWRITINGS, with_another_seed
 from tests.random_play import random_commands, seat_with_secrets
 from tests.serving import Server, greffier
 
 D100 = {"notation": "1d100"}
 LIVE_OR_NOT = pytest.mark.parametrize("live", [True, False], ids=["live", "no socket"])
-
-
-@pytest.fixture
-def host(sqlite_server):
-    with Host(sqlite_server) as host:
-        yield host
 
 
 @pytest.fixture
