@@ -141,7 +141,7 @@ def _searches(reader, views, keys, rng):
     asked = [Filters(**{"duel" if key.kind == "duel" else "character": key.id}) for key in _some(rng, keys, 4)]
     asked += [Filters(author=member) for member in _some(rng, {view["author"] for view in shown}, 1)]
     types = {name for view in shown for name in (view["command"]["type"], *(e["type"] for e in view["events"]))}
-    asked += [Filters(type=name) for name in _some(rng, types, 4)]
+    asked += [Filters(type=name) for name in sorted(types)]
     for view in rng.choices(shown, k=4):
         start = rng.randrange(len(view["text"]))
         asked.append(Filters(text=view["text"][start : start + rng.choice([4, 25, 120])].upper()))

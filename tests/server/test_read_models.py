@@ -13,7 +13,7 @@ from greffier_domain.refusals import Refused
 from greffier_projections.read_models import duels, postings
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.sheet_history import Field
-from greffier_projections.visibility import GM
+from greffier_projections.visibility import GM, STRANGER
 from greffier_server.bootstrap import open_database
 from greffier_server.storage import projecting
 from greffier_server.storage.database import READ_MODELS, TRACKING
@@ -64,8 +64,8 @@ def rebuild(journal):
     rebuild_campaign(journal.database, journal.campaign, journal.entries(1, journal.seq))
 
 
-def found(journal, **filters):
-    return [view["seq"] for view in Reader(journal, GM, "en").views(filters=Filters(**filters))]
+def found(journal, viewer=GM, **filters):
+    return [view["seq"] for view in Reader(journal, viewer, "en").views(filters=Filters(**filters))]
 
 
 @pytest.mark.parametrize("game", GAMES.systems)
@@ -87,6 +87,17 @@ def test_a_store_of_any_format_gets_them_on_first_use(folder, tmp_path):
     with open_database(str(unpacked(folder, tmp_path))) as database:
         journal = Journal(database, *database.campaigns()).with_recount()
         assert list(disagreements(journal.until(journal.head()))) == []
+
+
+def test_a_search_by_type_goes_by_the_event_that_its_reader_is_shown(new_store):
+    table = Tabletop("aube")
+    villain = table.pregens()[0]
+    table.play("character.update", {"character": villain, "hidden": True})
+    new, known = (table.play("extra.set", {"character": villain, "name": "Rage", "value": n})["seq"] for n in (1, 2))
+    with open_database(new_store("sqlite")) as database:
+        journal = store_table(database, table)
+        assert [found(journal, STRANGER, type=kind) for kind in ("ExtraAdded", "ExtraSet")] == [[], [new, known]]
+        assert [found(journal, type=kind) for kind in ("ExtraAdded", "ExtraSet")] == [[new], [known]]
 
 
 def test_the_law_fails_for_an_index_that_forgets_what_later_entries_change(new_store, monkeypatch):

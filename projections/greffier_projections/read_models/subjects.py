@@ -15,6 +15,7 @@ from greffier_projections.views.filters import AMENDMENTS_FOLLOWED, Filters, ids
 from greffier_projections.views.seating import Seating
 from greffier_projections.views.sessions import bounds_a_session
 from greffier_projections.views.sheet_history import Field, Moment
+from greffier_projections.visibility import DISGUISES
 
 AMENDMENT, SEATING, SESSION_BOUND = "amendment", "seating", "session bound"
 
@@ -64,7 +65,9 @@ def _kinds(entry: Entry) -> Iterator[str]:
     if amendment:
         yield AMENDMENT
         events += amendment.outcome.loaded_events(entry.games) if amendment.outcome else ()
-    yield from (f"type:{name}" for name in (entry.command.type, entry.rule, *(type(each).__name__ for each in events)))
+    kinds = [type(event) for event in events]
+    kinds += [DISGUISES[kind] for kind in kinds if kind in DISGUISES]
+    yield from (f"type:{name}" for name in (entry.command.type, entry.rule, *(kind.__name__ for kind in kinds)))
     yield from (f"by:{member}" for member in (entry.author, entry.member))
     if Seating.is_moved_by(entry):
         yield SEATING

@@ -7,6 +7,7 @@ offstage and left out altogether. And the words of a masked entry are for GMs al
 
 from greffier_projections.visibility.attempts import WITHHELD, disclose_odds, disclose_refusal
 from greffier_projections.visibility.entries import (
+    DISGUISES,
     Seen,
     SeenEvent,
     SeenOutcome,
@@ -24,6 +25,7 @@ from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
 
 __all__ = [
     "BESIDE_THE_SHEET",
+    "DISGUISES",
     "GM",
     "GMS",
     "STRANGER",

@@ -32,6 +32,8 @@ from greffier_projections.visibility.redaction import redact, redact_args
 from greffier_projections.visibility.viewer import GM, Viewer
 
 _SEQ_LISTS = ("undone", "restored", "drop", "keep")
+DISGUISES: Mapping[type[Event], type[Event]] = {ExtraAdded: ExtraSet}
+"""On a hidden sheet, players get one kind as another: whether it already had an extra of that name is a secret too."""
 
 
 @dataclass(slots=True)
@@ -132,8 +134,8 @@ class _Lens:
             data = redact(event, self.hidden, sealed=kind.sealed)
         elif kind.sealed:
             data = {name: value for name, value in data.items() if name not in kind.sealed}
-        if isinstance(event, ExtraAdded) and event.character in self.hidden:
-            kind = ExtraSet  # Whether its sheet already had one of that name is a secret too.
+        if kind in DISGUISES and event.on.id in self.hidden:
+            kind = DISGUISES[kind]
         if self.hidden and isinstance(event, CharacterCreated | CharacterUpdated):
             data.pop("name", None)
             if self._renames(event):
