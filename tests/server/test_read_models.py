@@ -100,6 +100,21 @@ def test_a_search_by_type_goes_by_the_event_that_its_reader_is_shown(new_store):
         assert [found(journal, type=kind) for kind in ("ExtraAdded", "ExtraSet")] == [[new], [known]]
 
 
+def test_a_duel_whose_fighters_are_corrected_goes_to_the_new_ones_records(new_store):
+    table = Tabletop("aube")
+    stays, leaves, comes = table.pregens()[:3]
+    started = table.play("aube.start_duel", {"characters": [stays, leaves]})
+    table.amend("correct", started["seq"], args={"characters": [stays, comes]})
+    with open_database(new_store("sqlite")) as database:
+        ledger = Finder(store_table(database, table)).ledger(table.world, GM)
+        records = [
+            ledger.duels(("open", "ended"), character=fighter, duel=None, before=None, limit=5)["duels"]
+            for fighter in (stays, leaves, comes)
+        ]
+    duel = started["result"]["duel"]
+    assert [[each["id"] for each in record] for record in records] == [[duel], [], [duel]]
+
+
 def test_the_law_fails_for_an_index_that_forgets_what_later_entries_change(new_store, monkeypatch):
     monkeypatch.setattr("greffier_projections.read_models.words.changed_by", lambda *_: [])
     with open_database(new_store("sqlite")) as database:

@@ -153,12 +153,7 @@ class _Batch:
 
     def _replace(self, old: Row | None, new: Row) -> None:
         self.written[Cell(ROWS, new.id)] = new.dump()
-        if old and (old.status, old.seq, old.outcomes(), old.sights) == (
-            new.status,
-            new.seq,
-            new.outcomes(),
-            new.sights,
-        ):
+        if old and _filing(old) == _filing(new):
             return
         if old and old.status != "undone":
             self._count(old, -1)
@@ -207,6 +202,11 @@ def _sights(old: Row | None, entry: Entry, events: Sequence[Event]) -> tuple[Sig
         return old.sights
     earlier = old.sights or () if old else ()
     return None if entry.visibility == "public" else tuple(dict.fromkeys((*earlier, entry.sight)))
+
+
+def _filing(row: Row) -> tuple[object, ...]:
+    """All that its lists and the scores depend on."""
+    return row.status, row.seq, row.characters, row.outcomes(), row.sights
 
 
 def _lists_of(row: Row) -> list[Cell]:
