@@ -13,6 +13,7 @@ services:
       GREFFIER_DATABASE: postgresql://greffier@postgres/greffier
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
       GREFFIER_ADMIN_KEY: ${GREFFIER_ADMIN_KEY:?set GREFFIER_ADMIN_KEY in .env}
+      GREFFIER_METRICS_TOKEN: ${GREFFIER_METRICS_TOKEN:-}
       GREFFIER_PUBLIC_URL: ${GREFFIER_PUBLIC_URL:-}
       GREFFIER_ALLOWED_ORIGINS: ${GREFFIER_ALLOWED_ORIGINS:-}
       GREFFIER_RATE_LIMIT: ${GREFFIER_RATE_LIMIT:-}
@@ -45,6 +46,11 @@ services:
     image: caddy:2
     restart: unless-stopped
     depends_on: [server]
+    # Caddy would read a final slash as a path, and serve that one page alone.
+    command:
+      - sh
+      - -c
+      - GREFFIER_PUBLIC_URL=$${GREFFIER_PUBLIC_URL%/} exec caddy run --config /etc/caddy/Caddyfile --adapter caddyfile
     environment:
       GREFFIER_PUBLIC_URL: ${GREFFIER_PUBLIC_URL:-https://localhost}
     ports: ["80:80", "443:443"]

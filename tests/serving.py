@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 from tests.forking import Fork
 from tests.installed import GAMES
 
-ADMIN_KEY = "test-admin-key"
+ADMIN_KEY = "admin-key-of-the-tests"
 GREFFIER = [sys.executable, "-m", "greffier_server"]
 
 
@@ -50,7 +50,7 @@ def eventually(check, seconds=20):
 
 
 class Server:
-    """Settings go in as GREFFIER_* variables. Rate limits are off unless `rate_limit` is given."""
+    """Settings go in as GREFFIER_* variables. Rates of play are not limited unless `rate_limit` is given."""
 
     def __init__(self, database, **settings):
         self.database, self.port = str(database), free_port()

@@ -1,6 +1,6 @@
 """How a server is configured. Each field has a `GREFFIER_*` variable."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from greffier_domain import limits
@@ -13,8 +13,22 @@ class Settings(BaseSettings):
     port: int = Field(8765, ge=0, le=65535)
     database: str | None = None
     admin_key: str | None = None
+    metrics_token: str | None = None
+    """Opens `/metrics` and nothing else, so that a monitor need not hold the admin key."""
     public_url: str | None = Field(None, pattern=r"^https?://[^\s#?]+$")
     rate_limit: float = Field(limits.COMMANDS_PER_SECOND, ge=0)
-    """Commands per second per member. 0 turns every rate limit off."""
+    """Commands per second per member. 0 turns off every rate limit but those on wrong keys and tokens."""
     allowed_origins: str = ""
     """Browser origins, separated by commas, whose pages may call the API."""
+
+    @field_validator("admin_key", "metrics_token")
+    @classmethod
+    def _hard_to_guess(cls, key: str | None) -> str | None:
+        if key is not None and len(key) < limits.KEY_MIN_CHARS:
+            raise ValueError(f"it must have at least {limits.KEY_MIN_CHARS} characters, so that nobody can guess it")
+        return key
+
+    @field_validator("public_url")
+    @classmethod
+    def _without_final_slash(cls, url: str | None) -> str | None:
+        return url and url.rstrip("/")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 
 from tests.conftest import missing
 from tests.serving import Server, eventually
@@ -22,14 +23,15 @@ def caddy(folder, port, upstreams):
     site = site.replace("greffier.example.org {", f"http://127.0.0.1:{port} {{\n\tbind 127.0.0.1")
     site = site.replace("127.0.0.1:8765 127.0.0.1:8766", " ".join(upstreams))
     (folder / "Caddyfile").write_text("{\n\tadmin off\n}\n" + site)
-    return ["run", "--config", folder / "Caddyfile"]
+    return ["caddy", "run", "--config", folder / "Caddyfile"]
 
 
-def caddy_of_compose(folder, port, upstreams):
+def caddy_of_compose(folder, port, upstreams, ending):
     site = (ROOT / "Caddyfile").read_text("utf-8").replace("server:8765", *upstreams)
-    site = site.replace("{$GREFFIER_PUBLIC_URL} {", f"http://127.0.0.1:{port} {{\n\tbind 127.0.0.1")
-    (folder / "Caddyfile").write_text("{\n\tadmin off\n}\n" + site)
-    return ["run", "--config", folder / "Caddyfile"]
+    (folder / "Caddyfile").write_text("{\n\tadmin off\n\tdefault_bind 127.0.0.1\n}\n" + site)
+    command = yaml.safe_load((ROOT / "docker-compose.yml").read_text("utf-8"))["services"]["caddy"]["command"]
+    words = [word.replace("$$", "$").replace("/etc/caddy", str(folder)) for word in command]
+    return ["env", f"GREFFIER_PUBLIC_URL=http://127.0.0.1:{port}{ending}", *words]
 
 
 def nginx(folder, port, upstreams):
@@ -39,17 +41,18 @@ def nginx(folder, port, upstreams):
     paths = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     main = "daemon off; master_process off; pid pid; events {}"
     (folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {paths} {site} }}")
-    return ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+    return ["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
 
 
 @contextmanager
-def proxy(configure, folder, upstream_ports):
+def proxy(configure, folder, upstream_ports, **more):
     name = configure.__name__.partition("_")[0]
-    program = shutil.which(name) or missing(f"{name} is not on the PATH: apt-get install {name}")
+    if not shutil.which(name):
+        missing(f"{name} is not on the PATH: apt-get install {name}")
     front = Server("")
-    arguments = configure(folder, front.port, [f"127.0.0.1:{port}" for port in upstream_ports])
+    command = configure(folder, front.port, [f"127.0.0.1:{port}" for port in upstream_ports], **more)
     home = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(folder))
-    with front.http, subprocess.Popen([program, *arguments], env=os.environ | home) as process:
+    with front.http, subprocess.Popen(command, env=os.environ | home) as process:
         try:
             eventually(lambda: process.poll() is not None or answers(front))
             yield front
@@ -59,7 +62,7 @@ def proxy(configure, folder, upstream_ports):
 
 def answers(front):
     try:
-        return front.http.get("/metrics").status_code == 404
+        return front.http.get("/").is_success
     except httpx.TransportError:
         return False
 
@@ -78,8 +81,9 @@ def test_play_goes_on_when_one_process_of_two_dies(configure, new_store, tmp_pat
             assert socket.receive("state")["seq"] > 20
 
 
-def test_the_caddyfile_of_compose_passes_sockets_on_and_keeps_metrics_back(sqlite_server, tmp_path):
-    with proxy(caddy_of_compose, tmp_path, [sqlite_server.port]) as front:
-        assert answers(front)
+@pytest.mark.parametrize("ending", ["", "/"])
+def test_the_caddy_of_compose_passes_everything_on_however_its_address_ends(sqlite_server, tmp_path, ending):
+    with proxy(caddy_of_compose, tmp_path, [sqlite_server.port], ending=ending) as front:
+        assert (front.http.get("/healthz").json(), front.http.get("/metrics").status_code) == ({"status": "ok"}, 401)
         with sqlite_server.campaign("ardri").on(front).socket() as socket:
             assert socket.receive("state")["seq"] == 1

@@ -1,6 +1,7 @@
 """Every route and every command, against every role, no token, and another campaign's token."""
 
 from dataclasses import dataclass
+from ipaddress import ip_network
 
 import pytest
 
@@ -19,6 +20,7 @@ ADMIN = {"admin key"}
 INVITED = {"invite"}
 ANYONE = MEMBERS | ADMIN | INVITED | {"no token", "another campaign's gm"}
 
+ADDRESSES = ip_network("2001:db8::/64").hosts()
 NOTE = {"id": "note", "type": "note", "args": {"text": "Bonsoir."}}
 TEST = {"name": "x", "roll": "d6", "outcomes": [{"name": "x"}]}
 RULES = {**GAME, "gauges": [{"name": "x", "max": 3}], "tests": [TEST]}
@@ -71,7 +73,7 @@ ROUTES = {
     "GET /api/v1/systems/{key}/template": ANYONE,
     "GET /healthz": ANYONE,
     "GET /readyz": ANYONE,
-    "GET /metrics": ANYONE,
+    "GET /metrics": ADMIN,
 }
 
 SERVER_ONLY = "campaign.create member.join member.relink seeds.renew ardri.share"
@@ -121,6 +123,7 @@ class Stage:
 
     def call(self, caller, method, path, **more):
         headers = {"Authorization": f"Bearer {self.tokens[caller]}"} if self.tokens[caller] else {}
+        headers["X-Forwarded-For"] = str(next(ADDRESSES))  # From one address, so many refusals would be limited.
         return self.gm.server.http.request(method, path, headers=headers, **more)
 
 

@@ -21,7 +21,7 @@ from tests.serving import ADMIN_KEY, Socket
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = {"commands": 40, "preview": 15}
-ADMIN_ROUTES = ("/api/v1/campaigns", "/recover")
+ADMIN_ROUTES = ("/api/v1/campaigns", "/campaigns/import", "/recover", "/metrics")
 IDS = map("fuzz-{}".format, count())
 
 

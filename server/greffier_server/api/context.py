@@ -209,10 +209,18 @@ async def _as_gm_in_person(visit: AsGm) -> Visit:
 AsGmInPerson = Annotated[Visit, Depends(_as_gm_in_person)]
 
 
+def holds_key(request: Request, bearer: HTTPAuthorizationCredentials | None, *keys: str | None) -> bool:
+    """A host may choose a key that can be guessed, so past the limit of wrong ones the right one is refused too."""
+    if bearer is None:
+        return False
+    is_right = any(hmac.compare_digest(digest(bearer.credentials), digest(key)) for key in keys if key)
+    services(request).throttles.wrong_keys.take(address_of(request), cost=0 if is_right else 1)
+    return is_right
+
+
 async def _as_admin(request: Request, bearer: Bearer, lang: Lang = None) -> Services:
     found = services(request)
-    if not hmac.compare_digest(digest(bearer.credentials if bearer else ""), digest(found.admin_key)):
-        found.throttles.failed_logins.take(address_of(request))
+    if not holds_key(request, bearer, found.admin_key):
         raise BAD_ADMIN_KEY()
     return found
 

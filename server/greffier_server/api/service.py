@@ -1,4 +1,4 @@
-"""What is the same for everyone: the games, health and metrics."""
+"""What belongs to no campaign: the games, health and metrics."""
 
 import asyncio
 from functools import cache
@@ -12,7 +12,8 @@ from greffier_domain.games import Games
 from greffier_projections.views.catalogue import describe_systems
 from greffier_server.api import shapes
 from greffier_server.api.compression import compressed
-from greffier_server.api.context import json_response, services
+from greffier_server.api.context import Bearer, holds_key, json_response, services
+from greffier_server.protocol.problems import BAD_METRICS_TOKEN
 
 router = APIRouter(tags=["Service"])
 
@@ -42,5 +43,9 @@ async def ready(request: Request) -> Response:
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def metrics() -> Response:
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+async def metrics(request: Request, bearer: Bearer) -> Response:
+    """Needs the admin key or `GREFFIER_METRICS_TOKEN`."""
+    found = services(request)
+    if not holds_key(request, bearer, found.admin_key, found.settings.metrics_token):
+        raise BAD_METRICS_TOKEN()
+    return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)

@@ -1,7 +1,5 @@
 """`export` and `import`. Each streams, so memory does not follow the campaign's length."""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +9,7 @@ from greffier_projections.audit.campaign_file import CampaignFile
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_server.bootstrap import open_database
+from greffier_server.cli.private_files import private_file
 from greffier_server.cli.shared import (
     CampaignArgument,
     DatabaseOption,
@@ -35,14 +34,13 @@ def export(
     database: DatabaseOption = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file instead.")] = None,
 ) -> None:
-    """Write a campaign's file to standard output."""
+    """Write a campaign's file, secrets included, to standard output or to a file that only you can read."""
     with open_database(database, read_only=True) as store:
         warn_of_damage(store)
         journal = journal_of(store, campaign)
         lines = export_lines(journal)
-        header = next(lines)  # Damage is found here, before an earlier file is overwritten.
-        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as file:
-            file.write(header)
+        with private_file(output) as file:
+            file.write(next(lines))  # The header is no entry, so the bar does not count it.
             file.writelines(with_progress(lines, journal.seq, "Exporting"))
 
 

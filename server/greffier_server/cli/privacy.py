@@ -22,7 +22,7 @@ commands.add_typer(member, name="member")
 
 EntryArgument = Annotated[int, typer.Argument(metavar="SEQ", min=1, help="The entry's number.")]
 ReasonOption = Annotated[str, typer.Option(envvar="GREFFIER_REASON", help="The table will read it.")]
-YesOption = Annotated[bool, typer.Option("--yes", "-y", envvar="GREFFIER_YES", help="Do not ask.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 
 _PATIENCE_SECONDS = 600
 

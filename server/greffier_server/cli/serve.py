@@ -1,5 +1,6 @@
-"""`serve` and `demo`."""
+"""`serve`, `demo`, and the link that holds the admin key."""
 
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,14 +19,18 @@ from greffier_server.cli.shared import (
     SERVED_AT,
     DatabaseOption,
     Failure,
+    LinkPortOption,
     base_url,
     read_settings,
+    same_store,
+    served_at,
     warn_of_damage,
     warn_of_games_left_out,
 )
 from greffier_server.protocol import links
 from greffier_server.settings import Settings
 from greffier_server.storage.database import Database
+from greffier_server.storage.keyring import new_token
 
 commands = typer.Typer()
 
@@ -44,6 +49,8 @@ def serve(host: Host = None, port: Port = None, database: DatabaseOption = None,
         base = base_url(settings)
         if settings.admin_key:
             print(f"Greffier is at {base} and asks for your GREFFIER_ADMIN_KEY to create a campaign.")
+        elif not sys.stdout.isatty():
+            print(f"Greffier is at {base}. {_how_to_ask(settings)}")
         else:
             print("Greffier is ready. Open this link to create a campaign, and keep it to yourself:")
             print(f"\n    {links.admin_link(base, store.admin_key())}\n")
@@ -76,13 +83,39 @@ def demo(
         print(f"    As a player:     {links.member_link(base, staged.campaign, staged.player_token)}")
         print(f"    Invite others:   {invite}")
         if not settings.admin_key:
-            print(f"    A new campaign:  {links.admin_link(base, store.admin_key())}")
+            shown = links.admin_link(base, store.admin_key()) if sys.stdout.isatty() else _how_to_ask(settings)
+            print(f"    A new campaign:  {shown}")
         print("" if database else "\nNothing here outlives the demo. For a campaign that lasts, run: greffier serve")
         return invite
 
     with tempfile.TemporaryDirectory(prefix="greffier-demo-", ignore_cleanup_errors=True) as scratch:
         location = database or str(Path(scratch) / "demo.sqlite3")
         _run(read_settings(host=host, port=port, database=location), lan, welcome)
+
+
+@commands.command()
+def admin_link(
+    database: DatabaseOption = None,
+    port: LinkPortOption = None,
+    renew: Annotated[bool, typer.Option("--renew", help="Replace the key, if others may have seen it.")] = False,
+) -> None:
+    """Print the link that holds the admin key, from which campaigns are created."""
+    settings = read_settings(port=port)
+    if renew and settings.admin_key:
+        raise Failure("the admin key is your GREFFIER_ADMIN_KEY: change that, then restart the server")
+    with open_database(database, create=False, read_only=not renew) as store:
+        key = settings.admin_key or store.settings().get("admin_key")
+        if not key:
+            raise Failure("this store has no admin key: it was never served, or only with GREFFIER_ADMIN_KEY set")
+        if renew:
+            store.remember("admin_key", key := new_token())
+            print("Restart the server: until then, it takes the old key and not this one.", file=sys.stderr)
+        print(links.admin_link(served_at(settings, store), key))
+
+
+def _how_to_ask(settings: Settings) -> str:
+    """What stands for the admin key in a file or a service's log, which others may read."""
+    return f"For the link that creates a campaign, run: greffier admin-link{same_store(settings)}"
 
 
 def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], str]) -> None:
@@ -101,6 +134,8 @@ def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], 
         settings = settings.model_copy(update={"host": host, "port": port, "public_url": public_url})
         with suppress(PersistenceError):  # A store that is full or damaged can still be read.
             store.remember(SERVED_AT, base_url(settings))
+        if not settings.admin_key:
+            store.admin_key()  # It must exist by the time that `admin-link` is named.
         for_phones = welcome(settings, store)
         if lan:
             print(f"Phones on this network can reach {for_phones} (if they cannot, set GREFFIER_PUBLIC_URL).")

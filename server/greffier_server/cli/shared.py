@@ -1,5 +1,7 @@
 """Options and habits that the commands have in common."""
 
+import shlex
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -52,7 +54,9 @@ def read_settings(**flags: Any) -> Settings:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
         first = error.errors()[0]
-        raise Failure(f"GREFFIER_{str(first['loc'][0]).upper()}: {first['msg']}") from None
+        raise Failure(
+            f"GREFFIER_{str(first['loc'][0]).upper()}: {first['msg'].removeprefix('Value error, ')}"
+        ) from None
 
 
 def base_url(settings: Settings) -> str:
@@ -64,6 +68,16 @@ def served_at(settings: Settings, database: Database) -> str:
     """Where this store was last served, unless a flag or a variable says otherwise."""
     is_stated = settings.model_fields_set & {"host", "port", "public_url"}
     return (None if is_stated else database.settings().get(SERVED_AT)) or base_url(settings)
+
+
+def same_store(settings: Settings) -> str:
+    """What to add to a printed command for it to open this store. A URL is left out, since it may hold a password."""
+    if not settings.database:
+        return ""
+    if "://" in settings.database:
+        return " --database YOUR_POSTGRESQL_URL"
+    words = ["--database", str(Path(settings.database).expanduser().resolve())]
+    return f" {subprocess.list2cmdline(words) if sys.platform == 'win32' else shlex.join(words)}"
 
 
 def journal_of(database: Database, campaign: str) -> Journal:

@@ -27,8 +27,7 @@ def roll(
     character: Annotated[str | None, typer.Option(envvar="GREFFIER_CHARACTER", help="A name or an id.")] = None,
     visibility: Annotated[Visibility, typer.Option(envvar="GREFFIER_VISIBILITY")] = "public",
     to: Annotated[
-        list[str] | None,
-        typer.Option(envvar="GREFFIER_TO", help="Who else sees a private roll: a name or an id. Repeatable."),
+        list[str] | None, typer.Option(help="Who else sees a private roll: a name or an id. Repeatable.")
     ] = None,
     output: OutputOption = "text",
     lang: LangOption = None,

@@ -27,8 +27,16 @@ BAD_TOKEN = Refusal(
 BAD_ADMIN_KEY = Refusal(
     "bad_admin_key",
     Text(
-        "Il faut la clé d’administration, que « greffier serve » affiche dans son lien.",
-        "This needs the admin key, which “greffier serve” shows in its link.",
+        "Il faut la clé d’administration, que « greffier admin-link » affiche dans son lien.",
+        "This needs the admin key, which “greffier admin-link” shows in its link.",
+    ),
+    "unknown_user",
+)
+BAD_METRICS_TOKEN = Refusal(
+    "bad_admin_key",
+    Text(
+        "Il faut la clé d’administration ou GREFFIER_METRICS_TOKEN.",
+        "This needs the admin key or GREFFIER_METRICS_TOKEN.",
     ),
     "unknown_user",
 )

@@ -56,8 +56,8 @@ function unlocking(problem) {
   }
 
   const advice = t(
-    "Pour jouer, ouvrez le lien d’invitation de votre MJ. Pour créer une campagne, ouvrez le lien qu’affiche « greffier serve », ou collez sa clé ici.",
-    "To play, open your GM’s invite link. To create a campaign, open the link that “greffier serve” prints, or paste its key here.",
+    "Pour jouer, ouvrez le lien d’invitation de votre MJ. Pour créer une campagne, ouvrez le lien qu’affiche « greffier admin-link », ou collez sa clé ici.",
+    "To play, open your GM’s invite link. To create a campaign, open the link that “greffier admin-link” prints, or paste its key here.",
   );
   const asked = form({
     content: [h("p", {}, advice), key.node],

@@ -1,0 +1,57 @@
+"""The command line leaks and destroys nothing by default, nor because of a variable left in the environment."""
+
+import stat
+import subprocess
+
+import pytest
+
+from tests.serving import GREFFIER, environment, greffier
+
+
+def mode(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+@pytest.fixture
+def gm(sqlite_server):
+    return sqlite_server.campaign("ardri")
+
+
+def export(gm, path):
+    return greffier("export", gm.campaign, "--output", path, database=gm.server.database)
+
+
+def test_an_export_is_for_its_owner_alone_even_over_a_file_that_was_not(gm, tmp_path):
+    new, earlier, redirected = (tmp_path / name for name in ("new", "earlier", "redirected"))
+    for path in (earlier, redirected):
+        path.touch()
+        path.chmod(0o644)
+    export(gm, new)
+    export(gm, earlier)
+    with redirected.open("wb") as output:
+        command = [*GREFFIER, "export", gm.campaign]
+        subprocess.run(command, stdout=output, env=environment(database=gm.server.database), check=True)
+    found = {path: (mode(path), path.read_bytes()) for path in tmp_path.iterdir()}
+    assert found == dict.fromkeys((new, earlier, redirected), (0o600, gm.request("GET", "export").content))
+
+
+def test_an_export_never_overwrites_a_database(gm, tmp_path):
+    backup = tmp_path / "backup"
+    greffier("backup", backup, database=gm.server.database)
+    saved, done = backup.read_bytes(), export(gm, backup)
+    cause = f"greffier: {backup} is a database, which this file would overwrite\n"
+    assert (done.returncode, done.stderr, backup.read_bytes()) == (1, cause, saved)
+
+
+def test_no_variable_confirms_an_erasure_or_a_deletion(gm):
+    note = gm.play("note", {"text": "Bonsoir."})["seq"]
+    for command in (["delete", gm.campaign], ["erase", note, "--reason", "Hors sujet"]):
+        done = greffier(*command, yes=1, link=gm.link, database=gm.server.database)
+        assert (done.returncode, "Go on?" in done.stdout) == (1, True)
+    assert gm.entries()[-1]["seq"] == note
+
+
+def test_no_variable_adds_a_reader_to_a_private_roll(gm):
+    player = gm.invite("Ana")
+    assert greffier("roll", "d6", "--visibility", "private", to="Ana", link=gm.link).returncode == 0
+    assert player.entries()[-1]["hidden"] is True
