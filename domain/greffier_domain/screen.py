@@ -9,7 +9,6 @@ or at one of these:
     shared, scene, options    the game's shared state, its part of the scene, and its rulings
     duels                     its open duels, by id
     character, sheet          the id and the sheet of the character in question
-    last                      `rule` and `result` of the latest recent entry that names that character
 
 A **caption** is a key of the game's words, or a template as in `text.py` whose fields are paths:
 "{weapon.name}[ ({weapon.state:word})]". Left out, it is the word for the last step of the part's path.
@@ -20,7 +19,7 @@ list in the table holds whatever is in it.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, field, replace
+from dataclasses import KW_ONLY, asdict, dataclass, field
 from typing import Any, Literal
 
 from greffier_domain.support.merge import Json
@@ -187,10 +186,6 @@ class Screen:
     duel: Sequence[Part] = ()
     """What else a fighter or the GM may do in that duel."""
 
-    prompts: Sequence[Part] = ()
-    gm_prompts: Sequence[Part] = ()
-    """These two are drawn at the top of the sheet and of the table. A game's `moves` do better."""
-
     choices: Mapping[str, Choice] = field(default_factory=dict)
     """By the argument's name, in all the game's commands."""
 
@@ -203,8 +198,7 @@ class Screen:
     """For the `custom` game: the command that the rules editor sends. The rules are at `shared.game`."""
 
     def dump(self) -> Json:
-        sheet, table = (*self.prompts, *self.sheet), (*self.gm_prompts, *self.table)
-        return asdict(replace(self, sheet=sheet, table=table, prompts=(), gm_prompts=()), dict_factory=_without_none)
+        return asdict(self, dict_factory=_without_none)
 
 
 def _without_none(fields: list[tuple[str, Any]]) -> Json:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from greffier_domain.screen import Line, Screen
+from greffier_domain.screen import Screen
 from greffier_domain.systems.custom.definition import Game
 from tests.e2e.browser.seats import define_rules, sent
 from tests.installed import GAMES
@@ -82,15 +82,6 @@ def seat_with_screen(table, screen):
         )
 
     return table.seat(table.members[0], prepare=lambda page: page.route("**/systems?*", replace_screens))
-
-
-def test_a_layout_with_prompts_on_the_last_entry_still_shows_them(party):
-    table = party("ardri")
-    prompt = Line("{last.result.hits}/3", when={"last.rule": "ardri.act"})
-    seat = seat_with_screen(table, Screen(prompts=[prompt]))
-    expect(seat.sheet).not_to_contain_text("/3")
-    table.api.play("ardri.act", {"character": table.characters[0], "domain": "corps"}, dice=[1, 1, 1])
-    expect(seat.sheet).to_contain_text(f"{table.api.entries()[-1]['result']['hits']}/3")
 
 
 def test_a_game_with_no_screen_still_shows_its_sheet_and_shared_state_and_is_played(party):

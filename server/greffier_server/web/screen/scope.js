@@ -4,7 +4,6 @@ import { dig, isMap, remembering } from "../kit/json.js";
 import { capitalised, fold, say, t } from "../kit/language.js";
 import { word } from "../model/catalogue.js";
 import { need } from "../model/details.js";
-import { latest } from "../model/journal.js";
 import { findName, shown } from "../model/table.js";
 
 const FIELD = /\{([\w.]+)(:word)?\}/g;
@@ -28,15 +27,8 @@ export function scopeOf(game, character, more = {}) {
     duels: duelsByGame(state.duels)[game.key] ?? {},
     character,
     sheet: character && state.characters[character]?.sheet,
-    last: character && lastOf(character),
   };
   return { game, values: { ...values, ...more }, origins: {} };
-}
-
-/** @param {string} character */
-function lastOf(character) {
-  const entry = latest(({ events }) => events.some(({ data }) => Object.values(data).includes(character)));
-  return entry && { rule: entry.rule ?? entry.command.type, result: entry.result };
 }
 
 /** @param {string} path @param {Scope} scope @returns {string[]} */
