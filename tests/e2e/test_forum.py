@@ -9,17 +9,26 @@ from tests.games.aube.conftest import SHEET
 from tests.pastes import Page, from_bbcode, from_markdown
 from tests.serving import greffier
 
-NOTHING = {"duels": [], "requests": [], "moves": []}
+NOTHING = {"moves": []}
 
 
 def paste(member, format="bbcode", **params):
     return member.request("GET", "log", params={"format": format, "lang": "fr", **params}).text
 
 
+def duels_awaiting(member):
+    return sorted(move["duel"] for move in member.get("waiting")["moves"] if "duel" in move and "optional" not in move)
+
+
+def requests_awaiting(member):
+    commands = (choice["command"] for move in member.get("waiting")["moves"] for choice in move["choices"])
+    return sorted({command["args"]["request"] for command in commands if command["type"] == "answer"})
+
+
 def visit(member, character):
     """Make every move that waits for this member, and give their entries."""
     moves = []
-    while waiting := member.get("waiting")["duels"]:
+    while waiting := duels_awaiting(member):
         type, args = {
             "acceptance": ("aube.accept", {}),
             "attack": ("aube.attack", {"weapon": "Sabre"}),
@@ -55,7 +64,7 @@ def test_a_whole_duel_is_played_by_two_members_who_never_meet_and_pasted_on_a_fo
 
     entries = [entry for post in posts for entry in post]
     turns = [{"after": post[0]["seq"] - 1, "before": post[-1]["seq"] + 1} for post in posts]
-    assert gm.get(f"duels/{duel}/turns") == {"turns": turns}
+    assert gm.get(f"duels/{duel}/turns") == {"turns": turns, "hidden": []}
 
     whole = from_bbcode(paste(ana, duel=duel))
     assert whole.texts("strong")[1:] == from_markdown(paste(ana, "markdown", duel=duel)).texts("strong")
@@ -89,9 +98,9 @@ def test_a_gm_is_waited_for_where_no_member_plays_the_character(forum):
         ana.play("aube.start_duel", {"characters": [hero, rival]})["result"]["duel"]
         for rival in (gm.create("aube", "Ombre", hidden=True), bob.create("aube", "Rival"))
     ]
-    assert [member.get("waiting")["duels"] for member in forum] == [duels[:1], [], duels[1:], []]
+    assert [duels_awaiting(member) for member in forum] == [duels[:1], [], duels[1:], []]
     gm.play("member.remove", {"member": bob.id})
-    assert gm.get("waiting")["duels"] == sorted(duels)
+    assert duels_awaiting(gm) == sorted(duels)
 
 
 def test_a_request_waits_for_whoever_it_asks_until_it_is_answered(forum):
@@ -102,18 +111,19 @@ def test_a_request_waits_for_whoever_it_asks_until_it_is_answered(forum):
         return gm.play("request", {"command": command}, visibility=visibility)["result"]["request"]
 
     hers, anyones = ask("blind", character=ana.create("aube")), ask("public")
-    assert [member.get("waiting")["requests"] for member in forum] == [[], sorted([hers, anyones]), [anyones], []]
+    assert [requests_awaiting(member) for member in forum] == [[], sorted([hers, anyones]), [anyones], []]
     ana.play("answer", {"request": hers})
-    assert ana.get("waiting")["requests"] == [anyones]
+    assert requests_awaiting(ana) == [anyones]
     ana.play("answer", {"request": anyones})
-    assert [member.get("waiting")["requests"] for member in forum] == [[], [], [anyones], []]
+    assert [requests_awaiting(member) for member in forum] == [[], [], [anyones], []]
 
 
-def test_turns_do_not_tell_of_hidden_moves(forum):
+def test_a_hidden_move_counts_in_the_turns_as_it_does_in_the_log(forum):
     gm, ana, _, _ = forum
     one, other = (gm.create("aube", name) for name in "AB")
     start = gm.play("aube.start_duel", {"characters": [one, other], "first": one})
     duel, seq = start["result"]["duel"], start["seq"]
     gm.play("aube.pass", {"duel": duel, "character": one}, visibility="blind")
-    assert ana.get(f"duels/{duel}/turns") == {"turns": [{"after": seq - 1, "before": seq + 1}]}
-    assert len(gm.get(f"duels/{duel}/turns")["turns"]) == 2
+    turns = [{"after": seq - 1, "before": seq + 1}, {"after": seq, "before": seq + 2}]
+    assert ana.get(f"duels/{duel}/turns") == {"turns": turns, "hidden": [seq + 1]}
+    assert gm.get(f"duels/{duel}/turns") == {"turns": turns, "hidden": []}

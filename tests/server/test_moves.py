@@ -26,9 +26,7 @@ def fight(sqlite_server):
 
 
 def moves_frame(member):
-    return {"type": "waiting"} | {
-        key: value for key, value in member.get("waiting").items() if key in ("moves", "others")
-    }
+    return {"type": "waiting"} | member.get("waiting")
 
 
 def test_a_move_comes_with_ready_commands_and_the_gm_sees_whom_it_waits_for(server):
@@ -50,7 +48,7 @@ def test_a_move_comes_with_ready_commands_and_the_gm_sees_whom_it_waits_for(serv
         "at": fight.hit["at"],
         "choices": [*defences, {"label": "Take the hit", "command": {"type": "aventures.take_hit", "args": facing}}],
     }
-    nothing = {"duels": [], "requests": [], "moves": []}
+    nothing = {"moves": []}
     assert [member.get("waiting") for member in (fight.ana, fight.bob, fight.gm)] == [
         nothing | {"moves": [move]},
         nothing,
@@ -92,7 +90,7 @@ def test_the_server_logs_the_lapse_of_a_request(fight):
     fight.gm.play("request", {"command": {"type": "roll", "args": {"notation": "d6", "character": fight.hero}}})
     fight.gm.play("character.retire", {"character": fight.hero})
     assert [entry["command"]["type"] for entry in fight.ana.entries()[-2:]] == ["character.retire", "request.lapse"]
-    assert fight.ana.get("waiting") == {"duels": [], "requests": [], "moves": []}
+    assert fight.ana.get("waiting") == {"moves": []}
 
 
 def rehearse(member, type, *variants):

@@ -71,7 +71,7 @@ def test_a_private_move_in_a_duel_has_a_line_that_tells_nothing_more(sqlite_serv
     assert f"#{move} · A hidden entry" in log(gm, "bbcode", duel=duel, after=move - 1)
     assert from_csv(log(gm, duel=duel, author=ana.id)) == []
     turns = [{"after": seq - 1, "before": seq + 1} for seq in (opening, move)]
-    assert eye.get(f"duels/{duel}/turns", hidden=True) == {"turns": turns, "hidden": [move]}
+    assert eye.get(f"duels/{duel}/turns") == {"turns": turns, "hidden": [move]}
     assert (
         published(gm, f"d/{start(gm, gm.create('aube', 'A'), gm.create('aube', 'B'), visibility='blind')}").status_code
         == 404

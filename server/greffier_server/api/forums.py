@@ -1,14 +1,12 @@
 """For play by post: what waits for the caller, and a duel's turns."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from greffier_domain.support.merge import Json
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.moves import moves_view
-from greffier_projections.views.turns import duel_turns, waiting_for
+from greffier_projections.views.turns import duel_turns
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Searching, json_response
 from greffier_server.storage.extracts import DuelRecord
@@ -17,8 +15,6 @@ router = APIRouter(tags=["Forums"])
 
 
 class Waiting(BaseModel):
-    duels: list[str]
-    requests: list[str]
     moves: list[shapes.Move]
     others: list[shapes.Move] | None = None
 
@@ -30,29 +26,25 @@ class Turn(BaseModel):
 
 class Turns(BaseModel):
     turns: list[Turn]
-    hidden: list[int] | None = Field(None, description="With `hidden`: the entries of those moves.")
+    hidden: list[int] = Field(description="The entries of the moves that are hidden from the caller.")
 
 
 @router.get(f"{CAMPAIGN}/waiting", response_model=Waiting)
 async def waiting(visit: Reading) -> Response:
-    """What the caller can do now, with ready commands. `duels` and `requests` are the ids of those that wait."""
+    """What the caller can do now, with ready commands."""
     agenda, viewer = await visit.campaign.agenda(), visit.caller.viewer
-    return json_response(waiting_for(visit.world, viewer) | moves_view(agenda, viewer, visit.reader.language))
+    return json_response(moves_view(agenda, viewer, visit.reader.language))
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)
-async def turns(
-    visit: Searching,
-    duel: str,
-    hidden: Annotated[bool, Query(description="Count the moves that are hidden from the caller too.")] = False,
-) -> Response:
+async def turns(visit: Searching, duel: str) -> Response:
     """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
 
     def read() -> Json:
         states = DuelRecord.read(visit.reader.journal, duel, visit.caller.viewer).states
         seen = {view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel))}
-        unread = [seq for seq in states if hidden and seq not in seen and visit.reader.entry(seq).get("hidden")]
+        unread = [seq for seq in states if seq not in seen and visit.reader.entry(seq).get("hidden")]
         awaited = {seq: state.turn if state else None for seq, state in states.items()}
-        return {"turns": duel_turns(awaited, sorted([*seen, *unread])), **({"hidden": unread} if hidden else {})}
+        return {"turns": duel_turns(awaited, sorted([*seen, *unread])), "hidden": unread}
 
     return json_response(await visit.read_slowly(read))

@@ -29,7 +29,7 @@ async function fetchChronicle(id) {
   const query = { duel: id, before: table.seq + 1, limit: ENTRIES_SHOWN };
   const [duel, { turns, hidden }, { entries, more }, { duels }] = await Promise.all([
     ask(path),
-    ask(`${path}/turns`, { query: { hidden: true } }),
+    ask(`${path}/turns`),
     ask("entries", { query }),
     ask("duels", { query: { duel: id } }),
   ]);
