@@ -93,11 +93,11 @@ def test_a_store_of_format_1_keeps_its_version_until_it_is_written_to(tmp_path):
     folder, path = HERE / "v1", unpacked(HERE / "v1", tmp_path)
     with Server(path) as server, open_database(str(path)) as database:
         gm = stored_gm(folder, server)
-        assert gm.request("GET", "export").content == (folder / "campaign.jsonl").read_bytes()
+        header, *lines = gm.request("GET", "export").content.splitlines()
+        assert (orjson.loads(header)["version"], lines) == (FORMAT_VERSION, lines_in(folder))
         assert database.settings()["store_version"] == "1"
         gm.play("note", {"text": "Nous revoilà."})
         assert database.settings()["store_version"] == str(STORE_VERSION)
-        assert orjson.loads(gm.request("GET", "export").content.splitlines()[0])["version"] == FORMAT_VERSION
 
 
 def test_amendments_of_format_1_retell_later_entries_and_say_what_they_moved(server):

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from tempfile import TemporaryFile
 
-import orjson
 from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.journal.entry import Entry, split_line
-from greffier_projections.audit.campaign_file import FORMAT_VERSION, Header
+from greffier_projections.audit.campaign_file import Header
 from greffier_projections.audit.own_file import own_line
 from greffier_server.storage.aggregates import Aggregates, Rows
 from greffier_server.storage.comparison import Comparison
@@ -39,9 +38,7 @@ def export_lines(journal: Journal) -> Iterator[bytes]:
     """The whole journal is checked before the first line, so that no file is begun that could not be finished."""
     journal = journal.until(journal.head())
     check_journal(journal)
-    # The first entry that a later release writes states its version, and format 1's reader refuses that field.
-    newer = any(b'"versions":' in line and "versions" in orjson.loads(line) for line in journal.lines(1, journal.seq))
-    yield _header(journal).but(version=FORMAT_VERSION if newer else 1).line + b"\n"
+    yield _header(journal).line + b"\n"
     for line in journal.lines(1, journal.seq):
         yield line + b"\n"
 
