@@ -1,13 +1,12 @@
 """How a character is made: the steps of a guided form, and the budgets that count down in each."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any, Generic
 
 from greffier_domain.events import SheetT
-from greffier_domain.state import Caution, Options
+from greffier_domain.state import Caution
 from greffier_domain.support.merge import Json
-from greffier_domain.table import OptionsT
 from greffier_domain.text import Text
 
 
@@ -49,16 +48,6 @@ class Creation:
     steps: Sequence[Step] = ()
     start: Json = field(default_factory=dict)
     """What the form opens with. A row that is left without a name is dropped."""
-
-    build: Callable[[Any], "Creation"] | None = None
-
-    @classmethod
-    def following(cls, options: type[OptionsT], build: Callable[[OptionsT], "Creation"]) -> "Creation":
-        """One whose budgets, advice and start are worked out from a campaign's options."""
-        return replace(build(options()), build=build)
-
-    def under(self, options: Options) -> "Creation":
-        return self.build(options) if self.build else self
 
     def dump(self) -> Json:
         steps = [

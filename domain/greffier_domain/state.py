@@ -83,13 +83,9 @@ class Sheet(Value):
     def check(self) -> None:
         """Refuse a sheet that the rules cannot work with. Runs on creation and on edits."""
 
-    def cautions(self) -> Iterator[Caution]:
+    def cautions(self, options: Any) -> Iterator[Caution]:
         """Broken creation budgets, which are accepted all the same."""
         return iter(())
-
-    def cautions_under(self, options: Any) -> Iterator[Caution]:
-        """In place of `cautions`, for a game whose budgets follow its options."""
-        return self.cautions()
 
     def amounts(self, options: Any) -> Iterator[tuple[str, int | str]]:
         """The notations that will be rolled with its numbers, by name. One that could not be gets a warning."""

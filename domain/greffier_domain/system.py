@@ -113,7 +113,8 @@ class System:
     moves: Moves = field(default_factory=Moves)
     unfinished: Callable[[Table], Iterable[Caution]] = lambda table: ()
     """What the end of the scene would cut short. So does the leaving of a character that one of them names."""
-    creation: Creation = field(default_factory=Creation)
+    creation: Callable[[Any], Creation] = lambda options: Creation()
+    """The form of a new character, under a campaign's options."""
     library: Library | None = None
 
     def __post_init__(self) -> None:
@@ -122,6 +123,8 @@ class System:
                 raise TypeError(f"{kind.__name__} belongs to the game “{system_of(kind)}”: subclass it instead")
         if any(not 2 <= version <= self.version or isinstance(names, str) for version, names in self.changed.items()):
             raise TypeError(f"“changed” maps versions from 2 to {self.version} to lists of command types")
+        if not callable(self.creation):
+            raise TypeError("“creation” is a function that takes the game's options and gives a Creation")
         self._own(Value)
 
     def has_changed(self, command_type: str, since: int) -> bool:

@@ -72,10 +72,10 @@ def cautions(sheet: Sheet, character: str, table: Table) -> tuple[Caution, ...]:
     system = table.character(character).system
     options = table.register.rulings[system]
     has_budgets = table.act.core_version < 4 or _is_a_hero(table, character)
-    found = [each for each in sheet.cautions_under(options) if has_budgets or each.code in sheet.mistakes]
+    found = [each for each in sheet.cautions(options) if has_budgets or each.code in sheet.mistakes]
     found += _unrollable(sheet, options)
     if has_budgets and not table.act.in_format_1:
-        steps = games_of(table).needed(system).creation.under(options).steps
+        steps = games_of(table).needed(system).creation(options).steps
         found += (caution for step in steps for caution in step.cautions(sheet))
     return tuple(caution.but(system=system) for caution in found)
 
@@ -116,8 +116,8 @@ class Checked(Result):
 def _told_in_format_1(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
     """The warnings of an edit, at a time when no option bore on them."""
     book = game_of(sheet.__class__).options()
-    known = list(before.sheet.cautions_under(book))
-    return tuple(each.but(system=before.system) for each in sheet.cautions_under(book) if each not in known)
+    known = list(before.sheet.cautions(book))
+    return tuple(each.but(system=before.system) for each in sheet.cautions(book) if each not in known)
 
 
 def _patched(sheet: Sheet, patch: Json) -> Json:

@@ -32,7 +32,7 @@ def _game(game: System) -> Json:
         "options": game.options.model_json_schema(),
         "shared": game.shared.model_json_schema() if game.shared else {},
         "screen": game.screen.dump(),
-        "creation": game.creation.dump(),
+        "creation": game.creation(game.options()).dump(),
         "pregens": game.pregens,
     }
 

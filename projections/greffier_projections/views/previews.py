@@ -98,7 +98,7 @@ def _budgets(entry: Entry, world: World, language: Language) -> list[Json]:
     created = entry.loaded_events[0] if entry.command.type == CreateCharacter.type else None
     if not isinstance(created, CharacterCreated):
         return []
-    creation = entry.games.needed(created.system).creation.under(world.register.rulings[created.system])
+    creation = entry.games.needed(created.system).creation(world.register.rulings[created.system])
     return [
         {"step": rank, "label": budget.label[language], "left": left, "allowed": allowed}
         for rank, step in enumerate(creation.steps)

@@ -107,7 +107,8 @@ def _creation(world: World) -> Json:
     forms = {}
     for key, options in world.register.rulings.items():
         game = world.games.needed(key)
-        if options != game.options() and (form := game.creation.under(options).dump()) != game.creation.dump():
+        book = game.options()
+        if options != book and (form := game.creation(options).dump()) != game.creation(book).dump():
             forms[key] = form
     return forms
 

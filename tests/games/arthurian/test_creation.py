@@ -3,6 +3,8 @@ import pytest
 from tests.installed import GAMES
 from tests.tabletop import Tabletop
 
+GAME = GAMES.system("arthurian")
+FORM = GAME.creation(GAME.options())
 GIFTS = {"arts": 4, "combat": 4, "esprit": 3, "nature": 3, "prouesse": 3, "savoir": 2, "statut": 2}
 VERTUS = {"bravoure": 4, "courtoisie": 4, "devoir": 3, "droiture": 3, "loyaute": 3, "temperance": 2, "Foi": 2}
 
@@ -73,7 +75,7 @@ def test_a_sheet_that_the_rules_cannot_work_with_is_refused(changes, code):
 
 
 def test_the_nine_steps_open_with_every_budget_whole_and_count_down():
-    table, guide = Tabletop("arthurian"), GAMES.system("arthurian").creation
+    table, guide = Tabletop("arthurian"), FORM
 
     def left(sheet):
         budgets = table.preview("character.create", {"name": "A", "system": "arthurian", "sheet": sheet})["budgets"]
@@ -113,7 +115,7 @@ def test_a_level_corrected_downwards_is_the_one_to_recover_to(edits_hold, full):
 
 def counters(step, **changes):
     budgets = Tabletop("arthurian").preview("character.create", creation(changes))["budgets"]
-    titles = [each.title.en for each in GAMES.system("arthurian").creation.steps]
+    titles = [each.title.en for each in FORM.steps]
     return {each["label"]: each["left"] for each in budgets if titles[each["step"]] == step}
 
 

@@ -2,7 +2,7 @@
 
 from greffier_domain.system import System
 from greffier_domain.systems.ardri import action, gauges, group, murphy, progress
-from greffier_domain.systems.ardri.creation import CREATION
+from greffier_domain.systems.ardri.creation import guided_form
 from greffier_domain.systems.ardri.moves import MOVES
 from greffier_domain.systems.ardri.options import Options
 from greffier_domain.systems.ardri.pregens import DEMO, PREGENS
@@ -25,7 +25,7 @@ SYSTEM = System(
     options=Options,
     memory=Memory,
     moves=MOVES,
-    creation=CREATION,
+    creation=guided_form,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -5,7 +5,7 @@ from greffier_domain.systems.ardri.options import Options
 from greffier_domain.text import Text
 
 
-def _creation(options: Options) -> Creation:
+def guided_form(options: Options) -> Creation:
     low, high = options.lowest_characteristic, options.highest_characteristic
     worst, best = str(options.lowest_domain).replace("-", "−"), f"{options.highest_domain:+}"
     advice = Text(
@@ -18,6 +18,3 @@ def _creation(options: Options) -> Creation:
         steps=[Step(Text("La Trinité", "The Trinité"), advice)],
         start=dict.fromkeys(("force", "esprit", "intention"), (low + high) // 2),
     )
-
-
-CREATION = Creation.following(Options, _creation)

@@ -103,7 +103,7 @@ class Sheet(state.Sheet):
         above = next((above for domain, above in CHARACTERISTIC_OF.items() if domain == tested), tested)
         return special.get(tested) or special.get(above) or self.challenge or 0
 
-    def cautions_under(self, options: Options) -> Iterator[state.Caution]:
+    def cautions(self, options: Options) -> Iterator[state.Caution]:
         for name in ("force", "esprit", "intention"):
             if not options.lowest_characteristic <= (value := getattr(self, name)) <= options.highest_characteristic:
                 rules = departures(options, "lowest_characteristic", "highest_characteristic")

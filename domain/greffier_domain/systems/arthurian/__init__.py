@@ -17,7 +17,7 @@ from greffier_domain.systems.arthurian import (
     vertus,
     work,
 )
-from greffier_domain.systems.arthurian.creation import CREATION
+from greffier_domain.systems.arthurian.creation import guided_form
 from greffier_domain.systems.arthurian.moves import MOVES
 from greffier_domain.systems.arthurian.options import Options
 from greffier_domain.systems.arthurian.pregens import DEMO, PREGENS
@@ -59,7 +59,7 @@ SYSTEM = System(
     scene=Scene,
     moves=MOVES,
     unfinished=unfinished,
-    creation=CREATION,
+    creation=guided_form,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -193,7 +193,7 @@ def _steps(options: Options) -> Iterator[Step]:
     )
 
 
-def _creation(options: Options) -> Creation:
+def guided_form(options: Options) -> Creation:
     specialties = options.most_specialties
     start = {
         "age": options.starting_age,
@@ -204,6 +204,3 @@ def _creation(options: Options) -> Creation:
         "assets": [{"level": REMARQUABLE}] * specialties + [{"level": COMMUN}] * options.common_assets,
     }
     return Creation(list(_steps(options)), start)
-
-
-CREATION = Creation.following(Options, _creation)

@@ -119,7 +119,7 @@ class Sheet(state.Sheet):
     oaths: NamedItems[Oath] = ()
     past: NamedItems[Chapter] = ()
 
-    def cautions_under(self, options: Options) -> Iterator[state.Caution]:
+    def cautions(self, options: Options) -> Iterator[state.Caution]:
         yield from budgets.broken_budgets(
             options,
             gifts=self.full_gifts,

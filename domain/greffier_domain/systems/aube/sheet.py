@@ -37,7 +37,7 @@ class Sheet(state.Sheet):
     weapons: NamedItems[Weapon] = ()
     powers: NamedItems[Power] = ()
 
-    def cautions(self) -> Iterator[state.Caution]:
+    def cautions(self, options: state.Options) -> Iterator[state.Caution]:
         for gauge, size in self.start_full.items():
             if getattr(self, gauge) > getattr(self, size):
                 yield state.Caution(code="overfull", values={"gauge": gauge, "size": getattr(self, size)})

@@ -15,7 +15,7 @@ from greffier_domain.systems.aventures import (
     rounds,
     strat,
 )
-from greffier_domain.systems.aventures.creation import CREATION
+from greffier_domain.systems.aventures.creation import guided_form
 from greffier_domain.systems.aventures.memory import Memory
 from greffier_domain.systems.aventures.moves import MOVES
 from greffier_domain.systems.aventures.options import Options
@@ -44,7 +44,7 @@ SYSTEM = System(
     scene=combat.Scene,
     moves=MOVES,
     unfinished=combat.unfinished,
-    creation=CREATION,
+    creation=guided_form,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -17,7 +17,7 @@ def _advice(options: Options) -> Text:
     )
 
 
-def _creation(options: Options) -> Creation:
+def guided_form(options: Options) -> Creation:
     budgets = [
         Budget[Sheet](
             Text("Points de caractéristiques", "Stat points"),
@@ -42,6 +42,3 @@ def _creation(options: Options) -> Creation:
             "weapons": [{"name": "Arme", "damage": "1d6"}],
         },
     )
-
-
-CREATION = Creation.following(Options, _creation)

@@ -122,7 +122,7 @@ class Sheet(state.Sheet):
         yield from ((weapon.name, weapon.damage) for weapon in self.weapons)
         yield from ((gift.name, amount) for gift in self.gifts for amount in (gift.damage, gift.healing) if amount)
 
-    def cautions_under(self, options: Options) -> Iterator[state.Caution]:
+    def cautions(self, options: Options) -> Iterator[state.Caution]:
         if (stats := self.physique + self.social + self.mental) != options.stat_points:
             yield state.Caution(code="odd_stats", values={"total": stats, "budget": options.stat_points})
         if (gauges := self.pv_max + self.psy_max) != options.gauge_points:
