@@ -47,19 +47,19 @@ from greffier_domain.support.names import require_distinct as require_distinct
 from greffier_domain.support.upcasts import Added as Added
 from greffier_domain.support.upcasts import Dropped as Dropped
 from greffier_domain.support.upcasts import Renamed as Renamed
-from greffier_domain.support.upcasts import Upcast
-from greffier_domain.support.validation import CONTROL_CHARACTER, OUT_OF_RANGE, WRONG_LENGTH, explain
+from greffier_domain.support.upcasts import Upcast, is_about_a_former_shape, refuse_former_shape
+from greffier_domain.support.validation import CONTROL_CHARACTER, OUT_OF_RANGE, WRONG_LENGTH, explain, models_in, retell
 from greffier_domain.text import Text
 
 T = TypeVar("T")
-_INPUT = object()
+_INPUT, _NEW_VALUE, _NEW_PATCH = object(), object(), object()
 
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     upcasts: ClassVar[Sequence[Upcast]] = ()
-    """How its earlier shapes are read, oldest change first: `Renamed`, `Dropped`, `Added`, or a function."""
+    """How its stored shapes are read, oldest change first: `Renamed`, `Dropped`, `Added`, or a function."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -75,6 +75,18 @@ class Value(BaseModel):
         except ValidationError as error:
             raise explain(error, cls) from None
         return value
+
+    @classmethod
+    def require_current(cls, data: Json, where: str = "", *, whole: bool = True) -> None:
+        """For a new command: refuse what only an upcast could read. `parse` cannot, as it reads stored ones too."""
+        if not _has_upcasts(cls):
+            return
+        try:
+            cls.__pydantic_validator__.validate_python(data, context=_NEW_VALUE if whole else _NEW_PATCH)
+        except ValidationError as error:
+            for refused in (retell(dict(found), cls) for found in error.errors()):
+                if is_about_a_former_shape(refused):
+                    raise refused.at(where) from None
 
     @classmethod
     def load(cls, data: object, games: object = None) -> Self:
@@ -107,8 +119,19 @@ class Value(BaseModel):
         return False
 
 
-def _upcast(cls: type[Value], data: Any) -> Any:
-    return upcast(cls, data, whole=True) if isinstance(data, dict) else data
+def _upcast(cls: type[Value], data: Any, info: ValidationInfo) -> Any:
+    if not isinstance(data, dict):
+        return data
+    if info.context is _NEW_VALUE or info.context is _NEW_PATCH:
+        refuse_former_shape(cls.upcasts, data, whole=info.context is _NEW_VALUE)
+    return upcast(cls, data, whole=True)
+
+
+@cache
+def _has_upcasts(kind: type[BaseModel], holders: frozenset[type] = frozenset()) -> bool:
+    """Of its own, or in a value that it holds."""
+    held = {each for field in kind.model_fields.values() for each in models_in(field.annotation)} - holders
+    return bool(getattr(kind, "upcasts", ())) or any(_has_upcasts(each, holders | {kind}) for each in held)
 
 
 def upcast(kind: type[Value], data: Json, *, whole: bool) -> Json:

@@ -70,16 +70,14 @@ def test_a_new_optional_field_or_version_is_no_difference(changes):
     assert (table.older(), table.amend("undo", NOTE)["result"]) == ([], {"undone": [NOTE]})
 
 
-def test_a_field_with_no_default_is_added_to_whatever_lacks_it():
+def test_a_field_with_no_default_is_added_to_what_was_stored_and_required_of_a_client():
     added = '    upcasts = (Added("height", 3),)\n    height: int\n    poise: Annotated'
     table = upgraded(("import Between,", "import Added, Between,"), ("    poise: Annotated", added))
     assert table.sheet(table.zoe) == {"notes": "", "height": 3, "poise": 3}
-    assert table.sheet(table.create("Cy", {"poise": 3}))["height"] == 3
-
-
-def test_a_client_may_still_use_a_fields_former_name(table):
-    table.play("character.edit", {"character": table.bob, "patch": {"poise": 6}, "expected": {"poise": 2}})
-    assert (table.balances(), table.sheet(table.create("Cy", {"poise": 1}))["balance"]) == ([2, 6], 1)
+    refused = table.refused("character.create", {"name": "Cy", "system": "tightrope", "sheet": {"poise": 3}})
+    assert (refused.code, str(refused)) == ("missing_field", "sheet.height: this field is required.")
+    table.play("character.edit", {"character": table.zoe, "patch": {"poise": 1}})
+    assert (table.sheet(table.zoe), table.older()) == ({"notes": "", "height": 3, "poise": 1}, [])
 
 
 def test_a_field_that_went_with_no_upcast_is_named():

@@ -235,6 +235,8 @@ class Correct(Redo):
         step = self.step_of(rewrite, table)
         kind = games_of(table).command(step.type)
         args, kept = kind.corrected(step.args, self.args), (*step.dice, *rewrite.dice_set_aside(step.dice))
+        if not is_audit(table):
+            kind.require_current(self.args, whole=False)
         kind.parse(args)
         corrected = step.but(args=args, dice=kept)
         try:

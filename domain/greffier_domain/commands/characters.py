@@ -1,6 +1,6 @@
 """Making characters, handing them over, and choosing what players know of them."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo
@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo
 from greffier_domain import limits
 from greffier_domain.commands.approval import submit
 from greffier_domain.commands.membership import member_of
-from greffier_domain.commands.sheets import Checked, cautions, fit, read_sheet, require_unlocked
+from greffier_domain.commands.sheets import Checked, cautions, fit, read_sheet, require_current_fields, require_unlocked
 from greffier_domain.commands.story import unfinished
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
@@ -158,6 +158,10 @@ class CreateCharacter(MakingCharacters):
     name: Overt[Title]
     sheet: Json
     alias: Label | None = None
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        if "sheet" in given:
+            require_current_fields(games_of(table).system(self.system).sheet, self.sheet, "sheet")
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         return (yield from self.create(table, "character", self.name, self.sheet, self.alias or ""))

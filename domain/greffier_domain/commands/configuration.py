@@ -1,5 +1,6 @@
 """Founding a campaign, and its options. Both are outside undo."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from greffier_domain import limits
@@ -87,6 +88,12 @@ def _configured(table: Table, name: str, systems: tuple[str, ...], options: Json
     return CampaignConfigured(name=name, options=own, rulings=rulings)
 
 
+def _require_current_options(table: Table, options: Json) -> None:
+    for key, game in games_of(table).systems.items():
+        if key in options:
+            game.options.require_current(options[key], f"options.{key}", whole=False)
+
+
 def _house_rules_changed(former: Rulings, table: Table) -> Events:
     for key, rulings in sorted(table.register.rulings.items()):
         for rule, book in sorted(book_values(rulings.__class__).items()):
@@ -112,6 +119,9 @@ class CreateCampaign(ByServer):
     systems: SystemKeys
     options: Json = {}
     gm_name: Title
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        _require_current_options(table, self.options)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         if history_of(table).seq or self.campaign != table.act.campaign:
@@ -139,6 +149,9 @@ class Configure(Command):
     name: Title | None = None
     systems: SystemKeys | None = None
     options: Json = {}
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        _require_current_options(table, self.options)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         register = table.register

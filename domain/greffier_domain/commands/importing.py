@@ -1,11 +1,11 @@
 """Making and changing several characters in one entry, as a roster does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Self
 
 from greffier_domain import limits
 from greffier_domain.commands.characters import MakingCharacters, UpdateCharacter
-from greffier_domain.commands.sheets import Checked, EditSheet, require_readable
+from greffier_domain.commands.sheets import Checked, EditSheet, require_current_fields, require_readable
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, EventRecord
 from greffier_domain.extras import Extra, SavedRoll
@@ -154,6 +154,13 @@ class ImportCharacters(MakingCharacters):
                 require_readable(table, revised.character, self.type)
             for command in revised.commands():
                 command.authorise(table)
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        kind = games_of(table).system(self.system).sheet
+        for rank, listed in enumerate(self.characters if "characters" in given else ()):
+            require_current_fields(kind, listed.sheet, f"characters.{rank}.sheet")
+        for rank, revised in enumerate(self.updates or () if "updates" in given else ()):
+            require_current_fields(kind, revised.patch or {}, f"updates.{rank}.patch", whole=False)
 
     def _require_a_players_own(self, table: Table) -> None:
         given = [listed.owner for listed in self.characters if listed.owner not in (None, table.member)]

@@ -115,6 +115,7 @@ class RequestRoll(Command):
         if asked.actors():
             refuse_idle(given, ["everyone"], _NAMES_WHO_ROLLS)
         if "command" in given:
+            asked.require_current(self.command.args, "command.args")
             try:
                 vet(asked, table)
             except Refused as refused:
@@ -226,6 +227,8 @@ class Answer(Command):
     def vet(self, table: Table, given: Collection[str]) -> None:
         if self.character not in open_request(table, self.request).characters:
             refuse_idle(given, ["character"], _NOT_THEIR_REQUEST)
+        if "args" in given:
+            self._part(table).require_current(self.args, whole=False)
         vet(self.stands_for(table), table, self._part(table))
 
     def inherits(self, table: Table) -> Sight:

@@ -1,6 +1,6 @@
 """Reading a sheet that someone has written, and editing one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -59,6 +59,10 @@ def read_sheet(kind: type[Sheet], data: Json, where: str) -> Sheet:
     except Refused as refused:
         raise refused.at(where) from None
     return sheet
+
+
+def require_current_fields(kind: type[Sheet], data: Json, where: str, *, whole: bool = True) -> None:
+    kind.require_current({fold(field): value for field, value in data.items()}, where, whole=whole)
 
 
 def fit(sheet: Sheet, table: Table, before: Sheet | None, where: str) -> Sheet:
@@ -170,6 +174,12 @@ class EditSheet(Command):
         sheet = table.sheet(self.character, Sheet)
         if field := _first_difference(sheet.dump(), upcast_patch(sheet, self.expected or {})):
             raise EDIT_CONFLICT(field=field).at(f"patch.{field}")
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        kind = table.sheet(self.character, Sheet).__class__
+        for name in ("patch", "expected"):
+            if name in given:
+                require_current_fields(kind, getattr(self, name) or {}, name, whole=False)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         character, before = table.character(self.character), table.sheet(self.character, Sheet)

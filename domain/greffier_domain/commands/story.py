@@ -1,6 +1,6 @@
 """Sessions, scenes, notes, and a GM's edit of a game's shared state."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated
 
 from greffier_domain import limits
@@ -214,6 +214,10 @@ class EditShared(Command):
     system: Id
     patch: Json
     reason: Reason | None = None
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        if "patch" in given and (shared := games_of(table).system(self.system).shared):
+            shared.require_current(self.patch, "patch", whole=False)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         game = games_of(table).system(self.system)

@@ -129,6 +129,8 @@ def authorised(table: Table, sent: SentCommand) -> Command:
         raise GM_ONLY(what=sent.type)
     if not kind.for_moderators:
         table.require_full_gm(sent.type)
+    if not is_audit(table):
+        kind.require_current(sent.args)
     command = kind.parse(in_key_order(sent.args))
     require_enabled(system_of(kind), table)
     command.authorise(table)

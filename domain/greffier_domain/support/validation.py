@@ -78,12 +78,12 @@ def _fields_at(model: type[BaseModel] | None, path: list[str]) -> list[str]:
     """The fields of the value that `path` leads to. Its other parts are indexes and keys."""
     for part in path:
         if model and part in model.model_fields:
-            model = next(_models(model.model_fields[part].annotation), None)
+            model = next(models_in(model.model_fields[part].annotation), None)
     return list(model.model_fields) if model else []
 
 
-def _models(annotation: Any) -> Iterator[type[BaseModel]]:
+def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):
-        yield from _models(argument)
+        yield from models_in(argument)
