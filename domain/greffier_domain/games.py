@@ -1,12 +1,13 @@
 """The games that one Greffier knows, as a value. Only the names that they list ever resolve."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from greffier_domain import limits
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.refusals import GAME_MISSING, malformed
 from greffier_domain.rules import Command
 from greffier_domain.state import system_of
+from greffier_domain.support.merge import Json
 from greffier_domain.support.names import nearest
 from greffier_domain.system import System
 from greffier_domain.text import Words
@@ -25,9 +26,13 @@ UNKNOWN_EVENT = malformed(
     "unknown_event", "Le type d’événement « {name} » est inconnu.", "The event type “{name}” is unknown."
 )
 
+Records = Sequence[EventRecord]
+
 
 class Games:
-    def __init__(self, core: System, systems: Iterable[System]) -> None:
+    def __init__(self, core: System, systems: Iterable[System], upcast: Callable[[Records, Json], Records]) -> None:
+        self.upcast = upcast
+        """An entry's stored events, given its result, as the core reads them today."""
         self.core = core
         """The commands and events that belong to no game, as a system whose key is ""."""
         self.systems = {game.key: game for game in sorted(systems, key=lambda game: game.key)}

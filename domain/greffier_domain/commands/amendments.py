@@ -8,11 +8,11 @@ from pydantic import ConfigDict
 from pydantic.json_schema import SkipJsonSchema
 
 from greffier_domain import limits
-from greffier_domain.amendments.before_version_4 import EarlierRewrite
 from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.commands.disputes import AboutAnEntry
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
+from greffier_domain.format1.amendments import EarlierRewrite
 from greffier_domain.journal.amending import Amended, Step, amendment_of
 from greffier_domain.journal.clerk import Groundwork, RecordingTable, is_audit
 from greffier_domain.journal.deciding import BLIND

@@ -21,6 +21,7 @@ from greffier_domain.commands import (
     turns,
 )
 from greffier_domain.events import CharacterRetired
+from greffier_domain.format1.edits import upcast_records
 from greffier_domain.games import Games
 from greffier_domain.journal import amending
 from greffier_domain.system import System
@@ -159,4 +160,4 @@ CORE = System(
 
 
 def with_core(*systems: System) -> Games:
-    return Games(CORE, systems)
+    return Games(CORE, systems, upcast_records)

@@ -8,10 +8,10 @@ from pydantic import Field
 from greffier_domain.commands.approval import submit
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent
+from greffier_domain.format1.edits import OtherReading
 from greffier_domain.journal.history import games_of
 from greffier_domain.notation import read
 from greffier_domain.notation.sheets import numbers_in
-from greffier_domain.ownership import game_of
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import Caution, CharacterState, Options, Sheet
@@ -23,7 +23,6 @@ from greffier_domain.text import Text
 from greffier_domain.values import (
     CharacterId,
     Reason,
-    Value,
     upcast_patch,
 )
 
@@ -117,22 +116,8 @@ class Checked(Result):
     warnings: tuple[Caution, ...]
 
 
-def _told_in_format_1(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
-    """The warnings of an edit, at a time when no option bore on them."""
-    book = game_of(sheet.__class__).options()
-    known = list(before.sheet.cautions(book))
-    return tuple(each.but(system=before.system) for each in sheet.cautions(book) if each not in known)
-
-
 def _patched(sheet: Sheet, patch: Json) -> Json:
     return merge(sheet.dump(), upcast_patch(sheet, patch), fold)
-
-
-class OtherReading(Value):
-    """What an edit of format 1 may have done instead, and the warnings by which to tell: see `journal/upcasts.py`."""
-
-    patch: Json
-    warnings: tuple[Caution, ...]
 
 
 class SheetEdited(CharacterEvent):
@@ -146,10 +131,12 @@ class SheetEdited(CharacterEvent):
     other_reading: Annotated[OtherReading | None, Field(exclude=True)] = None
 
     def evolve(self, state: CharacterState) -> CharacterState:
-        sheet = state.sheet.load(_patched(state.sheet, self.patch))
-        if (other := self.other_reading) and _told_in_format_1(state, sheet) != other.warnings:
-            instead = state.sheet.load(_patched(state.sheet, other.patch))
-            sheet = instead if _told_in_format_1(state, instead) == other.warnings else sheet
+        def patched(patch: Json) -> Sheet:
+            return state.sheet.load(_patched(state.sheet, patch))
+
+        sheet = patched(self.patch)
+        if self.other_reading:
+            sheet = self.other_reading.or_else(sheet, state, patched)
         return state.but(sheet=sheet)
 
 

@@ -9,7 +9,6 @@ from greffier_domain.events import Event, EventRecord
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.mentions import Mentions
-from greffier_domain.journal.upcasts import upcast_records
 from greffier_domain.keys import Key
 from greffier_domain.state import REGISTER, Caution, Contest, Mask, Register, Sight, State, load_state
 from greffier_domain.support.merge import Json
@@ -33,7 +32,7 @@ class Step(Value):
     result: Json
 
     def loaded_events(self, games: Games) -> tuple[Event, ...]:
-        return tuple([games.event(record) for record in upcast_records(self.events, self.result)])
+        return tuple([games.event(record) for record in games.upcast(self.events, self.result)])
 
     @classmethod
     def of(cls, entry: Entry) -> "Step":

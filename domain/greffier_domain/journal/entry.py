@@ -12,7 +12,6 @@ from greffier_domain import limits
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.games import Games
-from greffier_domain.journal.upcasts import upcast_records
 from greffier_domain.refusals import malformed
 from greffier_domain.state import Sight, Visibility
 from greffier_domain.support import proof
@@ -143,7 +142,7 @@ class Entry(Value):
     @cached_property
     def records(self) -> Sequence[EventRecord]:
         """Its events as the core reads them today. Each game's own upcasts apply when they are loaded."""
-        return upcast_records(self.events, self.result)
+        return self.games.upcast(self.events, self.result)
 
     @cached_property
     def loaded_events(self) -> tuple[Event, ...]:
