@@ -24,7 +24,7 @@ from greffier_domain.state import (
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, Id, Title
+from greffier_domain.values import Between, Id, Title, upcast_patch
 
 SystemKeys = Annotated[tuple[Id, ...], Between(1, limits.LIST_ITEMS)]
 
@@ -156,7 +156,8 @@ class Configure(Command):
     def decide(self, table: Table, dice: Dice) -> Decision:
         register = table.register
         systems = (*register.rulings, *(self.systems or ()))
-        yield _configured(table, self.name or register.name, systems, merge(flat_options(register), self.options))
+        options = merge(flat_options(register), upcast_patch(dict(register.rulings), self.options))
+        yield _configured(table, self.name or register.name, systems, options)
         yield from _house_rules_changed(register.rulings, table)
         yield from _enable_new_systems(table)
         return None

@@ -23,7 +23,7 @@ from greffier_domain.state import PlayState, Reply, Request, Sight, Visibility, 
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reason, Value
+from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reason, Value, upcast_patch
 
 NO_SUCH_REQUEST = Refusal(
     "request_not_open",
@@ -217,7 +217,7 @@ class Answer(Command):
         if request.characters and not table.controls(asked.actors()[0]):
             raise NOT_ASKED()
         fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
-        for name in sorted(self.args):
+        for name in sorted(upcast_patch(asked, self.args)):
             if not table.by_gm and (name not in asked.player_choices or name in fixed):
                 raise GM_ONLY(what=name)
         for name in self.stands_for(table).gm_values(table) if self.args and not table.by_gm else ():
@@ -237,7 +237,7 @@ class Answer(Command):
 
     def stands_for(self, table: Table) -> Command:
         asked = self._part(table)
-        return asked.parse(asked.corrected(asked.dump(), self.args)) if self.args else asked
+        return asked.parse(asked.corrected(asked.dump(), upcast_patch(asked, self.args))) if self.args else asked
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         request = open_request(table, self.request)
