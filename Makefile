@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench
+.PHONY: run test soak lint bench
 
 run: .venv/.installed
 	$(BIN)/greffier demo $(ARGS)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -q -rs $(ARGS)
+
+soak: .venv/.installed-dev
+	$(BIN)/python -m tests.soak $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -97,6 +97,7 @@ class Playtest:
     "Fainted", or one of its fields, as "Struck.damage"; or a field of the sheet that moves may show, as
     "Sheet.condition". `stored` is the folder in which a history of each of the
     game's versions is kept. The last history takes up the options in `house_rules` a third of the way through.
+    `seeds` is how many there are, from 0, or their range.
     """
 
     def __init__(
@@ -106,13 +107,14 @@ class Playtest:
         *,
         stored: str | PathLike[str],
         outcomes: Iterable[str] = (),
-        seeds: int = 4,
+        seeds: int | range = 4,
         tries: int = 220,
         house_rules: Json | None = None,
     ) -> None:
-        if seeds < 1 or tries < 1:
+        self.seeds = range(seeds) if isinstance(seeds, int) else seeds
+        if not self.seeds or tries < 1:
             raise ValueError("a playtest needs at least one seed and one try")
-        self.system, self.moves, self.seeds, self.tries = system, moves, seeds, tries
+        self.system, self.moves, self.tries = system, moves, tries
         self.stored, self.outcomes = Path(stored), frozenset(outcomes)
         self.house_rules = house_rules
         known = {*system.events, *(f"{name}.{f}" for name, kind in system.events.items() for f in kind.model_fields)}
@@ -124,7 +126,7 @@ class Playtest:
 
 def histories(playtest: Playtest) -> Iterator[History]:
     """Each is played once, for whichever law asks first."""
-    for seed in range(playtest.seeds):
+    for seed in playtest.seeds:
         if seed not in playtest._played:
             playtest._played[seed] = _play(playtest, seed)
         yield playtest._played[seed]
@@ -135,7 +137,7 @@ def _play(playtest: Playtest, seed: int) -> History:
     table.create("Ombre", {**system.pregens[-1].sheet, "notes": HIDDEN_NOTES}, hidden=True)
     history, play = History(seed, table), RandomPlay(Random(seed), table.journal.games, system.key, playtest.moves)
     for number in range(playtest.tries):
-        if playtest.house_rules and (seed, number) == (playtest.seeds - 1, playtest.tries // 3):
+        if playtest.house_rules and (seed, number) == (playtest.seeds[-1], playtest.tries // 3):
             with failing_at(f"seed {seed}, taking up the house rules"):
                 table.play("campaign.configure", {"options": {system.key: playtest.house_rules}})
         attempt = play.next_move(table.state(), table.world.seq, table.entry)

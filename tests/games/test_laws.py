@@ -1,6 +1,5 @@
-"""Every installed game obeys the kit's laws. For a longer run: LAWS_SEEDS=20 pytest tests/games/test_laws.py"""
+"""Every installed game obeys the kit's laws."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ from greffier_kit import LAWS, Playtest
 from tests.games.house_rules import HOUSE_RULES
 from tests.histories import moves_of
 from tests.installed import GAMES
+from tests.seeds import seeds
 
 HERE = Path(__file__).parent
 # What each game tells players about a hidden character, besides its dice and verdicts.
@@ -24,7 +24,7 @@ PLAYTESTS = {
         moves_of(key),
         stored=HERE / key / "stored",
         outcomes=OUTCOMES.get(key, ()),
-        seeds=int(os.environ.get("LAWS_SEEDS", 2)),
+        seeds=seeds("LAWS_SEEDS"),
         house_rules=HOUSE_RULES.get(key),
     )
     for key, game in GAMES.systems.items()

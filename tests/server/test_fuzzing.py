@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
@@ -17,17 +17,20 @@ from websockets.exceptions import ConnectionClosed
 
 from greffier_domain import limits
 from tests.installed import GAMES
+from tests.seeds import seeds
 from tests.serving import ADMIN_KEY, Socket
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
-EXAMPLES = {"commands": 40, "preview": 15}
+EXAMPLES = {"commands": 60, "preview": 30}
 ADMIN_ROUTES = ("/api/v1/campaigns", "/campaigns/import", "/recover", "/metrics")
+[SEED] = seeds("FUZZING_SEED")
 IDS = map("fuzz-{}".format, count())
 
 
 def bounded(examples):
     """With no shrinking, since the campaign changes under each try."""
-    return settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    chosen = settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    return lambda test: seed(SEED)(chosen(test))
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +52,7 @@ def test_every_route_answers_generated_requests_as_described(table, mode):
         if mode.is_negative and not (operation.body or operation.query):
             continue
 
-        @bounded(EXAMPLES.get(operation.path.rpartition("/")[2], 5))
+        @bounded(EXAMPLES.get(operation.path.rpartition("/")[2], 8))
         @given(case=operation.as_strategy(mode), aimed=st.booleans())
         def exchange(case, aimed):
             secret = ADMIN_KEY if case.path.endswith(ADMIN_ROUTES) else gm.token

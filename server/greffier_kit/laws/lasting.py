@@ -46,7 +46,7 @@ def erasing_members_leaves_no_word_and_a_sound_file(playtest: Playtest) -> None:
 
 
 def erasing_an_entry_or_a_member_takes_every_label(playtest: Playtest) -> None:
-    for seed in range(playtest.seeds):
+    for seed in playtest.seeds:
         played = OwnWords(playtest, seed)
         worded = [(seq, words) for seq, words in played.play() if words]
         history = History(seed, played.table)

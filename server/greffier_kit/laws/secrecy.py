@@ -38,7 +38,7 @@ def a_secret_changes_nothing_that_players_receive(playtest: Playtest) -> None:
 
 def compare_twins(playtest: Playtest) -> Tally:
     tally = Tally()
-    for seed in range(playtest.seeds):
+    for seed in playtest.seeds:
         # Twins cost twice as much as a history, so they are half as long.
         Twins(playtest, seed, tally).play(playtest.tries // 2)
     return tally
@@ -61,7 +61,7 @@ def no_command_betrays_a_roll_that_its_player_did_not_see(playtest: Playtest) ->
 
 
 def masked_words_reach_no_player_and_start_no_ruling(playtest: Playtest) -> None:
-    for seed in range(playtest.seeds):
+    for seed in playtest.seeds:
         history = OwnWords(playtest, seed)
         table = history.table
         for seq, words in history.play():
