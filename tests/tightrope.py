@@ -19,6 +19,8 @@ VERSION_2 = (
         '    upcasts = (Renamed("poise", "balance"),)\n\n'
         "    balance: Annotated[int, Between(0, 6)]\n    pole: bool = False\n",
     ),
+    ('{"poise": 5}', '{"balance": 5}'),
+    ('{"poise": 4}', '{"balance": 4}'),
     ("Sheet).poise", "Sheet).balance"),
     ("poise=sheet.poise -", "balance=sheet.balance -"),
     ('words={"poise"', 'words={"pole": same("Perche"), "balance": same("Balance"), "poise"'),
