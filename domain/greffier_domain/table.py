@@ -28,6 +28,7 @@ from greffier_domain.state import (
     Visibility,
 )
 from greffier_domain.support.names import nearest
+from greffier_domain.support.pacing import give_way, paced
 from greffier_domain.text import Text
 from greffier_domain.turn_order import TurnOrder
 
@@ -173,12 +174,13 @@ class Table:
 
     def all(self, kind: type[StateT]) -> Iterator[tuple[str, StateT]]:
         """Every live character or duel with its id, in the order of the ids. Not for a game's main loop."""
-        for key in sorted({*self._states, *self.changes}):
+        for key in paced(sorted({*self._states, *self.changes})):
             if isinstance(state := self.get(key), kind) and not self._is_offstage(state):
                 yield key.id, state
 
     def duels_of(self, character: str, kind: type[DuelT]) -> Iterator[DuelT]:
         """Its open duels and challenges."""
+        give_way()
         for state in {**self._states, **self.changes}.values():
             if isinstance(state, kind) and state.live and character in state.characters:
                 yield state
@@ -276,5 +278,6 @@ class Table:
 
     def record(self, event: Event) -> None:
         """For `rules.run`. Commands yield their events instead."""
+        give_way()
         key = as_key(event.on)
         self.changes[key] = event.evolve(self.changes[key] if key in self.changes else self._states.get(key))

@@ -44,6 +44,7 @@ from greffier_domain.support.names import find_key as find_key
 from greffier_domain.support.names import fold as fold
 from greffier_domain.support.names import nearest as nearest
 from greffier_domain.support.names import require_distinct as require_distinct
+from greffier_domain.support.pacing import give_way
 from greffier_domain.support.upcasts import Added as Added
 from greffier_domain.support.upcasts import Dropped as Dropped
 from greffier_domain.support.upcasts import Renamed as Renamed
@@ -91,6 +92,7 @@ class Value(BaseModel):
     @classmethod
     def load(cls, data: object, games: object = None) -> Self:
         """Read what was stored. `games` is for the core's values that hold a game's own, such as a character."""
+        give_way()
         try:
             value: Self = cls.__pydantic_validator__.validate_python(data, context=games)
         except ValidationError as error:
@@ -103,6 +105,7 @@ class Value(BaseModel):
         return value
 
     def dump(self) -> Json:
+        give_way()
         data: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
         return data
 
@@ -161,6 +164,7 @@ def on_input(check: Callable[[Any], object]) -> AfterValidator:
 
     def validate(value: Any, info: ValidationInfo) -> Any:
         if info.context is _INPUT:
+            give_way()
             check(value)
         return value
 
@@ -176,6 +180,8 @@ class Between:
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         inner = core_schema.int_schema(strict=True) if source is int else handler(source)
+        if inner["type"] == "tuple":
+            inner = {**inner, "fail_fast": True}  # Only one fault is told, and listing thousands is one long call.
         return core_schema.with_info_after_validator_function(self._check, inner)
 
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:

@@ -16,6 +16,7 @@ from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.world import World
 from greffier_domain.state import STAFF
 from greffier_domain.support.names import NAMESAKE_NUMBER
+from greffier_domain.support.pacing import give_way
 from greffier_domain.values import Json, fold, tidied
 
 _OF_MEMBERS = (Join.type, RenameMember.type)
@@ -30,12 +31,16 @@ _LOOK_ALIKES = str.maketrans("авекмнорстухѕіјԁαβεζηικμν
 
 
 def _looks(name: str) -> set[str]:
-    return {_UNSEEN.sub("", fold(each)).translate(_LOOK_ALIKES) for each in (name, name.replace("I", "l"))}
+    give_way()
+    return {_UNSEEN.sub("", fold(each)).translate(_LOOK_ALIKES) for each in {name, name.replace("I", "l")}}
 
 
 class _Names:
     def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = {look for name in taken for look in _looks(name)}
+        self._unread = taken
+        self._taken: set[str] = set()
+        self._numbered: dict[str, int] = {}
+        """For each name, a number below which all its copies are taken."""
 
     def free(self, name: str) -> str:
         """That name, or the first that is like it. It is then taken."""
@@ -46,10 +51,13 @@ class _Names:
     def first_free(self, name: str) -> str:
         if not 0 < len(tidied(name)) <= limits.NAME_CHARS:
             return name
-        numbers, free = count(2), name
+        self._taken.update(look for each in self._unread for look in _looks(each))
+        self._unread, free, stem = (), name, NAMESAKE_NUMBER.sub("", tidied(name))
+        numbers = count(self._numbered.get(stem, 2))
         while _looks(free) & self._taken:
-            suffix = f" ({next(numbers)})"
-            free = NAMESAKE_NUMBER.sub("", tidied(name))[: limits.NAME_CHARS - len(suffix)] + suffix
+            self._numbered[stem] = number = next(numbers)
+            suffix = f" ({number})"
+            free = stem[: limits.NAME_CHARS - len(suffix)] + suffix
         return free
 
 

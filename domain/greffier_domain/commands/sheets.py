@@ -1,6 +1,7 @@
 """Reading a sheet that someone has written, and editing one."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -89,16 +90,17 @@ def _is_a_hero(table: Table, character: str) -> bool:
 
 
 def _unrollable(sheet: Sheet, options: Options) -> Iterator[Caution]:
+    numbers = None
     for name, amount in sheet.amounts(options):
         if not (notation := read(amount)).references:
             continue
-        numbers = numbers_in(sheet.numbers_for_notation())
-        try:
-            notation.given(numbers)
-        except Refused:
-            unknown = [each.place.words for each in notation.references if each.key not in numbers]
-            values = {"name": name, "notation": amount, "unknown": unknown}
-            yield Caution(code="unknown_number" if unknown else "unrollable", values=values)
+        numbers = numbers or numbers_in(sheet.numbers_for_notation())
+        if not (unknown := [each.place.words for each in notation.references if each.key not in numbers]):
+            with suppress(Refused):
+                notation.given(numbers)
+                continue
+        values = {"name": name, "notation": amount, "unknown": unknown}
+        yield Caution(code="unknown_number" if unknown else "unrollable", values=values)
 
 
 def require_unlocked(table: Table) -> None:

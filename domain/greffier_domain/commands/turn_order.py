@@ -8,7 +8,7 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import EventRecord, PlayEvent, Roll, SceneEvent
 from greffier_domain.keys import Key
 from greffier_domain.notation import Change, DiceNotation, Notation, read
-from greffier_domain.notation.checking import Checker, Span
+from greffier_domain.notation.checking import Demand, Span
 from greffier_domain.refusals import LIMIT_REACHED, ONE_OF, Refusal, Refused, malformed
 from greffier_domain.rules import TWICE_IN_GROUP, Command, Decision, Events, Result
 from greffier_domain.state import PlayState, SceneState
@@ -178,7 +178,7 @@ class RollTurns(Command):
         return table.act.visibility == "public" and not all(table.character(each).hidden for each in self.characters)
 
     def _amounts(self, table: Table) -> dict[str, Notation]:
-        text, together = self.notation or table.play.turn_notation or USUAL_NOTATION, Checker()
+        text, together = self.notation or table.play.turn_notation or USUAL_NOTATION, Demand()
         amounts: dict[str, Notation] = {}
         for character in self.characters:
             name = table.name(character)
@@ -186,7 +186,7 @@ class RollTurns(Command):
                 raise TWICE_IN_GROUP(name=name).at("characters")
             amounts[character] = amount = _amount(table, text, character, "notation")
             try:
-                amount.span({key: Span(number, number) for key, number in amount.numbers.items()}, together)
+                together = amount.after(together, {key: Span(number, number) for key, number in amount.numbers.items()})
             except Refused as refused:
                 raise refused.at("notation") from None
         return amounts

@@ -7,6 +7,7 @@ import orjson
 
 from greffier_domain.keys import Key
 from greffier_domain.state import Changes, CharacterState, Member, State, States
+from greffier_domain.support.pacing import give_way
 from greffier_domain.values import Value
 
 _ID = re.compile(r'"([0-9a-z]++)"(?!:)')
@@ -26,6 +27,7 @@ class Mentions(Value):
 
 
 def ids_in(data: object) -> set[str]:
+    give_way()
     return set(_ID.findall(orjson.dumps(data).decode()))
 
 

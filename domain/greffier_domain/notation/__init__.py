@@ -1,7 +1,7 @@
 """Dice notation, such as `2d6+1`, `4d6dl1` or `d100<=@social`. `docs/dice.md` describes it."""
 
-from greffier_domain.notation.checking import Span
-from greffier_domain.notation.expression import Notation, Thrown, chances_of_first, check_together, read
+from greffier_domain.notation.checking import Demand, Span
+from greffier_domain.notation.expression import Notation, Thrown, chances_of_first, read
 from greffier_domain.notation.fields import Amount, Change, Condition, DiceNotation, FreeRoll
 from greffier_domain.notation.problems import BAD_NOTATION, NOTATION_LIMIT
 from greffier_domain.notation.syntax import key_of
@@ -12,13 +12,13 @@ __all__ = [
     "Amount",
     "Change",
     "Condition",
+    "Demand",
     "DiceNotation",
     "FreeRoll",
     "Notation",
     "Span",
     "Thrown",
     "chances_of_first",
-    "check_together",
     "key_of",
     "read",
 ]

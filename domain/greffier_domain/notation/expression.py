@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from greffier_domain.dice import Dice
 from greffier_domain.notation import problems
-from greffier_domain.notation.checking import Checker, Span, Spans, check_as_written
+from greffier_domain.notation.checking import Demand, Measure, Span, Spans, check_as_written, measure
 from greffier_domain.notation.evaluating import Numbers, value_of
 from greffier_domain.notation.odds import Reckoner, TooCostly
 from greffier_domain.notation.parsing import parse
@@ -27,8 +27,10 @@ from greffier_domain.notation.syntax import (
 )
 from greffier_domain.refusals import Refused
 from greffier_domain.support.names import nearest, remembered
+from greffier_domain.support.pacing import give_way
 
 _NAMES_LISTED = 12
+_MEASURES_KEPT = 8
 
 
 class Thrown(NamedTuple):
@@ -45,6 +47,8 @@ class Notation:
     phrase: Phrase
     numbers: Numbers = field(default_factory=dict)
     """Those that it names, once it has been `given` them."""
+    _measures: dict[tuple[Span, ...], Measure] = field(default_factory=dict, compare=False, repr=False)
+    """By the spans of those numbers. A notation is read once, so most rolls find theirs here."""
 
     @property
     def label(self) -> str | None:
@@ -83,6 +87,7 @@ class Notation:
         return Notation(self.phrase, named)
 
     def require_known(self, known: Collection[str] | None) -> None:
+        give_way()
         for reference in self.references:
             if known is None:
                 raise refuse(reference.place, problems.NO_SHEET, refusal=UNKNOWN_NUMBER)
@@ -106,10 +111,25 @@ class Notation:
             if isinstance(node, Handful):
                 raise refuse(node.place, problems.NO_DICE_HERE)
 
-    def span(self, spans: Spans, checker: Checker | None = None) -> Span:
+    def span(self, spans: Spans) -> Span:
         """The bounds of its total while each number stays in its span, or the refusal that one of them would meet."""
+        total, demand = self._measure(spans)
+        demand.require_an_end()
+        return total
+
+    def after(self, earlier: Demand, spans: Spans) -> Demand:
+        """What an entry asks of its dice once it rolls this too, or a refusal if it could not roll them all."""
+        (demand := earlier.plus(self._measure(spans).demand)).require_an_end()
+        return demand
+
+    def _measure(self, spans: Spans) -> Measure:
         self.require_known(spans)
-        return (checker or Checker()).check(self.phrase, spans)
+        named = tuple([spans[each.key] for each in self.references])
+        if (found := self._measures.get(named)) is None:
+            if len(self._measures) >= _MEASURES_KEPT:
+                self._measures.clear()
+            found = self._measures[named] = measure(self.phrase, spans)
+        return found
 
     def filled(self) -> str:
         """The formula with its numbers in place of their names, to be rolled later whatever the sheet becomes."""
@@ -134,9 +154,11 @@ class Notation:
 
     def value(self, numbers: Numbers) -> int:
         """Of a formula without dice. Here and in `holds`, numbers must lie in spans that it was checked with."""
+        give_way()
         return self.phrase.repeats * value_of(self.phrase.tree, numbers, Dice())
 
     def holds(self, numbers: Numbers, dice: Dice, purpose: str) -> bool:
+        give_way()
         return bool(value_of(self.phrase.tree, numbers, dice, purpose))
 
     def split(self, key: str) -> tuple["Notation", "Notation"] | None:
@@ -151,7 +173,7 @@ class Notation:
     def maximum(self) -> int:
         """With each die at its best, and none exploding."""
         spans = {key: Span(number, number) for key, number in self._known.items()}
-        return self.span(spans, Checker(exploding=False)).high
+        return measure(self.phrase, spans, exploding=False).total.high
 
     def distribution(self) -> dict[int, Fraction] | None:
         """The exact chance of each total, or None when working it out would pass `limits.ODDS_STEPS`."""
@@ -176,13 +198,6 @@ class Notation:
         if self.references and not self.numbers:
             self.require_known(None)
         return self.numbers
-
-
-def check_together(notations: Iterable[Notation], spans: Spans) -> None:
-    """Refuse, before any of them is rolled, notations that one entry could not all roll."""
-    checker = Checker()
-    for notation in notations:
-        notation.span(spans, checker)
 
 
 def chances_of_first(
@@ -223,6 +238,7 @@ def relabelled(text: str, new: Callable[[str], str]) -> str:
 
 @remembered
 def _read(text: str) -> Notation:
+    give_way()
     found = Notation(parse(text))
     check_as_written(found.phrase)
     if not found.references:

@@ -3,15 +3,18 @@
 Modifiers apply in one order, however they were written: reroll, explode, clamp, keep, count.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from itertools import product
+from operator import or_
 from typing import NamedTuple
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.notation.syntax import COMPARISONS, Kind
+from greffier_domain.support.pacing import give_way
 
 
 class Condition(NamedTuple):
@@ -20,6 +23,12 @@ class Condition(NamedTuple):
 
     def meets(self, value: int) -> bool:
         return COMPARISONS[self.sign](value, self.number)
+
+    def among(self, faces: Sequence[int]) -> int:
+        """Those of some ascending faces that meet it, as one bit each. No face is tried."""
+        below, up_to = ((1 << find(faces, self.number)) - 1 for find in (bisect_left, bisect_right))
+        runs = {-1: below, 0: up_to - below, 1: (1 << len(faces)) - 1 - up_to}
+        return sum(bits for step, bits in runs.items() if self.meets(self.number + step))
 
 
 class Keep(NamedTuple):
@@ -67,6 +76,14 @@ class Pool:
     def dice_per_throw(self) -> int:
         return len(str(self.sides)) if self.kind == "digits" else 1
 
+    @property
+    def rerolled_bits(self) -> int:
+        return reduce(or_, (condition.among(self.faces) for condition in self.rerolls), 0)
+
+    @property
+    def exploding_bits(self) -> int:
+        return self.explosion.among(self.faces) if self.explosion else 0
+
     def is_rerolled(self, face: int) -> bool:
         return any(condition.meets(face) for condition in self.rerolls)
 
@@ -84,7 +101,8 @@ class Pool:
         """Explosions are taken to go on for as long as an entry has dice."""
         faces = self.faces
         if self.rerolls and not self.rerolls_once:
-            faces = [face for face in faces if not self.is_rerolled(face)]
+            final = (1 << len(faces)) - 1 - self.rerolled_bits
+            faces = faces[(final & -final).bit_length() - 1 : final.bit_length()]
         low, high, counts = faces[0], faces[-1], [self.count]
         if exploding and self.explosion and self.compounds:
             low, high = min(low, low * limits.DICE_PER_ENTRY), max(high, high * limits.DICE_PER_ENTRY)
@@ -116,6 +134,7 @@ class Pool:
         return sum(self.score(each.value) for each in thrown)
 
     def _throw(self, dice: Dice, purpose: str) -> _Thrown:
+        give_way()
         first = len(dice.rolled)
         if self.kind == "fate":
             value = dice.roll_fate(purpose)

@@ -1,6 +1,7 @@
 """A cursor over typed text. It reads a plain form, in lower case, and points at the text as it was typed."""
 
 import re
+from functools import cache, lru_cache
 from string import ascii_lowercase, digits
 
 from greffier_domain.notation.syntax import Place
@@ -12,10 +13,18 @@ _SIGNS = dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("×✕⋅", "*") 
 _PLAIN = _OUTLINED | str.maketrans(_SIGNS | dict.fromkeys(unicode.SPACES, " "))
 
 
+@lru_cache(maxsize=1024)
+def _plain(character: str) -> str:
+    return unicode.as_typed(character).translate(_PLAIN)
+
+
+_compiled = cache(re.compile)
+
+
 class Scanner:
     def __init__(self, typed: str) -> None:
         self.typed = unicode.composed(typed)
-        pieces = [unicode.as_typed(character).translate(_PLAIN) for character in self.typed]
+        pieces = list(map(_plain, self.typed))
         self._plain = "".join(pieces)
         self._origins = [index for index, piece in enumerate(pieces) for _ in piece] + [len(self.typed)]
         self.at = 0
@@ -26,7 +35,7 @@ class Scanner:
 
     def sees(self, pattern: str) -> re.Match[str] | None:
         """After any spaces."""
-        return re.compile(pattern).match(self._plain, self.next)
+        return _compiled(pattern).match(self._plain, self.next)
 
     def take(self, pattern: str) -> re.Match[str] | None:
         if found := self.sees(pattern):

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from greffier_domain.notation.syntax import key_of
+from greffier_domain.support.pacing import paced
 from greffier_domain.values import Json
 
 
 def numbers_in(sheet: Json) -> dict[str, int]:
     """Each has its whole path, as in `domains.epee`, and every ending of it that no shorter path claims."""
     claims: dict[str, tuple[int, set[int]]] = {}
-    for path, number in _paths(sheet, ()):
+    for path, number in paced(_paths(sheet, ())):
         for start in range(len(path)):
             name = ".".join(path[start:])
             if name not in claims or start < claims[name][0]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from greffier_domain.support.names import remembered
 from greffier_domain.values import fold
 
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
@@ -39,7 +40,12 @@ Kind = Literal["plain", "fate", "digits"]
 
 def key_of(name: str) -> str:
     """“Sang-froid” is `@sangfroid`, `@sang_froid` and `@{sang froid}`."""
-    return _NOT_IN_A_KEY.sub("", fold(name))
+    return _key_of(fold(name))
+
+
+@remembered
+def _key_of(folded: str) -> str:
+    return _NOT_IN_A_KEY.sub("", folded)
 
 
 class Place(NamedTuple):
@@ -117,18 +123,18 @@ class Phrase:
 
 def walk(node: Node | None) -> Iterator[Node]:
     """In the order of the text."""
-    if node is None:
-        return
-    yield node
-    match node:
-        case Bracketed():
-            yield from walk(node.inner)
-        case Operation():
-            yield from walk(node.left)
-            yield from walk(node.right)
-        case Handful():
-            for part in (node.count, node.sides, *(modifier.operand for modifier in node.modifiers)):
-                yield from walk(part)
+    ahead = [node]
+    while ahead:
+        if (node := ahead.pop()) is None:
+            continue
+        yield node
+        match node:
+            case Bracketed():
+                ahead.append(node.inner)
+            case Operation():
+                ahead += (node.right, node.left)
+            case Handful():
+                ahead += (*(modifier.operand for modifier in reversed(node.modifiers)), node.sides, node.count)
 
 
 def replaced(node: Node, old: Node, new: Node) -> Node:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
+from heapq import nlargest
 from typing import Protocol, TypeVar
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refusal
 from greffier_domain.support import unicode
+from greffier_domain.support.pacing import give_way, paced
 from greffier_domain.text import Text
 
 UNKNOWN_NAME = Refusal(
@@ -24,6 +26,8 @@ DUPLICATE_NAME = Refusal(
 NAMESAKE_NUMBER = re.compile(r" \([0-9]+\)$")
 """What the server adds to a name that is taken."""
 _PLAIN = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
+_COMPARED_CHARS = 60
+_SHORTLIST = 20
 
 
 class Named(Protocol):
@@ -49,6 +53,7 @@ def fold(name: str) -> str:
 
 
 def _fold(name: str) -> str:
+    give_way()
     return unicode.bare(name).translate(_PLAIN)
 
 
@@ -62,8 +67,17 @@ def forget_names() -> None:
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
-    by_fold = {fold(candidate): candidate for candidate in known}
-    close = get_close_matches(fold(name[: limits.NAME_CHARS]), by_fold, n=1)
+    """Matching two names takes the cube of their length, so it is kept for the starts of a few likely ones."""
+    by_fold = {fold(candidate)[:_COMPARED_CHARS]: candidate for candidate in known}
+    wanted = fold(name[: limits.NAME_CHARS])[:_COMPARED_CHARS]
+    letters = SequenceMatcher(b=wanted)
+
+    def letters_shared(candidate: str) -> float:
+        give_way()
+        letters.set_seq1(candidate)
+        return letters.quick_ratio()
+
+    close = get_close_matches(wanted, paced(nlargest(_SHORTLIST, by_fold, letters_shared)), n=1)
     return by_fold[close[0]] if close else None
 
 

@@ -1,12 +1,24 @@
-"""The points at which long work can be made to wait. Waiting never changes what it gives."""
+"""The points at which long work can be made to wait, or be dropped to start again elsewhere.
 
-from collections.abc import Callable
+Neither changes what it gives, so work that keeps anything between two calls must leave it whole at each such point.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
 
 PACE: ContextVar[Callable[[], None] | None] = ContextVar("pace", default=None)
-"""Set by whoever runs long work beside play."""
+"""Set by whoever runs work that may be long beside play."""
 
 
 def give_way() -> None:
     if pace := PACE.get():
         pace()
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        give_way()
+        yield item

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from greffier_domain.dice import Dice
-from greffier_domain.notation import Notation, Span, chances_of_first, check_together, key_of, read
+from greffier_domain.notation import Demand, Notation, Span, chances_of_first, key_of, read
 from greffier_domain.refusals import MISSING_FIELD
 from greffier_domain.rules import Odds
 from greffier_domain.systems.custom.checking import at, defined
@@ -113,7 +113,9 @@ class Attempt:
         )
         roll, before = read(self.test.roll), in_a_test(own, opponents, terms)
         rolled = {"total": roll.span(before), "dice": self._handful.span(before)}
-        after, conditions = in_a_test(own, opponents, terms | rolled), []
+        after = in_a_test(own, opponents, terms | rolled)
+        so_far = roll.after(Demand(), after)
         for outcome in self.test.outcomes:
-            conditions += [read(outcome.when)] if outcome.when else []
-            check_together([roll, *conditions, *(read(effect.change) for effect in outcome.effects)], after)
+            so_far = with_effects = read(outcome.when).after(so_far, after) if outcome.when else so_far
+            for effect in outcome.effects:
+                with_effects = read(effect.change).after(with_effects, after)

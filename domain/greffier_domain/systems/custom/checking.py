@@ -69,9 +69,8 @@ def at(*path: str | int) -> Iterator[None]:
 
 def defined(names: Iterable[str], name: str, kind: str | None = None) -> str:
     """The game's own spelling."""
-    by_key = {key_of(each): each for each in names}
     spellings = {fold(each): each for each in names}
-    if (found := spellings.get(fold(name)) or by_key.get(key_of(name) or " ")) is None:
+    if (found := spellings.get(fold(name)) or {key_of(each): each for each in names}.get(key_of(name) or " ")) is None:
         raise NOT_DEFINED(name=name, kind=_KINDS.get(kind or ""), near=nearest(name, names))
     return found
 
@@ -150,7 +149,8 @@ def _check_test(test: Test, game: Game) -> None:
             read(outcome.when or 0).require_known(after)
         for rank, effect in enumerate(outcome.effects):
             with at("outcomes", index, "effects", rank, "gauge"):
-                defined(gauges, effect.gauge, "gauges")
+                if effect.gauge not in gauges:
+                    defined(gauges, effect.gauge, "gauges")
             with at("outcomes", index, "effects", rank, "change"):
                 read(effect.change).require_known(after)
     if test.outcomes[-1].when is not None:

@@ -68,13 +68,12 @@ class SheetFitted(SheetEvent[Sheet]):
 
 
 def _fitting(character: str, sheet: Sheet, game: Game) -> SheetFitted:
-    fitted, fresh = sheet.fitted_to(game), sheet.but(gauges={}).fitted_to(game)
-    stats = {stat.name: former for stat in game.stats if stat.formula is None and (former := sheet.name_for(stat))}
-    gauges = {gauge.name: former for gauge in game.gauges if (former := sheet.name_for(gauge))}
+    fitted, (held, gauges) = sheet.fitted_to(game), sheet.former_names(game)
+    stats = {stat.name: held[stat.name] for stat in game.stats if stat.formula is None and stat.name in held}
     return SheetFitted(
         character=character,
         stats={name: value for name, value in fitted.stats.items() if name not in stats},
-        gauges={gauge.name: (*fitted.bounds(gauge), fresh.gauges[gauge.name]) for gauge in game.gauges},
+        gauges=fitted.levels(game),
         renamed={name: former for name, former in (stats | gauges).items() if name != former},
         kept=tuple(sorted(stats)),
     )
@@ -133,8 +132,8 @@ class DefineGame(Command):
     def forewarning(self, table: Table) -> Text | None:
         lost: set[str] = set()
         for _, sheet in _sheets(table):
-            for held, wanted in ((sheet.stats, self.game.stats), (sheet.gauges, self.game.gauges)):
-                lost |= held.keys() - {sheet.name_for(each) for each in wanted}
+            for held, kept in zip((sheet.stats, sheet.gauges), sheet.former_names(self.game), strict=True):
+                lost |= held.keys() - kept.values()
         names = {"names": sorted(lost)}
         return Text(_VALUES_LOST.fill("fr", names), _VALUES_LOST.fill("en", names)) if lost else None
 

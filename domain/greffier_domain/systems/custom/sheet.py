@@ -1,7 +1,7 @@
 """The rules in force, and a sheet that follows them."""
 
 from collections.abc import Mapping
-from typing import Annotated, NoReturn, Self
+from typing import Annotated, NamedTuple, NoReturn, Self
 
 from greffier_domain import state
 from greffier_domain.notation import key_of, read
@@ -50,6 +50,13 @@ def game_in_force(table: Table) -> Game:
     return game
 
 
+class FormerNames(NamedTuple):
+    """For those of a game's stats and gauges that a sheet holds, the names under which it does."""
+
+    stats: dict[str, str]
+    gauges: dict[str, str]
+
+
 class Sheet(state.Sheet):
     """Until the rules are defined, it holds whatever it is given."""
 
@@ -78,57 +85,78 @@ class Sheet(state.Sheet):
                 _require_within(value, stat.min, stat.max, f"stats.{stat.name}")
             elif before and value != fitted.stats[stat.name]:
                 raise WORKED_OUT(formula=stat.formula).at(f"stats.{stat.name}")
-        for gauge in game.gauges:
-            if (value := gauges.get(gauge.name)) is not None and not (before and value == before.gauges[gauge.name]):
-                _require_within(value, *fitted.bounds(gauge), f"gauges.{gauge.name}")
+        for name, (low, high, _) in fitted.levels(game).items():
+            if (value := gauges.get(name)) is not None and not (before and value == before.gauges[name]):
+                _require_within(value, low, high, f"gauges.{name}")
         return fitted
 
     def fitted_to(self, game: Game) -> Self:
         """With the game's stats and gauges and no others, and with all that follows from them."""
-        stats: dict[str, int] = {}
+        stats, numbers, former = {}, dict[str, int](), self.former_names(game)
         for stat in in_working_order(game):
-            written = self.stats.get(self.name_for(stat) or "")
+            written = self.stats.get(former.stats.get(stat.name, ""))
             if stat.formula is not None:
                 with at("stats", stat.name):
-                    written = _clamped(_worked_out(stat.formula, stats), stat.min, stat.max)
-            stats[stat.name] = _clamped(stat.default or 0, stat.min, stat.max) if written is None else written
-        sheet, gauges, maxima = self.but(stats=dict(sorted(stats.items()))), {}, {}
+                    written = _clamped(_worked_out(stat.formula, numbers), stat.min, stat.max)
+            value = _clamped(stat.default or 0, stat.min, stat.max) if written is None else written
+            stats[stat.name] = numbers[key_of(stat.name)] = value
+        gauges, maxima = {}, {}
         for gauge in sorted(game.gauges, key=lambda gauge: gauge.name):
             with at("gauges", gauge.name):
-                low, maxima[gauge.name] = sheet.bounds(gauge)
-                start = _worked_out(gauge.max if gauge.start is None else gauge.start, stats)
-            value = self.gauges.get(self.name_for(gauge) or "")
-            gauges[gauge.name] = _clamped(start if value is None else value, low, maxima[gauge.name])
-        return sheet.but(gauges=gauges, maxima=maxima)
+                low, maxima[gauge.name], start = _levels(gauge, numbers)
+            value = self.gauges.get(former.gauges.get(gauge.name, ""), start)
+            gauges[gauge.name] = _clamped(value, low, maxima[gauge.name])
+        return self.but(stats=dict(sorted(stats.items())), gauges=gauges, maxima=maxima)
 
-    def name_for(self, wanted: Stat | Gauge) -> str | None:
-        """The name under which it holds that stat or gauge, if it does."""
-        held = self.stats if isinstance(wanted, Stat) else self.gauges
-        if wanted.was is None and wanted.name in held:
-            return wanted.name
-        by_key = {key_of(name): name for name in sorted(held)}
-        return by_key.get(key_of(wanted.was or wanted.name)) or by_key.get(key_of(wanted.name))
+    def former_names(self, game: Game) -> FormerNames:
+        return FormerNames(_names_in(self.stats, game.stats), _names_in(self.gauges, game.gauges))
 
-    def bounds(self, gauge: Gauge) -> tuple[int, int]:
-        low = _worked_out(gauge.min, self.stats)
-        return low, max(low, _worked_out(gauge.max, self.stats))
+    def levels(self, game: Game) -> dict[str, tuple[int, int, int]]:
+        """For each gauge: its bounds, and where it would start."""
+        numbers = _by_key(self.stats)
+        return {gauge.name: _levels(gauge, numbers) for gauge in game.gauges}
 
     def room_for(self, gauge: Gauge, change: int) -> int:
         """The part of a change that stays within the gauge's bounds."""
         value = self.gauges[gauge.name]
-        return _clamped(value + change, *self.bounds(gauge)) - value
+        return _clamped(value + change, *_bounds(gauge, _by_key(self.stats))) - value
 
 
 def _spelt(numbers: Mapping[str, int], known: tuple[Stat, ...] | tuple[Gauge, ...], kind: str) -> dict[str, int]:
     with at(kind):
-        names = [defined([each.name for each in known], name, kind) for name in numbers]
+        spellings = dict.fromkeys(each.name for each in known)
+        names = [name if name in spellings else defined(spellings, name, kind) for name in numbers]
         require_distinct(names)
     return dict(zip(names, numbers.values(), strict=True))
 
 
-def _worked_out(formula: str | int, stats: Mapping[str, int]) -> int:
-    numbers = {key_of(name): number for name, number in stats.items()} if read(formula).references else {}
-    return _clamped(read(formula).given(numbers).value(numbers), -NUMBER, NUMBER)
+def _names_in(held: Mapping[str, int], wanted: tuple[Stat, ...] | tuple[Gauge, ...]) -> dict[str, str]:
+    by_key, found = {key_of(name): name for name in sorted(held)}, {}
+    for each in wanted:
+        if each.was is None and each.name in held:
+            found[each.name] = each.name
+        elif name := by_key.get(key_of(each.was or each.name)) or by_key.get(key_of(each.name)):
+            found[each.name] = name
+    return found
+
+
+def _by_key(stats: Mapping[str, int]) -> dict[str, int]:
+    return {key_of(name): number for name, number in stats.items()}
+
+
+def _bounds(gauge: Gauge, numbers: Mapping[str, int]) -> tuple[int, int]:
+    low = _worked_out(gauge.min, numbers)
+    return low, max(low, _worked_out(gauge.max, numbers))
+
+
+def _levels(gauge: Gauge, numbers: Mapping[str, int]) -> tuple[int, int, int]:
+    low, high = _bounds(gauge, numbers)
+    return low, high, high if gauge.start is None else _clamped(_worked_out(gauge.start, numbers), low, high)
+
+
+def _worked_out(formula: str | int, numbers: Mapping[str, int]) -> int:
+    value = formula if isinstance(formula, int) else read(formula).given(numbers).value(numbers)
+    return _clamped(value, -NUMBER, NUMBER)
 
 
 def _clamped(value: int, low: int | None, high: int | None) -> int:
