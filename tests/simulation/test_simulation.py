@@ -66,7 +66,10 @@ def command_ids_are_forgotten():
 
 
 def some_entries_are_not_broadcast():
-    return wrapping(Audience, "publish", lambda publish, *args: publish(*args) if args[2].seq % 9 else None)
+    def publish(original, audience, recorded):
+        return original(audience, [each for each in recorded if each[1].seq % 9])
+
+    return wrapping(Audience, "publish", publish)
 
 
 def seeds_never_change():

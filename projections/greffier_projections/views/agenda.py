@@ -19,6 +19,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.keys import Key, as_key
 from greffier_domain.state import REGISTER, CharacterState, DuelState, Sight
 from greffier_domain.support.merge import Json
+from greffier_domain.support.pacing import give_way
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Language
 from greffier_projections.views.watching import CONTESTS, REQUESTS, WatchedTable, touched
@@ -78,24 +79,21 @@ class Agenda:
         self._sources = _Readers[str]()
         self._tellings = _Readers[Waiting]()
         self._secret: dict[str, Sight] = {}
+        self._due: list[str] = []
+        self._concerned: set[str] = set()
         for source in self._own_sources():
             self._find(source, partial(opening_of, None))
         for key in world.states:
             self._find(key, partial(opening_of, key))
 
     def follow(self, entry: Entry, after: World) -> set[str]:
-        """Gives the members whose moves may have changed."""
-        changed, self.world = touched(self.world, entry, after), after
-        if not changed:
-            return set()
-        members = set()
-        for waiting in self._tellings.of(changed):
-            waiting.told.clear()
-            members.add(waiting.member)
-        new_games = self._own_sources() if REGISTER in changed else ()
-        for source in {*self._sources.of(changed), *changed, *new_games}:
-            members |= self._find(source, partial(Opening.of, entry))
-        return members
+        """Gives the members whose moves may have changed. If it was stopped, the same call goes on from there."""
+        if self.world is not after:
+            self._begin(touched(self.world, entry, after), after)
+        while self._due:
+            self._concerned |= self._find(self._due[-1], partial(Opening.of, entry))
+            self._due.pop()
+        return self._concerned
 
     def of(self, viewer: Viewer) -> list[Waiting]:
         own = [
@@ -120,10 +118,21 @@ class Agenda:
         self._tellings.note(waiting, waiting.read | read)
         waiting.read |= read
 
+    def _begin(self, changed: set[str], after: World) -> None:
+        concerned = set()
+        for waiting in self._tellings.of(changed):
+            give_way()
+            waiting.told.clear()
+            concerned.add(waiting.member)
+        self.world, self._concerned = after, concerned
+        new_games = self._own_sources() if REGISTER in changed else ()
+        self._due = list({*self._sources.of(changed), *changed, *new_games})
+
     def _own_sources(self) -> list[str]:
         return [*_OF_THE_CORE, *(f"game:{key}" for key in self.world.register.rulings)]
 
     def _find(self, source: str, opening: Callable[[], Opening]) -> set[str]:
+        give_way()
         world = self.world
         table = WatchedTable(world, Act(world.campaign, self._gm, "", "public"), self.history)
         try:
@@ -134,11 +143,13 @@ class Agenda:
             self._on_fault(fault)
             game, moves = "", []
 
-        former = {waiting.id: waiting for waiting in self._by_source.pop(source, ())}
+        former = {waiting.id: waiting for waiting in self._by_source.get(source, ())}
         current = [self._waiting(found, game, source, table, former, opening) for found in moves]
         self._sources.note(source, table.read)
         if current:
             self._by_source[source] = current
+        elif former:
+            del self._by_source[source]
         gone, new = set(former.values()).difference(current), set(current).difference(former.values())
         for waiting in gone:
             del self._by_member[waiting.member][waiting.id]
@@ -174,6 +185,7 @@ class Agenda:
         former: Mapping[str, Waiting],
         opening: Callable[[], Opening],
     ) -> Waiting:
+        give_way()
         move = found.move
         key = hashlib.sha256(f"{source} {move.id} {move.character} {found.member}".encode()).hexdigest()[:16]
         was = former.get(key)

@@ -1,7 +1,7 @@
 """The table's state, ready to send. A character is encoded once, and its bytes are kept for as long as its state."""
 
 import weakref
-from dataclasses import replace
+from functools import cache
 
 import orjson
 
@@ -22,11 +22,12 @@ _KEPT: dict[bool, dict[int, _Kept]] = {True: {}, False: {}}
 def encoded_snapshot(world: World, viewer: Viewer) -> Json:
     """It gives orjson the same bytes as `snapshot`."""
     # All who share the bytes get what a member without an identity may see.
-    curtain = Curtain.at(world, replace(viewer, id="", member=""))
+    curtain = Curtain.at(world, viewer.anonymous())
     kept, masked, characters, others = _KEPT[viewer.is_gm], viewer.masked, {}, []
+    is_masked_alike = cache(masked.__eq__)
     for key, state in world.states.items():
         found = kept.get(id(state))
-        if not found or found[0] != masked:
+        if not found or not is_masked_alike(found[0]):
             if not isinstance(state, CharacterState):
                 others.append(key)
                 continue

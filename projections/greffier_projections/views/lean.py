@@ -10,6 +10,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState
 from greffier_domain.support.merge import Json, diff
+from greffier_domain.support.pacing import paced
 from greffier_projections.views.state import part_of_state
 from greffier_projections.visibility import Curtain, Viewer
 
@@ -103,7 +104,7 @@ class Shift:
 def _lean_part(world: World, keys: Collection[Key], viewer: Viewer, near: Near) -> Json:
     curtain, in_full = Curtain.at(world, viewer), []
     characters, duels = {}, {}
-    for key in keys:
+    for key in paced(keys):
         state = None if near is None or key in near else world.states.get(key)
         if isinstance(state, CharacterState):
             characters[key.id] = curtain.character_in_brief(state)

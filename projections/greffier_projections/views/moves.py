@@ -18,6 +18,7 @@ from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, run
 from greffier_domain.state import SceneState, system_of
 from greffier_domain.support.merge import Json
+from greffier_domain.support.pacing import give_way
 from greffier_domain.table import ID, Act, Table
 from greffier_domain.text import Language, Text
 from greffier_projections.views.agenda import Agenda, Waiting
@@ -45,6 +46,7 @@ def moves_view(agenda: Agenda, viewer: Viewer, language: Language) -> Json:
 
 
 def _kept(agenda: Agenda, waiting: Waiting, viewer: Viewer, language: Language) -> Json | None:
+    give_way()
     reader = (viewer.member, language)
     if reader not in waiting.told:
         world = agenda.world
@@ -105,6 +107,7 @@ class _Teller:
         return {"label": text[:1].upper() + text[1:]} | {name: value for name, value in view.items() if value}
 
     def _try(self, command_type: str, args: Json) -> Command | None:
+        give_way()
         act = self.table.act
         try:
             return try_out(self.table, SentCommand(id="move", type=command_type, args=args))

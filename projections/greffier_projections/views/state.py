@@ -1,7 +1,10 @@
 """The table's state as one viewer sees it, whole or as a patch."""
 
-from collections.abc import Collection
-from typing import cast
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Self, cast
+
+import orjson
 
 from greffier_domain.commands.configuration import flat_options
 from greffier_domain.journal.entry import Entry
@@ -9,6 +12,8 @@ from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, SceneState
 from greffier_domain.support.merge import Json, diff
+from greffier_domain.support.pacing import paced
+from greffier_domain.table import ID
 from greffier_projections.visibility import GM, STRANGER, Curtain, Viewer, changes_secrets, changes_sight, changes_words
 
 
@@ -23,7 +28,7 @@ def snapshot(world: World, viewer: Viewer) -> Json:
 def state_patch(before: World, after: World, entry: Entry, viewer: Viewer) -> Json:
     """Looks only at what the entry touched, so its cost does not grow with the campaign."""
     keys = keys_reread(before, after, entry)
-    return common_patch(before, after, keys, viewer) | personal_patch(before, after, keys, viewer)
+    return common_patch(before, after, keys, viewer) | Personal.of(before, after, keys).patch(viewer)
 
 
 def keys_reread(before: World, after: World, entry: Entry) -> set[Key]:
@@ -46,15 +51,40 @@ def common_patch(before: World, after: World, keys: Collection[Key], viewer: Vie
     return {name: value for name, value in patch.items() if name not in ("contests", "requests")}
 
 
-def personal_patch(before: World, after: World, keys: Collection[Key], viewer: Viewer) -> Json:
-    def part(world: World) -> Json:
-        reader = _under(viewer, world)
-        return {
-            "contests": reader.mask(_contests(world, reader)) if REGISTER in keys else {},
-            "requests": _requests(world, Curtain.at(world, reader)) if PLAY in keys else {},
-        }
+@dataclass(frozen=True, slots=True)
+class Personal:
+    """The contests and requests that may read otherwise after an entry. Each member sees their own share of them."""
 
-    return diff(part(before), part(after)) if REGISTER in keys or PLAY in keys else {}
+    before: World
+    after: World
+    contests: Collection[str]
+    requests: Collection[str]
+
+    @classmethod
+    def of(cls, before: World, after: World, keys: Collection[Key]) -> Self:
+        if REGISTER not in keys and PLAY not in keys:
+            return cls(before, after, (), ())
+        are_all = before.register.masks != after.register.masks
+        contests = _changed(before.register.contests, after.register.contests, are_all=are_all)
+        requests = _changed(before.play.requests, after.play.requests, are_all=are_all)
+        if ids := {key.id for key in keys if key.kind == "character"}:
+            encoded = ((key, orjson.dumps(request.dump())) for key, request in after.play.requests.items())
+            requests.update(key for key, request in encoded if ids.intersection(ID.findall(request.decode())))
+        return cls(before, after, sorted(contests), sorted(requests))
+
+    def patch(self, viewer: Viewer) -> Json:
+        def part(world: World) -> Json:
+            reader = _under(viewer, world)
+            return {
+                "contests": reader.mask(_contests(world, reader, self.contests)),
+                "requests": _requests(world, Curtain.at(world, reader), self.requests),
+            }
+
+        return diff(part(self.before), part(self.after)) if self.contests or self.requests else {}
+
+
+def _changed(before: Mapping[str, object], after: Mapping[str, object], *, are_all: bool) -> set[str]:
+    return {key for key in {*before, *after} if are_all or before.get(key) is not after.get(key)}
 
 
 def _under(viewer: Viewer, world: World) -> Viewer:
@@ -64,7 +94,7 @@ def _under(viewer: Viewer, world: World) -> Viewer:
 def part_of_state(world: World, keys: Collection[Key], viewer: Viewer) -> Json:
     view: Json = {"characters": {}, "duels": {}}
     curtain = Curtain.at(world, viewer)
-    for key in keys:
+    for key in paced(keys):
         state = world.states.get(key)
         if isinstance(state, CharacterState) and (character := curtain.character(state)):
             view["characters"][key.id] = character
@@ -89,17 +119,18 @@ def _register(world: World, viewer: Viewer) -> Json:
             **({"masked": sorted(map(int, register.masks))} if register.masks and viewer.is_gm else {}),
         },
         "members": {key: member.dump() for key, member in register.members.items()},
-        "contests": _contests(world, viewer),
+        "contests": _contests(world, viewer, register.contests),
     }
 
 
-def _contests(world: World, viewer: Viewer) -> Json:
-    return {key: found.dump() for key, found in world.register.contests.items() if viewer.sees_contest(found)}
+def _contests(world: World, viewer: Viewer, keys: Iterable[str]) -> Json:
+    contests = ((key, world.register.contests.get(key)) for key in paced(keys))
+    return {key: found.dump() for key, found in contests if found and viewer.sees_contest(found)}
 
 
-def _requests(world: World, curtain: Curtain) -> Json:
-    requests = {key: curtain.request(request, world.games) for key, request in world.play.requests.items()}
-    return {key: request for key, request in requests.items() if request}
+def _requests(world: World, curtain: Curtain, keys: Iterable[str]) -> Json:
+    requests = ((key, world.play.requests.get(key)) for key in paced(keys))
+    return {key: shown for key, found in requests if found and (shown := curtain.request(found, world.games))}
 
 
 def _creation(world: World) -> Json:
@@ -117,7 +148,7 @@ def _play(world: World, curtain: Curtain) -> Json:
     play, mask = world.play, curtain.viewer.mask
     view: Json = {
         "systems": {key: curtain.value(shared) for key, shared in play.systems.items()},
-        "requests": _requests(world, curtain),
+        "requests": _requests(world, curtain, play.requests),
     }
     if play.session:
         view["session"] = mask(play.session.dump())

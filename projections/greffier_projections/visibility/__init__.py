@@ -19,7 +19,7 @@ from greffier_projections.visibility.entries import (
     sees_stored_line,
 )
 from greffier_projections.visibility.moves import GMS, addressee, holds_a_secret, is_for, with_secret_notices
-from greffier_projections.visibility.sharing import audiences, changes_secrets, changes_sight, readers_of
+from greffier_projections.visibility.sharing import audiences, changes_secrets, changes_sight, readers_of, singled_out
 from greffier_projections.visibility.states import BESIDE_THE_SHEET, Curtain
 from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
 
@@ -50,5 +50,6 @@ __all__ = [
     "may_change_others",
     "readers_of",
     "sees_stored_line",
+    "singled_out",
     "with_secret_notices",
 ]

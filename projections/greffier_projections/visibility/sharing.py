@@ -7,7 +7,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, account_of
 from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
-from greffier_domain.state import PLAY, REGISTER, CharacterState
+from greffier_domain.state import PLAY, REGISTER, CharacterState, Sight
 from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
 
 
@@ -17,6 +17,21 @@ def audiences(entry: Entry, before: World, after: World) -> int:
     if entry.visibility != "public" or PLAY in keys or REGISTER in keys or changes_sight(keys, before, after):
         return 0
     return 2 if entry.hidden or after.register.masks or not all(key.kind == "character" for key in keys) else 1
+
+
+def singled_out(entry: Entry) -> set[str]:
+    """The members who may read a new entry otherwise than a nameless GM, or a stranger, would."""
+    sights = [entry.sight, *(erased.sight for erased in entry.erases or ())]
+    members = {*(entry.contesters or ()), *([entry.author] if entry.visibility != "public" else ())}
+    if amendment := amendment_of(entry):
+        retold = amendment.account.retold if amendment.account else ()
+        sights += [each.sight for parts in (amendment.revisions, amendment.steps, retold) for each in parts]
+        members.update(revision.author for revision in amendment.revisions if revision.author)
+    return members | _named_in(sights)
+
+
+def _named_in(sights: Iterable[Sight]) -> set[str]:
+    return {member for sight in sights for member in (sight.audience, *(sight.to or ())) if member}
 
 
 def readers_of(entry: Entry, marks: Sequence[Mark]) -> list[Viewer]:
@@ -29,7 +44,7 @@ def readers_of(entry: Entry, marks: Sequence[Mark]) -> list[Viewer]:
         account = account_of(entry, marks)
         sights += [each.sight for each in amendment.revisions]
         sights += [each.sight for each in account.retold] if account else []
-    members = {member for sight in sights for member in (sight.audience, *(sight.to or ())) if member}
+    members = _named_in(sights)
     return [GM, STRANGER, *(Viewer(member, member, is_gm=False) for member in members.union(entry.contesters or ()))]
 
 

@@ -1,6 +1,7 @@
 """Someone who reads, and what they may be shown."""
 
 import re
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
@@ -11,12 +12,23 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, sight_now
 from greffier_domain.notation.expression import relabelled
 from greffier_domain.state import STAFF, CharacterState, Contest, Mask, Register, Sight
+from greffier_domain.support.pacing import give_way
 from greffier_domain.values import tidied
 
 T = TypeVar("T")
 
 MASK = "[…]"
 _BEFORE_A_LABEL = re.compile(r"\W")
+_MASKED: dict[int, frozenset[str]] = {}
+"""By the identity of a register, for as long as it lives."""
+
+
+def _masked_everywhere(register: Register) -> frozenset[str]:
+    """All the viewers of a table share one set."""
+    if (words := _MASKED.get(id(register))) is None:
+        words = _MASKED[id(register)] = frozenset().union(*(mask.everywhere for mask in register.masks.values()))
+        weakref.finalize(register, _MASKED.pop, id(register), None)
+    return words
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +47,13 @@ class Viewer:
 
     def under(self, register: Register) -> "Viewer":
         """The same viewer, with the masks of that moment."""
-        if self.is_gm or not (register.masks or self.masks):
+        if self.is_gm or register.masks is self.masks or not (register.masks or self.masks):
             return self
-        words = frozenset(word for mask in register.masks.values() for word in mask.everywhere)
-        return replace(self, masked=words, masks=register.masks)
+        return replace(self, masked=_masked_everywhere(register), masks=register.masks)
+
+    def anonymous(self) -> "Viewer":
+        """One who has the same rank, and no secret of their own."""
+        return Viewer("", "", self.is_gm, self.masked, self.masks)
 
     def within(self, seq: int) -> "Viewer":
         """The same viewer, reading that entry."""
@@ -84,6 +99,7 @@ class Viewer:
 
     def _masked(self, data: object) -> object:
         if isinstance(data, dict):
+            give_way()
             return {name: self._masked(value) for name, value in data.items()}
         if isinstance(data, list | tuple):
             return [self._masked(item) for item in data]

@@ -15,7 +15,7 @@ from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_patch, state_view
-from greffier_projections.visibility import audiences
+from greffier_projections.visibility import audiences, singled_out
 
 _SNAPSHOT_ENTRIES = 8
 
@@ -57,6 +57,10 @@ def the_patches_add_up_to_the_state(playtest: Playtest) -> None:
                     sent = [[patches[n], entry_view(entry, viewers[n], "en")] for n in range(shared - 1, len(viewers))]
                     for message in sent:
                         require_equal(message, sent[-1], "members who share one message should get different ones.")
+                named = singled_out(entry)
+                for viewer in (each for each in viewers if not (shared or named & {each.id, each.member})):
+                    own, common = (entry_view(entry, each, "en") for each in (viewer, viewer.anonymous()))
+                    require_equal(common, own, f"{viewer.id} shares an entry that they should read otherwise.")
 
 
 def _holds_null(value: object) -> bool:

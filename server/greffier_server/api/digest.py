@@ -6,7 +6,6 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
-from greffier_projections.views.moves import moves_view
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Searching, json_response
 from greffier_server.storage.digest import Digest
@@ -63,5 +62,5 @@ async def digest(visit: Searching, after: Annotated[int, Query(ge=0, le=LATEST)]
     if after > visit.world.seq:
         raise UNKNOWN_ENTRY(entry=after)
     news = await visit.read_slowly(Digest(visit.reader, visit.world.register, after).read)
-    moves = moves_view(await visit.campaign.agenda(), visit.caller.viewer, visit.reader.language)["moves"]
+    moves = (await visit.campaign.moves(visit.caller.viewer, visit.reader.language))["moves"]
     return json_response(news | {"moves": moves})

@@ -32,8 +32,8 @@ class Turns(BaseModel):
 @router.get(f"{CAMPAIGN}/waiting", response_model=Waiting)
 async def waiting(visit: Reading) -> Response:
     """What the caller can do now, with ready commands."""
-    agenda, viewer = await visit.campaign.agenda(), visit.caller.viewer
-    return json_response(moves_view(agenda, viewer, visit.reader.language))
+    viewer, language = visit.caller.viewer, visit.reader.language
+    return await visit.campaign.read_agenda(lambda agenda: json_response(moves_view(agenda, viewer, language)))
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)

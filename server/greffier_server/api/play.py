@@ -1,12 +1,14 @@
 """Sending a command, and looking ahead at one."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
 from greffier_domain import limits
-from greffier_domain.journal.entry import SentCommand
+from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.refusals import malformed
 from greffier_domain.support.merge import Json
 from greffier_domain.values import Between, Id, Value
@@ -32,11 +34,13 @@ async def send_command(request: Request, visit: Writing) -> Response:
     sent, commitment = read_command(await read_data(request), visit.world.games)
     campaign, viewer, language = visit.campaign, visit.caller.viewer, visit.reader.language
     entry = await campaign.submit(visit.caller, sent, commitment)
+
+    def reply(view: Callable[[Entry], Json]) -> Response:
+        return json_response(reply_to(entry.command, view(entry)))
+
     if entry.seq == campaign.world.seq:  # Nothing can have amended it yet.
-        view = entry_view(entry, viewer, language)
-    else:
-        view = await asyncio.to_thread(Reader(campaign.journal, viewer, language).view, entry)
-    return json_response(reply_to(entry.command, view))
+        return await visit.campaigns.workers.briefly(reply, partial(entry_view, viewer=viewer, language=language))
+    return await asyncio.to_thread(reply, Reader(campaign.journal, viewer, language).view)
 
 
 def reply_to(stored: SentCommand, view: Json) -> Json:

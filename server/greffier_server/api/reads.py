@@ -1,6 +1,7 @@
 """The state at any moment, and the journal behind it."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Literal
@@ -24,7 +25,17 @@ from greffier_projections.views.sheet_history import Field
 from greffier_projections.visibility import Curtain
 from greffier_server.api import shapes
 from greffier_server.api.compression import compressed
-from greffier_server.api.context import CAMPAIGN, Position, Reading, Searching, Viewing, count_search, json_response
+from greffier_server.api.context import (
+    CAMPAIGN,
+    Position,
+    Reading,
+    Searching,
+    Viewing,
+    Visit,
+    count_search,
+    json_response,
+)
+from greffier_server.application.workers import Asker
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import Reader
@@ -61,6 +72,11 @@ class Details(BaseModel):
     state: InFull
 
 
+async def _briefly(visit: Visit, reply: Callable[..., Response], *args: object) -> Response:
+    asker = Asker(visit.campaign.id, visit.caller.viewer.member)
+    return await visit.campaigns.workers.briefly(reply, *args, asker=asker)
+
+
 @router.get(f"{CAMPAIGN}/state", response_model=shapes.Snapshot)
 async def state(
     request: Request,
@@ -83,7 +99,7 @@ async def state(
         return json_response(encoded_snapshot(moment, viewer))
 
     if at is None or at == world.seq:
-        return await asyncio.to_thread(reply, world) if lean else reply(world)
+        return await asyncio.to_thread(reply, world) if lean else await _briefly(visit, reply, world)
     return await visit.read_slowly(lambda: reply(visit.reader.journal.world(at)))
 
 
@@ -98,7 +114,7 @@ async def state_details(
     if at is not None and at > visit.world.seq:
         raise UNKNOWN_ENTRY(entry=at)
     world = visit.world if at is None else await visit.read_slowly(visit.reader.journal.world, at)
-    return compressed(request, json_response(details(world, of, visit.caller.viewer)))
+    return await _briefly(visit, lambda: compressed(request, json_response(details(world, of, visit.caller.viewer))))
 
 
 @router.get(f"{CAMPAIGN}/entries", response_model=shapes.Page)
@@ -131,7 +147,8 @@ async def entry(visit: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=0, 
 
 @router.get(f"{CAMPAIGN}/sessions", response_model=shapes.Sessions)
 async def sessions(visit: Reading) -> Response:
-    return json_response({"sessions": visit.caller.viewer.mask(await asyncio.to_thread(visit.reader.journal.sessions))})
+    mask, journal = visit.caller.viewer.mask, visit.reader.journal
+    return json_response({"sessions": await asyncio.to_thread(lambda: mask(journal.sessions()))})
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from functools import cache
+from typing import TypeVar
 
 from greffier_domain import limits
 from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
@@ -11,36 +12,48 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_projections.views.agenda import Agenda, Opening
+from greffier_server.application.workers import Workers
 from greffier_server.storage.journal import Journal
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
 
 class LiveAgenda:
-    def __init__(self) -> None:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
         self._agenda: Agenda | None = None
         self._starting = asyncio.Lock()
         self._missed: list[tuple[Entry, World]] | None = None
+        self.lock = asyncio.Lock()
+        """Held to read the agenda or to move it on, since either may go on in a side thread."""
 
-    async def get(self, present: Callable[[], tuple[World, Journal]]) -> Agenda:
+    async def start(self, present: Callable[[], tuple[World, Journal]]) -> None:
         async with self._starting:
             if self._agenda is None:
-                (world, journal), self._missed = present(), []
+                async with self.lock:
+                    (world, journal), self._missed = present(), []
                 try:
                     agenda = await asyncio.to_thread(_catch_up, journal)
                     agenda.world = world  # It is equal, and is held anyway.
-                    for entry, after in self._missed:
-                        agenda.follow(entry, after)
+                    async with self.lock:
+                        for entry, after in self._missed:
+                            await self._workers.briefly(agenda.follow, entry, after)
+                        self._agenda = agenda
                 finally:
                     self._missed = None
-                self._agenda = agenda
-            return self._agenda
 
-    def follow(self, entry: Entry, after: World) -> set[str]:
-        """Gives the members whose moves may have changed."""
+    async def read(self, work: Callable[[Agenda], T]) -> T:
+        """Once it has started."""
+        async with self.lock:
+            return await self._workers.briefly(work, self._agenda)
+
+    async def follow(self, entry: Entry, after: World) -> set[str]:
+        """Under the `lock`. Gives the members whose moves may have changed."""
         if self._missed is not None:
             self._missed.append((entry, after))
-        return self._agenda.follow(entry, after) if self._agenda else set()
+        return await self._workers.briefly(self._agenda.follow, entry, after) if self._agenda else set()
 
 
 def _catch_up(journal: Journal) -> Agenda:

@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from eventsourcing.persistence import IntegrityError
 
@@ -28,6 +28,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import forget_names
 from greffier_domain.text import Language
 from greffier_projections.views.agenda import Agenda
+from greffier_projections.views.moves import moves_view
 from greffier_projections.views.previews import preview_view
 from greffier_projections.visibility import Viewer, disclose_refusal
 from greffier_server.application.agenda import LiveAgenda
@@ -42,6 +43,10 @@ from greffier_server.storage.erasing import store_erasure
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring, digest
 from greffier_server.storage.reading import Reader
+
+T = TypeVar("T")
+Recorded = Sequence[tuple[World, Entry, World]]
+"""Entries, each between the worlds before and after it."""
 
 _UNLOCKED = nullcontext()
 
@@ -60,7 +65,8 @@ class Follower(Protocol):
     def access_changed(self) -> None:
         """A token or a member may have gone. It comes before the entries that caused it."""
 
-    def publish(self, before: World, entry: Entry, after: World) -> None: ...
+    async def publish(self, recorded: Recorded) -> None:
+        """To those who listen when it is called. Whoever comes meanwhile starts from the world after them."""
 
     def moves_changed(self, members: set[str]) -> None: ...
 
@@ -80,10 +86,12 @@ class OpenCampaign:
         """Slow commands go one at a time, so that none changes the entries that an amendment is working on."""
         self.id = aggregates.world.campaign
         self._open_journal()
-        self._agenda = LiveAgenda()
+        self._agenda = LiveAgenda(workers)
         self.keyring = keyring
         self.follower: Follower | None = None
         self.is_closed = False
+        self.published = aggregates.world.seq
+        """The latest entry that the follower has passed on."""
 
     @property
     def world(self) -> World:
@@ -149,9 +157,16 @@ class OpenCampaign:
             lambda: [would_accept(world, journal, author, sent) for sent in variants],
         )
 
-    async def agenda(self) -> Agenda:
-        """It stays up with `world`."""
-        return await self._agenda.get(lambda: (self.world, self.journal))
+    async def start_agenda(self) -> None:
+        await self._agenda.start(lambda: (self.world, self.journal))
+
+    async def read_agenda(self, work: Callable[[Agenda], T]) -> T:
+        """`work` gets the agenda of the present `world`, and may be called twice."""
+        await self.start_agenda()
+        return await self._agenda.read(work)
+
+    async def moves(self, viewer: Viewer, language: Language) -> Json:
+        return await self.read_agenda(lambda agenda: moves_view(agenda, viewer, language))
 
     async def transact(
         self, decide: Callable[[Draft], None], author: str, sent: SentCommand, caller: Caller | None
@@ -160,15 +175,15 @@ class OpenCampaign:
         kind = self.world.games.command(sent.type)
         groundwork: Groundwork = {}
 
+        def decided(aggregates: Aggregates, keyring: Keyring) -> Draft:
+            decide(draft := Draft(self._database, aggregates, keyring, groundwork))
+            return draft
+
         async def drafted() -> Draft:
             self._require_admitted(caller)
-            draft = Draft(self._database, self._aggregates, self.keyring, groundwork)
             self._workers.notice_play(self.id)
-            if kind.slow:
-                await self._workers.decide(decide, draft)
-            else:
-                decide(draft)
-            return draft
+            run = self._workers.decide if kind.slow else self._workers.briefly
+            return await run(decided, self._aggregates, self.keyring)
 
         is_amendment = issubclass(kind, Amend)
         # An amendment takes the lock for each attempt. Any other command keeps its place in the queue throughout.
@@ -231,7 +246,7 @@ class OpenCampaign:
             await self._writer.commit(self.id, draft.rows)
         self._workers.notice_play(self.id)
         metrics.ENTRIES.inc(len(draft.recorded))
-        self._adopt(draft.aggregates, draft.keyring, draft.recorded)
+        await self._adopt(draft.aggregates, draft.keyring, draft.recorded)
         if draft.is_stored:
             await scrub(self._database)
         return draft.recorded[0][1]
@@ -242,10 +257,10 @@ class OpenCampaign:
         except Refused as refused:
             self.close(refused)
             raise
-        self._adopt(aggregates, keyring, recorded)
+        await self._adopt(aggregates, keyring, recorded)
         return bool(recorded)
 
-    def _read_ahead(self) -> tuple[Aggregates, Keyring, list[tuple[World, Entry, World]]]:
+    def _read_ahead(self) -> tuple[Aggregates, Keyring, Recorded]:
         database, aggregates, recorded = self._database, self._aggregates, []
         journal = Journal(database, self.id)
         entries = journal.entries(aggregates.world.seq, LATEST)
@@ -260,18 +275,21 @@ class OpenCampaign:
         granted = any(self.world.games.command(entry.command.type).role == "server" for _, entry, _ in recorded)
         return aggregates, (granted and Keyring.load(database, self.id)) or self.keyring, recorded
 
-    def _adopt(self, aggregates: Aggregates, keyring: Keyring, recorded: list[tuple[World, Entry, World]]) -> None:
-        access_changed = keyring is not self.keyring or aggregates.world.register is not self.world.register
-        self._aggregates, self.keyring = aggregates, keyring
-        if any(entry.erases for _, entry, _ in recorded):
-            forget_names()
-            self._open_journal()
-        self._in_memory.aggregates = aggregates
-        waited_for = {member for _, entry, after in recorded for member in self._agenda.follow(entry, after)}
-        if follower := self.follower:
-            if access_changed:
-                follower.access_changed()
-            for before, entry, after in recorded:
-                follower.publish(before, entry, after)
-            if waited_for:
-                follower.moves_changed(waited_for)
+    async def _adopt(self, aggregates: Aggregates, keyring: Keyring, recorded: Recorded) -> None:
+        async with self._agenda.lock:
+            access_changed = keyring is not self.keyring or aggregates.world.register is not self.world.register
+            self._aggregates, self.keyring = aggregates, keyring
+            if any(entry.erases for _, entry, _ in recorded):
+                forget_names()
+                self._open_journal()
+            self._in_memory.aggregates = aggregates
+            if self.follower and access_changed:
+                self.follower.access_changed()
+            if self.follower:
+                await self.follower.publish(recorded)
+            self.published = aggregates.world.seq
+            waited_for: set[str] = set()
+            for _, entry, after in recorded:
+                waited_for |= await self._agenda.follow(entry, after)
+        if self.follower and waited_for:
+            self.follower.moves_changed(waited_for)

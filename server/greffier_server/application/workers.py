@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 
 from greffier_domain import limits
 from greffier_domain.support.pacing import PACE
+from greffier_server.application.allowance import Allowance, Overrun
 from greffier_server.protocol.problems import TOO_MUCH_WORK
 
 T = TypeVar("T")
@@ -45,6 +46,8 @@ class Workers:
     def __init__(self) -> None:
         self._reading = ThreadPoolExecutor(_THREADS, "greffier-reading")
         self._deciding = ThreadPoolExecutor(_THREADS, "greffier-deciding")
+        self._overrunning = ThreadPoolExecutor(_THREADS, "greffier-overrunning")
+        self._allowance = Allowance()
         self._chores = ThreadPoolExecutor(1, "greffier-chores")
         self._turns: WeakValueDictionary[Asker | str, asyncio.Semaphore] = WeakValueDictionary()
         self._asked: Counter[Asker] = Counter()
@@ -83,13 +86,24 @@ class Workers:
         """Load a campaign, or decide a slow command such as an undo. A campaign does one at a time."""
         return await self._run(self._deciding, work, *args)
 
+    async def briefly(self, work: Callable[..., T], *args: Any, asker: Asker | None = None) -> T:
+        """On the event loop, or again on a side thread if it passes the allowance: it must bear being called twice.
+
+        Without an `asker`, in whose line it then waits, it is for what a campaign does one at a time.
+        """
+        try:
+            return await self._allowance.attempt(work, *args)
+        except Overrun:
+            pass
+        return await (self.read(asker, work, *args) if asker else self._run(self._overrunning, work, *args))
+
     async def chore(self, work: Callable[..., T], *args: Any) -> T:
         """Work that nobody is waiting for. It stands still while any other work runs."""
         return await self._run(self._chores, work, *args)
 
     async def close(self) -> None:
         self._is_closing = True
-        for threads in (self._reading, self._deciding, self._chores):
+        for threads in (self._reading, self._deciding, self._overrunning, self._chores):
             await asyncio.to_thread(threads.shutdown, cancel_futures=True)
 
     def _others_play(self, campaign: str) -> bool:

@@ -1,42 +1,32 @@
-"""The sockets that follow one table. A frame is encoded once for all those who read the same thing."""
+"""The sockets that follow one table."""
 
 import asyncio
 from dataclasses import replace
 from typing import Protocol
 
-import orjson
-
-from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
-from greffier_domain.support.merge import Json
-from greffier_domain.text import Language
-from greffier_projections.views.entries import entry_view
-from greffier_projections.visibility import STRANGER, Viewer, audiences
-from greffier_server.application.open_campaign import Caller, OpenCampaign
+from greffier_projections.visibility import STRANGER, Viewer
+from greffier_server.application.open_campaign import Caller, OpenCampaign, Recorded
+from greffier_server.application.workers import Workers
+from greffier_server.gateway.deliveries import Recipient, deliveries, frame
 from greffier_server.gateway.patches import Patches
 from greffier_server.gateway.presence import Presence
 from greffier_server.protocol.problems import BAD_TOKEN
 
 
-class Listener(Protocol):
+class Listener(Recipient, Protocol):
     caller: Caller
-    language: Language
-    is_lean: bool
     is_onlooker: bool
     """It reads what a spectator would, and does not show its member as online."""
 
     def push(self, frame: str) -> None: ...
 
-    def tell_moves(self) -> None:
+    async def tell_moves(self) -> None:
         """Send them, if they were asked for and have changed."""
 
     def dismiss(self, why: Refused) -> None:
         """Their access has ended."""
-
-
-def frame(message: Json) -> str:
-    return orjson.dumps(message).decode()
 
 
 def viewer_of(listener: Listener, world: World) -> Viewer:
@@ -44,12 +34,14 @@ def viewer_of(listener: Listener, world: World) -> Viewer:
 
 
 class Audience:
-    def __init__(self, campaign: OpenCampaign) -> None:
+    def __init__(self, campaign: OpenCampaign, workers: Workers) -> None:
         self.campaign = campaign
+        self._workers = workers
         self.listeners: list[Listener] = []
         self.presence = Presence()
         self._told_online: list[str] = []
         self._waited_for: set[str] = set()
+        self._telling: asyncio.Task[None] | None = None
         self._patches: Patches | None = None
 
     def add(self, listener: Listener) -> None:
@@ -65,44 +57,45 @@ class Audience:
             self.tell_presence()
 
     def access_changed(self) -> None:
+        register = self.campaign.world.register
         for listener in self.listeners:
-            if not self.campaign.admits(listener.caller):
+            if not self.campaign.admits(caller := listener.caller):
                 self.remove(listener)
                 listener.dismiss(BAD_TOKEN())
-            else:
-                listener.caller = replace(
-                    listener.caller, viewer=listener.caller.viewer.under(self.campaign.world.register)
-                )
+            elif (viewer := caller.viewer.under(register)) is not caller.viewer:
+                listener.caller = replace(caller, viewer=viewer)
 
     def closed(self, why: Refused) -> None:
-        for listener in self.listeners:
-            self.remove(listener)
+        listeners, self.listeners = self.listeners, []
+        self.presence.here.clear()
+        for listener in listeners:
             listener.dismiss(why)
 
-    def publish(self, before: World, entry: Entry, after: World) -> None:
-        kinds = audiences(entry, before, after)
-        patches = self._patches = Patches(before, entry, after, self._patches)
-        frames: dict[object, str] = {}
-        for listener in self.listeners:
-            viewer, language = viewer_of(listener, self.campaign.world), listener.language
-            shift = patches.shift(viewer) if listener.is_lean else None
-            key = (viewer.id if not kinds else kinds == 2 and viewer.is_gm, language, shift)
-            if key not in frames:
-                view = entry_view(entry, viewer, language)
-                frames[key] = frame({"type": "entry", "entry": view, **patches.fields(viewer, shift)})
-            listener.push(frames[key])
+    async def publish(self, recorded: Recorded) -> None:
+        world = self.campaign.world
+        readers = [(listener, viewer_of(listener, world)) for listener in self.listeners]
+        for before, entry, after in recorded:
+            for delivery in await self._workers.briefly(deliveries, before, entry, after, self._patches, readers):
+                self._patches = delivery.patches
+                told = await self._workers.briefly(delivery.frame)
+                for listener in delivery.recipients:
+                    listener.push(told)
 
     def moves_changed(self, members: set[str]) -> None:
         """They are told once the command has had its answer."""
-        if not self._waited_for:
-            asyncio.get_running_loop().call_soon(self._tell_moves)
         self._waited_for |= members
+        if self._telling is None:
+            self._telling = asyncio.create_task(self._tell_moves())
 
-    def _tell_moves(self) -> None:
-        members, self._waited_for = self._waited_for, set()
-        for listener in self.listeners:
-            if (viewer := listener.caller.viewer).is_gm or viewer.member in members:
-                listener.tell_moves()
+    async def _tell_moves(self) -> None:
+        try:
+            while self._waited_for:
+                members, self._waited_for = self._waited_for, set()
+                for listener in self.listeners:
+                    if (viewer := listener.caller.viewer).is_gm or viewer.member in members:
+                        await listener.tell_moves()
+        finally:
+            self._telling = None
 
     def tell_presence(self) -> bool:
         """Send who is online, if that has changed."""

@@ -3,12 +3,14 @@
 import time
 
 from greffier_server.application.open_campaign import OpenCampaign
+from greffier_server.application.workers import Workers
 from greffier_server.gateway.audience import Audience, Listener
 from greffier_server.storage.hints import Hint, Hints
 
 
 class Audiences:
-    def __init__(self, hints: Hints) -> None:
+    def __init__(self, hints: Hints, workers: Workers) -> None:
+        self._workers = workers
         self._hints = hints
         self._by_campaign: dict[str, Audience] = {}
         hints.subscribe(self._hear)
@@ -19,7 +21,7 @@ class Audiences:
 
     def join(self, campaign: OpenCampaign, listener: Listener) -> None:
         if campaign.follower is None:
-            campaign.follower = self._by_campaign[campaign.id] = Audience(campaign)
+            campaign.follower = self._by_campaign[campaign.id] = Audience(campaign, self._workers)
             self._hints.send(Hint("who", campaign.id))
         self._by_campaign[campaign.id].add(listener)
         if not listener.is_onlooker:

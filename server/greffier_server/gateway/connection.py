@@ -17,8 +17,9 @@ from greffier_projections.views.agenda import Agenda
 from greffier_projections.views.moves import moves_view
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
-from greffier_server.gateway.audience import frame, viewer_of
+from greffier_server.gateway.audience import viewer_of
 from greffier_server.gateway.audiences import Audiences
+from greffier_server.gateway.deliveries import frame
 from greffier_server.gateway.outbox import SHORTCUT, Outbox
 from greffier_server.gateway.presence import ANNOUNCE_SECONDS
 from greffier_server.gateway.resume import Hello, greeting
@@ -55,7 +56,7 @@ class Gateway:
     def __init__(self, campaigns: Campaigns, throttles: Throttles) -> None:
         self.campaigns = campaigns
         self.throttles = throttles
-        self.audiences = Audiences(campaigns.hints)
+        self.audiences = Audiences(campaigns.hints, campaigns.workers)
         self._connections: set[Connection] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -89,7 +90,8 @@ class Connection:
         self._receive = receive
         self._outbox = outbox
         self._campaign: OpenCampaign | None = None
-        self._agenda: Agenda | None = None
+        self._greeted_at = 0
+        self._wants_moves = False
         self._moves: Json | None = None
         self._wish = preferred_language(Headers(scope=scope).get("accept-language"))
         self.language: Language = self._wish or "en"
@@ -114,17 +116,20 @@ class Connection:
     def dismiss(self, why: Refused) -> None:
         self._turn_away(why)
 
-    def tell_moves(self) -> None:
-        if self._agenda is None:
-            return
-        if (moves := moves_view(self._agenda, viewer_of(self, self._agenda.world), self.language)) != self._moves:
-            self._moves = moves
-            self.push(frame({"type": "waiting", **moves}))
+    async def tell_moves(self) -> None:
+        def news(agenda: Agenda) -> tuple[Json, str | None]:
+            moves = moves_view(agenda, viewer_of(self, agenda.world), self.language)
+            return moves, None if moves == self._moves else frame({"type": "waiting", **moves})
+
+        if self._campaign and self._wants_moves and not self._outbox.closing:
+            self._moves, told = await self._campaign.read_agenda(news)
+            if told:
+                self.push(told)
 
     def tick(self) -> None:
         self._outbox.quiet_seconds += 1
         if self._campaign and self._outbox.quiet_seconds >= limits.HEARTBEAT_SECONDS:
-            self.push(frame({"type": "heartbeat", "seq": self._campaign.world.seq}))
+            self.push(frame({"type": "heartbeat", "seq": max(self._campaign.published, self._greeted_at)}))
 
     async def _greet(self) -> tuple[OpenCampaign, list[str]]:
         try:
@@ -138,7 +143,7 @@ class Connection:
         self.language = self._wish or "en"
         campaign = await self._admit(hello.token)
         if hello.waiting:
-            self._agenda = await campaign.agenda()
+            await campaign.start_agenda()
             self.caller = await campaign.authenticate(hello.token)  # That may have taken a while.
         self.language = self._wish or campaign.world.register.options.language
         if self._gateway.audiences.sockets_of(campaign, self.caller.viewer.id) >= limits.SOCKETS_PER_MEMBER:
@@ -150,7 +155,8 @@ class Connection:
             Reader(campaign.journal, viewer_of(self, campaign.world), self.language),
         )
         self._gateway.audiences.join(campaign, self)
-        self.tell_moves()
+        self._greeted_at, self._wants_moves = world.seq, hello.waiting
+        await self.tell_moves()
         return campaign, await asyncio.to_thread(lambda: list(map(frame, greeting(hello, reader, world))))
 
     async def _admit(self, token: str) -> OpenCampaign:
@@ -187,6 +193,7 @@ class Connection:
         except (Refused, PersistenceError) as failure:
             identity = command.get("id") if isinstance(command, dict) else None
             self._complain(refusal_for(failure), identity)
+            await asyncio.sleep(0)  # Thousands of bad frames can arrive in one read, and none has had to wait.
 
     def _complain(self, refused: Refused, identity: object = None) -> int:
         document = problem(refused, self.language)

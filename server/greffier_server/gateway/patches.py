@@ -4,8 +4,9 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.support.merge import Json
+from greffier_domain.support.pacing import give_way
 from greffier_projections.views.lean import Circles, Shift, changes_circles, keys_in
-from greffier_projections.views.state import common_patch, keys_reread, personal_patch
+from greffier_projections.views.state import Personal, common_patch, keys_reread
 from greffier_projections.visibility import Viewer
 
 
@@ -15,6 +16,7 @@ class Patches:
     def __init__(self, before: World, entry: Entry, after: World, previous: "Patches | None") -> None:
         self._before, self._after = before, after
         self._keys = keys_reread(before, after, entry)
+        self._personal: Personal | None = None
         self._common: dict[bool, Json] = {}
         self._changed: dict[bool, frozenset[Key]] = {}
         self._lean: dict[tuple[bool, Shift], Json] = {}
@@ -24,6 +26,7 @@ class Patches:
 
     def shift(self, viewer: Viewer) -> Shift | None:
         """None where a lean state is the whole state."""
+        give_way()
         is_gm = viewer.is_gm
         for circles, world in ((self._were, self._before), (self._are, self._after)):
             if is_gm not in circles:
@@ -35,9 +38,14 @@ class Patches:
             self._changed[is_gm] = keys_in(self._common_patch(viewer))
         return Shift.of(self._changed[is_gm], was, now)
 
-    def fields(self, viewer: Viewer, shift: Shift | None) -> Json:
+    def personal(self, viewer: Viewer) -> Json:
+        give_way()
+        self._personal = self._personal or Personal.of(self._before, self._after, self._keys)
+        return self._personal.patch(viewer)
+
+    def fields(self, viewer: Viewer, shift: Shift | None, personal: Json) -> Json:
         """Those of the message that carries the entry."""
-        patch = self._common_patch(viewer) | personal_patch(self._before, self._after, self._keys, viewer)
+        patch = self._common_patch(viewer) | personal
         if shift is None:
             return {"patch": patch}
         if (key := (viewer.is_gm, shift)) not in self._lean:

@@ -8,14 +8,14 @@ version; it buys about 12% more commands a second. Without it, under another ser
 
 from collections import deque
 from functools import lru_cache
-from typing import ClassVar
+from time import perf_counter
+from typing import Any, ClassVar
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
 
+from greffier_server.application.allowance import ALLOWANCE_SECONDS
 from greffier_server.gateway.outbox import SHORTCUT
-
-_GATHERED_BYTES = 1 << 15
 
 
 @lru_cache(maxsize=4)
@@ -28,34 +28,40 @@ class ShortcutProtocol(WebSocketsSansIOProtocol):
     _due: ClassVar[deque["ShortcutProtocol"]] = deque()
 
     async def run_asgi(self) -> None:
-        self._gathered = b""
+        self._gathered: list[bytes] = []
         self.scope["extensions"][SHORTCUT] = {"write": self._write_now}
         await super().run_asgi()
         if self.close_timer is None and self.transport.get_write_buffer_size():
             self.transport.abort()  # Closing waits for the buffer to drain, which a stalled client never lets it do.
+
+    async def send(self, message: Any) -> None:
+        self._flush()
+        await super().send(message)
 
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
         self.writable.set()  # Or a send that waits for the stalled client would never learn that the socket is closed.
 
     def _write_now(self, text: str) -> bool:
-        """It is written before any task that is woken later can send."""
+        """It is written before anything that is sent later."""
         if not self.writable.is_set():
             return False
         if not self._gathered:
             if not self._due:
                 self.loop.call_soon(self._flush_all)
             self._due.append(self)
-        self._gathered += _framed(text)
-        if len(self._gathered) > _GATHERED_BYTES:
-            self._flush()
+        self._gathered.append(_framed(text))
         return True
 
     def _flush_all(self) -> None:
-        while self._due:
+        """A crowd's sockets take several turns of the loop."""
+        until = perf_counter() + ALLOWANCE_SECONDS
+        while self._due and perf_counter() < until:
             self._due.popleft()._flush()
+        if self._due:
+            self.loop.call_soon(self._flush_all)
 
     def _flush(self) -> None:
-        gathered, self._gathered = self._gathered, b""
+        gathered, self._gathered = self._gathered, []
         if gathered and not (self.close_sent or self.transport.is_closing()):
-            self.transport.write(gathered)
+            self.transport.write(b"".join(gathered))

@@ -44,13 +44,14 @@ def read_command(data: object, games: Games) -> tuple[SentCommand, str | None]:
     return sent, commitment
 
 
-def require_storable(value: object, path: str = "", depth: int = 1) -> None:
+def require_storable(value: object, path: tuple[object, ...] = ()) -> None:
     """The journal holds no fractions, which have no one canonical spelling. Huge integers parse as fractions."""
     if isinstance(value, float):
-        raise WRONG_TYPE(expected=Text("un nombre entier", "a whole number")).at(path[1 : limits.NAME_CHARS])
+        field = ".".join(map(str, path))[: limits.NAME_CHARS - 1]
+        raise WRONG_TYPE(expected=Text("un nombre entier", "a whole number")).at(field)
     if isinstance(value, (dict, list)):
-        if depth > limits.JSON_DEPTH:
+        if len(path) >= limits.JSON_DEPTH:
             raise TOO_DEEP(limit=limits.JSON_DEPTH)
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             if not isinstance(item, (str, int)):
-                require_storable(item, f"{path}.{key}", depth + 1)
+                require_storable(item, (*path, key))
