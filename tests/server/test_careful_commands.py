@@ -55,3 +55,28 @@ def test_no_variable_adds_a_reader_to_a_private_roll(gm):
     player = gm.invite("Ana")
     assert greffier("roll", "d6", "--visibility", "private", to="Ana", link=gm.link).returncode == 0
     assert player.entries()[-1]["hidden"] is True
+
+
+def test_a_roster_is_for_its_owner_alone(gm, tmp_path):
+    gm.create("ardri", "Mordred", hidden=True)
+    greffier("roster", "export", path := tmp_path / "roster.csv", link=gm.link)
+    assert (mode(path), "Mordred" in path.read_text("utf-8")) == (0o600, True)
+
+
+def test_a_variable_can_take_secrets_out_of_a_replay_but_not_put_them_in(gm, tmp_path):
+    gm.play("note", {"text": "Le traître est Mordred."}, visibility="blind")
+    export(gm, path := tmp_path / "campaign.jsonl")
+    told = [
+        greffier("replay", path, "--format", "bbcode", view="gm"),
+        greffier("replay", path, "--format", "bbcode", "--view", "gm"),
+        greffier("replay", path, view="players"),
+    ]
+    assert [(done.returncode, "Mordred" in done.stdout) for done in told] == [(0, False), (0, True), (0, False)]
+
+
+def test_no_variable_makes_an_import_overwrite_what_was_played(gm, tmp_path):
+    hero = gm.create("ardri", "Ysolde", {"force": 4, "esprit": 5, "intention": 6})
+    greffier("roster", "export", path := tmp_path / "roster.csv", link=gm.link)
+    gm.play("character.edit", {"character": hero, "patch": {"force": 6}})
+    greffier("roster", "import", path, link=gm.link, update=1)
+    assert gm.state()["characters"][hero]["sheet"]["force"] == 6

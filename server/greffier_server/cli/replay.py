@@ -32,6 +32,12 @@ from greffier_server.cli.shared import Failure, FileArgument, opened, with_progr
 commands = typer.Typer()
 
 
+def _secrets_by_flag_only(context: typer.Context, view: str | None) -> str | None:
+    """A variable that was left in the environment must not put secrets in a forum's post."""
+    source = context.get_parameter_source("view")
+    return None if view == "gm" and source and source.name == "ENVIRONMENT" else view
+
+
 @commands.command()
 def replay(
     path: FileArgument,
@@ -54,6 +60,7 @@ def replay(
         Literal["gm", "players"] | None,
         typer.Option(
             envvar="GREFFIER_VIEW",
+            callback=_secrets_by_flag_only,
             help="With players, what a spectator would get. That is the default, except for text and json.",
         ),
     ] = None,

@@ -11,6 +11,7 @@ import typer
 from greffier_domain import limits
 from greffier_domain.text import Language
 from greffier_server.bootstrap import installed
+from greffier_server.cli.private_files import private_file
 from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
 from greffier_server.cli.shared import Failure, opened
 
@@ -49,14 +50,12 @@ def import_(
     ] = False,
     update: Annotated[
         bool,
-        typer.Option("--update", envvar="GREFFIER_UPDATE", help="Change the characters that are in play, by name."),
+        typer.Option("--update", help="Change the characters that are in play, by name."),
     ] = False,
-    no_owners: Annotated[
-        bool, typer.Option("--no-owners", envvar="GREFFIER_NO_OWNERS", help="Ignore the column of players.")
-    ] = False,
+    no_owners: Annotated[bool, typer.Option("--no-owners", help="Ignore the column of players.")] = False,
     encoding: Annotated[
         str | None,
-        typer.Option(envvar="GREFFIER_ENCODING", metavar="NAME", help="utf-8, windows-1252, mac-roman or cp850."),
+        typer.Option(metavar="NAME", help="utf-8, windows-1252, mac-roman or cp850."),
     ] = None,
     lang: LangOption = None,
 ) -> None:
@@ -135,7 +134,5 @@ def _format(path: Path, *formats: F) -> F:
 
 
 def _save(path: Path, content: bytes) -> None:
-    if str(path) == "-":
-        sys.stdout.buffer.write(content)
-    else:
-        path.write_bytes(content)
+    with private_file(path) as file:
+        file.write(content)
