@@ -159,6 +159,11 @@ class Member:
         args = {"name": name or pregen.name, "system": system, "sheet": sheet or pregen.sheet, **more}
         return self.play("character.create", args)["result"]["character"]
 
+    def approve(self, character):
+        """Its sheet as it now reads."""
+        submission = self.state()["characters"][character]["review"].get("submission")
+        return self.play("character.approve", {"character": character, "submission": submission})
+
     def state(self, **params):
         return self.get("state", **params)["state"]
 

@@ -24,7 +24,9 @@ class Forum(Tabletop):
         return found and {name: value for name, value in found.items() if name != "submission"}
 
     def approve(self, *characters, by=GM):
-        return [self.play("character.approve", {"character": each}, by=by) for each in characters][-1]
+        reviews = {each: self.state()["characters"][each].get("review", {}) for each in characters}
+        read = [{"character": each, "submission": review.get("submission")} for each, review in reviews.items()]
+        return [self.play("character.approve", args, by=by) for args in read][-1]
 
     def edit(self, character, by, **patch):
         return self.play("character.edit", {"character": character, "patch": patch}, by=by)
@@ -89,6 +91,8 @@ def test_staff_never_approve_an_edit_that_they_have_not_read(forum):
     read = {"character": forum.ysane, "submission": forum.state()["characters"][forum.ysane]["review"]["submission"]}
     edit = forum.edit(forum.ysane, "ana", habilete=99)
     assert forum.refused("character.approve", read).code == "edited_since"
+    unnamed = forum.refused("character.approve", {"character": forum.ysane})
+    assert (unnamed.code, unnamed.field) == ("missing_field", "submission")
     approval = forum.approve(forum.ysane)
     assert forum.amend("undo", edit["seq"])["result"]["undone"] == [edit["seq"], approval["seq"]]
 

@@ -77,7 +77,7 @@ def test_a_join_that_is_sent_again_makes_one_member(server):
 
     def join(name):
         body = {"invite": gm.invites["player"], "name": name}
-        return server.http.post(f"{gm.path}/members", json=body, headers={"Idempotency-Key": "k"})
+        return server.http.post(f"{gm.path}/members", json=body, headers={"Idempotency-Key": "k" * 16})
 
     assert join("Ana").json() == join("Ana").json()
     assert join("Bob").json()["code"] == "id_reused"

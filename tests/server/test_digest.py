@@ -145,7 +145,7 @@ def test_an_approval_is_told_in_plain_words(forum):
     forum.gm.play("character.send_back", {"character": forum.own, "reason": "Trop de PV"})
     assert forum.news()["sheets"] == ["Ysolde — Approval: approved → sent back"]
     forum.leave()
-    forum.gm.play("character.approve", {"character": forum.own})
+    forum.gm.approve(forum.own)
     assert forum.news()["sheets"] == ["Ysolde — Approval: sent back → approved"]
 
 

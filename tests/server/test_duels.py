@@ -113,7 +113,7 @@ def test_lists_pages_and_pastes_keep_secrets(gm):
 def test_an_erased_name_leaves_the_standings_even_once_retired(gm):
     ana = gm.invite("Ana")
     own = ana.create("aube", "Anatolienne")
-    gm.play("character.approve", {"character": own})
+    gm.approve(own)
     fight(gm, own, gm.create("aube", "B"))
     gm.play("character.retire", {"character": own})
     assert scores(gm)[0] == (1, "Anatolienne", 1, 0)
@@ -155,7 +155,7 @@ def test_a_wait_starts_again_with_a_move_more_time_or_an_approval_and_not_otherw
     assert fresh(gm.play("duel.give_time", move)) == wait()
     edit = ana.play("character.edit", {"character": a, "patch": {"habilete": 99}})
     assert wait() == {"since": edit["at"], "held_by": [a]}
-    assert fresh(gm.play("character.approve", {"character": a})) == wait()
+    assert fresh(gm.approve(a)) == wait()
     assert fresh(ana.play("aube.pass", move)) == wait()
 
 

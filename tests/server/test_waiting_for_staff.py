@@ -108,7 +108,7 @@ def test_a_sheet_healed_in_mid_duel_shows_its_old_value_and_holds_the_duel(arena
     [news] = arena.ana.get("digest", after=left_at)["duels"]
     assert news["text"] == "Duel between Ysane and Tristan: on hold until a sheet is approved"
 
-    arena.gm.play("character.approve", {"character": arena.tristan})
+    arena.gm.approve(arena.tristan)
     assert arena.published() == ["The duel is under way: Ysane to move."]
     arena.gm.play("character.send_back", {"character": arena.tristan, "reason": "Trop"})
     arena.edit(arena.bob, pv=5)

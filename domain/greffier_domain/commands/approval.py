@@ -1,9 +1,11 @@
 """Sheets that staff approve before they fight: the `approved_sheets` option."""
 
+from collections.abc import Collection
+
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent
 from greffier_domain.holds import approves_sheets
-from greffier_domain.refusals import Refusal
+from greffier_domain.refusals import Refusal, malformed
 from greffier_domain.review import Review
 from greffier_domain.rules import Command, Decision, Events
 from greffier_domain.state import CharacterState, Sheet
@@ -27,6 +29,11 @@ EDITED_SINCE = Refusal(
         "La fiche « {name} » vient d’être modifiée. Relisez-la avant de la valider.",
         "{name}’s sheet has just been edited. Read it again before you approve it.",
     ),
+)
+UNREAD = malformed(
+    "missing_field",
+    "indiquez la version de la fiche que vous avez lue, qui est sa valeur « review.submission ».",
+    "name the version of the sheet that you have read, which is its “review.submission”.",
 )
 
 
@@ -75,12 +82,17 @@ class _Verdict(Command):
 
 
 class Approve(_Verdict):
-    """Let a sheet fight. With `submission`, only if its player has not edited it again."""
+    """Let a sheet fight. `submission` names what staff have read, and its player must not have edited it since."""
 
     type = "character.approve"
     caption = Text("Valider la fiche", "Approve the sheet")
 
     submission: Overt[Id | None] = None
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        """A sheet that was sent back after its approval has no submission, until its player edits it."""
+        if self.submission is None and (review := self.review(table)) and review.submission:
+            raise UNREAD().at("submission")
 
     def premise(self, table: Table) -> object:
         """The edited values that staff read. Those that only play has moved are not theirs to approve."""

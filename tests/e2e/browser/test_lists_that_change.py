@@ -8,7 +8,7 @@ FORUM = {"approved_sheets": True, "marked_conflicts": True, "turn_hours": 48}
 def duelling(party):
     table = party("aube", **FORUM)
     for character in table.characters:
-        table.api.play("character.approve", {"character": character})
+        table.api.approve(character)
     opening = table.api.play("aube.start_duel", {"characters": table.characters, "first": table.characters[0]})
     return table, opening
 

@@ -41,7 +41,8 @@ def _approvals(rng, state, characters):
     if rng.random() < 0.4:
         yield "character.send_back", {"character": character, "reason": "Trop puissant"}
     for held in (each for each in characters if "review" in state["characters"][each]):
-        yield from [("character.approve", {"character": held})] * 12
+        submission = state["characters"][held]["review"].get("submission")
+        yield from [("character.approve", {"character": held, "submission": submission})] * 12
 
 
 def _rulings(rng):
