@@ -40,4 +40,5 @@ def test_every_command_is_in_the_table_under_both_its_names():
 def test_a_guide_names_only_commands_that_exist(sqlite_server, name, language):
     games = Catalogue(sqlite_server.http.get("/api/v1/systems").json()).games.values()
     known = names([*COMMANDS, *(command for game in games for command in commands_of(game))], language)
-    assert set(re.findall(r"`/([\w-]+(?: [a-z][\w-]+)?)[` ]", page(name))) - known == {"metrics"}
+    named = set(re.findall(r"`/([\w-]+(?: [a-z][\w-]+)?)[` ]", page(name)))
+    assert (bool(named), named - known) == (True, set())
