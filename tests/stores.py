@@ -11,6 +11,7 @@ from greffier_projections.audit.campaign_file import CampaignFile
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_server.bootstrap import open_database
+from greffier_server.storage.checksums import passes
 from greffier_server.storage.database import READ_MODELS
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.transfer import export_lines, import_campaign
@@ -18,11 +19,13 @@ from tests.installed import GAMES
 
 
 def comparable(rows):
-    """The order of an event's keys means nothing, and differs between play and a rebuild."""
-    return {
-        (table, row.originator_id, row.originator_version, row.topic, canonical(orjson.loads(row.state)))
-        for table, row in rows
-    }
+    """The order of an event's keys means nothing, and differs between play and a rebuild. So does its checksum."""
+    return {(table, row.originator_id, row.originator_version, row.topic, _content(row)) for table, row in rows}
+
+
+def _content(row):
+    content = orjson.loads(row.state)
+    return canonical(content | {"crc": passes(row)} if isinstance(content, dict) else content)
 
 
 def store_table(database, table):
@@ -32,7 +35,7 @@ def store_table(database, table):
 
 
 def all_rows(location):
-    with open_database(str(location)) as database:
+    with open_database(str(location), read_only=Path(str(location)).exists()) as database:
         return comparable(database.dump())
 
 

@@ -2,24 +2,26 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from functools import cache
 from importlib.metadata import entry_points
-from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from greffier_domain.games import Games
 from greffier_domain.ownership import ENTRY_POINTS
 from greffier_server.application.campaigns import Campaigns
+from greffier_server.application.upkeep import Upkeep
 from greffier_server.gateway.connection import Gateway
 from greffier_server.installed import Installed, load_games
 from greffier_server.protocol.throttle import Throttles
-from greffier_server.settings import Settings
-from greffier_server.storage.database import Database, UnusableStore
+from greffier_server.settings import Settings, StoreSettings
+from greffier_server.storage.advice import advise
+from greffier_server.storage.backup_folder import BackupFolder, is_automatic_backup
+from greffier_server.storage.database import STORE_VERSION, Database, UnreadableStore, UnusableStore
 from greffier_server.storage.sqlite import SQLite
+from greffier_server.storage.upgrading import upgrade
 
 
 @cache
@@ -30,18 +32,35 @@ def installed() -> Installed:
 def open_database(
     location: str | None, *, create: bool = True, read_only: bool = False, games: Games | None = None
 ) -> Database:
-    """From a `--database` value. By default it is read with the installed games."""
-    games = games or installed().games
-    if location and location.startswith(("postgresql://", "postgres://")):
-        from greffier_server.storage.postgres import Postgres  # Loading libpq is slow, and most tables never need it.
+    """From a `--database` value. By default it is read with the installed games, and upgraded if it is older."""
+    settings, games = StoreSettings(database=location), games or installed().games
+    try:
+        with ExitStack() as on_failure:
+            database = _connect(settings, games, create=create and not read_only, read_only=read_only)
+            on_failure.enter_context(database)
+            if database.version < STORE_VERSION and not read_only:
+                upgrade(database, BackupFolder.of(settings))
+            on_failure.pop_all()
+    except UnreadableStore as error:
+        raise UnreadableStore(f"{error}.\n{advise(settings, None, games, None)}") from error
+    return database
 
-        return Postgres(location, games)
-    if location and "://" in location:
-        raise UnusableStore(f"“{location.partition('://')[0]}://” is unknown: give a file's path, or postgresql://...")
-    path = Path(location).expanduser() if location else user_data_path("greffier") / "greffier.sqlite3"
-    if (read_only or not create) and not path.exists():
-        raise UnusableStore(f"there is no database at {path}")
-    return SQLite(path, games, read_only=read_only)
+
+def _connect(settings: StoreSettings, games: Games, *, create: bool, read_only: bool) -> Database:
+    if path := settings.path:
+        if not create and not path.exists():
+            raise UnusableStore(f"there is no database at {path}")
+        if is_automatic_backup(path) and not read_only:
+            raise UnusableStore(
+                f"{path} is an automatic backup, which a later one will replace: restore it, or copy it"
+            )
+        return SQLite(path, games, read_only=read_only)
+    scheme, _, _ = (url := settings.database or "").partition("://")
+    if scheme not in ("postgresql", "postgres"):
+        raise UnusableStore(f"“{scheme}://” is unknown: give a file's path, or postgresql://...")
+    from greffier_server.storage.postgres import Postgres  # Loading libpq is slow, and most tables never need it.
+
+    return Postgres(url, games, read_only=read_only)
 
 
 def create_app(settings: Settings, database: Database) -> ASGIApp:
@@ -54,12 +73,13 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(api: Any) -> AsyncIterator[None]:
         async with Campaigns.open(database) as campaigns:
-            throttles = Throttles(settings.rate_limit)
-            api.state.services = Services(settings, database.games, campaigns, throttles, admin_key)
+            throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database)
+            api.state.services = Services(settings, database.games, campaigns, throttles, admin_key, upkeep)
             api.state.gateway = Gateway(campaigns, throttles)
-            heartbeat = asyncio.create_task(api.state.gateway.beat())
+            tasks = [asyncio.create_task(work) for work in (api.state.gateway.beat(), upkeep.run(campaigns.workers))]
             yield
-            heartbeat.cancel()
+            for task in tasks:
+                task.cancel()
 
     api = create_api(settings, database.games, lifespan)
 

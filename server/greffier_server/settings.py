@@ -1,17 +1,43 @@
 """How a server is configured. Each field has a `GREFFIER_*` variable."""
 
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from greffier_domain import limits
 
 
-class Settings(BaseSettings):
+class StoreSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GREFFIER_", env_ignore_empty=True)
 
+    database: str | None = None
+    backups: str | None = None
+    """The folder of automatic backups, or `off`."""
+
+    @property
+    def path(self) -> Path | None:
+        """Of a SQLite store."""
+        if not self.database:
+            return user_data_path("greffier") / "greffier.sqlite3"
+        return None if "://" in self.database else Path(self.database).expanduser().resolve()
+
+    def command(self, *words: str) -> str:
+        """A command on this store, to be printed for the host. It never holds a password."""
+        url = self.database or ""
+        store = str(self.path or ("YOUR_POSTGRESQL_URL" if re.search("://[^/]*:.*@|password", url) else url))
+        line = ["greffier", *words, *(["--database", store] if self.database else [])]
+        return subprocess.list2cmdline(line) if sys.platform == "win32" else shlex.join(line)
+
+
+class Settings(StoreSettings):
     host: str = "127.0.0.1"
     port: int = Field(8765, ge=0, le=65535)
-    database: str | None = None
     admin_key: str | None = None
     metrics_token: str | None = None
     """Opens `/metrics` and nothing else, so that a monitor need not hold the admin key."""

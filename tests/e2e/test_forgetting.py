@@ -13,7 +13,7 @@ from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.erasing import store_erasure
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.transfer import rebuild_campaign
+from greffier_server.storage.mending import write_differences
 from tests.playing import ROLL, Roller, running, stored_rolls
 from tests.serving import GREFFIER, Server, environment, eventually, greffier
 from tests.stores import held_by, verified
@@ -90,7 +90,7 @@ def test_a_rebuild_that_read_the_words_before_their_erasure_does_not_bring_them_
         read_earlier = list(Journal(database, gm.campaign).entries(1, LATEST))
         erase_directly(database, gm, ana)
         with pytest.raises(IntegrityError):
-            rebuild_campaign(database, gm.campaign, read_earlier)
+            write_differences(database, gm.campaign, read_earlier)
         database.scrub()
     assert held_by(store, *WORDS) == []
 

@@ -56,7 +56,7 @@ def test_the_server_refuses_it_by_name_while_others_play_and_opens_it_once_the_g
     assert_whole(stranded, site, store)
 
 
-def test_it_is_still_listed_exported_and_backed_up_but_not_verified_imported_or_restored(
+def test_it_is_still_listed_exported_backed_up_and_restored_but_not_verified_or_imported(
     stranded, site, store, tmp_path
 ):
     file, backup, empty = tmp_path / "campaign.jsonl", tmp_path / "backup.sqlite3", tmp_path / "empty.sqlite3"
@@ -67,15 +67,18 @@ def test_it_is_still_listed_exported_and_backed_up_but_not_verified_imported_or_
     assert file.read_text(encoding="utf-8") == stranded.file
     assert greffier("backup", backup, database=store).stdout.startswith("Saved 2 campaigns")
 
-    for command in (("verify", file), ("import", file), ("restore", backup)):
+    for command in (("verify", file), ("import", file)):
         run = greffier(*command, database=empty)
         assert (run.returncode, run.stdout, len(run.stderr.splitlines())) == (1, "", 1), run.stderr
         assert NEEDS in run.stderr
 
-    site.install("rope", source())
     assert greffier("restore", backup, database=empty).stdout.startswith("Restored 2 campaigns")
-    site.uninstall("rope")
     assert_whole(stranded, site, empty)
+    renewals = [
+        b'"seeds.renew"' in line
+        for line in greffier("export", stranded.gm.campaign, database=empty).stdout.encode().splitlines()[1:]
+    ]
+    assert renewals.index(True) == len(stranded.file.splitlines()) - 1
 
 
 def test_rebuild_and_renew_seeds_do_the_other_campaigns_and_leave_it_whole(stranded, site, store):

@@ -20,6 +20,7 @@ from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHO
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring, digest
 from greffier_server.storage.mapper import ENTRY_TOPIC
+from greffier_server.storage.opening import renew_seeds
 from tests.administering import admin, stage
 from tests.conftest import STORES
 from tests.playing import ROLL, Roller, running, stored_rolls
@@ -110,7 +111,6 @@ def test_a_store_that_lost_its_last_bytes_does_not_replace_a_good_backup(saved, 
     ("rows", "change", "cause"),
     [
         (f"topic = '{ENTRY_TOPIC}' AND originator_version = 3", "state", "damaged in entry 3 of the journal"),
-        ("topic = 'CharacterCreated'", "state", "derived from the journal, at entry 3"),
         (f"topic = '{SECRET_TOPIC}'", "state", "damaged in the keyring"),
         (f"topic = '{SECRET_TOPIC}'", None, "damaged in the keyring"),
     ],
@@ -126,17 +126,20 @@ def test_a_store_with_a_damaged_row_does_not_replace_a_good_backup(saved, store,
     assert saved.read_bytes() == last
 
 
-def test_a_backup_never_overwrites_the_store(saved):
+def test_a_backup_never_overwrites_a_store(saved, new_store):
     rows = all_rows(saved)
-    with pytest.raises(UnusableStore, match="is a database in use"):
+    with pytest.raises(Failure, match="is the store itself"):
         admin(saved, "backup", saved)
+    stage(other := new_store("sqlite"))
+    with open_database(str(saved)), pytest.raises(UnusableStore, match="is a database in use"):
+        admin(other, "backup", saved)
     assert all_rows(saved) == rows
 
 
 def test_a_restore_refuses_a_store_that_holds_campaigns(saved, store):
     stage(store)
     rows = all_rows(store)
-    with pytest.raises(UnusableStore, match="already holds campaigns"):
+    with pytest.raises(Failure, match="already holds campaigns"):
         admin(store, "restore", saved)
     assert all_rows(store) == rows
 
@@ -197,7 +200,7 @@ def test_play_goes_on_through_a_rebuild_and_a_renewal(server):
     with running(roller := Roller(gm)), open_database(store) as database:
         roller.wait_for(SNAPSHOT_INTERVAL)
         assert admin(store, "rebuild", gm.campaign).startswith(f"Rebuilt the campaign {gm.campaign}")
-        backup.renew_seeds(database, gm.campaign)
+        renew_seeds(database, gm.campaign)
         roller.wait_for(3)
     entries = verified(store, gm.campaign)
     assert stored_rolls(entries) == sorted(roller.acknowledged.items())

@@ -8,56 +8,20 @@ from pathlib import Path, PureWindowsPath
 
 import httpx
 import pytest
-from typer.testing import CliRunner
 from websockets.exceptions import ConnectionClosed
 
 from greffier_server.bootstrap import open_database
-from greffier_server.cli import app
 from greffier_server.cli.shared import Failure
 from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import EVENTS, SNAPSHOTS, UnusableStore, keyring_stream
+from greffier_server.storage.database import EVENTS, UnusableStore
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.sqlite_file import file_uri
 from tests.administering import admin, stage
 from tests.playing import ROLL, Roller, running
 from tests.serving import ADMIN_KEY, Member, Server, greffier
-from tests.stores import all_rows
+from tests.spoiling import check, entry, other_secret, secret, spoil, zeroed
 
 STORED = sorted((Path(__file__).parents[1] / "stored").glob("v*/greffier.sqlite3.gz"))
-
-
-def check(store):
-    run = CliRunner().invoke(app, ["check", "--database", str(store)], catch_exceptions=False)
-    return run.exit_code, run.output
-
-
-def zeroed(state):
-    return state[:20] + bytes(8) + state[28:]
-
-
-def spoil(store, table, condition, change=zeroed):
-    """Change the last row that fits, or remove it. Gives its version."""
-    with open_database(store) as database:
-        stream, version, _, state = database.query(f"SELECT * FROM {table} WHERE {condition} ORDER BY 2 DESC")[0]
-        where = f"WHERE originator_id = ? AND originator_version = {version}"
-        if change:
-            assert change(state) != state
-            database.query(f"UPDATE {table} SET state = ? {where}", (change(state), stream), write=True)
-        else:
-            database.query(f"DELETE FROM {table} {where}", (stream,), write=True)
-    return version
-
-
-def entry(campaign, seq):
-    return f"originator_id = '{campaign}' AND originator_version = {seq}"
-
-
-def secret(campaign):
-    return entry(keyring_stream(campaign).hex, 0)
-
-
-def other_secret(state):
-    return state[:-66] + b"0" * 64 + state[-2:]
 
 
 @pytest.mark.parametrize("backwards", [False, True])
@@ -77,17 +41,12 @@ def test_no_line_is_read_that_is_not_what_was_written(new_store, change, backwar
 
 
 def test_a_server_names_each_kind_of_damage_stores_nothing_on_it_and_serves_the_others(store):
-    in_event = stage(store)
-    created = spoil(store, EVENTS, "topic = 'CharacterCreated'") // 1000
-    in_snapshot, in_entry, in_secret, in_seeds, sound = stage(store, 64), *(stage(store) for _ in range(4))
+    in_entry, in_secret, in_seeds, sound = (stage(store) for _ in range(4))
     spoil(store, EVENTS, entry(in_entry.campaign, 5))
     spoil(store, EVENTS, secret(in_secret.campaign))
     spoil(store, EVENTS, secret(in_seeds.campaign), other_secret)
-    taken = spoil(store, SNAPSHOTS, f"originator_id = '{in_snapshot.campaign}'")
     expected = [
         (in_entry, {"in": "journal", "entry": 5}, "entry 5 of the journal"),
-        (in_event, {"in": "derived", "entry": created}, f"data derived from the journal, at entry {created}"),
-        (in_snapshot, {"in": "derived", "entry": taken}, f"data derived from the journal, at entry {taken}"),
         (in_secret, {"in": "keyring"}, "the keyring"),
         (in_seeds, {"in": "keyring"}, "the keyring"),
     ]
@@ -128,7 +87,7 @@ def test_an_old_entry_that_is_found_damaged_stops_its_table_until_it_is_whole_ag
         assert "Traceback" not in server.output()
 
 
-def test_every_command_names_a_damaged_entry_and_the_advice_brings_the_campaign_back(store, tmp_path):
+def test_every_command_names_a_damaged_entry_and_an_earlier_export_can_take_its_place(store, tmp_path):
     campaign, sound, file = stage(store).campaign, stage(store).campaign, tmp_path / "campaign.jsonl"
     admin(store, "backup", tmp_path / "saved")
     admin(tmp_path / "saved", "export", campaign, "-o", file)
@@ -139,7 +98,7 @@ def test_every_command_names_a_damaged_entry_and_the_advice_brings_the_campaign_
             admin(store, *command)
     run = greffier("export", campaign, database=store)
     assert (run.returncode, run.stdout, run.stderr.count("\n"), campaign in run.stderr) == (1, "", 1, True)
-    assert f"“greffier delete {campaign}” and “greffier import FILE”" in check(store)[1]
+    assert f"greffier restore --campaign {campaign} --database" in check(store)[1]
 
     admin(store, "delete", campaign, "--yes")
     assert check(store)[0] == 0
@@ -147,33 +106,27 @@ def test_every_command_names_a_damaged_entry_and_the_advice_brings_the_campaign_
     assert re.findall(r"(\w+): sound", check(store)[1]) == sorted([campaign, sound])
 
 
-@pytest.mark.parametrize(
-    ("table", "condition", "change"),
-    [
-        (EVENTS, "topic = 'CharacterCreated'", lambda state: state.replace(b'"name":"', b'"name":"Not ')),
-        (EVENTS, "topic = 'CharacterCreated'", None),
-        (EVENTS, "topic = 'CommandAccepted'", lambda _: b"999"),
-        (EVENTS, "topic = 'Marked'", None),
-        (EVENTS, "topic = 'SessionChanged'", None),
-        (SNAPSHOTS, "topic = 'CampaignSnapshot'", lambda state: state.replace(b'"name":"', b'"name":"Not ')),
-    ],
-)
-def test_a_derived_row_that_reads_well_but_is_wrong_is_found_and_alone_rebuilt(new_store, table, condition, change):
-    campaign = stage(store := new_store("sqlite"), 64).campaign
-    sound = all_rows(store)
-    spoil(store, table, condition, change)
-    status, report = check(store)
-    assert (status, f"Run “greffier rebuild {campaign}”" in report) == (1, True)
-    assert admin(store, "rebuild").endswith("Rows written again: 1.\n")
-    assert (all_rows(store), check(store)[0]) == (sound, 0)
+def test_an_erased_entry_is_checked_against_its_erasure_whenever_it_is_read(new_store):
+    with Server(store := new_store("sqlite"), backups="off") as server:
+        gm = server.campaign("ardri")
+        seq = gm.play("roll", {"notation": "1d6+40", "label": "Trop"})["seq"]
+        gm.play("erase", {"entry": seq, "reason": "Revu"})
+        assert gm.get(f"entries/{seq}")
+        spoil(store, EVENTS, entry(gm.campaign, seq), lambda line: line.replace(b'"total":4', b'"total":9'))
+        assert gm.request("GET", f"entries/{seq}").json()["damage"]["entry"] == seq
 
 
 @pytest.mark.parametrize("rolls", [0, 1])
 def test_the_loss_of_a_last_entry_is_found(new_store, rolls):
-    campaign = stage(store := new_store("sqlite"), rolls).campaign
+    campaign = stage(store := new_store("sqlite"), rolls + 1).campaign
+    as_long = stage(store, rolls).campaign
     seq = spoil(store, EVENTS, f"originator_id = '{campaign}'", None)
     status, report = check(store)
-    assert (status, f"entry {seq} of the" in report) == (1, True)
+    assert (status, f"{campaign}: DAMAGED in entry {seq} of the" in report, f"{as_long}: sound" in report) == (
+        1,
+        True,
+        True,
+    )
 
 
 @pytest.mark.parametrize("cut", [100, 4096, 30_000])
@@ -185,10 +138,10 @@ def test_a_truncated_file_is_checked_without_a_byte_changing_and_nothing_is_buil
     assert (status, "the file has lost its end" in report) == (1, True)
     assert [campaign in report for campaign in campaigns] == [True, True]
     for command in (["campaigns"], ["rebuild"], ["backup", tmp_path / "saved"]):
-        with pytest.raises(UnusableStore, match="greffier check"):
+        with pytest.raises(UnusableStore, match=r"greffier (check|restore)"):
             admin(store, *command)
     for campaign in re.findall(r"(\w+): sound", report):
-        assert admin(store, "export", campaign).startswith('{"format":"greffier-campaign"')
+        assert greffier("export", campaign, database=store).stdout.startswith('{"format":"greffier-campaign"')
     assert (store.read_bytes(), list(store.parent.iterdir())) == (damaged, [store])
 
 

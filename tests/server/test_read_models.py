@@ -20,9 +20,9 @@ from greffier_server.storage.database import READ_MODELS, TRACKING
 from greffier_server.storage.erasing import delete_campaign
 from greffier_server.storage.finding import Finder
 from greffier_server.storage.journal import Journal
+from greffier_server.storage.mending import Mending
 from greffier_server.storage.projecting import catch_up, positions
 from greffier_server.storage.reading import Reader
-from greffier_server.storage.transfer import rebuild_campaign
 from tests.installed import GAMES
 from tests.server.scanning import disagreements, generated
 from tests.serving import Server, eventually
@@ -61,7 +61,7 @@ def cells(journal):
 
 
 def rebuild(journal):
-    rebuild_campaign(journal.database, journal.campaign, journal.entries(1, journal.seq))
+    Mending(journal.database, journal.campaign).drop_read_models()
 
 
 def found(journal, viewer=GM, **filters):

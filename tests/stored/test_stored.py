@@ -10,6 +10,8 @@ Its `expected.json` also holds what each entry read, and what undoing the reroll
 
 import gzip
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import orjson
@@ -18,10 +20,11 @@ import pytest
 from greffier_kit.pins import check_pins
 from greffier_projections.audit.campaign_file import FORMAT_VERSION
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.database import STORE_VERSION
+from greffier_server.storage.database import EVENTS, SNAPSHOTS, STORE_VERSION
+from greffier_server.storage.soundness import check_store
 from tests.installed import GAMES
 from tests.serving import Member, Server, greffier
-from tests.stores import held_by, verified
+from tests.stores import all_rows, held_by, verified
 
 HERE = Path(__file__).parent
 FOLDERS = sorted(path for path in HERE.glob("v*") if path.is_dir())
@@ -89,15 +92,51 @@ def test_a_stored_file_verifies_and_imports_into_either_store_with_the_same_stat
     assert_whole(imported_gm(folder, server), folder)
 
 
-def test_a_store_of_format_1_keeps_its_version_until_it_is_written_to(tmp_path):
-    folder, path = HERE / "v1", unpacked(HERE / "v1", tmp_path)
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_an_earlier_store_is_backed_up_as_it_was_then_upgraded_with_its_journal_untouched(tmp_path, version):
+    folder = HERE / f"v{version}"
+    path = unpacked(folder, tmp_path)
+    before, rows = path.read_bytes(), all_rows(path)
+    for command in (["campaigns"], ["check"], ["export", expected_in(folder)["campaign"]]):
+        assert greffier(*command, database=path).returncode == 0
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
     with Server(path) as server, open_database(str(path)) as database:
-        gm = stored_gm(folder, server)
-        header, *lines = gm.request("GET", "export").content.splitlines()
+        header, *lines = stored_gm(folder, server).request("GET", "export").content.splitlines()
         assert (orjson.loads(header)["version"], lines) == (FORMAT_VERSION, lines_in(folder))
-        assert database.settings()["store_version"] == "1"
-        gm.play("note", {"text": "Nous revoilà."})
-        assert database.settings()["store_version"] == str(STORE_VERSION)
+        report = check_store(database)
+        assert (database.version, report.damage, report.needs_mending) == (STORE_VERSION, [], False)
+        (saved,) = (tmp_path / "backups").iterdir()
+        assert f"It was backed up first, to {saved}" in server.output()
+    with open_database(str(saved), read_only=True) as backup:
+        assert (backup.version, all_rows(saved)) == (version, rows)
+
+
+@every_version
+def test_a_stored_database_is_restored_into_either_store(folder, tmp_path, store):
+    assert greffier("restore", unpacked(folder, tmp_path), database=store).returncode == 0
+    assert greffier("check", database=store).returncode == 0
+    with Server(store) as server:
+        assert_whole(stored_gm(folder, server), folder)
+
+
+def test_a_number_that_was_changed_in_an_earlier_store_is_not_carried_into_its_upgrade(tmp_path):
+    path = unpacked(HERE / "v2", tmp_path)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        change = """state = CAST(replace(CAST(state AS TEXT), '"pv":', '"pv":1') AS BLOB)"""
+        connection.execute(f"UPDATE {SNAPSHOTS} SET {change}")
+        assert connection.execute(f"UPDATE {EVENTS} SET {change} WHERE topic = 'CharacterCreated'").rowcount
+    with Server(path) as server:
+        assert_whole(stored_gm(HERE / "v2", server), HERE / "v2")
+
+
+def test_a_store_that_cannot_be_backed_up_is_not_upgraded(tmp_path):
+    path = unpacked(HERE / "v2", tmp_path)
+    (tmp_path / "backups").write_text("A file is in the way.")
+    run = greffier("serve", "--port", 0, database=path)
+    assert (run.returncode, "was not upgraded, because it could not be backed up first" in run.stderr) == (1, True)
+    with open_database(str(path), read_only=True) as database:
+        assert database.version == 2
 
 
 def test_amendments_of_format_1_retell_later_entries_and_say_what_they_moved(server):

@@ -1,5 +1,6 @@
 """The Campaign aggregate. Its stream is the journal, and its version is the last entry's `seq`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
@@ -10,9 +11,10 @@ from eventsourcing.domain import AggregateEvent
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
 from greffier_domain.aggregates.scene import Scene
-from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL, Part, Stream
+from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL, Part, Stream, version_after
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import bounds_a_session, marks_made_by
 from greffier_domain.journal.world import World
 from greffier_domain.keys import Key, as_key
 from greffier_domain.support.merge import Json
@@ -48,8 +50,10 @@ class Campaign(Stream):
 
     def __init__(self) -> None:
         super().__init__()
-        self.parts: frozenset[Key] = frozenset()
-        """The keys of its live characters, scenes and duels."""
+        self.parts: Mapping[Key, int] = {}
+        """Its live characters, scenes and duels, each with the version that it has reached."""
+        self.indexed = 0
+        """How many marks and bounds of sessions its entries have made."""
         self._last_entry_events = 0
 
     def record(self, entry: Entry, at: datetime) -> EntryRecorded:
@@ -58,15 +62,22 @@ class Campaign(Stream):
         return recorded
 
     def follow(self, entry: Entry) -> None:
-        own_events, lives = [], {}
+        own_events, lives, versions = [], {}, dict[Key, int]()
         for event in entry.loaded_events:
             key = as_key(event.on)
             if part_kind(key) is None:
                 own_events.append(event)
-            elif event.lives is not None:
+                continue
+            versions[key] = version_after(versions.get(key) or self.parts.get(key, 0), entry.seq)
+            if event.lives is not None:
                 lives[key] = event.lives
-        if lives:
-            self.parts = self.parts.difference(lives).union(filter(lives.get, lives))
+        if versions:
+            parts = {**self.parts, **versions}
+            for key in versions:
+                if not lives.get(key, key in self.parts):
+                    del parts[key]
+            self.parts = parts
+        self.indexed += len(marks_made_by(entry)) + bounds_a_session(entry)
         states = self.own.with_events(own_events) if own_events else self.own.states
         self.own = self.own.at(entry, states)
         self._last_entry_events = len(entry.events)
@@ -76,7 +87,12 @@ class Campaign(Stream):
         return self.version % SNAPSHOT_INTERVAL == 0 or self._last_entry_events >= _LARGE_ENTRY_EVENTS
 
     def dump(self) -> Json:
-        return {**self.own.dump(), "parts": sorted(self.parts)}
+        return {
+            **self.own.dump(),
+            "parts": {str(key): self.parts[key] for key in sorted(self.parts)},
+            "indexed": self.indexed,
+        }
 
     def restore(self, data: Json, games: Games) -> None:
-        self.own, self.parts = World.load(data, games), frozenset(map(as_key, data["parts"]))
+        self.own, self.indexed = World.load(data, games), data["indexed"]
+        self.parts = {as_key(key): version for key, version in data["parts"].items()}

@@ -32,6 +32,11 @@ def last_version_at(seq: int) -> int:
     return (seq + 1) * VERSIONS_PER_ENTRY - 1
 
 
+def version_after(version: int, seq: int) -> int:
+    """That of a part's next event, in the entry at `seq`."""
+    return max(version, seq * VERSIONS_PER_ENTRY) + 1
+
+
 class Stream(Aggregate):
     """An aggregate that is copied before it changes, so that a failed commit leaves the cached one intact.
 
@@ -81,6 +86,8 @@ class EventRecorded(AggregateEvent):
 
     record: EventRecord
     event: events.Event
+    previous: int
+    """The version that it follows, by which a missing row shows. 0 if its aggregate was not on the table."""
 
     def mutate(self, aggregate: Any) -> Any:
         if (state := self.event.evolve(aggregate.state)) is not aggregate.state:
@@ -100,7 +107,7 @@ class Part(Stream):
         """A version since which the state is the same. Most rolls do not change it."""
 
     def record(self, record: EventRecord, event: events.Event, seq: int, at: datetime) -> EventRecorded:
-        recorded = EventRecorded(self.id, max(self.version, seq * VERSIONS_PER_ENTRY) + 1, at, record, event)
+        recorded = EventRecorded(self.id, version_after(self.version, seq), at, record, event, self.version)
         recorded.mutate(self)
         return recorded
 

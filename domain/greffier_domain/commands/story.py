@@ -6,7 +6,7 @@ from typing import Annotated
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent, SceneEvent
-from greffier_domain.journal.history import games_of
+from greffier_domain.journal.history import END_SESSION, START_SESSION, games_of
 from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result, require_enabled
@@ -41,7 +41,7 @@ class SessionOpened(Result):
 class StartSession(Command):
     """Begin an evening of play, which ends the previous one."""
 
-    type = "session.start"
+    type = START_SESSION
     caption = Text("Commencer une séance", "Start a session")
     returns = SessionOpened
     role = "gm"
@@ -69,7 +69,7 @@ class SessionEnded(PlayEvent):
 class EndSession(Command):
     """End the evening."""
 
-    type = "session.end"
+    type = END_SESSION
     caption = Text("Terminer la séance", "End the session")
     role = "gm"
 

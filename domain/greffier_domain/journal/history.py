@@ -12,6 +12,8 @@ from greffier_domain.state import REGISTER, Sight
 from greffier_domain.table import Table
 from greffier_domain.values import Value
 
+START_SESSION, END_SESSION = "session.start", "session.end"
+
 
 class Mark(Value):
     """What a later entry did to an earlier one. Marks are an index: the journal alone gives them."""
@@ -91,6 +93,10 @@ def marks_made_by(entry: Entry, account: Account | None = None) -> dict[int, Mar
     for retold in account.retold if account else ():
         marks[retold.seq] = marks.get(retold.seq, mark).but(retold=retold)
     return marks
+
+
+def bounds_a_session(entry: Entry) -> bool:
+    return entry.command.type in (START_SESSION, END_SESSION)
 
 
 def stands(seq: int, marks: Sequence[Mark]) -> bool:

@@ -11,11 +11,10 @@ from hashlib import sha256
 import orjson
 
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import marks_made_by
+from greffier_domain.journal.history import bounds_a_session, marks_made_by
 from greffier_domain.state import PUBLIC, Sight
 from greffier_domain.support.merge import Json
 from greffier_projections.read_models.model import Cell, Cells, Past, ReadModel
-from greffier_projections.views.sessions import bounds_a_session
 from greffier_projections.visibility import Viewer
 
 _WHOLE = 0

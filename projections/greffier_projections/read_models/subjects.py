@@ -6,6 +6,7 @@ from typing import Any
 from greffier_domain.commands.story import SessionStarted
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import bounds_a_session
 from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState
 from greffier_projections.read_models.concerns import concerns, ownership
@@ -13,7 +14,6 @@ from greffier_projections.read_models.model import Cell, Cells, Past, ReadModel
 from greffier_projections.read_models.postings import DIRECTORY, Clause, any_of, merge_postings, postings
 from greffier_projections.views.filters import AMENDMENTS_FOLLOWED, Filters, ids_in
 from greffier_projections.views.seating import Seating
-from greffier_projections.views.sessions import bounds_a_session
 from greffier_projections.views.sheet_history import Field, Moment
 from greffier_projections.visibility import DISGUISES
 

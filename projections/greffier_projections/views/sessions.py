@@ -2,15 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from greffier_domain.commands.story import EndSession, SessionStarted, StartSession
+from greffier_domain.commands.story import SessionStarted
 from greffier_domain.journal.amending import Step, amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import History
+from greffier_domain.journal.history import History, bounds_a_session
 from greffier_domain.support.merge import Json
-
-
-def bounds_a_session(entry: Entry) -> bool:
-    return entry.command.type in (StartSession.type, EndSession.type)
 
 
 def session_spans(history: History, seqs: Iterable[int]) -> Iterator[Json]:

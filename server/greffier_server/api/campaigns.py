@@ -1,5 +1,6 @@
 """Founding campaigns, and the ways into them."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Request, Response
@@ -88,9 +89,15 @@ async def campaigns(admin: AsAdmin) -> Response:
     )
 
 
+@router.get("/api/v1/backups", response_model=shapes.Backups)
+async def backups(admin: AsAdmin) -> Response:
+    """Needs the admin key. The automatic backups, why the last one failed, and the command that mends any damage."""
+    return json_response(await asyncio.to_thread(admin.upkeep.status))
+
+
 @router.delete(CAMPAIGN, status_code=204)
 async def delete_campaign(admin: AsAdmin, campaign: CampaignId) -> Response:
-    """Needs the admin key. The journal, the sheets and every link go for good. Backups and exports keep their copy."""
+    """Needs the admin key. The journal, the sheets and every link go for good. Exports keep their copy."""
     await admin.campaigns.delete(campaign)
     return Response(status_code=204)
 

@@ -19,6 +19,7 @@ from greffier_domain.values import Value
 from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
+from greffier_server.application.upkeep import Upkeep
 from greffier_server.application.workers import Asker
 from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_LARGE, preferred_language
 from greffier_server.protocol.throttle import Throttles
@@ -48,6 +49,7 @@ class Services:
     campaigns: Campaigns
     throttles: Throttles
     admin_key: str
+    upkeep: Upkeep
 
 
 @dataclass(frozen=True, slots=True)

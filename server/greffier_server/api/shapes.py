@@ -331,6 +331,19 @@ class Listings(BaseModel):
     campaigns: list[Listing]
 
 
+class Backup(BaseModel):
+    file: str
+    at: str
+
+
+class Backups(BaseModel):
+    folder: str | None = None
+    backups: list[Backup]
+    failure: str | None = None
+    damage: list[dict[str, str | int]] | None = None
+    command: str | None = None
+
+
 class SessionSpan(Session):
     at: str
     first: int

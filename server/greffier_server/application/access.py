@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from greffier_domain import limits
 from greffier_domain.commands.configuration import CreateCampaign
-from greffier_domain.commands.membership import Join, RenewLink
+from greffier_domain.commands.membership import Join, RenewInvites, RenewLink
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.refusals import LIMIT_REACHED
 from greffier_domain.state import Role
@@ -84,3 +84,13 @@ async def renew_link(campaign: OpenCampaign, member: str, by: Caller | None) -> 
 
     await campaign.transact(decide, author, sent, by)
     return granted
+
+
+async def renew_invites(campaign: OpenCampaign) -> None:
+    """The operator asks, and the entry is in a GM's name."""
+    author, sent = campaign.world.register.gms[0], by_server(RenewInvites.type, {})
+
+    def decide(draft: Draft) -> None:
+        draft.record(author, sent)
+
+    await campaign.transact(decide, author, sent, None)

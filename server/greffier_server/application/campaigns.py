@@ -11,7 +11,6 @@ from weakref import WeakValueDictionary
 from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
-from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_domain.refusals import Refused
 from greffier_domain.support.names import forget_names
 from greffier_server.application.open_campaign import OpenCampaign
@@ -20,12 +19,10 @@ from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer, scrub
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
-from greffier_server.storage.aggregates import Aggregates
 from greffier_server.storage.database import Database
 from greffier_server.storage.erasing import delete_campaign
 from greffier_server.storage.hints import Hint
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.keyring import Keyring
+from greffier_server.storage.opening import open_for_play
 
 _POLL_SECONDS = 1
 _SCRUB_SECONDS = 30
@@ -83,7 +80,7 @@ class Campaigns:
         """After a restart, all its sockets come back at once. It is loaded for the first."""
         async with self._loading.setdefault(campaign_id, asyncio.Lock()):
             if (campaign := self._open.get(campaign_id)) is None:
-                loaded = await self.workers.decide(self._load, campaign_id)
+                loaded = await self.workers.decide(open_for_play, self.database, campaign_id)
                 campaign = self._open[campaign_id] = OpenCampaign(self.database, self.writer, self.workers, *loaded)
             return campaign
 
@@ -95,15 +92,6 @@ class Campaigns:
             del self._open[campaign_id]
             self._recent.pop(campaign_id, None)
             forget_names()
-
-    def _load(self, campaign_id: str) -> tuple[Aggregates, Keyring]:
-        # The aggregates are read first: the keyring may then be ahead of them, but never behind.
-        aggregates = Journal(self.database, campaign_id).aggregates() if CAMPAIGN_ID.fullmatch(campaign_id) else None
-        keyring = Keyring.load(self.database, campaign_id) if aggregates and aggregates.world.seq else None
-        if not aggregates or not keyring:
-            raise UNKNOWN_CAMPAIGN()
-        keyring.require_fits(aggregates.world)
-        return aggregates, keyring
 
     def _hear(self, process: str, hint: Hint) -> None:
         if hint.kind == "moved" and (campaign := self._open.get(hint.campaign)):

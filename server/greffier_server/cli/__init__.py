@@ -13,7 +13,20 @@ from eventsourcing.persistence import PersistenceError
 from greffier_domain.games import UNKNOWN_SYSTEM
 from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_projections.audit.campaign_file import Unsound
-from greffier_server.cli import admin, check, discord, files, privacy, replay, rosters, serve, table, verify
+from greffier_server.cli import (
+    admin,
+    backups,
+    check,
+    discord,
+    files,
+    links,
+    privacy,
+    replay,
+    rosters,
+    serve,
+    table,
+    verify,
+)
 from greffier_server.cli.shared import Failure, warn_of_games_left_out, with_advice
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import UnusableStore
@@ -28,6 +41,8 @@ for commands in (
     verify.commands,
     replay.commands,
     admin.commands,
+    links.commands,
+    backups.commands,
     check.commands,
     table.commands,
     rosters.commands,

@@ -10,6 +10,8 @@ from greffier_domain.text import Language
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.remote import LangOption, LinkOption, at_table, find_named, harmless
 from greffier_server.cli.shared import CampaignArgument, DatabaseOption, Failure, journal_of
+from greffier_server.settings import StoreSettings
+from greffier_server.storage.backup_folder import BackupFolder
 from greffier_server.storage.catalogue import describe
 from greffier_server.storage.erasing import delete_campaign
 
@@ -83,11 +85,13 @@ def delete(campaign: CampaignArgument, database: DatabaseOption = None, yes: Yes
     with open_database(database, create=False) as store:
         journal = journal_of(store, campaign)
         print(harmless(f"“{describe(journal)['name']}”, {journal.seq} entries"))
-        print("Its journal, its sheets and every link to it go for good. Backups and exports keep their copy.")
+        print("Its journal, its sheets and every link to it go for good. Exports and your own backups keep their copy.")
         _confirm(yes)
         delete_campaign(store, campaign)
         store.scrub()
-    print(f"Deleted the campaign {campaign}.")
+        print(f"Deleted the campaign {campaign}.")
+        if (folder := BackupFolder.of(StoreSettings(database=database))) and folder.holds_erased_words(store):
+            print(f"The automatic backups were replaced by {folder.make(store)}.")
 
 
 _Subject = Callable[["Client"], Awaitable[tuple[str, Json]]]

@@ -21,16 +21,17 @@ from greffier_server.cli.shared import (
     Failure,
     LinkPortOption,
     base_url,
+    counted,
     read_settings,
-    same_store,
     served_at,
-    warn_of_damage,
     warn_of_games_left_out,
 )
 from greffier_server.protocol import links
 from greffier_server.settings import Settings
+from greffier_server.storage.backup_folder import BackupFolder
 from greffier_server.storage.database import Database
 from greffier_server.storage.keyring import new_token
+from greffier_server.storage.opening import renew_seeds_of_a_backup
 
 commands = typer.Typer()
 
@@ -90,7 +91,7 @@ def demo(
 
     with tempfile.TemporaryDirectory(prefix="greffier-demo-", ignore_cleanup_errors=True) as scratch:
         location = database or str(Path(scratch) / "demo.sqlite3")
-        _run(read_settings(host=host, port=port, database=location), lan, welcome)
+        _run(read_settings(host=host, port=port, database=location, backups=None if database else "off"), lan, welcome)
 
 
 @commands.command()
@@ -115,7 +116,7 @@ def admin_link(
 
 def _how_to_ask(settings: Settings) -> str:
     """What stands for the admin key in a file or a service's log, which others may read."""
-    return f"For the link that creates a campaign, run: greffier admin-link{same_store(settings)}"
+    return f"For the link that creates a campaign, run: {settings.command('admin-link')}"
 
 
 def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], str]) -> None:
@@ -128,7 +129,8 @@ def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], 
     except OSError as error:
         raise Failure(f"cannot listen on {host}, port {settings.port}: {error}. Try another --port.") from None
     with listener, open_database(settings.database) as store:
-        warn_of_damage(store)
+        with suppress(PersistenceError):  # Damage is told once the server runs, with what mends it.
+            _tell_of_backups(settings, store)
         port = listener.getsockname()[1]
         public_url = settings.public_url or (f"http://{_lan_address()}:{port}" if lan else None)
         settings = settings.model_copy(update={"host": host, "port": port, "public_url": public_url})
@@ -144,6 +146,19 @@ def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], 
             print("These links work on this computer only. Add --lan to let phones on your network join.")
         print("Press Ctrl+C to stop.")
         run(settings, store, listener)
+
+
+def _tell_of_backups(settings: Settings, store: Database) -> None:
+    folder = BackupFolder.of(settings)
+    if renewed := renew_seeds_of_a_backup(store):
+        print(f"This store is a backup, so the dice seeds of {counted(renewed)} were renewed.")
+        print("Links that were revoked since it was made work again. To renew them:")
+        print(*(f"  {settings.command('link', campaign, '--all')}" for campaign in renewed), sep="\n")
+    if not folder and not settings.backups:
+        print("This database gets no automatic backup until GREFFIER_BACKUPS names a folder for them.")
+    if folder and not store.campaigns() and not folder.latest(store) and (saved := folder.last_good(None, store.games)):
+        print("This store is empty, but one of that name was backed up here. To bring it back:")
+        print(f"\n    {settings.command('restore', str(saved.path))}\n")
 
 
 def _lan_address() -> str:

@@ -1,9 +1,7 @@
 """Options and habits that the commands have in common."""
 
-import shlex
-import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Annotated, Any, TypeVar
@@ -70,16 +68,6 @@ def served_at(settings: Settings, database: Database) -> str:
     return (None if is_stated else database.settings().get(SERVED_AT)) or base_url(settings)
 
 
-def same_store(settings: Settings) -> str:
-    """What to add to a printed command for it to open this store. A URL is left out, since it may hold a password."""
-    if not settings.database:
-        return ""
-    if "://" in settings.database:
-        return " --database YOUR_POSTGRESQL_URL"
-    words = ["--database", str(Path(settings.database).expanduser().resolve())]
-    return f" {subprocess.list2cmdline(words) if sys.platform == 'win32' else shlex.join(words)}"
-
-
 def journal_of(database: Database, campaign: str) -> Journal:
     """Pinned to its present head."""
     if campaign not in database.campaigns() and campaign not in database.search_campaigns():
@@ -103,6 +91,10 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[
     if total < _LONG_ENTRIES or not console.is_terminal:
         return items
     return track(items, description, total=total, console=console, transient=True)
+
+
+def counted(campaigns: Sized) -> str:
+    return f"{len(campaigns)} campaign{'' if len(campaigns) == 1 else 's'}"
 
 
 def with_advice(damage: Damaged) -> str:

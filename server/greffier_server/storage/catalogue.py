@@ -29,7 +29,7 @@ def _listing(journal: Journal) -> Json:
         found |= {"last_at": last.at, **describe(journal.until(head))}
         keyring = Keyring.load(journal.database, journal.campaign)
         with suppress(Refused):
-            world = journal.world(head)
+            world = journal.until(head).campaign_alone().own
             if keyring:
                 keyring.require_fits(world)
     except Damaged as damage:
@@ -48,6 +48,13 @@ def describe(journal: Journal) -> Json:
         return {**_unknown(journal), "damage": damage.dump()}
     gms = {gm: register.members[gm].name for gm in register.gms}
     return {"name": register.name, "systems": sorted(register.rulings), "gms": gms}
+
+
+def member_names(journal: Journal) -> list[str]:
+    """Empty if its games are missing."""
+    with suppress(Refused):
+        return [member.name for member in journal.campaign_alone().own.register.members.values()]
+    return []
 
 
 def _unknown(journal: Journal) -> Json:

@@ -1,14 +1,13 @@
 """Comparing the rows that follow from a journal with those that are stored. It writes nothing, and play may go on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, cast
 from uuid import UUID
 
-import orjson
 from eventsourcing.persistence import StoredEvent
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
@@ -17,14 +16,17 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.versions import require_installed
 from greffier_domain.refusals import Refused
 from greffier_server.storage.aggregates import EPOCH, Aggregates, Rows
+from greffier_server.storage.checksums import content_of, passes
 from greffier_server.storage.damage import Damaged, naming_damage
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database
-from greffier_server.storage.indexes import MARK_TOPIC, SESSION_TOPIC, command_stream
+from greffier_server.storage.indexes import command_stream
 from greffier_server.storage.lines import last_seq
 from greffier_server.storage.streams import Streams
 
 _BATCH_ENTRIES = 500
 
+Progress = Callable[[Iterable[Entry], int], Iterable[Entry]]
+"""Passes a journal's entries on, and is told how many there are."""
 _Position = tuple[UUID, int]
 
 
@@ -36,18 +38,17 @@ class Difference(NamedTuple):
     right: StoredEvent | None
     """None if no row should be there."""
     is_harmless: bool = False
-    """What is stored gives the same state: a snapshot taken at another moment, or a row in an earlier shape."""
+    """It is only a snapshot that was taken at another moment."""
 
 
 @dataclass(slots=True)
 class _Batch:
     """What some consecutive entries should have stored."""
 
-    markers: dict[_Position, StoredEvent] = field(default_factory=dict)
+    markers: dict[_Position, tuple[int, StoredEvent]] = field(default_factory=dict)
     events: dict[UUID, dict[int, StoredEvent]] = field(default_factory=lambda: defaultdict(dict))
     snapshots: dict[UUID, dict[int, StoredEvent]] = field(default_factory=lambda: defaultdict(dict))
     moments: dict[_Position, Stream] = field(default_factory=dict)
-    upcast: dict[int, Entry] = field(default_factory=dict)
 
 
 class Comparison:
@@ -79,13 +80,11 @@ class Comparison:
         self._parts.update(stream_id(self._campaign, key) for key in changed)
         for moment in (after.campaign, *(after.parts[key] for key in changed if key in after.parts)):
             batch.moments[moment.id, moment.version] = moment
-        if entry.records is not entry.events:
-            batch.upcast[entry.seq] = entry
         marker = command_stream(self._campaign, entry.author, entry.command.id)
         for row in rows.events:
             stream, version = _position(row)
             if stream == marker:
-                batch.markers[stream, version] = row
+                batch.markers[stream, version] = entry.seq, row
             elif stream != self._journal:
                 batch.events[stream][version] = row
         for row in rows.snapshots:
@@ -93,14 +92,12 @@ class Comparison:
 
     def _compare(self, batch: _Batch) -> Iterator[Difference]:
         stored = {_position(row): row for row in self._database.select_streams([key for key, _ in batch.markers])}
-        for position, right in batch.markers.items():
+        for position, (seq, right) in batch.markers.items():
             if stored.get(position) != right:
-                yield Difference(EVENTS, *position, int(right.state), right)
+                yield Difference(EVENTS, *position, seq, right)
         for stream, expected in batch.events.items():
-            for version, found, due in self._unlike(EVENTS, stream, expected, max(expected)):
-                seq = self._seq(stream, version)
-                is_harmless = bool(found and due and _is_of_an_earlier_format(found, due, batch.upcast.get(seq)))
-                yield Difference(EVENTS, stream, version, seq, due, is_harmless)
+            for version, _, due in self._unlike(EVENTS, stream, expected, max(expected)):
+                yield Difference(EVENTS, stream, version, self._seq(stream, version), due)
         ends = {stream: max(expected) for stream, expected in batch.events.items() if stream in self._parts}
         for stream, end in (*ends.items(), (self._journal, self.aggregates.world.seq)):
             for version, found, due in self._unlike(SNAPSHOTS, stream, batch.snapshots[stream], end):
@@ -154,26 +151,6 @@ def _position(row: StoredEvent) -> _Position:
 
 def _alike(found: StoredEvent | None, due: StoredEvent | None) -> bool:
     """The order of keys means nothing, and differs between play and a rebuild."""
-    if found is None or due is None or found.topic != due.topic or not isinstance(found.state, bytes):
+    if found is None or due is None or found.topic != due.topic:
         return False
-    return found.state == due.state or _parsed(found) == _parsed(due)
-
-
-def _is_of_an_earlier_format(found: StoredEvent, due: StoredEvent, upcast: Entry | None) -> bool:
-    """Format 1 kept fields that nothing reads in the index of sessions, and events as they were before their upcast.
-
-    Until format 3, a mark had no `target`.
-    """
-    if found.topic != due.topic or (stored := _parsed(found)) is None:
-        return False
-    shapes = [{**orjson.loads(due.state), "data": record.data} for record in upcast.events] if upcast else []
-    if due.topic == MARK_TOPIC:
-        shapes = [{name: value for name, value in orjson.loads(due.state).items() if name != "target"}]
-    return due.topic == SESSION_TOPIC or stored in shapes
-
-
-def _parsed(row: StoredEvent) -> object:
-    try:
-        return orjson.loads(row.state)
-    except orjson.JSONDecodeError:
-        return None
+    return found.state == due.state or (passes(found) and content_of(found) == content_of(due))

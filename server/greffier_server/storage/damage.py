@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Event
 from typing import Literal, Self
 
 from eventsourcing.persistence import PersistenceError
@@ -14,6 +15,9 @@ from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import STORE_AWAY, STORE_DAMAGED
 
 logger = logging.getLogger(__name__)
+
+WAS_MET = Event()
+"""Set when this process meets damage, for whoever checks the store to do so now."""
 
 Spot = Literal["journal", "derived", "keyring", "structure"]
 """`derived` is whatever follows from the journal. `structure` is the database's own pages."""
@@ -56,7 +60,8 @@ class Damaged(PersistenceError):
 
 def report(damage: Damaged) -> None:
     """To the host, who alone can mend it."""
-    logger.error("Run “greffier check”: %s", damage)
+    logger.error("Refused, because %s", damage)
+    WAS_MET.set()
     metrics.DAMAGE.inc()
 
 
@@ -74,7 +79,7 @@ def naming_damage(campaign: str, spot: Spot, entry: int | None = None) -> Iterat
     try:
         yield
     except Damaged as damage:
-        damage.campaign = damage.campaign or campaign
+        damage.campaign, damage.entry = damage.campaign or campaign, damage.entry or entry
         raise
     except Refused:
         raise

@@ -8,6 +8,8 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
+from datetime import UTC, datetime
+from threading import Lock
 from typing import Any, Protocol, Self
 from uuid import UUID
 
@@ -19,7 +21,7 @@ from greffier_domain.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.hints import Hints
 
-STORE_VERSION = 3
+STORE_VERSION = 4
 EVENTS = "greffier_events"
 SNAPSHOTS = "greffier_snapshots"
 META = "greffier_meta"
@@ -28,6 +30,12 @@ READ_MODELS = "greffier_read_models"
 ENTRY_TOPIC = "EntryRecorded"
 SECRET_TOPIC = "Secret"
 """Each campaign has exactly one row with this topic, which makes it the catalogue."""
+
+GRANT_TOPIC = "TokensGranted"
+ERASED = "erased"
+"""A setting: a token that grows with each erasure and each deletion, in its transaction."""
+BACKED_UP_AT = "backed_up_at:"
+"""With a campaign's id, a setting of every backup: its last entry there. Seeds unused by then may since be known."""
 
 _FIELDS = "originator_id, originator_version, topic, state"
 _OVERWRITE = (
@@ -39,6 +47,8 @@ APPENDED = "appended"
 """In a load that replaces: an event that must take a free position."""
 EXPECTED = "expected"
 """In a load that replaces: an event that is not written, but must be stored just so."""
+
+SET = f"INSERT INTO {META} VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 
 TableRow = tuple[str, StoredEvent]
 """A row, with the name of its table or one of the two above."""
@@ -73,6 +83,11 @@ def keyring_stream(campaign: str) -> UUID:
     return stream_id(campaign, "keyring")
 
 
+def erasure_token(at: datetime) -> str:
+    """Later ones sort after earlier ones, and after the random ones of format 3."""
+    return f"t{at:%Y%m%d%H%M%S%f}"
+
+
 class Statements(Protocol):
     """One transaction. Statements are written with ? for their parameters."""
 
@@ -84,16 +99,23 @@ class UnusableStore(Exception):
     """The database cannot be opened, or was written by a newer Greffier."""
 
 
+class UnreadableStore(UnusableStore):
+    """It cannot be opened because it is damaged."""
+
+
 class Database(ABC):
     events: AggregateRecorder
     snapshots: AggregateRecorder
-    _version: int
+    version: int
 
-    def __init__(self, games: Games) -> None:
+    def __init__(self, games: Games, *, read_only: bool) -> None:
+        self.is_read_only = read_only
         self.games = games
         """Those with which its rows are read."""
         self.broken_entries: dict[str, int] = {}
         """By campaign, a damaged entry that this process has met."""
+        self.mending: dict[str, Lock] = {}
+        """By campaign, held by the thread that rebuilds its derived rows."""
 
     def __enter__(self) -> Self:
         return self
@@ -117,8 +139,11 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
-        """Remove streams, snapshots and read models, all or none. `IntegrityError` if `journal` is past `head`."""
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
+        """Remove streams, snapshots and read models, all or none. `IntegrityError` if `journal` is past `head`.
+
+        Unless it is `for_good`, it does not count as an erasure, and the backups keep it.
+        """
 
     @abstractmethod
     def projecting(self) -> AbstractContextManager[Statements]:
@@ -146,6 +171,10 @@ class Database(ABC):
     @abstractmethod
     def structural_damage(self) -> str | None:
         """What the engine finds wrong with its own pages. It reads them all."""
+
+    @abstractmethod
+    def size(self) -> int:
+        """In bytes, roughly what a backup takes."""
 
     def evident_damage(self) -> str | None:
         """What shows without reading any."""
@@ -191,17 +220,21 @@ class Database(ABC):
     def ping(self) -> None:
         self.query(f"SELECT 1 FROM {META} LIMIT 1")
 
+    def find_setting(self, name: str) -> str | None:
+        return next((str(value) for (value,) in self.query(f"SELECT value FROM {META} WHERE name = ?", (name,))), None)
+
     def setting(self, name: str, default: str) -> str:
         """A stored setting. The first process to ask for it decides its value."""
-        select = f"SELECT value FROM {META} WHERE name = ?"
-        if not self.query(select, (name,)):
+        if self.find_setting(name) is None:
             self.query(f"INSERT INTO {META} VALUES (?, ?) ON CONFLICT DO NOTHING", (name, default), write=True)
-        return str(self.query(select, (name,))[0][0])
+        return self.find_setting(name) or ""
 
     def remember(self, name: str, value: str) -> None:
-        if self.settings().get(name) != value:
-            upsert = f"INSERT INTO {META} VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
-            self.query(upsert, (name, value), write=True)
+        if self.find_setting(name) != value:
+            self.query(SET, (name, value), write=True)
+
+    def forget(self, name: str) -> None:
+        self.query(f"DELETE FROM {META} WHERE name = ?", (name,), write=True)
 
     def settings(self) -> dict[str, str]:
         return dict(self.query(f"SELECT name, value FROM {META}"))
@@ -209,17 +242,18 @@ class Database(ABC):
     def admin_key(self) -> str:
         return self.setting("admin_key", secrets.token_urlsafe(24))
 
-    def upgrade(self) -> None:
-        """Before the first write, so that an earlier release refuses the store instead of misreading it."""
-        if self._version < STORE_VERSION:
-            self.query(f"UPDATE {META} SET value = ? WHERE name = 'store_version'", (str(STORE_VERSION),), write=True)
-            self._version = STORE_VERSION
+    def next_erasure_token(self) -> str:
+        return max(erasure_token(datetime.now(UTC)), f"{self.find_setting(ERASED) or ''}+")  # The clock may go back.
+
+    def set_version(self, version: int) -> None:
+        self.remember("store_version", str(version))
+        self.version = version
 
     def _require_known_version(self) -> None:
         stored = self.setting("store_version", str(STORE_VERSION))
         if not stored.isdecimal():
             raise Damaged("structure", "its version cannot be read")
-        version = self._version = int(stored)
+        version = self.version = int(stored)
         if version > STORE_VERSION:
             self.close()
             raise UnusableStore(

@@ -13,7 +13,7 @@ from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_server.storage.aggregates import Aggregates
 from greffier_server.storage.database import APPENDED, EVENTS, EXPECTED, Database, TableRow, keyring_stream
 from greffier_server.storage.draft import Draft
-from greffier_server.storage.indexes import marks_stream, sessions_stream
+from greffier_server.storage.indexes import marked_stream, marks_stream, sessions_stream
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.leftovers import entries_or_none, left_by, streams_of
 from greffier_server.storage.transfer import Rebuild, table_rows
@@ -42,16 +42,19 @@ def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasi
     draft.recorded = [(world, entry, after) for _, entry, after in draft.recorded]
 
 
-def delete_campaign(database: Database, campaign: str) -> None:
-    """It reads the entries without loading their events, so the campaign's games need not be installed."""
+def delete_campaign(database: Database, campaign: str, *, for_good: bool = True, had: int = 0) -> None:
+    """It reads the entries without loading their events, so the campaign's games need not be installed.
+
+    If the journal has lost its end, it `had` that many entries, whose rows go too.
+    """
     journal, head = Journal(database, campaign), 0
-    streams = {UUID(campaign), keyring_stream(campaign), sessions_stream(campaign)}
+    streams = {UUID(campaign), keyring_stream(campaign), sessions_stream(campaign), marked_stream(campaign)}
     while True:
         lost = set()
         for seq, entry in entries_or_none(journal, head + 1):
             head = seq
             streams |= {marks_stream(campaign, seq), *(streams_of(campaign, entry) if entry else ())}
             lost |= set() if entry else {seq}
-        streams |= left_by(database, campaign, lost)
+        streams |= left_by(database, campaign, lost.union(range(head + 1, had + 1)))
         with suppress(IntegrityError):  # Play went on meanwhile.
-            return database.delete(streams, UUID(campaign), head)
+            return database.delete(streams, UUID(campaign), head, for_good=for_good)

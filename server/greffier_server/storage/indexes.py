@@ -1,21 +1,25 @@
 """Small streams, stored with each entry, that answer a question without reading the journal.
 
-All of them follow from the journal, and `greffier rebuild` writes them again.
+All of them follow from the journal.
 """
 
 from uuid import UUID
 
-import orjson
 from eventsourcing.persistence import StoredEvent
 
 from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import marks_made_by
-from greffier_projections.views.sessions import bounds_a_session
+from greffier_domain.journal.history import bounds_a_session, marks_made_by
+from greffier_server.storage.checksums import content_of, derived_row, passes
+from greffier_server.storage.database import EVENTS, Database
 
 MARKER_TOPIC = "CommandAccepted"
-MARK_TOPIC = "Marked"
-SESSION_TOPIC = "SessionChanged"
+MARKER_ID_CHARS = 10
+"""A marker holds that much of its campaign's id, so that it can tell of an entry that is lost."""
+_MARK_TOPIC = "Marked"
+_MARKED_TOPIC = "EntriesMarked"
+_SESSION_TOPIC = "SessionChanged"
+_STREAMS_PER_STATEMENT = 500
 
 
 def command_stream(campaign: str, author: str, command_id: str) -> UUID:
@@ -30,12 +34,34 @@ def sessions_stream(campaign: str) -> UUID:
     return stream_id(campaign, "sessions")
 
 
+def marked_stream(campaign: str) -> UUID:
+    return stream_id(campaign, "marked")
+
+
 def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
     # Always version 1, so that the primary key refuses a command id that was already used.
-    marker = command_stream(campaign, entry.author, entry.command.id)
-    rows = [StoredEvent(marker, 1, MARKER_TOPIC, b"%d" % entry.seq)]
-    for seq, mark in marks_made_by(entry).items():
-        rows.append(StoredEvent(marks_stream(campaign, seq), entry.seq, MARK_TOPIC, orjson.dumps(mark.dump())))
+    marker, seq = command_stream(campaign, entry.author, entry.command.id), entry.seq
+    rows = [derived_row(marker, 1, MARKER_TOPIC, {"of": campaign[:MARKER_ID_CHARS], "seq": seq})]
+    if marks := marks_made_by(entry):
+        rows += (derived_row(marks_stream(campaign, on), seq, _MARK_TOPIC, mark.dump()) for on, mark in marks.items())
+        rows.append(derived_row(marked_stream(campaign), seq, _MARKED_TOPIC, {"entries": sorted(marks)}))
     if bounds_a_session(entry):
-        rows.append(StoredEvent(sessions_stream(campaign), entry.seq, SESSION_TOPIC, b"{}"))
+        rows.append(derived_row(sessions_stream(campaign), seq, _SESSION_TOPIC, {"seq": seq}))
     return rows
+
+
+def accepted_seq(row: StoredEvent) -> int | None:
+    """The entry that a marker names, with no check. Before format 4, a marker was that number alone."""
+    digits = row.state.rpartition(b":")[2].rstrip(b"}") if row.topic == MARKER_TOPIC else b""
+    return int(digits) if digits.isdigit() else None
+
+
+def count_indexed(database: Database, campaign: str, seq: int) -> int:
+    """The marks and the bounds of sessions that are stored, as of an entry. No checksum tells of a missing one."""
+    lists = database.events.select_events(marked_stream(campaign), lte=seq)
+    marked = {marks_stream(campaign, on).hex for row in lists for on in content_of(row)["entries"]}
+    count = sum(map(passes, database.events.select_events(sessions_stream(campaign), lte=seq)))
+    while some := [marked.pop() for _ in range(min(len(marked), _STREAMS_PER_STATEMENT))]:
+        where = f"originator_version <= ? AND originator_id IN ({','.join('?' * len(some))})"
+        count += int(database.query(f"SELECT count(*) FROM {EVENTS} WHERE {where}", (seq, *some))[0][0])
+    return count

@@ -19,10 +19,9 @@ from greffier_domain.journal.world import World
 from greffier_domain.state import Role
 from greffier_domain.support import proof
 from greffier_server.storage.damage import Damaged, naming_damage
-from greffier_server.storage.database import SECRET_TOPIC, Database, keyring_stream
+from greffier_server.storage.database import GRANT_TOPIC, SECRET_TOPIC, Database, keyring_stream
 from greffier_server.storage.lines import last_seq
 
-_GRANT_TOPIC = "TokensGranted"
 _KEY = re.compile("[0-9a-f]{64}")
 
 
@@ -54,7 +53,7 @@ class Keyring:
             stored = database.events.select_events(keyring_stream(campaign))
             if not stored and not (existed and last_seq(database, campaign)):
                 return None
-            if [row.topic for row in stored] != [SECRET_TOPIC] + [_GRANT_TOPIC] * (len(stored) - 1):
+            if [row.topic for row in stored] != [SECRET_TOPIC] + [GRANT_TOPIC] * (len(stored) - 1):
                 raise Damaged("keyring", "its secret, or a member's token, is missing", campaign)
             first, *grants = (orjson.loads(row.state) for row in stored)
             digests = {member: hashed for grant in grants for member, hashed in grant.items()}
@@ -73,12 +72,17 @@ class Keyring:
         state = orjson.dumps({"campaign": self.campaign, "secret": self.secret.hex()})
         return StoredEvent(keyring_stream(self.campaign), 0, SECRET_TOPIC, state)
 
+    def rows(self) -> list[StoredEvent]:
+        """All of it, as if every token had been given with the first entry."""
+        digests = {member: hashed for hashed, member in self.holders.items()}
+        return [self.secret_row(), StoredEvent(keyring_stream(self.campaign), 1, GRANT_TOPIC, orjson.dumps(digests))]
+
     def granting(self, tokens: Mapping[str, str], seq: int) -> tuple[Self, StoredEvent]:
         """Give members new tokens, as of an entry. Their earlier ones stop working."""
         digests = {member: digest(token) for member, token in tokens.items()}
         holders = {hashed: member for hashed, member in self.holders.items() if member not in digests}
         holders |= {hashed: member for member, hashed in digests.items()}
-        row = StoredEvent(keyring_stream(self.campaign), seq, _GRANT_TOPIC, orjson.dumps(digests))
+        row = StoredEvent(keyring_stream(self.campaign), seq, GRANT_TOPIC, orjson.dumps(digests))
         return replace(self, holders=holders), row
 
     def seed(self, member: str, salt: str) -> bytes:

@@ -11,7 +11,7 @@ from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY, stream_id
 from greffier_domain.journal.entry import Entry
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import Database
-from greffier_server.storage.indexes import MARKER_TOPIC, command_stream
+from greffier_server.storage.indexes import accepted_seq, command_stream
 from greffier_server.storage.journal import LATEST, Journal
 
 
@@ -37,10 +37,9 @@ def left_by(database: Database, campaign: str, lost: Collection[int]) -> set[UUI
     if not lost:
         return set()
     markers, parts = set(), set()
-    states = {b"%d" % seq for seq in lost}
     for _, row in database.dump():
         stream = cast(UUID, row.originator_id)
-        if row.topic == MARKER_TOPIC and row.state in states:
+        if accepted_seq(row) in lost:
             markers.add(stream)
         elif row.originator_version // VERSIONS_PER_ENTRY in lost:
             with suppress(ValueError, LookupError, TypeError):

@@ -1,12 +1,14 @@
 """The stored lines of a journal. Each is checked against its hash before anyone reads it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from uuid import UUID
 
 import orjson
 
-from greffier_domain.journal.entry import Entry, split_line, with_hash
+from greffier_domain.journal.chain import erased_digest
+from greffier_domain.journal.entry import split_line, with_hash
 from greffier_domain.support import proof
 from greffier_domain.support.pacing import give_way
 from greffier_server.storage.damage import Damaged, naming_damage
@@ -59,13 +61,13 @@ def require_mended(database: Database, campaign: str) -> None:
 def _page(database: Database, campaign: str, first: int, last: int, *, backwards: bool) -> Iterator[bytes]:
     start = max(first - 1, 1)  # The entry before them comes too, for its hash.
     lines = _stored(database, campaign, start, last)
+    follows = partial(_follows, cache(partial(_left_by_erasure, database, campaign)))
     places: Sequence[int] = range(first - start, len(lines))
     for place in reversed(places) if backwards else places:
-        if not _follows(lines[place - 1] if place else None, lines[place]):
-            seq = start + place
+        if not follows(seq := start + place, lines[place - 1] if place else None, lines[place]):
             if seq > 1:  # The fault may be in the previous entry's hash.
                 earlier = _stored(database, campaign, max(seq - 2, 1), seq - 1)
-                seq -= not _follows(earlier[0] if seq > 2 else None, earlier[-1])
+                seq -= not follows(seq - 1, earlier[0] if seq > 2 else None, earlier[-1])
             raise Damaged("journal", "it does not match its hash", campaign, seq)
         yield lines[place]
 
@@ -84,18 +86,25 @@ def _stored(database: Database, campaign: str, first: int, last: int) -> list[by
     return [row.state for row in rows]
 
 
-def _follows(previous: bytes | None, line: bytes) -> bool:
-    _, body = split_line(line)
-    digest = proof.chain(proof.GENESIS if previous is None else split_line(previous)[0], body)
-    return with_hash(digest, body) == line or _is_erased(line)
-
-
-def _is_erased(line: bytes) -> bool:
-    """Such a line keeps a hash that it no longer gives. `greffier check` compares it with what its erasure lists."""
+def _follows(left_by: Callable[[int], Mapping[int, str]], seq: int, previous: bytes | None, line: bytes) -> bool:
+    after, (_, body) = proof.GENESIS if previous is None else split_line(previous)[0], split_line(line)
+    if with_hash(proof.chain(after, body), body) == line:
+        return True
+    # An erased entry keeps a hash that it no longer gives. Its erasure lists what remains of it.
     try:
-        return Entry.load(orjson.loads(line)).erased_by is not None
-    except ValueError:
+        erasure = int(orjson.loads(line)["erased_by"])
+    except (ValueError, LookupError, TypeError):
         return False
+    return seq < erasure < LATEST and left_by(erasure).get(seq) == erased_digest(after, line)
+
+
+def _left_by_erasure(database: Database, campaign: str, seq: int) -> Mapping[int, str]:
+    """Nothing but the erased lines is checked against it here, so that damage to it shows in them too."""
+    try:
+        (line,) = _stored(database, campaign, seq, seq)
+        return {erased["seq"]: erased["digest"] for erased in orjson.loads(line)["erases"]}
+    except (ValueError, LookupError, TypeError):
+        return {}
 
 
 def _first_unreadable(database: Database, campaign: str, first: int, last: int) -> int:

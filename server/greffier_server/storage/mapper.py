@@ -13,6 +13,7 @@ from greffier_domain.aggregates.stream import EventRecorded, Snapshot
 from greffier_domain.events import EventRecord
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_server.storage.checksums import content_of, derived_row
 from greffier_server.storage.database import ENTRY_TOPIC
 
 _SNAPSHOT = "Snapshot"
@@ -33,26 +34,25 @@ class ListedTopics(Mapper[UUID]):
 
     def to_stored_event(self, domain_event: DomainEventProtocol[UUID]) -> StoredEvent:
         event = cast(EntryRecorded | EventRecorded | Snapshot, domain_event)
-        if isinstance(event, EntryRecorded):
-            topic, state = ENTRY_TOPIC, event.entry.line  # These bytes are hashed, so they are never re-encoded.
-        elif isinstance(event, EventRecorded):
-            record = event.record
-            topic = f"{record.system}.{record.type}" if record.system else record.type
-            state = self.transcoder.encode({"at": event.timestamp, "on": record.on, "data": record.data})
-        else:
-            topic = f"{event.topic}{_SNAPSHOT}"
-            state = self.transcoder.encode({"at": event.timestamp, "state": event.state})
-        return StoredEvent(event.originator_id, event.originator_version, topic, state)
+        position = event.originator_id, event.originator_version
+        if isinstance(event, EntryRecorded):  # Its bytes are hashed, so they are never re-encoded.
+            return StoredEvent(*position, ENTRY_TOPIC, event.entry.line)
+        if isinstance(event, Snapshot):
+            return derived_row(*position, f"{event.topic}{_SNAPSHOT}", {"at": event.timestamp, "state": event.state})
+        record = event.record
+        topic = f"{record.system}.{record.type}" if record.system else record.type
+        content = {"at": event.timestamp, "after": event.previous, "on": record.on, "data": record.data}
+        return derived_row(*position, topic, content)
 
     def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[UUID]:
         position = cast(UUID, stored_event.originator_id), stored_event.originator_version
         if stored_event.topic == ENTRY_TOPIC:
             entry = Entry.from_line(stored_event.state, self._games)
             return EntryRecorded(*position, datetime.fromisoformat(entry.at), entry)
-        state = self.transcoder.decode(stored_event.state)
+        state = content_of(stored_event)
         at = datetime.fromisoformat(state["at"])
         if "state" in state:
             return Snapshot(*position, at, stored_event.topic.removesuffix(_SNAPSHOT), state["state"])
         system, _, name = stored_event.topic.rpartition(".")
         record = EventRecord(type=name, system=system or None, on=state["on"], data=state["data"])
-        return EventRecorded(*position, at, record, self._games.event(record))
+        return EventRecorded(*position, at, record, self._games.event(record), state["after"])

@@ -1,28 +1,110 @@
-"""Writing the rows that a rebuild found wrong, in transactions so short that play does not notice."""
+"""Rebuilding derived rows from the journal, in transactions so short that play does not notice."""
 
+import logging
+import pickle
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import Context
+from itertools import islice
+from tempfile import TemporaryFile
+from threading import Lock
+from typing import TypeVar
 
 from eventsourcing.persistence import IntegrityError
 
-from greffier_server.storage.comparison import Difference
+from greffier_domain.journal.entry import Entry
+from greffier_domain.refusals import Refused
+from greffier_server.monitoring import metrics
+from greffier_server.storage.comparison import Comparison, Difference, Progress
+from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import READ_MODELS, TRACKING, Database, Statements
-from greffier_server.storage.journal import LATEST, Journal
+from greffier_server.storage.lines import LATEST, last_seq, read_lines
 
-ROWS_PER_TRANSACTION = 200
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_ROWS_PER_TRANSACTION = 200
+_ROWS_WHEN_ALONE = 20_000
 _SHORTEST_REST_SECONDS = 0.005
+
+
+def read_mending(database: Database, campaign: str, read: Callable[[], T]) -> T:
+    """If a derived row fails, the campaign's are rebuilt and it is read again. The reader only waits."""
+    try:
+        return read()
+    except Damaged as damage:
+        if damage.spot != "derived" or database.is_read_only:
+            raise
+    with database.mending.setdefault(campaign, Lock()):
+        try:
+            return read()  # Another thread may have mended it meanwhile.
+        except Damaged as damage:
+            if damage.spot != "derived":
+                raise
+            report_mending(damage)
+        # In a context with no pace, since a chore would stand still for the readers who are waiting for it.
+        Context().run(mend, database, campaign)
+    return read()
+
+
+def report_mending(damage: Damaged) -> None:
+    logger.warning("Rebuilding from the journal, with nothing lost: %s", damage)
+    metrics.MENDED.inc()
+
+
+def mend_all(database: Database, *, beside_play: bool = True) -> int:
+    """A campaign whose journal is damaged, or whose game is missing, is left for when it can be read."""
+    written = 0
+    for campaign in database.campaigns():
+        with suppress(Damaged, Refused):
+            written += mend(database, campaign, beside_play=beside_play)
+    return written
+
+
+def mend(
+    database: Database, campaign: str, progress: Progress = lambda entries, _: entries, *, beside_play: bool = True
+) -> int:
+    """Gives the number of rows that it wrote."""
+    while True:
+        head = last_seq(database, campaign)
+        with suppress(IntegrityError):
+            entries = progress(_entries(database, campaign, 1, head), head)
+            return write_differences(database, campaign, entries, beside_play=beside_play)
+
+
+def write_differences(database: Database, campaign: str, entries: Iterable[Entry], *, beside_play: bool = True) -> int:
+    """Write the rows that differ from what `entries` give, once all of those are read. Gives their number.
+
+    `IntegrityError` if words were erased meanwhile, which this would otherwise bring back.
+    """
+    comparison, sizes = Comparison(database, campaign), []
+    differences = comparison.differences(entries)
+    with TemporaryFile() as spool:
+        while some := list(islice(differences, _ROWS_PER_TRANSACTION if beside_play else _ROWS_WHEN_ALONE)):
+            pickle.dump(some, spool)
+            sizes.append(len(some))
+        spool.seek(0)
+        mending = Mending(database, campaign, comparison.aggregates.world.seq, beside_play=beside_play)
+        for _ in sizes:
+            mending.write(pickle.load(spool))
+    return sum(sizes)
+
+
+def _entries(database: Database, campaign: str, first: int, last: int) -> Iterator[Entry]:
+    lines = read_lines(database, campaign, first, last, backwards=False)
+    return (Entry.from_line(line, database.games) for line in lines)
 
 
 class Mending:
     """Each row takes its right value on its own, so one that is cut short has only done less."""
 
-    def __init__(self, database: Database, campaign: str, head: int) -> None:
-        self._database, self._journal, self._head = database, Journal(database, campaign), head
+    def __init__(self, database: Database, campaign: str, head: int = 0, *, beside_play: bool = True) -> None:
+        self._database, self._campaign, self._head, self._beside_play = database, campaign, head, beside_play
 
     def write(self, differences: Sequence[Difference]) -> None:
         """`IntegrityError` if words were erased since `head`, which this would otherwise bring back."""
-        self._database.upgrade()
         self._require_no_erasure()  # Most of what is new is read before others have to wait.
         with self._short_transaction() as execute:
             self._require_no_erasure()
@@ -39,7 +121,7 @@ class Mending:
 
     def drop_read_models(self) -> None:
         """With no recipe, nobody reads them while they go."""
-        campaign = self._journal.campaign
+        campaign = self._campaign
         with self._short_transaction() as execute:
             execute(f"UPDATE {TRACKING} SET recipe = '' WHERE campaign = ?", (campaign,))
         stale = f"FROM {TRACKING} WHERE campaign = ? AND recipe = ''"
@@ -47,12 +129,12 @@ class Mending:
         while True:
             with self._short_transaction() as execute:
                 statement = f"DELETE FROM {READ_MODELS} WHERE (build, part, name) IN ({some})"
-                if not execute(statement, (campaign, ROWS_PER_TRANSACTION)):
+                if not execute(statement, (campaign, _ROWS_PER_TRANSACTION)):
                     break
         self._database.load((), replace=campaign)  # With whatever a server was adding just then.
 
     def _require_no_erasure(self) -> None:
-        entries = list(self._journal.entries(self._head, LATEST))
+        entries = list(_entries(self._database, self._campaign, self._head, LATEST))
         if not entries or any(entry.erases for entry in entries[1:]):
             raise IntegrityError("the journal has changed meanwhile")
         self._head = entries[-1].seq
@@ -63,4 +145,5 @@ class Mending:
             start = time.monotonic()
             yield execute
         # SQLite has no queue: a writer that waits tries again now and then, and must find the lock free.
-        time.sleep(max(_SHORTEST_REST_SECONDS, 2 * (time.monotonic() - start)))
+        if self._beside_play:
+            time.sleep(max(_SHORTEST_REST_SECONDS, 2 * (time.monotonic() - start)))

@@ -14,14 +14,17 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 from greffier_domain.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import (
+    APPENDED,
     DROP_READ_MODELS,
     ENTRY_TOPIC,
+    ERASED,
     EVENTS,
     INSERT,
     META,
     READ_MODELS,
     REPLACE,
     SECRET_TOPIC,
+    SET,
     SNAPSHOTS,
     TRACKING,
     UNEXPECTED,
@@ -69,12 +72,16 @@ _CONNECTION_DEFAULTS = {
     "keepalives_interval": 1,
     "application_name": "greffier",
 }
+# Every other value waits for the local disk, and some for replicas too. It is always set, or a reload could unset it.
+_COMMIT_DURABLY = (
+    "SELECT set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)"
+)
 _ENCODING = {"client_encoding": "UTF8"}  # Under SQL_ASCII, psycopg would give text as bytes.
 
 
 class Postgres(Database):
-    def __init__(self, url: str, games: Games) -> None:
-        super().__init__(games)
+    def __init__(self, url: str, games: Games, *, read_only: bool = False) -> None:
+        super().__init__(games, read_only=read_only)
         try:
             self._parameters: dict[str, Any] = {**_CONNECTION_DEFAULTS, **conninfo_to_dict(url), **_ENCODING}
             self._pulse = Pulse(self._parameters, self._ping_through_the_pool)
@@ -103,10 +110,10 @@ class Postgres(Database):
         self._pulse.require()
         connection = Connection.connect(**self._parameters, autocommit=True)
         connection.probe = self._pulse.probe
+        connection.execute(_COMMIT_DURABLY)
         return connection
 
     def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
-        self.upgrade()
         statement, values = f"INSERT INTO {EVENTS} {_ROWS_WITH_NO_GAP}", (*_followed(events), *_columns(events))
         if snapshots:
             statement, values = (
@@ -117,7 +124,6 @@ class Postgres(Database):
             connection.execute(statement, values, prepare=True)
 
     def load(self, rows: Iterable[TableRow], *, replace: str | None = None) -> None:
-        self.upgrade()
         with _translated(), self.connect() as connection:
             connection.execute(f"CREATE TEMP TABLE staged (target text, {_COLUMNS})")
             with connection.cursor().copy("COPY staged FROM STDIN (FORMAT BINARY)") as copy:
@@ -132,8 +138,10 @@ class Postgres(Database):
                     _drop_read_models(connection, replace)
                 for statement in REPLACE if replace else INSERT:
                     connection.execute(statement)
+                if connection.execute(f"SELECT FROM staged WHERE target = '{APPENDED}'").rowcount:
+                    self._note_erasure(connection)
 
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
         with _translated(), self.connect() as connection, connection.transaction():
             connection.execute("SELECT pg_advisory_xact_lock(%s)", (_REWRITE_LOCK,))
             # Writers wait, so that none adds an entry that this transaction would not see.
@@ -144,6 +152,8 @@ class Postgres(Database):
             for table in (EVENTS, SNAPSHOTS):
                 connection.execute(f"DELETE FROM {table} WHERE originator_id = ANY(%s::uuid[])", (list(streams),))
             _drop_read_models(connection, journal.hex)
+            if for_good:
+                self._note_erasure(connection)
 
     @contextmanager
     def projecting(self) -> Iterator[Statements]:
@@ -185,6 +195,11 @@ class Postgres(Database):
             return damage.cause
         return None
 
+    def size(self) -> int:
+        return int(
+            self.query(f"SELECT pg_total_relation_size('{EVENTS}') + pg_total_relation_size('{SNAPSHOTS}')")[0][0]
+        )
+
     def close(self) -> None:
         self._pulse.close()
         self._pool.close()
@@ -214,8 +229,12 @@ class Postgres(Database):
             if is_broken:
                 self._pool.drain()  # Whatever broke it broke every other pooled connection too.
 
+    def _note_erasure(self, connection: Connection) -> None:
+        connection.execute(SET.replace("?", "%s"), (ERASED, self.next_erasure_token()))
+
     def _watch(self, connection: Connection) -> None:
         connection.probe, connection.patience = self._pulse.probe, _SILENCE_SECONDS
+        connection.execute(_COMMIT_DURABLY)
 
     def _ping_through_the_pool(self) -> None:
         with self._borrowed(_PING_SECONDS) as connection:

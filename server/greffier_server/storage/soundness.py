@@ -1,26 +1,31 @@
 """Checking a whole store. It only reads, and play may go on."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import cast
 from uuid import UUID
 
 import orjson
-from eventsourcing.persistence import StoredEvent
 
 from greffier_domain.journal.chain import BrokenChain, Chain
-from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.support.pacing import give_way
-from greffier_server.storage.comparison import Comparison
+from greffier_server.storage.checksums import passes
+from greffier_server.storage.comparison import Comparison, Progress
 from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import ENTRY_TOPIC, Database, UnusableStore
-from greffier_server.storage.indexes import MARKER_TOPIC
+from greffier_server.storage.database import (
+    ENTRY_TOPIC,
+    GRANT_TOPIC,
+    SECRET_TOPIC,
+    STORE_VERSION,
+    Database,
+    UnusableStore,
+)
+from greffier_server.storage.indexes import MARKER_ID_CHARS, MARKER_TOPIC
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring
-
-Progress = Callable[[Iterable[Entry], int], Iterable[Entry]]
 
 
 @dataclass(slots=True)
@@ -28,8 +33,8 @@ class Verdict:
     campaign: str
     entries: int = 0
     damage: list[Damaged] = field(default_factory=list)
-    not_compared: Refused | None = None
-    """Why its derived rows could not be worked out, such as a missing game."""
+    not_compared: str | None = None
+    """Why its derived rows were not compared with its journal, such as a missing game."""
 
     @property
     def has_its_journal(self) -> bool:
@@ -41,27 +46,38 @@ class Report:
     structure: str | None
     """Damage that is not one campaign's."""
     verdicts: list[Verdict]
+    needs_mending: bool = False
+    """Whether some derived row fails its checksum, or some entry lacks its marker."""
 
     @property
     def damage(self) -> list[Damaged]:
         whole = [Damaged("structure", self.structure)] if self.structure else []
         return whole + [damage for verdict in self.verdicts for damage in verdict.damage]
 
+    @property
+    def lasting_damage(self) -> list[Damaged]:
+        """What no rebuild mends."""
+        return [damage for damage in self.damage if damage.spot != "derived"]
+
 
 def check_store(database: Database, progress: Progress = lambda entries, _: entries) -> Report:
     return _report(database, progress)
 
 
-def check_bytes(database: Database) -> Report:
-    """Much quicker, and enough for a backup: derived rows need only be readable, since a rebuild mends the rest."""
+def check_journals(database: Database) -> Report:
+    """Much quicker, and enough for a backup: derived rows are worked out again only if one of them fails."""
     report = _report(database, None)
-    return check_store(database) if report.damage else report
+    return check_store(database) if report.needs_mending and database.version == STORE_VERSION else report
+
+
+class DamageFound(UnusableStore):
+    """Some that no rebuild mends."""
 
 
 def refuse_damage(report: Report, otherwise: str) -> None:
-    if report.damage:
-        found = "".join(f"\n  {damage}" for damage in report.damage)
-        raise UnusableStore(f"{otherwise}, because{found}\n“greffier check” says what to do.")
+    if report.lasting_damage:
+        found = "".join(f"\n  {damage}" for damage in report.lasting_damage)
+        raise DamageFound(f"{otherwise}, because{found}\n“greffier check” says what to do.")
 
 
 def check_journal(journal: Journal) -> None:
@@ -88,8 +104,11 @@ def _report(database: Database, progress: Progress | None) -> Report:
     """With no `progress`, derived rows are not compared."""
     verdicts = (_check(database, campaign, progress) for campaign in database.search_campaigns())
     report = Report(database.structural_damage(), [verdict for verdict in verdicts if verdict])
-    if not report.damage:
-        report.structure = _loose_damage(database)
+    if not report.structure:
+        try:
+            _scan(database, report)
+        except Damaged as damage:
+            report.structure = damage.cause
     return report
 
 
@@ -119,44 +138,49 @@ def _examine(database: Database, campaign: str, progress: Progress | None) -> Ve
         keyring = Keyring.load(database, campaign)
     except Damaged as damage:
         verdict.damage.append(Damaged("keyring", damage.cause, campaign))
-    if progress is None or not verdict.has_its_journal:
+    if not verdict.has_its_journal:
         return verdict
-    comparison = Comparison(database, campaign)
     try:
-        differences = comparison.differences(progress(journal.entries(1, journal.seq), journal.seq))
-        if wrong := [difference.seq for difference in differences if not difference.is_harmless]:
-            rows = "1 row does" if len(wrong) == 1 else f"{len(wrong)} rows do"
-            verdict.damage.append(Damaged("derived", f"{rows} not follow from the journal", campaign, min(wrong)))
+        if database.version < STORE_VERSION:
+            verdict.not_compared = "They are of an earlier format, and will be rebuilt when the store is upgraded."
+            return verdict
+        world = _compare(journal, verdict, progress) if progress else journal.campaign_alone().own
         if keyring:
-            keyring.require_fits(comparison.aggregates.world)
+            keyring.require_fits(world)
     except Damaged as damage:
         verdict.damage.append(damage)
     except Refused as refused:
-        verdict.not_compared = refused
+        verdict.not_compared = str(refused)
     return verdict
 
 
-def _loose_damage(database: Database) -> str | None:
-    """In rows that no journal leads to. An entry lost from the end of one leaves only the marker of its command."""
-    heads: Counter[UUID | str] = Counter()
-    accepted: Counter[int] = Counter()
-    for table, row in database.dump():
+def _compare(journal: Journal, verdict: Verdict, progress: Progress) -> World:
+    comparison = Comparison(journal.database, journal.campaign)
+    differences = comparison.differences(progress(journal.entries(1, journal.seq), journal.seq))
+    if wrong := [difference.seq for difference in differences if not difference.is_harmless]:
+        rows = "1 row does" if len(wrong) == 1 else f"{len(wrong)} rows do"
+        verdict.damage.append(Damaged("derived", f"{rows} not follow from the journal", journal.campaign, min(wrong)))
+    return comparison.aggregates.world
+
+
+def _scan(database: Database, report: Report) -> None:
+    """Every row once. An entry that is lost from the end of a journal may leave only the marker of its command."""
+    heads, accepted, unmarked = Counter[str](), Counter[str](), 0
+    for _, row in database.dump():
+        give_way()
         if row.topic == ENTRY_TOPIC:
-            heads[row.originator_id] += 1
-        elif not _is_readable(row):
-            return f"a row of {table} cannot be read (stream {row.originator_id})"
-        elif row.topic == MARKER_TOPIC and row.state.isdigit():
-            accepted[int(row.state)] += 1
-    if accepted.total() <= heads.total():
-        return None
-    seq = min(seq for seq, count in accepted.items() if count > sum(head >= seq for head in heads.values()))
-    cut = " or ".join(UUID(str(stream)).hex for stream, head in heads.items() if head == seq - 1)
-    return f"entry {seq} of {f'the campaign {cut}' if cut else 'a campaign'} was accepted, and is gone"
-
-
-def _is_readable(row: StoredEvent) -> bool:
-    try:
-        orjson.loads(row.state)
-    except orjson.JSONDecodeError:
-        return False
-    return isinstance(row.state, bytes) and isinstance(row.topic, str) and row.topic.isprintable()
+            campaign = cast(UUID, row.originator_id).hex
+            heads[campaign], unmarked = max(heads[campaign], row.originator_version), unmarked + 1
+        elif row.topic in (SECRET_TOPIC, GRANT_TOPIC):
+            continue
+        elif not passes(row):
+            report.needs_mending = True
+        elif row.topic == MARKER_TOPIC:
+            marker = orjson.loads(row.state)
+            accepted[marker["of"]], unmarked = max(accepted[marker["of"]], marker["seq"]), unmarked - 1
+    report.needs_mending |= unmarked > 0
+    for verdict in report.verdicts:
+        if (last := accepted[verdict.campaign[:MARKER_ID_CHARS]]) > (head := heads[verdict.campaign]):
+            if verdict.has_its_journal:
+                verdict.damage.append(Damaged("journal", "it was accepted, and is gone", verdict.campaign, head + 1))
+            verdict.entries = last

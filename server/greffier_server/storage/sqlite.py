@@ -1,9 +1,8 @@
 """The embedded store: one SQLite file in WAL mode, synced at every commit."""
 
-import secrets
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
@@ -18,8 +17,10 @@ from greffier_domain.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import (
     APPENDED,
+    BACKED_UP_AT,
     DROP_READ_MODELS,
     ENTRY_TOPIC,
+    ERASED,
     EVENTS,
     INSERT,
     META,
@@ -32,9 +33,18 @@ from greffier_server.storage.database import (
     Database,
     Statements,
     TableRow,
+    UnreadableStore,
     UnusableStore,
 )
-from greffier_server.storage.sqlite_file import connect, connect_to_read, is_cut_short, is_foreign, translated
+from greffier_server.storage.sqlite_file import (
+    connect,
+    connect_as_it_is,
+    connect_to_read,
+    is_backup,
+    is_cut_short,
+    is_foreign,
+    translated,
+)
 
 _ROWS_PER_STATEMENT = 200
 _COLUMNS = "originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL, topic TEXT NOT NULL, state BLOB NOT NULL"
@@ -54,14 +64,18 @@ _NO_GAP = (
     f"AND NOT EXISTS (SELECT 1 FROM {EVENTS} WHERE originator_id = NEW.originator_id "
     "AND originator_version = NEW.originator_version - 1) BEGIN SELECT RAISE(ABORT, 'the journal is gone'); END"
 )
-_ERASED, _VACUUMED, _SCRUBBED = "erased", "vacuumed", "scrubbed"
-"""Settings: a token of the latest erasure, and the latest for which each step of `scrub` was done."""
+_VACUUMED, _SCRUBBED = "vacuumed", "scrubbed"
+"""Settings: the latest erasure for which each step of `scrub` was done."""
+_MARK_AS_BACKUP = (
+    f"INSERT OR REPLACE INTO {META} SELECT '{BACKED_UP_AT}' || originator_id, max(originator_version) FROM {EVENTS} "
+    f"WHERE originator_id IN (SELECT originator_id FROM {EVENTS} WHERE topic = '{ENTRY_TOPIC}') GROUP BY originator_id"
+)
 
 
 class SQLite(Database):
     def __init__(self, path: Path, games: Games, *, read_only: bool = False) -> None:
         """With `read_only` the file is left exactly as it is, however damaged."""
-        super().__init__(games)
+        super().__init__(games, read_only=read_only)
         self._scrubbing = Lock()
         self._path = path.resolve()
         self._connect = partial(connect_to_read if read_only else connect, self._path)
@@ -72,10 +86,7 @@ class SQLite(Database):
             with translated():
                 self._open(read_only)
         except Damaged as damage:
-            raise UnusableStore(
-                f"{path} is damaged, or is not a Greffier store: {damage.cause}. "
-                + ("Restore a backup into a new store" if read_only else "“greffier check” says what can be saved")
-            ) from damage
+            raise UnreadableStore(f"{path} is damaged, or is not a Greffier store: {damage.cause}") from damage
         except (OSError, PersistenceError) as error:
             raise UnusableStore(f"cannot open {path}: {error}") from error
 
@@ -86,6 +97,9 @@ class SQLite(Database):
             path.touch(mode=0o600)
         if is_foreign(path):
             raise UnusableStore(f"{path} is another application's database, so it was left untouched")
+        if not read_only and is_backup(path):
+            with closing(connect_as_it_is(path)) as connection:
+                connection.execute(_MARK_AS_BACKUP)
         self._writer = self._connect()
         if not read_only:
             self._writer.execute(f"CREATE TABLE IF NOT EXISTS {META} (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
@@ -94,7 +108,6 @@ class SQLite(Database):
             self._writer.execute(statement)
 
     def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
-        self.upgrade()
         # Each call into SQLite gives up the GIL and has to win it back from the event loop, so make few.
         if not snapshots and len(events) <= _ROWS_PER_STATEMENT:
             with translated():
@@ -107,7 +120,6 @@ class SQLite(Database):
                     self._writer.execute(_insert(table, len(chunk)), _values(chunk))
 
     def load(self, rows: Iterable[TableRow], *, replace: str | None = None) -> None:
-        self.upgrade()
         with self._own_connection() as connection:
             # A temporary table takes no lock on the store, so play goes on until the final copy.
             connection.execute(f"CREATE TEMP TABLE staged (target TEXT, {_COLUMNS})")
@@ -123,9 +135,9 @@ class SQLite(Database):
                 for statement in DROP_READ_MODELS if replace else ():
                     connection.execute(statement, (replace,))
                 if connection.execute(f"SELECT 1 FROM staged WHERE target = '{APPENDED}'").fetchone():
-                    _set(connection, _ERASED, secrets.token_hex(8))
+                    _set(connection, ERASED, self.next_erasure_token())
 
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
         listed = _json([stream.hex for stream in streams])
         with self._own_connection() as connection, _transaction(connection):
             later = f"SELECT 1 FROM {EVENTS} WHERE originator_id = ? AND originator_version > ?"
@@ -137,7 +149,8 @@ class SQLite(Database):
                 )
             for statement in DROP_READ_MODELS:
                 connection.execute(statement, (journal.hex,))
-            _set(connection, _ERASED, secrets.token_hex(8))
+            if for_good:
+                _set(connection, ERASED, self.next_erasure_token())
 
     @contextmanager
     def projecting(self) -> Iterator[Statements]:
@@ -150,7 +163,7 @@ class SQLite(Database):
         """Old bytes linger in free space and in the log. Each step is noted once done, so a crash only delays it."""
         with self._scrubbing:
             settings = self.settings()
-            if (erased := settings.get(_ERASED)) is None or erased == settings.get(_SCRUBBED):
+            if (erased := settings.get(ERASED)) is None or erased == settings.get(_SCRUBBED):
                 return
             with self._own_connection() as connection:
                 if erased != settings.get(_VACUUMED):
@@ -186,6 +199,9 @@ class SQLite(Database):
         except Damaged as damage:
             verdict = damage.cause
         return self.evident_damage() or (None if verdict == "ok" else " ".join(verdict.split()))
+
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in (self._path, Path(f"{self._path}-wal")) if file.exists())
 
     def evident_damage(self) -> str | None:
         return "the file has lost its end" if is_cut_short(self._path) else None

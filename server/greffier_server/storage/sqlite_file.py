@@ -10,7 +10,7 @@ from urllib.parse import quote
 from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError
 
 from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import META
+from greffier_server.storage.database import EVENTS, META
 
 BUSY_SECONDS = 10
 
@@ -24,6 +24,11 @@ def file_uri(path: PurePath) -> str:
 def connect(path: Path) -> sqlite3.Connection:
     # On macOS a plain fsync stops at the drive's cache.
     return _connect(file_uri(path), "journal_mode = WAL", "synchronous = FULL", "fullfsync = ON")
+
+
+def connect_as_it_is(path: Path) -> sqlite3.Connection:
+    """It leaves a backup with the kind of log that it has."""
+    return _connect(file_uri(path))
 
 
 def connect_to_read(path: Path) -> sqlite3.Connection:
@@ -40,6 +45,22 @@ def is_foreign(path: Path) -> bool:
         names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         marks = [connection.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")]
     return META not in names and bool(names or any(marks))
+
+
+def is_backup(path: Path) -> bool:
+    """A store has a write-ahead log. No backup has, so that it can be read in a folder that cannot be written."""
+    with translated(), closing(connect_to_read(path)) as connection:
+        is_filled = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (EVENTS,)).fetchone()
+        return bool(is_filled) and connection.execute("PRAGMA journal_mode").fetchone() != ("wal",)
+
+
+def is_in_use(path: Path) -> bool:
+    """Whether a process has it open, however damaged it is."""
+    try:
+        _connect(file_uri(path), "busy_timeout = 0", "locking_mode = EXCLUSIVE", "schema_version").close()
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+    return False
 
 
 def is_cut_short(path: Path) -> bool:

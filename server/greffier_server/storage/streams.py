@@ -43,6 +43,4 @@ class Streams(EventStore[UUID]):
         """An aggregate's event, or a snapshot."""
         seq = row.originator_version // (1 if row.originator_id == self._journal else VERSIONS_PER_ENTRY)
         with naming_damage(self._campaign, "derived", seq):
-            if not (row.topic and row.topic.isprintable()):
-                raise ValueError
             return self.mapper.to_domain_event(row)

@@ -1,10 +1,7 @@
 """A campaign's way out to a file and back in."""
 
-import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
-from tempfile import TemporaryFile
 
 from eventsourcing.persistence import IntegrityError
 
@@ -12,12 +9,10 @@ from greffier_domain.journal.entry import Entry, split_line
 from greffier_projections.audit.campaign_file import Header
 from greffier_projections.audit.own_file import own_line
 from greffier_server.storage.aggregates import Aggregates, Rows
-from greffier_server.storage.comparison import Comparison
 from greffier_server.storage.database import EVENTS, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import new_token
-from greffier_server.storage.mending import ROWS_PER_TRANSACTION, Mending
 from greffier_server.storage.reading import Reader, marked
 from greffier_server.storage.soundness import check_journal
 
@@ -73,25 +68,6 @@ class Rebuild:
             rows = Rows()
             self.aggregates = self.aggregates.after(entry, rows)
             yield from table_rows(rows)
-
-
-def rebuild_campaign(database: Database, campaign: str, entries: Iterable[Entry]) -> int:
-    """Write the rows that differ from what `entries` give, once all of those are read. Gives their number.
-
-    `IntegrityError` if words were erased meanwhile, which this would otherwise bring back.
-    """
-    comparison, sizes = Comparison(database, campaign), []
-    differences = comparison.differences(entries)
-    with TemporaryFile() as spool:
-        while some := list(islice(differences, ROWS_PER_TRANSACTION)):
-            pickle.dump(some, spool)
-            sizes.append(len(some))
-        spool.seek(0)
-        mending = Mending(database, campaign, comparison.aggregates.world.seq)
-        for _ in sizes:
-            mending.write(pickle.load(spool))
-    mending.drop_read_models()
-    return sum(sizes)
 
 
 def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]) -> Imported:

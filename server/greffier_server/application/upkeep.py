@@ -1,0 +1,119 @@
+"""What a server does for its store unasked: it checks it, mends derived rows, backs it up, and tells the host."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from eventsourcing.persistence import PersistenceError
+
+from greffier_domain import limits
+from greffier_domain.support.merge import Json
+from greffier_server.application.workers import Workers
+from greffier_server.monitoring import metrics
+from greffier_server.settings import StoreSettings
+from greffier_server.storage.advice import Advice, advise
+from greffier_server.storage.backup_folder import BackupFolder, is_sound
+from greffier_server.storage.damage import WAS_MET, Damaged
+from greffier_server.storage.database import Database, UnusableStore
+from greffier_server.storage.mending import mend_all, report_mending
+from greffier_server.storage.soundness import DamageFound, Report, check_journals
+
+logger = logging.getLogger(__name__)
+
+_TICK_SECONDS = 1
+_REST_FACTOR = 4
+"""It rests this many times as long as it has worked, so that no run of erasures keeps it busy."""
+_RETRY = timedelta(seconds=limits.BACKUP_RETRY_SECONDS)
+_INTERVAL = timedelta(hours=limits.BACKUP_HOURS)
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+class Upkeep:
+    def __init__(self, settings: StoreSettings, database: Database) -> None:
+        self._settings, self._database, self._folder = settings, database, BackupFolder.of(settings)
+        # By the clock on the wall, which goes on while a laptop sleeps.
+        self._checked_at = self._tried_at = _NEVER
+        self._failure: str | None = None
+        self._damage: tuple[list[Damaged], Advice] | None = None
+
+    async def run(self, workers: Workers) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            start = time.monotonic()
+            try:
+                await workers.chore(self.step, datetime.now(UTC))
+            except Exception:  # Whatever it was, tomorrow's backup must still be made.
+                logger.exception("The store could not be checked or backed up")
+                await asyncio.sleep(_RETRY.total_seconds())
+            await asyncio.sleep(_REST_FACTOR * (time.monotonic() - start))
+
+    def step(self, now: datetime) -> None:
+        """Whatever is due. It blocks."""
+        was_checked = now >= self._checked_at + (_RETRY if self._damage else _INTERVAL) or (
+            WAS_MET.is_set() and not self._damage
+        )
+        with suppress(PersistenceError):  # The store is away, which play reports.
+            if was_checked:
+                self._check(now)
+            if self._folder and not self._damage and not (self._failure and now < self._tried_at + _RETRY):
+                self._back_up(self._folder, now, was_checked=was_checked)
+
+    def status(self) -> Json:
+        """For the host's page. It blocks."""
+        found: Json = {"backups": []}
+        if self._folder:
+            found["folder"] = str(self._folder.path)
+            with suppress(OSError):
+                found["backups"] = [
+                    {"file": str(saved.path), "at": saved.at} for saved in self._folder.backups(self._database)
+                ]
+        if self._failure:
+            found["failure"] = self._failure
+        if self._damage:
+            damage, advice = self._damage
+            found |= {"damage": [each.dump() for each in damage], "command": advice.command}
+        return found
+
+    def _check(self, now: datetime) -> None:
+        WAS_MET.clear()
+        try:
+            report = check_journals(self._database)
+        except Damaged as damage:
+            report = Report(damage.cause, [])
+        self._checked_at = now
+        if not (found := report.lasting_damage):
+            self._damage = None
+        elif not self._damage or list(map(str, found)) != list(map(str, self._damage[0])):
+            self._damage = found, advise(self._settings, self._database, self._database.games, report)
+            metrics.DAMAGE.inc()
+            logger.error("No backup is made until this is mended: %s", "; ".join(map(str, found)))
+            print(*(f"\nDAMAGE: {damage}." for damage in found), f"\n{self._damage[1]}", sep="")
+        if report.needs_mending and not report.structure and (rows := mend_all(self._database)):
+            report_mending(Damaged("derived", f"rows that were written again: {rows}"))
+
+    def _back_up(self, folder: BackupFolder, now: datetime, *, was_checked: bool) -> None:
+        try:
+            if self._is_due(folder, now, was_checked=was_checked):
+                self._tried_at = now
+                logger.info("The store was backed up to %s", folder.make(self._database))
+            self._failure = None
+            if latest := folder.latest(self._database):
+                metrics.BACKED_UP_AT.set(latest.at.timestamp())
+        except DamageFound:
+            self._tried_at, self._failure = now, "the store is damaged"
+            WAS_MET.set()
+        except (UnusableStore, PersistenceError, OSError) as error:
+            metrics.BACKUP_FAILURES.inc()
+            if self._failure is None:
+                logger.error("The store could not be backed up, and that will be tried again: %s", error)
+            self._tried_at, self._failure = now, str(error)
+
+    def _is_due(self, folder: BackupFolder, now: datetime, *, was_checked: bool) -> bool:
+        database, latest = self._database, folder.latest(self._database)
+        if folder.holds_erased_words(database):
+            return True
+        if latest and was_checked and not is_sound(latest, database.games):
+            return True
+        return bool(was_checked or self._failure or not latest) and folder.is_behind(database)
