@@ -13,6 +13,7 @@ services:
       GREFFIER_DATABASE: postgresql://greffier@postgres/greffier
       PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
       GREFFIER_ADMIN_KEY: ${GREFFIER_ADMIN_KEY:?set GREFFIER_ADMIN_KEY in .env}
+      GREFFIER_BACKUPS: ${GREFFIER_BACKUPS:-/greffier/data/backups}
       GREFFIER_METRICS_TOKEN: ${GREFFIER_METRICS_TOKEN:-}
       GREFFIER_PUBLIC_URL: ${GREFFIER_PUBLIC_URL:-}
       GREFFIER_ALLOWED_ORIGINS: ${GREFFIER_ALLOWED_ORIGINS:-}
@@ -20,6 +21,8 @@ services:
       FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     ports:
       - "${GREFFIER_PUBLISH:-127.0.0.1:8765}:8765"
+    volumes:
+      - server:/greffier/data
     # Longer than the ten seconds that the server gives to requests under way.
     stop_grace_period: 20s
     cap_drop: [ALL]
@@ -79,6 +82,7 @@ services:
     security_opt: ["no-new-privileges:true"]
 
 volumes:
+  server:
   postgres:
   caddy:
   discord:

@@ -5,16 +5,12 @@ from collections.abc import Callable
 from time import perf_counter, thread_time
 from typing import Any, TypeVar
 
-from greffier_domain.support.pacing import PACE
+from greffier_domain.support.pacing import IS_ON_TRIAL, PACE, Overrun
 
 T = TypeVar("T")
 
 ALLOWANCE_SECONDS = 0.005
 """A command has a few stages in one turn of the loop, and each may take this and reach its next `give_way`."""
-
-
-class Overrun(BaseException):
-    """Not an `Exception`, so that nothing takes it for a game's fault."""
 
 
 class Allowance:
@@ -29,11 +25,12 @@ class Allowance:
             self._spent = 0.0
             await asyncio.sleep(0)
         self._began, self._cpu_limit = perf_counter(), thread_time() + ALLOWANCE_SECONDS
-        pacing = PACE.set(self._check)
+        pacing, trial = PACE.set(self._check), IS_ON_TRIAL.set(True)
         try:
             return work(*args)
         finally:
             PACE.reset(pacing)
+            IS_ON_TRIAL.reset(trial)
             self._spent += perf_counter() - self._began
 
     def _check(self) -> None:

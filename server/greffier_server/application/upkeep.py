@@ -35,6 +35,8 @@ class Upkeep:
         self._settings, self._database, self._folder = settings, database, BackupFolder.of(settings)
         # By the clock on the wall, which goes on while a laptop sleeps.
         self._checked_at = self._tried_at = _NEVER
+        self._may_be_due = False
+        """From each check until a backup is made, or is found to be needless."""
         self._failure: str | None = None
         self._damage: tuple[list[Damaged], Advice] | None = None
 
@@ -43,7 +45,7 @@ class Upkeep:
             await asyncio.sleep(_TICK_SECONDS)
             start = time.monotonic()
             try:
-                await workers.chore(self.step, datetime.now(UTC))
+                await workers.upkeep(self.step, datetime.now(UTC))
             except Exception:  # Whatever it was, tomorrow's backup must still be made.
                 logger.exception("The store could not be checked or backed up")
                 await asyncio.sleep(_RETRY.total_seconds())
@@ -51,14 +53,12 @@ class Upkeep:
 
     def step(self, now: datetime) -> None:
         """Whatever is due. It blocks."""
-        was_checked = now >= self._checked_at + (_RETRY if self._damage else _INTERVAL) or (
-            WAS_MET.is_set() and not self._damage
-        )
+        is_newly_damaged = WAS_MET.is_set() and not self._damage
         with suppress(PersistenceError):  # The store is away, which play reports.
-            if was_checked:
+            if is_newly_damaged or now >= self._checked_at + (_RETRY if self._damage else _INTERVAL):
                 self._check(now)
             if self._folder and not self._damage and not (self._failure and now < self._tried_at + _RETRY):
-                self._back_up(self._folder, now, was_checked=was_checked)
+                self._back_up(self._folder, now)
 
     def status(self) -> Json:
         """For the host's page. It blocks."""
@@ -82,7 +82,7 @@ class Upkeep:
             report = check_journals(self._database)
         except Damaged as damage:
             report = Report(damage.cause, [])
-        self._checked_at = now
+        self._checked_at, self._may_be_due = now, True
         if not (found := report.lasting_damage):
             self._damage = None
         elif not self._damage or list(map(str, found)) != list(map(str, self._damage[0])):
@@ -93,27 +93,37 @@ class Upkeep:
         if report.needs_mending and not report.structure and (rows := mend_all(self._database)):
             report_mending(Damaged("derived", f"rows that were written again: {rows}"))
 
-    def _back_up(self, folder: BackupFolder, now: datetime, *, was_checked: bool) -> None:
+    def _back_up(self, folder: BackupFolder, now: datetime) -> None:
+        self._tried_at = now
         try:
-            if self._is_due(folder, now, was_checked=was_checked):
-                self._tried_at = now
-                logger.info("The store was backed up to %s", folder.make(self._database))
-            self._failure = None
+            if self._is_due(folder):
+                self._make(folder)
+            else:
+                self._may_be_due, self._failure = False, None
             if latest := folder.latest(self._database):
                 metrics.BACKED_UP_AT.set(latest.at.timestamp())
-        except DamageFound:
-            self._tried_at, self._failure = now, "the store is damaged"
-            WAS_MET.set()
-        except (UnusableStore, PersistenceError, OSError) as error:
-            metrics.BACKUP_FAILURES.inc()
-            if self._failure is None:
-                logger.error("The store could not be backed up, and that will be tried again: %s", error)
-            self._tried_at, self._failure = now, str(error)
+        except OSError as error:
+            self._fail(error)
 
-    def _is_due(self, folder: BackupFolder, now: datetime, *, was_checked: bool) -> bool:
+    def _is_due(self, folder: BackupFolder) -> bool:
         database, latest = self._database, folder.latest(self._database)
         if folder.holds_erased_words(database):
             return True
-        if latest and was_checked and not is_sound(latest, database.games):
-            return True
-        return bool(was_checked or self._failure or not latest) and folder.is_behind(database)
+        if latest and not self._may_be_due:
+            return False
+        return folder.is_behind(database) or bool(latest and not is_sound(latest, database.games))
+
+    def _make(self, folder: BackupFolder) -> None:
+        try:
+            logger.info("The store was backed up to %s", folder.make(self._database))
+            self._may_be_due, self._failure = False, None
+        except (UnusableStore, PersistenceError) as error:
+            if isinstance(error, DamageFound | Damaged):
+                WAS_MET.set()
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        metrics.BACKUP_FAILURES.inc()
+        if self._failure is None:
+            logger.error("The store could not be backed up, and that will be tried again: %s", error)
+        self._failure = str(error)

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from greffier_domain import limits
-from greffier_domain.support.pacing import PACE
-from greffier_server.application.allowance import Allowance, Overrun
+from greffier_domain.support.pacing import PACE, Overrun
+from greffier_server.application.allowance import Allowance
 from greffier_server.protocol.problems import TOO_MUCH_WORK
 
 T = TypeVar("T")
@@ -49,6 +49,7 @@ class Workers:
         self._overrunning = ThreadPoolExecutor(_THREADS, "greffier-overrunning")
         self._allowance = Allowance()
         self._chores = ThreadPoolExecutor(1, "greffier-chores")
+        self._upkeep = ThreadPoolExecutor(1, "greffier-upkeep")
         self._turns: WeakValueDictionary[Asker | str, asyncio.Semaphore] = WeakValueDictionary()
         self._asked: Counter[Asker] = Counter()
         self._running: set[int] = set()
@@ -101,9 +102,13 @@ class Workers:
         """Work that nobody is waiting for. It stands still while any other work runs."""
         return await self._run(self._chores, work, *args)
 
+    async def upkeep(self, work: Callable[..., T], *args: Any) -> T:
+        """Like a chore, but it only slows down for other work, since a backup must end however busy the server is."""
+        return await self._run(self._upkeep, work, *args)
+
     async def close(self) -> None:
         self._is_closing = True
-        for threads in (self._reading, self._deciding, self._overrunning, self._chores):
+        for threads in (self._reading, self._deciding, self._overrunning, self._chores, self._upkeep):
             await asyncio.to_thread(threads.shutdown, cancel_futures=True)
 
     def _others_play(self, campaign: str) -> bool:
@@ -115,6 +120,9 @@ class Workers:
 
     async def _run(self, threads: ThreadPoolExecutor, work: Callable[..., T], *args: Any) -> T:
         def paced() -> T:
+            if threads is self._upkeep:  # Nothing stands still for it.
+                PACE.set(self._upkeep_pace())
+                return work(*args)
             PACE.set(self._pace(is_chore=threads is self._chores))
             self._running.add(get_ident())
             try:
@@ -143,5 +151,22 @@ class Workers:
             while (rest := min(latest, self._played_at + quiet) - time.monotonic()) > 0:
                 time.sleep(rest)
             free_until = time.monotonic() + _SLICE_SECONDS * (time.monotonic() >= latest)
+
+        return pace
+
+    def _upkeep_pace(self) -> Callable[[], None]:
+        free_until = 0.0
+
+        def pace() -> None:
+            nonlocal free_until
+            if self._is_closing:
+                raise CancelledError
+            if (now := time.monotonic()) < free_until:
+                return
+            latest = now + _LONGEST_CHORE_REST_SECONDS
+            while now < latest and (self._running or now < self._played_at + _CHORE_QUIET_SECONDS):
+                time.sleep(_LONGEST_REST_SECONDS)
+                now = time.monotonic()
+            free_until = now + _SLICE_SECONDS * (now >= latest)
 
         return pace

@@ -11,19 +11,23 @@ import { api, Problem, tableUrl } from "../link/http.js";
 import { forgetSeat, seats } from "../link/seats.js";
 import { gameOf, word } from "../model/catalogue.js";
 import { countDue } from "../model/moves.js";
+import { backupAlerts, backupList } from "./backups.js";
 import { showLanding } from "./landing.js";
 
 export async function showHome() {
   const key = tab.get("admin");
   const listing = key && (await api("campaigns", { token: key }).catch((problem) => problem));
+  const backups = listing?.campaigns && (await api("backups", { token: key }).catch(() => undefined));
   showLanding(
     "Greffier",
     t(
       "Il tient les fiches, lance les dés et n’oublie rien.",
       "It keeps the sheets, rolls the dice and forgets nothing.",
     ),
+    backups && backupAlerts(backups),
     seats().length > 0 && panel(t("Vos tables", "Your tables"), h("ul.list", {}, seats().map(seatRow))),
     listing?.campaigns ? [founding(key), hosted(listing.campaigns, key), importing(key)] : unlocking(listing),
+    backups && backupList(backups),
   );
 }
 
@@ -91,7 +95,7 @@ function founding(key) {
 
 /** @param {Json[]} campaigns @param {string} key */
 function hosted(campaigns, key) {
-  const damaged = t("Endommagée : lancez « greffier check »", "Damaged: run “greffier check”");
+  const damaged = t("Endommagée", "Damaged");
   const rows = campaigns.map((campaign) => {
     const games = campaign.systems.map((/** @type {string} */ game) =>
       campaign.missing?.includes(game) ? t(`${game} (jeu absent)`, `${game} (not installed)`) : say(gameOf(game).title),
@@ -120,8 +124,8 @@ function hosted(campaigns, key) {
 function openDeletion({ id, name }, key) {
   const typed = freeText(t("Tapez son nom pour confirmer", "Type its name to confirm"), "");
   const warning = t(
-    "Son journal, ses fiches et tous ses liens disparaissent pour toujours. Les sauvegardes et les exports déjà faits en gardent une copie.",
-    "Its journal, its sheets and every link to it go for good. Earlier backups and exports keep their copy.",
+    "Son journal, ses fiches et tous ses liens disparaissent pour toujours. Les sauvegardes automatiques l’oublient aussi. Seules les copies faites à la main, comme les exports, la gardent.",
+    "Its journal, its sheets and every link to it go for good. It leaves the automatic backups too. Only copies made by hand, such as exports, keep it.",
   );
 
   async function remove() {
