@@ -137,6 +137,10 @@ class Command(Value):
         `given` names the arguments that it sets or, in an answer or a correction, that it changes.
         """
 
+    def additions(self, table: Table) -> Json:
+        """For the core: arguments that the server adds to a new command. `support/additions.py` tells clients which."""
+        return {}
+
     def stands_for(self, table: Table) -> "Command":
         """The command whose result and odds this one has."""
         return self

@@ -257,8 +257,6 @@ _one_line = _without(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff
 _many_lines = _without(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 Flag = StrictBool
-Advised = Annotated[Flag, Field(json_schema_extra={"x-advised": True})]
-"""An option that is off unless stated, and that the browser turns on for a new campaign."""
 Count = Annotated[int, Between(0, NUMBER)]
 Positive = Annotated[int, Between(1, NUMBER)]
 Signed = Annotated[int, Between(-NUMBER, NUMBER)]

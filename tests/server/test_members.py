@@ -42,7 +42,7 @@ def test_a_name_that_looks_taken_gets_a_number(gm):
 
 
 def test_a_numbered_join_bot_or_character_that_is_sent_again_counts_once(gm):
-    body, key = {"invite": gm.invites["player"], "name": "MJ"}, {"Idempotency-Key": "once"}
+    body, key = {"invite": gm.invites["player"], "name": "MJ"}, {"Idempotency-Key": "once" * 4}
     first, again = (gm.request("POST", "members", key, json=body).json() for _ in range(2))
     assert first == again
     assert add_bot(gm, "MJ", **key).json() == add_bot(gm, "MJ", **key).json()
@@ -75,9 +75,8 @@ def test_a_member_is_renamed_by_themselves_or_a_gm_and_erased_under_every_name(g
     assert audited(file)
 
 
-def test_a_removal_warns_of_the_invite_and_can_renew_it(gm):
+def test_a_removal_can_be_told_to_renew_the_invite(gm):
     troll, ana = gm.invite("Troll"), gm.invite("Ana")
-    assert "come back with their old invite" in gm.preview("member.remove", {"member": troll.id})["notices"][0]
     gm.play("member.remove", {"member": troll.id, "renew_invites": True})
     again = gm.request("POST", "members", json={"invite": gm.invites["player"], "name": "Troll"})
     assert (again.status_code, troll.request("GET", "me").status_code, name_of(ana)) == (403, 401, "Ana")

@@ -19,11 +19,11 @@ from greffier_server.storage.keyring import Keyring
 from greffier_server.storage.soundness import check_store
 from greffier_server.storage.sqlite import SQLite
 from tests.installed import GAMES
+from tests.seeds import seeds
 from tests.simulation import checkers
 from tests.simulation.evening import Evening
 from tests.simulation.parts import FAULTS
 
-FIRST, _, LAST = os.environ.get("SIMULATION_SEEDS", "0-1").partition("-")
 STEPS = int(os.environ.get("SIMULATION_STEPS", 800))
 ONE_GAME = [min(GAMES.systems)]
 
@@ -35,7 +35,7 @@ def findings(evening, *chosen):
 
 
 @pytest.mark.timeout(max(STEPS // 4, 180))
-@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1), ids="seed {}".format)
+@pytest.mark.parametrize("seed", seeds("SIMULATION_SEEDS"), ids="seed {}".format)
 def test_every_invariant_holds_while_things_break(seed, tmp_path):
     print(f"To run it again: SIMULATION_SEEDS={seed} SIMULATION_STEPS={STEPS} pytest tests/simulation -k invariant")
     evening = Evening(seed, tmp_path).play(STEPS)

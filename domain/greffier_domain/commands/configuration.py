@@ -3,6 +3,9 @@
 from collections.abc import Collection
 from typing import Annotated
 
+from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import to_jsonable_python
+
 from greffier_domain import limits
 from greffier_domain.commands.membership import ALREADY_THERE, ByServer, MemberJoined
 from greffier_domain.commands.story import SceneStarted
@@ -24,7 +27,7 @@ from greffier_domain.state import (
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, Id, Title, upcast_patch
+from greffier_domain.values import Added, Between, Id, Title, upcast_patch
 
 SystemKeys = Annotated[tuple[Id, ...], Between(1, limits.LIST_ITEMS)]
 
@@ -88,6 +91,23 @@ def _configured(table: Table, name: str, systems: tuple[str, ...], options: Json
     return CampaignConfigured(name=name, options=own, rulings=rulings)
 
 
+def _defaults(table: Table, systems: Collection[str], options: Json, played: Collection[str] = ()) -> Json:
+    """Today's default for each option that is left to it, where a stored entry that lacks one reads otherwise."""
+    defaults: Json = {}
+    for key in {*systems, *played}:
+        kind, given = games_of(table).system(key).options, options.get(key, {})
+        for name in (step.field for step in kind.upcasts if isinstance(step, Added)):
+            stated = given if isinstance(given, dict) else {name: None}
+            is_left = stated.get(name) is None and (key not in played or name in stated)
+            if is_left and not (field := kind.model_fields[name]).is_required():
+                defaults.setdefault(key, {})[name] = to_jsonable_python(field.get_default(call_default_factory=True))
+    return {"defaults": defaults} if defaults else {}
+
+
+def _over(defaults: Json | None, options: Json) -> Json:
+    return merge(defaults, options) if defaults else options
+
+
 def _require_current_options(table: Table, options: Json) -> None:
     for key, game in games_of(table).systems.items():
         if key in options:
@@ -119,6 +139,10 @@ class CreateCampaign(ByServer):
     systems: SystemKeys
     options: Json = {}
     gm_name: Title
+    defaults: SkipJsonSchema[Json | None] = None
+
+    def additions(self, table: Table) -> Json:
+        return _defaults(table, self.systems, self.options)
 
     def vet(self, table: Table, given: Collection[str]) -> None:
         _require_current_options(table, self.options)
@@ -126,7 +150,7 @@ class CreateCampaign(ByServer):
     def decide(self, table: Table, dice: Dice) -> Decision:
         if history_of(table).seq or self.campaign != table.act.campaign:
             raise ALREADY_THERE(id=self.campaign)
-        yield _configured(table, self.name, self.systems, self.options)
+        yield _configured(table, self.name, self.systems, _over(self.defaults, self.options))
         yield MemberJoined(member=table.member, name=self.gm_name, role="gm")
         yield from _house_rules_changed({}, table)
         yield PlayBegan()
@@ -149,6 +173,10 @@ class Configure(Command):
     name: Title | None = None
     systems: SystemKeys | None = None
     options: Json = {}
+    defaults: SkipJsonSchema[Json | None] = None
+
+    def additions(self, table: Table) -> Json:
+        return _defaults(table, self.systems or (), self.options, table.register.rulings)
 
     def vet(self, table: Table, given: Collection[str]) -> None:
         _require_current_options(table, self.options)
@@ -157,7 +185,7 @@ class Configure(Command):
         register = table.register
         systems = (*register.rulings, *(self.systems or ()))
         options = merge(flat_options(register), upcast_patch(dict(register.rulings), self.options))
-        yield _configured(table, self.name or register.name, systems, options)
+        yield _configured(table, self.name or register.name, systems, _over(self.defaults, options))
         yield from _house_rules_changed(register.rulings, table)
         yield from _enable_new_systems(table)
         return None

@@ -39,6 +39,11 @@ def is_one_of(text: str, words: Container[str]) -> bool:
     return text in words or (copied := unnumbered(text)) in words or unnumbered(copied) in words
 
 
+def repeats(text: str, other: str) -> bool:
+    """Whether a text holds all the words of another."""
+    return _are_among(_WORD.findall(other), _WORD.findall(text))
+
+
 def refuse_unmasking(world: World, history: History, entry: Entry) -> None:
     """Staff read masked words, so their forms start from them, and whatever they add would show them to everyone.
 

@@ -17,9 +17,11 @@ from greffier_domain.values import Flag, MemberId, Title
 
 ALREADY_THERE = Refusal("already_exists", Text("« {id} » existe déjà.", "“{id}” already exists."))
 LAST_GM = Refusal("last_gm", Text("Une campagne garde au moins un MJ.", "A campaign keeps at least one GM."))
-_MAY_COME_BACK = Text(
-    "Avec son ancienne invitation, cette personne pourra revenir. Pour l’en empêcher, renouvelez les invitations.",
-    "This person can come back with their old invite. To prevent that, renew the invites.",
+_INVITES_RENEWED = Text(
+    "Les invitations seront renouvelées, pour que cette personne ne puisse pas revenir. Les autres gardent leur place, "
+    "mais tout lien d’invitation déjà publié sera à remplacer.",
+    "The invites will be renewed, so that this person cannot come back. The others keep their seats, but any invite "
+    "link that you have posted must be replaced.",
 )
 
 
@@ -95,15 +97,29 @@ def remove(table: Table, member: str) -> Events:
         yield MemberRemoved(member=key)
 
 
-class RemoveMember(Command):
+class Removal(Command):
+    """It renews the invites unless told not to, or whoever is put out could join again at once."""
+
+    undoable = False
+
+    member: MemberId
+    renew_invites: Flag | None = None
+
+    def renews(self, table: Table) -> bool:
+        """A bot has no invite, and someone who leaves need not be kept out."""
+        leaving = table.register.members.get(self.member)
+        is_put_out = leaving is not None and not leaving.sponsor and self.member != table.member
+        return is_put_out and table.act.core_version >= 5 if self.renew_invites is None else self.renew_invites
+
+    def forewarning(self, table: Table) -> Text | None:
+        return _INVITES_RENEWED if self.renew_invites is None and self.renews(table) else None
+
+
+class RemoveMember(Removal):
     """End the access of a member and of their bots. Characters and rolls remain. A player may remove their bot."""
 
     type = "member.remove"
     caption = Text("Retirer un membre", "Remove a member")
-    undoable = False
-
-    member: MemberId
-    renew_invites: Flag = False
 
     def authorise(self, table: Table) -> None:
         leaving = table.register.members.get(self.member)
@@ -111,13 +127,11 @@ class RemoveMember(Command):
             table.require_full_gm(self.type)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
+        renews = self.renews(table)
         yield from remove(table, self.member)
-        if self.renew_invites:
+        if renews:
             yield InvitesRenewed()
         return None
-
-    def forewarning(self, table: Table) -> Text | None:
-        return None if self.renew_invites or member_of(table, self.member).sponsor else _MAY_COME_BACK
 
 
 class MemberRenamed(RegisterEvent):

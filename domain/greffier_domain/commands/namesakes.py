@@ -15,6 +15,7 @@ from greffier_domain.commands.membership import Join, RenameMember
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.world import World
 from greffier_domain.state import STAFF
+from greffier_domain.support.additions import as_asked
 from greffier_domain.support.names import NAMESAKE_NUMBER
 from greffier_domain.support.pacing import give_way
 from greffier_domain.values import Json, fold, tidied
@@ -72,11 +73,12 @@ def told_apart(world: World, author: str, sent: SentCommand) -> SentCommand:
 
 
 def is_sent_again(stored: SentCommand, sent: SentCommand) -> bool:
-    """Whether they are the same command, but for a number that the server gave a name."""
+    """Whether they are the same command, but for a number that the server gave a name, or an argument that it added."""
 
     def bare(name: str) -> str:
         return NAMESAKE_NUMBER.sub("", tidied(name))[: limits.NAME_CHARS - len(" (1000)")]
 
+    stored = stored.but(args=as_asked(sent.type, sent.args, stored.args))
     if sent.type not in (*_OF_MEMBERS, *_OF_CHARACTERS):
         return stored == sent
     first, second = (each.but(args=_renamed(each.args, name=bare, alias=bare)) for each in (stored, sent))

@@ -3,14 +3,15 @@
 The entry for an erasure only records the act. `greffier_projections/audit/erasure.py` rewrites the earlier ones.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from textwrap import shorten
 from typing import NamedTuple
 
 from greffier_domain import limits
 from greffier_domain.commands.disputes import AboutAnEntry
 from greffier_domain.commands.free_text import CommonWords, FreeText, told_in
-from greffier_domain.commands.membership import Join, RenameMember, remove
+from greffier_domain.commands.masked_words import repeats
+from greffier_domain.commands.membership import InvitesRenewed, Join, Removal, RenameMember, remove
 from greffier_domain.dice import Dice
 from greffier_domain.journal.amending import EntryMasked, RegisterEvent
 from greffier_domain.journal.clerk import UNKNOWN_MEMBER
@@ -33,6 +34,13 @@ NO_FREE_TEXT = Refusal(
 ALREADY_MASKED = Refusal(
     "already_masked", Text("L’entrée n° {entry} est déjà masquée.", "Entry {entry} is already masked.")
 )
+REPEATS_THE_WORDS = Refusal(
+    "reason_repeats_words",
+    Text(
+        "Ce motif reprend les mots à retirer, et toute la table les y lirait. Dites-le autrement.",
+        "This reason repeats the words that are to go, and the whole table would read them there. Put it another way.",
+    ),
+)
 ALREADY_ERASED = Refusal("already_erased", Text("Ce membre est déjà effacé.", "This member is already erased."))
 
 
@@ -48,6 +56,12 @@ class _AboutWords(AboutAnEntry):
         if not (words := list(dict.fromkeys(word for text in texts for word in text.words()))):
             raise NO_FREE_TEXT(entry=self.entry)
         return words
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        words = self.words(table)
+        is_masked_too = isinstance(self, Mask) and self.reason in words
+        if not is_masked_too and any(repeats(self.reason, word) for word in words):
+            raise REPEATS_THE_WORDS().at("reason")
 
     def forewarning(self, table: Table) -> Text:
         words = [shorten(word, limits.NAME_CHARS, placeholder="…") for word in self.words(table)]
@@ -139,7 +153,7 @@ class MemberErased(RegisterEvent):
     member: MemberId
 
 
-class EraseMember(Erasing):
+class EraseMember(Removal, Erasing):
     """Remove a member, present or past, and erase their name and all their free text. By a GM, or the member."""
 
     type = "member.erase"
@@ -154,23 +168,23 @@ class EraseMember(Erasing):
         "stay, as does what others wrote about them. Earlier backups and exports keep everything.",
     )
     for_spectators = True
-    undoable = False
     slow = True
-
-    member: MemberId
 
     def authorise(self, table: Table) -> None:
         # A player's bot has that player's rights, except for an act that nothing can take back.
         in_person = table.act.author == table.member or table.register.runs_the_campaign(table.act.author)
-        if not (self.member == table.member and in_person):
+        if self.renew_invites or not (self.member == table.member and in_person):
             table.require_full_gm(self.type)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
+        renews = self.renews(table)
         if self.member in table.register.members:
             yield from remove(table, self.member)
         else:
             self.reach(history_of(table))
         yield MemberErased(member=self.member)
+        if renews:
+            yield InvitesRenewed()
         return None
 
     def reach(self, history: History) -> Reach:

@@ -11,10 +11,10 @@ from greffier_domain.keys import Key
 from greffier_domain.notation import FreeRoll, Notation
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, Decision, Odds, Result
-from greffier_domain.state import PLAY, State
+from greffier_domain.state import PLAY, CharacterState, State
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Label, Overt, Value
+from greffier_domain.values import CharacterId, Flag, Json, Label, Overt, Value
 
 
 class _Totalled(Value):
@@ -80,6 +80,15 @@ class RollDice(Command):
 
     def telltale_fields(self) -> Collection[str]:
         return ("notation", "label") if self.saved else ()
+
+    def additions(self, table: Table) -> Json:
+        """A hidden sheet's saved roll stays as secret as the sheet, unless its sender says otherwise."""
+        if self.saved is not None or not (self.character and self.label):
+            return {}
+        state = table.get(Key.character(self.character))
+        rolls = state.saved_rolls if isinstance(state, CharacterState) and state.hidden else None
+        is_saved = any((each.name, each.notation) == (self.label, self.notation) for each in rolls or ())
+        return {"saved": True} if is_saved else {}
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         asked = self._asked(table)

@@ -94,7 +94,8 @@ def record(
         table.act = as_of(table.act, world.games, {**world.versions, **stamp.versions})
     require_installed(world.games, world.versions)
     with explained(table, sent):
-        outcome = decide(authorised(table, sent), sent.args, table, dice)
+        command, sent = completed(table, sent)
+        outcome = decide(command, sent.args, table, dice)
         dice.finish()
     return seal(world, sent, stamp, dice, outcome)
 
@@ -139,6 +140,14 @@ def authorised(table: Table, sent: SentCommand) -> Command:
     if not is_audit(table):
         vet(command, table)
     return command
+
+
+def completed(table: Table, sent: SentCommand) -> tuple[Command, SentCommand]:
+    """The authorised command, and what to record of it. A stored one already has its additions."""
+    command = authorised(table, sent)
+    if is_audit(table) or not (added := command.additions(table)):
+        return command, sent
+    return command.but(**added), sent.but(args=sent.args | added)
 
 
 def _principal(register: Register, author: str, sent: SentCommand) -> str:

@@ -77,7 +77,7 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
     act = clerk.act_for(world, author, sent)
     table, dice, entry = PreviewTable(world.states, act, history), Dice(), None
     with clerk.explained(table, sent):
-        command = clerk.authorised(table, sent)
+        command, sent = clerk.completed(table, sent)
         rule, sight, outcomes = command.stands_for(table), sight_asked(command, table), []
         with suppress(DieNeeded):
             outcomes = [decide(command, sent.args, table, dice)]

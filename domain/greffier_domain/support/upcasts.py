@@ -44,7 +44,7 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Added:
-    """A new field with no default. What was stored without it gets `value`."""
+    """A new field with no default, or an option with a new one. What was stored without it gets `value`."""
 
     field: str
     value: Any

@@ -41,6 +41,14 @@ router = APIRouter(tags=["Campaigns and members"])
 IdempotencyKey = Annotated[
     str | None, Header(max_length=limits.REASON_CHARS, description="Random. Sending it again gives the first reply.")
 ]
+JoinKey = Annotated[
+    str | None,
+    Header(
+        min_length=limits.KEY_MIN_CHARS,
+        max_length=limits.REASON_CHARS,
+        description="Random and secret. Sending it again with the same invite gives the same token.",
+    ),
+]
 
 
 class NewCampaign(Value):
@@ -115,7 +123,7 @@ async def invitation(request: Request, campaign: AnyCampaign, bearer: Bearer) ->
 
 
 @router.post(f"{CAMPAIGN}/members", status_code=201, response_model=shapes.Access, openapi_extra=body(NewMember))
-async def join(request: Request, campaign: AnyCampaign, idempotency_key: IdempotencyKey = None) -> Response:
+async def join(request: Request, campaign: AnyCampaign, idempotency_key: JoinKey = None) -> Response:
     """Join with an invite, which decides the role. Needs no token."""
     throttles = services(request).throttles
     throttles.joins.take(address_of(request))

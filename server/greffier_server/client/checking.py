@@ -7,6 +7,7 @@ from typing import Self, get_args
 
 from greffier_domain import limits
 from greffier_domain.support import proof
+from greffier_domain.support.additions import as_asked
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import NAMESAKE_NUMBER
 from greffier_domain.values import tidied
@@ -112,13 +113,16 @@ class Answer:
     def _is_what_was_sent(self, entry: Entry) -> bool:
         sent, shown = self.sent, entry.command
         stored = self.stored or {**shown.model_dump(), "visibility": entry.visibility, "to": getattr(entry, "to", None)}
-        if _envelope(stored) != _envelope(sent) or not _is_alike(sent.get("args", {}), stored.get("args")):
+        args, kept = sent.get("args", {}), stored.get("args")
+        if _envelope(stored) != _envelope(sent) or not isinstance(kept, dict):
+            return False
+        if not _is_alike(args, as_asked(sent["type"], args, kept)):
             return False
         return entry.hidden or (
             (entry.author, shown.id, shown.type) == (self.member, sent["id"], sent["type"])
             and sent.get("on_behalf_of") in (None, entry.on_behalf_of or entry.author)
             and entry.visibility in _SECRECY[_SECRECY.index(sent["visibility"]) :]
-            and _is_part_of(sent.get("args", {}), shown.args)
+            and _is_part_of(args, as_asked(sent["type"], args, shown.args))
         )
 
 

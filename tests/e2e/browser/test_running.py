@@ -38,7 +38,7 @@ def test_a_gm_founds_a_campaign_shows_its_invite_and_recovers_it_from_another_br
     expect(gm.page.get_by_role("alert")).to_contain_text("not valid, or no longer")
 
 
-def test_a_campaign_founded_in_the_browser_has_the_advised_options(visit, sqlite_server):
+def test_a_campaign_founded_in_the_browser_has_the_servers_defaults(visit, sqlite_server):
     gm = visit(f"{sqlite_server.url}/#admin={ADMIN_KEY}")
     gm.page.get_by_label("Campaign name").fill("Brocéliande")
     gm.page.get_by_role("checkbox", name="Quêtes Arthuriennes").check()
@@ -48,6 +48,7 @@ def test_a_campaign_founded_in_the_browser_has_the_advised_options(visit, sqlite
     api = Member(sqlite_server, gm.page.url.rpartition("/")[2], None, token, None)
     options = api.state()["campaign"]["options"]["arthurian"]
     assert (options["gm_grants_scores"], options["edits_hold"]) == (True, True)
+    assert options == sqlite_server.campaign("arthurian").state()["campaign"]["options"]["arthurian"]
 
 
 def test_a_gm_changes_and_resets_house_rules_and_the_creation_form_follows(visit, sqlite_server):

@@ -98,7 +98,7 @@ def test_a_scene_privilegiee_ends_with_its_quete(court, type, args):
 
 @pytest.mark.parametrize("die", ["bonus", "risk"])
 def test_under_the_option_only_the_gm_grants_a_score_other_than_3(die):
-    strict, lenient = Court(gm_grants_scores=True), Court()
+    strict, lenient = Court(), Court(gm_grants_scores=False)
     act = {"character": strict.yvain, "gift": "combat"}
     assert strict.refused("arthurian.act", act | {die: 6}, by="ana").code == "gm_only"
     assert strict.refused("answer", strict.ask("arthurian.act", **act) | {"args": {die: 6}}, by="ana").code == "gm_only"

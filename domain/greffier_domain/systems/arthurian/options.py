@@ -6,7 +6,7 @@ from greffier_domain import state
 from greffier_domain.house_rules import HOUSE_RULE, require_order
 from greffier_domain.refusals import Refusal
 from greffier_domain.text import Text
-from greffier_domain.values import Advised, Between
+from greffier_domain.values import Added, Between, Flag
 
 SPREAD_SIZE = 7
 USUAL_SCORE = 3
@@ -24,9 +24,11 @@ SPREAD_TOO_WIDE = Refusal(
 
 
 class Options(state.Options):
+    upcasts = (Added("gm_grants_scores", False), Added("edits_hold", False))
+
     successes_per_level: Annotated[int, Between(1, 3)] = 1
-    gm_grants_scores: Advised = False
-    edits_hold: Advised = False
+    gm_grants_scores: Flag = True
+    edits_hold: Flag = True
 
     specialty_bonus: Annotated[int, Between(0, 3), HOUSE_RULE] = 1
     oath_bonus: Annotated[int, Between(0, 3), HOUSE_RULE] = 1

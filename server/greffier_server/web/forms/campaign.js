@@ -28,7 +28,7 @@ export function campaignFields(campaign) {
       box,
       h("span", {}, h("b", {}, say(game.title)), " ", h("small", {}, say(game.credit))),
     );
-    const held = campaign.options[game.key] ?? advised(game);
+    const held = campaign.options[game.key] ?? {};
     const only = (/** @type {string} */ name) => !isHouseRule(game, name);
     const rulings = titled(say(game.title), schemaField(game.options, held, { game, only }));
     const rules = houseRules(game, held);
@@ -94,11 +94,4 @@ export function campaignFields(campaign) {
     fields: { name, systems, options },
     read: () => ({ name: name.read(), systems: systems.read(), options: options.read() }),
   };
-}
-
-/** Options that are off unless stated, so that older programs keep working, and that suit a new table. @param {Game} game */
-function advised({ options: { properties = {} } }) {
-  return Object.fromEntries(
-    Object.keys(properties).flatMap((name) => (properties[name]["x-advised"] ? [[name, true]] : [])),
-  );
 }

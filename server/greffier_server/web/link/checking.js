@@ -15,6 +15,8 @@ import { campaignId, randomId } from "./http.js";
 const ROLLS_REMEMBERED = 500;
 const ENTRIES_HEARD = 100;
 const SECRECY = ["public", "private", "blind"];
+/** @type {Record<string, string>} */
+const ADDED = { "campaign.configure": "defaults", roll: "saved" };
 const NAMES = ["name", "alias"];
 const STEM_CHARS = 113;
 const TAKEN_DOWN = "[…";
@@ -155,13 +157,23 @@ function isWhatWasSent({ sent, command }, entry) {
   const stored = command ?? { ...entry.command, visibility: entry.visibility, to: /** @type {Json} */ (entry).to };
   /** @param {Json} of */
   const envelope = (of) => [of.id, of.type, of.visibility ?? "public", [...new Set(of.to)].sort()];
-  if (!equal(envelope(stored), envelope(sent)) || !isAlike(sent.args ?? {}, stored.args)) return false;
+  if (!equal(envelope(stored), envelope(sent)) || !isAlike(sent.args ?? {}, asked(sent, stored.args))) return false;
   return (
     entry.hidden ||
     (equal([entry.author, entry.command.id, entry.command.type], [table.me, sent.id, sent.type]) &&
       SECRECY.indexOf(entry.visibility) >= SECRECY.indexOf(sent.visibility ?? "public") &&
-      isPartOf(sent.args ?? {}, entry.command.args))
+      isPartOf(sent.args ?? {}, asked(sent, entry.command.args)))
   );
+}
+
+/**
+ * The stored arguments, without the one that the server adds where it was left out.
+ * @param {{ type: string, args?: Json }} sent
+ * @param {Json} stored
+ */
+function asked({ type, args = {} }, stored) {
+  if (!isMap(stored)) return stored;
+  return Object.fromEntries(Object.entries(stored).filter(([name]) => name !== ADDED[type] || name in args));
 }
 
 /**
