@@ -41,6 +41,8 @@ class ForeignSheet:
     name: str
     sheet: Json
     warnings: Sequence[Text] = ()
+    guesses: Sequence[Text] = ()
+    """Values that were cut, or replaced by a default. Nothing is stored until the importer accepts them."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ def gm(sqlite_server):
     return sqlite_server.campaign("custom")
 
 
-def load(member, content):
-    return member.request("POST", "systems/custom/definition", content=content)
+def load(member, content, **params):
+    return member.request("POST", "systems/custom/definition", content=content, params=params)
 
 
 def test_a_starter_is_saved_and_loaded_as_a_file_in_any_usual_encoding(gm):
@@ -21,10 +21,19 @@ def test_a_starter_is_saved_and_loaded_as_a_file_in_any_usual_encoding(gm):
     in_force = gm.get("state")["state"]["systems"]["custom"]["game"]
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"):
         read = load(gm, orjson.dumps(game).decode().encode(encoding)).json()
-        guessed = ["Windows-1252" in warning for warning in read.pop("warnings")]
-        assert (read, guessed) == ({"game": in_force, "source": "greffier"}, [True] * (encoding == "cp1252"))
+        assert read == {"game": in_force, "source": "greffier", "warnings": []}
     assert load(gm, b'{"diceType": "1d20"}').json()["source"] == "dicelette"
     assert load(gm.invite("Ana"), orjson.dumps(game)).status_code == 403
+
+
+def test_a_definition_from_a_mac_is_not_read_until_its_accents_have_been_seen(gm):
+    content = orjson.dumps({"title": "Épopée", "stats": [{"name": "Volonté"}]}).decode().encode("mac-roman")
+    refusal = load(gm, content).json()
+    assert (refusal["code"], [each["label"] for each in refusal["questions"][0]["choices"]]) == (
+        "choice_needed",
+        ["ƒpopŽe, VolontŽ (Windows)", "Épopée, Volonté (Mac)", "âpopÄe, VolontÄ (DOS)"],
+    )
+    assert load(gm, content, encoding="mac-roman").json()["game"]["title"] == "Épopée"
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,14 @@ from greffier_domain.commands.sheets import Checked, EditSheet, require_current_
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, EventRecord
 from greffier_domain.extras import Extra, SavedRoll
-from greffier_domain.journal.history import games_of
+from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.notation import FreeRoll, read
-from greffier_domain.refusals import GM_ONLY, MISSING_FIELD
+from greffier_domain.refusals import GM_ONLY, MISSING_FIELD, Refusal
 from greffier_domain.rules import Command, Decision
 from greffier_domain.state import CharacterState
-from greffier_domain.support.merge import Json
-from greffier_domain.support.names import DUPLICATE_NAME
+from greffier_domain.support.merge import Json, diff
+from greffier_domain.support.names import DUPLICATE_NAME, fold
+from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -28,6 +29,7 @@ from greffier_domain.values import (
     Name,
     Overt,
     Positive,
+    Seq,
     Signed,
     Title,
     Value,
@@ -35,6 +37,31 @@ from greffier_domain.values import (
 )
 
 SECRECY = ("hidden", "offstage", "alias")
+
+EDITED_SINCE = Refusal(
+    "edited_since",
+    Text(
+        "La fiche « {name} » a changé depuis l’aperçu[ ({fields:word})], et rien n’a été enregistré. "
+        "Regardez un nouvel aperçu.",
+        "{name}’s sheet has changed since the preview[ ({fields:word})], and nothing was stored. "
+        "Look at a new preview.",
+    ),
+)
+
+Place = tuple[str, ...]
+"""Where a value is: a field, then its keys."""
+_BESIDE_THE_SHEET = ("owner", "alias", "extras", "saved_rolls")
+
+
+def places_changed(before: CharacterState, after: CharacterState) -> set[Place]:
+    """Among the values that an update could overwrite."""
+    beside: set[Place] = {(field,) for field in _BESIDE_THE_SHEET if getattr(before, field) != getattr(after, field)}
+    return beside if before.sheet is after.sheet else beside | _places(diff(before.sheet.dump(), after.sheet.dump()))
+
+
+def _places(patch: Json) -> set[Place]:
+    inside = {fold(name): _places(value) if isinstance(value, dict) else () for name, value in patch.items()}
+    return {(name, *rest) for name, places in inside.items() for rest in places or [()]}
 
 
 class ListedExtra(Value):
@@ -99,6 +126,12 @@ class Revised(Particulars):
     def replaces_lists(self) -> bool:
         return self.extras is not None or self.saved_rolls is not None
 
+    def overwritten(self, places: Collection[Place]) -> list[str]:
+        """The fields in which it sets one of those values."""
+        own = _places(self.patch or {}) | {(each,) for each in _BESIDE_THE_SHEET if getattr(self, each) is not None}
+        own |= {("owner",)} if self.unowned else set()
+        return sorted({one[0] for one in own for other in places if one[: len(other)] == other[: len(one)]})
+
     def commands(self) -> Iterator[Command]:
         if self.patch:
             yield EditSheet(character=self.character, patch=self.patch)
@@ -140,6 +173,8 @@ class ImportCharacters(MakingCharacters):
 
     characters: Annotated[tuple[Listed, ...], Between(0, limits.ROSTER_ROWS)]
     updates: Annotated[tuple[Revised, ...], Between(1, limits.ROSTER_ROWS)] | None = None
+    seen: Seq | None = None
+    """The entry as of which its sender knows the characters that it updates."""
 
     def count(self) -> int:
         return len(self.characters)
@@ -161,6 +196,22 @@ class ImportCharacters(MakingCharacters):
             require_current_fields(kind, listed.sheet, f"characters.{rank}.sheet")
         for rank, revised in enumerate(self.updates or () if "updates" in given else ()):
             require_current_fields(kind, revised.patch or {}, f"updates.{rank}.patch", whole=False)
+        if self.seen and "seen" in given:
+            self._require_unchanged_since(self.seen, table)
+
+    def _require_unchanged_since(self, seen: int, table: Table) -> None:
+        history = history_of(table)
+        if seen == history.seq:
+            return
+        world = history.world(seen) if seen < history.seq else None
+        for revised in self.updates or ():
+            give_way()
+            then, now = world and world.character(revised.character), table.character(revised.character)
+            # A player must not learn what has changed since a sheet was kept from them.
+            if not then or ((then.hidden or then.offstage) and not table.by_gm):
+                raise EDITED_SINCE(name=now.name)
+            if fields := revised.overwritten(places_changed(then, now)):
+                raise EDITED_SINCE(name=now.name, fields=fields)
 
     def _require_a_players_own(self, table: Table) -> None:
         given = [listed.owner for listed in self.characters if listed.owner not in (None, table.member)]

@@ -1,6 +1,5 @@
 """Starters and files, for a game whose rules its GM defines."""
 
-from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -12,11 +11,12 @@ from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.system import Definition, Library
 from greffier_domain.text import Language, Text
 from greffier_server.api.context import CAMPAIGN, AsGm, Lang, json_response, language_of, read_bytes, services
-from greffier_server.api.rosters import FILE_BODY
+from greffier_server.api.rosters import FILE_BODY, StatedEncoding
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.protocol.wire import require_storable
-from greffier_server.rosters.delimited import decode
+from greffier_server.rosters.decoding import Encoding, decode
 from greffier_server.rosters.documents import parse_json
+from greffier_server.rosters.questions import Question, choice_needed
 
 router = APIRouter(tags=["Definitions"])
 
@@ -38,20 +38,20 @@ def starters(request: Request, key: str, lang: Lang = None) -> Response:
 
 
 @router.post(f"{CAMPAIGN}/systems/{{key}}/definition", response_model=ReadDefinition, openapi_extra=FILE_BODY)
-async def read_definition(request: Request, key: str, visit: AsGm) -> Response:
+async def read_definition(request: Request, key: str, visit: AsGm, encoding: StatedEncoding = None) -> Response:
     """A saved definition or another tool's template, as a definition. Nothing is stored."""
     library, raw = _library(request, key), await read_bytes(request, limits.DEFINITION_BYTES)
-    return json_response(await visit.read_slowly(_read, library, raw, visit.reader.language))
+    return json_response(await visit.read_slowly(_read, library, raw, encoding, visit.reader.language))
 
 
-def _read(library: Library, raw: bytes, language: Language) -> Definition:
-    text, doubt = decode(raw)
+def _read(library: Library, raw: bytes, encoding: Encoding | None, language: Language) -> Definition:
+    if isinstance(text := decode(raw, encoding), Question):
+        raise choice_needed([text], language)
     data: Any = parse_json(text)
     if not isinstance(data, dict):
         raise WRONG_TYPE(expected=Text("un objet JSON", "a JSON object"))
     require_storable(data)
-    found = library.read(data, language)
-    return replace(found, warnings=[doubt[language], *found.warnings]) if doubt else found
+    return library.read(data, language)
 
 
 def _library(request: Request, key: str) -> Library:

@@ -15,6 +15,7 @@ from greffier_domain.refusals import malformed
 from greffier_domain.state import Shared
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
+from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.views.entries import entry_view
@@ -33,8 +34,10 @@ from greffier_server.api.context import (
 )
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.rosters.company import Company
-from greffier_server.rosters.delimited import Encoding
+from greffier_server.rosters.decoding import Encoding
+from greffier_server.rosters.overwriting import overwrites_play, whether_to_overwrite
 from greffier_server.rosters.particulars import said_in
+from greffier_server.rosters.questions import choice_needed
 from greffier_server.rosters.reading import read_roster
 from greffier_server.rosters.roster import Roster
 from greffier_server.rosters.writing import Format, TableFormat, write_roster, write_template
@@ -66,6 +69,7 @@ _AN_EXPORT: dict[int | str, Json] = {200: {**_A_FILE[200], "headers": {_LEFT_OUT
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 FILE_BODY = {"requestBody": {"required": True, "content": _BYTES}}
 
+StatedEncoding = Annotated[Encoding | None, Query(description="Of a text file that is not Unicode.")]
 GameKey = Annotated[str | None, Query(description="May be left out if the campaign has one game.")]
 
 
@@ -88,6 +92,8 @@ class ImportedRoster(BaseModel):
     sheets: list[PreviewedSheet] | None = None
     changes: list[Json] | None = Field(None, description="In a preview with `update`: each value that would change.")
     namesakes: list[str] | None = Field(None, description="In a preview without `update`: names that are in play.")
+    seen: int | None = Field(None, description="In a preview with `update`: what to send back to store just that.")
+    questions: list[Json] | None = Field(None, description="In a preview: what must be chosen before importing.")
 
 
 @router.post(f"{CAMPAIGN}/characters/import", response_model=ImportedRoster, openapi_extra=FILE_BODY)
@@ -98,7 +104,11 @@ async def import_characters(
     preview: bool = False,
     update: Annotated[bool, Query(description="Change the characters whose names are already in play.")] = False,
     owners: Annotated[bool, Query(description="False ignores the column of players.")] = True,
-    encoding: Annotated[Encoding | None, Query(description="Of a text file. By default it is detected.")] = None,
+    encoding: StatedEncoding = None,
+    choose: Annotated[
+        list[str] | None, Query(max_length=2 * limits.ROSTER_COLUMNS, description="Answers to its `questions`.")
+    ] = None,
+    seen: Annotated[int | None, Query(ge=1, description="With `update`: the `seen` of its preview.")] = None,
     hidden: Annotated[bool, Query(description="GM only. Hide the new sheets from the players.")] = False,
     offstage: Annotated[bool, Query(description="GM only. Players learn nothing of the new characters.")] = False,
     idempotency_key: IdempotencyKey = None,
@@ -107,22 +117,32 @@ async def import_characters(
     game, viewer, language = _game(visit, system), visit.caller.viewer, visit.reader.language
     raw, campaign = await read_bytes(request, limits.ROSTER_BYTES), visit.campaign
     await campaign.refresh()
-    company = Company(campaign.world, campaign.journal, viewer.under(campaign.world.register), game)
-    roster = await visit.read_slowly(read_roster, raw, Roster(game, company, update, owners), encoding)
+    world = campaign.world
+    if update and seen and seen > world.seq:
+        raise OUT_OF_RANGE(low=1, high=world.seq, value=seen).at("seen")
+    known = await visit.read_slowly(campaign.journal.world, seen) if update and seen else world
+    company = Company(world, campaign.journal, viewer.under(world.register), game, known)
+    roster = await visit.read_slowly(read_roster, raw, Roster(game, company, update, owners, choose or ()), encoding)
+    if roster.questions and not preview:
+        raise choice_needed(roster.questions, language)
     # Once an update is stored, its file asks for nothing. It is known again by its content, and not by its command.
     key = (idempotency_key or secrets.token_hex()).encode() + (raw if update else b"")
-    sent = _command(f"import-{sha256(key).hexdigest()[:32]}", roster, visit, hidden=hidden, offstage=offstage)
+    id = f"import-{sha256(key).hexdigest()[:32]}"
+    sent = _command(id, roster, visit, known.seq, hidden=hidden, offstage=offstage)
     entry = await visit.read_slowly(campaign.journal.entry_of, viewer.id, sent.id) if update and not preview else None
     told: Json = {"result": {"characters": []}}
     if entry is None and (roster.characters or roster.updates):
         if preview:
             told = await campaign.preview(visit.caller, sent, language)
+        elif not seen and await visit.read_slowly(overwrites_play, roster.updates, campaign.journal.until(world.seq)):
+            changes = [each["text"] for each in _changes(await campaign.preview(visit.caller, sent, language))]
+            raise choice_needed([whether_to_overwrite(changes, world.seq)], language)
         else:
             entry = await campaign.submit(visit.caller, sent)
     if entry:
         told = await visit.read_slowly(entry_view, entry, viewer, language)
     result = told["result"]
-    warnings = [warning[language] for warning in filter(None, (roster.doubt, *roster.warnings))]
+    warnings = [warning[language] for warning in roster.warnings]
     made = result["characters"]
     if len(made) == len(roster.characters):  # An update that is sent again finds its new characters in play.
         made = [id for _, id in sorted(zip(_order(roster.characters), made, strict=True))]
@@ -132,12 +152,18 @@ async def import_characters(
             "characters": [],
             "sheets": [_previewed(each, company, hidden, offstage) for each in roster.characters],
         }
+        if roster.questions:
+            reply["questions"] = [question.told(language) for question in roster.questions]
         if update:
-            reply["changes"] = [moved for moved in told.get("moved", ()) if "field" in moved]
+            reply |= {"changes": _changes(told), "seen": known.seq}
         elif namesakes := [each.name for each in roster.characters if company.has_character(each.name)]:
             reply["namesakes"] = namesakes
             warnings += [_ALREADY_THERE.fill(language, {"name": name}) for name in namesakes]
     return json_response({**reply, "warnings": warnings + result.get("warnings", [])})
+
+
+def _changes(previewed: Json) -> list[Json]:
+    return [moved for moved in previewed.get("moved", ()) if "field" in moved]
 
 
 def _previewed(listed: Listed, company: Company, hidden: bool, offstage: bool) -> Json:
@@ -153,12 +179,12 @@ def _order(characters: Sequence[Listed]) -> list[int]:
     return sorted(range(len(characters)), key=lambda rank: characters[rank].alias or "")
 
 
-def _command(id: str, roster: Roster, visit: Visit, **secrecy: bool) -> SentCommand:
+def _command(id: str, roster: Roster, visit: Visit, seen: int, **secrecy: bool) -> SentCommand:
     listed = [roster.characters[rank].dump() for rank in _order(roster.characters)]
     in_play = {key: state for key, state in visit.campaign.world.characters() if key in roster.matched}
     aliases = {key: state.alias or "" for key, state in in_play.items()}
     updates = sorted(roster.updates, key=lambda revised: aliases.get(revised.character, ""))
-    optional = {"updates": [revised.dump() for revised in updates], **secrecy}
+    optional = {"updates": [revised.dump() for revised in updates], "seen": updates and seen, **secrecy}
     args: Json = {"system": roster.game.key, "characters": listed}
     if any(state.offstage for state in in_play.values()):
         args["offstage"] = False  # Updating one makes the entry blind, which would take the new characters offstage.

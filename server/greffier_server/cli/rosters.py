@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
@@ -9,9 +10,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 import typer
 
 from greffier_domain import limits
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_server.bootstrap import installed
 from greffier_server.cli.private_files import private_file
+from greffier_server.cli.questions import Answer, answers_to, as_flags
 from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
 from greffier_server.cli.shared import Failure, opened
 
@@ -55,22 +58,40 @@ def import_(
     no_owners: Annotated[bool, typer.Option("--no-owners", help="Ignore the column of players.")] = False,
     encoding: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="utf-8, windows-1252, mac-roman or cp850."),
+        typer.Option(metavar="NAME", help="If it is not Unicode: windows-1252, mac-roman or cp850."),
+    ] = None,
+    choose: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN:CHOICE", help="A field or ignore for a column; blank or a number for its n/a."),
+    ] = None,
+    seen: Annotated[
+        int | None, typer.Option(metavar="ENTRY", help="With --update: store just what that preview showed.")
     ] = None,
     lang: LangOption = None,
 ) -> None:
-    """Add all the characters of a file to a running campaign, or none. With --update, the differences come first."""
+    """Add all the characters of a file to a running campaign, or none. It asks before it drops or overwrites."""
     with opened(path) as file:
         content = file.read(limits.ROSTER_BYTES + 1)
 
-    async def run(table: "Client") -> "Imported":
-        send = partial(table.import_roster, content, system=system, hidden=hidden, offstage=offstage)
-        send = partial(send, update=update, owners=not no_owners, encoding=encoding)
-        if preview or update:
-            _show(shown := await send(preview=True))
-        return shown if preview else await send()
+    answers: list[Answer] = []
 
-    done = at_table(link, lang, run)
+    async def run(table: "Client") -> "Imported | Sequence[Json]":
+        send = partial(
+            table.import_roster,
+            content,
+            system=system,
+            hidden=hidden,
+            offstage=offstage,
+            update=update,
+            owners=not no_owners,
+            encoding=dict(answers).get("encoding", encoding),
+            choose=[*(choose or ()), *(value for name, value in answers if name == "choose")],
+            seen=int(dict(answers).get("seen", seen or 0)) or None,
+        )
+        return await _import(send, preview=preview, update=update)
+
+    while isinstance(done := at_table(link, lang, run), Sequence):
+        answers += answers_to(done)
     for warning in done.warnings:
         print(harmless(f"Warning: {warning}"), file=sys.stderr)
     if done.namesakes:
@@ -79,8 +100,30 @@ def import_(
     characters = f"{count} character{'s' * (count != 1)}"
     if preview:
         print(f"Would import {characters}{f' and update {len(done.updated)}' * update}. Nothing was stored.")
+        if needed := [*answers, *([("seen", str(done.seen))] if done.updated and not seen else [])]:
+            print(harmless(f"To store just this, replace --preview with: {as_flags(needed)}"))
     else:
         print(f"Imported {characters}{f' and updated {len(done.updated)}' * update}.")
+
+
+async def _import(
+    send: Callable[..., Awaitable["Imported"]], *, preview: bool, update: bool
+) -> "Imported | Sequence[Json]":
+    """What was done, or the questions that stand in its way."""
+    from greffier_server.client import Refused
+
+    shown = await send(preview=True) if preview or update else None
+    if shown and shown.questions:
+        return shown.questions
+    try:
+        done = shown if shown and preview else await send()
+    except Refused as refused:
+        if questions := list(refused.problem.get("questions", ())):
+            return questions
+        raise
+    if shown:
+        _show(shown)
+    return done
 
 
 def _show(previewed: "Imported") -> None:

@@ -194,9 +194,11 @@ class Client:
         update: bool = False,
         owners: bool = True,
         encoding: str | None = None,
+        choose: Sequence[str] = (),
+        seen: int | None = None,
     ) -> Imported:
         params = _given(system=system, preview=preview, hidden=hidden, offstage=offstage)
-        params |= _given(update=update, owners=owners, encoding=encoding)
+        params |= _given(update=update, owners=owners, encoding=encoding, choose=list(choose), seen=seen)
         request: Json = {"content": file, "params": params, "headers": _idempotency_key()}
         return Imported.model_validate(await self._transport.json("POST", "characters/import", **request))
 

@@ -102,3 +102,5 @@ class Imported(_Reply):
     updated: tuple[str, ...] = ()
     changes: tuple[Json, ...] = ()
     namesakes: tuple[str, ...] = ()
+    questions: tuple[Json, ...] = ()
+    seen: int | None = None

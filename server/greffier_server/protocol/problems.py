@@ -128,7 +128,7 @@ _STATUS: dict[Kind, HTTPStatus] = {
     "away": HTTPStatus(503),
 }
 _LANGUAGES: dict[str, Language] = {"fr": "fr", "en": "en"}
-_EXTENSIONS = ("drop", "commitment", "damage")
+_EXTENSIONS = ("drop", "commitment", "damage", "questions")
 
 
 def problem(refused: Refused, language: Language) -> Json:

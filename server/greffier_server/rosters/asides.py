@@ -26,6 +26,19 @@ _IS_SUMMARY = Text(
 _IS_SECTION = Text("{place} ({title}) est ignorée : c’est un titre.", "{place} ({title}) is ignored: it is a heading.")
 
 
+def name_cell(name: str) -> str:
+    """Quotes tell a character called Total from a total."""
+    return f'"{name}"' if _may_be_an_aside(name) else name
+
+
+def name_in(cell: str) -> str:
+    return cell[1:-1] if cell[0] == cell[-1] == '"' and _may_be_an_aside(cell[1:-1]) else cell
+
+
+def _may_be_an_aside(title: str) -> bool:
+    return bool(_SUMMARY.fullmatch(fold(title)) or _SECTION.fullmatch(plain(title))) or plain(title) in _EXTREMES
+
+
 class Asides:
     def __init__(self, header: Header) -> None:
         self._header = header
@@ -37,7 +50,7 @@ class Asides:
     def warning_for(self, row: Row) -> Text | None:
         """None if the row is a character's."""
         title, *others = [cell for cell in row.cells.values() if cell is not MERGED] or [""]
-        if not isinstance(title, str):
+        if not isinstance(title, str) or (title and name_in(title) != title):
             return None
         told = {"place": self._header.place(row), "title": excerpt(title)}
         if _SECTION.fullmatch(plain(title)) and (not others or self._header.is_repeated_by(row, but_for_one=True)):

@@ -49,7 +49,7 @@ class CellReader:
         """None for a cell that says it is blank."""
         if form.kind in ("list", "map") and is_nothing(text):
             return [] if form.kind == "list" else {}
-        if form.kind != "text" and (is_dash(text) or (form.kind in ("number", "amount") and is_nothing(text))):
+        if form.kind != "text" and is_dash(text):
             return None
         return self._value(form, text)
 

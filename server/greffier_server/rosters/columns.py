@@ -22,6 +22,11 @@ class Column:
     key: str | None = None
     """Set when the column holds one key of a map."""
 
+    @property
+    def path(self) -> str:
+        """A header that names it in any language."""
+        return f"{self.field}.{self.key}" if self.key else self.field
+
 
 NAME, OWNER = Column("name"), Column("owner")
 _CURRENT = re.compile("^(?:current|cur)|(?:actuel(?:le)?s?|restante?s?|courante?s?|current|left)$")
@@ -82,9 +87,9 @@ class Columns:
     def says_current(self, header: str) -> bool:
         return bool(_CURRENT.search(plain(header)))
 
-    def nearest(self, header: str) -> Text | None:
+    def nearest(self, header: str) -> Column | None:
         close = nearest(plain(header), self._by_spelling)
-        return self.title(self._by_spelling[close]) if close else None
+        return self._by_spelling[close] if close else None
 
     def form(self, column: Column) -> Form:
         return self.forms[column.field].item if column.key else self.forms[column.field]
@@ -95,7 +100,7 @@ class Columns:
     def _header(self, column: Column, language: Language) -> str:
         header = label(column.key or column.field, self.words, language)
         if self.named(header) != column:
-            return f"{column.field}.{column.key}" if column.key else column.field
+            return column.path
         return header[:1].upper() + header[1:]
 
     def _usual_keys(self, field: str) -> tuple[str, ...]:

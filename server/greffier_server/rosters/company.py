@@ -34,8 +34,9 @@ NOBODY_PLAYS = ""
 
 
 class Company:
-    def __init__(self, world: World, history: History, viewer: Viewer, game: System) -> None:
-        self._world, self._viewer, self._game = world, viewer, game
+    def __init__(self, world: World, history: History, viewer: Viewer, game: System, seen: World | None = None) -> None:
+        """An update is worked out against `seen`, so that it changes what its preview showed and nothing else."""
+        self._world, self._seen, self._viewer, self._game = world, seen or world, viewer, game
         self._table = Table(world.states, Act(world.campaign, viewer.member, "", "public"), history)
         self.shared = world.play.systems.get(game.key)
         self._names = {key: viewer.mask(each.name) for key, each in world.register.members.items() if not each.sponsor}
@@ -43,7 +44,14 @@ class Company:
 
     @cached_property
     def _characters(self) -> dict[str, list[tuple[str, CharacterState]]]:
-        known = ((key, state) for key, state in self._world.characters() if self._viewer.knows(state))
+        return self._known_in(self._world)
+
+    @cached_property
+    def _characters_seen(self) -> dict[str, list[tuple[str, CharacterState]]]:
+        return self._characters if self._seen is self._world else self._known_in(self._seen)
+
+    def _known_in(self, world: World) -> dict[str, list[tuple[str, CharacterState]]]:
+        known = ((key, state) for key, state in world.characters() if self._viewer.knows(state))
         return _by_name((self._viewer.name_of(each[1]), each) for each in known if each[1].system == self._game.key)
 
     def has_character(self, name: str) -> bool:
@@ -51,7 +59,7 @@ class Company:
 
     def character(self, name: str) -> tuple[str, CharacterState] | None:
         """Among namesakes, a player means their own."""
-        found = self._characters.get(fold(tidied(name)), [])
+        found = self._characters_seen.get(fold(tidied(name)), [])
         found = [each for each in found if self._controls(each[1])] or found
         if len(found) > 1:
             raise SEVERAL_CHARACTERS(name=excerpt(name)).at("name")

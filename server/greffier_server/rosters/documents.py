@@ -12,7 +12,6 @@ from greffier_domain.support.merge import Json, merge
 from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import WRONG_TYPE
-from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_server.protocol.wire import TOO_DEEP, require_storable
 from greffier_server.rosters.columns import columns_of
@@ -26,23 +25,30 @@ from greffier_server.rosters.problems import (
     excerpt,
     in_character,
 )
+from greffier_server.rosters.questions import Question, answers_about, choice
 from greffier_server.rosters.roster import Roster
 
 _CAMPAIGN_FILE = re.compile(r'\s*\{\s*"format":\s*"greffier-campaign"')
+_GUESSES, _ACCEPT = "guesses", "accept"
+_AS_IT_IS = Text("Importer ainsi", "Import it that way")
 _OF_FOUNDRY = frozenset(("prototypeToken", "token", "_stats", "effects", "ownership", "permission", "flags"))
 
 
 def read_document(text: str, roster: Roster) -> None:
+    guesses: list[Text] = []
     for number, item in enumerate(_listed(parse_json(text)), 1):
         give_way()
         try:
-            fields, said = _fields(item, roster.game, roster.warnings)
+            fields, said = _fields(item, roster, guesses)
             character = roster.item(fields, roster.said(said))
         except Refused as cause:
             name = item.get("name") if isinstance(item, dict) else None
             words = columns_of(roster.game).words
             raise in_character(cause, number, name if isinstance(name, str) else None, words) from None
         roster.add(character)
+    if guesses and _ACCEPT not in answers_about(_GUESSES, roster.chosen):
+        told = Text("\n".join(each.fr for each in guesses), "\n".join(each.en for each in guesses))
+        roster.questions.append(Question(told, [choice(_AS_IT_IS, _GUESSES, _ACCEPT)]))
 
 
 def parse_json(text: str) -> Any:
@@ -76,13 +82,15 @@ def _listed(document: Any) -> list[Any]:
     return document if isinstance(document, list) else [document]
 
 
-def _fields(item: Any, game: System, warnings: list[Text]) -> tuple[Json, Json]:
+def _fields(item: Any, roster: Roster, guesses: list[Text]) -> tuple[Json, Json]:
     """Its name, player and sheet; and what it says beside those."""
     if not isinstance(item, dict):
         raise WRONG_TYPE(expected=Text("un objet", "an object"))
+    game = roster.game
     for read in game.foreign_sheets.values():
         if foreign := read(item):
-            warnings += foreign.warnings
+            roster.warnings += foreign.warnings
+            guesses += foreign.guesses
             return {**foreign.sheet, "name": foreign.name}, {}
     if "type" in item and item.keys() & _OF_FOUNDRY and item.keys() & {"system", "data"}:
         raise FOUNDRY()

@@ -1,6 +1,6 @@
 """Finding a roster's header among its first rows, and what each of its columns means."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -21,34 +21,29 @@ from greffier_server.rosters.problems import (
     OVER_LIMIT,
     SAME_COLUMN,
     SAME_ROW,
-    UNCLEAR_SECRECY,
     excerpt,
     filled,
     in_row,
 )
+from greffier_server.rosters.questions import answers_about
 
-_IGNORED = Text(
-    "{place}[ ({header})] est ignorée : la fiche n’a pas ce champ.[ Vouliez-vous dire « {near} » ?]",
-    "{place}[ ({header})] is ignored: the sheet has no such field.[ Did you mean “{near}”?]",
-)
-_OUTDONE = Text(
-    "{place} ({header}) est ignorée : une autre donne déjà « {near} ».",
-    "{place} ({header}) is ignored: another already gives “{near}”.",
-)
+IGNORE = "ignore"
 _ROW, _COLUMN = Text("La ligne {at}", "Row {at}"), Text("La colonne {at}", "Column {at}")
 
 
 class Header:
     """In a table with one character per column, which `is_turned`, its rows and columns are the file's other way."""
 
-    def __init__(self, row: Row, columns: Columns, *, is_turned: bool = False) -> None:
+    def __init__(self, row: Row, columns: Columns, *, is_turned: bool = False, chosen: Sequence[str] = ()) -> None:
         give_way()
-        self.row, self.columns, self.is_turned = row, columns, is_turned
+        self.row, self.columns, self.is_turned, self._chosen = row, columns, is_turned, chosen
+        self._answers: dict[int, list[str]] = {}
         first = islice(row.cells.items(), limits.ROSTER_COLUMNS)
         self.titles = {at: cell for at, cell in first if isinstance(cell, str)}
-        self.known = {at: column for at, title in self.titles.items() if (column := columns.named(title))}
-        meant = {at: columns.meant(title) for at, title in self.titles.items() if at not in self.known}
-        current = {at for at, column in meant.items() if column and columns.says_current(self.titles[at])}
+        read_as = {at: self._read_as(at) for at in self.titles if not self.is_ignored(at)}
+        self.known = {at: column for at, title in read_as.items() if (column := columns.named(title))}
+        meant = {at: columns.meant(title) for at, title in read_as.items() if at not in self.known}
+        current = {at for at, column in meant.items() if column and columns.says_current(read_as[at])}
         # A field's own name wins over a word that may only stand for it.
         named = set(self.known.values())
         self.known |= {at: column for at, column in meant.items() if column and (column not in named or at in current)}
@@ -64,6 +59,24 @@ class Header:
         candidates = (cls(row, columns, is_turned=is_turned) for row in islice(rows, limits.ROSTER_HEADER_ROWS))
         return max((header for header in candidates if header.score > 1), key=lambda found: found.score, default=None)
 
+    def following(self, chosen: Sequence[str]) -> "Header":
+        return Header(self.row, self.columns, is_turned=self.is_turned, chosen=chosen)
+
+    def key(self, at: int) -> str:
+        """What a choice calls a column. Its title stays right when columns move, as its letter does not."""
+        return excerpt(self.titles.get(at, "")) or (str(at) if self.is_turned else letter(at))
+
+    def answers(self, at: int) -> list[str]:
+        if at not in self._answers:
+            self._answers[at] = answers_about(self.key(at), self._chosen) if self._chosen else []
+        return self._answers[at]
+
+    def is_ignored(self, at: int) -> bool:
+        return IGNORE in self.answers(at)
+
+    def _read_as(self, at: int) -> str:
+        return next((answer for answer in self.answers(at) if self.columns.named(answer)), self.titles[at])
+
     @property
     def score(self) -> int:
         return len(set(self.known.values()))
@@ -73,6 +86,14 @@ class Header:
         present = {column.field for column in self.known.values()}
         return [field for field in self.columns.required if field not in present]
 
+    def lacking(self, *, may_be_partial: bool) -> list[str]:
+        return [field for field in self.missing if field == NAME.field or not may_be_partial]
+
+    def misspelling_of(self, field: str) -> int | None:
+        wanted = self.columns.title(Column(field))
+        strays = {title: at for at, title in self.titles.items() if at not in self.known and not self.is_ignored(at)}
+        return strays.get(nearest(wanted.fr, strays) or nearest(wanted.en, strays) or "")
+
     def check(self, *, may_be_partial: bool) -> None:
         if len(self.row.cells) > limits.ROSTER_COLUMNS:
             raise OVER_LIMIT(limit=limits.ROSTER_COLUMNS, what=Text("colonnes", "columns"))
@@ -81,17 +102,14 @@ class Header:
             if (other := first.setdefault((column.field, fold(column.key or "")), at)) != at:
                 cause = SAME_ROW(other=other) if self.is_turned else SAME_COLUMN(other=letter(other))
                 raise self.locate(cause, self.row, at)
-        if missing := [field for field in self.missing if field == NAME.field or not may_be_partial]:
-            wanted = self.columns.title(Column(missing[0]))
-            strays = [title for at, title in self.titles.items() if at not in self.known]
-            near = nearest(wanted.fr, strays) or nearest(wanted.en, strays)
+        if missing := self.lacking(may_be_partial=may_be_partial):
+            near = self.titles.get(self.misspelling_of(missing[0]) or 0, "")
             refusal = MISSING_ROW if self.is_turned else MISSING_COLUMN
-            raise self.locate(refusal(wanted=wanted, near=excerpt(near or "")), self.row)
+            raise self.locate(refusal(wanted=self.columns.title(Column(missing[0])), near=excerpt(near)), self.row)
 
-    def require_ignorable(self, at: int, cell: str) -> None:
-        """A warning is not enough where ignoring a cell could publish a character."""
-        if at in self._aliases or (at in self._flags and yes_or_no(cell) is not None):
-            raise UNCLEAR_SECRECY()
+    def could_publish(self, at: int, cell: str) -> bool:
+        """Whether ignoring that cell could make a secret character public."""
+        return at in self._aliases or (at in self._flags and yes_or_no(cell) is not None)
 
     @cached_property
     def _aliases(self) -> set[int]:
@@ -112,14 +130,8 @@ class Header:
     def place(self, row: Row) -> Text:
         return _place(row.number, is_a_row=not self.is_turned)
 
-    def ignored(self, used: Iterable[int]) -> Iterator[Text]:
-        for at in sorted(set(used) - self.known.keys()):
-            give_way()
-            title, place = excerpt(self.titles.get(at, "")), _place(at, is_a_row=self.is_turned)
-            if column := self.columns.meant(title):
-                yield filled(_OUTDONE, place=place, header=title, near=self.columns.title(column))
-            else:
-                yield filled(_IGNORED, place=place, header=title, near=self.columns.nearest(title))
+    def place_of_field(self, at: int) -> Text:
+        return _place(at, is_a_row=self.is_turned)
 
 
 def _place(at: int, *, is_a_row: bool) -> Text:

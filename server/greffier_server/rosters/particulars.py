@@ -63,6 +63,7 @@ PREFIX = "character_"
 FORMS = {PREFIX + field: form for field, form in sheet_forms(Said.model_json_schema()).items()}
 ALIAS = f"{PREFIX}alias"
 _FLAGS = (f"{PREFIX}hidden", f"{PREFIX}offstage")
+SECRECY_FIELDS = (*_FLAGS, ALIAS)
 TITLES = {
     f"{PREFIX}hidden": Text("Fiche cachée", "Hidden"),
     f"{PREFIX}offstage": Text("En coulisses", "Offstage"),

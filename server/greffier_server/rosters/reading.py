@@ -7,15 +7,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from greffier_domain import limits
-from greffier_domain.refusals import Refusal, Refused
+from greffier_domain.refusals import Refusal
 from greffier_domain.text import Text
 from greffier_server.rosters.columns import NAME, Column, Columns
-from greffier_server.rosters.delimited import SEPARATORS, Encoding, decode, read_rows
+from greffier_server.rosters.decoding import Encoding, decode
+from greffier_server.rosters.delimited import SEPARATORS, read_rows
 from greffier_server.rosters.documents import read_document
 from greffier_server.rosters.grid import Row, turned
 from greffier_server.rosters.header import Header
 from greffier_server.rosters.problems import (
-    FAULTS,
     NO_HEADER,
     NOBODY,
     OTHER_FORMAT,
@@ -23,8 +23,8 @@ from greffier_server.rosters.problems import (
     SEVERAL_TABS,
     excerpt,
     in_row,
-    together,
 )
+from greffier_server.rosters.questions import Question
 from greffier_server.rosters.roster import Roster
 from greffier_server.rosters.tables import read_table
 from greffier_server.rosters.workbook import read_tabs
@@ -46,15 +46,11 @@ def read_roster(raw: bytes, roster: Roster, encoding: Encoding | None = None) ->
         raise OTHER_FORMAT()
     if raw.startswith(_ZIP):
         _from_workbook(raw, roster)
+    elif isinstance(decoded := decode(raw, encoding), Question):
+        roster.questions.append(decoded)
     else:
-        text, roster.doubt = decode(raw, encoding)
-        try:
-            _from_text(text, roster)
-        except Refused as refused:
-            if roster.doubt and refused.refusal.kind == "malformed":  # Misread accents may be the whole cause.
-                raise together([refused, FAULTS(faults=roster.doubt)]) from None
-            raise
-    if not (roster.characters or roster.matched):
+        _from_text(decoded, roster)
+    if not (roster.characters or roster.matched or roster.questions):
         raise NOBODY()
     return roster
 

@@ -1,5 +1,6 @@
 """The characters read from a file, whatever its format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ from greffier_server.rosters.columns import Column, Columns, columns_of
 from greffier_server.rosters.company import Company
 from greffier_server.rosters.particulars import Said, would_reveal
 from greffier_server.rosters.problems import NEW_AND_PARTIAL, OVER_LIMIT, UPDATED_TWICE, excerpt, filled
+from greffier_server.rosters.questions import Question
 
 _NAMESAKES = Text("Plusieurs personnages s’appellent {name}.", "Several characters are named {name}.")
 _STAYS_SECRET = Text(
@@ -54,13 +56,15 @@ class Roster:
     company: Company | None = None
     may_update: bool = False
     with_owners: bool = True
+    chosen: Sequence[str] = ()
+    """The answers to the questions that the file raised before."""
     characters: list[Listed] = field(default_factory=list)
     updates: list[Revised] = field(default_factory=list)
     matched: set[str] = field(default_factory=set)
     """The characters in play that the file names, whether it changes them or not."""
     warnings: list[Text] = field(default_factory=list)
-    doubt: Text | None = None
-    """About its encoding."""
+    questions: list[Question] = field(default_factory=list)
+    """While there are any, the rest is only what could be read without their answers."""
     _bytes: int = 0
 
     @property

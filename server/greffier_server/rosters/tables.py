@@ -7,9 +7,10 @@ from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import require_distinct
 from greffier_domain.support.pacing import give_way
-from greffier_server.rosters.asides import Asides
+from greffier_server.rosters.asides import Asides, name_in
 from greffier_server.rosters.cells import CellReader, out_of
-from greffier_server.rosters.columns import Column
+from greffier_server.rosters.columns import NAME, Column
+from greffier_server.rosters.doubts import Doubts
 from greffier_server.rosters.grid import Row
 from greffier_server.rosters.header import Header, letter
 from greffier_server.rosters.particulars import ALIAS, FORMS, PREFIX, Said, alias_in
@@ -18,6 +19,7 @@ from greffier_server.rosters.problems import (
     BEFORE_HEADER,
     PAST_HEADER,
     TWO_VALUES,
+    UNCLEAR_SECRECY,
     excerpt,
     together,
 )
@@ -25,8 +27,12 @@ from greffier_server.rosters.roster import Item, Roster
 
 
 def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
+    header = header.following(roster.chosen)
+    asides, doubts, faults = Asides(header), Doubts(header, may_update=roster.may_update), []
+    if misspelt := doubts.misspelt_needs():
+        roster.questions += misspelt
+        return
     header.check(may_be_partial=roster.may_update)
-    asides, faults, used = Asides(header), [], set[int]()
     for row in rows:
         give_way()
         if header.is_repeated_by(row):
@@ -36,20 +42,19 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
             roster.warnings += [warning] if len(roster.warnings) < limits.ROSTER_ROWS else []
             continue
         try:
-            item = _item(row, header, roster)
+            item = _item(doubts.settled(row) if below else row, header, roster)
         except Refused as fault:
             faults += [fault] if below else []
         else:
             roster.add(item)
-            used.update(row.cells)
             asides.count(row)
             if not below:  # Sorting a whole sheet moves its header down among the characters.
                 faults.append(header.locate(_before(header), row))
         if len(faults) == limits.ROSTER_FAULTS:
             break
-    if faults:
+    roster.questions += doubts.questions()
+    if faults and not roster.questions:  # An answer may mend a row.
         raise together(faults)
-    roster.warnings += header.ignored(used)
 
 
 def _before(header: Header) -> Refused:
@@ -86,7 +91,8 @@ def _take(data: Json, row: Row, at: int, header: Header) -> None:
     elif column is None:
         if at > max(header.titles):
             raise PAST_HEADER(value=excerpt(cell))
-        header.require_ignorable(at, cell)
+        if header.could_publish(at, cell):
+            raise UNCLEAR_SECRECY()
     else:
         for field, value in _values(cell, column, header).items():
             if header.columns.forms[field].kind == "map":
@@ -99,6 +105,8 @@ def _take(data: Json, row: Row, at: int, header: Header) -> None:
 def _values(cell: str, column: Column, header: Header) -> Json:
     """By field. "7/10" gives two."""
     columns = header.columns
+    if column == NAME:
+        return {NAME.field: name_in(cell)}
     if column.field == ALIAS:
         return {ALIAS: alias_in(cell)}
     for gauge in columns.game.sheet.start_full.items():

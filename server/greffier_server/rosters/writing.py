@@ -11,6 +11,7 @@ from greffier_domain.support.merge import merge
 from greffier_domain.support.pacing import give_way
 from greffier_domain.system import Pregen, System
 from greffier_domain.text import Language
+from greffier_server.rosters.asides import name_cell
 from greffier_server.rosters.cells import CellWriter
 from greffier_server.rosters.columns import NAME, OWNER, Column, Columns, columns_of
 from greffier_server.rosters.delimited import write_csv
@@ -75,6 +76,8 @@ def _table(
     def cell(character: Listed, column: Column) -> str | int:
         give_way()
         value = _value(character, column, columns)
+        if column == NAME:
+            return name_cell(value)
         if column.field == ALIAS and value:
             return alias_cell(value)
         return "" if value is None else writer.write(columns.form(column), value)

@@ -119,10 +119,14 @@ def test_a_gauge_is_read_under_its_usual_names(read, header, pv, gauge):
 
 def test_a_fields_own_name_wins_over_a_word_that_may_stand_for_it(read):
     sheets, _ = read(f"{HEADER}\n{YSANE}", "aventures")
-    assert read(f"{HEADER};Santé\n{YSANE};bonne", "aventures") == (
-        sheets,
-        ["Column G (Santé) is ignored: another already gives “PV”."],
-    )
+    content = f"{HEADER};Santé\n{YSANE};bonne"
+    assert read(content, "aventures") == {
+        "Column G (Santé) would give “PV”, which another already gives.": {
+            "Santé:condition": "Read as “Condition”",
+            "Santé:ignore": "Ignore",
+        }
+    }
+    assert read(content, "aventures", choose=["Santé:ignore"]) == (sheets, [])
 
 
 @pytest.mark.parametrize(
@@ -169,7 +173,8 @@ def test_one_character_per_column_has_its_faults_told_at_their_own_cell(read):
         "Row 3, column C (Social): must be a whole number, with no separator, not “x”."
     )
     assert read(turned(HEADER[:-4], YSANE[:-2]), "aventures") == "Column A: the row “PSY max” is missing."
-    assert read(turned(f"{HEADER};Peuple", f"{YSANE};Elfe", "Moyenne;60;50;60;10;5;"), "aventures")[1] == [
-        "Column C (Moyenne) is ignored: it sums up the others.",
-        "Row 7 (Peuple) is ignored: the sheet has no such field.",
+    content = turned(f"{HEADER};Peuple", f"{YSANE};Elfe", "Moyenne;60;50;60;10;5;")
+    assert read(content, "aventures") == {"Row 7 (Peuple) is not a field of the sheet.": {"Peuple:ignore": "Ignore"}}
+    assert read(content, "aventures", choose=["Peuple:ignore"])[1] == [
+        "Column C (Moyenne) is ignored: it sums up the others."
     ]

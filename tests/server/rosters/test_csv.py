@@ -46,14 +46,9 @@ REFUSED = {
         "Row 2, column B (Habileté): this field is required.\nRow 3, column A (Nom): this field is required."
     ),
     CLEAN.replace("Bob", '"Bob'): "Row 3: a double quote is misplaced or never closed, or a cell is far too long.",
-    CLEAN.replace("Vigueur", "Vigeur"): "Row 1: the column “Vigueur” is missing. Is “Vigeur” a misspelling of it?",
+    CLEAN.replace("Vigueur", "Force"): "Row 1: the column “Vigueur” is missing.",
     CLEAN.replace("PV", "PV,habilete"): "Row 1, column G (habilete): this column repeats column B.",
     "Al,1,2,3,4,5\n" + CLEAN: "Row 1: this character is above the header (row 2).",
-    HEADER.encode() + ROWS.encode("cp1252"): (
-        "Row 1: the column “Habileté” is missing. Is “HabiletÃ©” a misspelling of it?\n"
-        "This file does not state its encoding, and was read as Windows-1252. Check its accents "
-        "(HabiletÃ©, VolontÃ©, Zoé, l’Œil): if they are wrong, choose another encoding, or save it as UTF-8."
-    ),
     ROWS: (
         "None of the first 50 rows is a header for L’Aube des Ténèbres. "
         "It takes at least these columns: Name, Habileté, Vigueur, Intelligence, Volonté, Max PV."
@@ -73,30 +68,6 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, variant):
     assert read(AS_SAVED[variant]) == (SHEETS, [])
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16-le"])
-@pytest.mark.parametrize("name", ["Zoé", "Ève", "Étienne", "Pâris", "Maël", "Aïcha", "Saül", "Cœur", "Où", "d’Arc"])
-def test_a_short_file_with_a_single_accent_keeps_it(read, name, encoding):
-    content = f"nom;habilete;vigueur;intelligence;volonte;pv\r\n{name};1;2;3;4;5\r\n"
-    assert read(content.encode(encoding)) == ({name: BOB}, [])
-
-
-@pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "cp437"])
-def test_a_mac_or_dos_file_that_cannot_be_windows_1252_keeps_its_accents(read, encoding):
-    names = ["Hélène", "François", "Éloïse"]
-    content = HEADER + "".join(f"{name},1,2,3,4,5\n" for name in names)
-    assert read(content.encode(encoding)) == (dict.fromkeys(names, BOB), [])
-
-
-@pytest.mark.parametrize("encoding", ["windows-1252", "mac-roman", "cp850", "utf-8"])
-def test_a_stated_encoding_settles_what_one_accent_cannot(read, encoding):
-    content = "nom;habilete;vigueur;intelligence;volonte;pv\rZoé;1;2;3;4;5"
-    assert read(content.encode(encoding), encoding=encoding) == ({"Zoé": BOB}, [])
-
-
-def test_a_stated_encoding_that_does_not_fit_is_refused(read):
-    assert read(CLEAN.encode("cp1252"), encoding="utf-8") == "This file is not in utf-8."
-
-
 @pytest.mark.parametrize("content", REFUSED, ids=range(len(REFUSED)))
 def test_an_ambiguous_or_invalid_file_is_refused_with_the_place_and_the_cause(read, content):
     assert read(content) == REFUSED[content]
@@ -108,13 +79,12 @@ def test_a_gauge_is_its_maximum_unless_that_has_a_column(read):
 
 
 def test_whatever_is_left_out_or_doubled_is_told(read):
-    content = HEADER.replace("PV", "PV,Armmes") + "Bob,1,2,3,4,5,Sabre (8)\nBob,1,2,3,4,5\nTotal,2,4,6,8,10"
+    content = HEADER + "Bob,1,2,3,4,5\nBob,1,2,3,4,5\nTotal,2,4,6,8,10"
     assert read(content) == (
         {"Bob": BOB},
         [
             "Several characters are named Bob.",
             "Row 4 (Total) is ignored: it sums up the others.",
-            "Column G (Armmes) is ignored: the sheet has no such field. Did you mean “Weapons”?",
         ],
     )
 

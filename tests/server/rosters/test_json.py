@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from greffier_domain import limits
+
 SHEET = {"habilete": 1, "vigueur": 2, "intelligence": 3, "volonte": 4, "pv_max": 5}
 WHOLE = {**SHEET, "pv": 5, "pf_max": 0, "pf": 0, "weapons": [], "powers": [], "notes": ""}
 BOB = {"name": "Bob", "system": "aube", "sheet": SHEET}
@@ -119,11 +121,6 @@ def test_a_doubtful_roll20_attribute_is_refused_by_name(read, name, value, shown
     [
         ({"dX": "x", "dmgdice": ""}, {"weapons": [{"name": "Épée", "damage": 0}]}, None),
         (
-            {"dX": "x", "dmgmod": "2"},
-            {"weapons": [{"name": "Épée", "damage": 2}]},
-            "the die of “Épée” was not chosen, so complete its damage.",
-        ),
-        (
             {"arme": "Dague", "repeating_weapons_-N1_arme": "dague"},
             {"weapons": [{"name": "Dague", "damage": "1d8"}, {"name": "dague 2", "damage": 0}]},
             "two rows have the same name, and the second becomes “dague 2”.",
@@ -133,17 +130,39 @@ def test_a_doubtful_roll20_attribute_is_refused_by_name(read, name, value, shown
         ({"sante": "7"}, {"pv": 7, "pv_max": 7}, "a maximum is blank, and is set to 7 PV."),
         ({"dons_4": "1 PSY"}, {"notes": "race: Nain"}, None),
         ({"dons_4": ""}, {"notes": "race: Nain"}, "the cost of “Soin” is not a number, and is 1 PSY by default."),
-        (
-            {"dons_4": "X"},
-            {"notes": "dons_4: X\nrace: Nain"},
-            "the cost of “Soin” is not a number, and is 1 PSY by default.",
-        ),
     ],
 )
 def test_what_a_roll20_sheet_leaves_blank_is_read_and_told(read, changes, fields, warning):
     sheets, warnings = read(json.dumps(roll20(**changes)), "aventures")
     assert {field: sheets["Grom"][field] for field in fields} == fields
     assert warnings[3:] == ([f"Grom: {warning}"] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("changes", "fields", "guess"),
+    [
+        (
+            {"dX": "x", "dmgmod": "2"},
+            {"weapons": [{"name": "Épée", "damage": 2}]},
+            "the die of “Épée” was not chosen, so complete its damage.",
+        ),
+        (
+            {"dons_4": "X"},
+            {"notes": "dons_4: X\nrace: Nain"},
+            "the cost of “Soin” is not a number, and is 1 PSY by default.",
+        ),
+        (
+            {"race": "a" * limits.NOTE_CHARS},
+            {"notes": "race: " + "a" * (limits.NOTE_CHARS - 6)},
+            f"the notes are cut at {limits.NOTE_CHARS} characters.",
+        ),
+    ],
+)
+def test_a_roll20_value_that_would_be_cut_or_defaulted_waits_to_be_accepted(read, changes, fields, guess):
+    content = json.dumps(roll20(**changes))
+    assert read(content, "aventures") == {f"Grom: {guess}": {"guesses:accept": "Import it that way"}}
+    sheets, _ = read(content, "aventures", choose=["guesses:accept"])
+    assert {field: sheets["Grom"][field] for field in fields} == fields
 
 
 @pytest.mark.parametrize(

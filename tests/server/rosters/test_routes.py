@@ -112,13 +112,3 @@ def test_a_template_imports_as_its_example(sqlite_server, system, format, lang):
     template = sqlite_server.http.get(f"/api/v1/systems/{system}/template", params={"format": format, "lang": lang})
     assert upload(there, template.content).json()["warnings"] == []
     assert sheets(there) == sheets(here)
-
-
-def test_a_guessed_encoding_is_told_with_the_words_to_check_and_may_be_corrected(sqlite_server):
-    gm, mac = sqlite_server.campaign("aube"), "nom;habilete;vigueur;intelligence;volonte;pv\nZoé;1;2;3;4;5"
-    assert upload(gm, mac.encode("mac-roman"), preview=True).json()["warnings"] == [
-        "This file does not state its encoding, and was read as Windows-1252. Check its accents (ZoŽ): "
-        "if they are wrong, choose another encoding, or save it as UTF-8."
-    ]
-    assert upload(gm, mac.encode("mac-roman"), encoding="mac-roman").json()["warnings"] == []
-    assert sheets(gm) == {"Zoé": ELODIE}

@@ -1,6 +1,7 @@
 """A roster carries what players know of each character, and importing one never tells them more."""
 
 from random import Random
+from urllib.parse import quote
 
 import orjson
 import pytest
@@ -204,10 +205,6 @@ UNCLEAR = (
         ("Hidden", "sometimes", "must be yes or no, not “sometimes”."),
         ("Offstage", "2", "must be yes or no, not “2”."),
         ("Alias", "Néant", "is “Néant” the alias? If so, put it in double quotes. If not, empty the cell."),
-        ("Hiden", "x", UNCLEAR),
-        ("Ofstage", "oui", UNCLEAR),
-        ("Alais", "Ombre", UNCLEAR),
-        ("Alias du PNJ", "Ombre", UNCLEAR),
         ("Masqué", "1", UNCLEAR),
         ("Secret", "VRAI", UNCLEAR),
         ("Visible des joueurs", "non", UNCLEAR),
@@ -217,10 +214,29 @@ def test_secrecy_that_cannot_be_read_is_refused_by_name(table, header, cell, cau
     assert send(table[0], f"{HEADER};{header}\nMordred;{STATS};{cell}") == f"Row 2, column G ({header}): {cause}"
 
 
+@pytest.mark.parametrize(
+    ("header", "cell", "kept"),
+    [
+        ("Hiden", "x", {"hidden": True}),
+        ("Ofstage", "oui", {"offstage": True}),
+        ("Alais", "Ombre", {"hidden": True, "alias": "Ombre"}),
+        ("Alias du PNJ", "Ombre", {"hidden": True, "alias": "Ombre"}),
+    ],
+)
+def test_a_misspelt_column_of_secrecy_can_be_read_but_never_ignored(table, header, cell, kept):
+    gm, content = table[0], f"{HEADER};{header}\nMordred;{STATS};{cell}"
+    assert send(gm, content, choose=f"{header}:ignore") == f"Row 2, column G ({header}): {UNCLEAR}"
+    [question] = upload(gm, content.encode()).json()["questions"]
+    [only] = question["choices"]
+    send(gm, content, choose=only["value"])
+    assert secrecy(gm)["Mordred"] == kept
+
+
 @pytest.mark.parametrize("header", ["Secret", "Masque", "Hache", "Alliés"])
-def test_a_column_of_prose_whose_header_only_looks_secret_is_ignored(table, header):
-    [warning] = send(table[0], f"{HEADER};{header}\nZoé;{STATS};Celui de son père")["warnings"]
-    assert warning.startswith(f"Column G ({header}) is ignored: the sheet has no such field.")
+def test_a_column_of_prose_whose_header_only_looks_secret_can_be_ignored(table, header):
+    gm, content = table[0], f"{HEADER};{header}\nZoé;{STATS};Celui de son père"
+    assert f"- Ignore: add choose={quote(header)}:ignore" in send(gm, content).splitlines()
+    assert (send(gm, content, choose=f"{header}:ignore")["warnings"], secrecy(gm)["Zoé"]) == ([], {})
 
 
 def test_json_is_as_secret_as_the_state_or_the_list_that_it_came_from(sqlite_server, table):

@@ -61,6 +61,7 @@ class _Attributes:
     def __init__(self, listed: list[Any]) -> None:
         self.left: dict[str, str] = {}
         self.doubts: list[tuple[Text, str]] = []
+        self.guesses: list[tuple[Text, str]] = []
         for attribute in listed:
             if not isinstance(attribute, dict) or not isinstance(attribute.get("name"), str):
                 raise BAD_ATTRIBUTE(name="attribs")
@@ -95,7 +96,7 @@ class _Attributes:
         if found := _COST.fullmatch(fold(self.left.get(name, "")).removeprefix("+")):
             self.text(name)
             return int(found[1])
-        self.doubts.append((_NO_COST, of))
+        (self.guesses if name in self.left else self.doubts).append((_NO_COST, of))
         return None
 
     def told_apart(self, items: list[Json]) -> list[Json]:
@@ -118,7 +119,7 @@ class _Attributes:
         dice, bonus = self.number(how_many), self.number(modifier) or 0
         sides = self.text(die).lower().removeprefix("d")
         if sides in ("", _UNCHOSEN_DIE):
-            self.doubts += [(_NO_DIE, of)] if dice else []
+            self.guesses += [(_NO_DIE, of)] if dice else []
             return bonus or None
         if dice == 0 or (sides == "0" and dice is None):
             return bonus or None
@@ -144,12 +145,16 @@ def read_roll20(document: Json) -> ForeignSheet | None:
     notes = "\n".join(f"{key}: {value}" for key, value in rest.items())
     sheet["notes"] = notes[:NOTE_CHARS]
     fields = [key[:NAME_CHARS] for key in rest][:_FIELDS_NAMED] + ["…"] * (len(rest) > _FIELDS_NAMED)
-    values = {"name": name, "fields": fields, "limit": NOTE_CHARS}
-    due = {_EXPERIMENTAL: True, _KEPT: rest, _CUT: notes[NOTE_CHARS:], _GM_NOTES: character.get("gmnotes")}
-    told = [(text, values) for text, cause in due.items() if cause]
-    told += [(text, {"name": name, "what": what[:NAME_CHARS]}) for text, what in theirs.doubts[:LIST_ITEMS]]
-    warnings = [Text(text.fill("fr", said), text.fill("en", said)) for text, said in told]
-    return ForeignSheet(name, _given(sheet), warnings)
+
+    def told(texts: list[tuple[Text, str]]) -> list[Text]:
+        values = {"name": name, "fields": fields, "limit": NOTE_CHARS}
+        said = [(text, {**values, "what": what[:NAME_CHARS]}) for text, what in texts]
+        return [Text(text.fill("fr", each), text.fill("en", each)) for text, each in said]
+
+    due = {_EXPERIMENTAL: True, _KEPT: rest, _GM_NOTES: character.get("gmnotes")}
+    warnings = [(text, "") for text, cause in due.items() if cause] + theirs.doubts[:LIST_ITEMS]
+    guesses = ([(_CUT, "")] if notes[NOTE_CHARS:] else []) + theirs.guesses[:LIST_ITEMS]
+    return ForeignSheet(name, _given(sheet), told(warnings), told(guesses))
 
 
 def _lists(theirs: _Attributes) -> dict[str, list[Json]]:

@@ -2,9 +2,10 @@
 
 import { openForm } from "../forms/form.js";
 import { flagField, labelled } from "../forms/inputs.js";
+import { questionsView } from "../forms/questions.js";
 import { saveFile } from "../kit/clipboard.js";
 import { button, fill, h } from "../kit/dom.js";
-import { t } from "../kit/language.js";
+import { t, typeset } from "../kit/language.js";
 import { complain, toast } from "../kit/notices.js";
 import { Problem, randomId } from "../link/http.js";
 import { labelOf } from "../model/catalogue.js";
@@ -12,7 +13,7 @@ import { ask, isGm, table } from "../model/table.js";
 import { spell } from "../screen/scope.js";
 import { secrecyBadges } from "../views/secrecy.js";
 
-const ENCODINGS = { "windows-1252": "Windows", "mac-roman": "Mac", cp850: "DOS", "utf-8": "UTF-8" };
+const ENCODINGS = { "windows-1252": "Windows", "mac-roman": "Mac", cp850: "DOS" };
 
 /** @param {Game} game */
 export function openImport(game) {
@@ -31,16 +32,22 @@ export function openImport(game) {
   /** @type {Blob | undefined} */
   let file;
   let key = "";
+  /** @type {{ question: string, label: string, value: string }[]} */
+  let chosen = [];
+  /** @type {Promise<Json | undefined> | undefined} The latest preview, which is all that an import may store. */
+  let shown;
 
   // A browser cannot read a chosen file that has been saved since, and would not notice it being chosen again.
   async function choose() {
-    const chosen = input.files?.[0];
-    if (!chosen) return;
-    file = await chosen.arrayBuffer().then(
+    const picked = input.files?.[0];
+    if (!picked) return;
+    file = await picked.arrayBuffer().then(
       (bytes) => new Blob([bytes]),
       () => undefined,
     );
-    preview();
+    // They were about another file, or about this one before it was saved again.
+    [chosen, encoding.value] = [[], ""];
+    previewInSight();
   }
   input.addEventListener("click", () => (input.value = ""));
 
@@ -49,17 +56,60 @@ export function openImport(game) {
     if (!file) throw new Problem({ detail: t("Choisissez d’abord un fichier.", "Choose a file first.") });
     const secrecy = { hidden: hidden.read(), offstage: offstage.read() };
     const reading = { update: update.read(), owners: !unowned.read(), encoding: encoding.value };
-    return ask("characters/import", { body: file, key, query: { system: game.key, ...secrecy, ...reading, ...query } });
+    const asked = { system: game.key, ...secrecy, ...reading, choose: chosen.map(({ value }) => value), ...query };
+    return ask("characters/import", { body: file, key, query: asked });
   }
 
   async function preview() {
     const asked = (key = randomId());
+    form.clear();
     fill(found, h("p", {}, t("Lecture du fichier…", "Reading the file…")));
-    const shown = await upload({ preview: true }).then(
-      (reply) => previewed(reply, game, () => update.node.querySelector("input")?.click()),
+    const reply = upload({ preview: true });
+    shown = reply.catch(() => undefined);
+    const view = await reply.then(
+      (reply) =>
+        reply.questions
+          ? [h("h3", {}, t("À choisir", "To choose")), questionsView(reply.questions, answer)]
+          : previewed(reply, game, () => update.node.querySelector("input")?.click()),
       (problem) => h("p.error", { role: "alert" }, problem.message),
     );
-    if (asked === key) fill(found, shown);
+    if (asked === key) fill(found, chosen.map(choiceMade), view);
+  }
+
+  /** On a phone, the names and the questions would be below the fold. */
+  const previewInSight = () => preview().then(() => found.querySelector("h3, .error")?.scrollIntoView());
+
+  /** @param {import("../forms/questions.js").Answer} answer @param {string} question */
+  function answer({ label, param, value }, question) {
+    if (param === "encoding") encoding.value = value;
+    else chosen.push({ question, label, value });
+    preview().then(() =>
+      (found.querySelector(".question")?.querySelector("button") ?? form.controls[0]).focus({ preventScroll: true }),
+    );
+  }
+
+  /** @param {(typeof chosen)[number]} made */
+  function choiceMade(made) {
+    const forget = () => ((chosen = chosen.filter((each) => each !== made)), previewInSight());
+    const words = h("span", {}, typeset(made.question), " ", h("b", {}, typeset(made.label)));
+    return h("div.chosen", {}, words, button(t("Changer", "Change"), forget));
+  }
+
+  async function store() {
+    const reply = await shown;
+    if (reply?.questions) {
+      const detail = t("Faites d’abord les choix ci-dessus.", "Make the choices above first.");
+      throw new Problem({ detail });
+    }
+    await upload({ seen: reply?.seen }).catch(async (problem) => {
+      if (problem.code !== "edited_since" && problem.code !== "choice_needed") throw problem;
+      await preview();
+      const detail = t(
+        "Une fiche a changé entre-temps, et rien n’a été importé. Relisez l’aperçu, qui est à jour.",
+        "A sheet has changed in the meantime, and nothing was imported. Read the preview again: it is up to date.",
+      );
+      throw new Problem({ detail });
+    });
   }
 
   /** @param {string} format */
@@ -69,7 +119,7 @@ export function openImport(game) {
       complain,
     );
 
-  openForm(t("Importer des personnages", "Import characters"), {
+  const form = openForm(t("Importer des personnages", "Import characters"), {
     content: [
       h(
         "p",
@@ -95,7 +145,7 @@ export function openImport(game) {
       ),
       found,
     ],
-    buttons: [{ label: t("Importer", "Import"), run: () => upload({}) }],
+    buttons: [{ label: t("Importer", "Import"), run: store }],
   });
 }
 

@@ -14,7 +14,7 @@ export function tableUrl(campaign, fragment) {
 
 export class Problem extends Error {
   /** @param {Json} document */
-  constructor({ detail, status = 0, code = "", field = "", commitment = "" }) {
+  constructor({ detail, status = 0, code = "", field = "", commitment = "", questions = [] }) {
     super(detail);
     /** @type {number} 0 if no answer came. */
     this.status = status;
@@ -24,6 +24,8 @@ export class Problem extends Error {
     this.field = field;
     /** @type {string} */
     this.commitment = commitment;
+    /** @type {Json[]} */
+    this.questions = questions;
   }
 
   /** Whether the server may yet have done what was asked. */

@@ -1,5 +1,6 @@
 // Where a draft comes from: a starter, a blank page or a file.
 
+import { questionsView } from "../forms/questions.js";
 import { button, fill, h } from "../kit/dom.js";
 import { t, typeset } from "../kit/language.js";
 import { api } from "../link/http.js";
@@ -24,12 +25,23 @@ export function startView(game, begin, back) {
     fill(starters, found.starters.map(offer));
   }, fail);
 
-  function load() {
-    const body = file.files?.[0];
-    if (!body) return;
-    ask(`systems/${game.key}/definition`, { body })
-      .then((found) => begin(found.game, found.warnings), fail)
-      .finally(() => (file.value = ""));
+  async function load() {
+    const bytes = await file.files?.[0]?.arrayBuffer().catch(fail);
+    file.value = "";
+    if (bytes) read(new Blob([bytes]));
+  }
+
+  /** @param {Blob} body @param {Json} [query] */
+  function read(body, query) {
+    ask(`systems/${game.key}/definition`, { body, query }).then(
+      (found) => begin(found.game, found.warnings),
+      (problem) => {
+        if (!problem.questions?.length) return fail(problem);
+        const asked = questionsView(problem.questions, ({ param, value }) => read(body, { [param]: value }));
+        fill(trouble, asked);
+        trouble.scrollIntoView({ block: "nearest" });
+      },
+    );
   }
   const file = h("input", { type: "file", accept: ".json,application/json", hidden: true, onchange: load });
 
