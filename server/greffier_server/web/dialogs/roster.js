@@ -83,7 +83,7 @@ export function openImport(game) {
   function answer({ label, param, value }, question) {
     if (param === "encoding") encoding.value = value;
     else chosen.push({ question, label, value });
-    preview().then(() =>
+    previewInSight().then(() =>
       (found.querySelector(".question")?.querySelector("button") ?? form.controls[0]).focus({ preventScroll: true }),
     );
   }
