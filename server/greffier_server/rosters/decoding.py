@@ -20,8 +20,10 @@ _OFFERED = {"windows-1252": "Windows", "mac-roman": "Mac", "cp850": "DOS"}
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DOS_END_OF_FILE = b"\x1a"
 
-# The accents of "Zoé", "Léa", "Émile", "ANDRÉ", "cœur" and "d’Arc"; and what "ZoŽ", "Zo‚" or "ZoÃ©" are made of.
-_FRENCH = re.compile(r"[a-z][à-ü]|[A-Z][à-ü](?![A-Z])|\b[ÈÉ][a-z]|[A-Z]É|œu|Œ[dui]|\b[dlDL]’")
+# As in "Zoé", "Léa", "Émile", "ANDRÉ", "cœur", "d’Arc" and "60 %", then as in "ZoŽ", "Zo‚" and "ZoÃ©".
+_FRENCH = re.compile(
+    r"[a-z][à-ü]|[A-Z][à-ü](?![A-Z])|\bà\b|\b[ÈÉ][a-z]|[A-Z]É|œu|Œ[dui]|\b[dlDL]’|[»°]|€(?!\w)|[0-9]\xa0"
+)
 _GARBLED = re.compile("[ŽŠ‚ƒˆÕÃ]")
 
 _ACCENTED_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}")

@@ -32,6 +32,12 @@ def test_a_mac_or_dos_file_is_shown_as_each_encoding_reads_it_and_then_read_as_c
     assert read(content, encoding=encoding) == ({name: BOB}, [])
 
 
+@pytest.mark.parametrize("notes", ["20 €", "« Chat »", "n° 3", "1\u00a0200 pas", "fuit à Paris"])
+def test_a_windows_file_with_only_french_signs_is_read_as_it_is(read, notes):
+    content = f"nom;habilete;vigueur;intelligence;volonte;pv;notes\r\nBob;1;2;3;4;5;{notes}\r\n"
+    assert read(content.encode("cp1252")) == ({"Bob": {**BOB, "notes": notes}}, [])
+
+
 def test_a_file_that_is_partly_utf_8_is_not_taken_for_windows(read):
     assert list(read(HEADER.encode() + ROWS.encode("cp1252"))) == [WHICH]
 
