@@ -50,19 +50,20 @@ class Doubts:
         return [Question(self._why(at), [self._read_as(at, Column(field))]) for field, at in places.items() if at]
 
     def settled(self, row: Row) -> Row:
-        """A character's row, with what was chosen in place of each word such as "n/a" that stands for a number."""
+        """The row, with what was chosen in place of each word such as "n/a" that stands for a number."""
         header, cells = self._header, dict(row.cells)
+        is_below = row.number > header.row.number  # A title above the header raises no question.
         for at, cell in row.cells.items():
             if at not in header.known:
-                if at and at <= max(header.titles) and not header.is_ignored(at):
+                if is_below and 0 < at <= max(header.titles) and not header.is_ignored(at):
                     self._unread.add(at)
                     self._unclear |= {at} if isinstance(cell, str) and header.could_publish(at, cell) else set()
             elif not isinstance(cell, Refusal) and self._is_a_word_for_no_number(at, cell):
                 del cells[at]
                 answer = next((each for each in header.answers(at) if _is_for_a_cell(each)), None)
-                if answer is None:
+                if answer is None and is_below:
                     self._wordy.setdefault(at, []).append(cell)
-                elif answer != _BLANK:
+                elif answer and answer != _BLANK:
                     cells[at] = answer
         return Row(row.number, cells)
 

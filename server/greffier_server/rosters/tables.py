@@ -42,7 +42,7 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
             roster.warnings += [warning] if len(roster.warnings) < limits.ROSTER_ROWS else []
             continue
         try:
-            item = _item(doubts.settled(row) if below else row, header, roster)
+            item = _item(doubts.settled(row), header, roster)
         except Refused as fault:
             faults += [fault] if below else []
         else:

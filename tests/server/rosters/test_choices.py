@@ -72,6 +72,11 @@ def test_a_number_that_has_no_default_is_not_offered_one(read):
     }
 
 
+def test_a_character_above_the_header_is_not_taken_for_a_title_because_of_such_a_word(read):
+    content = "Al,1,2,3,4,5,n/a\n" + with_columns("PF", f"{ROW},1")
+    assert read(content) == "Row 1: this character is above the header (row 2)."
+
+
 def test_a_dash_is_an_empty_cell(read):
     assert read(with_columns("PF", f"{ROW},-")) == ({"Bob": BOB}, [])
 
