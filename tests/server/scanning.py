@@ -12,14 +12,12 @@ from greffier_domain.keys import Key
 from greffier_domain.refusals import Refused
 from greffier_domain.support.names import fold
 from greffier_projections.read_models.postings import candidates
-from greffier_projections.read_models.words import WORDS, saying
 from greffier_projections.reports.log import Log
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.sheet_history import Field, Moment, history_item
 from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.storage.extracts import read_log
 from greffier_server.storage.finding import Finder
-from greffier_server.storage.projecting import Projection
 from greffier_server.storage.reading import Reader, marked
 from tests.histories import next_move
 from tests.tabletop import GM, Tabletop
@@ -55,8 +53,8 @@ def disagreements(journal, seed=0):
     viewers = [STRANGER.under(world.register), *(Viewer.of(world.register, member) for member in members)]
     entries = list(marked(journal, journal.lines(1, journal.seq)))
     keys = sorted({record.on for entry, _ in entries for record in entry.events if record.on.id})
-    words = Projection(WORDS, journal)
-    having = cache(lambda word: set(candidates(saying(words, f".{word}."), range(1, journal.seq + 1))))
+    finder = Finder(journal)
+    having = cache(lambda word: set(candidates(finder.saying(f".{word}."), range(1, journal.seq + 1))))
     for viewer in viewers:
         reader = Reader(journal, viewer, rng.choice(["fr", "en"]))
         views = list(reader.views())

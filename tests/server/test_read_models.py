@@ -15,12 +15,11 @@ from greffier_projections.views.filters import Filters
 from greffier_projections.views.sheet_history import Field
 from greffier_projections.visibility import GM, STRANGER
 from greffier_server.bootstrap import open_database
-from greffier_server.storage import projecting
+from greffier_server.storage import builds, projecting
 from greffier_server.storage.database import READ_MODELS, TRACKING
 from greffier_server.storage.erasing import delete_campaign
 from greffier_server.storage.finding import Finder
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.mending import Mending
 from greffier_server.storage.projecting import catch_up, positions
 from greffier_server.storage.reading import Reader
 from tests.installed import GAMES
@@ -44,6 +43,8 @@ def small_parts(monkeypatch):
     monkeypatch.setattr(postings, "BLOCK_ENTRIES", 32)
     monkeypatch.setattr(duels, "BLOCK_ENTRIES", 32)
     monkeypatch.setattr(projecting, "BATCH_ENTRIES", 13)
+    monkeypatch.setattr(projecting, "BATCHES_PER_WRITE", 2)
+    monkeypatch.setattr(builds, "CELLS_PER_TRANSACTION", 400)
 
 
 @pytest.fixture
@@ -61,7 +62,7 @@ def cells(journal):
 
 
 def rebuild(journal):
-    Mending(journal.database, journal.campaign).drop_read_models()
+    journal.database.drop_read_models(journal.campaign)
 
 
 def found(journal, viewer=GM, **filters):
@@ -143,9 +144,9 @@ def test_a_crash_in_mid_catch_up_loses_nothing_and_counts_nothing_twice(database
     rebuild(journal)
 
     @contextmanager
-    def crashing():
+    def crashing(campaign):
         turn = next(turns) % 5
-        with transaction() as execute:
+        with transaction(campaign) as execute:
             yield execute
             if turn == 2:
                 raise Crash
@@ -166,10 +167,10 @@ def once_a_batch_is_read(database, monkeypatch, interruption):
     """The first transaction begins the build, and the second stores its first batch."""
     transaction, turns = database.projecting, count()
 
-    def interrupted():
+    def interrupted(campaign):
         if next(turns) == 1:
             interruption()
-        return transaction()
+        return transaction(campaign)
 
     with monkeypatch.context() as patching:
         patching.setattr(database, "projecting", interrupted)

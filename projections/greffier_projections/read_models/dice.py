@@ -4,7 +4,7 @@ An undone roll counts, since its dice did fall. A die that a correction kept cou
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -14,7 +14,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import bounds_a_session, marks_made_by
 from greffier_domain.state import PUBLIC, Sight
 from greffier_domain.support.merge import Json
-from greffier_projections.read_models.model import Cell, Cells, Past, ReadModel
+from greffier_projections.read_models.model import Cell, Cells, Changes, Past, ReadModel
 from greffier_projections.visibility import Viewer
 
 _WHOLE = 0
@@ -79,6 +79,17 @@ def _fold(entries: Sequence[Entry], past: Past, _: Cells) -> Mapping[Cell, bytes
     return {Cell(part, _name(member, sight)): throws.dump() for (part, member, sight), throws in added.items()}
 
 
+def _forget(erased: Collection[int], past: Past, cells: Cells, position: int) -> Changes:
+    """A member's name is that of their last roll."""
+    part = position + 1
+    while part != _WHOLE:
+        part = past.session_bound(at=part - 1)
+        for name, stored in cells.beginning(part, "").items():
+            if (seq := (throws := Throws.load(stored)).latest[0]) in erased:
+                throws.latest = seq, past.entry(seq).names[throws.member]
+                yield Cell(part, name), throws.dump()
+
+
 def _sight(entry: Entry) -> Sight:
     return PUBLIC if entry.visibility == "public" else entry.sight
 
@@ -93,4 +104,4 @@ def _name(member: str, sight: Sight) -> str:
     return sha256(orjson.dumps([member, sight.dump()])).hexdigest()[:24]
 
 
-DICE = ReadModel("dice", _fold, lambda stored, added: Throws.load(stored).add(Throws.load(added)).dump())
+DICE = ReadModel("dice", _fold, lambda stored, added: Throws.load(stored).add(Throws.load(added)).dump(), _forget)

@@ -4,7 +4,8 @@ Unlike an index it holds answers, so it follows the `Restored` events of amendme
 `SCORES`. The secret ones are listed apart, and are counted for each reader who may see them.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import orjson
@@ -18,7 +19,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState, Sight
 from greffier_domain.values import Value
-from greffier_projections.read_models.model import Cell, Cells, Past, ReadModel
+from greffier_projections.read_models.model import AMENDS, Cell, Cells, Changes, Past, ReadModel
 from greffier_projections.read_models.postings import cell_name
 
 ROWS, BLOCKS, FIGHTERS, RETIRED, REVIEWED, WHOLE = range(6)
@@ -27,6 +28,9 @@ UNEDITED, CONTESTED = range(6, 8)
 """Each sheet before the edits that were last submitted; the duels of each entry that has ever been contested."""
 SCORES, SECRETS, DIRECTORY = (Cell(WHOLE, name) for name in ("scores", "secrets", "blocks"))
 BLOCK_ENTRIES = 4096
+_KEPT_OF_THE_RETIRED = {"name", "hidden", "offstage", "alias"}
+_DUEL = re.compile(rb'"duel:([^"]+)"')
+_WAITS_FOR_STAFF = [kind.__name__.encode() for kind in (EntryContested, EntryUpheld, SheetSubmitted)]
 
 Outcome = Literal["wins", "losses", "draws"]
 
@@ -76,9 +80,10 @@ def read_map(cells: Cells, cell: Cell) -> dict[str, Any]:
 
 
 class _Batch:
-    def __init__(self, past: Past, cells: Cells) -> None:
+    def __init__(self, past: Past, cells: Cells | None) -> None:
+        """With no cells, it starts from nothing."""
         self._past, self._cells = past, cells
-        self._states: dict[Key, Any] = {}
+        self._states = past.states
         self.written: dict[Cell, Any] = {}
 
     def follow(self, entry: Entry) -> None:
@@ -100,7 +105,7 @@ class _Batch:
     def _map(self, cell: Cell) -> dict[str, Any]:
         """To be changed in place."""
         if cell not in self.written:
-            self.written[cell] = read_map(self._cells, cell)
+            self.written[cell] = read_map(self._cells, cell) if self._cells else {}
         found: dict[str, Any] = self.written[cell]
         return found
 
@@ -114,9 +119,9 @@ class _Batch:
         if isinstance(event, SheetSubmitted) and (before := self._past.character(key, at=entry.seq - 1)):
             is_first_edit = before.review is None or before.review.changed == ()
             if is_first_edit:
-                self.written[Cell(UNEDITED, key.id)] = before.sheet.dump()
+                self.written[Cell(UNEDITED, key.id)] = {"at": entry.seq - 1, "sheet": before.sheet.dump()}
         if event.lives is False and (left := self._past.character(key, at=entry.seq)):
-            self.written[Cell(RETIRED, key.id)] = left.model_dump(include={"name", "hidden", "offstage", "alias"})
+            self.written[Cell(RETIRED, key.id)] = left.model_dump(include=_KEPT_OF_THE_RETIRED)
 
     def _reveal(self, secret: Entry) -> None:
         for key in {record.on for record in secret.records if record.on.kind == "duel"}:
@@ -133,7 +138,7 @@ class _Batch:
 
     def _rule(self, ruling: Entry, seqs: Sequence[str]) -> None:
         """Nobody is late for the time that staff took, so the wait starts again."""
-        stored = read(self._cells, CONTESTED, seqs)
+        stored = read(self._cells, CONTESTED, seqs) if self._cells else {}
         for seq in seqs:
             for duel in self.written.get(Cell(CONTESTED, seq)) or stored.get(seq, ()):
                 if row := self._row(Key.duel(duel)):
@@ -150,6 +155,8 @@ class _Batch:
             self._replace(old, _advanced(old, before, after, entry, events))
         elif old:
             self._replace(old, old.but(status="undone"))
+        if not (after and after.live):
+            del self._states[key]
 
     def _replace(self, old: Row | None, new: Row) -> None:
         self.written[Cell(ROWS, new.id)] = new.dump()
@@ -227,7 +234,48 @@ def _fold(entries: Sequence[Entry], past: Past, cells: Cells) -> Mapping[Cell, b
     batch = _Batch(past, cells)
     for entry in entries:
         batch.follow(entry)
-    return {cell: orjson.dumps(value, option=orjson.OPT_SORT_KEYS) for cell, value in batch.written.items()}
+    return {cell: _encoded(value) for cell, value in batch.written.items()}
 
 
-DUELS = ReadModel("duels", _fold, lambda stored, written: written)
+def _forget(_: Collection[int], past: Past, cells: Cells, position: int) -> Changes:
+    for character in cells.beginning(RETIRED, ""):
+        left = past.character(Key.character(character), at=position)
+        yield Cell(RETIRED, character), _encoded(left.model_dump(include=_KEPT_OF_THE_RETIRED)) if left else None
+    for character, stored in cells.beginning(UNEDITED, "").items():
+        before = past.character(Key.character(character), at=(at := orjson.loads(stored)["at"]))
+        yield Cell(UNEDITED, character), _encoded({"at": at, "sheet": before.sheet.dump()}) if before else None
+
+
+def _upcast(past: Past, cells: Cells, position: int) -> Changes:
+    """Version 1 knew nothing of contests or of submitted edits, and did not follow a correction of the fighters.
+
+    All of that shows only in a duel that goes on, so only the entries that may bear on one are folded again.
+    """
+    rows = {name: orjson.loads(row) for name, row in cells.beginning(ROWS, "").items()}
+    live = {name.encode() for name, row in rows.items() if row["status"] in ("challenged", "open")}
+    batch, is_contested = _Batch(past, None), False
+    for line in past.lines(1, position):
+        is_for_staff = any(clue in line for clue in _WAITS_FOR_STAFF)
+        if is_for_staff or not live.isdisjoint(_DUEL.findall(line)) or (is_contested and AMENDS in line):
+            batch.follow(Entry.from_line(line, past.games))
+            is_contested = is_contested or EntryContested.__name__.encode() in line
+            for key in [key for key in past.states if key.id.encode() not in live]:
+                del past.states[key]
+    fighters: dict[str, dict[str, int]] = {name: {} for name in cells.beginning(FIGHTERS, "")}
+    for name, row in rows.items():
+        for fighter in row["characters"] if row["status"] != "undone" else ():
+            fighters.setdefault(fighter, {})[name] = row["seq"]
+    yield from ((Cell(FIGHTERS, fighter), _encoded(listed)) for fighter, listed in fighters.items())
+    for cell, value in batch.written.items():
+        if cell.part in (UNEDITED, CONTESTED):
+            yield cell, _encoded(value)
+        elif cell.part == ROWS and cell.name.encode() in live:
+            row = Row.load(rows[cell.name]).but(since=value["since"], reminded=value.get("reminded"))
+            yield cell, _encoded(row.dump())
+
+
+def _encoded(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+
+
+DUELS = ReadModel("duels", _fold, lambda stored, written: written, _forget, version=2, upcast=_upcast)

@@ -72,7 +72,8 @@ class Ledger:
 
     def unedited(self, character: str) -> Json | None:
         """A sheet that awaits approval, as it was before its player's edits."""
-        return read(self.cells, duels.UNEDITED, [character]).get(character)
+        sheet: Json | None = read_map(self.cells, Cell(duels.UNEDITED, character)).get("sheet")
+        return sheet
 
     def standings(self) -> list[Json]:
         """By wins, then by the fewest losses. Equal records share a rank."""

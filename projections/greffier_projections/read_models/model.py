@@ -1,18 +1,26 @@
 """What a read model is: cells of bytes, to which each batch of entries adds."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark
 from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState
 
+AMENDS = b'"revisions":'
+"""In the line of every amendment."""
+
 
 class Cell(NamedTuple):
     part: int
     name: str
+
+
+Changes = Iterable[tuple[Cell, bytes | None]]
+"""New values, in the order in which they must be stored. None removes a cell."""
 
 
 class Cells(Protocol):
@@ -30,6 +38,17 @@ class Cells(Protocol):
 
 class Past(Protocol):
     """What a fold may look up in the journal."""
+
+    @property
+    def games(self) -> Games: ...
+
+    @property
+    def states(self) -> dict[Key, Any]:
+        """Where a fold leaves the states that it follows, so that its next batch need not load them."""
+
+    def head(self) -> int: ...
+
+    def lines(self, first: int, last: int) -> Iterator[bytes]: ...
 
     def entry(self, seq: int) -> Entry: ...
 
@@ -52,3 +71,16 @@ class ReadModel:
     """What consecutive entries add to each cell."""
     merge: Callable[[bytes, bytes], bytes]
     """A stored cell with that addition."""
+    forget: Callable[[Collection[int], Past, Cells, int], Changes]
+    """What takes the erased words of those entries out of cells that have reached that position.
+
+    If only the first changes get stored, it must find the rest again.
+    """
+    is_index: bool = False
+    """An index gives candidates, so adding to it twice does no harm, and the journal can stand in for what it lacks."""
+    forgets_too_much: bool = False
+    """It is then outdated, and built again."""
+    version: int = 1
+    """Raise it if cells that were stored before would give a wrong answer. Until then they serve after an upgrade."""
+    upcast: Callable[[Past, Cells, int], Changes] | None = None
+    """What brings cells of the previous version, at that position, to this one."""

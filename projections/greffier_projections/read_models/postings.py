@@ -46,7 +46,23 @@ def postings(
 
 
 def merge_postings(stored: bytes, added: bytes) -> bytes:
-    return _bitmap(_union((stored, added)))
+    return _bitmap(int.from_bytes(stored, "little") | int.from_bytes(added, "little"))
+
+
+def without(stored: bytes, removed: bytes) -> bytes:
+    return _bitmap(_union([stored]) & ~_union([removed]))
+
+
+def bitmap_of(ranks: Iterable[int]) -> bytes:
+    return _bitmap(reduce(or_, (1 << rank for rank in ranks), 0))
+
+
+def block_of(seq: int) -> int:
+    return seq // BLOCK_ENTRIES
+
+
+def span_of(block: int) -> range:
+    return range(block * BLOCK_ENTRIES, (block + 1) * BLOCK_ENTRIES)
 
 
 def any_of(cells: Cells, *terms: str) -> Clause:

@@ -1,19 +1,21 @@
 """What each entry is about: its types, its author, the characters and duels that it names, the values it changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from greffier_domain.commands.story import SessionStarted
+import orjson
+
+from greffier_domain.commands.disputes import EntryUpheld
+from greffier_domain.commands.story import EndSession, SessionStarted, StartSession
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import bounds_a_session
 from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState
 from greffier_projections.read_models.concerns import concerns, ownership
-from greffier_projections.read_models.model import Cell, Cells, Past, ReadModel
-from greffier_projections.read_models.postings import DIRECTORY, Clause, any_of, merge_postings, postings
+from greffier_projections.read_models.model import AMENDS, Cell, Cells, Changes, Past, ReadModel
+from greffier_projections.read_models.postings import DIRECTORY, Clause, any_of, block_of, merge_postings, postings
 from greffier_projections.views.filters import AMENDMENTS_FOLLOWED, Filters, ids_in
-from greffier_projections.views.seating import Seating
+from greffier_projections.views.seating import MOVED_BY, Seating
 from greffier_projections.views.sheet_history import Field, Moment
 from greffier_projections.visibility import DISGUISES
 
@@ -36,19 +38,65 @@ def touching(cells: Cells, character: str, field: Field | None) -> Clause:
     return any_of(cells, f"value:{character}:", f"value:{character}:{field.watched}")
 
 
+def outlasts_an_upgrade(term: str) -> bool:
+    """Other code may show an event under another type, or a value under another name."""
+    return not term.startswith(("type:", "value:"))
+
+
+def widened(term: str) -> str:
+    """One that is among the `possible_terms` of every entry that has this one."""
+    return f"on:{term.split(':')[1]}" if term.startswith("value:") else term
+
+
+def clues_to(term: str) -> list[bytes]:
+    """An entry that has a term, or a term that begins so, has one of these in its line."""
+    kind, _, rest = term.partition(":")
+    names: Sequence[str] = {
+        SEATING: MOVED_BY,
+        SESSION_BOUND: (StartSession.type, EndSession.type),
+        AMENDMENT: (),
+        "amends": (),
+        "rules on": (EntryUpheld.__name__,),
+        "type": (rest, *(real.__name__ for real, shown in DISGUISES.items() if shown.__name__ == rest)),
+    }.get(kind, (rest.partition(":")[0],))
+    of_amendments = [AMENDS] if kind in (AMENDMENT, "amends", "rules on", "about") else []
+    return [*(orjson.dumps(name)[1:-1] for name in names), *of_amendments]
+
+
+def possible_terms(entry: Entry, past: Past) -> set[str]:
+    """Without the sheets, so with no value, and with each id that an event gives a character as its owner."""
+    owners = (
+        f"owns:{name}:{record.on.id}"
+        for record in entry.records
+        if record.on.kind == "character"
+        for name in ids_in(record.data)
+    )
+    named = (f"about:{name}" for name in _named(entry, past))
+    return {*_touched(entry), *named, *_kinds(entry), *concerns(entry, past), *owners}
+
+
+def _touched(entry: Entry) -> set[str]:
+    return {f"on:{record.on.id}" for record in entry.records if record.on.id}
+
+
+def _forget(_: Collection[int], past: Past, cells: Cells, position: int) -> Changes:
+    """An item of a list, such as an oath, is watched under its name, even by entries that do not hold it."""
+    for part in range(DIRECTORY, block_of(past.head()) + 1):
+        yield from ((Cell(part, term), None) for term in cells.beginning(part, "value:") if "." in term)
+
+
 def _fold(entries: Sequence[Entry], past: Past, cells: Cells) -> Mapping[Cell, bytes]:
     # Rolls have ids too. Only an id that has had events of its own is worth a term.
     named = [set(_named(entry, past)) for entry in entries]
     known = set(cells.named(DIRECTORY, {f"on:{name}" for names in named for name in names}))
-    characters: dict[Key, CharacterState | None] = {}
 
     def terms(entry: Entry, names: set[str]) -> Iterator[str]:
-        known.update(touched := {f"on:{record.on.id}" for record in entry.records if record.on.id})
+        known.update(touched := _touched(entry))
         yield from touched
         yield from (f"about:{name}" for name in names if f"on:{name}" in known)
         yield from _kinds(entry)
         yield from concerns(entry, past)
-        yield from _values(entry, characters, past)
+        yield from _values(entry, past)
 
     return postings((entry.seq, terms(entry, names)) for entry, names in zip(entries, named, strict=True))
 
@@ -76,8 +124,8 @@ def _kinds(entry: Entry) -> Iterator[str]:
         yield from (f"starts:{event.session}" for event in events if isinstance(event, SessionStarted))
 
 
-def _values(entry: Entry, characters: dict[Key, Any], past: Past) -> Iterator[str]:
-    before: dict[Key, CharacterState | None] = {}
+def _values(entry: Entry, past: Past) -> Iterator[str]:
+    before, characters = dict[Key, CharacterState | None](), past.states
     for event in entry.loaded_events:
         if (key := event.on).kind == "character":
             if key not in characters:
@@ -87,6 +135,8 @@ def _values(entry: Entry, characters: dict[Key, Any], past: Past) -> Iterator[st
     for key, was in before.items():
         yield from ownership(key.id, was, characters[key])
         yield from (f"value:{key.id}:{path}" for path in Moment(was, characters[key]).paths())
+        if not (characters[key] and characters[key].live):
+            del characters[key]
 
 
-SUBJECTS = ReadModel("subjects", _fold, merge_postings)
+SUBJECTS = ReadModel("subjects", _fold, merge_postings, _forget, is_index=True, forgets_too_much=True)

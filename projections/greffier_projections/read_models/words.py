@@ -1,7 +1,7 @@
 """The words of every way in which an entry has read: to any viewer, in either language, at any time."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from greffier_domain.journal.entry import Entry
@@ -9,8 +9,17 @@ from greffier_domain.journal.history import Mark
 from greffier_domain.support.names import fold
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Language
-from greffier_projections.read_models.model import Cell, Cells, Past, ReadModel
-from greffier_projections.read_models.postings import DIRECTORY, Clause, merge_postings, postings
+from greffier_projections.read_models.model import AMENDS, Cell, Cells, Changes, Past, ReadModel
+from greffier_projections.read_models.postings import (
+    DIRECTORY,
+    Clause,
+    bitmap_of,
+    block_of,
+    merge_postings,
+    postings,
+    span_of,
+    without,
+)
 from greffier_projections.views.entries import entry_text
 from greffier_projections.visibility import GM, changed_by, may_change_others, readers_of
 
@@ -39,7 +48,22 @@ def saying(cells: Cells, text: str) -> list[Clause]:
     return [having(word[:_FRAGMENT_CHARS]) for word in sorted(set(words), key=len, reverse=True)]
 
 
+def reworded(erased: Collection[int], past: Past) -> set[int]:
+    """The entries that lost words, and those that an amendment among them had told again."""
+    found = set(erased)
+    for block in set(map(block_of, erased)):
+        seqs = [seq for seq in span_of(block) if seq in erased]
+        for seq, line in enumerate(past.lines(seqs[0], seqs[-1]), seqs[0]):
+            if seq in erased and AMENDS in line:
+                found.update(changed_by(past.entry(seq), GM, past.marks([seq], at=seq)[seq]))
+    return found
+
+
 def _fold(entries: Sequence[Entry], past: Past, _: Cells) -> Mapping[Cell, bytes]:
+    return _postings(_readings(entries, past))
+
+
+def _postings(readings: Iterable[tuple[Entry, Sequence[Mark]]]) -> Mapping[Cell, bytes]:
     known: dict[str, list[str]] = {}
 
     def terms(entry: Entry, marks: Sequence[Mark]) -> set[str]:
@@ -49,7 +73,39 @@ def _fold(entries: Sequence[Entry], past: Past, _: Cells) -> Mapping[Cell, bytes
         known.update((piece, list(_terms(piece))) for piece in pieces.difference(known))
         return {term for piece in pieces for term in known[piece]}
 
-    return postings(((entry.seq, terms(entry, marks)) for entry, marks in _readings(entries, past)), _suffixes)
+    return postings(((entry.seq, terms(entry, marks)) for entry, marks in readings), _suffixes)
+
+
+def _forget(erased: Collection[int], past: Past, cells: Cells, position: int) -> Changes:
+    """Only those entries are told again. The directory comes first, since a block's cells say what it must lose."""
+    seqs, directory, blocks = reworded(erased, past), dict[str, bytes](), dict[Cell, bytes]()
+    for block in sorted(set(map(block_of, seqs))):
+        span, before = span_of(block), cells.beginning(block, "")
+        retold = _postings(_every_reading([seq for seq in span if seq in seqs and seq <= position], past, position))
+        cleared = bitmap_of(seq - span.start for seq in span if seq in seqs)
+        after = {term: without(bitmap, cleared) for term, bitmap in before.items()}
+        for (part, term), bitmap in retold.items():
+            if part == block:
+                after[term] = merge_postings(after.get(term, b""), bitmap)
+        changed = {term: bitmap for term, bitmap in after.items() if bitmap != before.get(term)}
+        blocks.update((Cell(block, term), bitmap) for term, bitmap in changed.items())
+        names = {name for term in changed for name in _suffixes(term)}
+        listed = {name for term, bitmap in after.items() if bitmap for name in _suffixes(term)} if names else set()
+        directory.update(cells.named(DIRECTORY, names.difference(directory)))
+        for name in names:
+            change = merge_postings if name in listed else without
+            directory[name] = change(directory.get(name, b""), bitmap_of([block]))
+    yield from ((Cell(DIRECTORY, name), directory[name] or None) for name in sorted(directory))
+    yield from ((cell, blocks[cell] or None) for cell in sorted(blocks))
+
+
+def _every_reading(seqs: Sequence[int], past: Past, position: int) -> Iterator[tuple[Entry, Sequence[Mark]]]:
+    marks = past.marks(seqs, at=position)
+    for seq, line in enumerate(past.lines(seqs[0], seqs[-1]), seqs[0]) if seqs else ():
+        if seq in marks:
+            entry = Entry.from_line(line, past.games)
+            for moment in {seq, *(mark.by for mark in marks[seq])}:
+                yield entry, [mark for mark in marks[seq] if mark.by <= moment]
 
 
 def _readings(entries: Sequence[Entry], past: Past) -> Iterator[tuple[Entry, Sequence[Mark]]]:
@@ -59,7 +115,8 @@ def _readings(entries: Sequence[Entry], past: Past) -> Iterator[tuple[Entry, Seq
             yield entry, ()
             continue
         yield entry, (marks := past.marks([entry.seq], at=entry.seq)[entry.seq])
-        changed = past.marks(changed_by(entry, GM, marks), at=entry.seq)
+        # What an erasure changes is read when its words are forgotten.
+        changed = past.marks([] if entry.erases else changed_by(entry, GM, marks), at=entry.seq)
         yield from ((past.entry(seq), its_marks) for seq, its_marks in changed.items())
 
 
@@ -74,4 +131,4 @@ def _suffixes(term: str) -> list[str]:
     return ["", *(term[start : start + _SUFFIX_CHARS] for start in range(len(term) - _SHORTEST_SUFFIX + 1))]
 
 
-WORDS = ReadModel("words", _fold, merge_postings)
+WORDS = ReadModel("words", _fold, merge_postings, _forget, is_index=True)

@@ -7,7 +7,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.state import STAFF, CharacterState
 
-_MOVES = tuple(kind.__name__ for kind in (MemberJoined, MemberRenamed, CharacterCreated, CharacterUpdated, Restored))
+MOVED_BY = tuple(kind.__name__ for kind in (MemberJoined, MemberRenamed, CharacterCreated, CharacterUpdated, Restored))
 
 
 class Seating:
@@ -20,10 +20,10 @@ class Seating:
     @staticmethod
     def is_moved_by(entry: Entry) -> bool:
         """A reader may skip the other entries."""
-        return any(record.type in _MOVES for record in entry.events)
+        return any(record.type in MOVED_BY for record in entry.events)
 
     def follow(self, entry: Entry) -> None:
-        for event in (entry.games.event(record) for record in entry.events if record.type in _MOVES):
+        for event in (entry.games.event(record) for record in entry.events if record.type in MOVED_BY):
             match event:
                 case MemberJoined():
                     self._names[event.member] = event.name

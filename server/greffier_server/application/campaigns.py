@@ -16,7 +16,7 @@ from greffier_domain.support.names import forget_names
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.projector import keep_projecting
 from greffier_server.application.workers import Workers
-from greffier_server.application.writer import Writer, scrub
+from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
 from greffier_server.storage.database import Database
@@ -74,7 +74,7 @@ class Campaigns:
         self.writer.announce(campaign_id)
         if campaign := self._open.get(campaign_id):
             await self._refresh(campaign)
-        await scrub(self.database)
+        await self.writer.scrub(self.workers)
 
     async def _opened(self, campaign_id: str) -> OpenCampaign:
         """After a restart, all its sockets come back at once. It is loaded for the first."""
@@ -111,7 +111,7 @@ class Campaigns:
     async def _keep_scrubbing(self) -> None:
         """A crash, or a long read, may have kept an erasure from being scrubbed."""
         while True:
-            await scrub(self.database)
+            await self.writer.scrub(self.workers)
             await asyncio.sleep(_SCRUB_SECONDS)
 
     async def _poll(self) -> None:

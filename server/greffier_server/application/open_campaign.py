@@ -33,7 +33,7 @@ from greffier_projections.views.previews import preview_view
 from greffier_projections.visibility import Viewer, disclose_refusal
 from greffier_server.application.agenda import LiveAgenda
 from greffier_server.application.workers import Asker, Workers
-from greffier_server.application.writer import Writer, scrub
+from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import BAD_TOKEN, CAMPAIGN_BUSY, ID_REUSED, STALE_COMMITMENT, UNKNOWN_CAMPAIGN
 from greffier_server.storage.aggregates import Aggregates, InMemory, Rows
@@ -129,9 +129,12 @@ class OpenCampaign:
                 draft.record(author, sent)
 
         try:
-            return await self.transact(decide, author, sent, caller)
+            entry = await self.transact(decide, author, sent, caller)
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
+        if entry.erases:  # Its author waits until the words have left the files. The table plays on.
+            await self._writer.scrub(self._workers)
+        return entry
 
     async def preview(self, caller: Caller, sent: SentCommand, language: Language) -> Json:
         world, journal = self.world, self.journal
@@ -247,8 +250,6 @@ class OpenCampaign:
         self._workers.notice_play(self.id)
         metrics.ENTRIES.inc(len(draft.recorded))
         await self._adopt(draft.aggregates, draft.keyring, draft.recorded)
-        if draft.is_stored:
-            await scrub(self._database)
         return draft.recorded[0][1]
 
     async def _catch_up(self) -> bool:

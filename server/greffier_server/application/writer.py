@@ -9,10 +9,12 @@ from threading import Thread
 
 from eventsourcing.persistence import OperationalError, PersistenceError
 
+from greffier_server.application.workers import Workers
 from greffier_server.monitoring import metrics
 from greffier_server.storage.aggregates import Rows
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import Database
+from greffier_server.storage.erasing import scrub
 from greffier_server.storage.hints import Hint, Hints
 from greffier_server.storage.lines import require_mended
 
@@ -38,6 +40,7 @@ class Writer:
         self._loop = asyncio.get_running_loop()
         self._queue: SimpleQueue[list[_Write]] = SimpleQueue()
         self._gathering: list[_Write] = []
+        self._scrubbing = asyncio.Lock()
         self._thread = Thread(target=self._run, name="greffier-writer", daemon=True)
         self._thread.start()
 
@@ -51,6 +54,14 @@ class Writer:
 
     def announce(self, campaign: str) -> None:
         self._hints.send(Hint("moved", campaign))
+
+    async def scrub(self, workers: Workers) -> None:
+        """The erasure is already durable, so a failure here is only logged. It is tried again later."""
+        try:
+            async with self._scrubbing:
+                await workers.decide(scrub, self._database)
+        except PersistenceError as error:
+            logger.warning("Erased words may still be in the store's files: %s", error)
 
     async def close(self) -> None:
         await asyncio.sleep(0)
@@ -109,14 +120,6 @@ class Writer:
         else:
             for write in batch:
                 self.announce(write.campaign)
-
-
-async def scrub(database: Database) -> None:
-    """The erasure is already durable, so a failure here is only logged. The next poll tries again."""
-    try:
-        await asyncio.to_thread(database.scrub)
-    except PersistenceError as error:
-        logger.warning("Erased words may still be in the store's files: %s", error)
 
 
 def _settle(batch: list[_Write]) -> None:

@@ -24,7 +24,7 @@ from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import Database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.mending import Mending, mend
+from greffier_server.storage.mending import mend
 from greffier_server.storage.soundness import check_journal, check_store, refuse_damage
 
 commands = typer.Typer()
@@ -57,7 +57,7 @@ def _rebuild(store: Database, campaign: str) -> None:
     journal = Journal(store, campaign, Journal(store, campaign).head())
     check_journal(journal)
     written = mend(store, campaign, partial(with_progress, description="Rebuilding"))
-    Mending(store, campaign).drop_read_models()
+    store.drop_read_models(campaign)
     print(f"Rebuilt the campaign {campaign}: {journal.seq} entries. Rows written again: {written}.")
     if keyring := Keyring.load(store, campaign):  # No rebuild mends it, and none may leave it unsaid.
         keyring.require_fits(journal.campaign_alone().own)

@@ -13,7 +13,7 @@ from greffier_server.cli.shared import CampaignArgument, DatabaseOption, Failure
 from greffier_server.settings import StoreSettings
 from greffier_server.storage.backup_folder import BackupFolder
 from greffier_server.storage.catalogue import describe
-from greffier_server.storage.erasing import delete_campaign
+from greffier_server.storage.erasing import delete_campaign, scrub
 
 if TYPE_CHECKING:
     from greffier_server.client import Client
@@ -88,7 +88,7 @@ def delete(campaign: CampaignArgument, database: DatabaseOption = None, yes: Yes
         print("Its journal, its sheets and every link to it go for good. Exports and your own backups keep their copy.")
         _confirm(yes)
         delete_campaign(store, campaign)
-        store.scrub()
+        scrub(store)
         print(f"Deleted the campaign {campaign}.")
         if (folder := BackupFolder.of(StoreSettings(database=database))) and folder.holds_erased_words(store):
             print(f"The automatic backups were replaced by {folder.make(store)}.")

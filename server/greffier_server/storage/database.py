@@ -5,6 +5,7 @@ the store is away. Ours is `Damaged`, when it answers with something else than w
 """
 
 import secrets
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -20,6 +21,7 @@ from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.hints import Hints
+from greffier_server.storage.slices import rest_after
 
 STORE_VERSION = 4
 EVENTS = "greffier_events"
@@ -38,10 +40,6 @@ BACKED_UP_AT = "backed_up_at:"
 """With a campaign's id, a setting of every backup: its last entry there. Seeds unused by then may since be known."""
 
 _FIELDS = "originator_id, originator_version, topic, state"
-_OVERWRITE = (
-    "ON CONFLICT (originator_id, originator_version) DO UPDATE SET topic = excluded.topic, state = excluded.state "
-    "WHERE stored.topic <> excluded.topic OR stored.state <> excluded.state"
-)
 
 APPENDED = "appended"
 """In a load that replaces: an event that must take a free position."""
@@ -53,17 +51,12 @@ SET = f"INSERT INTO {META} VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value 
 TableRow = tuple[str, StoredEvent]
 """A row, with the name of its table or one of the two above."""
 
-REPLACE = (
-    f"INSERT INTO {EVENTS} SELECT {_FIELDS} FROM staged WHERE target = '{APPENDED}'",
-    f"DELETE FROM {SNAPSHOTS} WHERE (originator_id, originator_version) IN ("
+STALE_SNAPSHOTS = (
     f"SELECT originator_id, taken.originator_version FROM {SNAPSHOTS} AS taken JOIN "
     "(SELECT originator_id, min(originator_version) AS first FROM staged GROUP BY 1) AS replaced USING (originator_id) "
-    "WHERE taken.originator_version >= first)",
-    *(
-        f"INSERT INTO {table} AS stored SELECT {_FIELDS} FROM staged WHERE target = '{table}' {_OVERWRITE}"
-        for table in (EVENTS, SNAPSHOTS)
-    ),
+    "WHERE taken.originator_version >= first"
 )
+APPEND = f"INSERT INTO {EVENTS} SELECT {_FIELDS} FROM staged WHERE target = '{APPENDED}'"
 INSERT = tuple(
     f"INSERT INTO {table} SELECT {_FIELDS} FROM staged WHERE target = '{table}'" for table in (EVENTS, SNAPSHOTS)
 )
@@ -73,10 +66,14 @@ UNEXPECTED = (
 )
 """These statements move a load from its temporary table into the store, on either database."""
 
-DROP_READ_MODELS = (
-    f"DELETE FROM {READ_MODELS} WHERE build IN (SELECT build FROM {TRACKING} WHERE campaign = ?)",
-    f"DELETE FROM {TRACKING} WHERE campaign = ?",
-)
+ERASING_ENTRY = f"SELECT min(originator_version) FROM staged WHERE target = '{APPENDED}' AND topic = '{ENTRY_TOPIC}'"
+
+OWE_FORGETTING = f"UPDATE {TRACKING} SET recipe = recipe || ' ' || ? WHERE campaign = ?"
+UNFORGOTTEN = f"SELECT * FROM {TRACKING} WHERE campaign <> '' AND recipe <> replace(recipe, ' ', '')"
+"""A read model's recipe lists the erasures whose words it may still hold: see `builds.py`."""
+DROP_READ_MODELS = f"UPDATE {TRACKING} SET campaign = '', model = CAST(build AS text) WHERE campaign = ?"
+"""Nobody reads a build that has no campaign. `Database.sweep` removes its cells."""
+_CELLS_SWEPT_AT_ONCE = 1000
 
 
 def keyring_stream(campaign: str) -> UUID:
@@ -135,7 +132,7 @@ class Database(ABC):
         """Store any number of rows, all or none, without holding up other writers while `rows` is produced.
 
         With a campaign to `replace`, a row overwrites the one in its position, its stream's snapshots go from there on,
-        and so do all of that campaign's read models.
+        and that campaign's read models are left to forget what its appended entry erases.
         """
 
     @abstractmethod
@@ -146,11 +143,33 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def projecting(self) -> AbstractContextManager[Statements]:
-        """A transaction on the read models. It never overlaps a deletion, or a load that replaces."""
+    def projecting(self, campaign: str) -> AbstractContextManager[Statements]:
+        """A transaction on derived data. It never overlaps that campaign's deletion, or a load that replaces it."""
 
-    def scrub(self) -> None:  # noqa: B027
-        """Clear the store's files of what was erased or deleted, if they may still hold it and the engine lets us."""
+    def drop_read_models(self, campaign: str) -> None:
+        with self.projecting(campaign) as execute:
+            execute(DROP_READ_MODELS, (campaign,))
+        self.sweep()
+
+    def sweep(self) -> None:
+        """Remove the cells of dropped read models, a few at a time."""
+        some = f"SELECT part, name FROM {READ_MODELS} WHERE build = ? ORDER BY part, name LIMIT 1 OFFSET ?"
+        for (build,) in self.query(f"SELECT build FROM {TRACKING} WHERE campaign = ''"):
+            while last := self.query(some, (build, _CELLS_SWEPT_AT_ONCE)):
+                start = time.monotonic()
+                with self.projecting("") as execute:
+                    execute(f"DELETE FROM {READ_MODELS} WHERE build = ? AND (part, name) < (?, ?)", (build, *last[0]))
+                rest_after(start)
+            with self.projecting("") as execute:
+                execute(f"DELETE FROM {READ_MODELS} WHERE build = ?", (build,))
+                execute(f"DELETE FROM {TRACKING} WHERE campaign = '' AND build = ?", (build,))
+
+    def scrub(self) -> None:
+        """Clear the store's files of what was erased or deleted, if they may still hold it and the engine lets us.
+
+        It waits for no read model: while one has words to forget, the files are left for a later call.
+        """
+        self.sweep()
 
     @abstractmethod
     def dump(self) -> Iterator[TableRow]:

@@ -1,4 +1,4 @@
-"""Taking words, or a whole campaign, out of the store. Each is one transaction, so a crash leaves it done or not."""
+"""Taking words, or a whole campaign, out of the store. Each takes effect at one moment, or not at all."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,11 +11,12 @@ from greffier_domain.journal.entry import SentCommand
 from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_server.storage.aggregates import Aggregates
-from greffier_server.storage.database import APPENDED, EVENTS, EXPECTED, Database, TableRow, keyring_stream
+from greffier_server.storage.database import APPENDED, EVENTS, EXPECTED, UNFORGOTTEN, Database, TableRow, keyring_stream
 from greffier_server.storage.draft import Draft
 from greffier_server.storage.indexes import marked_stream, marks_stream, sessions_stream
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.leftovers import entries_or_none, left_by, streams_of
+from greffier_server.storage.projecting import forget_erased
 from greffier_server.storage.transfer import Rebuild, table_rows
 
 
@@ -27,6 +28,8 @@ def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasi
 
     with ScratchJournal(world.campaign, world.games, past=past) as remains:
         erases = erasure.write_remains(remains)
+        if remains.head.hash != world.hash:  # The campaign was restored since this process loaded it.
+            raise IntegrityError("the journal has changed meanwhile")
 
         def rows() -> Iterator[TableRow]:
             yield EXPECTED, draft.keyring.secret_row()  # The campaign may have been deleted meanwhile.
@@ -57,4 +60,14 @@ def delete_campaign(database: Database, campaign: str, *, for_good: bool = True,
             lost |= set() if entry else {seq}
         streams |= left_by(database, campaign, lost.union(range(head + 1, had + 1)))
         with suppress(IntegrityError):  # Play went on meanwhile.
-            return database.delete(streams, UUID(campaign), head, for_good=for_good)
+            database.delete(streams, UUID(campaign), head, for_good=for_good)
+            return database.sweep()
+
+
+def scrub(database: Database) -> None:
+    """Take what was erased or deleted out of the read models, and then out of the store's files."""
+    while True:
+        forget_erased(database)
+        database.scrub()
+        if not database.query(UNFORGOTTEN):
+            return

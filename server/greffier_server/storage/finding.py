@@ -1,7 +1,9 @@
 """Questions that the read models answer, so that nothing scans a journal. All of it blocks."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import groupby
 
 from greffier_domain.journal.entry import Entry
@@ -9,13 +11,16 @@ from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_projections.read_models import dice, duels, subjects, words
 from greffier_projections.read_models.ledger import Ledger
-from greffier_projections.read_models.postings import any_of, candidates
+from greffier_projections.read_models.postings import Clause, any_of, candidates
+from greffier_projections.read_models.stand_ins import may_say
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.sessions import session_spans
 from greffier_projections.views.sheet_history import Field
 from greffier_projections.visibility import Viewer
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import Projection
+from greffier_server.storage.folding import StoredPast
+from greffier_server.storage.journal import LATEST, Journal
+from greffier_server.storage.projecting import Projection, Serving
+from greffier_server.storage.recipe import wording_of
 
 _RUN_ENTRIES = 200
 _RUN_GAP = 8
@@ -25,14 +30,14 @@ _RUN_GAP = 8
 class Finder:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._subjects = Projection(subjects.SUBJECTS, journal)
+        self._subjects, self._words = Projection(subjects.SUBJECTS, journal), Projection(words.WORDS, journal)
 
     def lines(
         self, filters: Filters, span: range, *, backwards: bool = False, with_seating: bool = False
     ) -> Iterator[bytes]:
         """Those of a span that may pass the filters. `Filters.matches` decides, after redaction."""
         clauses = subjects.meeting(self._subjects, filters)
-        clauses += words.saying(Projection(words.WORDS, self._journal), filters.text or "")
+        clauses += self.saying(filters.text or "")
         if not clauses:
             return self._journal.lines(span.start, span.stop - 1, backwards=backwards)
         seqs = candidates(clauses, self._within(span), backwards=backwards)
@@ -40,6 +45,29 @@ class Finder:
             seating = self._having(subjects.SEATING, span, backwards=backwards)
             seqs = (seq for seq, _ in groupby(heapq.merge(seqs, seating, reverse=backwards)))
         return self._lines_at(seqs)
+
+    def saying(self, text: str) -> list[Clause]:
+        """No clause if the text has no letter or digit."""
+
+        @lru_cache(maxsize=1)
+        def clauses(serving: Serving) -> tuple[list[Clause], Clause]:
+            build, past = serving.build, StoredPast(self._journal)
+            unsure: Collection[int] = range(1 if serving.is_outdated else build.position + 1, self._words.head + 1)
+            if build.erasures and not serving.is_outdated:
+                whole = StoredPast(replace(self._journal, seq=LATEST))
+                reworded = words.reworded(whole.erased_by(build.erasures), whole)
+                unsure = {*unsure, *(seq for seq in reworded if seq <= self._words.head)}
+            wording = wording_of(past.games) if unsure else ""
+            return words.saying(serving.cells, text), may_say(text, wording, unsure, past)
+
+        def bitmaps(rank: int, part: int) -> list[bytes]:
+            def ask(serving: Serving) -> list[bytes]:
+                indexed, unindexed = clauses(serving)
+                return [*indexed[rank](part), *unindexed(part)]
+
+            return self._words.read(ask)
+
+        return [partial(bitmaps, rank) for rank in range(len(words.saying(self._words, text)))]
 
     def amendments(self, first: int, last: int) -> Iterator[Entry]:
         lines = self._lines_at(self._having(subjects.AMENDMENT, range(first, last + 1)))

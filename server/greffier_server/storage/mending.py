@@ -18,8 +18,9 @@ from greffier_domain.refusals import Refused
 from greffier_server.monitoring import metrics
 from greffier_server.storage.comparison import Comparison, Difference, Progress
 from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import READ_MODELS, TRACKING, Database, Statements
+from greffier_server.storage.database import Database, Statements
 from greffier_server.storage.lines import LATEST, last_seq, read_lines
+from greffier_server.storage.slices import rest_after
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +28,6 @@ T = TypeVar("T")
 
 _ROWS_PER_TRANSACTION = 200
 _ROWS_WHEN_ALONE = 20_000
-_SHORTEST_REST_SECONDS = 0.005
 
 
 def read_mending(database: Database, campaign: str, read: Callable[[], T]) -> T:
@@ -100,7 +100,7 @@ def _entries(database: Database, campaign: str, first: int, last: int) -> Iterat
 class Mending:
     """Each row takes its right value on its own, so one that is cut short has only done less."""
 
-    def __init__(self, database: Database, campaign: str, head: int = 0, *, beside_play: bool = True) -> None:
+    def __init__(self, database: Database, campaign: str, head: int, *, beside_play: bool = True) -> None:
         self._database, self._campaign, self._head, self._beside_play = database, campaign, head, beside_play
 
     def write(self, differences: Sequence[Difference]) -> None:
@@ -119,20 +119,6 @@ class Mending:
                         (stream.hex, version, right.topic, right.state),
                     )
 
-    def drop_read_models(self) -> None:
-        """With no recipe, nobody reads them while they go."""
-        campaign = self._campaign
-        with self._short_transaction() as execute:
-            execute(f"UPDATE {TRACKING} SET recipe = '' WHERE campaign = ?", (campaign,))
-        stale = f"FROM {TRACKING} WHERE campaign = ? AND recipe = ''"
-        some = f"SELECT build, part, name FROM {READ_MODELS} WHERE build IN (SELECT build {stale}) LIMIT ?"
-        while True:
-            with self._short_transaction() as execute:
-                statement = f"DELETE FROM {READ_MODELS} WHERE (build, part, name) IN ({some})"
-                if not execute(statement, (campaign, _ROWS_PER_TRANSACTION)):
-                    break
-        self._database.load((), replace=campaign)  # With whatever a server was adding just then.
-
     def _require_no_erasure(self) -> None:
         entries = list(_entries(self._database, self._campaign, self._head, LATEST))
         if not entries or any(entry.erases for entry in entries[1:]):
@@ -141,9 +127,8 @@ class Mending:
 
     @contextmanager
     def _short_transaction(self) -> Iterator[Statements]:
-        with self._database.projecting() as execute:
+        with self._database.projecting(self._campaign) as execute:
             start = time.monotonic()
             yield execute
-        # SQLite has no queue: a writer that waits tries again now and then, and must find the lock free.
         if self._beside_play:
-            time.sleep(max(_SHORTEST_REST_SECONDS, 2 * (time.monotonic() - start)))
+            rest_after(start)

@@ -1,7 +1,8 @@
 """The shared store: PostgreSQL, for any number of processes. The primary key is its only lock."""
 
+import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import UUID
 
@@ -14,18 +15,20 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 from greffier_domain.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import (
-    APPENDED,
+    APPEND,
     DROP_READ_MODELS,
     ENTRY_TOPIC,
     ERASED,
+    ERASING_ENTRY,
     EVENTS,
     INSERT,
     META,
+    OWE_FORGETTING,
     READ_MODELS,
-    REPLACE,
     SECRET_TOPIC,
     SET,
     SNAPSHOTS,
+    STALE_SNAPSHOTS,
     TRACKING,
     UNEXPECTED,
     Database,
@@ -36,13 +39,26 @@ from greffier_server.storage.database import (
 from greffier_server.storage.hints import Hints
 from greffier_server.storage.postgres_hints import PostgresHints
 from greffier_server.storage.postgres_pulse import Connection, Pulse
+from greffier_server.storage.slices import rest_after
 
 _WAIT_SECONDS = 2
 _PING_SECONDS = 0.2
 _SILENCE_SECONDS = 10
 _POOL_SIZE = 8
 _SCHEMA_LOCK = 0x67726566
-_REWRITE_LOCK = _SCHEMA_LOCK + 1
+_DELETION_LOCK = _SCHEMA_LOCK + 1
+_OF_A_CAMPAIGN = f"({_SCHEMA_LOCK}, hashtext(%s))"
+_LOCK_MILLISECONDS, _LOCK_TRIES = 30, 200
+_OVERWRITE = (
+    f"DELETE FROM {SNAPSHOTS} WHERE (originator_id, originator_version) IN ({STALE_SNAPSHOTS})",
+    *(
+        f"INSERT INTO {table} AS stored SELECT originator_id, originator_version, topic, state FROM staged "
+        f"WHERE target = '{table}' ON CONFLICT (originator_id, originator_version) "
+        "DO UPDATE SET topic = excluded.topic, state = excluded.state "
+        "WHERE stored.topic <> excluded.topic OR stored.state <> excluded.state"
+        for table in (EVENTS, SNAPSHOTS)
+    ),
+)
 _COLUMNS = "originator_id uuid NOT NULL, originator_version bigint NOT NULL, topic text NOT NULL, state bytea NOT NULL"
 _SCHEMA = (
     f"CREATE TABLE IF NOT EXISTS {META} (name text PRIMARY KEY, value text NOT NULL)",
@@ -132,33 +148,39 @@ class Postgres(Database):
                     copy.write_row((table, row.originator_id, row.originator_version, row.topic, row.state))
             with connection.transaction():
                 if replace:
-                    connection.execute("SELECT pg_advisory_xact_lock(%s)", (_REWRITE_LOCK,))
-                    if connection.execute(UNEXPECTED).fetchone():
-                        raise IntegrityError("the journal has changed meanwhile")
-                    _drop_read_models(connection, replace)
-                for statement in REPLACE if replace else INSERT:
+                    self._replace(connection, replace)
+                for statement in () if replace else INSERT:
                     connection.execute(statement)
-                if connection.execute(f"SELECT FROM staged WHERE target = '{APPENDED}'").rowcount:
-                    self._note_erasure(connection)
+
+    def _replace(self, connection: Connection, campaign: str) -> None:
+        connection.execute(f"SELECT pg_advisory_xact_lock{_OF_A_CAMPAIGN}", (campaign,))
+        if connection.execute(UNEXPECTED).fetchone():
+            raise IntegrityError("the journal has changed meanwhile")
+        # Its entry comes last, or another process's writer could wait all that time for the same position.
+        for statement in (*_OVERWRITE, APPEND):
+            connection.execute(statement)
+        if seq := next(iter(connection.execute(ERASING_ENTRY)))[0]:
+            connection.execute(OWE_FORGETTING.replace("?", "%s"), (str(seq), campaign))
+            self._note_erasure(connection)
 
     def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
         with _translated(), self.connect() as connection, connection.transaction():
-            connection.execute("SELECT pg_advisory_xact_lock(%s)", (_REWRITE_LOCK,))
-            # Writers wait, so that none adds an entry that this transaction would not see.
-            connection.execute(f"LOCK TABLE {EVENTS} IN SHARE ROW EXCLUSIVE MODE")
-            later = f"SELECT FROM {EVENTS} WHERE originator_id = %s AND originator_version > %s"
-            if connection.execute(later, (journal, head)).rowcount:
-                raise IntegrityError("the journal has changed meanwhile")
+            connection.execute("SELECT pg_advisory_xact_lock(%s)", (_DELETION_LOCK,))
+            connection.execute(f"SELECT pg_advisory_xact_lock{_OF_A_CAMPAIGN}", (journal.hex,))
+            its_rows = "originator_id = ANY(%s::uuid[]) AND NOT (originator_id = %s AND originator_version > %s)"
             for table in (EVENTS, SNAPSHOTS):
-                connection.execute(f"DELETE FROM {table} WHERE originator_id = ANY(%s::uuid[])", (list(streams),))
-            _drop_read_models(connection, journal.hex)
+                connection.execute(f"DELETE FROM {table} WHERE {its_rows}", (list(streams), journal, head))
+            _hold_writers(connection)
+            if connection.execute(f"SELECT FROM {EVENTS} WHERE originator_id = %s", (journal,)).rowcount:
+                raise IntegrityError("the journal has changed meanwhile")
+            connection.execute(DROP_READ_MODELS.replace("?", "%s"), (journal.hex,))
             if for_good:
                 self._note_erasure(connection)
 
     @contextmanager
-    def projecting(self) -> Iterator[Statements]:
+    def projecting(self, campaign: str) -> Iterator[Statements]:
         with self.connection() as connection, connection.transaction():
-            connection.execute("SELECT pg_advisory_xact_lock_shared(%s)", (_REWRITE_LOCK,))
+            connection.execute(f"SELECT pg_advisory_xact_lock_shared{_OF_A_CAMPAIGN}", (campaign,))
             yield lambda statement, parameters=(): connection.execute(statement.replace("?", "%s"), parameters).rowcount
 
     def dump(self) -> Iterator[TableRow]:
@@ -305,9 +327,19 @@ def _create_tables(connection: Connection) -> None:
         ) from error
 
 
-def _drop_read_models(connection: Connection, campaign: str) -> None:
-    for statement in DROP_READ_MODELS:
-        connection.execute(statement.replace("?", "%s"), (campaign,))
+def _hold_writers(connection: Connection) -> None:
+    """Until the transaction ends, so that none adds an entry that it would not see.
+
+    They also queue behind a request for that lock. So it gives up quickly at first, in case an import is under way.
+    """
+    for milliseconds in (*[_LOCK_MILLISECONDS] * _LOCK_TRIES, 0):
+        start = time.monotonic()
+        with suppress(psycopg.errors.LockNotAvailable), connection.transaction():
+            connection.execute("SELECT set_config('lock_timeout', %s, true)", (str(milliseconds),))
+            connection.execute(f"LOCK TABLE {EVENTS} IN SHARE ROW EXCLUSIVE MODE")
+            connection.execute("SET LOCAL lock_timeout = 0")
+            return
+        rest_after(start)
 
 
 def _followed(rows: Sequence[StoredEvent]) -> tuple[list[Any], ...]:

@@ -1,233 +1,237 @@
 """Keeping a campaign's read models up with its journal, and reading them. All of it blocks.
 
-A tracking row gives each model's position in the journal, and moves in the same transaction as its cells, so a crash
-loses at most a batch. Cells belong to a *build*, which an erasure, a rebuild or a deletion drops. A batch is stored
-only if its build is still at the position that it started from, so nothing needs a lock, and no batch that was read
-before an erasure can bring its words back.
+A build that other code made is *outdated*. It goes on serving while the next one is built beside it. A reader catches a
+model up only if that is soon done, and never depends on being able to write.
 """
 
 import logging
-import secrets
-import sys
 import zlib
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice
-from operator import attrgetter
-from typing import Any, NamedTuple
-from uuid import UUID
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
 
 from eventsourcing.persistence import OperationalError
 
-from greffier_domain.aggregates.character import Character
-from greffier_domain.aggregates.duel import Duel
-from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import Mark
-from greffier_domain.keys import Key
-from greffier_domain.state import CharacterState, DuelState
-from greffier_domain.support.pacing import give_way
+from greffier_domain.refusals import Refused
+from greffier_domain.support.pacing import paced
 from greffier_projections.read_models import READ_MODELS as MODELS
-from greffier_projections.read_models.model import Cell, ReadModel
+from greffier_projections.read_models.model import Cells, ReadModel
+from greffier_projections.read_models.stand_ins import Subjects
+from greffier_projections.read_models.subjects import SUBJECTS
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
-from greffier_server.storage.database import EVENTS, READ_MODELS, TRACKING, Database
-from greffier_server.storage.indexes import sessions_stream
+from greffier_server.storage.builds import Build, Overtaken, made_today
+from greffier_server.storage.damage import Damaged
+from greffier_server.storage.database import TRACKING, UNFORGOTTEN, Database
+from greffier_server.storage.folding import Folding, StoredPast
 from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.recipe import recipe_of
+from greffier_server.storage.slices import batched
 
 logger = logging.getLogger(__name__)
 
-BATCH_ENTRIES = 500
-_ROWS_PER_STATEMENT = 500
-_ATTEMPTS = 5
+T = TypeVar("T")
+
+BATCH_ENTRIES = 512
+BATCHES_PER_WRITE = 8
+"""Most cells change in every batch, so they are stored once for several."""
+READER_ENTRIES = 1000
+"""The most that a reader indexes before it gets its answer."""
+_CAMPAIGNS_PER_STATEMENT = 500
+_ATTEMPTS = 20
 _NEVER_BUILT = "a read model is dropped as fast as it is built"
-_ITS_TRACKING = "campaign = ? AND model = ?"
 
 
-class _Tracking(NamedTuple):
-    build: int
-    position: int
+@dataclass(frozen=True, slots=True, eq=False)
+class Serving:
+    cells: Cells
+    build: Build
+    is_outdated: bool
 
 
-class _Cells(ABC):
-    """Each query is one statement, so it sees a whole build or none."""
+class Projection:
+    """One read model of one campaign, as far as `journal` or further. `words` has only what its build has."""
+
+    def __init__(self, model: ReadModel, journal: Journal) -> None:
+        self._model, self._journal = model, journal
+        self._serving: Serving | None = None
+        self._damaged: set[int] = set()
 
     def named(self, part: int, names: Collection[str]) -> Mapping[str, bytes]:
-        found: dict[str, bytes] = {}
-        for some in _batched(names, _ROWS_PER_STATEMENT):
-            found.update(self._select(f"part = ? AND name IN ({_places(some)})", part, *some))
-        return found
+        return self.read(lambda serving: serving.cells.named(part, names)) if names else {}
 
     def containing(self, part: int, fragment: str) -> Sequence[bytes]:
-        return [value for _, value in self._select("part = ? AND name LIKE ?", part, f"%{fragment}%")]
+        return self.read(lambda serving: serving.cells.containing(part, fragment))
 
     def beginning(self, part: int, prefix: str) -> Mapping[str, bytes]:
-        return dict(self._select("part = ? AND name >= ? AND name < ?", part, prefix, prefix + chr(sys.maxunicode)))
+        return self.read(lambda serving: serving.cells.beginning(part, prefix))
 
     def within(self, parts: range) -> Sequence[bytes]:
-        return [value for _, value in self._select("part >= ? AND part < ?", parts.start, parts.stop)]
+        return self.read(lambda serving: serving.cells.within(parts))
 
-    @abstractmethod
-    def _select(self, condition: str, *parameters: Any) -> list[tuple[str, bytes]]: ...
-
-
-@dataclass(frozen=True, slots=True)
-class _Build(_Cells):
-    database: Database
-    build: int
-
-    def _select(self, condition: str, *parameters: Any) -> list[tuple[str, bytes]]:
-        statement = f"SELECT name, value FROM {READ_MODELS} WHERE build = ? AND {condition}"
-        return _unpacked(self.database.query(statement, (self.build, *parameters)))
-
-
-@dataclass(frozen=True, slots=True)
-class Projection(_Cells):
-    """One read model of one campaign. A read first waits until it has reached `journal`, and it may be further on."""
-
-    model: ReadModel
-    journal: Journal
-
-    def _select(self, condition: str, *parameters: Any) -> list[tuple[str, bytes]]:
-        database, journal = self.journal.database, self.journal
-        statement = (
-            f"SELECT name, value FROM {TRACKING} t LEFT JOIN {READ_MODELS} m ON m.build = t.build AND {condition} "
-            f"WHERE {_ITS_TRACKING} AND recipe = ? AND position >= ?"
-        )
-        head = journal.head() if journal.seq == LATEST else journal.seq
+    def read(self, ask: Callable[[Serving], T]) -> T:
+        """It asks again if the build is replaced meanwhile, or proves damaged."""
         for _ in range(_ATTEMPTS):
-            give_way()
             try:
-                if rows := database.query(statement, (*parameters, *self._key, recipe_of(database.games), head)):
-                    return _unpacked(rows)
+                self._serving = self._serving or self._open()
+                return ask(self._serving)
+            except Overtaken:
+                pass
             except zlib.error:
-                self._discard(self._tracking().build)
-            catch_up(journal, [self.model])
+                build, _ = Build.read(self._journal.database, self._journal.campaign, self._model)
+                self._damaged.add(build.number)
+                with suppress(OperationalError):
+                    _discard(build)
+            self._serving = None
         raise OperationalError(_NEVER_BUILT)
 
-    @property
-    def _key(self) -> tuple[str, str]:
-        return self.journal.campaign, self.model.name
+    @cached_property
+    def head(self) -> int:
+        return self._journal.head() if self._journal.seq == LATEST else self._journal.seq
 
-    def _tracking(self) -> _Tracking:
-        """A build is begun before any line is read for it, and never for a campaign that was deleted."""
-        database, recipe = self.journal.database, recipe_of(self.journal.games)
-        select = f"SELECT recipe, build, position FROM {TRACKING} WHERE {_ITS_TRACKING}"
-        for its_recipe, build, position in database.query(select, self._key):
-            if its_recipe == recipe:
-                return _Tracking(build, position)
-            self._drop(build)
-        build = secrets.randbits(47)  # Six bytes in each row of SQLite.
-        begin = (
-            f"INSERT INTO {TRACKING} SELECT ?, ?, ?, ?, 0 "
-            f"WHERE EXISTS (SELECT 1 FROM {EVENTS} WHERE originator_id = ?) ON CONFLICT DO NOTHING"
-        )
-        with database.projecting() as execute:
-            execute(begin, (*self._key, recipe, build, UUID(self.journal.campaign).hex))
-        if not self.journal.head():
-            raise UNKNOWN_CAMPAIGN()
-        # If another has begun one meanwhile, the first batch of this one is not stored, and theirs is found.
-        return _Tracking(build, 0)
+    def _open(self) -> Serving:
+        model, journal, build = self._model, self._journal, self._usable()
+        is_outdated = build.made_by != made_today(journal.database, model)
+        if is_outdated or build.erasures or build.position < self.head:
+            with suppress(OperationalError):  # The disk may be full.
+                self._catch_up_if_due(build, is_outdated)
+            build = self._usable()
+            is_outdated = build.made_by != made_today(journal.database, model)
+        is_behind, moving = build.position < self.head, replace(build, may_move=True)
+        cells: Cells = moving
+        if model is SUBJECTS and (is_behind or is_outdated or build.erasures):
+            is_outdated = is_outdated or bool(build.erasures)
+            cells = Subjects(moving, build.position, is_outdated, StoredPast(journal), self.head)
+        elif not model.is_index and (is_behind or build.erasures or build.version != model.version):
+            cells = folding = Folding(model, build, _afresh(journal))
+            _advance([folding], journal, self.head, store=False)
+        return Serving(cells, build, is_outdated)
 
-    def _advance(self, tracking: _Tracking, past: "_Past", entries: Sequence[Entry]) -> None:
-        database, stored = self.journal.database, _Build(self.journal.database, tracking.build)
-        added = self.model.fold(entries, past, stored)
-        rows = []
-        for part, group in groupby(sorted(added), attrgetter("part")):
-            names = [cell.name for cell in group]
-            before = stored.named(part, names)
-            for name in names:
-                give_way()
-                value = added[Cell(part, name)]
-                if name not in before or (value := self.model.merge(before[name], value)) != before[name]:
-                    rows.append((tracking.build, part, name, zlib.compress(value)))
-        move = f"UPDATE {TRACKING} SET position = ? WHERE {_ITS_TRACKING} AND build = ? AND position = ?"
-        with database.projecting() as execute:
-            if execute(move, (entries[-1].seq, *self._key, *tracking)):
-                for some in _batched(rows, _ROWS_PER_STATEMENT):
-                    execute(
-                        f"INSERT INTO {READ_MODELS} VALUES {','.join(['(?,?,?,?)'] * len(some))} "
-                        "ON CONFLICT (build, part, name) DO UPDATE SET value = excluded.value",
-                        [value for row in some for value in row],
-                    )
+    def _catch_up_if_due(self, build: Build, is_outdated: bool) -> None:
+        """The journal stands in for an index. The other models hold answers, so their reader needs every entry."""
+        model, journal = self._model, self._journal
+        if self.head <= READER_ENTRIES or not (build.number or model.is_index):
+            catch_up(journal, [model])
+        elif not model.is_index:
+            _advance([Folding(model, build, _afresh(journal))], journal, self.head, store=True)
+        elif not (is_outdated or build.erasures) and self.head - build.position <= READER_ENTRIES:
+            catch_up(journal, [model])
 
-    def _discard(self, build: int) -> None:
-        logger.warning("The read model %s of campaign %s is damaged, and is built again", *reversed(self._key))
-        self._drop(build)
-
-    def _drop(self, build: int) -> None:
-        with self.journal.database.projecting() as execute:
-            execute(f"DELETE FROM {TRACKING} WHERE {_ITS_TRACKING} AND build = ?", (*self._key, build))
-            execute(f"DELETE FROM {READ_MODELS} WHERE build = ?", (build,))
-
-
-@dataclass(frozen=True, slots=True)
-class _Past:
-    journal: Journal
-    """Opened after the builds began, so that it has kept nothing from before an erasure."""
-    builds: set[int]
-
-    def entry(self, seq: int) -> Entry:
-        if (entry := self.journal.entry(seq)) is None:
-            raise UNKNOWN_CAMPAIGN()
-        return entry
-
-    def marks(self, seqs: Sequence[int], at: int) -> Mapping[int, Sequence[Mark]]:
-        return self.journal.until(at).marks_to_read(seqs)
-
-    def character(self, key: Key, at: int) -> CharacterState | None:
-        return self.journal.until(at).part(Character, key).current
-
-    def duel(self, key: Key, at: int) -> DuelState | None:
-        return self.journal.until(at).part(Duel, key).current
-
-    def session_bound(self, at: int) -> int:
-        stream = sessions_stream(self.journal.campaign)
-        found = self.journal.database.events.select_events(stream, lte=at, desc=True, limit=1)
-        return found[0].originator_version if found else 0
+    def _usable(self) -> Build:
+        database, campaign = self._journal.database, self._journal.campaign
+        build, _ = Build.read(database, campaign, self._model)
+        is_usable = _can_serve(build, self._model) and build.number not in self._damaged
+        return build if is_usable else Build(database, campaign, build.slot)
 
 
 def catch_up(journal: Journal, models: Sequence[ReadModel] = MODELS) -> None:
-    """Each batch of entries is read once for all the models that lack it."""
-    head, losses, projections = journal.head(), 0, [Projection(model, journal) for model in models]
-    past = _Past(journal, set())
-    while behind := [(each, found) for each in projections if (found := each._tracking()).position < head]:
-        if not (builds := {tracking.build for _, tracking in behind}) <= past.builds:
-            if (losses := losses + 1) > _ATTEMPTS:
-                raise OperationalError(_NEVER_BUILT)
-            past = _Past(Journal(journal.database, journal.campaign).with_recount(), builds)
-        start = min(tracking.position for _, tracking in behind)
-        if not (entries := list(past.journal.entries(start + 1, min(head, start + BATCH_ENTRIES)))):
+    """Bring builds of today's code to the head. Each batch of entries is read once for all that lack it."""
+    database, head, losses = journal.database, journal.head(), 0
+    while losses < _ATTEMPTS:
+        if not journal.head():
             raise UNKNOWN_CAMPAIGN()
-        for projection, tracking in behind:
+        before = _progress(journal)
+        with suppress(Overtaken):
+            found = [(model, _todays(journal, model)) for model in models]
+            behind = [(model, build) for model, build in found if build.position < head or build.erasures]
+            afresh = _afresh(journal)
+            _advance([Folding(model, build, afresh) for model, build in behind], journal, head, store=True)
+            for model in (model for model, build in found if build.slot != model.name):
+                outdated, coming = Build.read(database, journal.campaign, model)
+                if coming.position < head:
+                    raise Overtaken
+                coming.take_place_of(outdated)
+            return
+        losses += _progress(journal) <= before  # Another process that does the same work is no reason to give up.
+    raise OperationalError(_NEVER_BUILT)
+
+
+def forget_erased(database: Database) -> None:
+    """Take erased words out of every build that may hold some. One that cannot be mended is dropped."""
+    models = {model.name: model for model in MODELS}
+    while unforgotten := database.query(UNFORGOTTEN):
+        for row in unforgotten:
+            build = Build(database, *row)
+            model = models.get(build.slot.partition(" ")[0])
             try:
-                if lacking := entries[tracking.position - start :]:
-                    projection._advance(tracking, past, lacking)
-            except zlib.error:
-                projection._discard(tracking.build)
+                if model and _can_serve(build, model):
+                    Folding(model, build, _afresh(Journal(database, build.campaign))).mend(store=True)
+                    continue
+            except Overtaken:
+                continue
+            except (Damaged, Refused, zlib.error, LookupError, ValueError):
+                logger.exception("The read model %s of campaign %s is dropped", build.slot, build.campaign)
+            build.drop()
 
 
 def positions(database: Database, campaigns: Collection[str]) -> dict[str, int]:
-    """How far all the read models of each campaign have got."""
-    found = dict.fromkeys(campaigns, 0)
-    for some in _batched(campaigns, _ROWS_PER_STATEMENT):
-        statement = (
-            f"SELECT campaign, min(position) FROM {TRACKING} WHERE campaign IN ({_places(some)}) AND recipe = ? "
-            "GROUP BY campaign HAVING count(*) = ?"
-        )
-        found.update(database.query(statement, (*some, recipe_of(database.games), len(MODELS))))
-    return found
+    """How far all the read models of each campaign have got, with today's code."""
+    today = {model.name: made_today(database, model) for model in MODELS}
+    reached = {campaign: dict.fromkeys(today, 0) for campaign in campaigns}
+    for some in batched(campaigns, _CAMPAIGNS_PER_STATEMENT):
+        statement = f"SELECT * FROM {TRACKING} WHERE campaign IN ({','.join('?' * len(some))})"
+        for build in (Build(database, *row) for row in database.query(statement, some)):
+            if build.made_by == today.get(build.slot):
+                reached[build.campaign][build.slot] = build.position
+    return {campaign: min(each.values()) for campaign, each in reached.items()}
 
 
-def _unpacked(rows: Iterable[tuple[Any, ...]]) -> list[tuple[str, bytes]]:
-    """zlib's checksum also tells a damaged cell."""
-    return [(name, zlib.decompress(value)) for name, value in rows if name is not None]
+def far_behind(database: Database) -> list[str]:
+    """The campaigns whose read models lack more than a reader would add."""
+    heads = {campaign: Journal(database, campaign).head() for campaign in paced(database.campaigns())}
+    return [each for each, position in positions(database, heads).items() if heads[each] - position > READER_ENTRIES]
 
 
-def _places(values: Collection[object]) -> str:
-    return ",".join("?" * len(values))
+def _advance(foldings: Sequence[Folding], journal: Journal, head: int, *, store: bool) -> None:
+    folding, batches = None, 0
+    try:
+        for folding in foldings:
+            folding.mend(store=store)
+        while behind := [each for each in foldings if each.position < head]:
+            start, batches = min(each.position for each in behind), batches + 1
+            if not (entries := list(journal.entries(start + 1, min(head, start + BATCH_ENTRIES)))):
+                raise UNKNOWN_CAMPAIGN()
+            for folding in behind:
+                if lacking := entries[folding.position - start :]:
+                    folding.add(lacking)
+                    if store and (folding.position == head or folding.is_large or batches % BATCHES_PER_WRITE == 0):
+                        folding.store()
+    except zlib.error:
+        if not (store and folding):
+            raise
+        _discard(folding.build)
+        raise Overtaken from None
 
 
-def _batched(items: Iterable[Any], size: int) -> Iterable[list[Any]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, size)), [])
+def _todays(journal: Journal, model: ReadModel) -> Build:
+    """It is begun if need be: beside an outdated one that can serve meanwhile, or else in its place."""
+    today = made_today(journal.database, model)
+    for is_last_try in (False, True):
+        build, coming = Build.read(journal.database, journal.campaign, model)
+        if build.made_by != today and (_can_serve(build, model) or coming.made_by == today):
+            build = coming
+        if build.made_by == today:
+            return build
+        if not is_last_try:
+            if build.number:
+                build.drop()
+            build.begin(today)
+    raise Overtaken
+
+
+def _can_serve(build: Build, model: ReadModel) -> bool:
+    return build.version == model.version or bool(model.upcast and build.version == model.version - 1)
+
+
+def _progress(journal: Journal) -> int:
+    statement = f"SELECT coalesce(sum(position), 0) FROM {TRACKING} WHERE campaign = ?"
+    return int(journal.database.query(statement, (journal.campaign,))[0][0])
+
+
+def _afresh(journal: Journal) -> Journal:
+    return Journal(journal.database, journal.campaign).with_recount()
+
+
+def _discard(build: Build) -> None:
+    logger.warning("The read model %s of campaign %s is damaged, and is built again", build.slot, build.campaign)
+    build.drop()

@@ -1,8 +1,9 @@
 """The embedded store: one SQLite file in WAL mode, synced at every commit."""
 
+import logging
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
@@ -10,26 +11,31 @@ from typing import Any
 from uuid import UUID
 
 import orjson
-from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteConnectionPool, SQLiteDatastore
 
 from greffier_domain.games import Games
+from greffier_server.storage import sqlite_rewrites
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import (
-    APPENDED,
+    APPEND,
     BACKED_UP_AT,
     DROP_READ_MODELS,
     ENTRY_TOPIC,
     ERASED,
+    ERASING_ENTRY,
     EVENTS,
     INSERT,
     META,
+    OWE_FORGETTING,
     READ_MODELS,
-    REPLACE,
-    SECRET_TOPIC,
+    SET,
     SNAPSHOTS,
+    STALE_SNAPSHOTS,
+    STORE_VERSION,
     TRACKING,
     UNEXPECTED,
+    UNFORGOTTEN,
     Database,
     Statements,
     TableRow,
@@ -43,8 +49,13 @@ from greffier_server.storage.sqlite_file import (
     is_backup,
     is_cut_short,
     is_foreign,
+    lacks_room,
+    transaction,
     translated,
 )
+from greffier_server.storage.sqlite_scrubbing import CATALOGUE, Scrubbing, create_catalogue
+
+logger = logging.getLogger(__name__)
 
 _ROWS_PER_STATEMENT = 200
 _COLUMNS = "originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL, topic TEXT NOT NULL, state BLOB NOT NULL"
@@ -52,20 +63,20 @@ _COLUMNS = "originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL, to
 _SCHEMA = (
     f"CREATE TABLE IF NOT EXISTS {EVENTS} ({_COLUMNS}, PRIMARY KEY (originator_id, originator_version))",
     f"CREATE TABLE IF NOT EXISTS {SNAPSHOTS} ({_COLUMNS}, PRIMARY KEY (originator_id, originator_version))",
-    f"CREATE INDEX IF NOT EXISTS greffier_campaigns ON {EVENTS} (topic) WHERE topic = '{SECRET_TOPIC}'",
     f"CREATE TABLE IF NOT EXISTS {TRACKING} (campaign TEXT NOT NULL, model TEXT NOT NULL, recipe TEXT NOT NULL, "
     "build INTEGER NOT NULL, position INTEGER NOT NULL, PRIMARY KEY (campaign, model)) WITHOUT ROWID",
     f"CREATE TABLE IF NOT EXISTS {READ_MODELS} (build INTEGER NOT NULL, part INTEGER NOT NULL, name TEXT NOT NULL, "
     "value BLOB NOT NULL, PRIMARY KEY (build, part, name)) WITHOUT ROWID",
+    *sqlite_rewrites.SCHEMA,
 )
 _NO_GAP = (
     f"CREATE TEMP TRIGGER no_gap BEFORE INSERT ON {EVENTS} "
     f"WHEN NEW.topic = '{ENTRY_TOPIC}' AND NEW.originator_version > 1 "
-    f"AND NOT EXISTS (SELECT 1 FROM {EVENTS} WHERE originator_id = NEW.originator_id "
-    "AND originator_version = NEW.originator_version - 1) BEGIN SELECT RAISE(ABORT, 'the journal is gone'); END"
+    f"AND NOT EXISTS (SELECT 1 FROM {EVENTS} AS stored WHERE originator_id = NEW.originator_id "
+    f"AND originator_version = NEW.originator_version - 1 AND {sqlite_rewrites.is_there(EVENTS)}) "
+    "BEGIN SELECT RAISE(ABORT, 'the journal is gone'); END"
 )
-_VACUUMED, _SCRUBBED = "vacuumed", "scrubbed"
-"""Settings: the latest erasure for which each step of `scrub` was done."""
+_STAGED = "CREATE TEMP TABLE staged (target, originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB)"
 _MARK_AS_BACKUP = (
     f"INSERT OR REPLACE INTO {META} SELECT '{BACKED_UP_AT}' || originator_id, max(originator_version) FROM {EVENTS} "
     f"WHERE originator_id IN (SELECT originator_id FROM {EVENTS} WHERE topic = '{ENTRY_TOPIC}') GROUP BY originator_id"
@@ -76,12 +87,15 @@ class SQLite(Database):
     def __init__(self, path: Path, games: Games, *, read_only: bool = False) -> None:
         """With `read_only` the file is left exactly as it is, however damaged."""
         super().__init__(games, read_only=read_only)
-        self._scrubbing = Lock()
+        self._scrubbing, self._opening = Lock(), Lock()
+        self._writer: sqlite3.Connection | None = None
+        """None while the disk has had no room to open the file for writing."""
         self._path = path.resolve()
         self._connect = partial(connect_to_read if read_only else connect, self._path)
         self._datastore = SQLiteDatastore("")
-        self._datastore.pool = _Pool(self._connect)
-        self.events, self.snapshots = _Recorder(self._datastore, EVENTS), _Recorder(self._datastore, SNAPSHOTS)
+        self._datastore.pool = _Pool(self._connect_to_read, lambda: read_only or self._writer is not None)
+        self.events = _Recorder(self._datastore, EVENTS, self.append)
+        self.snapshots = _Recorder(self._datastore, SNAPSHOTS, partial(self.append, ()))
         try:
             with translated():
                 self._open(read_only)
@@ -100,81 +114,120 @@ class SQLite(Database):
         if not read_only and is_backup(path):
             with closing(connect_as_it_is(path)) as connection:
                 connection.execute(_MARK_AS_BACKUP)
-        self._writer = self._connect()
-        if not read_only:
-            self._writer.execute(f"CREATE TABLE IF NOT EXISTS {META} (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
+        try:
+            if not read_only:
+                self._writing()
+        except OperationalError as error:
+            if not (lacks_room(error.__cause__) and path.stat().st_size):
+                raise
+            logger.warning("The store can only be read until its disk has room: %s", error)
         self._require_known_version()
-        for statement in () if read_only else (*_SCHEMA, _NO_GAP):
-            self._writer.execute(statement)
+
+    def _writing(self) -> sqlite3.Connection:
+        """The connection that appends."""
+        if self._writer:
+            return self._writer
+        with self._opening, translated(), ExitStack() as on_failure:
+            if not self._writer:
+                connection = on_failure.enter_context(closing(self._connect()))
+                _create_tables(connection)
+                connection.execute(_NO_GAP)
+                on_failure.pop_all()
+                self._writer = connection
+            return self._writer
 
     def append(self, events: Sequence[StoredEvent], snapshots: Sequence[StoredEvent] = ()) -> None:
+        writer = self._writing()
         # Each call into SQLite gives up the GIL and has to win it back from the event loop, so make few.
         if not snapshots and len(events) <= _ROWS_PER_STATEMENT:
             with translated():
-                self._writer.execute(_insert(EVENTS, len(events)), _values(events))
+                writer.execute(_insert(EVENTS, len(events)), _values(events))
             return
-        with _transaction(self._writer):
+        with transaction(writer):
             for table, rows in ((EVENTS, events), (SNAPSHOTS, snapshots)):
                 for start in range(0, len(rows), _ROWS_PER_STATEMENT):
                     chunk = rows[start : start + _ROWS_PER_STATEMENT]
-                    self._writer.execute(_insert(table, len(chunk)), _values(chunk))
+                    writer.execute(_insert(table, len(chunk)), _values(chunk))
 
     def load(self, rows: Iterable[TableRow], *, replace: str | None = None) -> None:
         with self._own_connection() as connection:
-            # A temporary table takes no lock on the store, so play goes on until the final copy.
-            connection.execute(f"CREATE TEMP TABLE staged (target TEXT, {_COLUMNS})")
+            connection.execute(_STAGED)  # A temporary table takes no lock on the store.
             connection.execute("BEGIN")
             staged = ((table, *_values([row])) for table, row in rows)
             connection.executemany("INSERT INTO staged VALUES (?,?,?,?,?)", staged)
             connection.execute("COMMIT")
-            with _transaction(connection):
-                if replace and connection.execute(UNEXPECTED).fetchone():
-                    raise IntegrityError("the journal has changed meanwhile")
-                for statement in REPLACE if replace else INSERT:
-                    connection.execute(statement)
-                for statement in DROP_READ_MODELS if replace else ():
-                    connection.execute(statement, (replace,))
-                if connection.execute(f"SELECT 1 FROM staged WHERE target = '{APPENDED}'").fetchone():
-                    _set(connection, ERASED, self.next_erasure_token())
+            sqlite_rewrites.settle(connection)
+            if replace:
+                self._replace(connection, replace)
+            elif connection.execute(f"SELECT 1 FROM {EVENTS} LIMIT 1").fetchall():
+                sqlite_rewrites.add(connection)
+            else:  # No table can be waiting.
+                connection.execute("PRAGMA synchronous = FULL")
+                with transaction(connection):
+                    for statement in INSERT:
+                        connection.execute(statement)
+
+    def _replace(self, connection: sqlite3.Connection, campaign: str) -> None:
+        connection.execute(
+            f"INSERT INTO staged SELECT '{SNAPSHOTS}', *, '', NULL FROM ({STALE_SNAPSHOTS} "
+            f"EXCEPT SELECT originator_id, originator_version FROM staged WHERE target = '{SNAPSHOTS}')"
+        )
+        connection.execute("CREATE INDEX temp.staged_targets ON staged (target)")
+
+        def commit() -> None:
+            if connection.execute(UNEXPECTED).fetchall():
+                raise IntegrityError("the journal has changed meanwhile")
+            connection.execute(APPEND)
+            if seq := connection.execute(ERASING_ENTRY).fetchall()[0][0]:
+                connection.execute(OWE_FORGETTING, (seq, campaign))
+                connection.execute(SET, (ERASED, self.next_erasure_token()))
+
+        sqlite_rewrites.change(connection, commit)
 
     def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
-        listed = _json([stream.hex for stream in streams])
-        with self._own_connection() as connection, _transaction(connection):
-            later = f"SELECT 1 FROM {EVENTS} WHERE originator_id = ? AND originator_version > ?"
-            if connection.execute(later, (journal.hex, head)).fetchone():
+        def commit() -> None:
+            later = f"SELECT 1 FROM {EVENTS} WHERE originator_id = ? AND originator_version > ? LIMIT 1"
+            if connection.execute(later, (journal.hex, head)).fetchall():
                 raise IntegrityError("the journal has changed meanwhile")
+            # With no first entry, no read model is begun for it while its other rows go.
+            connection.execute(
+                f"DELETE FROM {EVENTS} WHERE originator_id = ? AND originator_version = 1", (journal.hex,)
+            )
+            connection.execute(DROP_READ_MODELS, (journal.hex,))
+            if for_good:
+                connection.execute(SET, (ERASED, self.next_erasure_token()))
+
+        with self._own_connection() as connection:
+            connection.execute(_STAGED)
+            sqlite_rewrites.settle(connection)
             for table in (EVENTS, SNAPSHOTS):
                 connection.execute(
-                    f"DELETE FROM {table} WHERE originator_id IN (SELECT value FROM json_each(?))", (listed,)
+                    f"INSERT INTO staged SELECT '{table}', originator_id, originator_version, '', NULL FROM {table} "
+                    "WHERE originator_id IN (SELECT value FROM json_each(?)) ORDER BY rowid",
+                    (_json([stream.hex for stream in streams]),),
                 )
-            for statement in DROP_READ_MODELS:
-                connection.execute(statement, (journal.hex,))
-            if for_good:
-                _set(connection, ERASED, self.next_erasure_token())
+            sqlite_rewrites.change(connection, commit)
 
     @contextmanager
-    def projecting(self) -> Iterator[Statements]:
+    def projecting(self, campaign: str) -> Iterator[Statements]:
         with self._own_connection() as connection:
             connection.execute("PRAGMA synchronous = NORMAL")  # What a power cut takes back is projected again.
-            with _transaction(connection):
+            with transaction(connection):
                 yield lambda statement, parameters=(): connection.execute(statement, parameters).rowcount
 
     def scrub(self) -> None:
-        """Old bytes linger in free space and in the log. Each step is noted once done, so a crash only delays it."""
-        with self._scrubbing:
-            settings = self.settings()
-            if (erased := settings.get(ERASED)) is None or erased == settings.get(_SCRUBBED):
-                return
-            with self._own_connection() as connection:
-                if erased != settings.get(_VACUUMED):
-                    connection.execute("VACUUM")
-                    _set(connection, _VACUUMED, erased)
-                held_by_a_reader, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-                if not held_by_a_reader:
-                    _set(connection, _SCRUBBED, erased)
+        with self._scrubbing, self._own_connection() as connection:
+            scrubbing = Scrubbing(connection, self._path)
+            while True:
+                erased = scrubbing.owed()
+                sqlite_rewrites.settle(connection)
+                is_forgotten = not self.query(UNFORGOTTEN)
+                self.sweep()
+                if not (erased and is_forgotten and scrubbing.run(erased)):
+                    return
 
     def dump(self) -> Iterator[TableRow]:
-        with self._own_connection() as connection:
+        with translated(), closing(self._connect_to_read()) as connection:
             connection.execute("BEGIN")
             for table in (EVENTS, SNAPSHOTS):
                 for row in connection.execute(f"SELECT * FROM {table}"):
@@ -194,55 +247,84 @@ class SQLite(Database):
 
     def structural_damage(self) -> str | None:
         try:
-            with self._own_connection() as connection:
+            with translated(), closing(self._connect_to_read()) as connection:
                 (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
         except Damaged as damage:
             verdict = damage.cause
         return self.evident_damage() or (None if verdict == "ok" else " ".join(verdict.split()))
 
     def size(self) -> int:
-        return sum(file.stat().st_size for file in (self._path, Path(f"{self._path}-wal")) if file.exists())
+        ((used,),) = self.query(
+            "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, "
+            "pragma_page_size"
+        )
+        return int(used)
 
     def evident_damage(self) -> str | None:
         return "the file has lost its end" if is_cut_short(self._path) else None
 
     def salvage(self, statement: str) -> Iterator[tuple[Any, ...]]:
-        with suppress(Damaged), self._own_connection() as connection:
+        with suppress(Damaged), translated(), closing(self._connect_to_read()) as connection:
             yield from connection.execute(statement)
 
     def close(self) -> None:
         self._datastore.close()
-        self._writer.close()
+        if self._writer:
+            self._writer.close()
 
     def query(self, statement: str, parameters: Sequence[Any] = (), *, write: bool = False) -> list[tuple[Any, ...]]:
-        with translated(), self._datastore.transaction(commit=write) as cursor:
+        if write:
+            with self._own_connection() as connection:
+                return connection.execute(statement, parameters).fetchall()
+        with translated(), self._datastore.transaction(commit=False) as cursor:
             cursor.execute(statement, parameters)
             return [tuple(row) for row in cursor.fetchall()]
 
     @contextmanager
     def _own_connection(self) -> Iterator[sqlite3.Connection]:
-        with translated():
-            connection = self._connect()
-            try:
-                yield connection
-            finally:
-                connection.close()
+        """To write. It sees the rows as they are stored, without the changes that are pending."""
+        if not self.is_read_only:
+            self._writing()
+        with translated(), closing(self._connect()) as connection:
+            yield connection
+
+    def _connect_to_read(self) -> sqlite3.Connection:
+        with ExitStack() as on_failure:
+            connection = connect(self._path) if self._writer else connect_to_read(self._path)
+            sqlite_rewrites.read_as_changed(on_failure.enter_context(closing(connection)))
+            on_failure.pop_all()
+        return connection
 
 
 class _Pool(SQLiteConnectionPool):
     """The library's own would switch the file to WAL."""
 
-    def __init__(self, connect: Callable[[], sqlite3.Connection]) -> None:
+    def __init__(self, connect: Callable[[], sqlite3.Connection], may_keep: Callable[[], bool]) -> None:
         super().__init__(db_name="")
-        self._connect = connect
+        self._connect, self._may_keep = connect, may_keep
 
     def _create_connection(self) -> SQLiteConnection:
-        connection = self._connect()
+        may_keep, connection = self._may_keep(), self._connect()
         connection.row_factory = sqlite3.Row
-        return SQLiteConnection(connection, max_age=None)
+        return (SQLiteConnection if may_keep else _UsedOnce)(connection, max_age=None)
+
+
+class _UsedOnce(SQLiteConnection):
+    """While a connection that was opened on a full disk stays open, its process cannot write."""
+
+    closing = True
 
 
 class _Recorder(SQLiteAggregateRecorder):
+    """The pool's connections only read, so rows are inserted by `append`."""
+
+    def __init__(self, datastore: SQLiteDatastore, table: str, append: Callable[[Sequence[StoredEvent]], None]) -> None:
+        super().__init__(datastore, table)
+        self._append = append
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
+        self._append(stored_events)
+
     def select_events(self, originator_id: UUID | str, **bounds: Any) -> Sequence[StoredEvent]:
         with translated():
             return super().select_events(originator_id, **bounds)
@@ -251,15 +333,18 @@ class _Recorder(SQLiteAggregateRecorder):
         return _stream(originator_id)
 
 
-@contextmanager
-def _transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    with translated(), connection:
-        connection.execute("BEGIN IMMEDIATE")
-        yield
-
-
-def _set(connection: sqlite3.Connection, name: str, value: str) -> None:
-    connection.execute(f"INSERT OR REPLACE INTO {META} VALUES (?, ?)", (name, value))
+def _create_tables(connection: sqlite3.Connection) -> None:
+    """A newer store is left as it is, to be refused."""
+    connection.execute(f"CREATE TABLE IF NOT EXISTS {META} (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
+    newer = f"SELECT 1 FROM {META} WHERE name = 'store_version' AND CAST(value AS INTEGER) > {STORE_VERSION}"
+    if connection.execute(newer).fetchall():
+        return
+    for statement in _SCHEMA:
+        connection.execute(statement)
+    with transaction(connection):  # It also shows whether this connection can write.
+        catalogue = f"SELECT 1 FROM sqlite_master WHERE tbl_name = '{EVENTS}' AND name LIKE '{CATALOGUE}%'"
+        if not connection.execute(catalogue).fetchall():
+            create_catalogue(connection, EVENTS)
 
 
 @lru_cache(maxsize=2 * _ROWS_PER_STATEMENT)

@@ -23,7 +23,11 @@ def file_uri(path: PurePath) -> str:
 
 def connect(path: Path) -> sqlite3.Connection:
     # On macOS a plain fsync stops at the drive's cache.
-    return _connect(file_uri(path), "journal_mode = WAL", "synchronous = FULL", "fullfsync = ON")
+    pragmas = ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "secure_delete = ON")
+    # Only a new file can be told to give its free pages back.
+    return _connect(
+        file_uri(path), *(() if not path.exists() or path.stat().st_size else ("auto_vacuum = INCREMENTAL",)), *pragmas
+    )
 
 
 def connect_as_it_is(path: Path) -> sqlite3.Connection:
@@ -36,7 +40,20 @@ def connect_to_read(path: Path) -> sqlite3.Connection:
     # With no log there is nothing to fold into the file, and `ro` would leave an empty one behind.
     has_log = any(Path(f"{path}-{log}").exists() for log in ("wal", "journal"))
     # Without `writable_schema`, a file that is shorter than its header says is refused outright.
-    return _connect(f"{file_uri(path)}?mode={'ro' if has_log else 'rw'}", "query_only = ON", "writable_schema = ON")
+    pragmas = ("query_only = ON", "writable_schema = ON")
+    connection = _connect(f"{file_uri(path)}?mode={'ro' if has_log else 'rw'}", *pragmas)
+    try:
+        connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        if lacks_room(error):  # For the file in which readers share the log's index. Each then makes its own.
+            connection.close()
+            return _connect(f"{file_uri(path)}?mode=ro&readonly_shm=1", *pragmas)
+    return connection
+
+
+def lacks_room(error: BaseException | None) -> bool:
+    """A quota, or a limit on the size of files, shows as a failure of the disk."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 def is_foreign(path: Path) -> bool:
@@ -94,6 +111,13 @@ def translated() -> Iterator[None]:
         raise (IntegrityError if isinstance(error, sqlite3.IntegrityError) else OperationalError)(str(error)) from error
     except UnicodeDecodeError as error:  # SQLite's own message quotes a damaged schema.
         raise Damaged("structure", "its schema cannot be read") from error
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    with translated(), connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
 
 
 def _connect(uri: str, *pragmas: str) -> sqlite3.Connection:
