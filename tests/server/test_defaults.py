@@ -115,5 +115,5 @@ def test_a_reason_cannot_repeat_the_words_that_it_takes_down(sqlite_server, comm
     gm = sqlite_server.campaign("ardri")
     named = gm.invite("Ana").play("note", {"text": "Jeanne Dupont"})["seq"]
     refused = gm.send(command, {"entry": named, "reason": "Jeanne Dupont est son vrai nom"}).json()
-    assert (refused["code"], refused["field"]) == ("reason_repeats_words", "reason")
+    assert (refused["code"], refused["field"]) == ("masked_words", "reason")
     gm.play(command, {"entry": named, "reason": "C’est son vrai nom"})

@@ -35,7 +35,7 @@ ALREADY_MASKED = Refusal(
     "already_masked", Text("L’entrée n° {entry} est déjà masquée.", "Entry {entry} is already masked.")
 )
 REPEATS_THE_WORDS = Refusal(
-    "reason_repeats_words",
+    "masked_words",
     Text(
         "Ce motif reprend les mots à retirer, et toute la table les y lirait. Dites-le autrement.",
         "This reason repeats the words that are to go, and the whole table would read them there. Put it another way.",
