@@ -80,3 +80,9 @@ def test_no_variable_makes_an_import_overwrite_what_was_played(gm, tmp_path):
     gm.play("character.edit", {"character": hero, "patch": {"force": 6}})
     greffier("roster", "import", path, link=gm.link, update=1)
     assert gm.state()["characters"][hero]["sheet"]["force"] == 6
+
+
+def test_erasing_a_member_says_first_that_the_invites_will_be_renewed(gm):
+    gm.invite("Troll")
+    asked, _, _ = greffier("member", "erase", "Troll", link=gm.link).stdout.partition("Go on?")
+    assert "The invites will be renewed" in asked

@@ -110,7 +110,8 @@ def _send(command_type: str, subject: _Subject, link: str, lang: Language | None
     async def ask_first(table: "Client") -> Json:
         about, args = await subject(table)
         preview = await table.preview(command_type, args)
-        print(harmless(about), harmless(preview.get("confirmation") or preview["text"]), sep="\n")
+        told = about, preview.get("confirmation") or preview["text"], *preview.get("notices", ())
+        print(*map(harmless, told), sep="\n")
         return args
 
     args = at_table(link, lang, ask_first)
