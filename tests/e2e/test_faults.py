@@ -91,11 +91,16 @@ def test_with_postgresql_away_commands_get_503_and_service_returns_by_itself(clu
             try:
                 socket.send({"type": "command", "command": {"id": "by-socket", "type": "roll", "args": ROLL}})
                 reply, error = gm.send("roll", ROLL, id="by-http"), socket.receive()
+                reads = [gm.request("GET", "standings"), gm.send("roll", ROLL, route="preview")]
                 health = [server.http.get(path).status_code for path in ("/healthz", "/readyz")]
             finally:
                 cluster.start()
             assert (reply.status_code, reply.json()["code"], reply.headers["Retry-After"]) == (503, "store_away", "1")
             assert (error["id"], error["status"], health) == ("by-socket", 503, [200, 503])
+            again = "The store is away. Send the same command again: it will count only once."
+            assert (reply.json()["detail"], error["detail"]) == (again, again)
+            told = {(read.json()["code"], read.json()["detail"]) for read in reads}
+            assert told == {("store_away", "The store is away. Try again in a moment.")}
             eventually(lambda: server.http.get("/readyz").is_success)
             assert all_rows(server.database) == rows
             assert insist(gm, "by-http") == socket.receive()["entry"]

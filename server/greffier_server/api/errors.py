@@ -17,7 +17,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_server.api.context import language_of
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import BAD_JSON, STORE_AWAY, problem
+from greffier_server.protocol.problems import BAD_JSON, COMMAND_UNSETTLED, STORE_AWAY, problem
 from greffier_server.storage.damage import Damaged, refusal_for
 
 logger = logging.getLogger(__name__)
@@ -69,7 +69,8 @@ async def _refusal(request: Request, error: Exception) -> Response:
         refused = refusal_for(error)
     else:
         logger.warning("The store is away: %s", error)
-        refused = STORE_AWAY()
+        is_a_command = request.method == "POST" and request.url.path.endswith("/commands")
+        refused = COMMAND_UNSETTLED() if is_a_command else STORE_AWAY()
     document = problem(refused, language_of(request))
     return _respond(document, _HEADERS.get(document["status"]))
 

@@ -192,7 +192,7 @@ class Connection:
             self.push(frame({"type": "result", "id": sent.id, "seq": entry.seq}))
         except (Refused, PersistenceError) as failure:
             identity = command.get("id") if isinstance(command, dict) else None
-            self._complain(refusal_for(failure), identity)
+            self._complain(refusal_for(failure, of_a_command=True), identity)
             await asyncio.sleep(0)  # Thousands of bad frames can arrive in one read, and none has had to wait.
 
     def _complain(self, refused: Refused, identity: object = None) -> int:

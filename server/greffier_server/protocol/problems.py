@@ -100,6 +100,11 @@ CAMPAIGN_BUSY = Refusal(
 )
 STORE_AWAY = Refusal(
     "store_away",
+    Text("La base de données ne répond pas. Réessayez dans un instant.", "The store is away. Try again in a moment."),
+    "away",
+)
+COMMAND_UNSETTLED = Refusal(
+    "store_away",
     Text(
         "La base de données ne répond pas. Renvoyez la même commande : elle ne comptera qu’une fois.",
         "The store is away. Send the same command again: it will count only once.",

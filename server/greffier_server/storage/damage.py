@@ -12,7 +12,7 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import STORE_AWAY, STORE_DAMAGED
+from greffier_server.protocol.problems import COMMAND_UNSETTLED, STORE_AWAY, STORE_DAMAGED
 
 logger = logging.getLogger(__name__)
 
@@ -65,12 +65,14 @@ def report(damage: Damaged) -> None:
     metrics.DAMAGE.inc()
 
 
-def refusal_for(failure: Refused | PersistenceError) -> Refused:
+def refusal_for(failure: Refused | PersistenceError, *, of_a_command: bool = False) -> Refused:
     """What a member is told."""
     if isinstance(failure, Damaged):
         report(failure)
         return STORE_DAMAGED(campaign=failure.campaign, place=failure.place, damage=failure.dump())
-    return failure if isinstance(failure, Refused) else STORE_AWAY()
+    if isinstance(failure, Refused):
+        return failure
+    return COMMAND_UNSETTLED() if of_a_command else STORE_AWAY()
 
 
 @contextmanager
