@@ -1,6 +1,5 @@
 """Running the application under uvicorn."""
 
-import gc
 import logging
 import signal
 import socket
@@ -10,6 +9,7 @@ import uvicorn
 
 from greffier_domain import limits
 from greffier_server.bootstrap import create_app
+from greffier_server.cli.collecting import collect_when_quiet
 from greffier_server.gateway.shortcut import ShortcutProtocol
 from greffier_server.gateway.upgrades import DecliningProtocol
 from greffier_server.monitoring import logs
@@ -52,7 +52,7 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     sys.setswitchinterval(_GIL_SWITCH_SECONDS)
-    gc.freeze()  # What is loaded by now lives for ever, so no collection needs to walk it again.
+    collect_when_quiet()
     logger.info("Listening on %s, port %d", settings.host, settings.port)
     # uvicorn raises the signal again once it has shut down, which by default would leave the store unclosed.
     for stop in (signal.SIGINT, signal.SIGTERM):
