@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, Literal
 
+from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import CharacterRetired, Event, EventRecord
 from greffier_domain.holds import NOT_APPROVED, approves_sheets, check_move, unapproved_fighter
@@ -25,6 +26,16 @@ GM_GRANTS = Refusal(
     "gm_only",
     Text("{what:word} : seul le MJ peut accorder cette valeur.", "{what:word}: only a GM may grant this value."),
     "forbidden",
+)
+ENTRY_TOO_LARGE = Refusal(
+    "entry_too_large",
+    Text(
+        "Cette commande écrirait plus de {limit} Mio d’un coup dans le journal. "
+        "Il faut qu’elle touche moins de fiches, ou des fiches plus courtes.",
+        "This command would write over {limit} MiB to the journal at once. "
+        "It must change fewer sheets, or shorter ones.",
+    ),
+    "too_large",
 )
 TWICE_IN_GROUP = malformed("twice_in_group", "{name} figure deux fois.", "{name} is listed twice.")
 
@@ -222,6 +233,12 @@ def refuse_under_automatic(given: Collection[str], automatic: bool, of_the_dice:
     """For `vet`. Granting a success overrules whatever comes with it, but nothing can be added to one afterwards."""
     if automatic and "automatic" not in given:
         refuse_idle(given, of_the_dice, Text("la réussite est automatique", "the success is automatic"))
+
+
+def require_entry_within_limit(size: int, limit: int = limits.ENTRY_BYTES) -> None:
+    """Every new entry is measured. For `vet`, to refuse before any work one that must take so many bytes."""
+    if size > limit:
+        raise ENTRY_TOO_LARGE(limit=limit // limits.MIB)
 
 
 def retire(table: Table, character: str) -> Events:

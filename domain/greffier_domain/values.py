@@ -20,9 +20,11 @@ from pydantic import (
     Field,
     GetCoreSchemaHandler,
     GetJsonSchemaHandler,
+    SerializerFunctionWrapHandler,
     StrictBool,
     ValidationError,
     ValidationInfo,
+    WrapSerializer,
     model_validator,
 )
 from pydantic.fields import FieldInfo
@@ -248,6 +250,11 @@ Folded = BeforeValidator(lambda value: fold(value) if isinstance(value, str) els
 """For a `Literal` of a game's terms: "Épée" reads as "epee"."""
 
 
+def _giving_way(value: object, dump: SerializerFunctionWrapHandler) -> Any:
+    give_way()
+    return dump(value)
+
+
 def tidied(text: str) -> str:
     return unicode.composed(text).strip(unicode.SPACES)
 
@@ -273,6 +280,8 @@ CharacterId = Annotated[Id, OVERT, _refers_to("character")]
 DuelId = Annotated[Id, OVERT, _refers_to("duel")]
 MemberId = Annotated[Id, OVERT, _refers_to("member")]
 Items = Annotated[tuple[T, ...], Between(0, LIST_ITEMS)]
+Many = tuple[Annotated[T, WrapSerializer(_giving_way)], ...]
+"""For the core: values that may come in thousands. Other threads can run between the dumps of two."""
 NamedItems = Annotated[Items[T], on_input(lambda items: require_distinct(item.name for item in items))]
 
 

@@ -114,9 +114,7 @@ def test_a_sheet_is_encoded_once_for_gms_and_once_for_the_others_and_forgotten_w
 
     def check():
         for viewer in map(table.viewer, viewers):
-            assert orjson.dumps(encoded.encoded_snapshot(table.world, viewer)) == orjson.dumps(
-                snapshot(table.world, viewer)
-            )
+            assert encoded.encoded_snapshot(table.world, viewer) == orjson.dumps(snapshot(table.world, viewer))
 
     check()
     table.play("mask", {"entry": table.world.seq, "reason": "rude"})

@@ -21,6 +21,7 @@ from greffier_domain.state import State, load_state
 from greffier_domain.support.merge import Json
 
 VERSIONS_PER_ENTRY = 1_000
+"""One more than `limits.EVENTS_PER_AGGREGATE`. Stored versions depend on it."""
 SNAPSHOT_INTERVAL = 64
 
 

@@ -13,7 +13,7 @@ from greffier_domain.keys import Key
 from greffier_domain.state import REGISTER, Caution, Contest, Mask, Register, Sight, State, load_state
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
-from greffier_domain.values import Overt, Value
+from greffier_domain.values import Many, Overt, Value
 
 
 class Step(Value):
@@ -138,9 +138,9 @@ def newly_cut_short(was: Json, result: Json) -> list[Caution]:
 class Account(Value):
     """What an amendment changes for those who read. No rule depends on it."""
 
-    before: tuple[Restored, ...]
+    before: Many[Restored]
     """Each state that it changes, as it was."""
-    retold: tuple[Retold, ...]
+    retold: Many[Retold]
     mentions: Mentions
 
 
@@ -153,7 +153,7 @@ class Amended(RegisterEvent):
     entry: Overt[int]
     reason: Overt[str]
     revisions: tuple[Revision, ...]
-    steps: tuple[Step, ...] = ()
+    steps: Many[Step] = ()
     """The new outcome first, if there is one, then the later steps that were carried over."""
     newer_rules: Overt[bool | None] = None
     """True if one of those steps follows rules that have changed since it was first played."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-import orjson
 from pydantic import Field, PlainValidator, WithJsonSchema
 
 from greffier_domain import limits
@@ -13,9 +12,9 @@ from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.games import Games
 from greffier_domain.refusals import malformed
-from greffier_domain.state import Sight, Visibility
+from greffier_domain.state import REGISTER, Sight, Visibility
 from greffier_domain.support import proof
-from greffier_domain.support.merge import Json
+from greffier_domain.support.merge import Json, read_back
 from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
@@ -27,6 +26,7 @@ BAD_COMMAND_ID = malformed(
     "must be 1 to 64 of A-Z, a-z, 0-9, _ and -.",
 )
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_FEW_EVENTS = 8
 _HASH_PREFIX = len(b'{"hash":"')
 _BODY_START = _HASH_PREFIX + 64 + len(b'",')
 
@@ -159,9 +159,20 @@ class Entry(Value):
         return with_hash(self.hash, self.body())
 
     def body(self) -> bytes:
-        data = self.dump()
+        data = self._uncopied() if self._may_be_long else self.dump()
         del data["hash"]
         return proof.canonical(data)
+
+    @property
+    def _may_be_long(self) -> bool:
+        return len(self.events) > _FEW_EVENTS or (bool(self.events) and self.events[0].on == REGISTER)
+
+    def _uncopied(self) -> Json:
+        """As `dump` gives it. Copying the JSON that it holds would stop every other thread for as long as it took."""
+        events = [record.but(data={}).dump() | {"data": record.data} for record in self.events]
+        command = self.command.but(args={}).dump() | {"args": self.command.args}
+        rest = self.but(events=(), command=self.command.but(args={}), result={}).dump()
+        return rest | {"events": events, "command": command, "result": self.result}
 
     def sealed(self, previous: str, events: tuple[Event, ...], games: Games) -> "Entry":
         """Complete a new entry, which nobody else holds yet, with its hash."""
@@ -174,7 +185,7 @@ class Entry(Value):
     @classmethod
     def from_line(cls, line: bytes, games: Games) -> "Entry":
         give_way()
-        entry = cls.load(orjson.loads(line))
+        entry = cls.load(read_back(line))
         entry.__dict__.update(line=line, games=games)
         return entry
 

@@ -14,6 +14,7 @@ _ID = re.compile(r'"([0-9a-z]++)"(?!:)')
 """In JSON, any value that could be an id."""
 
 _ID_OR_KEY = re.compile(r'"([0-9a-z]++)"')
+_CHARS_AT_ONCE = 100_000
 
 Lookup = Callable[[Key], State | None]
 
@@ -27,8 +28,18 @@ class Mentions(Value):
 
 
 def ids_in(data: object) -> set[str]:
-    give_way()
-    return set(_ID.findall(orjson.dumps(data).decode()))
+    return _found(_ID, orjson.dumps(data).decode())
+
+
+def _found(pattern: re.Pattern[str], text: str) -> set[str]:
+    """A stretch at a time, from comma to comma, since a search stops every other thread for as long as it lasts."""
+    found, start = set[str](), 0
+    while start < len(text):
+        give_way()
+        end = text.find(",", start + _CHARS_AT_ONCE) + 1 or len(text)
+        found.update(pattern.findall(text, start, end))
+        start = end
+    return found
 
 
 def mentions_of(
@@ -63,6 +74,7 @@ def mentions_in_states(members: Mapping[str, Member], before: States, futures: I
     for changes in futures:
         after |= changes
         states = (state for key, new in changes.items() for state in (before.get(key), new) if state)
-        dumped = [state.dump() for state in states]
-        ids |= {key.id for key in changes} | set(_ID_OR_KEY.findall(orjson.dumps(dumped).decode()))
+        ids.update(key.id for key in changes)
+        for state in states:
+            ids |= _found(_ID_OR_KEY, orjson.dumps(state.dump()).decode())
     return mentions_of(ids, members, before.get, after.get)

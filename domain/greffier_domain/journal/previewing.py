@@ -8,6 +8,7 @@ from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.journal import clerk
 from greffier_domain.journal.amending import Revision
+from greffier_domain.journal.bounds import require_room_for
 from greffier_domain.journal.deciding import Outcome, cut_short_by, decide, sight_asked
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.history import History
@@ -82,6 +83,7 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
         with suppress(DieNeeded):
             outcomes = [decide(command, sent.args, table, dice)]
             entry = clerk.seal(world, sent, clerk.Stamp("", "", b"", ""), dice, outcomes[0])
+            require_room_for(entry)
         if outlook := table.outlook:
             struck = {revision.seq for revision in outlook.revisions if revision.strikes_out}
             contesters = [contest.member for contest in world.register.contests.values() if contest.entry in struck]

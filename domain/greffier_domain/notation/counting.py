@@ -11,6 +11,8 @@ from greffier_domain.support.pacing import give_way
 
 Ways = list[int]
 
+_BITS_AT_ONCE = 200_000
+
 
 def ways_of_all(count: int, sides: int) -> Ways:
     """The logarithmic derivative of the product gives each coefficient from sums of the earlier ones."""
@@ -51,8 +53,18 @@ def ways_of_sum(first: Ways, second: Ways) -> Ways:
     give_way()
     width = (sum(first) * sum(second)).bit_length() // 8 + 1
     left, right = (int.from_bytes(b"".join(n.to_bytes(width) for n in ways)) for ways in (first, second))
-    product = (left * right).to_bytes(width * (len(first) + len(second) - 1))
+    product = _product(left, right).to_bytes(width * (len(first) + len(second) - 1))
     return [int.from_bytes(product[at : at + width]) for at in range(0, len(product), width)]
+
+
+def _product(left: int, right: int) -> int:
+    """Karatsuba's first steps are taken here, since one product of large numbers would stop every other thread."""
+    if (half := max(left, right).bit_length() // 2) < _BITS_AT_ONCE // 2 or not (left and right):
+        give_way()
+        return left * right
+    (a, b), (c, d) = ((number >> half, number & ((1 << half) - 1)) for number in (left, right))
+    high, low = _product(a, c), _product(b, d)
+    return (high << 2 * half) + ((_product(a + b, c + d) - high - low) << half) + low
 
 
 def steps_of_highest(sides: int, kept: int) -> int:

@@ -1,11 +1,16 @@
 """JSON Merge Patch (RFC 7396)."""
 
+import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import orjson
 
+from greffier_domain.support.pacing import give_way
+
 Json = dict[str, Any]
+
+_BYTES_AT_ONCE = 1 << 20
 
 
 def merge(target: Mapping[str, Any], patch: Mapping[str, Any], key: Callable[[str], str] = str) -> Json:
@@ -36,5 +41,15 @@ def diff(before: Mapping[str, Any], after: Mapping[str, Any]) -> Json:
 
 def in_key_order(data: Json) -> Json:
     """As the journal gives it back, with the keys of every object sorted."""
-    ordered: Json = orjson.loads(orjson.dumps(data, option=orjson.OPT_SORT_KEYS))
+    ordered: Json = read_back(orjson.dumps(data, option=orjson.OPT_SORT_KEYS))
     return ordered
+
+
+def read_back(written: bytes) -> Any:
+    """Our own JSON. orjson would stop every other thread while it reads a long text, and a hook lets them run."""
+    return orjson.loads(written) if len(written) < _BYTES_AT_ONCE else json.loads(written, object_hook=_giving_way)
+
+
+def _giving_way(read: Json) -> Json:
+    give_way()
+    return read

@@ -82,11 +82,11 @@ class CampaignFile:
     def unsound(self, cause: str, seq: int | None = None) -> Unsound:
         return Unsound(cause, line=self.line_number, seq=seq)
 
-    def _next_line(self) -> bytes | None:
-        while line := self._file.readline(limits.FILE_LINE_BYTES + 1):
+    def _next_line(self, limit: int = limits.FILE_LINE_BYTES) -> bytes | None:
+        while line := self._file.readline(limit + 1):
             self.line_number += 1
-            if len(line) > limits.FILE_LINE_BYTES:
-                raise self.unsound(f"the line is over the limit of {limits.FILE_LINE_BYTES} bytes")
+            if len(line) > limit:
+                raise self.unsound(f"the line is over the limit of {limit} bytes")
             if self.line_number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise self.unsound("the file is in UTF-16; save it as UTF-8, or export it with --output")
             if line := line.removeprefix(codecs.BOM_UTF8).strip():
@@ -94,7 +94,7 @@ class CampaignFile:
         return None
 
     def _read_header(self) -> Header:
-        line = self._next_line()
+        line = self._next_line(limits.ENTRY_BYTES)  # Another kind of file may have no line break at all.
         data = self._object(line) if line else {}
         if data.get("format") != Header.model_fields["format"].default:
             raise self.unsound("this is not a Greffier campaign file: it does not begin with a header")

@@ -1,6 +1,7 @@
 """The table's state, ready to send. A character is encoded once, and its bytes are kept for as long as its state."""
 
 import weakref
+from collections.abc import Iterable
 from functools import cache
 
 import orjson
@@ -12,18 +13,28 @@ from greffier_domain.support.pacing import give_way
 from greffier_projections.views.state import part_of_state
 from greffier_projections.visibility import Curtain, Viewer
 
-_Kept = tuple[frozenset[str], orjson.Fragment | None, "weakref.ref[CharacterState]"]
-"""The words that were masked, the character unless it is unknown, and what removes this when its state goes."""
+_Kept = tuple[frozenset[str], bytes | None, "weakref.ref[CharacterState]"]
+"""The words that were masked, the id and character unless it is unknown, and what removes this when its state goes."""
 
 _KEPT: dict[bool, dict[int, _Kept]] = {True: {}, False: {}}
 """For GMs and for the others, by the identity of the state."""
 
 
-def encoded_snapshot(world: World, viewer: Viewer) -> Json:
-    """It gives orjson the same bytes as `snapshot`."""
+GAP = orjson.Fragment(b"\0")
+"""No JSON holds that byte."""
+
+
+def spliced(frame: Json, pieces: Iterable[bytes]) -> bytes:
+    """With those pieces in place of its one `GAP`. Unlike a long encoding, a long join lets other threads run."""
+    before, after = orjson.dumps(frame).split(b"\0")
+    return b"".join([before, *[part for piece in pieces for part in (b",", piece)][1:], after])
+
+
+def encoded_snapshot(world: World, viewer: Viewer) -> bytes:
+    """The bytes that orjson would make of `snapshot`."""
     # All who share the bytes get what a member without an identity may see.
     curtain = Curtain.at(world, viewer.anonymous())
-    kept, masked, characters, others = _KEPT[viewer.is_gm], viewer.masked, {}, []
+    kept, masked, characters, others = _KEPT[viewer.is_gm], viewer.masked, [], []
     is_masked_alike = cache(masked.__eq__)
     for key, state in world.states.items():
         found = kept.get(id(state))
@@ -31,17 +42,16 @@ def encoded_snapshot(world: World, viewer: Viewer) -> Json:
             if not isinstance(state, CharacterState):
                 others.append(key)
                 continue
-            found = _encode(state, curtain, kept)
+            found = _encode(key.id, state, curtain, kept)
         if found[1]:
-            characters[key.id] = found[1]
-    state_view = part_of_state(world, others, viewer) | {"characters": characters} if world.seq else {}
-    return {"seq": world.seq, "hash": world.hash, "state": state_view}
+            characters.append(found[1])
+    state_view = part_of_state(world, others, viewer) | {"characters": orjson.Fragment(b"{\0}")}
+    return spliced({"seq": world.seq, "hash": world.hash, "state": state_view}, characters)
 
 
-def _encode(character: CharacterState, curtain: Curtain, kept: dict[int, _Kept]) -> _Kept:
+def _encode(key: str, character: CharacterState, curtain: Curtain, kept: dict[int, _Kept]) -> _Kept:
     give_way()
     view, identity = curtain.character(character), id(character)
-    # orjson gives its whole buffer, which is several times the size of a sheet.
-    fragment = orjson.Fragment(bytes(memoryview(orjson.dumps(view)))) if view else None
+    fragment = orjson.dumps({key: view})[1:-1] if view else None
     kept[identity] = found = curtain.viewer.masked, fragment, weakref.ref(character, lambda _: kept.pop(identity, None))
     return found

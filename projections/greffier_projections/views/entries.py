@@ -9,12 +9,13 @@ from greffier_domain.journal.history import Mark, account_of, stands
 from greffier_domain.state import Caution
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.views.moved import Moved, moved_by
+from greffier_projections.views.moved import Abridged, moved_by
 from greffier_projections.views.telling import Telling, tell, warning
 from greffier_projections.visibility import Seen, SeenEvent, SeenStep, Viewer, changed_by, changes_words, disclose
 
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")
 _ON_BEHALF = Text(" (par {author}, pour {member})", " (by {author}, for {member})")
+_NOTHING_MOVED = Abridged()
 _REMARKS = {
     "mid_duel": Text("modification en plein duel", "edited in mid-duel"),
     "own_roll": Text("décision du staff sur son propre jet", "staff ruling on their own roll"),
@@ -54,8 +55,10 @@ def read_entry(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         view |= _particulars(entry, seen)
         if entry.remarks:
             view |= {"remarks": _remarks(entry, language), "duels": list(entry.remarks.duels)}
-    if moved:
-        view["moved"] = [each.dump() for each in moved]
+    if moved.listed:
+        view["moved"] = [each.dump() for each in moved.listed]
+    if moved.more:
+        view["moved_more"] = moved.more
     if seen.retold_by:
         view["retold_by"] = seen.retold_by
         view["text_then"] = _text(entry, seen, tell(first, seen.dice, _rule(entry, seen), games, language), language)
@@ -80,14 +83,14 @@ def _rule(entry: Entry, seen: Seen) -> str:
 
 def _tell_now(
     entry: Entry, seen: Seen, viewer: Viewer, language: Language, marks: Sequence[Mark]
-) -> tuple[Telling, Sequence[Moved]]:
+) -> tuple[Telling, Abridged]:
     telling = tell(seen.now, seen.dice, _rule(entry, seen), entry.games, language)
     for caution, names in seen.cut_short:
         telling.add(warning(caution, entry.games, language, names))
     account = account_of(entry, marks) if seen.is_whole else None
-    moved = moved_by(entry, account, viewer, language) if account else ()
-    if moved:
-        telling.add_some([each.text for each in moved], language)
+    moved = moved_by(entry, account, viewer, language) if account else _NOTHING_MOVED
+    if moved.listed:
+        telling.add_some([each.text for each in moved.listed], len(moved.listed) + moved.more, language)
     return telling, moved
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from greffier_domain import limits
@@ -87,15 +87,26 @@ class Shift:
         unconcerned = (was & now) - changed
         return cls(changed, was - unconcerned, now - unconcerned)
 
-    def patch(self, before: World, after: World, viewer: Viewer) -> Json:
-        """For `characters` and `duels`. The rest of a lean state is whole."""
+    def from_afar(self) -> Self | None:
+        """For a member who is near nothing, unless some state is whole."""
+        if self.was_near is None or self.is_near is None:
+            return None
+        return replace(self, was_near=frozenset(), is_near=frozenset())
+
+    def patch(self, before: World, after: World, viewer: Viewer, afar: Json | None = None) -> Json:
+        """For `characters` and `duels`; the rest of a lean state is whole. `afar` is the patch of `from_afar`."""
         was, now = self.was_near, self.is_near
         if was is None or now is None:
             keys = {key for world in (before, after) for key in world.states if key.kind in ("character", "duel")}
         else:
-            keys = {*self.changed, *was, *now}
+            keys = {*was, *now, *(self.changed if afar is None else ())}
         moments = ((before, was), (after, now))
-        return diff(*(_lean_part(world, keys, viewer.under(world.register), near) for world, near in moments))
+        patch = diff(*(_lean_part(world, keys, viewer.under(world.register), near) for world, near in moments))
+        ids = {key.id for key in keys}
+        for name, changes in (afar or {}).items():
+            if far := {key: change for key, change in changes.items() if key not in ids}:
+                patch[name] = far | patch.get(name, {})
+        return patch
 
     def stale(self) -> list[str]:
         return [] if self.is_near is None else sorted(key.id for key in self.changed - self.is_near)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from greffier_domain import limits
 from greffier_domain.games import Games
 from greffier_domain.journal.amending import Account
 from greffier_domain.journal.entry import Entry
@@ -12,6 +13,7 @@ from greffier_domain.journal.world import fold
 from greffier_domain.keys import Key
 from greffier_domain.state import INTERLUDE, REGISTER, Changes, CharacterState, DuelState, PlayState, SceneState, State
 from greffier_domain.support.merge import Json
+from greffier_domain.support.pacing import paced
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
 from greffier_domain.turn_order import TurnOrder
@@ -53,12 +55,18 @@ class Moved:
         return {"on": self.on, "text": self.text} | {name: value for name, value in values.items() if value is not None}
 
 
-def moved_by(entry: Entry, account: Account, viewer: Viewer, language: Language) -> list[Moved]:
+class Abridged(NamedTuple):
+    listed: Sequence[Moved] = ()
+    more: int = 0
+    """How many are left out."""
+
+
+def moved_by(entry: Entry, account: Account, viewer: Viewer, language: Language) -> Abridged:
     before = {restored.key: restored.state for restored in account.before}
     after = {key: state for key, state in before.items() if state}
     fold(after, (event for event in entry.loaded_events if event.on in before))
     changes = {key: after.get(key) for key in before}
-    return Comparison(entry.games, account.mentions, viewer.within(entry.seq), language).moved(before, changes)
+    return Comparison(entry.games, account.mentions, viewer.within(entry.seq), language).abridged(before, changes)
 
 
 def over_futures(futures: Sequence[Sequence[Moved]]) -> list[Json]:
@@ -83,13 +91,26 @@ class Comparison:
         self._language: Language = language
 
     def moved(self, before: Mapping[Key, State | None], changes: Changes) -> list[Moved]:
+        return list(self._all(before, changes))
+
+    def abridged(self, before: Mapping[Key, State | None], changes: Changes) -> Abridged:
+        """Every state that moves keeps a value, since filters find an amendment by them."""
+        listed, more = list[Moved](), 0
+        for moved in self._all(before, changes):
+            if len(listed) < limits.MOVED_VALUES or moved.on != listed[-1].on:
+                listed.append(moved)
+            else:
+                more += 1
+        return Abridged(listed, more)
+
+    def _all(self, before: Mapping[Key, State | None], changes: Changes) -> Iterator[Moved]:
         """Characters come first."""
         keys = sorted(changes.keys() - {REGISTER}, key=lambda key: (key.kind != "character", key))
         states = [(key, before.get(key), changes[key]) for key in keys]
         duels = sum(
             isinstance(duel := old or new, DuelState) and bool(self._curtain.duel(duel)) for _, old, new in states
         )
-        return [moved for each in states for moved in self._state(*each, duels)]
+        return (moved for each in states for moved in self._state(*each, duels))
 
     def _state(self, key: Key, old: Any, new: Any, duels: int) -> Iterator[Moved]:
         match old or new:
@@ -179,7 +200,7 @@ class Comparison:
     def _values(self, key: Key, subject: str, game: str | None, old: Any, new: Any) -> list[Moved]:
         speller, language = Speller(self._games.words(game), self._language, self._names), self._language
         old, new, found = self._without_ids(old), self._without_ids(new), []
-        for path, was, becomes in differences(old, new):
+        for path, was, becomes in paced(differences(old, new)):
             steps = (_step(speller, path[: depth + 1], new, old) for depth in range(len(path)))
             label = " › ".join(filter(None, steps))
             before, after = (_short(_less_its_name(speller, value, path, label)) for value in (was, becomes))

@@ -62,7 +62,11 @@ def preview_view(
         view["notices"] = notices
     if preview.outlook:
         view |= _outlook(preview.outlook, read)
-        view["moved"] = over_futures(_moved(preview.prospect, world, viewer, language))
+        prospect, comparison = preview.prospect, _comparison(preview.prospect, world, viewer, language)
+        futures = [comparison.abridged(prospect.before, changes) for changes in prospect.futures]
+        view["moved"] = over_futures([future.listed for future in futures])
+        if more := max((future.more for future in futures), default=0):
+            view["moved_more"] = more
     if entry := preview.entry:
         view["patch"] = state_patch(world, world.after(entry), entry, viewer)
         told = entry_view(entry, viewer, language)
@@ -158,9 +162,13 @@ def _consequences(preview: Preview, world: World, viewer: Viewer, language: Lang
         yield from cut_short(outlook.cut_short, world, viewer, language, _CUTS_SHORT if preview.entry else _MAY_CUT)
 
 
-def _moved(prospect: Prospect, world: World, viewer: Viewer, language: Language) -> list[list[Moved]]:
+def _comparison(prospect: Prospect, world: World, viewer: Viewer, language: Language) -> Comparison:
     mentions = mentions_in_states(world.register.members, prospect.before, prospect.futures)
-    comparison = Comparison(world.games, mentions, viewer, language)
+    return Comparison(world.games, mentions, viewer, language)
+
+
+def _moved(prospect: Prospect, world: World, viewer: Viewer, language: Language) -> list[list[Moved]]:
+    comparison = _comparison(prospect, world, viewer, language)
     return [comparison.moved(prospect.before, changes) for changes in prospect.futures]
 
 

@@ -41,11 +41,11 @@ class Telling:
         self.effects.append(effect)
         self.parts.append(effect)
 
-    def add_some(self, effects: Sequence[str], language: Language) -> None:
+    def add_some(self, effects: Sequence[str], out_of: int, language: Language) -> None:
         for effect in effects[: limits.EFFECTS_ALIKE]:
             self.add(effect)
-        if len(effects) > limits.EFFECTS_ALIKE:
-            self.add(_MORE.fill(language, {"count": len(effects) - limits.EFFECTS_ALIKE}))
+        if out_of > limits.EFFECTS_ALIKE:
+            self.add(_MORE.fill(language, {"count": out_of - limits.EFFECTS_ALIKE}))
 
     def one_line(self, language: Language) -> str:
         phrases = [part if isinstance(part, str) else _ROLL.fill(language, _as_shown(part)) for part in self.parts]

@@ -71,6 +71,12 @@ class Visit:
         asker = Asker(self.campaign.id, self.caller.viewer.member)
         return await self.campaigns.workers.read(asker, work, *args, is_continued=is_continued)
 
+    async def read_briefly(self, work: Callable[..., T], *args: Any) -> T:
+        """For work that is nearly always brief, and that can be called twice."""
+        return await self.campaigns.workers.briefly(
+            work, *args, asker=Asker(self.campaign.id, self.caller.viewer.member)
+        )
+
     async def stream_slowly(self, pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
         """The first chunk is read before the reply begins, so that a store that is away still gets its 503."""
 
@@ -100,7 +106,9 @@ def address_of(request: Request) -> str:
 
 
 def json_response(content: object, status: int = 200) -> Response:
-    return Response(orjson.dumps(content), status, {"Cache-Control": "no-store"}, "application/json")
+    """Bytes are taken for JSON that is already encoded."""
+    body = content if isinstance(content, bytes) else orjson.dumps(content)
+    return Response(body, status, {"Cache-Control": "no-store"}, "application/json")
 
 
 async def read_bytes(request: Request, limit: int) -> bytes:

@@ -1,11 +1,11 @@
 """The state at any moment, and the journal behind it."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Literal
 
+import orjson
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
@@ -18,7 +18,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.keys import Key
 from greffier_domain.refusals import GM_ONLY, NOT_FOR_MODERATORS
 from greffier_domain.support.merge import Json
-from greffier_projections.views.encoded import encoded_snapshot
+from greffier_projections.views.encoded import GAP, encoded_snapshot, spliced
 from greffier_projections.views.filters import NO_FILTERS, Filters
 from greffier_projections.views.lean import details, lean_snapshot
 from greffier_projections.views.sheet_history import Field
@@ -31,11 +31,9 @@ from greffier_server.api.context import (
     Reading,
     Searching,
     Viewing,
-    Visit,
     count_search,
     json_response,
 )
-from greffier_server.application.workers import Asker
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import Reader
@@ -72,11 +70,6 @@ class Details(BaseModel):
     state: InFull
 
 
-async def _briefly(visit: Visit, reply: Callable[..., Response], *args: object) -> Response:
-    asker = Asker(visit.campaign.id, visit.caller.viewer.member)
-    return await visit.campaigns.workers.briefly(reply, *args, asker=asker)
-
-
 @router.get(f"{CAMPAIGN}/state", response_model=shapes.Snapshot)
 async def state(
     request: Request,
@@ -99,7 +92,7 @@ async def state(
         return json_response(encoded_snapshot(moment, viewer))
 
     if at is None or at == world.seq:
-        return await asyncio.to_thread(reply, world) if lean else await _briefly(visit, reply, world)
+        return await asyncio.to_thread(reply, world)
     return await visit.read_slowly(lambda: reply(visit.reader.journal.world(at)))
 
 
@@ -114,7 +107,7 @@ async def state_details(
     if at is not None and at > visit.world.seq:
         raise UNKNOWN_ENTRY(entry=at)
     world = visit.world if at is None else await visit.read_slowly(visit.reader.journal.world, at)
-    return await _briefly(visit, lambda: compressed(request, json_response(details(world, of, visit.caller.viewer))))
+    return await visit.read_briefly(lambda: compressed(request, json_response(details(world, of, visit.caller.viewer))))
 
 
 @router.get(f"{CAMPAIGN}/entries", response_model=shapes.Page)
@@ -131,10 +124,15 @@ async def entries(
     """Ascending. `before` alone gives the latest page before it. With `at`, entries read as they did then."""
     journal = visit.reader.journal
     reader = replace(visit.reader, viewer=viewer, journal=journal if at is None else journal.until(at))
+
+    def reply() -> Response:
+        page = reader.page(after, before, limit, filters)
+        return json_response(spliced(page | {"entries": [GAP]}, map(orjson.dumps, page["entries"])))
+
     if filters == NO_FILTERS:
-        return await asyncio.to_thread(lambda: compressed(request, json_response(reader.page(after, before, limit))))
+        return await asyncio.to_thread(lambda: compressed(request, reply()))
     count_search(request, visit)
-    return json_response(await visit.read_slowly(reader.page, after, before, limit, filters))
+    return await visit.read_slowly(reply)
 
 
 @router.get(f"{CAMPAIGN}/entries/{{seq}}", response_model=shapes.OneEntry)

@@ -128,7 +128,7 @@ async def import_characters(
     # Once an update is stored, its file asks for nothing. It is known again by its content, and not by its command.
     key = (idempotency_key or secrets.token_hex()).encode() + (raw if update else b"")
     id = f"import-{sha256(key).hexdigest()[:32]}"
-    sent = _command(id, roster, visit, known.seq, hidden=hidden, offstage=offstage)
+    sent = await visit.read_briefly(lambda: _command(id, roster, visit, known.seq, hidden=hidden, offstage=offstage))
     entry = await visit.read_slowly(campaign.journal.entry_of, viewer.id, sent.id) if update and not preview else None
     told: Json = {"result": {"characters": []}}
     if entry is None and (roster.characters or roster.updates):
@@ -148,10 +148,10 @@ async def import_characters(
         made = [id for _, id in sorted(zip(_order(roster.characters), made, strict=True))]
     reply: Json = {"characters": made, **({"updated": result.get("updated", [])} if update else {})}
     if preview:
-        reply |= {
-            "characters": [],
-            "sheets": [_previewed(each, company, hidden, offstage) for each in roster.characters],
-        }
+        sheets = await visit.read_briefly(
+            lambda: [_previewed(each, company, hidden, offstage) for each in roster.characters]
+        )
+        reply |= {"characters": [], "sheets": sheets}
         if roster.questions:
             reply["questions"] = [question.told(language) for question in roster.questions]
         if update:

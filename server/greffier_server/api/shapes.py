@@ -98,6 +98,7 @@ class EntryView(BaseModel):
     text_then: str | None = None
     retold_by: int | None = None
     moved: list[Moved] | None = None
+    moved_more: int | None = None
     carried: list[Carried] | None = None
     undone_by: UndoneBy | None = None
     revised_by: int | None = None
@@ -255,6 +256,7 @@ class Preview(BaseModel):
     seen_by: SeenBy | None = None
     notices: list[str] | None = None
     moved: list[Moved] | None = None
+    moved_more: int | None = None
     struck: list[Quoted] | None = None
     restored: list[Quoted] | None = None
     later: list[Later] | None = None

@@ -75,9 +75,10 @@ class Audience:
         world = self.campaign.world
         readers = [(listener, viewer_of(listener, world)) for listener in self.listeners]
         for before, entry, after in recorded:
-            for delivery in await self._workers.briefly(deliveries, before, entry, after, self._patches, readers):
-                self._patches = delivery.patches
-                told = await self._workers.briefly(delivery.frame)
+            frames, due = await self._workers.briefly(deliveries, before, entry, after, self._patches, readers)
+            self._patches = frames.patches
+            for delivery in due:
+                told = await self._workers.briefly(frames.of, delivery)
                 for listener in delivery.recipients:
                     listener.push(told)
 

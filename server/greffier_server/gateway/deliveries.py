@@ -1,7 +1,7 @@
 """One entry on its way to a table's sockets. A frame is encoded once for all those who read the same thing."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 import orjson
@@ -28,39 +28,47 @@ def frame(message: Json) -> str:
     return orjson.dumps(message).decode()
 
 
+class Frames:
+    """What differs from one socket to the next is mostly the patch, so each telling of the entry is kept."""
+
+    def __init__(self, entry: Entry, patches: Patches) -> None:
+        self._entry, self.patches = entry, patches
+        self._told: dict[tuple[str, bool, Language], orjson.Fragment] = {}
+
+    def of(self, delivery: "Delivery[R]") -> str:
+        viewer, language = delivery.viewer, delivery.language
+        if (told := self._told.get(key := (viewer.id, viewer.is_gm, language))) is None:
+            told = self._told[key] = orjson.Fragment(orjson.dumps(entry_view(self._entry, viewer, language)))
+        return frame({"type": "entry", "entry": told, **self.patches.fields(viewer, delivery.shift, delivery.personal)})
+
+
 @dataclass(slots=True)
 class Delivery(Generic[R]):
-    """What some sockets all get."""
+    """Sockets that all get the same frame."""
 
-    entry: Entry
-    patches: Patches
     viewer: Viewer
     language: Language
     shift: Shift | None
     personal: Json
-    recipients: list[R] = field(default_factory=list)
-
-    def frame(self) -> str:
-        view = entry_view(self.entry, self.viewer, self.language)
-        return frame({"type": "entry", "entry": view, **self.patches.fields(self.viewer, self.shift, self.personal)})
+    recipients: list[R]
 
 
 def deliveries(
     before: World, entry: Entry, after: World, previous: Patches | None, readers: Sequence[tuple[R, Viewer]]
-) -> list[Delivery[R]]:
+) -> tuple[Frames, list[Delivery[R]]]:
     kinds, patches = audiences(entry, before, after), Patches(before, entry, after, previous)
     named = () if kinds else singled_out(entry)
+    shared: dict[bool, Viewer] = {}
     found: dict[Hashable, Delivery[R]] = {}
     for recipient, viewer in readers:
         shift = patches.shift(viewer) if recipient.is_lean else None
-        if kinds:
-            personal: Json = {}
-            alike: Hashable = kinds == 2 and viewer.is_gm
+        personal = {} if kinds else patches.personal(viewer)
+        if viewer.id not in named and viewer.member not in named:
+            rank = kinds != 1 and viewer.is_gm
+            viewer = shared.get(rank) or shared.setdefault(rank, viewer if kinds else viewer.anonymous())
+        key = viewer.id, viewer.is_gm, recipient.language, shift, orjson.dumps(personal) if personal else b""
+        if delivery := found.get(key):
+            delivery.recipients.append(recipient)
         else:
-            personal = patches.personal(viewer)
-            viewer = viewer if viewer.id in named or viewer.member in named else viewer.anonymous()
-            alike = viewer.id, viewer.is_gm, orjson.dumps(personal)
-        if (delivery := found.get(key := (alike, recipient.language, shift))) is None:
-            delivery = found[key] = Delivery(entry, patches, viewer, recipient.language, shift, personal)
-        delivery.recipients.append(recipient)
-    return list(found.values())
+            found[key] = Delivery(viewer, recipient.language, shift, personal, [recipient])
+    return Frames(entry, patches), list(found.values())

@@ -48,10 +48,18 @@ class Patches:
         patch = self._common_patch(viewer) | personal
         if shift is None:
             return {"patch": patch}
-        if (key := (viewer.is_gm, shift)) not in self._lean:
-            self._lean[key] = shift.patch(self._before, self._after, viewer)
         rest = {name: value for name, value in patch.items() if name not in ("characters", "duels")}
-        return {"patch": rest | self._lean[key], **({"stale": stale} if (stale := shift.stale()) else {})}
+        return {
+            "patch": rest | self._lean_patch(viewer, shift),
+            **({"stale": stale} if (stale := shift.stale()) else {}),
+        }
+
+    def _lean_patch(self, viewer: Viewer, shift: Shift) -> Json:
+        """What an entry changes far from a member is the same for all of them."""
+        if (key := (viewer.is_gm, shift)) not in self._lean:
+            afar = self._lean_patch(viewer, far) if (far := shift.from_afar()) and far != shift else None
+            self._lean[key] = shift.patch(self._before, self._after, viewer, afar)
+        return self._lean[key]
 
     def _common_patch(self, viewer: Viewer) -> Json:
         if viewer.is_gm not in self._common:

@@ -10,6 +10,7 @@ from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.namesakes import told_apart
 from greffier_domain.journal import clerk
+from greffier_domain.journal.bounds import require_room_for
 from greffier_domain.journal.entry import Entry, Erased, SentCommand
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
@@ -70,6 +71,7 @@ class Draft:
         )
         sent = told_apart(world, author, sent)
         entry = clerk.record(world, history or self.journal, author, sent, stamp, self._groundwork)
+        require_room_for(entry)
         refuse_unmasking(world, history or self.journal, entry)
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))

@@ -1,12 +1,12 @@
 """Defining the game, or changing its rules from this entry on. Every sheet follows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Annotated
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import SharedEvent, SheetEvent
 from greffier_domain.refusals import Refusal, Refused
-from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.rules import Command, Decision, Odds, Result, require_entry_within_limit
 from greffier_domain.state import CharacterState
 from greffier_domain.systems.custom.attempt import Attempt, Terms
 from greffier_domain.systems.custom.checking import at, check
@@ -105,6 +105,12 @@ class DefineGame(Command):
     game: Overt[Annotated[Game, on_input(check)]]
     trial: Trial | None = None
 
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        """The entry names every stat and gauge once for each sheet."""
+        if self._reshapes(table.shared(Rules).game):
+            names = sum(len(each.name.encode()) for each in _shape(self.game))
+            require_entry_within_limit(names * sum(1 for _ in _sheets(table)))
+
     def decide(self, table: Table, dice: Dice) -> Decision:
         former, game, sample = table.shared(Rules).game, self.game.without_former_names(), self._sample()
         self._attempt()
@@ -117,7 +123,7 @@ class DefineGame(Command):
             altered=tuple(part[0] for key, part in after.items() if before.get(key, part) != part),
             removed=tuple(name for key, (name, _) in before.items() if key not in after),
         )
-        if former is None or _shape(former) != _shape(self.game):
+        if self._reshapes(former):
             for character, sheet in _sheets(table):
                 try:
                     yield _fitting(character, sheet, self.game)
@@ -136,6 +142,9 @@ class DefineGame(Command):
                 lost |= held.keys() - kept.values()
         names = {"names": sorted(lost)}
         return Text(_VALUES_LOST.fill("fr", names), _VALUES_LOST.fill("en", names)) if lost else None
+
+    def _reshapes(self, former: Game | None) -> bool:
+        return former is None or _shape(former) != _shape(self.game)
 
     def _sample(self) -> Sheet | None:
         with at("trial", "sheet"):
@@ -158,6 +167,6 @@ def _parts(game: Game) -> dict[tuple[type, str], tuple[str, Value]]:
     return {(part.__class__, fold(part.name)): (part.name, part) for part in parts}
 
 
-def _shape(game: Game) -> set[Value]:
+def _shape(game: Game) -> set[Stat | Gauge]:
     """All that sheets depend on."""
     return {*game.stats, *game.gauges}
