@@ -8,7 +8,10 @@ from benchmarks import (
     crowd,
     fairness,
     forum,
+    full_tables,
     growth,
+    holds,
+    largest,
     memory,
     moves,
     phone,
@@ -19,11 +22,14 @@ from benchmarks import (
 
 TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
 TABLES |= {"moves": moves, "forum": forum, "phone": phone, "memory": memory, "size": size}
+TABLES |= {"full_tables": full_tables, "largest": largest}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
-parser.add_argument("--only", choices=["throughput", "audit", *TABLES])
+parser.add_argument("--only", choices=["throughput", "audit", "holds", *TABLES])
 parser.add_argument("--rounds", type=int, default=9, help="how many turns each side takes, in throughput and audit")
 parser.add_argument("--chart", type=Path, help="write the throughput chart to this SVG file")
+parser.add_argument("--seed", type=int, default=0, help="of the search for the worst inputs, in holds")
+parser.add_argument("--keep", action="store_true", help="let what that search finds replace the inputs that it beats")
 options = parser.parse_args()
 
 with tempfile.TemporaryDirectory(prefix="greffier-bench-") as folder:
@@ -36,6 +42,9 @@ with tempfile.TemporaryDirectory(prefix="greffier-bench-") as folder:
     if options.only in (None, "audit"):
         print()
         audit.measure(scratch, options.rounds)
+    if options.only in (None, "holds"):
+        print()
+        holds.measure(scratch, options.seed, keep=options.keep)
     for name, table in TABLES.items():
         if options.only in (None, name):
             print()

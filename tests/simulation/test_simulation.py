@@ -46,6 +46,12 @@ def test_every_invariant_holds_while_things_break(seed, tmp_path):
     evening.path.unlink()
 
 
+def test_every_invariant_holds_when_all_work_leaves_the_event_loop(tmp_path):
+    with patch("greffier_server.application.allowance.ALLOWANCE_SECONDS", 0):
+        evening = Evening(3, tmp_path).play(200)
+    assert findings(evening, *checkers.CHECKERS) == {}
+
+
 def test_a_seed_gives_the_same_evening_again(tmp_path_factory):
     def story():
         evening = Evening(7, tmp_path_factory.mktemp("again"), ONE_GAME).play(80)
