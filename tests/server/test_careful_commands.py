@@ -84,5 +84,5 @@ def test_no_variable_makes_an_import_overwrite_what_was_played(gm, tmp_path):
 
 def test_erasing_a_member_says_first_that_the_invites_will_be_renewed(gm):
     gm.invite("Troll")
-    asked, _, _ = greffier("member", "erase", "Troll", link=gm.link).stdout.partition("Go on?")
+    asked, _, _ = greffier("member", "erase", "Troll", link=gm.link, lang="en").stdout.partition("Go on?")
     assert "The invites will be renewed" in asked

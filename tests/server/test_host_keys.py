@@ -39,8 +39,10 @@ def test_a_log_holds_no_admin_key_but_the_command_that_prints_it(tmp_path):
         assert (status(server, "/api/v1/campaigns", key_in(link)), key_in(link) in server.output()) == (200, False)
 
 
-def test_a_log_holds_no_address_of_postgresql_which_may_have_a_password(new_store):
-    with Server(new_store("postgresql"), admin_key="") as server:
+def test_a_log_holds_no_password_of_postgresql(new_store):
+    url = new_store("postgresql")
+    with Server(f"{url}{'&' if '?' in url else '?'}sslpassword=sesame", admin_key="") as server:
+        assert "sesame" not in server.output()
         assert "greffier admin-link --database YOUR_POSTGRESQL_URL\n" in server.output()
         link = greffier("admin-link", "--database", server.database).stdout
         assert status(server, "/api/v1/campaigns", key_in(link)) == 200

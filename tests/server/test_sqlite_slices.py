@@ -105,7 +105,9 @@ def seen(database):
 
 
 @pytest.mark.parametrize("prepare", [importing, erasing, deleting])
-def test_another_table_plays_between_short_transactions_and_sees_all_or_nothing(prepare, location, database, rival, monkeypatch):
+def test_another_table_plays_between_short_transactions_and_sees_all_or_nothing(
+    prepare, location, database, rival, monkeypatch
+):
     work, stream, sizes, states = prepare(database), uuid4(), [], [seen(rival)]
 
     def look(changes):

@@ -27,7 +27,7 @@ from greffier_domain.state import (
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Added, Between, Id, Title, upcast_patch
+from greffier_domain.values import Between, Id, Title, upcast, upcast_patch
 
 SystemKeys = Annotated[tuple[Id, ...], Between(1, limits.LIST_ITEMS)]
 
@@ -96,9 +96,9 @@ def _defaults(table: Table, systems: Collection[str], options: Json, played: Col
     defaults: Json = {}
     for key in {*systems, *played}:
         kind, given = games_of(table).system(key).options, options.get(key, {})
-        for name in (step.field for step in kind.upcasts if isinstance(step, Added)):
-            stated = given if isinstance(given, dict) else {name: None}
-            is_left = stated.get(name) is None and (key not in played or name in stated)
+        stated = given if isinstance(given, dict) else {}
+        for name in upcast(kind, {}, whole=True):
+            is_left = stated.get(name) is None and (key not in played or name in stated or given is None)
             if is_left and not (field := kind.model_fields[name]).is_required():
                 defaults.setdefault(key, {})[name] = to_jsonable_python(field.get_default(call_default_factory=True))
     return {"defaults": defaults} if defaults else {}
