@@ -5,6 +5,7 @@ from pathlib import Path
 from benchmarks import (
     amendments,
     audit,
+    backups,
     crowd,
     fairness,
     forum,
@@ -23,6 +24,7 @@ from benchmarks import (
 TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
 TABLES |= {"moves": moves, "forum": forum, "phone": phone, "memory": memory, "size": size}
 TABLES |= {"full_tables": full_tables, "largest": largest}
+TABLES |= {"backups": backups}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
 parser.add_argument("--only", choices=["throughput", "audit", "holds", *TABLES])

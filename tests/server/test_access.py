@@ -27,6 +27,7 @@ RULES = {**GAME, "gauges": [{"name": "x", "max": 3}], "tests": [TEST]}
 ROUTES = {
     "POST /api/v1/campaigns": ADMIN,
     "GET /api/v1/campaigns": ADMIN,
+    "GET /api/v1/backups": ADMIN,
     "POST /api/v1/campaigns/import": ADMIN,
     f"DELETE {C}": ADMIN,
     f"POST {C}/members/{{member}}/recover": ADMIN,

@@ -80,7 +80,7 @@ async def test_a_past_world_and_an_undo_load_only_the_characters_that_have_chang
     await gm.play("aventures.wound", character=wounded, pv=1)
     last = await gm.play("character.retire", character=retired)
     stored = [Journal(database, gm.campaign.id).world(seq) for seq in range(1, last.seq + 1)]
-    loaded = calls_of(monkeypatch, Journal, "part", lambda journal, kind, key: key.id)
+    loaded = calls_of(monkeypatch, Journal, "_part", lambda journal, kind, key, version: key.id)
     read = calls_of(monkeypatch, Entry, "from_line", lambda line, games: orjson.loads(line)["seq"])
 
     gm.campaign.journal.world(imported.seq)

@@ -9,6 +9,8 @@ import pytest
 
 from greffier_domain.aggregates.character import Character
 from greffier_domain.keys import Key
+from greffier_domain.support.pacing import Overrun
+from greffier_server.application.allowance import Allowance
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.aggregates import InMemory
 from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, GRANT_TOPIC, SECRET_TOPIC, SNAPSHOTS
@@ -93,6 +95,16 @@ def test_a_row_that_is_moved_to_another_place_or_topic_fails_too(played, tmp_pat
         with open_database(copy) as database:
             database.query(f"UPDATE {table} SET {change}", write=True)
         assert everything_read(copy, campaign, characters) == right
+
+
+async def test_rows_are_never_rebuilt_on_the_event_loop(played, tmp_path):
+    store, campaign, _ = played
+    shutil.copy(store, copy := str(tmp_path / "copy"))
+    spoil(copy, EVENTS, "topic = 'Marked'", last_digit_changed)
+    with open_database(copy) as database:
+        with pytest.raises(Overrun):
+            await Allowance().attempt(Journal(database, campaign).marks_to_read, range(1, 10))
+        assert not database.mending
 
 
 def test_a_server_rolls_on_the_right_sheet_and_its_journal_still_verifies(store):

@@ -131,10 +131,11 @@ class Erase(_AboutWords, Erasing):
     for_moderators = False
     confirmation = Text(
         "Le texte libre de cette entrée disparaît pour toujours, même pour les MJ : noms, titres, motifs et notes, "
-        "partout où ils ont été repris. Les dés, les verdicts et leurs effets restent. Les sauvegardes et les exports "
-        "déjà faits gardent le texte.",
+        "partout où ils ont été repris. Les dés, les verdicts et leurs effets restent. Les sauvegardes automatiques "
+        "l’oublient aussi, mais pas les exports ni les autres copies déjà faites.",
         "This entry’s free text goes for good, even for GMs: its names, titles, reasons and notes, wherever they were "
-        "carried. The dice, the verdicts and their effects stay. Earlier backups and exports keep the text.",
+        "carried. The dice, the verdicts and their effects stay. It leaves the automatic backups too, but not earlier "
+        "exports or other copies.",
     )
 
     def decide(self, table: Table, dice: Dice) -> Decision:
@@ -161,11 +162,11 @@ class EraseMember(Removal, Erasing):
     confirmation = Text(
         "L’accès prend fin, pour cette personne et ses robots. Son nom et ses textes libres disparaissent pour "
         "toujours : notes, motifs, titres, noms donnés à ses personnages ou à la campagne. Ses jets et les valeurs "
-        "des fiches restent, comme ce que d’autres ont écrit à son sujet. Les sauvegardes et les exports déjà faits "
-        "gardent tout.",
+        "des fiches restent, comme ce que d’autres ont écrit à son sujet. Les exports et les sauvegardes "
+        "déjà faits à la main gardent tout.",
         "Access ends, for this person and their bots. Their name and their free text go for good: notes, reasons, "
         "titles, and the names that they gave to characters or to the campaign. Their rolls and the sheets’ values "
-        "stay, as does what others wrote about them. Earlier backups and exports keep everything.",
+        "stay, as does what others wrote about them. Earlier exports, and backups made by hand, keep everything.",
     )
     for_spectators = True
     slow = True

@@ -15,6 +15,7 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refused
+from greffier_domain.support.pacing import before_waiting
 from greffier_server.monitoring import metrics
 from greffier_server.storage.comparison import Comparison, Difference, Progress
 from greffier_server.storage.damage import Damaged
@@ -37,6 +38,7 @@ def read_mending(database: Database, campaign: str, read: Callable[[], T]) -> T:
     except Damaged as damage:
         if damage.spot != "derived" or database.is_read_only:
             raise
+    before_waiting()
     with database.mending.setdefault(campaign, Lock()):
         try:
             return read()  # Another thread may have mended it meanwhile.

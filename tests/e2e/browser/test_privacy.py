@@ -28,7 +28,7 @@ def test_a_note_is_masked_shown_again_and_erased_and_an_open_phone_follows(party
     expect(phone.entry(seq)).to_contain_text("navets")
 
     gm.act_on(seq, "Erase the text")
-    expect(gm.dialog).to_contain_text("Earlier backups and exports keep the text.")
+    expect(gm.dialog).to_contain_text("It leaves the automatic backups too, but not earlier exports")
     gm.submit("Confirm", {"Reason": "Insulte"})
     for seat in (gm, phone):
         expect(seat.entry(seq)).to_contain_text("words erased")
