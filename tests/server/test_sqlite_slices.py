@@ -1,16 +1,22 @@
 """Imports, erasures, deletions and scrubbing on SQLite: short transactions, and whole campaigns between any two."""
 
+import asyncio
+import gzip
 import sqlite3
 from contextlib import closing, contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
+from threading import Event
 from types import SimpleNamespace
-from uuid import UUID, uuid4
+from uuid import UUID
 
 import pytest
 from eventsourcing.persistence import IntegrityError, OperationalError, StoredEvent
 
+from greffier_domain.journal.entry import SentCommand
+from greffier_server.application import access, writer
+from greffier_server.application.campaigns import Campaigns
 from greffier_server.bootstrap import open_database
 from greffier_server.storage import sqlite_rewrites, sqlite_scrubbing
 from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, READ_MODELS
@@ -19,11 +25,11 @@ from greffier_server.storage.journal import Journal
 from greffier_server.storage.projecting import catch_up
 from greffier_server.storage.soundness import check_journals
 from greffier_server.storage.sqlite_file import transaction
-from tests.server.test_models_behind import erase
+from tests.server.test_models_behind import OLD_FORUM, erase
 from tests.stores import audit, held_by, store_table
 from tests.tabletop import Tabletop
 
-ROWS = 20
+ROWS, INCREMENTAL = 20, 2
 WORDS = ["Anatolienne", "xylophone"]
 
 
@@ -46,6 +52,7 @@ def location(new_store, monkeypatch):
     for module in (sqlite_rewrites, sqlite_scrubbing):
         monkeypatch.setattr(module, "SLICE_ROWS", ROWS)
         monkeypatch.setattr(module, "rest_after", lambda _: None)
+    monkeypatch.setattr(sqlite_scrubbing, "SLICE_CELLS", ROWS)
     monkeypatch.setattr(sqlite_scrubbing, "VACUUMED_WHOLE_BYTES", 0)
     monkeypatch.setattr(sqlite_rewrites, "ABANDONED_SECONDS", 0)
     with open_database(store := new_store("sqlite")) as database:
@@ -108,7 +115,7 @@ def seen(database):
 def test_another_table_plays_between_short_transactions_and_sees_all_or_nothing(
     prepare, location, database, rival, monkeypatch
 ):
-    work, stream, sizes, states = prepare(database), uuid4(), [], [seen(rival)]
+    work, stream, sizes, states = prepare(database), UUID(int=2**128 - 1), [], [seen(rival)]
 
     def look(changes):
         sizes.append(changes)
@@ -224,6 +231,30 @@ def test_the_file_shrinks_and_its_campaigns_are_still_listed_from_an_index(datab
     work()
     plan = database.query(f"EXPLAIN QUERY PLAN SELECT * FROM {EVENTS} WHERE topic = 'Secret'")
     assert (Path(location).stat().st_size < before / 2, "greffier_campaigns" in str(plan)) == (True, True)
+
+
+def test_a_store_of_an_earlier_release_gives_room_back_once_it_is_upgraded(tmp_path):
+    (path := tmp_path / "forum.sqlite3").write_bytes(gzip.decompress(OLD_FORUM.read_bytes()))
+    with open_database(str(path)) as database:
+        assert database.query("SELECT * FROM pragma_auto_vacuum, pragma_freelist_count") == [(INCREMENTAL, 0)]
+
+
+async def test_an_erasure_is_answered_and_its_table_plays_on_while_the_files_are_scrubbed(database, monkeypatch):
+    go_on, done = Event(), Event()
+    monkeypatch.setattr(writer, "SCRUB_WAIT_SECONDS", 0)
+    monkeypatch.setattr(writer, "scrub", lambda database: (go_on.wait(20), scrub(database), done.set()))
+    async with Campaigns.open(database) as campaigns:
+        campaign, gm = await access.found_campaign(campaigns, {"name": "Test", "systems": ["ardri"], "gm_name": "MJ"})
+        caller, seqs = await campaign.authenticate(gm.token), []
+        for kind, args in (
+            ("note", {"text": "Zut"}),
+            ("erase", {"entry": 2, "reason": "Non"}),
+            ("roll", {"notation": "d6"}),
+        ):
+            seqs.append((await campaign.submit(caller, SentCommand(id=kind, type=kind, args=args))).seq)
+        assert (seqs, done.is_set()) == ([2, 3, 4], False)
+        go_on.set()
+        assert await asyncio.to_thread(done.wait, 20)
 
 
 def test_no_copy_is_begun_that_would_fill_the_disk(database, location, monkeypatch):

@@ -132,7 +132,7 @@ class OpenCampaign:
             entry = await self.transact(decide, author, sent, caller)
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
-        if entry.erases:  # Its author waits until the words have left the files. The table plays on.
+        if entry.erases:  # Its author waits a little for the words to leave the files. The table plays on.
             await self._writer.scrub(self._workers)
         return entry
 

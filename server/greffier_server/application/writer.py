@@ -20,6 +20,7 @@ from greffier_server.storage.lines import require_mended
 
 logger = logging.getLogger(__name__)
 
+SCRUB_WAIT_SECONDS = 5
 _TURNS_FROM_SOCKET_TO_WRITE = 2
 _ENOUGH_WRITES = 8
 """The event loop decides the next commands while these are synced."""
@@ -41,6 +42,7 @@ class Writer:
         self._queue: SimpleQueue[list[_Write]] = SimpleQueue()
         self._gathering: list[_Write] = []
         self._scrubbing = asyncio.Lock()
+        self._scrubs: set[asyncio.Task[None]] = set()
         self._thread = Thread(target=self._run, name="greffier-writer", daemon=True)
         self._thread.start()
 
@@ -56,6 +58,13 @@ class Writer:
         self._hints.send(Hint("moved", campaign))
 
     async def scrub(self, workers: Workers) -> None:
+        """Clients give up on a reply long before a large store is done, so that goes on in the background."""
+        task = asyncio.create_task(self._scrub(workers))
+        self._scrubs.add(task)
+        task.add_done_callback(self._scrubs.discard)
+        await asyncio.wait([task], timeout=SCRUB_WAIT_SECONDS)
+
+    async def _scrub(self, workers: Workers) -> None:
         """The erasure is already durable, so a failure here is only logged. It is tried again later."""
         try:
             async with self._scrubbing:
@@ -64,6 +73,8 @@ class Writer:
             logger.warning("Erased words may still be in the store's files: %s", error)
 
     async def close(self) -> None:
+        for task in self._scrubs:
+            task.cancel()
         await asyncio.sleep(0)
         self._hand_over()
         self._queue.put([])

@@ -171,6 +171,9 @@ class Database(ABC):
         """
         self.sweep()
 
+    def compact(self) -> None:  # noqa: B027
+        """Write the files again with no free space, if the engine needs that. Every writer waits."""
+
     @abstractmethod
     def dump(self) -> Iterator[TableRow]:
         """Every row, as of one moment."""

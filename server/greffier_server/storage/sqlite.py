@@ -1,6 +1,7 @@
 """The embedded store: one SQLite file in WAL mode, synced at every commit."""
 
 import logging
+import shutil
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -53,7 +54,7 @@ from greffier_server.storage.sqlite_file import (
     transaction,
     translated,
 )
-from greffier_server.storage.sqlite_scrubbing import CATALOGUE, Scrubbing, create_catalogue
+from greffier_server.storage.sqlite_scrubbing import CATALOGUE, Scrubbing, create_catalogue, vacuum
 
 logger = logging.getLogger(__name__)
 
@@ -225,6 +226,12 @@ class SQLite(Database):
                 self.sweep()
                 if not (erased and is_forgotten and scrubbing.run(erased)):
                     return
+
+    def compact(self) -> None:
+        if shutil.disk_usage(self._path.parent).free > 3 * self.size():  # For a temporary copy and for the log.
+            with self._own_connection() as connection:
+                vacuum(connection)
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def dump(self) -> Iterator[TableRow]:
         with translated(), closing(self._connect_to_read()) as connection:

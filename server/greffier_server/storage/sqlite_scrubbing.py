@@ -24,6 +24,8 @@ from greffier_server.storage.sqlite_rewrites import SLICE_BYTES, SLICE_ROWS, end
 VACUUMED_WHOLE_BYTES = 2 * 1024 * 1024
 """Up to this much data, `VACUUM` is as short as a few slices."""
 CATALOGUE = "greffier_campaigns"
+SLICE_CELLS = 3000
+"""A read model's rows are small, and lie together."""
 _ROOM_FOR_PLAY_BYTES = 32 * 1024 * 1024
 _LOG_SECONDS, _LOG_BUSY_MILLISECONDS = 5, 20
 
@@ -49,6 +51,12 @@ def create_catalogue(connection: sqlite3.Connection, table: str) -> None:
     connection.execute(f"CREATE INDEX {name} ON {table} (topic) WHERE topic = '{SECRET_TOPIC}'")
 
 
+def vacuum(connection: sqlite3.Connection) -> None:
+    """Afterwards the file can give free pages back, which one from an earlier release could not."""
+    connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
+    connection.execute("VACUUM")
+
+
 class Scrubbing:
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection, self._path = connection, path
@@ -62,22 +70,18 @@ class Scrubbing:
         """No row may still hold that erasure's words. False if a long read keeps them in the log."""
         self._connection.execute("PRAGMA synchronous = NORMAL")
         if erased != self._setting(_REWRITTEN):
-            try:
-                self._rewrite(erased)
-            except OperationalError:
-                self._empty_the_log()
-                raise
+            self._rewrite(erased)
             self._connection.execute(SET, (_REWRITTEN, erased))
-        if is_done := self._empty_the_log():
+        if is_done := self._empty_the_log(_LOG_SECONDS):
             self._connection.execute(SET, (_SCRUBBED, erased))
         return is_done
 
     def _rewrite(self, erased: str) -> None:
         is_under_way = any(self._exists(f"{table}_{age}") for table in _TABLES for age in ("new", "old"))
         if self._used_bytes() <= VACUUMED_WHOLE_BYTES and not (is_under_way or self._exists(_ZEROS)):
-            self._connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
-            self._connection.execute("VACUUM")
+            vacuum(self._connection)
             return
+        self._empty_the_log(_LOG_SECONDS / 10)  # The rows themselves need not wait for their stray copies.
         self._in_slices(self._fill_free_pages)
         self._in_slices(partial(self._empty, _ZEROS, "rowid", "zeros"))
         for table in _TABLES:
@@ -137,13 +141,16 @@ class Scrubbing:
             execute(f"CREATE TRIGGER {new}_{change} AFTER {change} ON {table} BEGIN {body} END")
 
     def _copy(self, table: str) -> bool:
+        """Whether rows are left. Asking in the next slice would never end while someone plays at the table's end."""
         (key, largest), new, execute = _TABLES[table], f"{table}_new", self._connection.execute
         done = execute(_last(new, key)).fetchone() or ()
         left = f"FROM {table} WHERE {f'({key}) > ({_places(key)})' if done else 'true'}"
-        last = end_of_slice(execute(f"SELECT length({largest}), {key} {left} ORDER BY {key} LIMIT {SLICE_ROWS}", done))
+        last = end_of_slice(
+            execute(f"SELECT length({largest}), {key} {left} ORDER BY {key} LIMIT {_slice(table)}", done)
+        )
         if last:
             execute(f"INSERT INTO {new} SELECT * {left} AND ({key}) <= ({_places(key)}) ORDER BY {key}", (*done, *last))
-        return bool(last)
+        return bool(last) and tuple(last) != execute(_last(table, key)).fetchone()
 
     def _swap(self, table: str) -> None:
         for change in _CHANGES:
@@ -156,7 +163,7 @@ class Scrubbing:
             return False
         execute = self._connection.execute
         if last := end_of_slice(
-            execute(f"SELECT length({largest}), {key} FROM {table} ORDER BY {key} LIMIT {SLICE_ROWS}")
+            execute(f"SELECT length({largest}), {key} FROM {table} ORDER BY {key} LIMIT {_slice(table)}")
         ):
             execute(f"DELETE FROM {table} WHERE ({key}) <= ({_places(key)})", last)
         else:
@@ -170,9 +177,9 @@ class Scrubbing:
             self._connection.execute("PRAGMA incremental_vacuum(1)").fetchall()
         return self._pragma("freelist_count") < free
 
-    def _empty_the_log(self) -> bool:
+    def _empty_the_log(self, seconds: float) -> bool:
         """While it waits for readers it holds the writers, so it waits for a moment at a time."""
-        deadline = time.monotonic() + _LOG_SECONDS
+        deadline = time.monotonic() + seconds
         self._connection.execute(f"PRAGMA busy_timeout = {_LOG_BUSY_MILLISECONDS}")
         try:
             while (start := time.monotonic()) < deadline:
@@ -197,6 +204,10 @@ class Scrubbing:
 
     def _pragma(self, name: str) -> int:
         return int(self._connection.execute(f"PRAGMA {name}").fetchall()[0][0])
+
+
+def _slice(table: str) -> int:
+    return SLICE_CELLS if table.startswith(READ_MODELS) else SLICE_ROWS
 
 
 def _last(table: str, key: str) -> str:

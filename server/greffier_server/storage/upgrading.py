@@ -1,6 +1,7 @@
 """Bringing a store of an earlier format to today's. Its journals and keyrings stay as they are."""
 
 import logging
+from contextlib import suppress
 
 from eventsourcing.persistence import PersistenceError
 
@@ -29,3 +30,5 @@ def upgrade(database: Database, backups: BackupFolder | None) -> None:
         ) from error
     database.set_version(STORE_VERSION)  # From here on, an earlier release refuses it instead of misreading it.
     mend_all(database, beside_play=False)
+    with suppress(PersistenceError):  # It only saves room.
+        database.compact()
