@@ -1,6 +1,7 @@
 """Inputs that are as costly as the limits allow. A recipe picks one value for each gene, and says what to send."""
 
 import json
+from functools import reduce
 from pathlib import Path
 from random import Random
 
@@ -23,7 +24,23 @@ _NOTATION = {
 }
 _NAMES = {"letters": ["a", "ab", "abcdefghijklmnopqrstuvwxyz", "éàœ", "ﷺ", "𝐚𝐛"], "name_chars": [4, 30, 120]}
 _FAULTS = [None, None, "empty items", "wrong types", "unknown fields", "deep lists"]
+_VALUES = {
+    "accents out of order": lambda size: "a" + "\u0301" * (size // 4) + "\u0316" * (size // 4),
+    "letters that unfold": lambda size: "ﷺ" * (size // 3),
+    "words": lambda size: "a " * (size // 2),
+    "numbers": lambda size: [0] * (size // 2),
+    "empty objects": lambda size: [{}] * (size // 3),
+    "namesakes": lambda size: [{"name": "Twin", "sheet": {}}] * (size // 27),
+    "fields": lambda size: {f"{rank:x}": 0 for rank in range(size // 9)},
+    "a long field": lambda size: {"a" + "\u0301" * (size // 4) + "\u0316" * (size // 4): 0},
+    "nested objects": lambda size: {"notes": reduce(lambda inner, _: [inner], range(26), [{}] * (size // 3 - 30))},
+}
 GENES = {
+    "argument": {
+        "command": sorted(type for type, kind in GAMES.commands.items() if kind.role != "server" and kind.model_fields),
+        "value": sorted(_VALUES),
+        "bytes": [200, 1_000, 19_000, 64_000],
+    },
     "notation": _NOTATION,
     "sheet": {**_NOTATION, **_NAMES, "game": sorted(GAMES.systems), "items": [3, 30, 100], "fault": _FAULTS}
     | {"lists": ["all", "with amounts"]},
@@ -39,14 +56,20 @@ def worst_inputs():
 
 
 def game_of(recipe):
+    if recipe["kind"] == "argument" and (game := recipe["command"].partition(".")[0]) in GAMES.systems:
+        return game
     return recipe.get("game", "custom" if recipe["kind"] == "definition" else "aventures")
 
 
 def play(recipe, send, salt=0):
     """`send(type, args)` gives the result, or None for a refusal. Another `salt` gives texts that no cache has met."""
-    {"notation": _play_notation, "sheet": _play_sheet, "definition": _play_definition}[recipe["kind"]](
-        _Texts(recipe, salt), send
-    )
+    plays = {
+        "argument": _play_argument,
+        "notation": _play_notation,
+        "sheet": _play_sheet,
+        "definition": _play_definition,
+    }
+    plays[recipe["kind"]](_Texts(recipe, salt), send)
 
 
 def full_sheet(game, recipe, items, salt=0):
@@ -153,6 +176,16 @@ def _definition(texts, share):
 def _create(send, game, name, sheet):
     created = send("character.create", {"name": name, "system": game, "sheet": sheet})
     return created and created["character"]
+
+
+def _play_argument(texts, send):
+    """The value goes in each argument in turn."""
+    recipe, sheet = texts.recipe, GAMES.system(texts.game).pregens[0].sheet
+    usual = {"character": _create(send, texts.game, "Hero", sheet), "system": texts.game, "sheet": sheet, "entry": 2}
+    fields, value = GAMES.command(recipe["command"]).model_fields, _VALUES[recipe["value"]](recipe["bytes"])
+    required = {name: usual.get(name, "d6") for name, field in fields.items() if field.is_required()}
+    for name in fields:
+        send(recipe["command"], required | {name: value})
 
 
 def _play_notation(texts, send):

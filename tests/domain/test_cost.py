@@ -1,6 +1,7 @@
 """What costly inputs make the rules do, counted in calls. `benchmarks/holds.py` times them."""
 
 import sys
+import unicodedata
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from itertools import count
@@ -14,6 +15,7 @@ from greffier_domain.notation import checking, counting, expression, read
 from greffier_domain.notation.pools import Condition, faces_of
 from greffier_domain.notation.syntax import COMPARISONS
 from greffier_domain.refusals import Refused
+from greffier_domain.support import unicode
 from greffier_domain.support.names import forget_names, nearest
 from greffier_domain.support.pacing import PACE
 from greffier_projections.views.moves import moves_view
@@ -144,6 +146,21 @@ def test_a_product_in_pieces_is_the_product():
     for bits in [(900_000, 900_000), (1_000_000, 300), (0, 500_000)]:
         left, right = map(rng.getrandbits, bits)
         assert counting._product(left, right) == left * right
+
+
+def test_thousands_of_accents_are_put_in_order_as_unicode_says_but_a_few_at_a_time(monkeypatch):
+    normalize, unsorted = unicodedata.normalize, []
+
+    def noting(form, text):
+        unsorted.append(0 if unicodedata.is_normalized("NFD", text) else len(text))
+        return normalize(form, text)
+
+    rng = Random(0)
+    texts = ["".join(rng.choices("aéﬁ한 \u0f73" + "\u0301\u0316\u0323\u0345" * rate, k=3_000)) for rate in (1, 500)]
+    expected = [(normalize("NFC", text), normalize("NFKD", text)) for text in texts]
+    monkeypatch.setattr(unicodedata, "normalize", noting)
+    assert [(unicode.composed(text), unicode._decomposed("NFKD", text)) for text in texts] == expected
+    assert 0 < max(unsorted) < 300
 
 
 class Stopped(BaseException):

@@ -13,6 +13,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.notation.syntax import LETTER
 from greffier_domain.refusals import Refusal
 from greffier_domain.state import Register
+from greffier_domain.support.pacing import paced
 from greffier_domain.text import Text
 
 HOLDS_MASKED_WORDS = Refusal(
@@ -76,7 +77,7 @@ class _Masked:
             return None
         words = _WORD.findall(text)
         candidates = (each for word in dict.fromkeys(words) for each in self._by_first_word.get(word, ()))
-        return next((self._entries[each] for each in candidates if _are_among(_WORD.findall(each), words)), None)
+        return next((self._entries[each] for each in paced(candidates) if _are_among(_WORD.findall(each), words)), None)
 
     @cached_property
     def _entries(self) -> dict[str, str]:

@@ -12,6 +12,7 @@ from greffier_domain.journal.mentions import ids_in
 from greffier_domain.moves import ANY_TEXT, Choice, OpenMove
 from greffier_domain.rules import Command, GroupCommand
 from greffier_domain.state import Request, Sight
+from greffier_domain.support.pacing import paced
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 
@@ -43,8 +44,9 @@ def request_moves(table: Table) -> Iterator[CoreMove]:
         )
         for character in request.waiting:
             yield CoreMove(_answer(key, request, parts[character], character), asked=parts[character])
-        members = () if request.characters else _members_asked(table, request)
-        yield from (CoreMove(_answer(key, request, asked, None), member, asked) for member in members)
+        if not request.characters:
+            move = _answer(key, request, asked, None)
+            yield from (CoreMove(move, member, asked) for member in _members_asked(table, request))
 
         about = {"request": key}
         if request.characters and not request.waiting:
@@ -84,7 +86,7 @@ def turn_moves(table: Table) -> Iterator[CoreMove]:
 
 
 def contest_moves(table: Table) -> Iterator[CoreMove]:
-    for key, contest in table.register.contests.items():
+    for key, contest in paced(table.register.contests.items()):
         about = {"entry": contest.entry}
         choices = [
             Choice(Uphold.type, about, needs={"reason": ANY_TEXT}),

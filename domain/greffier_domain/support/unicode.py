@@ -7,8 +7,10 @@ reach Python's tables. Any other stands for itself.
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import partial
+from itertools import groupby
+from typing import Literal
 
+from greffier_domain.support.pacing import give_way, paced
 from greffier_domain.support.unicode_ranges import CHANGED_SINCE, IN_UNICODE_14
 
 SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
@@ -24,10 +26,11 @@ def _any_of(ranges: str) -> str:
 _KNOWN = re.compile(_any_of(IN_UNICODE_14) + "+")
 _CHANGED = re.compile(_any_of(CHANGED_SINCE))
 _WORD = re.compile(f"[^{SPACES}]+")
+_CHARS_AT_ONCE = 256
 
 
 def composed(text: str) -> str:
-    return _where_known(partial(unicodedata.normalize, "NFC"), text)
+    return _where_known(_composed, text)
 
 
 def bare(text: str) -> str:
@@ -49,8 +52,23 @@ def _where_known(change: Callable[[str], str], text: str) -> str:
     return change(text) if text.isascii() else _KNOWN.sub(lambda run: change(run[0]), text)
 
 
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", _decomposed("NFD", text) if len(text) > _CHARS_AT_ONCE else text)
+
+
+def _decomposed(form: Literal["NFD", "NFKD"], text: str) -> str:
+    """As Python gives it. But Python sorts a letter's accents in quadratic time, which for thousands takes a second."""
+    give_way()
+    pieces = (text[start : start + _CHARS_AT_ONCE] for start in range(0, len(text), _CHARS_AT_ONCE))
+    apart = "".join(unicodedata.normalize(form, piece) for piece in pieces)
+    if unicodedata.is_normalized(form, apart):
+        return apart
+    runs = groupby(paced(apart), lambda character: unicodedata.combining(character) > 0)
+    return "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
+
+
 def _bare(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(c))
+    return "".join(c for c in _decomposed("NFKD", text).casefold() if not unicodedata.combining(c))
 
 
 def _as_typed(text: str) -> str:

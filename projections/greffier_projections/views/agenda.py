@@ -19,7 +19,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.keys import Key, as_key
 from greffier_domain.state import REGISTER, CharacterState, DuelState, Sight
 from greffier_domain.support.merge import Json
-from greffier_domain.support.pacing import give_way
+from greffier_domain.support.pacing import give_way, paced
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Language
 from greffier_projections.views.watching import CONTESTS, REQUESTS, WatchedTable, touched
@@ -107,7 +107,7 @@ class Agenda:
         at_table = (waiting for source in self._own_sources() for waiting in self._by_source.get(source, ()))
         awaited = (
             waiting
-            for waiting in (at_table if viewer.is_gm else ())
+            for waiting in paced(at_table if viewer.is_gm else ())
             if waiting.found.is_awaited
             or not (is_for(viewer, waiting.member) or waiting.found.move.optional or waiting.found.asked)
         )
