@@ -107,7 +107,6 @@ class Value(BaseModel):
         return value
 
     def dump(self) -> Json:
-        give_way()
         data: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
         return data
 

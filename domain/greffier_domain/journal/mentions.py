@@ -33,7 +33,11 @@ def ids_in(data: object) -> set[str]:
 
 def _found(pattern: re.Pattern[str], text: str) -> set[str]:
     """A stretch at a time, from comma to comma, since a search stops every other thread for as long as it lasts."""
-    found, start = set[str](), 0
+    give_way()
+    if len(text) <= _CHARS_AT_ONCE:
+        return set(pattern.findall(text))
+    found: set[str] = set()
+    start = 0
     while start < len(text):
         give_way()
         end = text.find(",", start + _CHARS_AT_ONCE) + 1 or len(text)

@@ -89,7 +89,10 @@ class Agenda:
     def follow(self, entry: Entry, after: World) -> set[str]:
         """Gives the members whose moves may have changed. If it was stopped, the same call goes on from there."""
         if self.world is not after:
-            self._begin(touched(self.world, entry, after), after)
+            if not (changed := touched(self.world, entry, after)):
+                self.world = after
+                return set()
+            self._begin(changed, after)
         while self._due:
             self._concerned |= self._find(self._due[-1], partial(Opening.of, entry))
             self._due.pop()

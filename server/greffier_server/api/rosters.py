@@ -15,6 +15,7 @@ from greffier_domain.refusals import malformed
 from greffier_domain.state import Shared
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
+from greffier_domain.support.pacing import paced
 from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.system import System
 from greffier_domain.text import Text
@@ -149,7 +150,7 @@ async def import_characters(
     reply: Json = {"characters": made, **({"updated": result.get("updated", [])} if update else {})}
     if preview:
         sheets = await visit.read_briefly(
-            lambda: [_previewed(each, company, hidden, offstage) for each in roster.characters]
+            lambda: [_previewed(each, company, hidden, offstage) for each in paced(roster.characters)]
         )
         reply |= {"characters": [], "sheets": sheets}
         if roster.questions:
@@ -180,11 +181,11 @@ def _order(characters: Sequence[Listed]) -> list[int]:
 
 
 def _command(id: str, roster: Roster, visit: Visit, seen: int, **secrecy: bool) -> SentCommand:
-    listed = [roster.characters[rank].dump() for rank in _order(roster.characters)]
+    listed = [roster.characters[rank].dump() for rank in paced(_order(roster.characters))]
     in_play = {key: state for key, state in visit.campaign.world.characters() if key in roster.matched}
     aliases = {key: state.alias or "" for key, state in in_play.items()}
     updates = sorted(roster.updates, key=lambda revised: aliases.get(revised.character, ""))
-    optional = {"updates": [revised.dump() for revised in updates], "seen": updates and seen, **secrecy}
+    optional = {"updates": [revised.dump() for revised in paced(updates)], "seen": updates and seen, **secrecy}
     args: Json = {"system": roster.game.key, "characters": listed}
     if any(state.offstage for state in in_play.values()):
         args["offstage"] = False  # Updating one makes the entry blind, which would take the new characters offstage.

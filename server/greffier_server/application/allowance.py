@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextvars import Context
 from time import perf_counter, thread_time
 from typing import Any, TypeVar
 
@@ -17,23 +18,26 @@ class Allowance:
     def __init__(self) -> None:
         self._spent = 0.0
         """Since the last time that it made anyone let the loop turn."""
-        self._began = self._cpu_limit = 0.0
+        self._halfway = self._cpu_limit = 0.0
+        self._context = Context()
+        self._context.run(PACE.set, self._check)
+        self._context.run(IS_ON_TRIAL.set, True)
 
     async def attempt(self, work: Callable[..., T], *args: Any) -> T:
         """What `work` gives, or `Overrun` from the first `give_way` past the allowance."""
         if self._spent > ALLOWANCE_SECONDS:
             self._spent = 0.0
             await asyncio.sleep(0)
-        self._began, self._cpu_limit = perf_counter(), thread_time() + ALLOWANCE_SECONDS
-        pacing, trial = PACE.set(self._check), IS_ON_TRIAL.set(True)
+        began = perf_counter()
+        self._halfway, self._cpu_limit = began + ALLOWANCE_SECONDS / 2, 0.0
         try:
-            return work(*args)
+            return self._context.run(work, *args)
         finally:
-            PACE.reset(pacing)
-            IS_ON_TRIAL.reset(trial)
-            self._spent += perf_counter() - self._began
+            self._spent += perf_counter() - began
 
     def _check(self) -> None:
-        """Only CPU time counts, or a busy machine would send brief work away. Its clock is ten times as dear."""
-        if perf_counter() - self._began >= ALLOWANCE_SECONDS and thread_time() >= self._cpu_limit:
-            raise Overrun
+        """The second half is in CPU time, or a busy machine would send brief work away. That clock is dear to read."""
+        if perf_counter() >= self._halfway:
+            self._cpu_limit = self._cpu_limit or thread_time() + ALLOWANCE_SECONDS / 2
+            if thread_time() >= self._cpu_limit:
+                raise Overrun

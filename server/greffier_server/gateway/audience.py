@@ -9,7 +9,7 @@ from greffier_domain.refusals import Refused
 from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.application.open_campaign import Caller, OpenCampaign, Recorded
 from greffier_server.application.workers import Workers
-from greffier_server.gateway.deliveries import Recipient, deliveries, frame
+from greffier_server.gateway.deliveries import Deliveries, Recipient, frame
 from greffier_server.gateway.patches import Patches
 from greffier_server.gateway.presence import Presence
 from greffier_server.protocol.problems import BAD_TOKEN
@@ -75,12 +75,12 @@ class Audience:
         world = self.campaign.world
         readers = [(listener, viewer_of(listener, world)) for listener in self.listeners]
         for before, entry, after in recorded:
-            frames, due = await self._workers.briefly(deliveries, before, entry, after, self._patches, readers)
-            self._patches = frames.patches
-            for delivery in due:
-                told = await self._workers.briefly(frames.of, delivery)
-                for listener in delivery.recipients:
+            deliveries = Deliveries(before, entry, after, self._patches, readers)
+            while not deliveries.is_done:
+                told, listeners = await self._workers.briefly(deliveries.next)
+                for listener in listeners:
                     listener.push(told)
+            self._patches = deliveries.patches
 
     def moves_changed(self, members: set[str]) -> None:
         """They are told once the command has had its answer."""

@@ -28,47 +28,65 @@ def frame(message: Json) -> str:
     return orjson.dumps(message).decode()
 
 
-class Frames:
-    """What differs from one socket to the next is mostly the patch, so each telling of the entry is kept."""
-
-    def __init__(self, entry: Entry, patches: Patches) -> None:
-        self._entry, self.patches = entry, patches
-        self._told: dict[tuple[str, bool, Language], orjson.Fragment] = {}
-
-    def of(self, delivery: "Delivery[R]") -> str:
-        viewer, language = delivery.viewer, delivery.language
-        if (told := self._told.get(key := (viewer.id, viewer.is_gm, language))) is None:
-            told = self._told[key] = orjson.Fragment(orjson.dumps(entry_view(self._entry, viewer, language)))
-        return frame({"type": "entry", "entry": told, **self.patches.fields(viewer, delivery.shift, delivery.personal)})
-
-
 @dataclass(slots=True)
-class Delivery(Generic[R]):
+class _Delivery(Generic[R]):
     """Sockets that all get the same frame."""
 
     viewer: Viewer
-    language: Language
+    reading: tuple[Hashable, Language]
+    """The same for all who are told the entry in the same words."""
     shift: Shift | None
     personal: Json
     recipients: list[R]
 
 
-def deliveries(
-    before: World, entry: Entry, after: World, previous: Patches | None, readers: Sequence[tuple[R, Viewer]]
-) -> tuple[Frames, list[Delivery[R]]]:
-    kinds, patches = audiences(entry, before, after), Patches(before, entry, after, previous)
-    named = () if kinds else singled_out(entry)
-    shared: dict[bool, Viewer] = {}
-    found: dict[Hashable, Delivery[R]] = {}
-    for recipient, viewer in readers:
-        shift = patches.shift(viewer) if recipient.is_lean else None
-        personal = {} if kinds else patches.personal(viewer)
-        if viewer.id not in named and viewer.member not in named:
-            rank = kinds != 1 and viewer.is_gm
-            viewer = shared.get(rank) or shared.setdefault(rank, viewer if kinds else viewer.anonymous())
-        key = viewer.id, viewer.is_gm, recipient.language, shift, orjson.dumps(personal) if personal else b""
-        if delivery := found.get(key):
-            delivery.recipients.append(recipient)
-        else:
-            found[key] = Delivery(viewer, recipient.language, shift, personal, [recipient])
-    return Frames(entry, patches), list(found.values())
+class Deliveries(Generic[R]):
+    def __init__(
+        self, before: World, entry: Entry, after: World, previous: Patches | None, readers: Sequence[tuple[R, Viewer]]
+    ) -> None:
+        self._moments, self._entry, self._readers = (before, after), entry, readers
+        self.patches = previous
+        self._left: list[_Delivery[R]] | None = None
+        self._told: dict[Hashable, orjson.Fragment] = {}
+        """What differs from one socket to the next is mostly the patch, so each telling of the entry is kept."""
+        self.is_done = not readers
+
+    def next(self) -> tuple[str, list[R]]:
+        """A frame, and who gets it. If it was stopped, the same call gives that one again."""
+        if self._left is None or self.patches is None:
+            self.patches, self._left = self._grouped()
+        delivery = self._left[-1]
+        fields = self.patches.fields(delivery.viewer, delivery.shift, delivery.personal)
+        told = frame({"type": "entry", "entry": self._telling(delivery, is_last=len(self._left) == 1), **fields})
+        self._left.pop()
+        self.is_done = not self._left
+        return told, delivery.recipients
+
+    def _telling(self, delivery: _Delivery[R], *, is_last: bool) -> Json | orjson.Fragment:
+        if (key := delivery.reading) not in self._told:
+            view = entry_view(self._entry, delivery.viewer, key[1])
+            if is_last:
+                return view
+            self._told[key] = orjson.Fragment(orjson.dumps(view))
+        return self._told[key]
+
+    def _grouped(self) -> tuple[Patches, list[_Delivery[R]]]:
+        (before, after), entry = self._moments, self._entry
+        kinds, patches = audiences(entry, before, after), Patches(before, entry, after, self.patches)
+        named = () if kinds else singled_out(entry)
+        found: dict[Hashable, _Delivery[R]] = {}
+        for recipient, viewer in self._readers:
+            shift = patches.shift(viewer) if recipient.is_lean else None
+            personal: Json = {}
+            reader: Hashable = kinds == 2 and viewer.is_gm
+            if not kinds:
+                personal = patches.personal(viewer)
+                viewer = viewer if viewer.id in named or viewer.member in named else viewer.anonymous()
+                reader = viewer.id, viewer.is_gm
+            if delivery := found.get(
+                key := (reader, recipient.language, shift, orjson.dumps(personal) if personal else b"")
+            ):
+                delivery.recipients.append(recipient)
+            else:
+                found[key] = _Delivery(viewer, (reader, recipient.language), shift, personal, [recipient])
+        return patches, [*found.values()][::-1]
