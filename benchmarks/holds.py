@@ -9,7 +9,7 @@ from random import Random
 from benchmarks.probed import ProbedServer
 from tests import costly
 
-SEARCH_SECONDS, PARENTS, ROUNDS = 100, 5, 3
+SEARCH_SECONDS, PARENTS, ROUNDS = 60, 5, 3
 _SALTS = count(1)
 
 
@@ -67,7 +67,7 @@ def _worst_of_rounds(server, recipe):
 def measure(scratch, seed=0, *, keep=False):
     """With `keep`, what is found replaces the kept inputs that it beats."""
     inputs = costly.worst_inputs()
-    with ProbedServer(scratch / "holds.sqlite3") as server:
+    with ProbedServer(scratch / "holds.sqlite3", backups="off") as server:
         found = {}
         for kind in costly.GENES:
             found |= search(server, kind, seed, SEARCH_SECONDS)

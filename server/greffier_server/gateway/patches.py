@@ -22,7 +22,7 @@ class Patches:
         self._lean: dict[tuple[bool, Shift], Json] = {}
         # Finding the circles reads every character, so they are handed on until an entry changes them.
         self._were: dict[bool, Circles] = previous._are if previous and previous._after.hash == before.hash else {}
-        self._are: dict[bool, Circles] = {} if changes_circles(self._keys, before, after) else self._were
+        self._are: dict[bool, Circles] = {} if self._keys and changes_circles(self._keys, before, after) else self._were
 
     def shift(self, viewer: Viewer) -> Shift | None:
         """None where a lean state is the whole state."""

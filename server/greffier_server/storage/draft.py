@@ -69,14 +69,15 @@ class Draft:
             next_commitment=proof.commitment(self.keyring.seed(author, salt)),
             erases=erases,
         )
-        sent = told_apart(world, author, sent)
-        entry = clerk.record(world, history or self.journal, author, sent, stamp, self._groundwork)
+        sent, history = told_apart(world, author, sent), history or self.journal
+        entry = clerk.record(world, history, author, sent, stamp, self._groundwork)
         require_room_for(entry)
-        refuse_unmasking(world, history or self.journal, entry)
+        refuse_unmasking(world, history, entry)
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))
-        for following in follow_ups(world, entry, self.aggregates.world, self.journal):
-            self.record(*following)
+        if self.aggregates.world.play.requests:
+            for following in follow_ups(world, entry, self.aggregates.world, self.journal):
+                self.record(*following)
         return entry
 
     def grant(self, tokens: Mapping[str, str]) -> None:
