@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -14,6 +13,7 @@ from greffier_domain.ownership import claim, system_of
 from greffier_domain.rules import Command
 from greffier_domain.screen import Screen
 from greffier_domain.state import Caution, DuelState, Memory, Options, Shared, Sheet, Staged
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_domain.text import Language, Text, Words

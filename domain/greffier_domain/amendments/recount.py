@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
 
 from greffier_domain import limits
 from greffier_domain.amendments.rewrite import Rewrite
@@ -12,6 +11,7 @@ from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Earlier, History, Mark, marks_made_by
 from greffier_domain.refusals import Refused
+from greffier_domain.support.caching import cached_property
 from greffier_domain.table import Act
 
 _ACCOUNTS_KEPT = 256

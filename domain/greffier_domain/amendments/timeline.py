@@ -1,7 +1,6 @@
 """The stretch of the journal that an undo has to think about, with what stands in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import cast
 
 from greffier_domain import limits
@@ -14,6 +13,7 @@ from greffier_domain.journal.world import fold
 from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal
 from greffier_domain.state import REGISTER, Contest, Register, Sight, State, States
+from greffier_domain.support.caching import cached_property
 from greffier_domain.text import Text
 
 TOO_FAR_BACK = Refusal(

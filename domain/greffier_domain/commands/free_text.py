@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from greffier_domain.commands.characters import CreateCharacter
 from greffier_domain.commands.configuration import Configure, CreateCampaign
@@ -17,6 +16,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
 from greffier_domain.state import Register, Sheet
+from greffier_domain.support.caching import cached_property
 from greffier_domain.table import CORE_VERSION
 from greffier_domain.values import Json, Value, tidied
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
-from functools import cached_property
 from string import digits
 
 from greffier_domain.commands.free_text import CommonWords, FreeText
@@ -13,6 +12,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.notation.syntax import LETTER
 from greffier_domain.refusals import Refusal
 from greffier_domain.state import Register
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.pacing import paced
 from greffier_domain.text import Text
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, WithJsonSchema
@@ -14,6 +13,7 @@ from greffier_domain.games import Games
 from greffier_domain.refusals import malformed
 from greffier_domain.state import REGISTER, Sight, Visibility
 from greffier_domain.support import proof
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.merge import Json, read_back
 from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import WRONG_TYPE

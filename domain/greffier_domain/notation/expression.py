@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from greffier_domain.dice import Dice
@@ -26,6 +25,7 @@ from greffier_domain.notation.syntax import (
     walk,
 )
 from greffier_domain.refusals import Refused
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.names import nearest, remembered
 from greffier_domain.support.pacing import give_way
 

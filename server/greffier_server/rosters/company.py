@@ -1,7 +1,6 @@
 """The campaign that a roster is read for, as the member who sends it knows it."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import TypeVar
 
 from greffier_domain.commands.importing import SECRECY, Listed, Revised
@@ -9,6 +8,7 @@ from greffier_domain.commands.sheets import fit, read_sheet
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
 from greffier_domain.state import CharacterState, Sheet
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.merge import Json, diff, merge
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.support.pacing import give_way

@@ -1,9 +1,9 @@
 """The columns and cells of a table that would be dropped or defaulted, and the questions that they raise."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from greffier_domain.refusals import Refusal
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
 from greffier_server.rosters.cells import whole_number

@@ -1,13 +1,13 @@
 """Finding a roster's header among its first rows, and what each of its columns means."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import islice
 
 from openpyxl.utils import get_column_letter
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refused
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text

@@ -9,12 +9,12 @@ import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 
 from eventsourcing.persistence import OperationalError
 
 from greffier_domain.refusals import Refused
+from greffier_domain.support.caching import cached_property
 from greffier_domain.support.pacing import paced
 from greffier_projections.read_models import READ_MODELS as MODELS
 from greffier_projections.read_models.model import Cells, ReadModel
