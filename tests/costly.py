@@ -2,6 +2,7 @@
 
 import json
 from functools import reduce
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -91,13 +92,14 @@ class _Texts:
 
     def __init__(self, recipe, salt):
         self.recipe, self.game, self._random = recipe, game_of(recipe), Random(salt)
+        self._numbers = count(self._random.randrange(10**5))
 
     def name(self, rank):
         letters, end = self.recipe["letters"], str(rank)
         return "".join(self._random.choices(letters, k=self.recipe["name_chars"] - len(end))) + end
 
     def notation(self, start="", *, dice=True):
-        recipe, end = self.recipe, f"+{self._random.randrange(10**5)}"
+        recipe, end = self.recipe, f"+{next(self._numbers)}"
         handful = "".join(recipe[gene] for gene in ("dice", "reroll", "explode", "keep")) if dice else "@N"
         term = recipe["sign"] + {"dice": handful, "one": "1"}.get(recipe["operand"], recipe["operand"])
         first, term = (each.replace("@N", f"@{_A_NUMBER[self.game]}") for each in (start + handful, term))
@@ -128,20 +130,18 @@ def _spoilt(value, field, fault):
     )
 
 
-def _sheet(texts, count):
+def _sheet(texts, items):
     pregens = GAMES.system(texts.game).pregens
     if texts.game == "custom":
-        return {"stats": {"n": 3} | {texts.name(rank): 1 for rank in range(count - 1)}}
+        return {"stats": {"n": 3} | {texts.name(rank): 1 for rank in range(items - 1)}}
     sheet = dict(pregens[0].sheet)
-    models = {
-        field: items[0] for each in pregens for field, items in each.sheet.items() if items and type(items) is list
-    }
+    models = {field: held[0] for each in pregens for field, held in each.sheet.items() if held and type(held) is list}
     for field, model in models.items():
         amounts = {"weapons": ["damage"], "powers": ["damage"], "gifts": ["damage", "healing"]}.get(field, [])
         if amounts or texts.recipe["lists"] == "all":
             sheet[field] = [
                 model | {"name": texts.name(rank)} | {amount: texts.notation() for amount in amounts}
-                for rank in range(count)
+                for rank in range(items)
             ]
     return sheet
 

@@ -4,12 +4,13 @@ import asyncio
 import secrets
 from contextlib import AsyncExitStack
 from itertools import count
-from threading import current_thread, main_thread
+from threading import Event, current_thread, main_thread
 
 import pytest
 
 from greffier_domain.notation import expression
-from greffier_domain.support.pacing import give_way
+from greffier_domain.support.names import forget_names
+from greffier_domain.support.pacing import before_waiting, give_way
 from greffier_server.application import access, allowance
 from greffier_server.application.workers import Workers
 from greffier_server.cli.collecting import is_due
@@ -87,6 +88,8 @@ def test_a_sheet_of_200_costly_amounts_is_read_beside_the_loop(counted_clock, mo
     sheet, parse, on_the_loop = costly.full_sheet("aube", recipe, 100, answer) | more, expression.parse, []
     monkeypatch.setattr(expression, "parse", lambda text: on_the_loop.append(passing(0)) or parse(text))
 
+    forget_names()
+
     async def create():
         async with AsyncExitStack() as stack:
             _, player = await seated(stack, tmp_path / "store.sqlite3", "aube", 1)
@@ -110,6 +113,32 @@ def test_an_entry_is_told_once_for_all_the_players_whom_it_does_not_single_out(m
     ana, bob, have_read = asyncio.run(whisper())
     assert told_to == ["", ana, bob, ""]
     assert have_read == [True, True] + [False] * 10
+
+
+def test_whoever_comes_while_an_entry_is_being_told_gets_it_once(monkeypatch, tmp_path):
+    entry_view, has_begun, may_end = deliveries.entry_view, Event(), Event()
+
+    def slowly(*given):
+        before_waiting()
+        has_begun.set()
+        assert may_end.wait(20)
+        return entry_view(*given)
+
+    async def come_meanwhile():
+        async with AsyncExitStack() as stack:
+            gm, ana = await seated(stack, tmp_path / "store.sqlite3", min(GAMES.systems), 1)
+            await ana.disconnect()
+            monkeypatch.setattr(deliveries, "entry_view", slowly)
+            sending = asyncio.create_task(send(gm, "note", {"text": "Third"}))
+            await asyncio.to_thread(has_begun.wait, 20)
+            await ana.connect(gm.process)
+            meanwhile = [[entry["seq"] for entry in each.entries] for each in (gm, ana)], sending.done()
+            may_end.set()
+            await sending
+            await send(ana, "note", {"text": "Fourth"})
+        return meanwhile, [[entry["seq"] for entry in each.entries] for each in (gm, ana)]
+
+    assert asyncio.run(come_meanwhile()) == (([[1, 2], [1, 2, 3]], False), [[1, 2, 3, 4]] * 2)
 
 
 @pytest.mark.parametrize(
