@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator, WithJsonSchema
+from pydantic import ConfigDict, Field, PlainValidator, WithJsonSchema
 
 from greffier_domain import limits
 from greffier_domain.dice import Die
@@ -90,6 +90,8 @@ class Remarks(Value):
 
 
 class Entry(Value):
+    model_config = ConfigDict(ignored_types=(cached_property,))
+
     seq: int
     at: str
     salt: str

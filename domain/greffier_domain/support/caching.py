@@ -19,4 +19,4 @@ class cached_property(functools.cached_property[T], Generic[T]):
     def __get__(self, instance: object, owner: type[Any] | None = None) -> T: ...
 
     def __get__(self, instance: object, owner: type[Any] | None = None) -> Any:
-        return self if instance is None else instance.__dict__.setdefault(self.attrname, self.func(instance))
+        return self if instance is None else instance.__dict__.setdefault(str(self.attrname), self.func(instance))

@@ -150,7 +150,7 @@ class Scrubbing:
         )
         if last:
             execute(f"INSERT INTO {new} SELECT * {left} AND ({key}) <= ({_places(key)}) ORDER BY {key}", (*done, *last))
-        return bool(last) and tuple(last) != execute(_last(table, key)).fetchone()
+        return last is not None and tuple(last) != execute(_last(table, key)).fetchone()
 
     def _swap(self, table: str) -> None:
         for change in _CHANGES:
