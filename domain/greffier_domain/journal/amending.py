@@ -158,7 +158,7 @@ class Amended(RegisterEvent):
     newer_rules: Overt[bool | None] = None
     """True if one of those steps follows rules that have changed since it was first played."""
     account: Account | None = None
-    """Format 1 had none: see `amendments/recount.py`."""
+    """Format 1 had none: see `format1/recount.py`."""
     reopened: dict[str, Contest] | None = None
     """The contests of the entries that it brings back, which the amendment that it undoes had closed."""
 
