@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 from eventsourcing.persistence import OperationalError
 
+from greffier_domain import limits
 from greffier_domain.commands.privacy import EraseMember
 from greffier_domain.journal.entry import Entry
 from greffier_projections.read_models import duels, postings
 from greffier_projections.read_models.ledger import LIVE
 from greffier_projections.visibility import GM
 from greffier_server.bootstrap import open_database
-from greffier_server.storage import projecting
+from greffier_server.storage import lines
 from greffier_server.storage.database import READ_MODELS, TRACKING
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.erasing import scrub, store_erasure
@@ -39,7 +40,7 @@ and a submitted edit."""
 
 @pytest.fixture(autouse=True)
 def every_campaign_is_long(monkeypatch):
-    monkeypatch.setattr(projecting, "READER_ENTRIES", 0)
+    monkeypatch.setattr(limits, "ENTRIES_INDEXED_ON_READING", 0)
 
 
 @pytest.fixture
@@ -186,6 +187,14 @@ def test_a_search_loads_only_the_entries_that_may_answer_it(database, parsed, is
     assert [entry.seq for entry in parsed if entry.command.args.get("notation") == "d20"] == []
 
 
+def test_reading_erased_entries_reads_their_erasure_once(sqlite, monkeypatch):
+    table, ana, _ = evening()
+    journal, read, stored = erase(store_table(sqlite, table), ana), [], lines._stored
+    monkeypatch.setattr(lines, "_stored", lambda *args: read.append(args[-1]) or stored(*args))
+    assert [journal.entry(seq).erased_by for seq in (2, 3, 4)] == [journal.seq] * 3
+    assert read == [2, journal.seq, 3, 4]
+
+
 def test_a_reader_of_an_outdated_build_goes_on_with_its_successor(database):
     table, _, hero = evening()
     catch_up(journal := store_table(database, table))
@@ -239,7 +248,7 @@ def test_a_build_loads_each_sheet_and_duel_once_however_many_batches_it_takes(sq
 def test_a_server_builds_the_models_of_long_campaigns_that_nobody_has_opened(new_store, monkeypatch):
     monkeypatch.undo()
     table = Tabletop("ardri")
-    for _ in range(projecting.READER_ENTRIES):
+    for _ in range(limits.ENTRIES_INDEXED_ON_READING):
         table.play("note", {"text": "Rien"})
     with open_database(store := new_store("sqlite")) as database:
         store_table(database, Tabletop("aube", seed=1))

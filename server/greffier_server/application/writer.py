@@ -9,6 +9,7 @@ from threading import Thread
 
 from eventsourcing.persistence import OperationalError, PersistenceError
 
+from greffier_domain import limits
 from greffier_server.application.workers import Workers
 from greffier_server.monitoring import metrics
 from greffier_server.storage.aggregates import Rows
@@ -20,7 +21,6 @@ from greffier_server.storage.lines import require_mended
 
 logger = logging.getLogger(__name__)
 
-SCRUB_WAIT_SECONDS = 5
 _TURNS_FROM_SOCKET_TO_WRITE = 2
 _ENOUGH_WRITES = 8
 """The event loop decides the next commands while these are synced."""
@@ -62,7 +62,7 @@ class Writer:
         task = asyncio.create_task(self._scrub(workers))
         self._scrubs.add(task)
         task.add_done_callback(self._scrubs.discard)
-        await asyncio.wait([task], timeout=SCRUB_WAIT_SECONDS)
+        await asyncio.wait([task], timeout=limits.SCRUB_WAIT_SECONDS)
 
     async def _scrub(self, workers: Workers) -> None:
         """The erasure is already durable, so a failure here is only logged. It is tried again later."""

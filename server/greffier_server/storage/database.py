@@ -111,6 +111,8 @@ class Database(ABC):
         """Those with which its rows are read."""
         self.broken_entries: dict[str, int] = {}
         """By campaign, a damaged entry that this process has met."""
+        self.left_by_erasures: dict[tuple[str, int], Mapping[int, str]] = {}
+        """By campaign and erasure, the digests that it lists. Reading megabytes of them for each line would be slow."""
         self.mending: dict[str, Lock] = {}
         """By campaign, held by the thread that rebuilds its derived rows."""
 

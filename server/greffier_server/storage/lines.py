@@ -1,8 +1,8 @@
 """The stored lines of a journal. Each is checked against its hash before anyone reads it."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from uuid import UUID
 
 import orjson
@@ -16,6 +16,7 @@ from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, Database
 
 LATEST = 2**40
 _PAGE_ROWS = 250
+_DIGESTS_KEPT = 200_000
 
 
 def last_seq(database: Database, campaign: str, until: int = LATEST) -> int:
@@ -61,7 +62,7 @@ def require_mended(database: Database, campaign: str) -> None:
 def _page(database: Database, campaign: str, first: int, last: int, *, backwards: bool) -> Iterator[bytes]:
     start = max(first - 1, 1)  # The entry before them comes too, for its hash.
     lines = _stored(database, campaign, start, last)
-    follows = partial(_follows, cache(partial(_left_by_erasure, database, campaign)))
+    follows = partial(_follows, database, campaign)
     places: Sequence[int] = range(first - start, len(lines))
     for place in reversed(places) if backwards else places:
         if not follows(seq := start + place, lines[place - 1] if place else None, lines[place]):
@@ -86,7 +87,7 @@ def _stored(database: Database, campaign: str, first: int, last: int) -> list[by
     return [row.state for row in rows]
 
 
-def _follows(left_by: Callable[[int], Mapping[int, str]], seq: int, previous: bytes | None, line: bytes) -> bool:
+def _follows(database: Database, campaign: str, seq: int, previous: bytes | None, line: bytes) -> bool:
     after, (_, body) = proof.GENESIS if previous is None else split_line(previous)[0], split_line(line)
     if with_hash(proof.chain(after, body), body) == line:
         return True
@@ -95,7 +96,16 @@ def _follows(left_by: Callable[[int], Mapping[int, str]], seq: int, previous: by
         erasure = int(orjson.loads(line)["erased_by"])
     except (ValueError, LookupError, TypeError):
         return False
-    return seq < erasure < LATEST and left_by(erasure).get(seq) == erased_digest(after, line)
+    if not seq < erasure < LATEST:
+        return False
+    remains, known = erased_digest(after, line), database.left_by_erasures
+    if known.get((campaign, erasure), {}).get(seq) == remains:
+        return True
+    listed = _left_by_erasure(database, campaign, erasure)
+    if sum(map(len, list(known.values()))) > _DIGESTS_KEPT:
+        known.clear()
+    known[campaign, erasure] = listed
+    return listed.get(seq) == remains
 
 
 def _left_by_erasure(database: Database, campaign: str, seq: int) -> Mapping[int, str]:

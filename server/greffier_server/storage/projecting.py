@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from eventsourcing.persistence import OperationalError
 
+from greffier_domain import limits
 from greffier_domain.refusals import Refused
 from greffier_domain.support.caching import cached_property
 from greffier_domain.support.pacing import paced
@@ -35,8 +36,6 @@ T = TypeVar("T")
 BATCH_ENTRIES = 512
 BATCHES_PER_WRITE = 8
 """Most cells change in every batch, so they are stored once for several."""
-READER_ENTRIES = 1000
-"""The most that a reader indexes before it gets its answer."""
 _CAMPAIGNS_PER_STATEMENT = 500
 _ATTEMPTS = 20
 _NEVER_BUILT = "a read model is dropped as fast as it is built"
@@ -110,11 +109,11 @@ class Projection:
     def _catch_up_if_due(self, build: Build, is_outdated: bool) -> None:
         """The journal stands in for an index. The other models hold answers, so their reader needs every entry."""
         model, journal = self._model, self._journal
-        if self.head <= READER_ENTRIES or not (build.number or model.is_index):
+        if self.head <= limits.ENTRIES_INDEXED_ON_READING or not (build.number or model.is_index):
             catch_up(journal, [model])
         elif not model.is_index:
             _advance([Folding(model, build, _afresh(journal))], journal, self.head, store=True)
-        elif not (is_outdated or build.erasures) and self.head - build.position <= READER_ENTRIES:
+        elif not (is_outdated or build.erasures) and self.head - build.position <= limits.ENTRIES_INDEXED_ON_READING:
             catch_up(journal, [model])
 
     def _usable(self) -> Build:
@@ -179,7 +178,11 @@ def positions(database: Database, campaigns: Collection[str]) -> dict[str, int]:
 def far_behind(database: Database) -> list[str]:
     """The campaigns whose read models lack more than a reader would add."""
     heads = {campaign: Journal(database, campaign).head() for campaign in paced(database.campaigns())}
-    return [each for each, position in positions(database, heads).items() if heads[each] - position > READER_ENTRIES]
+    return [
+        each
+        for each, position in positions(database, heads).items()
+        if heads[each] - position > limits.ENTRIES_INDEXED_ON_READING
+    ]
 
 
 def _advance(foldings: Sequence[Folding], journal: Journal, head: int, *, store: bool) -> None:
