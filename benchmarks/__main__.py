@@ -7,6 +7,7 @@ from benchmarks import (
     audit,
     backups,
     crowd,
+    erasures,
     fairness,
     forum,
     full_tables,
@@ -16,6 +17,7 @@ from benchmarks import (
     memory,
     moves,
     phone,
+    read_models,
     reports,
     size,
     throughput,
@@ -24,7 +26,7 @@ from benchmarks import (
 TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
 TABLES |= {"moves": moves, "forum": forum, "phone": phone, "memory": memory, "size": size}
 TABLES |= {"full_tables": full_tables, "largest": largest}
-TABLES |= {"backups": backups}
+TABLES |= {"backups": backups, "read_models": read_models, "erasures": erasures}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
 parser.add_argument("--only", choices=["throughput", "audit", "holds", *TABLES])
