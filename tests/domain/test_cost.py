@@ -72,16 +72,21 @@ def table_with_conditions(number):
 @pytest.mark.parametrize("title", costly.worst_inputs())
 def test_the_worst_inputs_give_way_all_along(title):
     recipe = costly.worst_inputs()[title]
-    table = Tabletop(costly.game_of(recipe))
+    table, stretches, results = Tabletop(costly.game_of(recipe)), [], []
+
+    def play(type, args):
+        results.append(None)
+        with suppress(Refused):
+            results[-1] = table.play(type, args)["result"]
+            table.moves()
 
     def send(type, args):
-        with suppress(Refused):
-            result = table.play(type, args)["result"]
-            table.moves()
-            return result
+        stretches.append(work_of(play, type, args).longest)
+        return results[-1]
 
     forget_names()
-    assert work_of(costly.play, recipe, send).longest < CALLS_AT_A_STRETCH
+    costly.play(recipe, send)
+    assert max(stretches) < CALLS_AT_A_STRETCH
 
 
 @pytest.mark.parametrize("modifiers", ["r1", "ro<3", "!", "!>=90kh1", "r1r2r3!!"])

@@ -18,6 +18,7 @@ from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import Caution, CharacterState, Options, Sheet
 from greffier_domain.support.merge import Json, diff, merge
 from greffier_domain.support.names import fold, require_distinct
+from greffier_domain.support.pacing import paced
 from greffier_domain.support.twins import require_one_value_each, settled
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -91,7 +92,7 @@ def _is_a_hero(table: Table, character: str) -> bool:
 
 def _unrollable(sheet: Sheet, options: Options) -> Iterator[Caution]:
     numbers = None
-    for name, amount in sheet.amounts(options):
+    for name, amount in paced(sheet.amounts(options)):
         if not (notation := read(amount)).references:
             continue
         numbers = numbers or numbers_in(sheet.numbers_for_notation())
@@ -190,7 +191,7 @@ class EditSheet(Command):
         yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
         yield from submit(table, self.character, before)
         known, found = (cautions(each, self.character, table) for each in (before, sheet))
-        return Checked(warnings=tuple(caution for caution in found if caution not in known))
+        return Checked(warnings=tuple(caution for caution in paced(found) if caution not in known))
 
 
 def _first_difference(actual: Any, expected: Json) -> str | None:

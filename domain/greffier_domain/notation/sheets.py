@@ -17,7 +17,7 @@ def numbers_in(sheet: Json) -> dict[str, int]:
                 claims[name] = (start, set())
             if start == claims[name][0]:
                 claims[name][1].add(number)
-    return {name: min(numbers) for name, (_, numbers) in claims.items() if len(numbers) == 1}
+    return {name: min(numbers) for name, (_, numbers) in paced(claims.items()) if len(numbers) == 1}
 
 
 def _paths(data: object, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], int]]:

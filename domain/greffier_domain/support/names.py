@@ -28,6 +28,7 @@ NAMESAKE_NUMBER = re.compile(r" \([0-9]+\)$")
 _PLAIN = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
 _COMPARED_CHARS = 60
 _SHORTLIST = 20
+_CLOSE = 0.6
 
 
 class Named(Protocol):
@@ -75,9 +76,9 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
     def letters_shared(candidate: str) -> float:
         give_way()
         letters.set_seq1(candidate)
-        return letters.quick_ratio()
+        return letters.quick_ratio() if letters.real_quick_ratio() >= _CLOSE else 0
 
-    close = get_close_matches(wanted, paced(nlargest(_SHORTLIST, by_fold, letters_shared)), n=1)
+    close = get_close_matches(wanted, paced(nlargest(_SHORTLIST, by_fold, letters_shared)), 1, _CLOSE)
     return by_fold[close[0]] if close else None
 
 

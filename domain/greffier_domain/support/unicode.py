@@ -7,7 +7,7 @@ reach Python's tables. Any other stands for itself.
 import re
 import unicodedata
 from collections.abc import Callable
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import Literal
 
 from greffier_domain.support.pacing import give_way, paced
@@ -68,7 +68,7 @@ def _decomposed(form: Literal["NFD", "NFKD"], text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    return "".join(c for c in _decomposed("NFKD", text).casefold() if not unicodedata.combining(c))
+    return "".join(filterfalse(unicodedata.combining, _decomposed("NFKD", text).casefold()))
 
 
 def _as_typed(text: str) -> str:
