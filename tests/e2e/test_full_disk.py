@@ -84,7 +84,7 @@ def test_a_server_that_starts_on_a_full_disk_reads_and_then_plays_once_there_is_
         assert while_full == everything_read(gm)
         eventually(lambda: gm.send("roll", ROLL, id="late").is_success)
         assert [entry["seq"] for entry in gm.get("entries", type="roll")["entries"]] == [gm.roll, gm.roll + 1]
-        assert "Traceback" not in server.output()
+        assert [word for word in ("Traceback", "Erased words") if word in server.output()] == []
 
 
 def test_a_server_starts_and_reads_on_a_postgresql_that_refuses_writes(new_store):

@@ -12,10 +12,11 @@ from greffier_domain.commands.privacy import EraseMember
 from greffier_domain.journal.entry import Entry
 from greffier_projections.read_models import duels, postings
 from greffier_projections.read_models.ledger import LIVE
-from greffier_projections.visibility import GM
+from greffier_projections.visibility import GM, Viewer
 from greffier_server.bootstrap import open_database
 from greffier_server.storage import lines
 from greffier_server.storage.database import READ_MODELS, TRACKING
+from greffier_server.storage.digest import Digest
 from greffier_server.storage.draft import Draft, by_server
 from greffier_server.storage.erasing import scrub, store_erasure
 from greffier_server.storage.finding import Finder
@@ -126,6 +127,48 @@ def test_models_that_are_behind_or_outdated_answer_as_the_journal_does(game, sql
     upgraded(sqlite)
     assert list(disagreements(journal, 2)) == []
     assert positions(sqlite, [journal.campaign]) == {journal.campaign: 0}
+
+
+def test_a_digest_is_the_same_whatever_its_index_lacks(sqlite):
+    journal = store_table(sqlite, history("aube"))
+    register = journal.world(journal.seq).register
+
+    def digests():
+        readers = (Reader(journal, Viewer.of(register, member), "en") for member in sorted(register.members))
+        return [Digest(reader, register, after).read() for reader in readers for after in (0, journal.seq // 3)]
+
+    with_none = digests()
+    catch_up(journal.until(journal.seq // 2))
+    behind = digests()
+    upgraded(sqlite)
+    outdated = digests()
+    catch_up(journal)
+    assert [with_none, behind, outdated] == [digests()] * 3
+    assert all(any(digest[news] for digest in with_none) for news in ("sheets", "amendments"))
+
+
+def test_an_edit_that_awaits_approval_forgets_the_words_that_it_replaced(sqlite):
+    table = Tabletop("aube", options={"approved_sheets": True})
+    sheet = {**GAMES.system("aube").pregens[0].sheet, "notes": "Zorglub"}
+    hero = table.create("Ysane", sheet, by=table.join("ana"))
+    submission = table.state()["characters"][hero]["review"]["submission"]
+    table.play("character.approve", {"character": hero, "submission": submission})
+    table.play("character.edit", {"character": hero, "patch": {"habilete": 99}}, by="ana")
+    catch_up(journal := store_table(sqlite, table))
+    assert Finder(journal).ledger(table.world, GM).unedited(hero)["notes"] == "Zorglub"
+    journal = erase(journal, "ana")
+    scrub(sqlite)
+    unedited = Finder(journal).ledger(journal.world(journal.seq), GM).unedited(hero)
+    assert (unedited["notes"][:2], unedited["habilete"], "Zorglub" in repr(cells(journal))) == ("[…", 65, False)
+
+
+def test_a_model_that_fails_to_forget_is_dropped(sqlite, monkeypatch):
+    table, ana, _ = evening()
+    catch_up(journal := store_table(sqlite, table))
+    journal = erase(journal, ana)
+    monkeypatch.setattr("greffier_projections.read_models.words.entry_text", None)
+    scrub(sqlite)
+    assert {model for model, *_ in cells(journal)} == {"dice", "duels", "subjects"}
 
 
 def test_the_law_fails_if_the_words_of_the_rules_are_looked_for_in_the_lines(sqlite, monkeypatch):

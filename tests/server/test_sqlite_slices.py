@@ -189,9 +189,9 @@ def test_old_copies_in_free_pages_and_unused_space_go_too(database, location):
     """As an earlier release leaves them, where SQLite does not zero what it frees."""
     journal = store_table(database, played())
     with closing(sqlite3.connect(location, isolation_level=None)) as earlier:
-        earlier.execute("PRAGMA secure_delete = OFF")
+        earlier.executescript("PRAGMA auto_vacuum = NONE; VACUUM; PRAGMA secure_delete = OFF")
         earlier.executemany(
-            f"INSERT INTO {READ_MODELS} VALUES (1, 1, ?, x'')", [(f"{n} xylophone" * 9,) for n in range(999)]
+            f"INSERT INTO {READ_MODELS} VALUES (1, 1, ?, x'')", [(f"{n} xylophone" * 9,) for n in range(3000)]
         )
         earlier.execute(
             f"INSERT INTO {EVENTS} SELECT 'copy', rowid, topic, state FROM {EVENTS} WHERE topic = '{ENTRY_TOPIC}'"
@@ -256,6 +256,14 @@ async def test_an_erasure_is_answered_and_its_table_plays_on_while_the_files_are
         assert (seqs, done.is_set()) == ([2, 3, 4], False)
         go_on.set()
         assert await asyncio.to_thread(done.wait, 20)
+
+
+def test_a_deleted_campaign_gives_its_room_back_even_if_the_file_cannot_be_rewritten(database, monkeypatch):
+    work = deleting(database)
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(OperationalError, match="MB free"):
+        work()
+    assert database.query("SELECT * FROM pragma_freelist_count") == [(0,)]
 
 
 def test_no_copy_is_begun_that_would_fill_the_disk(database, location, monkeypatch):

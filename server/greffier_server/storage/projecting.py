@@ -7,6 +7,7 @@ model up only if that is soon done, and never depends on being able to write.
 import logging
 import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -14,7 +15,6 @@ from typing import TypeVar
 from eventsourcing.persistence import OperationalError
 
 from greffier_domain import limits
-from greffier_domain.refusals import Refused
 from greffier_domain.support.caching import cached_property
 from greffier_domain.support.pacing import paced
 from greffier_projections.read_models import READ_MODELS as MODELS
@@ -23,7 +23,6 @@ from greffier_projections.read_models.stand_ins import Subjects
 from greffier_projections.read_models.subjects import SUBJECTS
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
 from greffier_server.storage.builds import Build, Overtaken, made_today
-from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import TRACKING, UNFORGOTTEN, Database
 from greffier_server.storage.folding import Folding, StoredPast
 from greffier_server.storage.journal import LATEST, Journal
@@ -158,7 +157,9 @@ def forget_erased(database: Database) -> None:
                     continue
             except Overtaken:
                 continue
-            except (Damaged, Refused, zlib.error, LookupError, ValueError):
+            except (OperationalError, CancelledError):
+                raise
+            except Exception:  # A missing game, damage or a fault in a text must not keep the words there.
                 logger.exception("The read model %s of campaign %s is dropped", build.slot, build.campaign)
             build.drop()
 

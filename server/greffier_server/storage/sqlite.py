@@ -3,7 +3,7 @@
 import logging
 import shutil
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from uuid import UUID
 
 import orjson
 from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
-from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteConnectionPool, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteDatastore
 
 from greffier_domain.games import Games
 from greffier_server.storage import sqlite_rewrites
@@ -54,6 +54,7 @@ from greffier_server.storage.sqlite_file import (
     transaction,
     translated,
 )
+from greffier_server.storage.sqlite_pool import Pool, Recorder, stream_of
 from greffier_server.storage.sqlite_scrubbing import CATALOGUE, Scrubbing, create_catalogue, vacuum
 
 logger = logging.getLogger(__name__)
@@ -94,9 +95,9 @@ class SQLite(Database):
         self._path = path.resolve()
         self._connect = partial(connect_to_read if read_only else connect, self._path)
         self._datastore = SQLiteDatastore("")
-        self._datastore.pool = _Pool(self._connect_to_read, lambda: read_only or self._writer is not None)
-        self.events = _Recorder(self._datastore, EVENTS, self.append)
-        self.snapshots = _Recorder(self._datastore, SNAPSHOTS, partial(self.append, ()))
+        self._datastore.pool = Pool(self._connect_to_read, lambda: read_only or self._writer is not None)
+        self.events = Recorder(self._datastore, EVENTS, self.append)
+        self.snapshots = Recorder(self._datastore, SNAPSHOTS, partial(self.append, ()))
         try:
             with translated():
                 self._open(read_only)
@@ -217,6 +218,10 @@ class SQLite(Database):
                 yield lambda statement, parameters=(): connection.execute(statement, parameters).rowcount
 
     def scrub(self) -> None:
+        if not self._writer:  # The disk is full, which is worth telling only if words are left.
+            with translated(), closing(self._connect_to_read()) as connection:
+                if not Scrubbing(connection, self._path).owed():
+                    return
         with self._scrubbing, self._own_connection() as connection:
             scrubbing = Scrubbing(connection, self._path)
             while True:
@@ -303,43 +308,6 @@ class SQLite(Database):
         return connection
 
 
-class _Pool(SQLiteConnectionPool):
-    """The library's own would switch the file to WAL."""
-
-    def __init__(self, connect: Callable[[], sqlite3.Connection], may_keep: Callable[[], bool]) -> None:
-        super().__init__(db_name="")
-        self._connect, self._may_keep = connect, may_keep
-
-    def _create_connection(self) -> SQLiteConnection:
-        may_keep, connection = self._may_keep(), self._connect()
-        connection.row_factory = sqlite3.Row
-        return (SQLiteConnection if may_keep else _UsedOnce)(connection, max_age=None)
-
-
-class _UsedOnce(SQLiteConnection):
-    """While a connection that was opened on a full disk stays open, its process cannot write."""
-
-    closing = True
-
-
-class _Recorder(SQLiteAggregateRecorder):
-    """The pool's connections only read, so rows are inserted by `append`."""
-
-    def __init__(self, datastore: SQLiteDatastore, table: str, append: Callable[[Sequence[StoredEvent]], None]) -> None:
-        super().__init__(datastore, table)
-        self._append = append
-
-    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
-        self._append(stored_events)
-
-    def select_events(self, originator_id: UUID | str, **bounds: Any) -> Sequence[StoredEvent]:
-        with translated():
-            return super().select_events(originator_id, **bounds)
-
-    def convert_originator_id(self, originator_id: str) -> UUID:
-        return _stream(originator_id)
-
-
 def _create_tables(connection: sqlite3.Connection) -> None:
     """A newer store is left as it is, to be refused."""
     connection.execute(f"CREATE TABLE IF NOT EXISTS {META} (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
@@ -367,14 +335,7 @@ def _values(rows: Sequence[StoredEvent]) -> list[Any]:
 
 
 def _stored(row: Sequence[Any]) -> StoredEvent:
-    return StoredEvent(_stream(row[0]), row[1], row[2], row[3])
-
-
-def _stream(stored: str) -> UUID:
-    try:
-        return UUID(stored)
-    except (ValueError, TypeError, AttributeError):
-        raise Damaged("structure", "a row has lost its key") from None
+    return StoredEvent(stream_of(row[0]), row[1], row[2], row[3])
 
 
 def _json(value: object) -> str:

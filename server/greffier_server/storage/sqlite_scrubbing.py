@@ -84,9 +84,11 @@ class Scrubbing:
         self._empty_the_log(_LOG_SECONDS / 10)  # The rows themselves need not wait for their stray copies.
         self._in_slices(self._fill_free_pages)
         self._in_slices(partial(self._empty, _ZEROS, "rowid", "zeros"))
-        for table in _TABLES:
-            self._in_slices(partial(self._renew, table, erased))
-        self._in_slices(self._shrink)
+        try:
+            for table in _TABLES:
+                self._in_slices(partial(self._renew, table, erased))
+        finally:  # If room is lacking, a deleted campaign must still give its own back.
+            self._in_slices(self._shrink)
 
     def _in_slices(self, write: Callable[[], bool]) -> None:
         """`write` says whether there may be more to do."""
