@@ -84,7 +84,21 @@ class _Batch:
         """With no cells, it starts from nothing."""
         self._past, self._cells = past, cells
         self._states = past.states
+        self._stored: dict[Cell, bytes] = {}
         self.written: dict[Cell, Any] = {}
+
+    def read_ahead(self, entries: Sequence[Entry], cells: Cells) -> None:
+        """Their duels and fighters in two queries, since a large forum has hundreds in each batch."""
+        events = [event for entry in entries for event in entry.loaded_events if event.on.kind == "duel"]
+        rows = self._read(cells, ROWS, {event.on.id for event in events})
+        opened = (event.evolve(None).characters for event in events if isinstance(event, DuelOpening))
+        casts = (*opened, *(orjson.loads(row)["characters"] for row in rows))
+        self._read(cells, FIGHTERS, {fighter for cast in casts for fighter in cast})
+
+    def _read(self, cells: Cells, part: int, names: Collection[str]) -> Iterable[bytes]:
+        found = cells.named(part, names)
+        self._stored.update((Cell(part, name), found.get(name, b"{}")) for name in names)
+        return found.values()
 
     def follow(self, entry: Entry) -> None:
         by_duel: dict[Key, list[Event]] = {}
@@ -104,7 +118,9 @@ class _Batch:
 
     def _map(self, cell: Cell) -> dict[str, Any]:
         """To be changed in place."""
-        if cell not in self.written:
+        if cell in self._stored and cell not in self.written:
+            self.written[cell] = orjson.loads(self._stored[cell])
+        elif cell not in self.written:
             self.written[cell] = read_map(self._cells, cell) if self._cells else {}
         found: dict[str, Any] = self.written[cell]
         return found
@@ -232,6 +248,7 @@ def _restores_a_review(entry: Entry, event: Event) -> bool:
 
 def _fold(entries: Sequence[Entry], past: Past, cells: Cells) -> Mapping[Cell, bytes]:
     batch = _Batch(past, cells)
+    batch.read_ahead(entries, cells)
     for entry in entries:
         batch.follow(entry)
     return {cell: _encoded(value) for cell, value in batch.written.items()}
