@@ -9,8 +9,10 @@ from statistics import median, quantiles
 from benchmarks.campaigns import Writing
 from benchmarks.growth import ms
 from greffier_server.bootstrap import open_database
+from greffier_server.storage.database import ERASED, UNFORGOTTEN
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.projecting import catch_up
+from greffier_server.storage.sqlite import SQLite
 from tests import postgres
 from tests.serving import GREFFIER, FreshServer, environment
 
@@ -27,6 +29,13 @@ def store_party(database, entries):
     stored = writing.stored(cast[0])
     catch_up(Journal(database, stored.campaign))
     return stored
+
+
+def is_being_scrubbed(database):
+    settings = database.settings()
+    return database.query(UNFORGOTTEN) or (
+        isinstance(database, SQLite) and settings[ERASED] != settings.get("scrubbed")
+    )
 
 
 def felt(name, other, work):
@@ -59,6 +68,9 @@ def compare(location, stored, scratch):
         def erase(seq):
             sent = {"id": f"erase-{seq}", "type": "erase", "args": {"entry": seq, "reason": "A real name"}}
             gm.request("POST", "commands", json=sent, timeout=600).raise_for_status()
+            with open_database(str(location)) as database:
+                while is_being_scrubbed(database):
+                    time.sleep(10 * PAUSE_SECONDS)
 
         note = gm.play("note", {"text": "Une bobinette"})["seq"]
         felt("Nothing", other, lambda: time.sleep(5))

@@ -29,16 +29,16 @@ class Subjects:
 
     stored: Cells
     position: int
-    is_outdated: bool
+    lost: tuple[str, ...]
+    """How the terms begin for which those cells cannot be trusted."""
     past: Past
     head: int
 
     def named(self, part: int, names: Collection[str]) -> Mapping[str, bytes]:
         asked = {name: subjects.widened(name) for name in names}
-        lost = {name for name in names if self.is_outdated and not subjects.outlasts_an_upgrade(name)}
-        in_store = {name: asked[name] if name in lost else name for name in names}
+        in_store = {name: asked[name] if name.startswith(self.lost) else name for name in names}
         stored = self.stored.named(part, set(in_store.values()))
-        unread = {term for term in asked.values() if self.is_outdated and not subjects.outlasts_an_upgrade(term)}
+        unread = {term for term in asked.values() if term.startswith(self.lost)}
         scanned = {
             **self._scanned(part, set(asked.values()) - unread, range(self.position + 1, self.head + 1)),
             **self._scanned(part, unread, range(1, self.head + 1)),

@@ -20,6 +20,9 @@ from greffier_projections.views.sheet_history import Field, Moment
 from greffier_projections.visibility import DISGUISES
 
 AMENDMENT, SEATING, SESSION_BOUND = "amendment", "seating", "session bound"
+LOST_BY_AN_ERASURE = ("value:",)
+LOST_BY_AN_UPGRADE = ("value:", "type:")
+"""Other code may show a value under another name, or an event under another type."""
 
 
 def meeting(cells: Cells, filters: Filters) -> list[Clause]:
@@ -36,11 +39,6 @@ def touching(cells: Cells, character: str, field: Field | None) -> Clause:
     if field is None:
         return any_of(cells, f"on:{character}")
     return any_of(cells, f"value:{character}:", f"value:{character}:{field.watched}")
-
-
-def outlasts_an_upgrade(term: str) -> bool:
-    """Other code may show an event under another type, or a value under another name."""
-    return not term.startswith(("type:", "value:"))
 
 
 def widened(term: str) -> str:

@@ -9,6 +9,7 @@ from itertools import groupby
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
 from greffier_projections.read_models import dice, duels, subjects, words
 from greffier_projections.read_models.ledger import Ledger
 from greffier_projections.read_models.postings import Clause, any_of, candidates
@@ -53,7 +54,8 @@ class Finder:
         def clauses(serving: Serving) -> tuple[list[Clause], Clause]:
             build, past = serving.build, StoredPast(self._journal)
             unsure: Collection[int] = range(1 if serving.is_outdated else build.position + 1, self._words.head + 1)
-            if build.erasures and not serving.is_outdated:
+            # An erasure adds no word but the numbers of its placeholders.
+            if build.erasures and not serving.is_outdated and any(map(str.isdigit, fold(text))):
                 whole = StoredPast(replace(self._journal, seq=LATEST))
                 reworded = words.reworded(whole.erased_by(build.erasures), whole)
                 unsure = {*unsure, *(seq for seq in reworded if seq <= self._words.head)}

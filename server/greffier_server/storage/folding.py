@@ -18,6 +18,8 @@ from greffier_server.storage.builds import Build
 from greffier_server.storage.indexes import sessions_stream
 from greffier_server.storage.journal import Journal
 
+ERASED_FROM = "-erased"
+"""It ends what a build was made by, once that has forgotten too much."""
 _CELLS_IN_MEMORY = 100_000
 
 
@@ -78,7 +80,7 @@ class Folding:
         if build.erasures:
             changes = model.forget(self._past.erased_by(build.erasures), self._past, self, self.position)
             if model.forgets_too_much:
-                self._made_by = f"{model.version}.erased"
+                self._made_by = self._made_by.removesuffix(ERASED_FROM) + ERASED_FROM
             if model.is_index and store:
                 self.build = build.store(changes, self._made_by, self.position, in_slices=True)
                 return

@@ -20,11 +20,11 @@ from greffier_domain.support.pacing import paced
 from greffier_projections.read_models import READ_MODELS as MODELS
 from greffier_projections.read_models.model import Cells, ReadModel
 from greffier_projections.read_models.stand_ins import Subjects
-from greffier_projections.read_models.subjects import SUBJECTS
+from greffier_projections.read_models.subjects import LOST_BY_AN_ERASURE, LOST_BY_AN_UPGRADE, SUBJECTS
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
 from greffier_server.storage.builds import Build, Overtaken, made_today
 from greffier_server.storage.database import TRACKING, UNFORGOTTEN, Database
-from greffier_server.storage.folding import Folding, StoredPast
+from greffier_server.storage.folding import ERASED_FROM, Folding, StoredPast
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.slices import batched
 
@@ -98,8 +98,7 @@ class Projection:
         is_behind, moving = build.position < self.head, replace(build, may_move=True)
         cells: Cells = moving
         if model is SUBJECTS and (is_behind or is_outdated or build.erasures):
-            is_outdated = is_outdated or bool(build.erasures)
-            cells = Subjects(moving, build.position, is_outdated, StoredPast(journal), self.head)
+            cells = Subjects(moving, build.position, _lost_subjects(build), StoredPast(journal), self.head)
         elif not model.is_index and (is_behind or build.erasures or build.version != model.version):
             cells = folding = Folding(model, build, _afresh(journal))
             _advance([folding], journal, self.head, store=False)
@@ -221,6 +220,13 @@ def _todays(journal: Journal, model: ReadModel) -> Build:
                 build.drop()
             build.begin(today)
     raise Overtaken
+
+
+def _lost_subjects(build: Build) -> tuple[str, ...]:
+    today = made_today(build.database, SUBJECTS)
+    if build.made_by.removesuffix(ERASED_FROM) != today:
+        return LOST_BY_AN_UPGRADE
+    return LOST_BY_AN_ERASURE if build.erasures or build.made_by != today else ()
 
 
 def _can_serve(build: Build, model: ReadModel) -> bool:
