@@ -1,8 +1,10 @@
 """The longest hold of the event loop by the largest entries and replies that the limits allow."""
 
+import lzma
 from random import Random
 
 import orjson
+from websockets.frames import Frame, Opcode
 
 from benchmarks.campaigns import Writing
 from benchmarks.full_tables import ITEMS, PLAIN, undo
@@ -11,14 +13,10 @@ from greffier_domain import limits
 from greffier_server.bootstrap import open_database
 from tests import costly
 from tests.installed import GAMES
+from tests.server.test_large_entries import LONG_ENTRY, rules
+from tests.serving import ADMIN_KEY, Member
 
-CAST = 1_500
-
-
-def _rules(name_chars):
-    stats, gauges = ([f"{rank}".rjust(name_chars, letter) for rank in range(ITEMS)] for letter in "sg")
-    game = {"stats": [{"name": name} for name in stats], "gauges": [{"name": name, "max": 9} for name in gauges]}
-    return {"game": {"title": "Large", **game}}
+CAST, BURST = 1_500, 15_000
 
 
 def _definitions(server):
@@ -27,10 +25,10 @@ def _definitions(server):
         listed = [{"name": f"Hero {first + rank}", "sheet": {}} for rank in range(limits.ROSTER_ROWS)]
         gm.play("character.import", {"system": "custom", "characters": listed})
     with gm.socket(lean=True, waiting=True):
-        assert gm.send("custom.define", _rules(limits.NAME_CHARS)).status_code == 413
+        assert gm.send("custom.define", rules(limits.NAME_CHARS)).status_code == 413
         yield f"{CAST:,} characters, then a definition of 200 long names, which is refused"
-        gm.preview("custom.define", _rules(17))
-        defined = gm.play("custom.define", _rules(17))
+        gm.preview("custom.define", rules(17))
+        defined = gm.play("custom.define", rules(17))
         yield "The longest names that are accepted"
         undo(gm, defined["seq"])
         yield "The undo of that"
@@ -51,14 +49,30 @@ def _rosters(server):
         send(preview=True)
         send()
         yield "A roster of 2 MiB, of full sheets"
-    for _ in range(4):
+    for _ in range(limits.CHARACTERS // rows - 1):
         send()
-    yield "Four more"
+    yield "As many more as a campaign holds"
     size = len(gm.request("GET", "state").content) // limits.MIB
     yield f"Their whole state, of {size} MiB, over HTTP"
     with gm.socket() as socket:
         socket.receive("state")
     yield "The same on a socket that is not lean"
+
+
+def _stored_before_the_limit(server):
+    file, admin = lzma.decompress(LONG_ENTRY.read_bytes()), {"Authorization": f"Bearer {ADMIN_KEY}"}
+    imported = server.http.post("/api/v1/campaigns/import", content=file, headers=admin).json()
+    yield "Importing an entry of 33 MiB, which an earlier release accepted"
+    Member(server, imported["id"], None, imported["gms"][0]["token"], {}).entries()
+    yield "A page that holds it"
+
+
+def _burst(server):
+    with server.campaign("ardri").socket() as socket:
+        socket.raw.socket.sendall(Frame(Opcode.TEXT, b"x").serialize(mask=True) * BURST)
+        for _ in range(BURST):
+            socket.receive("error")
+    yield f"{BURST:,} frames of one byte, in one write"
 
 
 def store_deep_play(database):
@@ -80,7 +94,8 @@ def costs(scratch):
     with open_database(str(path := scratch / "largest.sqlite3")) as database:
         deep = store_deep_play(database)
     with ProbedServer(path) as server:
-        for steps in (_definitions(server), _rosters(server), _deep_undo(server, *deep)):
+        parts = _definitions(server), _deep_undo(server, *deep), _burst(server), _stored_before_the_limit(server)
+        for steps in (*parts, _rosters(server)):
             yield from server.costs_of(steps)
 
 

@@ -30,8 +30,8 @@ def spliced(frame: Json, pieces: Iterable[bytes]) -> bytes:
     return b"".join([before, *[part for piece in pieces for part in (b",", piece)][1:], after])
 
 
-def encoded_snapshot(world: World, viewer: Viewer) -> bytes:
-    """The bytes that orjson would make of `snapshot`."""
+def encoded_snapshot(world: World, viewer: Viewer, **first: str) -> bytes:
+    """The bytes that orjson would make of `snapshot`, after any `first` fields."""
     # All who share the bytes get what a member without an identity may see.
     curtain = Curtain.at(world, viewer.anonymous())
     kept, masked, characters, others = _KEPT[viewer.is_gm], viewer.masked, [], []
@@ -46,7 +46,7 @@ def encoded_snapshot(world: World, viewer: Viewer) -> bytes:
         if found[1]:
             characters.append(found[1])
     state_view = part_of_state(world, others, viewer) | {"characters": orjson.Fragment(b"{\0}")}
-    return spliced({"seq": world.seq, "hash": world.hash, "state": state_view}, characters)
+    return spliced({**first, "seq": world.seq, "hash": world.hash, "state": state_view}, characters)
 
 
 def _encode(key: str, character: CharacterState, curtain: Curtain, kept: dict[int, _Kept]) -> _Kept:

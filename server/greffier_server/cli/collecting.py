@@ -10,7 +10,8 @@ import time
 from threading import Thread
 
 _NEVER = 2**31 - 1
-_YOUNG_COLLECTIONS = 2
+_MIDDLE_THRESHOLD = 0
+"""Every other collection takes in the middle generation, which then stays small."""
 _GLANCE_SECONDS = 15
 _QUIET_SHARE = 0.01
 _SPARE_BLOCKS = 5_000_000
@@ -19,7 +20,7 @@ _SPARE_BLOCKS = 5_000_000
 
 def collect_when_quiet() -> None:
     gc.freeze()  # What is loaded by now lives for ever, so no collection needs to walk it again.
-    gc.set_threshold(gc.get_threshold()[0], _YOUNG_COLLECTIONS, _NEVER)
+    gc.set_threshold(gc.get_threshold()[0], _MIDDLE_THRESHOLD, _NEVER)
     Thread(target=_watch, name="greffier-collector", daemon=True).start()
 
 

@@ -157,7 +157,7 @@ class Connection:
         self._gateway.audiences.join(campaign, self)
         self._greeted_at, self._wants_moves = world.seq, hello.waiting
         await self.tell_moves()
-        return campaign, await asyncio.to_thread(lambda: list(map(frame, greeting(hello, reader, world))))
+        return campaign, await asyncio.to_thread(lambda: list(greeting(hello, reader, world)))
 
     async def _admit(self, token: str) -> OpenCampaign:
         path = _PATH.fullmatch(self._scope["path"])

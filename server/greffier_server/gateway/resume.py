@@ -9,10 +9,10 @@ from greffier_domain import limits
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import malformed
 from greffier_domain.support import proof
-from greffier_domain.support.merge import Json
 from greffier_domain.values import Between, Flag, Id, Value
+from greffier_projections.views.encoded import encoded_snapshot
 from greffier_projections.views.lean import lean_snapshot
-from greffier_projections.views.state import snapshot
+from greffier_server.gateway.deliveries import frame
 from greffier_server.storage.journal import LATEST
 from greffier_server.storage.reading import Reader
 
@@ -40,16 +40,18 @@ class Hello(Value):
             raise HALF_A_POSITION()
 
 
-def greeting(hello: Hello, reader: Reader, world: World) -> Iterator[Json]:
+def greeting(hello: Hello, reader: Reader, world: World) -> Iterator[str]:
     if hello.after is not None:
         if reason := _why_not_resume(hello.after, hello.hash, reader, world):
-            yield {"type": "reset", "reason": reason}
+            yield frame({"type": "reset", "reason": reason})
         else:
-            yield from ({"type": "entry", "entry": view} for view in reader.views(hello.after))
+            yield from (frame({"type": "entry", "entry": view}) for view in reader.views(hello.after))
     if hello.has_state and (hello.after, hello.hash) == (world.seq, world.hash):
-        yield {"type": "state", "seq": world.seq, "hash": world.hash}
+        yield frame({"type": "state", "seq": world.seq, "hash": world.hash})
+    elif hello.lean:
+        yield frame({"type": "state", **lean_snapshot(world, reader.viewer)})
     else:
-        yield {"type": "state", **(lean_snapshot if hello.lean else snapshot)(world, reader.viewer)}
+        yield encoded_snapshot(world, reader.viewer, type="state").decode()
 
 
 def _why_not_resume(after: int, last_hash: str | None, reader: Reader, world: World) -> str | None:
