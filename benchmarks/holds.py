@@ -5,6 +5,7 @@ import secrets
 import time
 from itertools import count
 from random import Random
+from statistics import median
 
 from benchmarks.probed import ProbedServer
 from tests import costly
@@ -60,8 +61,9 @@ _MEASURES = {"hold": "holds the loop longest", "cpu": "takes the most CPU"}
 
 
 def _worst_of_rounds(server, recipe):
+    """One round's CPU may include read models that catch up with earlier inputs."""
     costs = [cost_of(server, recipe) for _ in range(ROUNDS)]
-    return {measure: max(getattr(cost, measure) for cost in costs) for measure in _MEASURES}
+    return {"hold": max(cost.hold for cost in costs), "cpu": median(cost.cpu for cost in costs)}
 
 
 def measure(scratch, seed=0, *, keep=False):
