@@ -17,7 +17,7 @@ from greffier_server.gateway.connection import Gateway
 from greffier_server.installed import Installed, load_games
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.settings import Settings, StoreSettings
-from greffier_server.storage.advice import advise
+from greffier_server.storage.advice import advise, advise_on_empty
 from greffier_server.storage.backup_folder import BackupFolder, is_automatic_backup
 from greffier_server.storage.database import STORE_VERSION, Database, UnreadableStore, UnusableStore
 from greffier_server.storage.sqlite import SQLite
@@ -48,8 +48,8 @@ def open_database(
 
 def _connect(settings: StoreSettings, games: Games, *, create: bool, read_only: bool) -> Database:
     if path := settings.path:
-        if not create and not path.exists():
-            raise UnusableStore(f"there is no database at {path}")
+        if not create and not (path.exists() and path.stat().st_size):
+            raise UnusableStore(f"there is no database at {path}\n{advise_on_empty(settings, games)}".rstrip("\n"))
         if is_automatic_backup(path) and not read_only:
             raise UnusableStore(
                 f"{path} is an automatic backup, which a later one will replace: restore it, or copy it"
@@ -72,14 +72,15 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(api: Any) -> AsyncIterator[None]:
+        throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database)
         async with Campaigns.open(database) as campaigns:
-            throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database)
             api.state.services = Services(settings, database.games, campaigns, throttles, admin_key, upkeep)
             api.state.gateway = Gateway(campaigns, throttles)
             tasks = [asyncio.create_task(work) for work in (api.state.gateway.beat(), upkeep.run(campaigns.workers))]
             yield
             for task in tasks:
                 task.cancel()
+        await asyncio.to_thread(upkeep.finish)
 
     api = create_api(settings, database.games, lifespan)
 

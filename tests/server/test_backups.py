@@ -1,6 +1,7 @@
 """The backups that a server makes by itself."""
 
 import os
+import re
 import shutil
 import stat
 from datetime import UTC, datetime, timedelta
@@ -129,12 +130,35 @@ def test_no_other_file_in_the_folder_is_ever_removed(kept, new_store):
     assert ([path.exists() for path in (ours, *others)], len(kept.files())) == ([False, True, True], 3)
 
 
-def test_what_a_crash_left_of_a_backup_is_removed(kept):
+def test_what_a_crash_left_of_a_backup_goes_but_not_what_another_process_is_writing(kept):
     first = kept.folder.make(kept.database)
-    (partial := first.with_name(f".{first.name}.partial-abc")).mkdir()
-    (partial / "backup.sqlite3").write_text("Half of it")
-    second = kept.folder.make(kept.database)
-    assert sorted(first.parent.iterdir()) == [first, second]
+    old, recent = (
+        first.with_name(f".{name}.partial-abc") for name in (re.sub(r"-\d{8}-", "-20200101-", first.name), first.name)
+    )
+    old.mkdir(), recent.mkdir()
+    kept.folder.make(kept.database)
+    assert [old.exists(), recent.exists()] == [False, True]
+    admin(kept.store, "delete", kept.campaign, "--yes")
+    assert not recent.exists()
+
+
+def test_a_trial_restore_elsewhere_leaves_the_store_s_own_backups_alone(kept, new_store):
+    saved, trial, shared = kept.folder.make(kept.database), new_store("sqlite"), {"backups": kept.folder.path}
+    greffier("restore", saved, database=trial, **shared).check_returncode()
+    with open_database(trial) as database:
+        BackupFolder.of(StoreSettings(database=trial, backups=str(kept.folder.path))).make(database)
+    assert "were replaced" in greffier("delete", kept.campaign, "--yes", database=trial, **shared).stdout
+    assert saved.exists()
+
+
+def test_a_server_that_stops_right_after_an_erasure_replaces_them_first(new_store):
+    with Server(store := new_store("sqlite")) as server:
+        gm = server.campaign("ardri")
+        note = gm.play("note", {"text": "Zigzaguons"})["seq"]
+        with open_database(store) as database:
+            BackupFolder.of(StoreSettings(database=store)).make(database)
+        gm.play("erase", {"entry": note, "reason": "Revu"})
+    assert [held_by(saved, "Zigzaguons") for saved in saved_in(beside(store))] == [[]]
 
 
 def test_after_an_erasure_and_after_a_deletion_a_new_backup_replaces_them_all(store, tmp_path):
@@ -247,6 +271,7 @@ def test_a_store_whose_file_is_gone_is_told_of_its_backups_which_stay(new_store)
         eventually(lambda: saved_in(beside(store)))
         server.stop()
         Path(store).unlink()
+        assert "The last good backup is" in greffier("check", database=store).stderr
         server.start()
         follow(server.output())
         assert server.http.get("/api/v1/campaigns", headers={"Authorization": f"Bearer {ADMIN_KEY}"}).text.count(

@@ -214,7 +214,14 @@ def test_a_campaign_deleted_meanwhile_leaves_no_cell(database, monkeypatch):
     assert [database.query(f"SELECT * FROM {table}") for table in (TRACKING, READ_MODELS)] == [[], []]
 
 
-@pytest.mark.parametrize("spoiled", [f"{READ_MODELS} SET value = substr(value, 3)", f"{TRACKING} SET recipe = 'old'"])
+@pytest.mark.parametrize(
+    "spoiled",
+    [
+        f"{READ_MODELS} SET value = substr(value, 3)",
+        f"{TRACKING} SET recipe = 'old'",
+        f"{TRACKING} SET position = position + 1",
+    ],
+)
 def test_what_is_damaged_or_was_built_by_other_code_is_built_again(database, spoiled):
     table = Tabletop("ardri")
     rolls = [table.play("roll", {"notation": "d6"})["seq"] for _ in range(2)]

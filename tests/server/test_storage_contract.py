@@ -96,9 +96,9 @@ def test_a_deletion_takes_streams_with_their_snapshots_unless_the_journal_has_mo
     database.append([row(A, 1), row(A, 2), row(B, 1), row(C, 1)], [row(B, 1), row(C, 1)])
     before = set(database.dump())
     with pytest.raises(IntegrityError):
-        database.delete([A, B], A, 1, for_good=True)
+        database.delete([A, B], A, 1)
     assert set(database.dump()) == before
-    database.delete([A, B], A, 2, for_good=True)
+    database.delete([A, B], A, 2)
     assert set(database.dump()) == {(EVENTS, row(C, 1)), (SNAPSHOTS, row(C, 1))}
 
 

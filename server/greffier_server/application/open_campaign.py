@@ -35,7 +35,14 @@ from greffier_server.application.agenda import LiveAgenda
 from greffier_server.application.workers import Asker, Workers
 from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import BAD_TOKEN, CAMPAIGN_BUSY, ID_REUSED, STALE_COMMITMENT, UNKNOWN_CAMPAIGN
+from greffier_server.protocol.problems import (
+    BAD_TOKEN,
+    CAMPAIGN_BUSY,
+    ID_REUSED,
+    STALE_COMMITMENT,
+    STORE_AWAY,
+    UNKNOWN_CAMPAIGN,
+)
 from greffier_server.storage.aggregates import Aggregates, InMemory, Rows
 from greffier_server.storage.database import Database
 from greffier_server.storage.draft import Draft
@@ -266,7 +273,7 @@ class OpenCampaign:
         journal = Journal(database, self.id)
         entries = journal.entries(aggregates.world.seq, LATEST)
         if (known := next(entries, None)) is None or known.hash != aggregates.world.hash:
-            raise UNKNOWN_CAMPAIGN()
+            raise STORE_AWAY() if journal.head() else UNKNOWN_CAMPAIGN()  # It was restored, and is loaded again.
         for entry in entries:
             before = aggregates.world
             # After an erasure, what is in memory holds words that the store no longer has.

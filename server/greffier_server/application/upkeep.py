@@ -60,6 +60,12 @@ class Upkeep:
             if self._folder and not self._damage and not (self._failure and now < self._tried_at + _RETRY):
                 self._back_up(self._folder, now)
 
+    def finish(self) -> None:
+        """As the server stops, since it may not start again for weeks. It blocks."""
+        with suppress(PersistenceError, OSError):
+            if self._folder and self._folder.holds_erased_words(self._database):
+                self._make(self._folder)
+
     def status(self) -> Json:
         """For the host's page. It blocks."""
         found: Json = {"backups": []}
@@ -83,6 +89,11 @@ class Upkeep:
         except Damaged as damage:
             report = Report(damage.cause, [])
         self._checked_at, self._may_be_due = now, True
+        for verdict in report.verdicts:
+            if broken := [damage.entry for damage in verdict.damage if damage.spot == "journal" and damage.entry]:
+                self._database.broken_entries[verdict.campaign] = min(broken)
+            elif self._database.broken_entries.get(verdict.campaign, 0) > verdict.entries:  # A restore has cut it.
+                del self._database.broken_entries[verdict.campaign]
         if not (found := report.lasting_damage):
             self._damage = None
         elif not self._damage or list(map(str, found)) != list(map(str, self._damage[0])):

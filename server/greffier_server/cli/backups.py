@@ -1,25 +1,28 @@
 """`backup` and `restore`."""
 
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_server.bootstrap import installed, open_database
 from greffier_server.cli.links import renew_every_link
 from greffier_server.cli.remote import harmless
 from greffier_server.cli.shared import DatabaseOption, Failure, counted, read_settings
 from greffier_server.settings import Settings, StoreSettings
 from greffier_server.storage.backup import back_up, opened_backup
-from greffier_server.storage.backup_folder import BackupFolder
+from greffier_server.storage.backup_folder import BackupFolder, is_automatic_backup
 from greffier_server.storage.catalogue import describe, member_names
 from greffier_server.storage.database import Database, UnreadableStore
 from greffier_server.storage.journal import Journal
-from greffier_server.storage.restoring import Outcome, Restored, replace_file, restore_campaigns, restore_whole
-from greffier_server.storage.soundness import check_journals
+from greffier_server.storage.repairing import Restored
+from greffier_server.storage.restoring import Outcome, replace_file, restore_campaigns, restore_whole
+from greffier_server.storage.soundness import Report, check_journals, refuse_damage
 
 commands = typer.Typer()
 
@@ -50,90 +53,99 @@ def restore(
 ) -> None:
     """Load a backup into an empty store, or mend a damaged store with it. No sound campaign is ever replaced."""
     settings = read_settings(database=database)
+    if path and is_automatic_backup(path) and not settings.backups:  # This shell may not have the server's variable.
+        settings = settings.model_copy(update={"backups": str(path.resolve().parent)})
     with opened_backup(path, installed().games) if path else nullcontext() as saved:
-        outcome = _restore(settings, saved, campaign)
+        outcome = _restore(settings, saved, campaign, f"nothing was restored from {path}")
     with open_database(database) as store:
         back = [each for each in outcome.campaigns if each.entries]
-        print(f"Restored {counted(back)}, with new dice seeds.")
+        went_back = any(each.lost != 0 for each in back)
+        print(f"Restored {counted(back)}{', with new dice seeds' * went_back}.")
         for each in outcome.campaigns:
-            print(f"  {_title(store, each.campaign)}: {_fate(each)}")
-        if outcome.set_aside:
-            print(f"The damaged store was set aside as {outcome.set_aside}.")
+            print(f"  {_title(store, each)}: {_fate(settings, store, each)}")
+        for aside in outcome.set_aside:
+            print(f"What was damaged is set aside in {aside}.")
         _offer_links(settings, store, back, renew_links)
+    if len(back) < len(outcome.campaigns):
+        raise typer.Exit(1)
 
 
-def _restore(settings: Settings, saved: Database | None, campaign: str | None) -> Outcome:
-    try:
-        with open_database(settings.database, create=bool(saved)) as store:
-            report = check_journals(store)
-            if not report.structure:
-                damaged = sorted({damage.campaign for damage in report.lasting_damage if damage.campaign})
-                held = [verdict.campaign for verdict in report.verdicts]
-                if saved and not held and not campaign:
-                    return restore_whole(saved, store)
-                chosen = _choose(campaign, held, damaged, saved.campaigns() if saved else [])
-                return restore_campaigns(saved, store, chosen, report, _aside(settings, store))
-    except UnreadableStore:
-        pass
+def _restore(settings: Settings, saved: Database | None, campaign: str | None, refusal: str) -> Outcome:
+    of_backup, aside = check_journals(saved) if saved else Report(None, []), partial(_aside, settings)
+    if settings.path and not settings.path.exists():
+        refuse_damage(of_backup, refusal)
+    with suppress(UnreadableStore), open_database(settings.database, create=bool(saved)) as store:
+        report = check_journals(store)
+        if saved and not (report.structure or report.verdicts or campaign):
+            refuse_damage(of_backup, refusal)
+            return restore_whole(saved, of_backup, store)
+        if not report.structure:
+            chosen = _choose(campaign, report)
+            if saved and not of_backup.about(chosen).verdicts:
+                raise Failure(f"{refusal}, because it does not hold the campaign {' or '.join(chosen)}")
+            refuse_damage(of_backup.about(chosen), refusal)
+            return restore_campaigns(saved, store, chosen, report, aside)
     if not settings.path:
         raise Failure("the structure of this database is damaged; restore into a new one")
-    return replace_file(saved, settings.path, installed().games, _aside(settings, None))
+    refuse_damage(of_backup, refusal)
+    return replace_file(saved, settings.path, installed().games, aside)
 
 
-def _choose(campaign: str | None, held: list[str], damaged: list[str], saved: list[str]) -> list[str]:
-    if campaign is None and not damaged:
+def _choose(campaign: str | None, report: Report) -> list[str]:
+    if campaign is None and not report.damaged_campaigns:
         raise Failure(
             "this database already holds campaigns, and none is damaged; restore into an empty one, or add one that it "
             "lacks with --campaign"
-            if held
+            if report.verdicts
             else "name the backup to restore"
         )
-    if campaign and campaign not in damaged:
-        if campaign in held:
-            raise Failure(f"the campaign {campaign} is sound, so it was left as it is")
-        if campaign not in saved:
-            raise Failure(f"there is no campaign “{campaign}” in this database, nor in the backup")
-    return [campaign] if campaign else damaged
+    if campaign and not CAMPAIGN_ID.fullmatch(campaign):
+        raise Failure(f"there is no campaign “{campaign}”; “greffier campaigns” gives their ids")
+    if campaign and campaign not in report.damaged_campaigns and report.about([campaign]).verdicts:
+        raise Failure(f"the campaign {campaign} is sound, so it was left as it is")
+    return [campaign] if campaign else report.damaged_campaigns
 
 
-def _aside(settings: Settings, store: Database | None) -> Path:
-    folder = BackupFolder.of(settings)
-    if folder:
+def _aside(settings: Settings, store: Database) -> Path:
+    if folder := BackupFolder.of(settings):
         return folder.place_for_damaged(store)
-    return (settings.path or Path.cwd() / "greffier").with_suffix(f".{datetime.now(UTC):%Y%m%d-%H%M%S}.damaged")
+    return (settings.path or Path.cwd() / "greffier").with_suffix(f".{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.damaged")
 
 
-def _title(store: Database, campaign: str) -> str:
-    journal = Journal(store, campaign)
-    return harmless(f"“{describe(journal)['name']}” ({campaign})") if journal.head() else campaign
+def _title(store: Database, restored: Restored) -> str:
+    campaign = restored.campaign
+    return harmless(f"“{describe(Journal(store, campaign))['name']}” ({campaign})") if restored.entries else campaign
 
 
-def _fate(restored: Restored) -> str:
-    kept, lost = restored.entries, restored.lost
+def _fate(settings: Settings, store: Database, restored: Restored) -> str:
+    kept, lost, again = restored.entries, restored.lost, "If words were masked or erased there, do that again."
     if not kept:
-        return "nothing could be saved."
+        is_left = restored.campaign in store.search_campaigns()
+        return "nothing could be saved." + f" To remove it: {settings.command('delete', restored.campaign)}" * is_left
     if lost is None:
-        return f"{kept} entries, as in the backup."
+        return f"{kept} entries. Any that followed them are not restored. {again}"
     if not lost:
         return f"{kept} entries. Nothing was lost."
     which = f"Entry {kept + 1} is" if lost == 1 else f"Entries {kept + 1} to {kept + lost} are"
-    return f"{kept} entries. {which} lost. If words were masked or erased there, do that again."
+    return f"{kept} entries. {which} lost. {again}"
 
 
 def _offer_links(settings: Settings, store: Database, back: list[Restored], is_asked: bool) -> None:
     for restored in back:
         if restored.has_no_links:
-            print(f"The keys of {_title(store, restored.campaign)} were lost. Give out these new links:")
+            print(f"The keys of {_title(store, restored)} were lost. Give out these new links:")
             renew_every_link(settings, store, restored.campaign)
-    if not (earlier := [restored.campaign for restored in back if restored.has_earlier_links]):
+    if not (earlier := [restored for restored in back if restored.has_earlier_links and not restored.has_no_links]):
         return
     print("These links predate the backup. They work again even if they were revoked since, or their member removed:")
-    for campaign in earlier:
-        names = "".join(f"{name}, " for name in member_names(Journal(store, campaign)))
-        print(harmless(f"  {_title(store, campaign)}: {names}the invites."))
+    for restored in earlier:
+        names = "".join(f"{name}, " for name in member_names(Journal(store, restored.campaign)))
+        print(harmless(f"  {_title(store, restored)}: {names}the invites."))
     if is_asked or (sys.stdin.isatty() and typer.confirm("Renew them all? Each member will then need their new link")):
-        for campaign in earlier:
-            print(f"New links for {_title(store, campaign)}:")
-            renew_every_link(settings, store, campaign)
+        for restored in earlier:
+            print(f"New links for {_title(store, restored)}:")
+            renew_every_link(settings, store, restored.campaign)
     else:
-        print("To renew them:", *(f"  {settings.command('link', each, '--all')}" for each in earlier), sep="\n")
+        print(
+            "To renew them:", *(f"  {settings.command('link', each.campaign, '--all')}" for each in earlier), sep="\n"
+        )

@@ -28,8 +28,9 @@ from greffier_server.cli.shared import (
 )
 from greffier_server.protocol import links
 from greffier_server.settings import Settings
+from greffier_server.storage.advice import advise_on_empty
 from greffier_server.storage.backup_folder import BackupFolder
-from greffier_server.storage.database import Database
+from greffier_server.storage.database import BACKED_UP_AT, Database
 from greffier_server.storage.keyring import new_token
 from greffier_server.storage.opening import renew_seeds_of_a_backup
 
@@ -150,15 +151,21 @@ def _run(settings: Settings, lan: bool, welcome: Callable[[Settings, Database], 
 
 def _tell_of_backups(settings: Settings, store: Database) -> None:
     folder = BackupFolder.of(settings)
+    for campaign, length in (folder.gone_back(store) if folder else {}).items():
+        store.remember(BACKED_UP_AT + campaign, str(length))
     if renewed := renew_seeds_of_a_backup(store):
-        print(f"This store is a backup, so the dice seeds of {counted(renewed)} were renewed.")
+        print(f"This store is a backup, or an earlier copy, so the dice seeds of {counted(renewed)} were renewed.")
         print("Links that were revoked since it was made work again. To renew them:")
         print(*(f"  {settings.command('link', campaign, '--all')}" for campaign in renewed), sep="\n")
     if not folder and not settings.backups:
         print("This database gets no automatic backup until GREFFIER_BACKUPS names a folder for them.")
-    if folder and not store.campaigns() and not folder.latest(store) and (saved := folder.last_good(None, store.games)):
-        print("This store is empty, but one of that name was backed up here. To bring it back:")
-        print(f"\n    {settings.command('restore', str(saved.path))}\n")
+    if (
+        folder
+        and not store.campaigns()
+        and not folder.latest(store)
+        and (advice := advise_on_empty(settings, store.games))
+    ):
+        print(f"This store is empty. {advice}")
 
 
 def _lan_address() -> str:

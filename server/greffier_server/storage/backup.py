@@ -61,7 +61,7 @@ def back_up(database: Database, path: Path) -> list[str]:
     return campaigns
 
 
-def write_copy(database: Database, rows: Iterable[TableRow], path: Path) -> None:
+def write_copy(database: Database, rows: Iterable[TableRow], path: Path, *, leaves_room: bool = True) -> None:
     """A new file with those rows and the store's settings, unchecked. It takes no more room than it ends with."""
     # They are read first, so that an erasure during the copy makes it seem older, and never newer.
     settings = {name: value for name, value in database.settings().items() if not name.startswith(BACKED_UP_AT)}
@@ -75,7 +75,8 @@ def write_copy(database: Database, rows: Iterable[TableRow], path: Path) -> None
                 (cast(UUID, row.originator_id).hex, row.originator_version, row.topic, row.state) for _, row in of_table
             )
             while _write_some(connection, table, values):
-                require_room(path.parent, 0)
+                if leaves_room:
+                    require_room(path.parent, 0)
 
 
 def _write_some(connection: sqlite3.Connection, table: str, values: Iterator[tuple[object, ...]]) -> bool:
@@ -102,7 +103,7 @@ def require_room(folder: Path, size: int) -> None:
 
 @contextmanager
 def opened_backup(path: Path, games: Games) -> Iterator[Database]:
-    """A checked scratch copy, since opening a store writes to it and a backup must stay as it is."""
+    """A scratch copy, since opening a store writes to it and a backup must stay as it is."""
     if not path.is_file():
         raise UnusableStore(f"there is no backup at {path}")
     with tempfile.TemporaryDirectory(prefix="greffier-restore-") as scratch:
@@ -118,7 +119,6 @@ def opened_backup(path: Path, games: Games) -> Iterator[Database]:
         except (sqlite3.Error, PersistenceError) as error:
             raise UnusableStore(f"{path} is not a Greffier backup, or is damaged: {error}") from error
         with SQLite(copied, games) as backup:
-            refuse_damage(check_journals(backup), f"nothing was restored from {path}")
             yield backup
 
 

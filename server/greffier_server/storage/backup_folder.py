@@ -1,13 +1,15 @@
 """A store's automatic backups: their names, when one is due, and which are kept. All of it blocks.
 
-The folder is the only record, so any number of processes may share it. A name holds the store's own id, and the files
-of another store are never removed.
+The folder is the only record, so any number of processes may share it. A name says where its store is from the
+folder, and holds its id. So the files of another store are never removed, be it a copy of this one or its successor.
 """
 
+import hashlib
+import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -24,12 +26,13 @@ from greffier_domain.games import Games
 from greffier_server.settings import StoreSettings
 from greffier_server.storage.backup import PARTIAL, back_up, room_lacking
 from greffier_server.storage.database import BACKED_UP_AT, ERASED, STORE_VERSION, Database, UnusableStore, erasure_token
+from greffier_server.storage.lines import last_seq
 from greffier_server.storage.soundness import check_journals
 from greffier_server.storage.sqlite import SQLite
 
 STORE_ID = "store_id"
 _MOMENT = "%Y%m%d-%H%M%S-%f"
-_AFTER_THE_NAME = r"-(\d{8}-\d{6}-\d{3})-([0-9a-f]{8})(\.backup|\.format-\d+\.backup|\.damaged)"
+_AFTER_THE_NAME = r"-(\d{8}-\d{6}-\d{3})-([0-9a-f]{4})([0-9a-f]{8})(\.backup|\.format-\d+\.backup|\.damaged)"
 _BACKUP, _DAMAGED = ".backup", ".damaged"
 _ABANDONED = timedelta(hours=1)
 
@@ -51,22 +54,39 @@ class BackupFolder:
     path: Path
     name: str
     """Of the store's file or database."""
+    place: str = "0000"
 
     @classmethod
     def of(cls, settings: StoreSettings) -> Self | None:
         """None if no automatic backup is made."""
-        store, folder = settings.path, settings.backups
-        if folder and folder.lower() != "off":
-            name = store.stem if store else re.sub(r"\W", "", urlsplit(settings.database or "").path) or "postgresql"
-            return cls(Path(folder).expanduser().resolve(), name)
-        return cls(store.parent / "backups", store.stem) if store and not folder else None
+        store, named = settings.path, settings.backups
+        if (named or "").lower() == "off":
+            return None
+        if store:
+            folder = Path(named).expanduser().resolve() if named else store.parent / "backups"
+            way = os.path.relpath(store, folder) if store.drive == folder.drive else str(store)
+            return cls(folder, store.stem, hashlib.sha256(os.fsencode(way)).hexdigest()[:4])
+        name = re.sub(r"\W", "", urlsplit(settings.database or "").path) or "postgresql"
+        return cls(Path(named).expanduser().resolve(), name) if named else None
 
     def backups(self, database: Database | None) -> list[Saved]:
-        """The latest first. With no store, or one that cannot say its id, those of any store of that name."""
+        """The latest first. With no store, or one that cannot say its id, those of any store in its place."""
         return [saved for saved in self._files(database) if saved.ending != _DAMAGED]
 
-    def last_good(self, database: Database | None, games: Games) -> Saved | None:
-        return next((saved for saved in self.backups(database) if is_sound(saved, games)), None)
+    def last_good(self, database: Database | None, games: Games, campaigns: Collection[str] = ()) -> Saved | None:
+        """For the whole store, or for some campaigns, of which it holds at least one."""
+        for saved in self.backups(database):
+            is_of_use = not campaigns or not _contents(saved, games).heads.keys().isdisjoint(campaigns)
+            if is_of_use and is_sound(saved, games, campaigns):
+                return saved
+        return None
+
+    def gone_back(self, database: Database) -> dict[str, int]:
+        """The campaigns that are shorter than in the latest backup, each with its length."""
+        heads = _contents(latest, database.games).heads if (latest := self.latest(database)) else {}
+        moved = database.moved({UUID(campaign): head for campaign, head in heads.items()})
+        lengths = {stream.hex: last_seq(database, stream.hex) for stream in moved}
+        return {campaign: length for campaign, length in lengths.items() if 0 < length < heads[campaign]}
 
     def holds_erased_words(self, database: Database) -> bool:
         erased = database.find_setting(ERASED) or ""
@@ -86,23 +106,26 @@ class BackupFolder:
     def make(self, database: Database) -> Path:
         """Earlier ones go only once it is checked and synced, unless that alone leaves room for it."""
         ending = _BACKUP if database.version == STORE_VERSION else f".format-{database.version}{_BACKUP}"
-        path = self._new_path(database.setting(STORE_ID, secrets.token_hex(4)), ending)
-        self._clear_partials(database, before=datetime.now(UTC) - _ABANDONED)
+        path = self._new_path(database, ending)
+        self._clear_partials(database)
         self._make_room(database)
         back_up(database, path)
-        self._clear_partials(database, before=datetime.now(UTC))
+        if database.find_setting("store_version") != str(database.version):  # Another process has upgraded it.
+            path.unlink()
+            return latest.path if (latest := self.latest(database)) else self.path
         self._prune(database, path)
         return path
 
-    def place_for_damaged(self, database: Database | None) -> Path:
-        """For what a restore replaces. It stays until an erasure, since it holds the same words as a backup."""
-        return self._new_path(next((saved.store for saved in self._files(database)), "0" * 8), _DAMAGED)
+    def place_for_damaged(self, database: Database) -> Path:
+        """For what a restore drops. It stays until an erasure, since it holds the same words as a backup."""
+        return self._new_path(database, _DAMAGED)
 
-    def _new_path(self, store: str, ending: str) -> Path:
+    def _new_path(self, database: Database, ending: str) -> Path:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        store = database.setting(STORE_ID, secrets.token_hex(4))
         # After every earlier one, even if the clock was set back.
         at = max([datetime.now(UTC), *(saved.at + timedelta(milliseconds=1) for saved in self._files(None))])
-        return self.path / f"{self.name}-{at.strftime(_MOMENT)[:-3]}-{store}{ending}"
+        return self.path / f"{self.name}-{at.strftime(_MOMENT)[:-3]}-{self.place}{store}{ending}"
 
     def _own(self, database: Database) -> list[Saved]:
         store = database.find_setting(STORE_ID)
@@ -115,9 +138,9 @@ class BackupFolder:
         names = re.compile(re.escape(self.name) + _AFTER_THE_NAME)
         return sorted(
             (
-                Saved(datetime.strptime(found[1], _MOMENT).replace(tzinfo=UTC), path, found[2], found[3])
+                Saved(datetime.strptime(found[1], _MOMENT).replace(tzinfo=UTC), path, found[3], found[4])
                 for path in self._paths()
-                if (found := names.fullmatch(path.name))
+                if (found := names.fullmatch(path.name)) and found[2] == self.place
             ),
             reverse=True,
         )
@@ -143,6 +166,8 @@ class BackupFolder:
             alike = [each for each in kept if (each.ending == _BACKUP) == (saved.ending == _BACKUP)]
             if _contents(saved, database.games).erased < erased:
                 stays = False
+            elif saved.ending == _DAMAGED:
+                stays = len([each for each in alike if each.ending == _DAMAGED]) < limits.BACKUPS
             elif saved.ending == _BACKUP:
                 is_wanted = len(alike) < limits.LATEST_BACKUPS or saved.at.date() != alike[-1].at.date()
                 stays = is_wanted and len(alike) < limits.BACKUPS
@@ -154,12 +179,14 @@ class BackupFolder:
                 for log in ("-shm", "-wal", ""):  # Only a damaged store has them.
                     Path(f"{saved.path}{log}").unlink(missing_ok=True)
 
-    def _clear_partials(self, database: Database, before: datetime) -> None:
-        """Those that a crash left."""
-        names = re.compile(rf"\.{re.escape(self.name)}-[\d-]+-{database.find_setting(STORE_ID)}\..*{PARTIAL}.*")
+    def _clear_partials(self, database: Database) -> None:
+        """Those that a crash left. Another process may be writing a recent one, which is of no use after an erasure."""
+        store, erased = f"{self.place}{database.find_setting(STORE_ID)}", database.find_setting(ERASED) or ""
+        names = re.compile(rf"\.{re.escape(self.name)}-([\d-]+)-{store}\..*{PARTIAL}.*")
         for path in list(self._paths()):
-            with suppress(FileNotFoundError):
-                if names.fullmatch(path.name) and path.stat().st_mtime < before.timestamp():
+            if found := names.fullmatch(path.name):
+                begun = datetime.strptime(found[1], _MOMENT).replace(tzinfo=UTC)
+                if begun < datetime.now(UTC) - _ABANDONED or erasure_token(begun) < erased:
                     shutil.rmtree(path, ignore_errors=True)
 
 
@@ -167,9 +194,11 @@ def is_automatic_backup(path: Path) -> bool:
     return bool(re.fullmatch(f".+{_AFTER_THE_NAME}", path.name))
 
 
-def is_sound(saved: Saved, games: Games) -> bool:
+def is_sound(saved: Saved, games: Games, campaigns: Collection[str] = ()) -> bool:
+    """As a whole, or for those campaigns."""
     with suppress(UnusableStore, PersistenceError), SQLite(saved.path, games, read_only=True) as backup:
-        return not check_journals(backup).lasting_damage
+        report = check_journals(backup)
+        return not (report.about(campaigns) if campaigns else report).lasting_damage
     return False
 
 

@@ -2,7 +2,8 @@
 
 Cells belong to a *build*. Its row gives its position in the journal, and a *recipe* that says what code made it and
 which erasures it has yet to forget. Every transaction on a build changes the recipe, and requires the one that was
-read. So nothing needs a lock, and nothing that was read before an erasure can bring its words back.
+read. So nothing needs a lock, and nothing that was read before an erasure can bring its words back. The recipe also
+holds a checksum of the position, since a wrong one would count entries twice, or never.
 """
 
 import secrets
@@ -82,7 +83,9 @@ class Build(Selecting):
 
     @property
     def made_by(self) -> str:
-        return self.recipe.partition(" ")[0].partition("@")[0]
+        """Empty if its row fails its checksum, so that it is dropped. One that has never been written to has none."""
+        made_by, is_written, token = self.recipe.partition(" ")[0].partition("@")
+        return made_by if not is_written or token.endswith(self._checksum(self.position)) else ""
 
     @property
     def version(self) -> int:
@@ -143,6 +146,9 @@ class Build(Selecting):
             self._drop(execute)
         self.database.sweep()
 
+    def _checksum(self, position: int) -> str:
+        return f"{zlib.crc32(f'{self.number} {position}'.encode()):08x}"
+
     def _drop(self, execute: Statements) -> None:
         execute(
             f"UPDATE {TRACKING} SET campaign = '', model = ? WHERE campaign = ? AND model = ? AND build = ?",
@@ -152,7 +158,7 @@ class Build(Selecting):
     def _write(
         self, rows: Sequence[tuple[Cell, bytes | None]], made_by: str, erasures: Iterable[int], position: int
     ) -> Self:
-        recipe = " ".join([f"{made_by}@{secrets.token_hex(4)}", *map(str, erasures)])
+        recipe = " ".join([f"{made_by}@{secrets.token_hex(4)}{self._checksum(position)}", *map(str, erasures)])
         move = (
             f"UPDATE {TRACKING} SET recipe = ?, position = ? "
             "WHERE campaign = ? AND model = ? AND build = ? AND recipe = ?"

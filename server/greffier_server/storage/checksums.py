@@ -1,4 +1,4 @@
-"""Derived rows are a cache of the journal. Each begins with a checksum of its position, its topic and its content."""
+"""Rows that no hash covers. Each begins with a checksum of its position, its topic and its content."""
 
 import zlib
 from typing import cast
@@ -14,7 +14,7 @@ _HEAD = b'{"crc":"%08x",'
 _HEAD_BYTES = len(_HEAD % 0)
 
 
-def derived_row(stream: UUID, version: int, topic: str, content: Json) -> StoredEvent:
+def checked_row(stream: UUID, version: int, topic: str, content: Json) -> StoredEvent:
     rest = orjson.dumps(content)[1:]
     return StoredEvent(stream, version, topic, _head(stream, version, topic, rest) + rest)
 

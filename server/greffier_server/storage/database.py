@@ -110,7 +110,7 @@ class Database(ABC):
         self.games = games
         """Those with which its rows are read."""
         self.broken_entries: dict[str, int] = {}
-        """By campaign, a damaged entry that this process has met."""
+        """By campaign, a damaged entry that this process has met, which may be the one after the last."""
         self.left_by_erasures: dict[tuple[str, int], Mapping[int, str]] = {}
         """By campaign and erasure, the digests that it lists. Reading megabytes of them for each line would be slow."""
         self.mending: dict[str, Lock] = {}
@@ -138,11 +138,8 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
-        """Remove streams, snapshots and read models, all or none. `IntegrityError` if `journal` is past `head`.
-
-        Unless it is `for_good`, it does not count as an erasure, and the backups keep it.
-        """
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+        """Remove streams, snapshots and read models, all or none. `IntegrityError` if `journal` is past `head`."""
 
     @abstractmethod
     def projecting(self, campaign: str) -> AbstractContextManager[Statements]:

@@ -45,11 +45,8 @@ def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasi
     draft.recorded = [(world, entry, after) for _, entry, after in draft.recorded]
 
 
-def delete_campaign(database: Database, campaign: str, *, for_good: bool = True, had: int = 0) -> None:
-    """It reads the entries without loading their events, so the campaign's games need not be installed.
-
-    If the journal has lost its end, it `had` that many entries, whose rows go too.
-    """
+def delete_campaign(database: Database, campaign: str) -> None:
+    """It reads the entries without loading their events, so the campaign's games need not be installed."""
     journal, head = Journal(database, campaign), 0
     streams = {UUID(campaign), keyring_stream(campaign), sessions_stream(campaign), marked_stream(campaign)}
     while True:
@@ -58,9 +55,9 @@ def delete_campaign(database: Database, campaign: str, *, for_good: bool = True,
             head = seq
             streams |= {marks_stream(campaign, seq), *(streams_of(campaign, entry) if entry else ())}
             lost |= set() if entry else {seq}
-        streams |= left_by(database, campaign, lost.union(range(head + 1, had + 1)))
+        streams |= left_by(database, campaign, lost)
         with suppress(IntegrityError):  # Play went on meanwhile.
-            database.delete(streams, UUID(campaign), head, for_good=for_good)
+            database.delete(streams, UUID(campaign), head)
             return database.sweep()
 
 

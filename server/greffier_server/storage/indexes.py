@@ -10,7 +10,7 @@ from eventsourcing.persistence import StoredEvent
 from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import bounds_a_session, marks_made_by
-from greffier_server.storage.checksums import content_of, derived_row, passes
+from greffier_server.storage.checksums import checked_row, content_of, passes
 from greffier_server.storage.database import EVENTS, Database
 
 MARKER_TOPIC = "CommandAccepted"
@@ -41,12 +41,12 @@ def marked_stream(campaign: str) -> UUID:
 def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
     # Always version 1, so that the primary key refuses a command id that was already used.
     marker, seq = command_stream(campaign, entry.author, entry.command.id), entry.seq
-    rows = [derived_row(marker, 1, MARKER_TOPIC, {"of": campaign[:MARKER_ID_CHARS], "seq": seq})]
+    rows = [checked_row(marker, 1, MARKER_TOPIC, {"of": campaign[:MARKER_ID_CHARS], "seq": seq})]
     if marks := marks_made_by(entry):
-        rows += (derived_row(marks_stream(campaign, on), seq, _MARK_TOPIC, mark.dump()) for on, mark in marks.items())
-        rows.append(derived_row(marked_stream(campaign), seq, _MARKED_TOPIC, {"entries": sorted(marks)}))
+        rows += (checked_row(marks_stream(campaign, on), seq, _MARK_TOPIC, mark.dump()) for on, mark in marks.items())
+        rows.append(checked_row(marked_stream(campaign), seq, _MARKED_TOPIC, {"entries": sorted(marks)}))
     if bounds_a_session(entry):
-        rows.append(derived_row(sessions_stream(campaign), seq, _SESSION_TOPIC, {"seq": seq}))
+        rows.append(checked_row(sessions_stream(campaign), seq, _SESSION_TOPIC, {"seq": seq}))
     return rows
 
 

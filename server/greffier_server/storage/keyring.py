@@ -8,7 +8,8 @@ import base64
 import hashlib
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self, get_args
 
@@ -18,6 +19,7 @@ from eventsourcing.persistence import StoredEvent
 from greffier_domain.journal.world import World
 from greffier_domain.state import Role
 from greffier_domain.support import proof
+from greffier_server.storage.checksums import checked_row, passes
 from greffier_server.storage.damage import Damaged, naming_damage
 from greffier_server.storage.database import GRANT_TOPIC, SECRET_TOPIC, Database, keyring_stream
 from greffier_server.storage.lines import last_seq
@@ -55,7 +57,7 @@ class Keyring:
                 return None
             if [row.topic for row in stored] != [SECRET_TOPIC] + [GRANT_TOPIC] * (len(stored) - 1):
                 raise Damaged("keyring", "its secret, or a member's token, is missing", campaign)
-            first, *grants = (orjson.loads(row.state) for row in stored)
+            first, grants = orjson.loads(stored[0].state), map(_digests_in, stored[1:])
             digests = {member: hashed for grant in grants for member, hashed in grant.items()}
             if first["campaign"] != campaign or not all(map(_KEY.fullmatch, (first["secret"], *digests.values()))):
                 raise Damaged("keyring", "it holds a malformed key", campaign)
@@ -75,15 +77,14 @@ class Keyring:
     def rows(self) -> list[StoredEvent]:
         """All of it, as if every token had been given with the first entry."""
         digests = {member: hashed for hashed, member in self.holders.items()}
-        return [self.secret_row(), StoredEvent(keyring_stream(self.campaign), 1, GRANT_TOPIC, orjson.dumps(digests))]
+        return [self.secret_row(), _grant(self.campaign, 1, digests)]
 
     def granting(self, tokens: Mapping[str, str], seq: int) -> tuple[Self, StoredEvent]:
         """Give members new tokens, as of an entry. Their earlier ones stop working."""
         digests = {member: digest(token) for member, token in tokens.items()}
         holders = {hashed: member for hashed, member in self.holders.items() if member not in digests}
         holders |= {hashed: member for member, hashed in digests.items()}
-        row = StoredEvent(keyring_stream(self.campaign), seq, GRANT_TOPIC, orjson.dumps(digests))
-        return replace(self, holders=holders), row
+        return replace(self, holders=holders), _grant(self.campaign, seq, digests)
 
     def seed(self, member: str, salt: str) -> bytes:
         return self._derive("seed", member, salt)
@@ -98,6 +99,28 @@ class Keyring:
 
     def _derive(self, *labels: str) -> bytes:
         return hashlib.blake2s("\n".join(labels).encode(errors="replace"), key=self.secret).digest()
+
+
+def readable_holders(sources: Iterable[Database], campaign: str) -> dict[str, str]:
+    """From each sound row of damaged keyrings. A later source overrides an earlier one."""
+    digests: dict[str, str] = {}
+    for source in sources:
+        for row in source.events.select_events(keyring_stream(campaign), gt=0):
+            with suppress(Damaged), naming_damage(campaign, "keyring"):
+                digests |= {member: hashed for member, hashed in _digests_in(row).items() if _KEY.fullmatch(hashed)}
+    return {hashed: member for member, hashed in digests.items()}
+
+
+def _grant(campaign: str, seq: int, digests: Mapping[str, str]) -> StoredEvent:
+    return checked_row(keyring_stream(campaign), seq, GRANT_TOPIC, {"tokens": digests})
+
+
+def _digests_in(row: StoredEvent) -> dict[str, str]:
+    """Before format 4, a row was the digests alone, with no checksum."""
+    content = orjson.loads(row.state)
+    if "crc" in content and not passes(row):
+        raise Damaged("keyring", "a row fails its checksum")
+    return dict(content["tokens"] if "crc" in content else content)
 
 
 def _encoded(raw: bytes) -> str:

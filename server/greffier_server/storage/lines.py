@@ -56,6 +56,8 @@ def require_mended(database: Database, campaign: str) -> None:
     """Nothing is added to a journal that this process has found damaged, since a restore would lose it."""
     if seq := database.broken_entries.get(campaign):
         require_sound(database, campaign, seq, seq)
+        if last_seq(database, campaign) == seq - 1:  # Another entry in its place would roll its seed again.
+            raise Damaged("journal", "it is missing", campaign, seq)
         database.broken_entries.pop(campaign, None)
 
 

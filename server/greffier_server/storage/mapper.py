@@ -13,7 +13,7 @@ from greffier_domain.aggregates.stream import EventRecorded, Snapshot
 from greffier_domain.events import EventRecord
 from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
-from greffier_server.storage.checksums import content_of, derived_row
+from greffier_server.storage.checksums import checked_row, content_of
 from greffier_server.storage.database import ENTRY_TOPIC
 
 _SNAPSHOT = "Snapshot"
@@ -38,11 +38,11 @@ class ListedTopics(Mapper[UUID]):
         if isinstance(event, EntryRecorded):  # Its bytes are hashed, so they are never re-encoded.
             return StoredEvent(*position, ENTRY_TOPIC, event.entry.line)
         if isinstance(event, Snapshot):
-            return derived_row(*position, f"{event.topic}{_SNAPSHOT}", {"at": event.timestamp, "state": event.state})
+            return checked_row(*position, f"{event.topic}{_SNAPSHOT}", {"at": event.timestamp, "state": event.state})
         record = event.record
         topic = f"{record.system}.{record.type}" if record.system else record.type
         content = {"at": event.timestamp, "after": event.previous, "on": record.on, "data": record.data}
-        return derived_row(*position, topic, content)
+        return checked_row(*position, topic, content)
 
     def to_domain_event(self, stored_event: StoredEvent) -> DomainEventProtocol[UUID]:
         position = cast(UUID, stored_event.originator_id), stored_event.originator_version

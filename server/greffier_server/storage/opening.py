@@ -27,7 +27,7 @@ def open_for_play(database: Database, campaign: str) -> tuple[Aggregates, Keyrin
 def renew_seeds(database: Database, campaign: str, *, only_at: int | None = None) -> None:
     """With `only_at`, nothing is done if the journal has gone past that entry: another process has renewed them."""
     while True:
-        draft = Draft(database, *_load(database, campaign))
+        draft = Draft(database, *_load(database, campaign, any_secret=only_at is not None))
         if only_at is not None and draft.aggregates.world.seq > only_at:
             return None
         draft.renew_seeds()
@@ -46,12 +46,14 @@ def renew_seeds_of_a_backup(database: Database) -> list[str]:
     return renewed
 
 
-def _load(database: Database, campaign: str) -> tuple[Aggregates, Keyring]:
+def _load(database: Database, campaign: str, *, any_secret: bool = False) -> tuple[Aggregates, Keyring]:
+    """`any_secret` will do for new seeds, and a restore may have had to draw another."""
     # The aggregates are read first: the keyring may then be ahead of them, but never behind.
     journal = Journal(database, campaign)
     aggregates = journal.aggregates()
     if not aggregates.world.seq or not (keyring := Keyring.load(database, campaign)):
         raise UNKNOWN_CAMPAIGN()
-    keyring.require_fits(aggregates.world)
+    if not any_secret:
+        keyring.require_fits(aggregates.world)
     journal.require_indexes(aggregates.campaign)
     return aggregates, keyring

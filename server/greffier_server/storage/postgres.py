@@ -163,7 +163,7 @@ class Postgres(Database):
             connection.execute(OWE_FORGETTING.replace("?", "%s"), (str(seq), campaign))
             self._note_erasure(connection)
 
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
         with _translated(), self.connect() as connection, connection.transaction():
             connection.execute("SELECT pg_advisory_xact_lock(%s)", (_DELETION_LOCK,))
             connection.execute(f"SELECT pg_advisory_xact_lock{_OF_A_CAMPAIGN}", (journal.hex,))
@@ -174,8 +174,7 @@ class Postgres(Database):
             if connection.execute(f"SELECT FROM {EVENTS} WHERE originator_id = %s", (journal,)).rowcount:
                 raise IntegrityError("the journal has changed meanwhile")
             connection.execute(DROP_READ_MODELS.replace("?", "%s"), (journal.hex,))
-            if for_good:
-                self._note_erasure(connection)
+            self._note_erasure(connection)
 
     @contextmanager
     def projecting(self, campaign: str) -> Iterator[Statements]:

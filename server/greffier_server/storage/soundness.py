@@ -1,6 +1,7 @@
 """Checking a whole store. It only reads, and play may go on."""
 
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import cast
@@ -53,6 +54,20 @@ class Report:
     def damage(self) -> list[Damaged]:
         whole = [Damaged("structure", self.structure)] if self.structure else []
         return whole + [damage for verdict in self.verdicts for damage in verdict.damage]
+
+    def length_of(self, campaign: str) -> int:
+        """How many entries its journal had."""
+        verdicts = (verdict for verdict in self.verdicts if verdict.campaign == campaign)
+        return max(
+            (max([each.entries, *(damage.entry or 0 for damage in each.damage)]) for each in verdicts), default=0
+        )
+
+    def about(self, campaigns: Collection[str]) -> "Report":
+        return Report(self.structure, [verdict for verdict in self.verdicts if verdict.campaign in campaigns])
+
+    @property
+    def damaged_campaigns(self) -> list[str]:
+        return sorted({damage.campaign for damage in self.lasting_damage if damage.campaign})
 
     @property
     def lasting_damage(self) -> list[Damaged]:

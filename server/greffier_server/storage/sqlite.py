@@ -186,7 +186,7 @@ class SQLite(Database):
 
         sqlite_rewrites.change(connection, commit)
 
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int, *, for_good: bool) -> None:
+    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
         def commit() -> None:
             later = f"SELECT 1 FROM {EVENTS} WHERE originator_id = ? AND originator_version > ? LIMIT 1"
             if connection.execute(later, (journal.hex, head)).fetchall():
@@ -196,8 +196,7 @@ class SQLite(Database):
                 f"DELETE FROM {EVENTS} WHERE originator_id = ? AND originator_version = 1", (journal.hex,)
             )
             connection.execute(DROP_READ_MODELS, (journal.hex,))
-            if for_good:
-                connection.execute(SET, (ERASED, self.next_erasure_token()))
+            connection.execute(SET, (ERASED, self.next_erasure_token()))
 
         with self._own_connection() as connection:
             connection.execute(_STAGED)
