@@ -151,6 +151,14 @@ def test_a_trial_restore_elsewhere_leaves_the_store_s_own_backups_alone(kept, ne
     assert saved.exists()
 
 
+def test_a_store_that_was_renamed_is_still_told_of_its_earlier_backup(new_store):
+    campaign = stage(store := new_store("sqlite")).campaign
+    with open_database(store) as database:
+        BackupFolder.of(StoreSettings(database=store)).make(database)
+    spoil(renamed := Path(store).rename(Path(store).with_name("club.sqlite3")), EVENTS, entry(campaign, 5))
+    assert "Nothing was lost" in follow(check(renamed)[1])
+
+
 def test_a_server_that_stops_right_after_an_erasure_replaces_them_first(new_store):
     with Server(store := new_store("sqlite")) as server:
         gm = server.campaign("ardri")

@@ -32,7 +32,7 @@ from greffier_server.storage.sqlite import SQLite
 
 STORE_ID = "store_id"
 _MOMENT = "%Y%m%d-%H%M%S-%f"
-_AFTER_THE_NAME = r"-(\d{8}-\d{6}-\d{3})-([0-9a-f]{4})([0-9a-f]{8})(\.backup|\.format-\d+\.backup|\.damaged)"
+_NAME = re.compile(r"(.+)-(\d{8}-\d{6}-\d{3})-([0-9a-f]{4})([0-9a-f]{8})(\.backup|\.format-\d+\.backup|\.damaged)")
 _BACKUP, _DAMAGED = ".backup", ".damaged"
 _ABANDONED = timedelta(hours=1)
 
@@ -42,6 +42,8 @@ class Saved(NamedTuple):
     path: Path
     store: str
     ending: str
+    is_from_here: bool
+    """Whether it was made of a store with this one's name and place."""
 
 
 class _Contents(NamedTuple):
@@ -70,8 +72,12 @@ class BackupFolder:
         return cls(Path(named).expanduser().resolve(), name) if named else None
 
     def backups(self, database: Database | None) -> list[Saved]:
-        """The latest first. With no store, or one that cannot say its id, those of any store in its place."""
-        return [saved for saved in self._files(database) if saved.ending != _DAMAGED]
+        """The latest first, also from before it was moved. With no id to go by, those of any store in its place."""
+        store = None
+        with suppress(PersistenceError):
+            store = database and database.find_setting(STORE_ID)
+        found = (saved for saved in self._files() if (saved.store == store if store else saved.is_from_here))
+        return [saved for saved in found if saved.ending != _DAMAGED]
 
     def last_good(self, database: Database | None, games: Games, campaigns: Collection[str] = ()) -> Saved | None:
         """For the whole store, or for some campaigns, of which it holds at least one."""
@@ -124,26 +130,21 @@ class BackupFolder:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         store = database.setting(STORE_ID, secrets.token_hex(4))
         # After every earlier one, even if the clock was set back.
-        at = max([datetime.now(UTC), *(saved.at + timedelta(milliseconds=1) for saved in self._files(None))])
+        at = max([datetime.now(UTC), *(saved.at + timedelta(milliseconds=1) for saved in self._files())])
         return self.path / f"{self.name}-{at.strftime(_MOMENT)[:-3]}-{self.place}{store}{ending}"
 
     def _own(self, database: Database) -> list[Saved]:
         store = database.find_setting(STORE_ID)
-        return [saved for saved in self._files(None) if saved.store == store]
+        return [saved for saved in self._files() if saved.store == store and saved.is_from_here]
 
-    def _files(self, database: Database | None) -> list[Saved]:
-        with suppress(PersistenceError):
-            if database and database.find_setting(STORE_ID):
-                return self._own(database)
-        names = re.compile(re.escape(self.name) + _AFTER_THE_NAME)
-        return sorted(
-            (
-                Saved(datetime.strptime(found[1], _MOMENT).replace(tzinfo=UTC), path, found[3], found[4])
-                for path in self._paths()
-                if (found := names.fullmatch(path.name)) and found[2] == self.place
-            ),
-            reverse=True,
-        )
+    def _files(self) -> list[Saved]:
+        files = []
+        for path in self._paths():
+            if found := _NAME.fullmatch(path.name):
+                name, moment, place, store, ending = found.groups()
+                at = datetime.strptime(moment, _MOMENT).replace(tzinfo=UTC)
+                files.append(Saved(at, path, store, ending, (name, place) == (self.name, self.place)))
+        return sorted(files, reverse=True)
 
     def _paths(self) -> Iterator[Path]:
         with suppress(FileNotFoundError, NotADirectoryError):
@@ -191,7 +192,7 @@ class BackupFolder:
 
 
 def is_automatic_backup(path: Path) -> bool:
-    return bool(re.fullmatch(f".+{_AFTER_THE_NAME}", path.name))
+    return bool(_NAME.fullmatch(path.name))
 
 
 def is_sound(saved: Saved, games: Games, campaigns: Collection[str] = ()) -> bool:
