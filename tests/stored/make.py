@@ -1,4 +1,4 @@
-"""Writes the fixture of a NEW format version, and its pins: `python -m tests.stored.make tests/stored/v4`.
+"""Writes the fixture of a NEW format version, and its pins: `python -m tests.stored.make tests/stored/v5`.
 
 It plays all the games at random, and keeps mostly the moves that bring an event type not yet seen.
 """
@@ -119,7 +119,7 @@ class Evening:
             self.play("gm", "mask", entry=seq, reason="Hors sujet")
         self.play("gm", "reveal", entry=notes[0])
         self.play("guest", "note", text="Un dernier mot.")
-        for kind, args in ((Erase, {"entry": notes[1], "reason": "Hors sujet"}), (EraseMember, {"member": "guest"})):
+        for kind, args in ((Erase, {"entry": notes[1], "reason": "À oublier"}), (EraseMember, {"member": "guest"})):
             store_erasure(self.draft, "gm", by_server(kind.type, args), kind)
             self.draft = Draft(self.database, self.draft.aggregates, self.draft.keyring)
         self.database.scrub()
