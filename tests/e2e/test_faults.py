@@ -4,6 +4,7 @@ import resource
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import orjson
@@ -201,7 +202,8 @@ def test_logs_are_json_and_hold_no_token_invite_or_key(new_store):
             server.http.get(f"/{secret}", params={"token": secret})
             gm.request("POST", "commands", content=secret)
             with player.socket(token=secret) as socket:
-                socket.send(secret)
+                with suppress(ConnectionClosed):  # A wrong token may already have closed it.
+                    socket.send(secret)
                 socket.receive("error")
         assert server.stop(signal.SIGINT) == 0
         output = server.output()

@@ -84,6 +84,14 @@ def test_a_backup_made_during_play_is_whole_and_no_seed_serves_twice_after_it(se
     assert [commitment in revealed for commitment in pending] == [True, False]
 
 
+def test_a_store_and_its_backup_may_be_named_from_the_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    campaign = stage("store").campaign
+    admin("store", "backup", "saved")
+    admin("other", "restore", "saved")
+    assert verified("other", campaign)[:-1] == verified("store", campaign)
+
+
 def test_a_failed_backup_leaves_the_last_one_as_it_was(saved, store, monkeypatch):
     def lost():
         raise OperationalError("away")

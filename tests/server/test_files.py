@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 
@@ -111,7 +112,7 @@ def test_a_file_over_the_limit_is_refused_before_it_is_sent(sqlite_server):
     [
         (("verify", "absent.jsonl"), "absent.jsonl"),
         (("verify", "absent.jsonl", "--receipt", "12"), "SEQ:HASH"),
-        (("export", "0" * 32, "--database", "absent.sqlite3"), "no database at absent.sqlite3"),
+        (("export", "0" * 32, "--database", "absent.sqlite3"), f"no database at {Path('absent.sqlite3').resolve()}"),
         (("serve", "--port", "0", "--database", "mysql://db"), "postgresql://"),
         (("demo", "--system", "dnd"), "ardri"),
     ],

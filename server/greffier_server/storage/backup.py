@@ -47,7 +47,7 @@ def back_up(database: Database, path: Path) -> list[str]:
         refuse_damage(check_journals(database), refusal)
     require_room(path.parent, database.size())
     with tempfile.TemporaryDirectory(prefix=f".{path.name}{PARTIAL}", dir=path.parent) as scratch:
-        partial = Path(scratch) / "backup.sqlite3"
+        partial = Path(scratch).resolve() / "backup.sqlite3"
         write_copy(database, database.dump(), partial)
         with SQLite(partial, database.games) as copy:
             report = check_journals(copy)  # Not the store, which play may have changed since.
