@@ -28,7 +28,7 @@ from pydantic import (
     model_validator,
 )
 from pydantic.fields import FieldInfo
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema, PydanticSerializationError, core_schema
 
 from greffier_domain import limits
 from greffier_domain.limits import GROUP_SIZE as GROUP_SIZE
@@ -46,7 +46,7 @@ from greffier_domain.support.names import find_key as find_key
 from greffier_domain.support.names import fold as fold
 from greffier_domain.support.names import nearest as nearest
 from greffier_domain.support.names import require_distinct as require_distinct
-from greffier_domain.support.pacing import give_way
+from greffier_domain.support.pacing import Overrun, give_way
 from greffier_domain.support.upcasts import Added as Added
 from greffier_domain.support.upcasts import Dropped as Dropped
 from greffier_domain.support.upcasts import Renamed as Renamed
@@ -107,7 +107,10 @@ class Value(BaseModel):
         return value
 
     def dump(self) -> Json:
-        data: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
+        try:
+            data: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
+        except PydanticSerializationError as error:  # It wraps whatever `give_way` raises among `Many` values.
+            raise error.__cause__ if isinstance(error.__cause__, Overrun) else error from None
         return data
 
     def but(self, **changes: Any) -> Self:

@@ -3,14 +3,17 @@
 import asyncio
 import secrets
 from contextlib import AsyncExitStack
+from contextvars import Context
 from itertools import count
 from threading import Event, current_thread, main_thread
 
+import orjson
 import pytest
 
 from greffier_domain.notation import expression
 from greffier_domain.support.names import forget_names
-from greffier_domain.support.pacing import before_waiting, give_way
+from greffier_domain.support.pacing import PACE, Overrun, before_waiting, give_way
+from greffier_domain.values import Many, Value
 from greffier_server.application import access, allowance
 from greffier_server.application.workers import Workers
 from greffier_server.cli.collecting import is_due
@@ -139,6 +142,33 @@ def test_whoever_comes_while_an_entry_is_being_told_gets_it_once(monkeypatch, tm
         return meanwhile, [[entry["seq"] for entry in each.entries] for each in (gm, ana)]
 
     assert asyncio.run(come_meanwhile()) == (([[1, 2], [1, 2, 3]], False), [[1, 2, 3, 4]] * 2)
+
+
+def test_an_overrun_among_many_values_is_still_an_overrun():
+    class Listed(Value):
+        values: Many[int]
+
+    def overrun():
+        raise Overrun
+
+    listed, context = Listed(values=(1, 2)), Context()
+    context.run(PACE.set, overrun)
+    with pytest.raises(Overrun):
+        context.run(listed.dump)
+
+
+def test_a_socket_that_may_have_missed_an_entry_is_told_to_resume_and_gets_it(monkeypatch, tmp_path):
+    async def fail_once():
+        async with AsyncExitStack() as stack:
+            gm, ana = await seated(stack, tmp_path / "store.sqlite3", min(GAMES.systems), 1)
+            with monkeypatch.context() as patching:
+                patching.setattr(deliveries, "entry_view", lambda *_: 1 / 0)
+                await send(gm, "note", {"text": "Third"})
+            told = orjson.loads(ana.frames[-1])["code"]
+            await ana.connect(gm.process)
+        return told, [entry["seq"] for entry in ana.entries]
+
+    assert asyncio.run(fail_once()) == ("store_away", [1, 2, 3])
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,14 @@
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
 from pathlib import Path
 
 import pytest
 
 from greffier_domain.aggregates.character import Character
 from greffier_domain.keys import Key
-from greffier_domain.support.pacing import Overrun
+from greffier_domain.support.pacing import PACE, Overrun
 from greffier_server.application.allowance import Allowance
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.aggregates import InMemory
@@ -105,6 +106,17 @@ async def test_rows_are_never_rebuilt_on_the_event_loop(played, tmp_path):
         with pytest.raises(Overrun):
             await Allowance().attempt(Journal(database, campaign).marks_to_read, range(1, 10))
         assert not database.mending
+
+
+def test_nothing_gives_way_while_other_readers_may_be_waiting_for_it(played, tmp_path):
+    store, campaign, _ = played
+    shutil.copy(store, copy := str(tmp_path / "copy"))
+    spoil(copy, SNAPSHOTS, "topic = 'CharacterSnapshot'", last_digit_changed)
+    with open_database(copy) as database:
+        held, context = [], Context()
+        context.run(PACE.set, lambda: held.extend(lock.locked() for lock in database.mending.values()))
+        context.run(Journal(database, campaign).aggregates)
+    assert set(held) == {False}
 
 
 def test_a_server_rolls_on_the_right_sheet_and_its_journal_still_verifies(store):

@@ -92,13 +92,17 @@ def test_an_entry_cannot_follow_one_that_is_not_stored(database):
     assert database.select_streams([A, B]) == [first, second, third]
 
 
-def test_a_deletion_takes_streams_with_their_snapshots_unless_the_journal_has_moved(database):
+def test_a_deletion_takes_streams_with_their_snapshots_or_nothing(database):
+    def refused():
+        yield [A, B]
+        raise IntegrityError
+
     database.append([row(A, 1), row(A, 2), row(B, 1), row(C, 1)], [row(B, 1), row(C, 1)])
     before = set(database.dump())
     with pytest.raises(IntegrityError):
-        database.delete([A, B], A, 1)
+        database.delete(A, refused().__next__)
     assert set(database.dump()) == before
-    database.delete([A, B], A, 2)
+    database.delete(A, iter([[A], [A, B]]).__next__)
     assert set(database.dump()) == {(EVENTS, row(C, 1)), (SNAPSHOTS, row(C, 1))}
 
 

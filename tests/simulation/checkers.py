@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from greffier_domain.support.additions import as_asked
 from greffier_projections.audit.campaign_file import Unsound
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer
@@ -33,7 +34,9 @@ def each_acknowledged_command_is_stored_once(evening, store):
     for exchange in evening.exchanges:
         command, found = exchange.command, stored[exchange.client.member, exchange.command["id"]]
         if exchange.answer["type"] == "result":
-            if found != [(exchange.answer["seq"], command["type"], command["args"])]:
+            # The server marks a hidden sheet's saved roll as one.
+            asked = [(seq, type, as_asked(type, command["args"], args)) for seq, type, args in found]
+            if asked != [(exchange.answer["seq"], command["type"], command["args"])]:
                 yield f"{command} was acknowledged by {exchange.answer}, and is stored as {found}"
         elif found and exchange.answer["code"] not in ("store_away", "id_reused"):
             yield f"{command} was refused by {exchange.answer}, and is stored as {found}"

@@ -6,6 +6,7 @@ refusal is checked against the head, and the command is decided again.
 """
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -50,6 +51,8 @@ from greffier_server.storage.erasing import store_erasure
 from greffier_server.storage.journal import LATEST, Journal
 from greffier_server.storage.keyring import Keyring, digest
 from greffier_server.storage.reading import Reader
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Recorded = Sequence[tuple[World, Entry, World]]
@@ -226,7 +229,7 @@ class OpenCampaign:
                 await self._catch_up()
 
     def close(self, why: Refused) -> None:
-        """It was deleted, or another process has taken it to a game or a version that this one lacks."""
+        """It was deleted, it must be loaded again, or another process has taken it to rules that this one lacks."""
         self.is_closed = True
         if self.follower:
             self.follower.closed(why)
@@ -284,6 +287,13 @@ class OpenCampaign:
         return aggregates, (granted and Keyring.load(database, self.id)) or self.keyring, recorded
 
     async def _adopt(self, aggregates: Aggregates, keyring: Keyring, recorded: Recorded) -> None:
+        try:
+            await self._follow(aggregates, keyring, recorded)
+        except Exception:  # The entries are stored, so sockets that may have missed one must resume.
+            logger.exception("An entry of campaign %s could not be passed on", self.id)
+            self.close(STORE_AWAY())
+
+    async def _follow(self, aggregates: Aggregates, keyring: Keyring, recorded: Recorded) -> None:
         async with self._agenda.lock:
             access_changed = keyring is not self.keyring or aggregates.world.register is not self.world.register
             self._aggregates, self.keyring = aggregates, keyring

@@ -17,6 +17,7 @@ from greffier_server.storage.advice import Advice, advise
 from greffier_server.storage.backup_folder import BackupFolder, is_sound
 from greffier_server.storage.damage import WAS_MET, Damaged
 from greffier_server.storage.database import Database, UnusableStore
+from greffier_server.storage.erasing import scrub
 from greffier_server.storage.mending import mend_all, report_mending
 from greffier_server.storage.soundness import DamageFound, Report, check_journals
 
@@ -62,6 +63,10 @@ class Upkeep:
 
     def finish(self) -> None:
         """As the server stops, since it may not start again for weeks. It blocks."""
+        with suppress(PersistenceError):
+            if not self._database.is_scrubbed():
+                logger.warning("Taking erased words out of the store's files before stopping.")
+                scrub(self._database)
         with suppress(PersistenceError, OSError):
             if self._folder and self._folder.holds_erased_words(self._database):
                 self._make(self._folder)

@@ -83,15 +83,17 @@ def leave(link: LinkOption, yes: YesOption = False, lang: LangOption = None) -> 
 def delete(campaign: CampaignArgument, database: DatabaseOption = None, yes: YesOption = False) -> None:
     """Remove a whole campaign from the store for good. Servers may go on running."""
     with open_database(database, create=False) as store:
-        journal = journal_of(store, campaign)
-        print(harmless(f"“{describe(journal)['name']}”, {journal.seq} entries"))
-        print("Its journal, its sheets and every link to it go for good. Exports and your own backups keep their copy.")
-        _confirm(yes)
-        delete_campaign(store, campaign)
-        scrub(store)
-        print(f"Deleted the campaign {campaign}.")
-        if (folder := BackupFolder.of(StoreSettings(database=database))) and folder.holds_erased_words(store):
-            print(f"The automatic backups were replaced by {folder.make(store)}.")
+        try:
+            journal = journal_of(store, campaign)
+            print(harmless(f"“{describe(journal)['name']}”, {journal.seq} entries"))
+            print("Its journal, its sheets and its links go for good. Exports and your own backups keep their copy.")
+            _confirm(yes)
+            delete_campaign(store, campaign)
+        finally:  # An earlier run may have been cut short just here.
+            scrub(store)
+            if (folder := BackupFolder.of(StoreSettings(database=database))) and folder.holds_erased_words(store):
+                print(f"The automatic backups were replaced by {folder.make(store)}.")
+    print(f"Deleted the campaign {campaign}.")
 
 
 _Subject = Callable[["Client"], Awaitable[tuple[str, Json]]]

@@ -22,7 +22,8 @@ _DOS_END_OF_FILE = b"\x1a"
 
 # As in "Zoé", "Léa", "Émile", "ANDRÉ", "cœur", "d’Arc" and "60 %", then as in "ZoŽ", "Zo‚" and "ZoÃ©".
 _FRENCH = re.compile(
-    r"[a-z][à-ü]|[A-Z][à-ü](?![A-Z])|\bà\b|\b[ÈÉ][a-z]|[A-Z]É|œu|Œ[dui]|\b[dlDL]’|[»°]|€(?!\w)|[0-9]\xa0"
+    r"[a-z][àâ-öù-ü]|[A-Z][à-ü][a-z]|\b[A-Z][àéù]\b|\bà\b|"
+    r"\b[ÈÉ][a-z]|[A-Z]É|œu|Œ[dui]|\b[dlDL]’|[»°]|€(?!\w)|[0-9]\xa0"
 )
 _GARBLED = re.compile("[ŽŠ‚ƒˆÕÃ]")
 

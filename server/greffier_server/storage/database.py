@@ -7,7 +7,7 @@ the store is away. Ours is `Damaged`, when it answers with something else than w
 import secrets
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from threading import Lock
@@ -138,8 +138,12 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
-        """Remove streams, snapshots and read models, all or none. `IntegrityError` if `journal` is past `head`."""
+    def delete(self, journal: UUID, written: Callable[[], Collection[UUID]]) -> None:
+        """Remove a campaign's streams, snapshots and read models, all or none.
+
+        `written` gives the streams that it has written to since the last call. It is asked again at the very end, when
+        nothing can be appended, so that a campaign in which someone keeps playing can be deleted too.
+        """
 
     @abstractmethod
     def projecting(self, campaign: str) -> AbstractContextManager[Statements]:
@@ -162,6 +166,9 @@ class Database(ABC):
             with self.projecting("") as execute:
                 execute(f"DELETE FROM {READ_MODELS} WHERE build = ?", (build,))
                 execute(f"DELETE FROM {TRACKING} WHERE campaign = '' AND build = ?", (build,))
+
+    def is_scrubbed(self) -> bool:
+        return not self.query(UNFORGOTTEN)
 
     def scrub(self) -> None:
         """Clear the store's files of what was erased or deleted, if they may still hold it and the engine lets us.

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from contextvars import Context
+from dataclasses import dataclass
 from uuid import UUID
 
 from eventsourcing.persistence import IntegrityError
@@ -13,7 +15,7 @@ from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_server.storage.aggregates import Aggregates
 from greffier_server.storage.database import APPENDED, EVENTS, EXPECTED, UNFORGOTTEN, Database, TableRow, keyring_stream
 from greffier_server.storage.draft import Draft
-from greffier_server.storage.indexes import marked_stream, marks_stream, sessions_stream
+from greffier_server.storage.indexes import marked_between, marked_stream, marks_stream, sessions_stream
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.leftovers import entries_or_none, left_by, streams_of
 from greffier_server.storage.projecting import forget_erased
@@ -47,18 +49,35 @@ def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasi
 
 def delete_campaign(database: Database, campaign: str) -> None:
     """It reads the entries without loading their events, so the campaign's games need not be installed."""
-    journal, head = Journal(database, campaign), 0
-    streams = {UUID(campaign), keyring_stream(campaign), sessions_stream(campaign), marked_stream(campaign)}
     while True:
-        lost = set()
-        for seq, entry in entries_or_none(journal, head + 1):
-            head = seq
+        with suppress(IntegrityError):
+            database.delete(UUID(campaign), _Written(Journal(database, campaign)))
+            return database.sweep()
+
+
+@dataclass(slots=True)
+class _Written:
+    """Each call gives the streams that a campaign has written to since the last."""
+
+    journal: Journal
+    head: int = 0
+
+    def __call__(self) -> set[UUID]:
+        # The last call holds every writer, so it must not stop to give way to them.
+        return Context().run(self._since, self.head) if self.head else self._since(0)
+
+    def _since(self, known: int) -> set[UUID]:
+        database, campaign, lost = self.journal.database, self.journal.campaign, set[int]()
+        streams = {UUID(campaign), keyring_stream(campaign), sessions_stream(campaign), marked_stream(campaign)}
+        for seq, entry in entries_or_none(self.journal, known + 1):
+            if known and entry and entry.erases:
+                raise IntegrityError("an erasure has written earlier rows again")
+            self.head = seq
             streams |= {marks_stream(campaign, seq), *(streams_of(campaign, entry) if entry else ())}
             lost |= set() if entry else {seq}
-        streams |= left_by(database, campaign, lost)
-        with suppress(IntegrityError):  # Play went on meanwhile.
-            database.delete(streams, UUID(campaign), head)
-            return database.sweep()
+        if known:  # Staff may have marked earlier entries meanwhile.
+            streams = streams | marked_between(database, campaign, known, self.head) if self.head > known else set()
+        return streams | left_by(database, campaign, lost)
 
 
 def scrub(database: Database) -> None:

@@ -56,10 +56,15 @@ def accepted_seq(row: StoredEvent) -> int | None:
     return int(digits) if digits.isdigit() else None
 
 
+def marked_between(database: Database, campaign: str, after: int, last: int) -> set[UUID]:
+    """The streams of marks to which those entries wrote."""
+    lists = database.events.select_events(marked_stream(campaign), gt=after, lte=last)
+    return {marks_stream(campaign, on) for row in lists for on in content_of(row)["entries"]}
+
+
 def count_indexed(database: Database, campaign: str, seq: int) -> int:
     """The marks and the bounds of sessions that are stored, as of an entry. No checksum tells of a missing one."""
-    lists = database.events.select_events(marked_stream(campaign), lte=seq)
-    marked = {marks_stream(campaign, on).hex for row in lists for on in content_of(row)["entries"]}
+    marked = {stream.hex for stream in marked_between(database, campaign, 0, seq)}
     count = sum(map(passes, database.events.select_events(sessions_stream(campaign), lte=seq)))
     while some := [marked.pop() for _ in range(min(len(marked), _STREAMS_PER_STATEMENT))]:
         where = f"originator_version <= ? AND originator_id IN ({','.join('?' * len(some))})"

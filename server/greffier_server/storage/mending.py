@@ -39,16 +39,20 @@ def read_mending(database: Database, campaign: str, read: Callable[[], T]) -> T:
         if damage.spot != "derived" or database.is_read_only:
             raise
     before_waiting()
+    # In a context with no pace, since a chore would stand still for the readers who wait for its lock.
+    Context().run(_mend_once, database, campaign, read)
+    return read()
+
+
+def _mend_once(database: Database, campaign: str, read: Callable[[], object]) -> None:
     with database.mending.setdefault(campaign, Lock()):
         try:
-            return read()  # Another thread may have mended it meanwhile.
+            read()  # Another thread may have mended it meanwhile.
         except Damaged as damage:
             if damage.spot != "derived":
                 raise
             report_mending(damage)
-        # In a context with no pace, since a chore would stand still for the readers who are waiting for it.
-        Context().run(mend, database, campaign)
-    return read()
+            mend(database, campaign)
 
 
 def report_mending(damage: Damaged) -> None:

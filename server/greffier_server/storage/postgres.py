@@ -1,7 +1,7 @@
 """The shared store: PostgreSQL, for any number of processes. The primary key is its only lock."""
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 from uuid import UUID
@@ -163,16 +163,13 @@ class Postgres(Database):
             connection.execute(OWE_FORGETTING.replace("?", "%s"), (str(seq), campaign))
             self._note_erasure(connection)
 
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+    def delete(self, journal: UUID, written: Callable[[], Collection[UUID]]) -> None:
         with _translated(), self.connect() as connection, connection.transaction():
             connection.execute("SELECT pg_advisory_xact_lock(%s)", (_DELETION_LOCK,))
             connection.execute(f"SELECT pg_advisory_xact_lock{_OF_A_CAMPAIGN}", (journal.hex,))
-            its_rows = "originator_id = ANY(%s::uuid[]) AND NOT (originator_id = %s AND originator_version > %s)"
-            for table in (EVENTS, SNAPSHOTS):
-                connection.execute(f"DELETE FROM {table} WHERE {its_rows}", (list(streams), journal, head))
+            _delete(connection, written())
             _hold_writers(connection)
-            if connection.execute(f"SELECT FROM {EVENTS} WHERE originator_id = %s", (journal,)).rowcount:
-                raise IntegrityError("the journal has changed meanwhile")
+            _delete(connection, written())
             connection.execute(DROP_READ_MODELS.replace("?", "%s"), (journal.hex,))
             self._note_erasure(connection)
 
@@ -324,6 +321,11 @@ def _create_tables(connection: Connection) -> None:
             f"cannot create Greffier's tables: {error.diag.message_primary}. From PostgreSQL 15, the role must own "
             f"the database. As a superuser, run: ALTER DATABASE {database.as_string()} OWNER TO {role.as_string()}"
         ) from error
+
+
+def _delete(connection: Connection, streams: Collection[UUID]) -> None:
+    for table in (EVENTS, SNAPSHOTS) if streams else ():
+        connection.execute(f"DELETE FROM {table} WHERE originator_id = ANY(%s::uuid[])", (list(streams),))
 
 
 def _hold_writers(connection: Connection) -> None:

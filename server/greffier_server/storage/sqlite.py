@@ -3,7 +3,7 @@
 import logging
 import shutil
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
@@ -55,7 +55,7 @@ from greffier_server.storage.sqlite_file import (
     translated,
 )
 from greffier_server.storage.sqlite_pool import Pool, Recorder, stream_of
-from greffier_server.storage.sqlite_scrubbing import CATALOGUE, Scrubbing, create_catalogue, vacuum
+from greffier_server.storage.sqlite_scrubbing import CATALOGUE, SCRUBBED, Scrubbing, create_catalogue, vacuum
 
 logger = logging.getLogger(__name__)
 
@@ -186,11 +186,9 @@ class SQLite(Database):
 
         sqlite_rewrites.change(connection, commit)
 
-    def delete(self, streams: Collection[UUID], journal: UUID, head: int) -> None:
+    def delete(self, journal: UUID, written: Callable[[], Collection[UUID]]) -> None:
         def commit() -> None:
-            later = f"SELECT 1 FROM {EVENTS} WHERE originator_id = ? AND originator_version > ? LIMIT 1"
-            if connection.execute(later, (journal.hex, head)).fetchall():
-                raise IntegrityError("the journal has changed meanwhile")
+            sqlite_rewrites.remove_too(connection, written())
             # With no first entry, no read model is begun for it while its other rows go.
             connection.execute(
                 f"DELETE FROM {EVENTS} WHERE originator_id = ? AND originator_version = 1", (journal.hex,)
@@ -201,11 +199,12 @@ class SQLite(Database):
         with self._own_connection() as connection:
             connection.execute(_STAGED)
             sqlite_rewrites.settle(connection)
+            streams = _json([stream.hex for stream in written()])
             for table in (EVENTS, SNAPSHOTS):
                 connection.execute(
                     f"INSERT INTO staged SELECT '{table}', originator_id, originator_version, '', NULL FROM {table} "
                     "WHERE originator_id IN (SELECT value FROM json_each(?)) ORDER BY rowid",
-                    (_json([stream.hex for stream in streams]),),
+                    (streams,),
                 )
             sqlite_rewrites.change(connection, commit)
 
@@ -215,6 +214,9 @@ class SQLite(Database):
             connection.execute("PRAGMA synchronous = NORMAL")  # What a power cut takes back is projected again.
             with transaction(connection):
                 yield lambda statement, parameters=(): connection.execute(statement, parameters).rowcount
+
+    def is_scrubbed(self) -> bool:
+        return super().is_scrubbed() and self.find_setting(ERASED) == self.find_setting(SCRUBBED)
 
     def scrub(self) -> None:
         if not self._writer:  # The disk is full, which is worth telling only if words are left.

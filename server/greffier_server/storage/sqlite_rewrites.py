@@ -11,9 +11,11 @@ A store has one such list at a time. If its owner stops before the end, someone 
 import secrets
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import product
 from typing import Any
+from uuid import UUID
 
 from eventsourcing.persistence import PersistenceError
 
@@ -93,6 +95,17 @@ def change(connection: sqlite3.Connection, commit: Callable[[], None]) -> None:
             )
 
     _rewrite(connection, list_differing, commit, starts_in_force=False)
+
+
+def remove_too(connection: sqlite3.Connection, streams: Iterable[UUID]) -> None:
+    """In the deciding transaction of a `change`: list as gone what those streams have gained since they were listed."""
+    for table, stream in product(_TABLES, streams):
+        listed = f"SELECT max(originator_version) FROM {PENDING} WHERE target = ?1 AND originator_id = ?2"
+        connection.execute(
+            f"INSERT INTO {PENDING} SELECT ?1, originator_id, originator_version, '', NULL FROM {table} "
+            f"WHERE originator_id = ?2 AND originator_version > coalesce(({listed}), -1)",
+            (table, stream.hex),
+        )
 
 
 def settle(connection: sqlite3.Connection) -> None:

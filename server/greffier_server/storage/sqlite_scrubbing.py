@@ -29,7 +29,7 @@ SLICE_CELLS = 3000
 _ROOM_FOR_PLAY_BYTES = 32 * 1024 * 1024
 _LOG_SECONDS, _LOG_BUSY_MILLISECONDS = 5, 20
 
-_REWRITTEN, _SCRUBBED, _COPIED = "vacuumed", "scrubbed", "copied:"
+_REWRITTEN, SCRUBBED, _COPIED = "vacuumed", "scrubbed", "copied:"
 """Settings: the latest erasure for which the file was rewritten, its log emptied, and a table's copy begun."""
 _ZEROED = "free_pages_zeroed"
 """A setting. Earlier releases freed pages without zeroing them."""
@@ -64,7 +64,7 @@ class Scrubbing:
     def owed(self) -> str | None:
         """The token of the latest erasure, if its words may still be in the files."""
         erased = self._setting(ERASED)
-        return erased if erased != self._setting(_SCRUBBED) else None
+        return erased if erased != self._setting(SCRUBBED) else None
 
     def run(self, erased: str) -> bool:
         """No row may still hold that erasure's words. False if a long read keeps them in the log."""
@@ -73,7 +73,7 @@ class Scrubbing:
             self._rewrite(erased)
             self._connection.execute(SET, (_REWRITTEN, erased))
         if is_done := self._empty_the_log(_LOG_SECONDS):
-            self._connection.execute(SET, (_SCRUBBED, erased))
+            self._connection.execute(SET, (SCRUBBED, erased))
         return is_done
 
     def _rewrite(self, erased: str) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from eventsourcing.persistence import IntegrityError
+import orjson
+from eventsourcing.persistence import IntegrityError, OperationalError
 
 from greffier_domain.journal.entry import Entry, split_line
 from greffier_projections.audit.campaign_file import Header
@@ -34,7 +35,7 @@ def export_lines(journal: Journal) -> Iterator[bytes]:
     journal = journal.until(journal.head())
     check_journal(journal)
     yield _header(journal).line + b"\n"
-    for line in journal.lines(1, journal.seq):
+    for line in _lines_as_pinned(journal):
         yield line + b"\n"
 
 
@@ -42,8 +43,17 @@ def export_own_lines(reader: Reader) -> Iterator[bytes]:
     journal, viewer = reader.journal, reader.viewer
     check_journal(journal)
     yield _header(journal).but(member=viewer.id).line + b"\n"
-    for entry, marks in marked(journal, journal.lines(1, journal.seq)):
+    for entry, marks in marked(journal, _lines_as_pinned(journal)):
         yield own_line(entry, marks, viewer, reader.language) + b"\n"
+
+
+def _lines_as_pinned(journal: Journal) -> Iterator[bytes]:
+    for line in journal.lines(1, journal.seq):
+        if b'"erased_by":' in line and orjson.loads(line).get("erased_by", 0) > journal.seq:
+            raise OperationalError(
+                "words were erased during this export, so the file would not verify: export it again"
+            )
+        yield line
 
 
 def _header(journal: Journal) -> Header:

@@ -23,7 +23,8 @@ def test_a_short_file_with_a_single_accent_keeps_it(read, name, encoding):
 
 @pytest.mark.parametrize(
     ("encoding", "title", "name"),
-    [("mac-roman", "Mac", name) for name in NAMES]
+    [("cp850", "DOS", "Weiß")]
+    + [("mac-roman", "Mac", name) for name in (*NAMES, "ZOË", "MAÏ", "DÛ")]
     + [("cp850", "DOS", name) for name in NAMES if not set(name) & set("œŒ’")],
 )
 def test_a_mac_or_dos_file_is_shown_as_each_encoding_reads_it_and_then_read_as_chosen(read, encoding, title, name):
