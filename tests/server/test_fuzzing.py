@@ -131,7 +131,8 @@ def test_any_notation_is_rolled_or_refused_by_name(table, notation):
         assert (reply.status_code, reply.json().get("field")) in ((200, None), (422, "notation"))
 
 
-pools = st.tuples(st.sampled_from([1, -1]), st.integers(1, 20), st.integers(1, limits.DIE_FACES), st.integers(1, 20))
+plain_dice = st.integers(1, limits.DIE_FACES).filter(lambda sides: sides not in (66, 666))  # Those are read as digits.
+pools = st.tuples(st.sampled_from([1, -1]), st.integers(1, 20), plain_dice, st.integers(1, 20))
 
 
 @bounded(60)

@@ -6,6 +6,7 @@ from itertools import product
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import Earlier
+from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.previewing import would_accept
 from greffier_domain.journal.world import World
 from greffier_domain.moves import Moves
@@ -119,7 +120,9 @@ def _require_requests(history: History, world: World, moves: list[Json]) -> None
         for character in request.waiting:
             sent = SentCommand(id="law", type="answer", args={"request": key, "character": character})
             is_offered = {"type": sent.type, "args": sent.args} in offered
-            owner = found.owner if (found := world.character(character)) and request.visibility == "public" else None
+            # Even a blind request is put to the player, unless it names someone of whom players know nothing.
+            is_unknown = any(each.offstage for each in filter(None, map(world.character, ids_in(request.args))))
+            owner = found.owner if (found := world.character(character)) and not is_unknown else None
             if not is_offered and would_accept(world, history.table.journal, owner or GM, sent):
                 raise AssertionError("a request waits for a character that has no move")
 
