@@ -73,6 +73,7 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(api: Any) -> AsyncIterator[None]:
         throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database)
+        await asyncio.to_thread(upkeep.begin)
         async with Campaigns.open(database) as campaigns:
             api.state.services = Services(settings, database.games, campaigns, throttles, admin_key, upkeep)
             api.state.gateway = Gateway(campaigns, throttles)

@@ -126,8 +126,8 @@ def test_a_server_rolls_on_the_right_sheet_and_its_journal_still_verifies(store)
         state, test = gm.state(), {"character": hero, "stat": "mental"}
         first = gm.play("aventures.test", test, id="once")
         server.stop()
+        server.start()  # After its check, so that a reader is the first to meet it.
         spoil(store, EVENTS, "topic = 'CharacterCreated'", lambda row: re.sub(rb'"mental":\d+', b'"mental":99', row))
-        server.start()
         with ThreadPoolExecutor(4) as threads:
             assert [shown["characters"] for shown in threads.map(lambda _: gm.state(), range(4))] == [
                 state["characters"]

@@ -77,12 +77,12 @@ def test_the_command_that_serve_prints_loses_only_what_neither_copy_holds(table,
     for seq, change in damage.items():
         spoil(store, EVENTS, entry(table.campaign, seq), change)
     server.start()
-    assert f"The last good backup is {table.backup}" in advice_of(server)
+    assert table.ana.send("roll", ROLL).json()["code"] == "store_damaged"
+    assert f"The last good backup is {table.backup}" in server.output()
     assert ("It loses nothing:" in server.output(), "It cannot save entr" in server.output()) == (
         kept == PLAYED,
         kept < PLAYED,
     )
-    assert table.ana.send("roll", ROLL).json()["code"] == "store_damaged"
     assert f"({table.campaign}): {told}" in follow(server.output(), backups=tmp_path)
 
     eventually(lambda: table.ana.send("roll", ROLL).is_success)

@@ -41,6 +41,12 @@ class Upkeep:
         self._failure: str | None = None
         self._damage: tuple[list[Damaged], Advice] | None = None
 
+    def begin(self) -> None:
+        """A small store is checked before anyone plays, so that nothing is added to one that has lost its end."""
+        with suppress(PersistenceError):
+            if self._database.size() <= limits.CHECKED_BEFORE_SERVING_BYTES:
+                self._check(datetime.now(UTC))
+
     async def run(self, workers: Workers) -> None:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
