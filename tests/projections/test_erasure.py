@@ -260,6 +260,18 @@ def test_a_member_can_be_erased_whose_correction_only_repeated_anothers_words():
     assert table.state("ana")["characters"][character]["name"] == "Ysolde"
 
 
+def test_a_member_can_be_erased_whose_words_a_correction_repeats_from_someone_else():
+    table = Tabletop("ardri")
+    sheet = table.journal.games.system("ardri").pregens[0].sheet
+    for member in ("ana", "bob"):
+        table.join(member)
+        character = table.create(member.title(), sheet, by=member)
+        table.play("roll.save", {"character": character, "name": "Botte secrète", "notation": "2d6"}, by=member)
+    table.amend("correct", table.world.seq, args={"name": "Botte secrète"})
+    table.play("member.erase", {"member": "ana"})
+    assert [roll["name"] for roll in table.state()["characters"][character]["saved_rolls"]] == ["Botte secrète"]
+
+
 def copy(table, name, by="gm"):
     return table.create(name, {**SHEET, "notes": "Habite rue des Lilas"}, by=by)
 

@@ -41,6 +41,16 @@ def test_taking_a_character_over_gives_no_hold_on_its_secret_rolls(table, sheet,
     assert table.refused("aventures.set_posture", posture, by="ana").code == "no_posture_die"
 
 
+@pytest.mark.parametrize("face", [1, 3])
+def test_a_public_posture_die_is_still_there_whatever_a_secret_one_showed(table, sheet, b, face):
+    fighter = table.create("Garde", sheet, offered=True)
+    adventure_die(table, fighter, 3)
+    adventure_die(table, fighter, face, **PRIVATE)
+    table.play("character.claim", {"character": fighter}, by="ana")
+    table.play("aventures.set_posture", {"character": fighter, "opponent": b, "posture": "focus"}, by="ana")
+    assert table.sheet(b)["posture"] == "focus"
+
+
 def test_an_open_request_to_bank_does_not_reach_a_later_secret_roll(table):
     hero = table.pregens("ardri", owner="ana")[0]
     three_hits(table, hero)

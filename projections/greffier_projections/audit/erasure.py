@@ -104,8 +104,11 @@ class _Eraser:
             args = text.reworded(lambda words: words if words in repeated else self._erased(words))
         elif (may_quote := text.may_quote) or is_a_copy or self._no_longer_masked:
             copied = self._placeholders if is_a_copy or amendment_of(entry) else self._no_longer_masked
+            repeated = self._repeated_by(entry)
 
             def quoted(words: str) -> str:
+                if words in repeated:
+                    return words
                 if is_one_of(words, copied):
                     return self._placeholders.get(words) or self._erased(words)
                 return self._placeholders.get(words, words) if may_quote else words

@@ -128,11 +128,17 @@ def _require_requests(history: History, world: World, moves: list[Json]) -> None
 
 
 def _require_as_if_afresh(history: History, world: World, by_member: dict[str, list[Json]]) -> None:
-    """Optional moves are left out: one may be as secret as the entry that opened it, which no state tells."""
+    """Optional moves are left out: one may be as secret as the entry that opened it, which no state tells.
+
+    So is the secrecy of a move with notices, which may be about such a one.
+    """
+
+    def has_notices(move: Json) -> bool:
+        return any("notices" in choice for choice in move["choices"])
 
     def comparable(by_member: dict[str, list[Json]]) -> Json:
         return {
-            move["id"]: move | {"since": 0, "at": ""}
+            move["id"]: move | {"since": 0, "at": ""} | ({"secret": True} if has_notices(move) else {})
             for moves in by_member.values()
             for move in moves
             if not move.get("optional")

@@ -160,7 +160,10 @@ class _UseDie(Command):
         effect = EFFECTS[face - 1]
         # The GM needs no credit to change a posture, and a player who spent an unseen one would learn the die.
         is_unseen = table.blind or table.is_kept_from_player(self.character, table.secret)
-        credited = effect == "posture" and self.side == "adventure" and not is_unseen
+        # Nor does a secret credit replace a public one, which whoever takes the character over would find gone.
+        held = table.memory(self.character, Memory)
+        would_tell = is_unseen or (table.secret and held.posture_die and not held.posture_die_secret)
+        credited = effect == "posture" and self.side == "adventure" and not would_tell
         yield AdventureDieRolled(
             character=self.character,
             faces=(face,),
