@@ -32,7 +32,7 @@ def play_then_replace(site, tmp_path, first, then):
 
 
 def test_a_module_path_decides_nothing_and_is_never_stored(site, tmp_path):
-    disguise = 'for kind in (Sheet, StepTried, Walk):\n    kind.__module__ = "greffier_domain.systems.ardri.action"\n'
+    disguise = 'for kind in (Sheet, StepTried, Walk):\n    kind.__module__ = "greffier_games.ardri.action"\n'
     stored = play_then_replace(site, tmp_path, source(("SYSTEM = ", f"{disguise}SYSTEM = ")), source())
     assert [word for word in ("ardri", "greffier_domain", "wire") if word in stored] == []
 

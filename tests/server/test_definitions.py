@@ -3,7 +3,7 @@
 import orjson
 import pytest
 
-from greffier_domain.systems.custom.pregens import GAME
+from greffier_games.custom.pregens import GAME
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from greffier_domain.systems.custom.pregens import GAME
+from greffier_games.custom.pregens import GAME
 from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS, SERIOUS, sent
 from tests.serving import ADMIN_KEY
 

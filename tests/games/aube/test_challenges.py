@@ -1,7 +1,7 @@
 import pytest
 
-from greffier_domain.systems.aube import opening
 from greffier_domain.table import Table
+from greffier_games.aube import opening
 
 
 def test_a_player_challenges_and_initiative_is_rolled_when_the_other_accepts(arena):

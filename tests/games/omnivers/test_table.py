@@ -1,6 +1,6 @@
 import pytest
 
-from greffier_domain.systems.omnivers import offers, provocation
+from greffier_games.omnivers import offers, provocation
 from tests.tabletop import Tabletop
 
 SHEET = {"dominant": "harmonie", "modules": [{"name": "Rapière", "rank": 3}]}

@@ -1,0 +1,103 @@
+"""Moving a gauge, by a number or by dice."""
+
+from collections.abc import Collection, Generator
+
+from greffier_domain.dice import Dice
+from greffier_domain.events import Event, SheetEvent, SheetRoll
+from greffier_domain.notation import Change, Notation, read
+from greffier_domain.rules import Command, Decision, Odds, Result
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import CharacterId, Name, Overt, Own, Reason
+from greffier_games.custom.checking import at, defined
+from greffier_games.custom.definition import Game, Gauge
+from greffier_games.custom.names import keys_in, names_opponent, names_roll
+from greffier_games.custom.sheet import Sheet, game_in_force
+
+
+class ChangeRolled(SheetRoll[Sheet]):
+    test = same("{gauge} ({notation})")
+    verdict = same("[{total:+}]")
+
+    gauge: Overt[str]
+    notation: Overt[str]
+    total: Own[int]
+    opponent: CharacterId | None = None
+    """The notation may have read their sheet."""
+
+    def telltale_fields(self) -> Collection[str]:
+        keys = keys_in([self.notation])
+        return ("total",) if names_opponent(keys) or names_roll(keys) else ()
+
+
+class GaugeChanged(SheetEvent[Sheet]):
+    text = Text(
+        "{character} : {gauge}[ {change:+}][{change:!} {dealt:+}][ ({reason})]",
+        "{character}: {gauge}[ {change:+}][{change:!} {dealt:+}][ ({reason})]",
+    )
+
+    gauge: Overt[str]
+    change: int
+    dealt: Overt[int | None] = None
+    """On a hidden sheet: the amount before the gauge's bounds, if it comes from a sheet that players see."""
+    reason: Overt[str | None] = None
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.but(gauges={**sheet.gauges, self.gauge: sheet.gauges[self.gauge] + self.change})
+
+
+def gauge_named(game: Game, name: str) -> Gauge:
+    gauges = {gauge.name: gauge for gauge in game.gauges}
+    return gauges[defined(gauges, name, "gauges")]
+
+
+def roll_change(
+    change: Notation, dice: Dice, gauge: Gauge, character: str, opponent: str | None = None
+) -> Generator[Event, None, int]:
+    first = len(dice.rolled)
+    total = change.roll(dice, "change")
+    if faces := tuple(die.face for die in dice.rolled[first:]):
+        yield ChangeRolled(
+            character=character, gauge=gauge.name, notation=change.formula, faces=faces, total=total, opponent=opponent
+        )
+    return total
+
+
+def changed(table: Table, character: str, gauge: Gauge, change: int, reason: str | None = None) -> GaugeChanged:
+    change = table.sheet(character, Sheet).room_for(gauge, change)
+    return GaugeChanged(character=character, gauge=gauge.name, change=change, reason=reason)
+
+
+class Level(Result):
+    text = Text("[nouvelle valeur : {value}]", "[now at {value}]")
+
+    value: int
+
+
+class ChangeGauge(Command):
+    """Raise or lower a gauge by a number or by dice, such as `-1d6`. It stays within its bounds."""
+
+    type = "custom.gauge"
+    caption = Text("Modifier une jauge", "Change a gauge")
+    returns = Level
+
+    character: CharacterId
+    gauge: Overt[Name]
+    change: Change
+    reason: Overt[Reason | None] = None
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        with at("gauge"):
+            gauge = gauge_named(game_in_force(table), self.gauge)
+        table.sheet(self.character, Sheet)
+        change = yield from roll_change(self._change(table), dice, gauge, self.character)
+        yield changed(table, self.character, gauge, change, self.reason)
+        return Level(value=table.sheet(self.character, Sheet).gauges[gauge.name])
+
+    def odds(self, table: Table) -> Odds | None:
+        chances = self._change(table).distribution() if read(self.change).has_dice else None
+        return Odds(outcomes={str(total): chance for total, chance in chances.items()}) if chances else None
+
+    def _change(self, table: Table) -> Notation:
+        with at("change"):
+            return table.notation(self.change, self.character)
