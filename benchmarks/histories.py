@@ -3,7 +3,7 @@
 import random
 
 from benchmarks.campaigns import Writing
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 
 _DUEL_TURNS, _DUELS_PER_CHARACTER, _AMEND_EVERY, _WORDS_PER_NOTE = 6, 0.3, 5, 8
 _STORE_EVERY = 200

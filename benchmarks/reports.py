@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.campaigns import Writing
 from benchmarks.growth import compare, ms
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.journal import Journal
 from greffier_server.storage.projecting import catch_up

@@ -6,8 +6,6 @@ really happened, never a running total, and names the roll or the turn that it a
 
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from greffier_domain.keys import Key
-from greffier_domain.ownership import game_of
 from greffier_domain.state import (
     PLAY,
     CharacterState,
@@ -20,6 +18,8 @@ from greffier_domain.state import (
     State,
     system_of,
 )
+from greffier_domain.support.keys import Key
+from greffier_domain.support.ownership import game_of
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Context, DuelId, Json, Overt, Value
 

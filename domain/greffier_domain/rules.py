@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Literal
 from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import CharacterRetired, Event, EventRecord
-from greffier_domain.holds import NOT_APPROVED, approves_sheets, check_move, unapproved_fighter
 from greffier_domain.refusals import GM_ONLY, NO_EFFECT, Refusal, malformed
-from greffier_domain.state import Caution, DuelState, Sight, system_of
+from greffier_domain.state import REGISTER, Caution, DuelState, Sight, system_of
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -36,6 +36,14 @@ ENTRY_TOO_LARGE = Refusal(
         "It must change fewer sheets, or shorter ones.",
     ),
     "too_large",
+)
+NOT_APPROVED = Refusal(
+    "sheet_not_approved",
+    Text(
+        "{name} ne peut pas combattre tant que le staff n’a pas validé sa fiche.",
+        "{name} cannot fight until staff have approved their sheet.",
+    ),
+    passing=True,
 )
 TWICE_IN_GROUP = malformed("twice_in_group", "{name} figure deux fois.", "{name} is listed twice.")
 
@@ -266,10 +274,26 @@ def _run_if_approved(command: Command, duel: str | None, table: Table, dice: Dic
     """A move in a duel that is on hold gets no dice, so that it is refused before any is drawn."""
     if duel and (fighter := unapproved_fighter(table, duel)):
         try:
-            return _follow(command.decide(table, Dice()), table, check_move)
+            return _follow(command.decide(table, Dice()), table, _check_approval)
         except DieNeeded:
             raise NOT_APPROVED(name=table.name(fighter)) from None
-    return _follow(command.decide(table, dice), table, check_move)
+    return _follow(command.decide(table, dice), table, _check_approval)
+
+
+def approves_sheets(table: Table) -> bool:
+    return table.get(REGISTER) is not None and bool(table.register.options.approved_sheets)
+
+
+def unapproved_fighter(table: Table, duel: str) -> str | None:
+    state = table.get(Key.duel(duel))
+    fighters = state.characters if isinstance(state, DuelState) else ()
+    return next((key for key in fighters if (found := table.find_character(key)) and found.review), None)
+
+
+def _check_approval(table: Table, event: Event) -> None:
+    """For an event that has just been recorded. One that ends its duel passes, so a fighter can always give up."""
+    if event.on.kind == "duel" and (fighter := unapproved_fighter(table, event.on.id)):
+        raise NOT_APPROVED(name=table.name(fighter))
 
 
 def _follow(decision: Decision, table: Table, check: Callable[[Table, Event], None] | None = None) -> Played:

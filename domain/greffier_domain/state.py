@@ -5,16 +5,16 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_validator
 
-from greffier_domain.campaign_options import CampaignOptions as CampaignOptions
-from greffier_domain.extras import Extra, SavedRoll
-from greffier_domain.keys import PLAY as PLAY
-from greffier_domain.keys import REGISTER as REGISTER
-from greffier_domain.keys import Key, as_key
-from greffier_domain.ownership import GameFinder, stored_game
-from greffier_domain.ownership import system_of as system_of
-from greffier_domain.review import Review
+from greffier_domain.core_state.approval import Review
+from greffier_domain.core_state.extras import Extra, SavedRoll
+from greffier_domain.core_state.options import CampaignOptions as CampaignOptions
+from greffier_domain.core_state.turn_order import TurnOrder
+from greffier_domain.support.keys import PLAY as PLAY
+from greffier_domain.support.keys import REGISTER as REGISTER
+from greffier_domain.support.keys import Key, as_key
 from greffier_domain.support.merge import Json
-from greffier_domain.turn_order import TurnOrder
+from greffier_domain.support.ownership import GameFinder, stored_game
+from greffier_domain.support.ownership import system_of as system_of
 from greffier_domain.values import CharacterId, Overt, Prose, Value
 
 Role = Literal["gm", "moderator", "player", "spectator"]

@@ -9,12 +9,12 @@ from greffier_domain import dice, events, rules, state, values
 from greffier_domain.creation import Creation
 from greffier_domain.events import Event
 from greffier_domain.moves import Moves
-from greffier_domain.ownership import claim, system_of
 from greffier_domain.rules import Command
 from greffier_domain.screen import Screen
 from greffier_domain.state import Caution, DuelState, Memory, Options, Shared, Sheet, Staged
 from greffier_domain.support.caching import cached_property
 from greffier_domain.support.merge import Json
+from greffier_domain.support.ownership import claim, system_of
 from greffier_domain.table import Table
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import Value

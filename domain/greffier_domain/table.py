@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol, TypeVar, cast
 
+from greffier_domain.core_state.extras import Extra, numbers_of
+from greffier_domain.core_state.turn_order import TurnOrder
 from greffier_domain.events import DuelT, Event, SharedT, SheetT, StagedT
-from greffier_domain.extras import Extra, numbers_of
-from greffier_domain.keys import Key, as_key
 from greffier_domain.notation import Notation, read
 from greffier_domain.notation.sheets import numbers_in
-from greffier_domain.ownership import GameFinder, game_of
 from greffier_domain.refusals import GM_ONLY, NOT_FOR_MODERATORS, NOT_YOURS, Refusal
 from greffier_domain.state import (
     PLAY,
@@ -27,10 +26,11 @@ from greffier_domain.state import (
     States,
     Visibility,
 )
+from greffier_domain.support.keys import Key, as_key
 from greffier_domain.support.names import nearest
+from greffier_domain.support.ownership import GameFinder, game_of
 from greffier_domain.support.pacing import give_way, paced
 from greffier_domain.text import Text
-from greffier_domain.turn_order import TurnOrder
 
 AmountT = TypeVar("AmountT", bound=int | str)
 MemoryT = TypeVar("MemoryT", bound=Memory)

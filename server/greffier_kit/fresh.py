@@ -16,9 +16,9 @@ from greffier_domain.journal.deciding import Outcome, decide_again
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import fold
-from greffier_domain.keys import Key
 from greffier_domain.refusals import Refused
 from greffier_domain.state import State
+from greffier_domain.support.keys import Key
 from greffier_domain.table import Act
 from greffier_kit.tabletop import GM
 

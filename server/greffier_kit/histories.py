@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from random import Random
 
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.system import System

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.state import Visibility
 from greffier_domain.values import Json
 from greffier_kit.table_aids import aid_moves

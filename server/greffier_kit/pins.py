@@ -9,10 +9,10 @@ from typing import IO
 
 import orjson
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key, as_key
 from greffier_domain.state import State, load_state
+from greffier_domain.support.keys import Key, as_key
 from greffier_kit.failures import failing_at, require_same_states
 from greffier_projections.audit.campaign_file import CampaignFile
 from greffier_projections.audit.scratch_journal import ScratchJournal

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from greffier_domain.events import Event, EventRecord
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.state import State
 from greffier_domain.values import Json
 

@@ -9,9 +9,9 @@ from typing import Any, Self
 from greffier_domain.commands.core import with_core
 from greffier_domain.commands.follow_ups import follow_ups
 from greffier_domain.commands.privacy import Erasing
-from greffier_domain.games import Games
 from greffier_domain.journal import clerk
 from greffier_domain.journal.entry import Entry, SentCommand
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.previewing import Preview, look_ahead
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused

@@ -9,8 +9,8 @@ from typing import Any
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from greffier_domain.games import Games
-from greffier_domain.ownership import ENTRY_POINTS
+from greffier_domain.journal.games import Games
+from greffier_domain.support.ownership import ENTRY_POINTS
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.upkeep import Upkeep
 from greffier_server.gateway.connection import Gateway

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.metadata import EntryPoint
 
 from greffier_domain.commands.core import CORE, with_core
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.versions import CORE_KEY
 from greffier_domain.state import CampaignOptions
 from greffier_domain.system import System

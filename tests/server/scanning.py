@@ -8,8 +8,8 @@ from random import Random
 
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
-from greffier_domain.keys import Key
 from greffier_domain.refusals import Refused
+from greffier_domain.support.keys import Key
 from greffier_domain.support.names import fold
 from greffier_projections.read_models.postings import candidates
 from greffier_projections.reports.log import Log

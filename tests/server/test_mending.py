@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from greffier_domain.aggregates.character import Character
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_domain.support.pacing import PACE, Overrun
 from greffier_server.application.allowance import Allowance
 from greffier_server.bootstrap import open_database

@@ -12,11 +12,11 @@ from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
 from greffier_domain.aggregates.scene import Scene
 from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL, Part, Stream, version_after
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import bounds_a_session, marks_made_by
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key, as_key
+from greffier_domain.support.keys import Key, as_key
 from greffier_domain.support.merge import Json
 
 _PARTS: dict[str, type[Part]] = {"character": Character, "scene": Scene, "duel": Duel}

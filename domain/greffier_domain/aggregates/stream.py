@@ -16,7 +16,7 @@ from eventsourcing.utils import get_topic
 
 from greffier_domain import events
 from greffier_domain.events import EventRecord
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.state import State, load_state
 from greffier_domain.support.merge import Json
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.journal.amending import Standing
 from greffier_domain.journal.world import fold
-from greffier_domain.keys import Key
 from greffier_domain.state import State, States
+from greffier_domain.support.keys import Key
 
 
 class Footing:

@@ -13,9 +13,9 @@ from greffier_domain.amendments.replay import Passage, Replay
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.outcomes import Outcomes
 from greffier_domain.journal.world import fold
-from greffier_domain.keys import Key, as_key
 from greffier_domain.state import Caution, State
 from greffier_domain.support import proof
+from greffier_domain.support.keys import Key, as_key
 
 Future = dict[Key, State]
 

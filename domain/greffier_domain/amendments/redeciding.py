@@ -9,10 +9,10 @@ from greffier_domain.amendments.footing import Footing, Watched
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import Event
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.comparing import comparable_events
 from greffier_domain.journal.deciding import Outcome, command_of, decide_again, table_for
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import History
 from greffier_domain.journal.outcomes import Outcomes, possible_outcomes, sample_outcomes
 from greffier_domain.refusals import Refused

@@ -10,10 +10,10 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History, marks_made_by, sight_now
 from greffier_domain.journal.versions import rules_have_changed, version_key, version_of
 from greffier_domain.journal.world import fold
-from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal
 from greffier_domain.state import REGISTER, Contest, Register, Sight, State, States
 from greffier_domain.support.caching import cached_property
+from greffier_domain.support.keys import Key
 from greffier_domain.text import Text
 
 TOO_FAR_BACK = Refusal(

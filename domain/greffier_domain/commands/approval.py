@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 
+from greffier_domain.core_state.approval import Review
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent
-from greffier_domain.holds import approves_sheets
 from greffier_domain.refusals import Refusal, malformed
-from greffier_domain.review import Review
-from greffier_domain.rules import Command, Decision, Events
+from greffier_domain.rules import Command, Decision, Events, approves_sheets
 from greffier_domain.state import CharacterState, Sheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text

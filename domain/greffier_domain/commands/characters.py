@@ -10,9 +10,9 @@ from greffier_domain.commands.approval import submit
 from greffier_domain.commands.membership import member_of
 from greffier_domain.commands.sheets import Checked, cautions, fit, read_sheet, require_current_fields, require_unlocked
 from greffier_domain.commands.story import unfinished
+from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
-from greffier_domain.extras import Extra, SavedRoll
 from greffier_domain.journal.clerk import is_audit
 from greffier_domain.journal.history import games_of
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal

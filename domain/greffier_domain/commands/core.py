@@ -22,8 +22,8 @@ from greffier_domain.commands import (
 )
 from greffier_domain.events import CharacterRetired
 from greffier_domain.format1.edits import upcast_records
-from greffier_domain.games import Games
 from greffier_domain.journal import amending
+from greffier_domain.journal.games import Games
 from greffier_domain.system import System
 from greffier_domain.table import CORE_VERSION
 from greffier_domain.text import Text, same

@@ -2,9 +2,9 @@
 
 from greffier_domain import limits
 from greffier_domain.commands.sheets import require_readable, require_unlocked
+from greffier_domain.core_state.extras import Extra
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Roll
-from greffier_domain.extras import Extra
 from greffier_domain.notation import Change, Notation
 from greffier_domain.refusals import LIMIT_REACHED, Refused
 from greffier_domain.rules import Command, Decision, Odds, Result

@@ -11,10 +11,10 @@ from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.history import History
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, GroupCommand, rehearse
 from greffier_domain.state import PLAY, CharacterState, PlayState, Request, Sight
+from greffier_domain.support.keys import Key
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Id, Overt

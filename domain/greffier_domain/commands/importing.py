@@ -6,9 +6,9 @@ from typing import Annotated, Self
 from greffier_domain import limits
 from greffier_domain.commands.characters import MakingCharacters, UpdateCharacter
 from greffier_domain.commands.sheets import Checked, EditSheet, require_current_fields, require_readable
+from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, EventRecord
-from greffier_domain.extras import Extra, SavedRoll
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.notation import FreeRoll, read
 from greffier_domain.refusals import GM_ONLY, MISSING_FIELD, Refusal

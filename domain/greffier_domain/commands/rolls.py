@@ -7,11 +7,11 @@ from pydantic import Field
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Roll
-from greffier_domain.keys import Key
 from greffier_domain.notation import FreeRoll, Notation
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, Decision, Odds, Result
 from greffier_domain.state import PLAY, CharacterState, State
+from greffier_domain.support.keys import Key
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Flag, Json, Label, Overt, Value

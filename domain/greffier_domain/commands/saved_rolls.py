@@ -2,9 +2,9 @@
 
 from greffier_domain import limits
 from greffier_domain.commands.sheets import require_readable
+from greffier_domain.core_state.extras import SavedRoll
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent
-from greffier_domain.extras import SavedRoll
 from greffier_domain.notation import FreeRoll
 from greffier_domain.refusals import LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result

@@ -7,10 +7,10 @@ from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent, SceneEvent
 from greffier_domain.journal.history import END_SESSION, START_SESSION, games_of
-from greffier_domain.keys import Key
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result, require_enabled
 from greffier_domain.state import INTERLUDE, Caution, PlayState, SceneState, Session, Shared
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Self
 
 from greffier_domain import limits
+from greffier_domain.core_state.turn_order import Participant, TurnOrder
 from greffier_domain.dice import Dice
 from greffier_domain.events import EventRecord, PlayEvent, Roll, SceneEvent
-from greffier_domain.keys import Key
 from greffier_domain.notation import Change, DiceNotation, Notation, read
 from greffier_domain.notation.checking import Demand, Span
 from greffier_domain.refusals import LIMIT_REACHED, ONE_OF, Refusal, Refused, malformed
 from greffier_domain.rules import TWICE_IN_GROUP, Command, Decision, Events, Result
 from greffier_domain.state import PlayState, SceneState
+from greffier_domain.support.keys import Key
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.turn_order import Participant, TurnOrder
 from greffier_domain.values import Between, CharacterId, Context, Flag, Id, Overt, Title
 
 USUAL_NOTATION = "1d20"

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 from greffier_domain.commands.turn_order import TurnHeld, TurnsEvent, order_of, participant_in
+from greffier_domain.core_state.turn_order import Turn, TurnOrder
 from greffier_domain.dice import Dice
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.turn_order import Turn, TurnOrder
 from greffier_domain.values import CharacterId, Id, Overt
 
 NOBODY_ON_STAGE = Refusal(

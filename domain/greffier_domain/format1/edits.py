@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from greffier_domain.events import EventRecord
-from greffier_domain.ownership import game_of
 from greffier_domain.state import Caution, CharacterState, Sheet
 from greffier_domain.support.merge import Json
+from greffier_domain.support.ownership import game_of
 from greffier_domain.support.twins import has_twins, settled
 from greffier_domain.values import Value
 

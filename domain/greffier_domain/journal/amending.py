@@ -6,11 +6,11 @@ from pydantic import BeforeValidator, ConfigDict, Field, SerializeAsAny, Validat
 
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import Mentions
-from greffier_domain.keys import Key
 from greffier_domain.state import REGISTER, Caution, Contest, Mask, Register, Sight, State, load_state
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_domain.values import Many, Overt, Value

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pydantic import ValidationError
 
 from greffier_domain.events import Event
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import Amended, EntryMasked, Retold, Step, amendment_of
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.state import Reply
 from greffier_domain.support.merge import Json
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, EventRecord
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import Amended, Restored, Step
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import History, games_of
 from greffier_domain.journal.mentions import Mentions, ids_in, mentions_of
-from greffier_domain.keys import Key
 from greffier_domain.rules import Command, run
 from greffier_domain.state import (
     PUBLIC,
@@ -24,6 +23,7 @@ from greffier_domain.state import (
     most_hidden,
     system_of,
 )
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, in_key_order
 from greffier_domain.support.pacing import give_way
 from greffier_domain.table import Act, Table

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, PlainValidator, WithJsonSchema
 from greffier_domain import limits
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.refusals import malformed
 from greffier_domain.state import REGISTER, Sight, Visibility
 from greffier_domain.support import proof

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, cast
 
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import Account, Amended, EntryRevealed, Retold, Standing, amendment_of
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
 from greffier_domain.state import REGISTER, Sight
 from greffier_domain.table import Table

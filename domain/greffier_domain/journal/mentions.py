@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Iterable, Mapping
 
 import orjson
 
-from greffier_domain.keys import Key
 from greffier_domain.state import Changes, CharacterState, Member, State, States
+from greffier_domain.support.keys import Key
 from greffier_domain.support.pacing import give_way
 from greffier_domain.values import Value
 

@@ -9,8 +9,8 @@ from greffier_domain.journal.amending import Amended, amendment_of
 from greffier_domain.journal.deciding import Outcome
 from greffier_domain.journal.entry import Entry, RemarkKind, Remarks, SentCommand
 from greffier_domain.journal.history import games_of, history_of
-from greffier_domain.keys import Key
 from greffier_domain.state import REGISTER, CharacterState, DuelState, Register, State
+from greffier_domain.support.keys import Key
 from greffier_domain.table import Table
 
 Duels = dict[str, DuelState]

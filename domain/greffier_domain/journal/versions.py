@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.refusals import GAME_OUTDATED
 from greffier_domain.support.merge import Json
 from greffier_domain.support.proof import canonical

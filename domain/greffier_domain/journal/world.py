@@ -8,12 +8,12 @@ from operator import is_not
 from typing import cast
 
 from greffier_domain.events import Event
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.versions import Versions
-from greffier_domain.keys import Key, as_key
 from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Register, State, States, load_state
 from greffier_domain.support import proof
+from greffier_domain.support.keys import Key, as_key
 from greffier_domain.support.merge import Json
 
 CAMPAIGN_ID = re.compile(r"[0-9a-f]{32}")

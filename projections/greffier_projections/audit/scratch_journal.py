@@ -8,12 +8,12 @@ from typing import Self
 
 import orjson
 
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Earlier, History, Mark, bounds_a_session, marks_made_by
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_projections.views.sessions import session_spans
 

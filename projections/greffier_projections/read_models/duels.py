@@ -16,8 +16,8 @@ from greffier_domain.commands.overdue import FighterReminded, TimeGranted
 from greffier_domain.events import DuelOpening, Event
 from greffier_domain.journal.amending import EntryRevealed, Restored, amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState, Sight
+from greffier_domain.support.keys import Key
 from greffier_domain.values import Value
 from greffier_projections.read_models.model import AMENDS, Cell, Cells, Changes, Past, ReadModel
 from greffier_projections.read_models.postings import cell_name

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState
+from greffier_domain.support.keys import Key
 
 AMENDS = b'"revisions":'
 """In the line of every amendment."""

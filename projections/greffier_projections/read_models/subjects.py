@@ -9,8 +9,8 @@ from greffier_domain.commands.story import EndSession, SessionStarted, StartSess
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import bounds_a_session
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState
+from greffier_domain.support.keys import Key
 from greffier_projections.read_models.concerns import concerns, ownership
 from greffier_projections.read_models.model import AMENDS, Cell, Cells, Changes, Past, ReadModel
 from greffier_projections.read_models.postings import DIRECTORY, Clause, any_of, block_of, merge_postings, postings

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from greffier_domain.commands.overdue import if_overdue
 from greffier_domain.journal.history import History
 from greffier_domain.journal.mentions import mentions_in_states
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Language

@@ -16,8 +16,8 @@ from greffier_domain.commands.waiting import CoreMove, contest_moves, request_mo
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key, as_key
 from greffier_domain.state import REGISTER, CharacterState, DuelState, Sight
+from greffier_domain.support.keys import Key, as_key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way, paced
 from greffier_domain.table import Act, Table

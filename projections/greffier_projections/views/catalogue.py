@@ -1,6 +1,6 @@
 """The games, described as data: enough for a client that knows none of them to build its screens and forms."""
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.rules import Command, GroupCommand
 from greffier_domain.state import CampaignOptions
 from greffier_domain.support.merge import Json

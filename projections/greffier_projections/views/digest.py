@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from greffier_domain import limits
 from greffier_domain.commands.overdue import GiveTime, Remind
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import Standing
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark
 from greffier_domain.journal.mentions import mentions_in_states
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState, Member
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.moved import Comparison

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from greffier_domain import limits
 from greffier_domain.commands.amendments import Correct, Reroll, Undo
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 

@@ -7,8 +7,8 @@ from typing import Self
 
 from greffier_domain import limits
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, diff
 from greffier_domain.support.pacing import paced
 from greffier_projections.views.state import part_of_state

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from greffier_domain import limits
-from greffier_domain.games import Games
+from greffier_domain.core_state.turn_order import TurnOrder
 from greffier_domain.journal.amending import Account
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import Mentions
 from greffier_domain.journal.world import fold
-from greffier_domain.keys import Key
 from greffier_domain.state import INTERLUDE, REGISTER, Changes, CharacterState, DuelState, PlayState, SceneState, State
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import paced
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
-from greffier_domain.turn_order import TurnOrder
 from greffier_projections.views.spelling import ABSENT, Path, Speller, differences
 from greffier_projections.visibility import BESIDE_THE_SHEET, Curtain, Viewer
 

@@ -12,11 +12,11 @@ from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.previewing import try_out
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
 from greffier_domain.moves import ANY_NUMBER, ANY_TEXT, Choice
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, run
 from greffier_domain.state import SceneState, system_of
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_domain.table import ID, Act, Table

@@ -9,8 +9,8 @@ import orjson
 from greffier_domain.commands.configuration import flat_options
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
 from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, SceneState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, diff
 from greffier_domain.support.pacing import paced
 from greffier_domain.table import ID

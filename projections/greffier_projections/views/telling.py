@@ -8,8 +8,8 @@ from operator import attrgetter
 from greffier_domain import limits
 from greffier_domain.dice import Die
 from greffier_domain.events import Roll
-from greffier_domain.games import Games
 from greffier_domain.house_rules import book_values
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.state import Caution, system_of
 from greffier_domain.support.merge import Json

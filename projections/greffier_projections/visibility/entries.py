@@ -10,7 +10,6 @@ from greffier_domain.commands.characters import CharacterCreated, CharacterUpdat
 from greffier_domain.commands.extras import ExtraAdded, ExtraSet
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, Roll
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import (
     Amended,
     EntryMasked,
@@ -23,9 +22,10 @@ from greffier_domain.journal.amending import (
     newly_cut_short,
 )
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark, account_of, stands
-from greffier_domain.keys import Key
 from greffier_domain.state import Caution, system_of
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.values import upcast
 from greffier_projections.visibility.redaction import redact, redact_args

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from greffier_domain.commands.waiting import CoreMove
 from greffier_domain.journal.mentions import ids_in
-from greffier_domain.keys import Key
 from greffier_domain.moves import OpenMove
 from greffier_domain.state import CharacterState, DuelState, Sight
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Table
 from greffier_projections.visibility.viewer import STRANGER, Viewer

@@ -6,8 +6,8 @@ from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark, account_of
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
 from greffier_domain.state import PLAY, REGISTER, CharacterState, Sight
+from greffier_domain.support.keys import Key
 from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
 
 

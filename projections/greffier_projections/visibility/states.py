@@ -4,12 +4,12 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from greffier_domain.games import Games
+from greffier_domain.core_state.turn_order import Participant, Presence, TurnOrder
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import Mentions
 from greffier_domain.journal.world import World
 from greffier_domain.state import CharacterState, DuelState, Request, Sight
 from greffier_domain.support.merge import Json
-from greffier_domain.turn_order import Participant, Presence, TurnOrder
 from greffier_domain.values import Value
 from greffier_projections.visibility.redaction import is_about, redact, redact_args, without
 from greffier_projections.visibility.viewer import Viewer

@@ -10,8 +10,8 @@ from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import stands
 from greffier_domain.journal.previewing import look_ahead
 from greffier_domain.journal.world import fold
-from greffier_domain.keys import Key
 from greffier_domain.state import REGISTER, State
+from greffier_domain.support.keys import Key
 from greffier_domain.table import Act
 from greffier_kit.failures import differences, failing_at, require_equal, require_same_states
 from greffier_kit.histories import History, Playtest, RememberingJournal, histories

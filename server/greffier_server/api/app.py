@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_server.api import (
     campaigns,
     definitions,

@@ -11,7 +11,7 @@ from fastapi import Depends, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from greffier_domain import limits
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, NOT_FOR_MODERATORS, Refused
 from greffier_domain.text import Language

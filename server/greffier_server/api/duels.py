@@ -8,8 +8,8 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from greffier_domain import limits
+from greffier_domain.core_state.approval import Review
 from greffier_domain.refusals import GM_ONLY
-from greffier_domain.review import Review
 from greffier_domain.support.merge import Json
 from greffier_projections.read_models.ledger import LIVE, Ledger
 from greffier_projections.reports import markup

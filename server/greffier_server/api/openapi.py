@@ -11,7 +11,7 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel, Field, create_model
 from pydantic.json_schema import models_json_schema
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.rules import Command
 from greffier_domain.support.merge import Json
 from greffier_server.api.shapes import Problem

@@ -15,8 +15,8 @@ from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
 from greffier_domain.refusals import GM_ONLY, NOT_FOR_MODERATORS
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_projections.views.encoded import GAP, encoded_snapshot, spliced
 from greffier_projections.views.filters import NO_FILTERS, Filters

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_projections.views.catalogue import describe_systems
 from greffier_server.api import shapes
 from greffier_server.api.compression import compressed

@@ -4,13 +4,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from greffier_domain.core_state.approval import Review
+from greffier_domain.core_state.extras import Extra, SavedRoll
+from greffier_domain.core_state.turn_order import Participant
 from greffier_domain.dice import Die
-from greffier_domain.extras import Extra, SavedRoll
 from greffier_domain.journal.entry import Proof, SentCommand
-from greffier_domain.review import Review
 from greffier_domain.state import Contest, Member, Role, Session, Visibility
 from greffier_domain.support.merge import Json
-from greffier_domain.turn_order import Participant
 
 
 class Problem(BaseModel):

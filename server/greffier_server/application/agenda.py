@@ -10,7 +10,7 @@ from greffier_domain import limits
 from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_projections.views.agenda import Agenda, Opening
 from greffier_server.application.workers import Workers
 from greffier_server.storage.journal import Journal

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from eventsourcing.persistence import PersistenceError
 
-from greffier_domain.games import UNKNOWN_SYSTEM
+from greffier_domain.journal.games import UNKNOWN_SYSTEM
 from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_projections.audit.campaign_file import Unsound
 from greffier_server.cli import (

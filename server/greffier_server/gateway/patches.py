@@ -2,7 +2,7 @@
 
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_projections.views.lean import Circles, Shift, changes_circles, keys_in

@@ -5,8 +5,8 @@ from typing import Any
 import orjson
 
 from greffier_domain import limits
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import SentCommand
+from greffier_domain.journal.games import Games
 from greffier_domain.refusals import malformed
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text

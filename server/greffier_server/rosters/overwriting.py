@@ -6,8 +6,8 @@ from itertools import groupby
 
 from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
 from greffier_domain.commands.importing import ImportCharacters, Place, Revised, places_changed
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
 from greffier_server.rosters.problems import filled

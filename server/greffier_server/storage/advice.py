@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.support.pacing import paced
 from greffier_server.settings import StoreSettings
 from greffier_server.storage.backup_folder import BackupFolder, Saved

@@ -10,10 +10,10 @@ from eventsourcing.persistence import StoredEvent
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
 from greffier_domain.aggregates.stream import Part, Stream, last_version_at, stream_id
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_server.storage.indexes import index_rows
 from greffier_server.storage.mapper import ListedTopics
 

@@ -15,7 +15,7 @@ from uuid import UUID
 from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_domain.support.pacing import give_way
 from greffier_server.storage.database import BACKED_UP_AT, META, STORE_VERSION, Database, TableRow, UnusableStore
 from greffier_server.storage.mending import mend_all

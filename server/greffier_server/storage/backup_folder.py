@@ -22,7 +22,7 @@ from uuid import UUID
 from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_server.settings import StoreSettings
 from greffier_server.storage.backup import PARTIAL, back_up, room_lacking
 from greffier_server.storage.database import BACKED_UP_AT, ERASED, STORE_VERSION, Database, UnusableStore, erasure_token

@@ -18,7 +18,7 @@ import orjson
 from eventsourcing.persistence import AggregateRecorder, StoredEvent
 
 from greffier_domain.aggregates.stream import stream_id
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.hints import Hints
 from greffier_server.storage.slices import rest_after

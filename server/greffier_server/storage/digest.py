@@ -11,8 +11,8 @@ from greffier_domain.aggregates.duel import Duel
 from greffier_domain.commands.disputes import ContestEntry
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, Register
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_projections.read_models import concerns, subjects
 from greffier_projections.read_models.postings import Clause, any_of, candidates, latest_first

@@ -7,8 +7,8 @@ from itertools import chain
 from greffier_domain import limits
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
-from greffier_domain.keys import Key
 from greffier_domain.state import DuelState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_projections.reports.log import Line, Log
 from greffier_projections.views.filters import Filters

@@ -6,11 +6,11 @@ from typing import Any
 
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.duel import Duel
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState, DuelState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.pacing import give_way, paced
 from greffier_projections.read_models.model import Cell, Changes, ReadModel
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN

@@ -15,13 +15,13 @@ from eventsourcing.application import Repository
 from greffier_domain.aggregates.campaign import Campaign, part_kind
 from greffier_domain.aggregates.stream import EventRecorded, Part, Snapshot, Stream, last_version_at, stream_id
 from greffier_domain.format1.recount import Recount
-from greffier_domain.games import Games
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark
 from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
-from greffier_domain.keys import Key
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_projections.views.sessions import session_spans

@@ -11,8 +11,8 @@ from eventsourcing.persistence import Mapper, StoredEvent, Transcoder
 from greffier_domain.aggregates.campaign import EntryRecorded
 from greffier_domain.aggregates.stream import EventRecorded, Snapshot
 from greffier_domain.events import EventRecord
-from greffier_domain.games import Games
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.games import Games
 from greffier_server.storage.checksums import checked_row, content_of
 from greffier_server.storage.database import ENTRY_TOPIC
 

@@ -12,7 +12,7 @@ from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool, PoolTimeout
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import (
     APPEND,

@@ -8,8 +8,8 @@ from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL, VERSIONS_PER_ENTRY
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Mark
-from greffier_domain.keys import Key
 from greffier_domain.state import CharacterState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_projections.views.entries import entry_view

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import greffier_projections
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_projections.read_models.stand_ins import folded
 
 _TEXTS = {".py", ".json", ".toml", ".yaml", ".yml", ".csv", ".tsv", ".txt", ".po"}

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from eventsourcing.persistence import PersistenceError
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_server.storage.backup import sync_folder, write_copy
 from greffier_server.storage.backup_folder import STORE_ID
 from greffier_server.storage.database import (

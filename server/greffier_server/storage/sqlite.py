@@ -15,7 +15,7 @@ import orjson
 from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteDatastore
 
-from greffier_domain.games import Games
+from greffier_domain.journal.games import Games
 from greffier_server.storage import sqlite_rewrites
 from greffier_server.storage.damage import Damaged
 from greffier_server.storage.database import (
