@@ -6,7 +6,7 @@ from statistics import median, quantiles
 from benchmarks.campaigns import store_campaign
 from benchmarks.growth import ms
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, GRANT_TOPIC, SECRET_TOPIC
+from greffier_server.storage.engine.database import ENTRY_TOPIC, EVENTS, GRANT_TOPIC, SECRET_TOPIC
 from tests.administering import admin
 from tests.serving import FreshServer
 from tests.spoiling import entry, spoil

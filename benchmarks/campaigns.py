@@ -5,8 +5,8 @@ import secrets
 from dataclasses import dataclass
 
 from greffier_domain.journal.previewing import look_ahead
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.keyring import new_token
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.keyring import new_token
 from tests.serving import Member
 
 UNDO_EVERY = 200

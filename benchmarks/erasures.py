@@ -9,10 +9,10 @@ from statistics import median, quantiles
 from benchmarks.campaigns import Writing
 from benchmarks.growth import ms
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.database import ERASED, UNFORGOTTEN
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import catch_up
-from greffier_server.storage.sqlite import SQLite
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.database import ERASED, UNFORGOTTEN
+from greffier_server.storage.engine.sqlite import SQLite
+from greffier_server.storage.queries.projecting import catch_up
 from tests import postgres
 from tests.serving import GREFFIER, FreshServer, environment
 

@@ -8,8 +8,8 @@ from benchmarks.campaigns import Writing
 from benchmarks.growth import compare, ms
 from greffier_domain import limits
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.draft import by_server
-from greffier_server.storage.keyring import new_token
+from greffier_server.storage.campaign.draft import by_server
+from greffier_server.storage.campaign.keyring import new_token
 from tests.serving import FreshServer, Member
 
 FEW, MANY, CHARACTERS_EACH, REPEATS = 5, limits.MEMBERS, 4, 30

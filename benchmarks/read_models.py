@@ -8,9 +8,9 @@ from benchmarks.growth import ms
 from benchmarks.histories import SHAPES
 from greffier_projections.read_models import READ_MODELS
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.database import TRACKING
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import catch_up
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.database import TRACKING
+from greffier_server.storage.queries.projecting import catch_up
 from tests.serving import FreshServer
 
 SMALL, LARGE, ROUNDS = (30, 5_000), (300, 50_000), 3

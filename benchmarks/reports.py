@@ -8,8 +8,8 @@ from benchmarks.campaigns import Writing
 from benchmarks.growth import compare, ms
 from greffier_domain.support.keys import Key
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import catch_up
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.queries.projecting import catch_up
 from tests import postgres
 from tests.serving import FreshServer
 

@@ -12,9 +12,9 @@ from benchmarks.growth import RESTARTS, compare, ms
 from benchmarks.memory import resident_kb
 from benchmarks.throughput import TABLES, WARMUP, drive, greffier_tables, wait_for_read_models
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.database import EVENTS, READ_MODELS, SNAPSHOTS, TRACKING
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import catch_up
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.database import EVENTS, READ_MODELS, SNAPSHOTS, TRACKING
+from greffier_server.storage.queries.projecting import catch_up
 from tests import postgres
 from tests.serving import FreshServer
 

@@ -14,8 +14,8 @@ import orjson
 
 from greffier_server.application.projector import LAG_ENTRIES
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import positions
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.queries.projecting import positions
 from tests import postgres
 from tests.serving import FreshServer, eventually, free_port
 

@@ -5,9 +5,9 @@ from typer.testing import CliRunner
 from greffier_server.application.demo import stage_demo
 from greffier_server.bootstrap import open_database
 from greffier_server.cli import app
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.keyring import Keyring
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.keyring import Keyring
 from tests.installed import GAMES
 from tests.playing import ROLL
 

@@ -15,7 +15,7 @@ _context.set_forkserver_preload(
         "greffier_server.api.app",
         "greffier_server.cli.run",
         "greffier_server.client",
-        "greffier_server.storage.postgres",
+        "greffier_server.storage.engine.postgres",
         *(game.module for game in entry_points(group="greffier.games")),
     ]
 )

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from greffier_server.bootstrap import open_database
 from greffier_server.cli import app
-from greffier_server.storage.database import keyring_stream
+from greffier_server.storage.engine.database import keyring_stream
 from tests.serving import greffier
 
 

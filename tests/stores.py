@@ -11,10 +11,10 @@ from greffier_projections.audit.campaign_file import CampaignFile
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.checksums import passes
-from greffier_server.storage.database import READ_MODELS
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.transfer import export_lines, import_campaign
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.checksums import passes
+from greffier_server.storage.engine.database import READ_MODELS
+from greffier_server.storage.maintenance.transfer import export_lines, import_campaign
 from tests.installed import GAMES
 
 

@@ -17,11 +17,11 @@ from greffier_server.gateway.connection import Gateway
 from greffier_server.installed import Installed, load_games
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.settings import Settings, StoreSettings
-from greffier_server.storage.advice import advise, advise_on_empty
-from greffier_server.storage.backup_folder import BackupFolder, is_automatic_backup
-from greffier_server.storage.database import STORE_VERSION, Database, UnreadableStore, UnusableStore
-from greffier_server.storage.sqlite import SQLite
-from greffier_server.storage.upgrading import upgrade
+from greffier_server.storage.engine.database import STORE_VERSION, Database, UnreadableStore, UnusableStore
+from greffier_server.storage.engine.sqlite import SQLite
+from greffier_server.storage.maintenance.advice import advise, advise_on_empty
+from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_automatic_backup
+from greffier_server.storage.maintenance.upgrading import upgrade
 
 
 @cache
@@ -58,7 +58,9 @@ def _connect(settings: StoreSettings, games: Games, *, create: bool, read_only: 
     scheme, _, _ = (url := settings.database or "").partition("://")
     if scheme not in ("postgresql", "postgres"):
         raise UnusableStore(f"“{scheme}://” is unknown: give a file's path, or postgresql://...")
-    from greffier_server.storage.postgres import Postgres  # Loading libpq is slow, and most tables never need it.
+    from greffier_server.storage.engine.postgres import (
+        Postgres,  # Loading libpq is slow, and most tables never need it.
+    )
 
     return Postgres(url, games, read_only=read_only)
 

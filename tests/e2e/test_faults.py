@@ -13,7 +13,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.database import UnusableStore
+from greffier_server.storage.engine.database import UnusableStore
 from tests.conftest import missing
 from tests.playing import ROLL, Follower, Roller, insist, running, stored_rolls
 from tests.postgres import Cluster, new_database

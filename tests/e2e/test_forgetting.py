@@ -9,11 +9,11 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.commands.privacy import EraseMember
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.erasing import store_erasure
-from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.mending import write_differences
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.journal import LATEST, Journal
+from greffier_server.storage.campaign.keyring import Keyring
+from greffier_server.storage.campaign.mending import write_differences
+from greffier_server.storage.maintenance.erasing import store_erasure
 from tests.playing import ROLL, Roller, running, stored_rolls
 from tests.serving import GREFFIER, Server, environment, eventually, greffier
 from tests.stores import held_by, verified

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.journal import Journal
+from greffier_server.storage.campaign.journal import Journal
 from tests.histories import next_move
 from tests.installed import GAMES
 from tests.playing import Follower, Roller, running

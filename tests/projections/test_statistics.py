@@ -4,7 +4,7 @@ import pytest
 
 from greffier_projections.reports.statistics import chi_squared_tail, dice_statistics
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.finding import Finder
+from greffier_server.storage.queries.finding import Finder
 from tests.games.aube.conftest import Arena
 from tests.stores import store_table
 from tests.tabletop import GM

@@ -16,9 +16,9 @@ from greffier_projections.reports.log import Log
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.sheet_history import Field, Moment, history_item
 from greffier_projections.visibility import STRANGER, Viewer
-from greffier_server.storage.extracts import read_log
-from greffier_server.storage.finding import Finder
-from greffier_server.storage.reading import Reader, marked
+from greffier_server.storage.queries.extracts import read_log
+from greffier_server.storage.queries.finding import Finder
+from greffier_server.storage.queries.reading import Reader, marked
 from tests.histories import next_move
 from tests.tabletop import GM, Tabletop
 

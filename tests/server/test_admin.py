@@ -15,12 +15,12 @@ from greffier_server.bootstrap import open_database
 from greffier_server.cli import app
 from greffier_server.cli.shared import Failure
 from greffier_server.settings import Settings
-from greffier_server.storage import backup
-from greffier_server.storage.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, UnusableStore
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.keyring import Keyring, digest
-from greffier_server.storage.mapper import ENTRY_TOPIC
-from greffier_server.storage.opening import renew_seeds
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.keyring import Keyring, digest
+from greffier_server.storage.campaign.opening import renew_seeds
+from greffier_server.storage.engine.database import EVENTS, META, SECRET_TOPIC, SNAPSHOTS, UnusableStore
+from greffier_server.storage.engine.mapper import ENTRY_TOPIC
+from greffier_server.storage.maintenance import backup
 from tests.administering import admin, stage
 from tests.conftest import STORES
 from tests.playing import ROLL, Roller, running, stored_rolls

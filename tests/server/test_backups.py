@@ -14,9 +14,9 @@ from greffier_domain import limits
 from greffier_server.application.upkeep import Upkeep
 from greffier_server.bootstrap import open_database
 from greffier_server.settings import StoreSettings
-from greffier_server.storage.backup_folder import BackupFolder
-from greffier_server.storage.database import EVENTS, UnusableStore
-from greffier_server.storage.opening import renew_seeds
+from greffier_server.storage.campaign.opening import renew_seeds
+from greffier_server.storage.engine.database import EVENTS, UnusableStore
+from greffier_server.storage.maintenance.backup_folder import BackupFolder
 from tests.administering import admin, stage
 from tests.playing import ROLL
 from tests.serving import ADMIN_KEY, Server, eventually, greffier

@@ -8,12 +8,12 @@ from greffier_server.application.upkeep import Upkeep
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.shared import Failure
 from greffier_server.settings import StoreSettings
-from greffier_server.storage import lines
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.erasing import delete_campaign, store_erasure
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.opening import open_for_play
-from greffier_server.storage.transfer import export_lines
+from greffier_server.storage.campaign import lines
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.opening import open_for_play
+from greffier_server.storage.maintenance.erasing import delete_campaign, store_erasure
+from greffier_server.storage.maintenance.transfer import export_lines
 from tests.administering import admin, stage
 from tests.playing import ROLL
 from tests.stores import all_rows, held_by

@@ -19,7 +19,7 @@ from greffier_projections.visibility import Curtain
 from greffier_server.application import access
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.journal import Journal
+from greffier_server.storage.campaign.journal import Journal
 from tests.games.aventures.fighter import SHEET
 from tests.stores import audit
 from tests.tabletop import Tabletop

@@ -12,10 +12,10 @@ from websockets.exceptions import ConnectionClosed
 
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.shared import Failure
-from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import EVENTS, UnusableStore
-from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.sqlite_file import file_uri
+from greffier_server.storage.campaign.journal import LATEST, Journal
+from greffier_server.storage.engine.damage import Damaged
+from greffier_server.storage.engine.database import EVENTS, UnusableStore
+from greffier_server.storage.engine.sqlite_file import file_uri
 from tests.administering import admin, stage
 from tests.playing import ROLL, Roller, running
 from tests.serving import ADMIN_KEY, Member, Server, greffier

@@ -7,9 +7,9 @@ from greffier_domain.journal.entry import Entry
 from greffier_projections.read_models import postings
 from greffier_projections.visibility import Viewer
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.digest import Digest
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.queries.digest import Digest
+from greffier_server.storage.queries.reading import Reader
 
 NOTHING = {"sheets": [], "amendments": [], "rulings": [], "duels": []}
 

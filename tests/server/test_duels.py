@@ -8,8 +8,8 @@ import pytest
 from greffier_projections.reports.desk import Desk
 from greffier_projections.visibility import Viewer
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.finding import Finder
-from greffier_server.storage.journal import Journal
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.queries.finding import Finder
 from tests.pastes import Page
 
 FORUM = {"permalinks": True, "approved_sheets": True, "marked_conflicts": True, "entered_dice": True, "turn_hours": 48}

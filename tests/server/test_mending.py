@@ -13,11 +13,11 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.pacing import PACE, Overrun
 from greffier_server.application.allowance import Allowance
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.aggregates import InMemory
-from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, GRANT_TOPIC, SECRET_TOPIC, SNAPSHOTS
-from greffier_server.storage.indexes import command_stream
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.opening import open_for_play
+from greffier_server.storage.campaign.aggregates import InMemory
+from greffier_server.storage.campaign.indexes import command_stream
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.opening import open_for_play
+from greffier_server.storage.engine.database import ENTRY_TOPIC, EVENTS, GRANT_TOPIC, SECRET_TOPIC, SNAPSHOTS
 from tests.administering import admin, stage
 from tests.serving import Server, eventually
 from tests.spoiling import check, entry, spoil

@@ -14,16 +14,16 @@ from greffier_projections.read_models import duels, postings
 from greffier_projections.read_models.ledger import LIVE
 from greffier_projections.visibility import GM, Viewer
 from greffier_server.bootstrap import open_database
-from greffier_server.storage import lines
-from greffier_server.storage.database import READ_MODELS, TRACKING
-from greffier_server.storage.digest import Digest
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.erasing import scrub, store_erasure
-from greffier_server.storage.finding import Finder
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.projecting import catch_up, far_behind, positions
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.campaign import lines
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.keyring import Keyring
+from greffier_server.storage.engine.database import READ_MODELS, TRACKING
+from greffier_server.storage.maintenance.erasing import scrub, store_erasure
+from greffier_server.storage.queries.digest import Digest
+from greffier_server.storage.queries.finding import Finder
+from greffier_server.storage.queries.projecting import catch_up, far_behind, positions
+from greffier_server.storage.queries.reading import Reader
 from tests import tabletop
 from tests.installed import GAMES
 from tests.server.scanning import disagreements
@@ -172,7 +172,7 @@ def test_a_model_that_fails_to_forget_is_dropped(sqlite, monkeypatch):
 
 
 def test_the_law_fails_if_the_words_of_the_rules_are_looked_for_in_the_lines(sqlite, monkeypatch):
-    monkeypatch.setattr("greffier_server.storage.finding.wording_of", lambda _: "")
+    monkeypatch.setattr("greffier_server.storage.queries.finding.wording_of", lambda _: "")
     assert next(disagreements(store_table(sqlite, history("aube"))), None)
 
 

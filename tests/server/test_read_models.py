@@ -15,13 +15,13 @@ from greffier_projections.views.filters import Filters
 from greffier_projections.views.sheet_history import Field
 from greffier_projections.visibility import GM, STRANGER
 from greffier_server.bootstrap import open_database
-from greffier_server.storage import builds, projecting
-from greffier_server.storage.database import READ_MODELS, TRACKING
-from greffier_server.storage.erasing import delete_campaign
-from greffier_server.storage.finding import Finder
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import catch_up, positions
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.database import READ_MODELS, TRACKING
+from greffier_server.storage.maintenance.erasing import delete_campaign
+from greffier_server.storage.queries import builds, projecting
+from greffier_server.storage.queries.finding import Finder
+from greffier_server.storage.queries.projecting import catch_up, positions
+from greffier_server.storage.queries.reading import Reader
 from tests.installed import GAMES
 from tests.server.scanning import disagreements, generated
 from tests.serving import Server, eventually

@@ -13,11 +13,11 @@ import pytest
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.shared import Failure
 from greffier_server.settings import StoreSettings
-from greffier_server.storage import repairing
-from greffier_server.storage.backup_folder import BackupFolder
-from greffier_server.storage.database import BACKED_UP_AT, EVENTS, GRANT_TOPIC, META, UnusableStore
-from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.salvage import salvaged_lines
+from greffier_server.storage.campaign.journal import LATEST, Journal
+from greffier_server.storage.engine.database import BACKED_UP_AT, EVENTS, GRANT_TOPIC, META, UnusableStore
+from greffier_server.storage.maintenance import repairing
+from greffier_server.storage.maintenance.backup_folder import BackupFolder
+from greffier_server.storage.maintenance.salvage import salvaged_lines
 from tests.administering import admin, stage
 from tests.playing import ROLL
 from tests.serving import Member, Server, eventually, greffier

@@ -19,13 +19,13 @@ from greffier_domain.journal.entry import SentCommand
 from greffier_server.application import access, writer
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.bootstrap import open_database
-from greffier_server.storage import sqlite_rewrites, sqlite_scrubbing
-from greffier_server.storage.database import ENTRY_TOPIC, EVENTS, READ_MODELS
-from greffier_server.storage.erasing import delete_campaign, scrub
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import catch_up
-from greffier_server.storage.soundness import check_journals
-from greffier_server.storage.sqlite_file import transaction
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine import sqlite_rewrites, sqlite_scrubbing
+from greffier_server.storage.engine.database import ENTRY_TOPIC, EVENTS, READ_MODELS
+from greffier_server.storage.engine.sqlite_file import transaction
+from greffier_server.storage.maintenance.erasing import delete_campaign, scrub
+from greffier_server.storage.maintenance.soundness import check_journals
+from greffier_server.storage.queries.projecting import catch_up
 from tests.server.test_models_behind import OLD_FORUM, erase
 from tests.stores import audit, held_by, store_table
 from tests.tabletop import Tabletop

@@ -9,8 +9,9 @@ from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from greffier_server.application.writer import Writer
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.aggregates import Rows
-from greffier_server.storage.database import (
+from greffier_server.storage.campaign.aggregates import Rows
+from greffier_server.storage.campaign.keyring import Keyring
+from greffier_server.storage.engine.database import (
     APPENDED,
     ENTRY_TOPIC,
     EVENTS,
@@ -20,8 +21,7 @@ from greffier_server.storage.database import (
     STORE_VERSION,
     UnusableStore,
 )
-from greffier_server.storage.hints import Hints
-from greffier_server.storage.keyring import Keyring
+from greffier_server.storage.engine.hints import Hints
 
 A, B, C = (UUID(int=n) for n in (1, 2, 3))
 

@@ -8,8 +8,8 @@ from greffier_server.application import access
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.bootstrap import open_database
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.keyring import Keyring
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.keyring import Keyring
 
 FOUNDING = {"name": "Test", "systems": ["ardri"], "gm_name": "MJ"}
 

@@ -7,11 +7,11 @@ from greffier_domain.support.additions import as_asked
 from greffier_projections.audit.campaign_file import Unsound
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import Viewer
-from greffier_server.storage.aggregates import Aggregates
-from greffier_server.storage.database import EVENTS
-from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.transfer import Rebuild
+from greffier_server.storage.campaign.aggregates import Aggregates
+from greffier_server.storage.campaign.journal import LATEST, Journal
+from greffier_server.storage.campaign.keyring import Keyring
+from greffier_server.storage.engine.database import EVENTS
+from greffier_server.storage.maintenance.transfer import Rebuild
 from tests.simulation.evening import SECRET
 from tests.stores import audit, comparable
 

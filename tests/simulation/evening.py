@@ -20,9 +20,9 @@ from greffier_projections.views.entries import entry_view
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
 from greffier_server.application import access
-from greffier_server.storage.database import EVENTS, SNAPSHOTS
-from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.sqlite import SQLite
+from greffier_server.storage.campaign.journal import LATEST, Journal
+from greffier_server.storage.engine.database import EVENTS, SNAPSHOTS
+from greffier_server.storage.engine.sqlite import SQLite
 from tests.histories import next_move
 from tests.installed import GAMES
 from tests.simulation.parts import FAULTS, Client, Process

@@ -10,7 +10,7 @@ from greffier_domain.support.merge import merge
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.gateway.connection import Gateway
 from greffier_server.protocol.throttle import Throttles
-from greffier_server.storage.sqlite import SQLite
+from greffier_server.storage.engine.sqlite import SQLite
 from tests.installed import GAMES
 
 FAULTS = ("failed commit", "lost acknowledgement")

@@ -15,9 +15,9 @@ from greffier_domain.support.merge import merge
 from greffier_projections.visibility import Viewer
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.gateway.audience import Audience
-from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.soundness import check_store
-from greffier_server.storage.sqlite import SQLite
+from greffier_server.storage.campaign.keyring import Keyring
+from greffier_server.storage.engine.sqlite import SQLite
+from greffier_server.storage.maintenance.soundness import check_store
 from tests.installed import GAMES
 from tests.seeds import seeds
 from tests.simulation import checkers
@@ -68,7 +68,7 @@ def wrapping(owner, name, wrapper):
 
 
 def command_ids_are_forgotten():
-    return patch("greffier_server.storage.indexes.command_stream", lambda *_: uuid4())
+    return patch("greffier_server.storage.campaign.indexes.command_stream", lambda *_: uuid4())
 
 
 def some_entries_are_not_broadcast():
@@ -99,7 +99,7 @@ def snapshots_gain_a_member():
 
 
 def marks_are_not_indexed():
-    return patch("greffier_server.storage.indexes.marks_made_by", lambda _: {})
+    return patch("greffier_server.storage.campaign.indexes.marks_made_by", lambda _: {})
 
 
 @contextmanager

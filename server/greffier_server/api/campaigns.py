@@ -34,7 +34,7 @@ from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.workers import Asker
 from greffier_server.protocol import links
 from greffier_server.protocol.problems import BAD_INVITE
-from greffier_server.storage.catalogue import list_campaigns
+from greffier_server.storage.maintenance.catalogue import list_campaigns
 
 router = APIRouter(tags=["Campaigns and members"])
 

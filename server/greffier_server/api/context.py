@@ -25,9 +25,9 @@ from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_L
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.protocol.wire import read_json, require_storable
 from greffier_server.settings import Settings
-from greffier_server.storage.journal import LATEST
-from greffier_server.storage.keyring import digest
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.campaign.journal import LATEST
+from greffier_server.storage.campaign.keyring import digest
+from greffier_server.storage.queries.reading import Reader
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Searching, json_response
-from greffier_server.storage.digest import Digest
-from greffier_server.storage.journal import LATEST
+from greffier_server.storage.campaign.journal import LATEST
+from greffier_server.storage.queries.digest import Digest
 
 router = APIRouter(tags=["Forums"])
 

@@ -22,8 +22,8 @@ from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Term
 from greffier_server.api.reports import zone_asked
 from greffier_server.protocol.problems import NOT_FOUND
-from greffier_server.storage.finding import Finder
-from greffier_server.storage.journal import LATEST
+from greffier_server.storage.campaign.journal import LATEST
+from greffier_server.storage.queries.finding import Finder
 
 router = APIRouter(tags=["Forums"])
 

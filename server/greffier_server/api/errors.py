@@ -18,7 +18,7 @@ from greffier_domain.text import Text
 from greffier_server.api.context import language_of
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import BAD_JSON, COMMAND_UNSETTLED, STORE_AWAY, problem
-from greffier_server.storage.damage import Damaged, refusal_for
+from greffier_server.storage.engine.damage import Damaged, refusal_for
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from greffier_projections.views.moves import moves_view
 from greffier_projections.views.turns import duel_turns
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Searching, json_response
-from greffier_server.storage.extracts import DuelRecord
+from greffier_server.storage.queries.extracts import DuelRecord
 
 router = APIRouter(tags=["Forums"])
 

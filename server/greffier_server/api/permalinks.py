@@ -24,10 +24,10 @@ from greffier_projections.visibility import STRANGER
 from greffier_server.api.campaigns import base_url
 from greffier_server.api.context import CampaignId, Lang, Position, address_of, language_of, services
 from greffier_server.application.workers import Asker
-from greffier_server.storage.extracts import DuelRecord, read_log
-from greffier_server.storage.finding import Finder
-from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.reading import marked
+from greffier_server.storage.campaign.journal import LATEST, Journal
+from greffier_server.storage.queries.extracts import DuelRecord, read_log
+from greffier_server.storage.queries.finding import Finder
+from greffier_server.storage.queries.reading import marked
 
 router = APIRouter(tags=["Forums"], default_response_class=HTMLResponse)
 

@@ -17,7 +17,7 @@ from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, read_value, services
 from greffier_server.api.openapi import COMMAND_BODY, body
 from greffier_server.protocol.wire import read_command
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.queries.reading import Reader
 
 router = APIRouter(tags=["Play"])
 

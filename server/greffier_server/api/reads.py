@@ -35,9 +35,9 @@ from greffier_server.api.context import (
     json_response,
 )
 from greffier_server.protocol.problems import NOT_FOUND
-from greffier_server.storage.journal import LATEST
-from greffier_server.storage.reading import Reader
-from greffier_server.storage.transfer import export_lines, export_own_lines
+from greffier_server.storage.campaign.journal import LATEST
+from greffier_server.storage.maintenance.transfer import export_lines, export_own_lines
+from greffier_server.storage.queries.reading import Reader
 
 router = APIRouter(tags=["Reading"])
 

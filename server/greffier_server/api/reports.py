@@ -22,9 +22,9 @@ from greffier_projections.visibility import Viewer
 from greffier_server.api.context import CAMPAIGN, Position, Searching, View, Viewing, Visit, json_response, viewer_for
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Filtered, Term
-from greffier_server.storage.extracts import DuelRecord, find_session, read_log
-from greffier_server.storage.finding import Finder
-from greffier_server.storage.lines import require_sound
+from greffier_server.storage.campaign.lines import require_sound
+from greffier_server.storage.queries.extracts import DuelRecord, find_session, read_log
+from greffier_server.storage.queries.finding import Finder
 
 router = APIRouter(tags=["Reports"])
 

@@ -21,8 +21,8 @@ from greffier_server.api.context import AsAdmin, json_response
 from greffier_server.api.rosters import FILE_BODY
 from greffier_server.application.workers import Asker
 from greffier_server.protocol.links import member_link
-from greffier_server.storage.database import Database
-from greffier_server.storage.transfer import AlreadyStored, Imported, import_campaign
+from greffier_server.storage.engine.database import Database
+from greffier_server.storage.maintenance.transfer import AlreadyStored, Imported, import_campaign
 
 router = APIRouter(tags=["Campaigns and members"])
 

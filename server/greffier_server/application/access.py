@@ -15,8 +15,8 @@ from greffier_domain.text import Text
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.protocol.problems import BAD_INVITE
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.keyring import Keyring, digest, new_token
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.keyring import Keyring, digest, new_token
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.support.keys import Key
 from greffier_projections.views.agenda import Agenda, Opening
 from greffier_server.application.workers import Workers
-from greffier_server.storage.journal import Journal
+from greffier_server.storage.campaign.journal import Journal
 
 T = TypeVar("T")
 

@@ -19,10 +19,10 @@ from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
-from greffier_server.storage.database import Database
-from greffier_server.storage.erasing import delete_campaign
-from greffier_server.storage.hints import Hint
-from greffier_server.storage.opening import open_for_play
+from greffier_server.storage.campaign.opening import open_for_play
+from greffier_server.storage.engine.database import Database
+from greffier_server.storage.engine.hints import Hint
+from greffier_server.storage.maintenance.erasing import delete_campaign
 
 _POLL_SECONDS = 1
 _SCRUB_SECONDS = 30

@@ -9,9 +9,9 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.support.merge import Json
 from greffier_domain.support.script import Cast
 from greffier_domain.system import System
-from greffier_server.storage.database import Database
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.keyring import new_token
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.keyring import new_token
+from greffier_server.storage.engine.database import Database
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,13 +44,13 @@ from greffier_server.protocol.problems import (
     STORE_AWAY,
     UNKNOWN_CAMPAIGN,
 )
-from greffier_server.storage.aggregates import Aggregates, InMemory, Rows
-from greffier_server.storage.database import Database
-from greffier_server.storage.draft import Draft
-from greffier_server.storage.erasing import store_erasure
-from greffier_server.storage.journal import LATEST, Journal
-from greffier_server.storage.keyring import Keyring, digest
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.campaign.aggregates import Aggregates, InMemory, Rows
+from greffier_server.storage.campaign.draft import Draft
+from greffier_server.storage.campaign.journal import LATEST, Journal
+from greffier_server.storage.campaign.keyring import Keyring, digest
+from greffier_server.storage.engine.database import Database
+from greffier_server.storage.maintenance.erasing import store_erasure
+from greffier_server.storage.queries.reading import Reader
 
 logger = logging.getLogger(__name__)
 

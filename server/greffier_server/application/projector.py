@@ -8,10 +8,10 @@ from eventsourcing.persistence import PersistenceError
 
 from greffier_domain.refusals import Refused
 from greffier_server.application.workers import Workers
-from greffier_server.storage.damage import Damaged, report
-from greffier_server.storage.database import Database
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.projecting import catch_up, far_behind, positions
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.damage import Damaged, report
+from greffier_server.storage.engine.database import Database
+from greffier_server.storage.queries.projecting import catch_up, far_behind, positions
 
 logger = logging.getLogger(__name__)
 

@@ -13,13 +13,13 @@ from greffier_domain.support.merge import Json
 from greffier_server.application.workers import Workers
 from greffier_server.monitoring import metrics
 from greffier_server.settings import StoreSettings
-from greffier_server.storage.advice import Advice, advise
-from greffier_server.storage.backup_folder import BackupFolder, is_sound
-from greffier_server.storage.damage import WAS_MET, Damaged
-from greffier_server.storage.database import Database, UnusableStore
-from greffier_server.storage.erasing import scrub
-from greffier_server.storage.mending import mend_all, report_mending
-from greffier_server.storage.soundness import DamageFound, Report, check_journals
+from greffier_server.storage.campaign.mending import mend_all, report_mending
+from greffier_server.storage.engine.damage import WAS_MET, Damaged
+from greffier_server.storage.engine.database import Database, UnusableStore
+from greffier_server.storage.maintenance.advice import Advice, advise
+from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_sound
+from greffier_server.storage.maintenance.erasing import scrub
+from greffier_server.storage.maintenance.soundness import DamageFound, Report, check_journals
 
 logger = logging.getLogger(__name__)
 

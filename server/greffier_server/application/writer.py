@@ -12,12 +12,12 @@ from eventsourcing.persistence import OperationalError, PersistenceError
 from greffier_domain import limits
 from greffier_server.application.workers import Workers
 from greffier_server.monitoring import metrics
-from greffier_server.storage.aggregates import Rows
-from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import Database
-from greffier_server.storage.erasing import scrub
-from greffier_server.storage.hints import Hint, Hints
-from greffier_server.storage.lines import require_mended
+from greffier_server.storage.campaign.aggregates import Rows
+from greffier_server.storage.campaign.lines import require_mended
+from greffier_server.storage.engine.damage import Damaged
+from greffier_server.storage.engine.database import Database
+from greffier_server.storage.engine.hints import Hint, Hints
+from greffier_server.storage.maintenance.erasing import scrub
 
 logger = logging.getLogger(__name__)
 

@@ -28,9 +28,9 @@ from greffier_server.cli import (
     verify,
 )
 from greffier_server.cli.shared import Failure, warn_of_games_left_out, with_advice
-from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import UnusableStore
-from greffier_server.storage.transfer import AlreadyStored
+from greffier_server.storage.engine.damage import Damaged
+from greffier_server.storage.engine.database import UnusableStore
+from greffier_server.storage.maintenance.transfer import AlreadyStored
 
 _GC_ALLOCATIONS = 20_000
 

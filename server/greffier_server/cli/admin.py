@@ -18,14 +18,14 @@ from greffier_server.cli.shared import (
     with_advice,
     with_progress,
 )
-from greffier_server.storage import opening
-from greffier_server.storage.catalogue import list_campaigns
-from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import Database
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.keyring import Keyring
-from greffier_server.storage.mending import mend
-from greffier_server.storage.soundness import check_journal, check_store, refuse_damage
+from greffier_server.storage.campaign import opening
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.keyring import Keyring
+from greffier_server.storage.campaign.mending import mend
+from greffier_server.storage.engine.damage import Damaged
+from greffier_server.storage.engine.database import Database
+from greffier_server.storage.maintenance.catalogue import list_campaigns
+from greffier_server.storage.maintenance.soundness import check_journal, check_store, refuse_damage
 
 commands = typer.Typer()
 

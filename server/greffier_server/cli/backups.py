@@ -15,14 +15,14 @@ from greffier_server.cli.links import renew_every_link
 from greffier_server.cli.remote import harmless
 from greffier_server.cli.shared import DatabaseOption, Failure, counted, read_settings
 from greffier_server.settings import Settings, StoreSettings
-from greffier_server.storage.backup import back_up, opened_backup
-from greffier_server.storage.backup_folder import BackupFolder, is_automatic_backup
-from greffier_server.storage.catalogue import describe, member_names
-from greffier_server.storage.database import Database, UnreadableStore
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.repairing import Restored
-from greffier_server.storage.restoring import Outcome, replace_file, restore_campaigns, restore_whole
-from greffier_server.storage.soundness import Report, check_journals, refuse_damage
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.database import Database, UnreadableStore
+from greffier_server.storage.maintenance.backup import back_up, opened_backup
+from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_automatic_backup
+from greffier_server.storage.maintenance.catalogue import describe, member_names
+from greffier_server.storage.maintenance.repairing import Restored
+from greffier_server.storage.maintenance.restoring import Outcome, replace_file, restore_campaigns, restore_whole
+from greffier_server.storage.maintenance.soundness import Report, check_journals, refuse_damage
 
 commands = typer.Typer()
 

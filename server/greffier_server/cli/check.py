@@ -8,8 +8,8 @@ import typer
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.shared import DatabaseOption, with_progress
 from greffier_server.settings import StoreSettings
-from greffier_server.storage.advice import advise
-from greffier_server.storage.soundness import Report, check_store
+from greffier_server.storage.maintenance.advice import advise
+from greffier_server.storage.maintenance.soundness import Report, check_store
 
 commands = typer.Typer()
 

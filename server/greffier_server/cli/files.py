@@ -23,7 +23,7 @@ from greffier_server.cli.shared import (
     with_progress,
 )
 from greffier_server.protocol.links import member_link
-from greffier_server.storage.transfer import export_lines, import_campaign
+from greffier_server.storage.maintenance.transfer import export_lines, import_campaign
 
 commands = typer.Typer()
 

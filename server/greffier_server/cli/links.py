@@ -23,7 +23,7 @@ from greffier_server.cli.shared import (
 )
 from greffier_server.protocol.links import member_link
 from greffier_server.settings import Settings
-from greffier_server.storage.database import Database
+from greffier_server.storage.engine.database import Database
 
 commands = typer.Typer()
 

@@ -11,9 +11,9 @@ from greffier_server.bootstrap import open_database
 from greffier_server.cli.remote import LangOption, LinkOption, at_table, find_named, harmless
 from greffier_server.cli.shared import CampaignArgument, DatabaseOption, Failure, journal_of
 from greffier_server.settings import StoreSettings
-from greffier_server.storage.backup_folder import BackupFolder
-from greffier_server.storage.catalogue import describe
-from greffier_server.storage.erasing import delete_campaign, scrub
+from greffier_server.storage.maintenance.backup_folder import BackupFolder
+from greffier_server.storage.maintenance.catalogue import describe
+from greffier_server.storage.maintenance.erasing import delete_campaign, scrub
 
 if TYPE_CHECKING:
     from greffier_server.client import Client

@@ -14,7 +14,7 @@ from greffier_server.gateway.shortcut import ShortcutProtocol
 from greffier_server.gateway.upgrades import DecliningProtocol
 from greffier_server.monitoring import logs
 from greffier_server.settings import Settings
-from greffier_server.storage.database import Database
+from greffier_server.storage.engine.database import Database
 
 logger = logging.getLogger(__name__)
 

@@ -28,11 +28,11 @@ from greffier_server.cli.shared import (
 )
 from greffier_server.protocol import links
 from greffier_server.settings import Settings
-from greffier_server.storage.advice import advise_on_empty
-from greffier_server.storage.backup_folder import BackupFolder
-from greffier_server.storage.database import BACKED_UP_AT, Database
-from greffier_server.storage.keyring import new_token
-from greffier_server.storage.opening import renew_seeds_of_a_backup
+from greffier_server.storage.campaign.keyring import new_token
+from greffier_server.storage.campaign.opening import renew_seeds_of_a_backup
+from greffier_server.storage.engine.database import BACKED_UP_AT, Database
+from greffier_server.storage.maintenance.advice import advise_on_empty
+from greffier_server.storage.maintenance.backup_folder import BackupFolder
 
 commands = typer.Typer()
 

@@ -15,9 +15,9 @@ from rich.text import Text
 
 from greffier_server.bootstrap import installed
 from greffier_server.settings import Settings
-from greffier_server.storage.damage import Damaged
-from greffier_server.storage.database import Database
-from greffier_server.storage.journal import Journal
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.damage import Damaged
+from greffier_server.storage.engine.database import Database
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ import time
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.workers import Workers
 from greffier_server.gateway.audience import Audience, Listener
-from greffier_server.storage.hints import Hint, Hints
+from greffier_server.storage.engine.hints import Hint, Hints
 
 
 class Audiences:

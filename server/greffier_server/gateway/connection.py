@@ -27,8 +27,8 @@ from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.protocol.wire import read_command, read_json
-from greffier_server.storage.damage import refusal_for
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.engine.damage import refusal_for
+from greffier_server.storage.queries.reading import Reader
 
 NOT_A_COMMAND = malformed(
     "unknown_message",

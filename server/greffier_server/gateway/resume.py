@@ -13,8 +13,8 @@ from greffier_domain.values import Between, Flag, Id, Value
 from greffier_projections.views.encoded import encoded_snapshot
 from greffier_projections.views.lean import lean_snapshot
 from greffier_server.gateway.deliveries import frame
-from greffier_server.storage.journal import LATEST
-from greffier_server.storage.reading import Reader
+from greffier_server.storage.campaign.journal import LATEST
+from greffier_server.storage.queries.reading import Reader
 
 HALF_A_POSITION = malformed(
     "half_a_position", "« after » et « hash » vont ensemble.", "“after” and “hash” go together."

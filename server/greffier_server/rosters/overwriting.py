@@ -12,7 +12,7 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
 from greffier_server.rosters.problems import filled
 from greffier_server.rosters.questions import Choice, Question
-from greffier_server.storage.journal import Journal
+from greffier_server.storage.campaign.journal import Journal
 
 _WOULD_OVERWRITE = Text(
     "Cette mise à jour écraserait des valeurs qui ont changé en jeu. Elle modifie :\n{changes}",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from greffier_server.storage.database import EVENTS
+from greffier_server.storage.engine.database import EVENTS
 from tests.administering import stage
 from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS
 from tests.serving import ADMIN_KEY, Server, eventually

@@ -1,0 +1,1 @@
+"""One campaign's rows: its journal, its keyring and the streams that follow from them."""

@@ -1,0 +1,72 @@
+"""Small streams, stored with each entry, that answer a question without reading the journal.
+
+All of them follow from the journal.
+"""
+
+from uuid import UUID
+
+from eventsourcing.persistence import StoredEvent
+
+from greffier_domain.aggregates.stream import stream_id
+from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.history import bounds_a_session, marks_made_by
+from greffier_server.storage.engine.checksums import checked_row, content_of, passes
+from greffier_server.storage.engine.database import EVENTS, Database
+
+MARKER_TOPIC = "CommandAccepted"
+MARKER_ID_CHARS = 10
+"""A marker holds that much of its campaign's id, so that it can tell of an entry that is lost."""
+_MARK_TOPIC = "Marked"
+_MARKED_TOPIC = "EntriesMarked"
+_SESSION_TOPIC = "SessionChanged"
+_STREAMS_PER_STATEMENT = 500
+
+
+def command_stream(campaign: str, author: str, command_id: str) -> UUID:
+    return stream_id(campaign, f"command:{author}/{command_id}")
+
+
+def marks_stream(campaign: str, seq: int) -> UUID:
+    return stream_id(campaign, f"marks:{seq}")
+
+
+def sessions_stream(campaign: str) -> UUID:
+    return stream_id(campaign, "sessions")
+
+
+def marked_stream(campaign: str) -> UUID:
+    return stream_id(campaign, "marked")
+
+
+def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
+    # Always version 1, so that the primary key refuses a command id that was already used.
+    marker, seq = command_stream(campaign, entry.author, entry.command.id), entry.seq
+    rows = [checked_row(marker, 1, MARKER_TOPIC, {"of": campaign[:MARKER_ID_CHARS], "seq": seq})]
+    if marks := marks_made_by(entry):
+        rows += (checked_row(marks_stream(campaign, on), seq, _MARK_TOPIC, mark.dump()) for on, mark in marks.items())
+        rows.append(checked_row(marked_stream(campaign), seq, _MARKED_TOPIC, {"entries": sorted(marks)}))
+    if bounds_a_session(entry):
+        rows.append(checked_row(sessions_stream(campaign), seq, _SESSION_TOPIC, {"seq": seq}))
+    return rows
+
+
+def accepted_seq(row: StoredEvent) -> int | None:
+    """The entry that a marker names, with no check. Before format 4, a marker was that number alone."""
+    digits = row.state.rpartition(b":")[2].rstrip(b"}") if row.topic == MARKER_TOPIC else b""
+    return int(digits) if digits.isdigit() else None
+
+
+def marked_between(database: Database, campaign: str, after: int, last: int) -> set[UUID]:
+    """The streams of marks to which those entries wrote."""
+    lists = database.events.select_events(marked_stream(campaign), gt=after, lte=last)
+    return {marks_stream(campaign, on) for row in lists for on in content_of(row)["entries"]}
+
+
+def count_indexed(database: Database, campaign: str, seq: int) -> int:
+    """The marks and the bounds of sessions that are stored, as of an entry. No checksum tells of a missing one."""
+    marked = {stream.hex for stream in marked_between(database, campaign, 0, seq)}
+    count = sum(map(passes, database.events.select_events(sessions_stream(campaign), lte=seq)))
+    while some := [marked.pop() for _ in range(min(len(marked), _STREAMS_PER_STATEMENT))]:
+        where = f"originator_version <= ? AND originator_id IN ({','.join('?' * len(some))})"
+        count += int(database.query(f"SELECT count(*) FROM {EVENTS} WHERE {where}", (seq, *some))[0][0])
+    return count

@@ -1,0 +1,1 @@
+"""Looking after a store: checks, backups, restores, upgrades, imports and erasures."""

@@ -1,0 +1,1 @@
+"""The stored read models, and the questions that they and the journal answer."""
