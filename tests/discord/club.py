@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import AsyncExitStack, closing
 
-from greffier_server.discord.bot.app import FILE, serve
+from greffier_discord.bot.app import FILE, serve
 from tests.discord.stand_in import APPLICATION, GUILD, TOKEN, Interaction, running
 
 CHANNEL = 70

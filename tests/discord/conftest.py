@@ -5,8 +5,8 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from greffier_server.discord import persevering
-from greffier_server.discord.bot.app import Bot
+from greffier_discord import persevering
+from greffier_discord.bot.app import Bot
 from tests.discord.club import Club
 from tests.discord.stand_in import StandIn
 

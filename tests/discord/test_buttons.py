@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from greffier_server.discord import limits
+from greffier_discord import limits
 from tests.discord.club import CHANNEL
 from tests.games.aventures.fighter import SHEET
 

@@ -2,15 +2,15 @@
 
 import re
 
+from greffier_discord import limits
+from greffier_discord.bot.catalogue import Game
+from greffier_discord.bot.commands.games import commands_of
+from greffier_discord.bot.scope import Scope
+from greffier_discord.bot.sheets import sheet_lines
+from greffier_discord.bot.slash import declared
+from greffier_discord.text import Text
 from greffier_server.client import Unreachable
 from greffier_server.client.transport import Transport
-from greffier_server.discord import limits
-from greffier_server.discord.bot.catalogue import Game
-from greffier_server.discord.bot.commands.games import commands_of
-from greffier_server.discord.bot.scope import Scope
-from greffier_server.discord.bot.sheets import sheet_lines
-from greffier_server.discord.bot.slash import declared
-from greffier_server.discord.text import Text
 from tests.discord import shapes
 from tests.discord.stand_in import GUILD
 from tests.games.aventures.fighter import SHEET

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from greffier_server.discord import limits
-from greffier_server.discord.bot.catalogue import Catalogue
-from greffier_server.discord.bot.commands import COMMANDS
-from greffier_server.discord.bot.commands.games import commands_of
+from greffier_discord import limits
+from greffier_discord.bot.catalogue import Catalogue
+from greffier_discord.bot.commands import COMMANDS
+from greffier_discord.bot.commands.games import commands_of
 
 ROOT = Path(__file__).parents[2]
 

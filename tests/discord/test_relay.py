@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from greffier_server.discord import persevering, webhook
-from greffier_server.discord.errors import Halt
-from greffier_server.discord.relay import relay
+from greffier_discord import persevering, webhook
+from greffier_discord.errors import Halt
+from greffier_discord.relay import relay
 from tests.discord.stand_in import as_json, running
 from tests.forking import Fork
 from tests.serving import ADMIN_KEY, environment, greffier

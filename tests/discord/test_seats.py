@@ -10,10 +10,10 @@ from discord.backoff import ExponentialBackoff
 from discord.gateway import DiscordWebSocket
 from yarl import URL
 
+from greffier_discord.bot.app import FILE, serve
+from greffier_discord.errors import Halt
 from greffier_server.cli.discord import bot
 from greffier_server.cli.shared import Failure
-from greffier_server.discord.bot.app import FILE, serve
-from greffier_server.discord.errors import Halt
 from tests.discord.club import CHANNEL
 from tests.discord.stand_in import GUILD, TOKEN
 from tests.serving import eventually, free_port

@@ -36,7 +36,7 @@ def relay(
     lang: LangOption = None,
 ) -> None:
     """Post what a spectator would see to a channel, until Ctrl+C. Started again in this folder, it goes on."""
-    from greffier_server.discord.relay import relay
+    from greffier_discord.relay import relay
 
     _run(relay(link, webhook, Path(), language=lang, from_now=from_now))
 
@@ -52,14 +52,14 @@ def bot(
         raise Failure(_HOW_TO_INSTALL)
     if not (token := os.environ.get("GREFFIER_DISCORD_TOKEN", "").strip()):
         raise Failure("set GREFFIER_DISCORD_TOKEN to the token on the Bot page of your Discord application")
-    from greffier_server.discord.bot.app import serve
+    from greffier_discord.bot.app import serve
 
     _run(serve(token, server, Path()))
 
 
 def _run(work: Coroutine[Any, Any, None]) -> None:
+    from greffier_discord.errors import Halt
     from greffier_server.client import ClientError
-    from greffier_server.discord.errors import Halt
 
     async def until_stopped() -> None:
         task = asyncio.create_task(work)
@@ -70,7 +70,7 @@ def _run(work: Coroutine[Any, Any, None]) -> None:
 
     # The libraries stay at warnings: below that they log addresses and payloads, which hold secrets.
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    logging.getLogger("greffier_server.discord").setLevel(logging.INFO)
+    logging.getLogger("greffier_discord").setLevel(logging.INFO)
     try:
         asyncio.run(until_stopped())
     except (ClientError, Halt) as error:

@@ -1,0 +1,13 @@
+"""The commands that every campaign has, and what answers each button and form."""
+
+from greffier_discord.bot.commands import campaign, characters, dice, disputes, moves, seating
+
+COMMANDS = [
+    *campaign.COMMANDS,
+    *seating.COMMANDS,
+    *characters.COMMANDS,
+    *dice.COMMANDS,
+    *moves.COMMANDS,
+    *disputes.COMMANDS,
+]
+ORDERS = campaign.ORDERS | seating.ORDERS | moves.ORDERS | disputes.ORDERS

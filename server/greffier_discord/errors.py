@@ -1,0 +1,37 @@
+"""What can go wrong between us and Discord. No message holds a token, a link or a webhook's address."""
+
+from greffier_discord.text import Language, Text, inert
+
+BLOCKED_CODES = (200_000, 240_000)
+"""Discord's codes for a text that its automatic moderation, or its filter of harmful links, has stopped."""
+
+
+class Halt(Exception):
+    """Nothing more can be done until a person mends something. The message says what."""
+
+
+class Later(Exception):
+    """Discord cannot take the request now. `seconds` is the wait that it asks for, if it does."""
+
+    def __init__(self, cause: str, seconds: float | None = None) -> None:
+        super().__init__(cause)
+        self.seconds = seconds
+
+
+class Declined(Exception):
+    """Discord will never take this one message or edit, though it may take the next."""
+
+    def __init__(self, cause: str, code: int | None = None) -> None:
+        super().__init__(cause)
+        self.code = code
+
+
+class Rebuff(Exception):
+    """The bot will not do what a user asked, and tells them why."""
+
+    def __init__(self, text: Text, **values: object) -> None:
+        super().__init__(text.en)
+        self._text, self._values = text, values
+
+    def told(self, language: Language) -> str:
+        return self._text(language, **{name: inert(str(value)) for name, value in self._values.items()})
