@@ -14,6 +14,7 @@ from greffier_domain import limits
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, NOT_FOR_MODERATORS, Refused
+from greffier_domain.support.json_input import TOO_LARGE, read_json, require_storable
 from greffier_domain.text import Language
 from greffier_domain.values import Value
 from greffier_projections.visibility import STRANGER, Viewer
@@ -21,9 +22,8 @@ from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
 from greffier_server.application.upkeep import Upkeep
 from greffier_server.application.workers import Asker
-from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, TOO_LARGE, preferred_language
+from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, preferred_language
 from greffier_server.protocol.throttle import Throttles
-from greffier_server.protocol.wire import read_json, require_storable
 from greffier_server.settings import Settings
 from greffier_server.storage.campaign.journal import LATEST
 from greffier_server.storage.campaign.keyring import digest

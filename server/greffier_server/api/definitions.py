@@ -6,17 +6,17 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from greffier_domain import limits
+from greffier_domain.support.json_input import require_storable
 from greffier_domain.support.merge import Json
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.system import Definition, Library
 from greffier_domain.text import Language, Text
+from greffier_projections.rosters.decoding import Encoding, decode
+from greffier_projections.rosters.documents import parse_json
+from greffier_projections.rosters.questions import Question, choice_needed
 from greffier_server.api.context import CAMPAIGN, AsGm, Lang, json_response, language_of, read_bytes, services
 from greffier_server.api.rosters import FILE_BODY, StatedEncoding
 from greffier_server.protocol.problems import NOT_FOUND
-from greffier_server.protocol.wire import require_storable
-from greffier_server.rosters.decoding import Encoding, decode
-from greffier_server.rosters.documents import parse_json
-from greffier_server.rosters.questions import Question, choice_needed
 
 router = APIRouter(tags=["Definitions"])
 

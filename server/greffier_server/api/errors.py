@@ -13,11 +13,12 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from greffier_domain.refusals import Refused, malformed
+from greffier_domain.support.json_input import BAD_JSON
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_server.api.context import language_of
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import BAD_JSON, COMMAND_UNSETTLED, STORE_AWAY, problem
+from greffier_server.protocol.problems import COMMAND_UNSETTLED, STORE_AWAY, problem
 from greffier_server.storage.engine.damage import Damaged, refusal_for
 
 logger = logging.getLogger(__name__)

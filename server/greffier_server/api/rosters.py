@@ -19,6 +19,13 @@ from greffier_domain.support.pacing import paced
 from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.system import System
 from greffier_domain.text import Text
+from greffier_projections.rosters.company import Company
+from greffier_projections.rosters.decoding import Encoding
+from greffier_projections.rosters.particulars import said_in
+from greffier_projections.rosters.questions import choice_needed
+from greffier_projections.rosters.reading import read_roster
+from greffier_projections.rosters.roster import Roster
+from greffier_projections.rosters.writing import Format, TableFormat, write_roster, write_template
 from greffier_projections.views.entries import entry_view
 from greffier_server.api.campaigns import IdempotencyKey
 from greffier_server.api.context import (
@@ -34,14 +41,7 @@ from greffier_server.api.context import (
     services,
 )
 from greffier_server.protocol.problems import NOT_FOUND
-from greffier_server.rosters.company import Company
-from greffier_server.rosters.decoding import Encoding
-from greffier_server.rosters.overwriting import overwrites_play, whether_to_overwrite
-from greffier_server.rosters.particulars import said_in
-from greffier_server.rosters.questions import choice_needed
-from greffier_server.rosters.reading import read_roster
-from greffier_server.rosters.roster import Roster
-from greffier_server.rosters.writing import Format, TableFormat, write_roster, write_template
+from greffier_server.storage.queries.overwriting import overwrites_play, whether_to_overwrite
 
 router = APIRouter(tags=["Rosters"])
 

@@ -163,7 +163,7 @@ def template(
     lang: Annotated[Language, typer.Option(envvar="GREFFIER_LANG")] = "en",
 ) -> None:
     """Save a game's columns, with one example. Needs no server."""
-    from greffier_server.rosters.writing import write_template  # openpyxl is slow to import.
+    from greffier_projections.rosters.writing import write_template  # openpyxl is slow to import.
 
     _save(path, write_template(installed().games.system(system), _format(path, *_TABLES), lang))
 

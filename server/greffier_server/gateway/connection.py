@@ -11,6 +11,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refusal, Refused, malformed
+from greffier_domain.support.json_input import read_json
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.agenda import Agenda
@@ -26,7 +27,7 @@ from greffier_server.gateway.resume import Hello, greeting
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
 from greffier_server.protocol.throttle import Throttles
-from greffier_server.protocol.wire import read_command, read_json
+from greffier_server.protocol.wire import read_command
 from greffier_server.storage.engine.damage import refusal_for
 from greffier_server.storage.queries.reading import Reader
 

@@ -8,14 +8,6 @@ from greffier_domain.refusals import Kind, Refusal, Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 
-BAD_JSON = Refusal(
-    "bad_json", Text("Le JSON est illisible : {cause}.", "The JSON is unreadable: {cause}."), "unreadable"
-)
-TOO_LARGE = Refusal(
-    "too_large",
-    Text("L’envoi dépasse la limite de {limit} octets.", "The body is over the limit of {limit} bytes."),
-    "too_large",
-)
 BAD_TOKEN = Refusal(
     "bad_token",
     Text(

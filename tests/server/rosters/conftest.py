@@ -1,8 +1,8 @@
 import pytest
 
 from greffier_domain.refusals import Refused
-from greffier_server.rosters.reading import read_roster
-from greffier_server.rosters.roster import Roster
+from greffier_projections.rosters.reading import read_roster
+from greffier_projections.rosters.roster import Roster
 from tests.installed import GAMES
 
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from greffier_server.rosters.roster import checked
-from greffier_server.rosters.writing import write_roster
+from greffier_projections.rosters.roster import checked
+from greffier_projections.rosters.writing import write_roster
 from tests.installed import GAMES
 
 AVENTURES = "Nom\tPhysique\tSocial\tMental\tPV\tPSY\t{}\nBob\t60\t60\t50\t10\t5\t{}"

@@ -8,15 +8,15 @@ import orjson
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refused
+from greffier_domain.support.json_input import TOO_DEEP, require_storable
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
-from greffier_server.protocol.wire import TOO_DEEP, require_storable
-from greffier_server.rosters.columns import columns_of
-from greffier_server.rosters.particulars import Said
-from greffier_server.rosters.problems import (
+from greffier_projections.rosters.columns import columns_of
+from greffier_projections.rosters.particulars import Said
+from greffier_projections.rosters.problems import (
     A_CAMPAIGN,
     FOUNDRY,
     NOT_JSON,
@@ -25,8 +25,8 @@ from greffier_server.rosters.problems import (
     excerpt,
     in_character,
 )
-from greffier_server.rosters.questions import Question, answers_about, choice
-from greffier_server.rosters.roster import Roster
+from greffier_projections.rosters.questions import Question, answers_about, choice
+from greffier_projections.rosters.roster import Roster
 
 _CAMPAIGN_FILE = re.compile(r'\s*\{\s*"format":\s*"greffier-campaign"')
 _GUESSES, _ACCEPT = "guesses", "accept"

@@ -14,7 +14,7 @@ from openpyxl.utils import column_index_from_string
 from greffier_domain import limits
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
-from greffier_server.rosters.problems import OVER_LIMIT
+from greffier_projections.rosters.problems import OVER_LIMIT
 
 _ROW = re.compile(rb"""<(?:\w+:)?row(?=[\s/>])(?:[^<>]*?\sr=["']([0-9]{1,12}))?""")
 _CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")

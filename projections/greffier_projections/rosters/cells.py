@@ -12,15 +12,32 @@ from typing import Any
 import orjson
 
 from greffier_domain.refusals import Refused
+from greffier_domain.support.json_input import read_json, require_storable
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import DUPLICATE_NAME, fold, require_distinct
 from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import UNKNOWN_CHOICE
 from greffier_domain.text import Language, Text, Words
-from greffier_server.protocol.wire import read_json, require_storable
-from greffier_server.rosters.forms import Form, Synonyms, key_for, label
-from greffier_server.rosters.items import cut, head, is_dash, is_dice, is_nothing, items_in, masked, quoted, unquoted
-from greffier_server.rosters.problems import BAD_ITEM, NOT_A_LEVEL, NOT_A_NUMBER, NOT_YES_OR_NO, VALUE_IN_NAME, excerpt
+from greffier_projections.rosters.forms import Form, Synonyms, key_for, label
+from greffier_projections.rosters.items import (
+    cut,
+    head,
+    is_dash,
+    is_dice,
+    is_nothing,
+    items_in,
+    masked,
+    quoted,
+    unquoted,
+)
+from greffier_projections.rosters.problems import (
+    BAD_ITEM,
+    NOT_A_LEVEL,
+    NOT_A_NUMBER,
+    NOT_YES_OR_NO,
+    VALUE_IN_NAME,
+    excerpt,
+)
 
 # "1,000" and "1.000" are left out: each is one or a thousand, depending on the country.
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,15}|[0-9]{1,3}(?: [0-9]{3}){1,4})(?:[.,]00?)? ?%?")

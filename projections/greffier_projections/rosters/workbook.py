@@ -13,10 +13,10 @@ from openpyxl.utils import range_boundaries
 from greffier_domain import limits
 from greffier_domain.refusals import Refused
 from greffier_domain.support.pacing import give_way
-from greffier_server.rosters.archive import Archive, require_few_cells
-from greffier_server.rosters.grid import Cell, Row, tidy
-from greffier_server.rosters.problems import A_DATE, MERGED, NO_RESULT, OTHER_FORMAT, OVER_LIMIT
-from greffier_server.rosters.roster import TOO_LONG
+from greffier_projections.rosters.archive import Archive, require_few_cells
+from greffier_projections.rosters.grid import Cell, Row, tidy
+from greffier_projections.rosters.problems import A_DATE, MERGED, NO_RESULT, OTHER_FORMAT, OVER_LIMIT
+from greffier_projections.rosters.roster import TOO_LONG
 
 _MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]+[0-9]+:[A-Z]+[0-9]+)""")
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')

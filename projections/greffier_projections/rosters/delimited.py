@@ -9,8 +9,8 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Language
 from greffier_projections.reports.formula_guard import guarded, unguarded
 from greffier_projections.reports.spreadsheet import SEPARATOR
-from greffier_server.rosters.grid import Row, tidy
-from greffier_server.rosters.problems import BAD_QUOTES
+from greffier_projections.rosters.grid import Row, tidy
+from greffier_projections.rosters.problems import BAD_QUOTES
 
 SEPARATORS = ",;\t|"
 

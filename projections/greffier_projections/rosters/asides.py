@@ -4,11 +4,11 @@ import re
 
 from greffier_domain.support.names import fold
 from greffier_domain.text import Text
-from greffier_server.rosters.cells import whole_number
-from greffier_server.rosters.forms import plain
-from greffier_server.rosters.grid import Row
-from greffier_server.rosters.header import Header
-from greffier_server.rosters.problems import MERGED, excerpt, filled
+from greffier_projections.rosters.cells import whole_number
+from greffier_projections.rosters.forms import plain
+from greffier_projections.rosters.grid import Row
+from greffier_projections.rosters.header import Header
+from greffier_projections.rosters.problems import MERGED, excerpt, filled
 
 _SUMMARY = re.compile(
     r"\W*(sous.total|subtotals?|totals?|totaux|somme|sum|moyennes?|moy|averages?|avg|mean|mediane?|ecart.type"

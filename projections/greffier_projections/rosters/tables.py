@@ -7,14 +7,14 @@ from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import require_distinct
 from greffier_domain.support.pacing import give_way
-from greffier_server.rosters.asides import Asides, name_in
-from greffier_server.rosters.cells import CellReader, out_of
-from greffier_server.rosters.columns import NAME, Column
-from greffier_server.rosters.doubts import Doubts
-from greffier_server.rosters.grid import Row
-from greffier_server.rosters.header import Header, letter
-from greffier_server.rosters.particulars import ALIAS, FORMS, PREFIX, Said, alias_in
-from greffier_server.rosters.problems import (
+from greffier_projections.rosters.asides import Asides, name_in
+from greffier_projections.rosters.cells import CellReader, out_of
+from greffier_projections.rosters.columns import NAME, Column
+from greffier_projections.rosters.doubts import Doubts
+from greffier_projections.rosters.grid import Row
+from greffier_projections.rosters.header import Header, letter
+from greffier_projections.rosters.particulars import ALIAS, FORMS, PREFIX, Said, alias_in
+from greffier_projections.rosters.problems import (
     ABOVE_HEADER,
     BEFORE_HEADER,
     PAST_HEADER,
@@ -23,7 +23,7 @@ from greffier_server.rosters.problems import (
     excerpt,
     together,
 )
-from greffier_server.rosters.roster import Item, Roster
+from greffier_projections.rosters.roster import Item, Roster
 
 
 def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:

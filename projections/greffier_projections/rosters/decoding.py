@@ -9,8 +9,8 @@ from typing import Literal
 import chardet
 
 from greffier_domain.text import Text, same
-from greffier_server.rosters.problems import OTHER_FORMAT, WRONG_ENCODING, excerpt
-from greffier_server.rosters.questions import Choice, Question
+from greffier_projections.rosters.problems import OTHER_FORMAT, WRONG_ENCODING, excerpt
+from greffier_projections.rosters.questions import Choice, Question
 
 Encoding = Literal["utf-8", "windows-1252", "mac-roman", "cp850"]
 

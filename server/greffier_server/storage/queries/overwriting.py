@@ -10,8 +10,8 @@ from greffier_domain.state import CharacterState
 from greffier_domain.support.keys import Key
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
-from greffier_server.rosters.problems import filled
-from greffier_server.rosters.questions import Choice, Question
+from greffier_projections.rosters.problems import filled
+from greffier_projections.rosters.questions import Choice, Question
 from greffier_server.storage.campaign.journal import Journal
 
 _WOULD_OVERWRITE = Text(

@@ -10,9 +10,9 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Text, same
 from greffier_domain.values import Flag
-from greffier_server.rosters.forms import plain, sheet_forms
-from greffier_server.rosters.items import is_dash, is_nothing, unquoted
-from greffier_server.rosters.problems import ALIAS_OR_NONE, excerpt
+from greffier_projections.rosters.forms import plain, sheet_forms
+from greffier_projections.rosters.items import is_dash, is_nothing, unquoted
+from greffier_projections.rosters.problems import ALIAS_OR_NONE, excerpt
 
 _LISTS = ("extras", "saved_rolls")
 

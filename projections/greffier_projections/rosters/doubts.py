@@ -6,14 +6,14 @@ from greffier_domain.refusals import Refusal
 from greffier_domain.support.caching import cached_property
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
-from greffier_server.rosters.cells import whole_number
-from greffier_server.rosters.columns import Column
-from greffier_server.rosters.grid import Row
-from greffier_server.rosters.header import IGNORE, Header
-from greffier_server.rosters.items import is_dash, is_nothing
-from greffier_server.rosters.particulars import SECRECY_FIELDS
-from greffier_server.rosters.problems import excerpt, filled
-from greffier_server.rosters.questions import Choice, Question, choice
+from greffier_projections.rosters.cells import whole_number
+from greffier_projections.rosters.columns import Column
+from greffier_projections.rosters.grid import Row
+from greffier_projections.rosters.header import IGNORE, Header
+from greffier_projections.rosters.items import is_dash, is_nothing
+from greffier_projections.rosters.particulars import SECRECY_FIELDS
+from greffier_projections.rosters.problems import excerpt, filled
+from greffier_projections.rosters.questions import Choice, Question, choice
 
 _BLANK = "blank"
 _NO_SUCH_FIELD = Text(

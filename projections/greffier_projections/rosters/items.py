@@ -9,7 +9,7 @@ from itertools import pairwise
 from greffier_domain import limits, notation
 from greffier_domain.refusals import Refused
 from greffier_domain.support.names import fold
-from greffier_server.rosters.forms import Form
+from greffier_projections.rosters.forms import Form
 
 _NOTHING = frozenset(("aucun", "aucune", "aucuns", "aucunes", "neant", "rien", "sans", "none", "nothing", "n/a"))
 _DASHES = re.compile(r"[-–—−_/∅ ]+")

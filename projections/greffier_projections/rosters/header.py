@@ -11,11 +11,11 @@ from greffier_domain.support.caching import cached_property
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
-from greffier_server.rosters.cells import yes_or_no
-from greffier_server.rosters.columns import NAME, Column, Columns
-from greffier_server.rosters.grid import Row
-from greffier_server.rosters.particulars import may_mean_alias, speaks_of_secrecy
-from greffier_server.rosters.problems import (
+from greffier_projections.rosters.cells import yes_or_no
+from greffier_projections.rosters.columns import NAME, Column, Columns
+from greffier_projections.rosters.grid import Row
+from greffier_projections.rosters.particulars import may_mean_alias, speaks_of_secrecy
+from greffier_projections.rosters.problems import (
     MISSING_COLUMN,
     MISSING_ROW,
     OVER_LIMIT,
@@ -25,7 +25,7 @@ from greffier_server.rosters.problems import (
     filled,
     in_row,
 )
-from greffier_server.rosters.questions import answers_about
+from greffier_projections.rosters.questions import answers_about
 
 IGNORE = "ignore"
 _ROW, _COLUMN = Text("La ligne {at}", "Row {at}"), Text("La colonne {at}", "Column {at}")

@@ -11,9 +11,9 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.system import Pregen, System
 from greffier_domain.text import Language, Text
-from greffier_server.rosters import particulars
-from greffier_server.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings, stem
-from greffier_server.rosters.synonyms import synonyms_of
+from greffier_projections.rosters import particulars
+from greffier_projections.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings, stem
+from greffier_projections.rosters.synonyms import synonyms_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from greffier_domain import limits
 from greffier_domain.refusals import Refusal
 from greffier_domain.text import Text
-from greffier_server.rosters.columns import NAME, Column, Columns
-from greffier_server.rosters.decoding import Encoding, decode
-from greffier_server.rosters.delimited import SEPARATORS, read_rows
-from greffier_server.rosters.documents import read_document
-from greffier_server.rosters.grid import Row, turned
-from greffier_server.rosters.header import Header
-from greffier_server.rosters.problems import (
+from greffier_projections.rosters.columns import NAME, Column, Columns
+from greffier_projections.rosters.decoding import Encoding, decode
+from greffier_projections.rosters.delimited import SEPARATORS, read_rows
+from greffier_projections.rosters.documents import read_document
+from greffier_projections.rosters.grid import Row, turned
+from greffier_projections.rosters.header import Header
+from greffier_projections.rosters.problems import (
     NO_HEADER,
     NOBODY,
     OTHER_FORMAT,
@@ -24,10 +24,10 @@ from greffier_server.rosters.problems import (
     excerpt,
     in_row,
 )
-from greffier_server.rosters.questions import Question
-from greffier_server.rosters.roster import Roster
-from greffier_server.rosters.tables import read_table
-from greffier_server.rosters.workbook import read_tabs
+from greffier_projections.rosters.questions import Question
+from greffier_projections.rosters.roster import Roster
+from greffier_projections.rosters.tables import read_table
+from greffier_projections.rosters.workbook import read_tabs
 
 _ZIP = b"PK\x03\x04"
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")

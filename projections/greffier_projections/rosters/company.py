@@ -15,10 +15,9 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.system import System
 from greffier_domain.table import Act, Table
 from greffier_domain.values import tidied
-from greffier_projections.visibility import Viewer
-from greffier_server.rosters.items import is_nothing
-from greffier_server.rosters.particulars import Said, changes
-from greffier_server.rosters.problems import (
+from greffier_projections.rosters.items import is_nothing
+from greffier_projections.rosters.particulars import Said, changes
+from greffier_projections.rosters.problems import (
     NOT_YOURS_TO_GIVE,
     NOT_YOURS_TO_HIDE,
     NOT_YOURS_TO_UPDATE,
@@ -27,6 +26,7 @@ from greffier_server.rosters.problems import (
     UNKNOWN_PLAYER,
     excerpt,
 )
+from greffier_projections.visibility import Viewer
 
 T = TypeVar("T")
 
