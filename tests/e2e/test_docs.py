@@ -118,7 +118,7 @@ GUIDES = ["gm-guide", "guide-mj", "moderator-guide", "guide-moderation", "player
 @pytest.fixture(scope="module")
 def labelling():
     """The browser's code, and the rules, which give it captions."""
-    sources = [*(ROOT / "server/greffier_server/web").rglob("*.js"), *(ROOT / "domain").rglob("*.py")]
+    sources = [*(ROOT / "server/web").rglob("*.js"), *(ROOT / "domain").rglob("*.py")]
     return "".join(path.read_text("utf-8") for path in sources).lower().replace("`", '"')
 
 

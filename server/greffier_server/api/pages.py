@@ -16,7 +16,8 @@ from greffier_server.protocol.problems import NOT_FOUND
 
 router = APIRouter(tags=["Browser table"])
 
-WEB = Path(__file__).parents[1] / "web"
+WEB = next(folder / "web" for folder in Path(__file__).parents[1:3] if (folder / "web/index.html").exists())
+"""A wheel has it inside this package, and a checkout beside it."""
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _POLICY = (
     "default-src 'none'",
