@@ -7,9 +7,9 @@ from itertools import zip_longest
 from typing import Protocol
 
 from greffier_discord.errors import Declined
-from greffier_discord.ledger import Ledger, Position, Post, digest
 from greffier_discord.lines import CUT, fitted, lines_of
-from greffier_discord.persevering import persevere, uninterrupted
+from greffier_discord.progress import Ledger, Position, Post, digest
+from greffier_discord.retry import persevere, uninterrupted
 from greffier_discord.text import Language, Text
 from greffier_server.client import Client, Entry
 

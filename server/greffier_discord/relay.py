@@ -4,9 +4,9 @@ import logging
 from contextlib import AsyncExitStack, aclosing, suppress
 from pathlib import Path
 
-from greffier_discord.ledger import Ledger, digest, open_file
 from greffier_discord.mirror import Mirror
-from greffier_discord.persevering import persevere
+from greffier_discord.progress import Ledger, digest, open_file
+from greffier_discord.retry import persevere
 from greffier_discord.text import Language, plain
 from greffier_discord.webhook import Webhook, read_address
 from greffier_server.client import Client, HistoryChanged

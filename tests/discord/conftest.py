@@ -5,7 +5,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from greffier_discord import persevering
+from greffier_discord import retry as persevering
 from greffier_discord.bot.app import Bot
 from tests.discord.club import Club
 from tests.discord.stand_in import StandIn

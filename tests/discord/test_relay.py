@@ -8,7 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from greffier_discord import persevering, webhook
+from greffier_discord import retry as persevering
+from greffier_discord import webhook
 from greffier_discord.errors import Halt
 from greffier_discord.relay import relay
 from tests.discord.stand_in import as_json, running

@@ -11,7 +11,7 @@ from greffier_domain import limits
 from greffier_domain.commands.privacy import EraseMember
 from greffier_domain.journal.entry import Entry
 from greffier_projections.read_models import duels, postings
-from greffier_projections.read_models.ledger import LIVE
+from greffier_projections.read_models.duel_queries import LIVE
 from greffier_projections.visibility import GM, Viewer
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.campaign import lines

@@ -7,9 +7,9 @@ apart, and become one as soon as nothing does.
 from collections.abc import Iterable
 
 from greffier_domain import limits
-from greffier_domain.amendments.footing import Watched
 from greffier_domain.amendments.redeciding import Decided
 from greffier_domain.amendments.replay import Passage, Replay
+from greffier_domain.amendments.states_read import Watched
 from greffier_domain.journal.amending import Step
 from greffier_domain.journal.outcomes import Outcomes
 from greffier_domain.journal.world import fold

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from greffier_domain import limits
-from greffier_domain.amendments.footing import Footing, Watched
+from greffier_domain.amendments.states_read import Footing, Watched
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import Event

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from greffier_domain.dice import Dice, EnteredDice, ServerDice
 from greffier_domain.journal.amending import Amended
+from greffier_domain.journal.conflicts import remarks_on
 from greffier_domain.journal.deciding import Outcome, decide
 from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import History, games_of
-from greffier_domain.journal.remarks import remarks_on
 from greffier_domain.journal.versions import Versions, require_installed, upgrades, version_of
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused, malformed

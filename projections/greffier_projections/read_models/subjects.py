@@ -15,7 +15,7 @@ from greffier_projections.read_models.concerns import concerns, ownership
 from greffier_projections.read_models.model import AMENDS, Cell, Cells, Changes, Past, ReadModel
 from greffier_projections.read_models.postings import DIRECTORY, Clause, any_of, block_of, merge_postings, postings
 from greffier_projections.views.filters import AMENDMENTS_FOLLOWED, Filters, ids_in
-from greffier_projections.views.seating import MOVED_BY, Seating
+from greffier_projections.views.roles import MOVED_BY, Seating
 from greffier_projections.views.sheet_history import Field, Moment
 from greffier_projections.visibility import DISGUISES
 

@@ -10,7 +10,7 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Language
-from greffier_projections.read_models.ledger import Ledger
+from greffier_projections.read_models.duel_queries import Ledger
 from greffier_projections.views.moved import Comparison
 
 

@@ -12,7 +12,7 @@ from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.entries import entry_view, read_entry
-from greffier_projections.views.seating import Seating
+from greffier_projections.views.roles import Seating
 from greffier_projections.views.telling import Telling
 from greffier_projections.visibility import STRANGER, Viewer
 

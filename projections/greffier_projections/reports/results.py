@@ -7,7 +7,7 @@ from datetime import UTC, datetime, tzinfo
 from greffier_domain import limits
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.read_models.ledger import Ledger
+from greffier_projections.read_models.duel_queries import Ledger
 from greffier_projections.reports.markup import Style
 from greffier_projections.reports.report import Permalinks, date_in_words
 

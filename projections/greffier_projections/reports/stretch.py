@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from greffier_domain import limits
-from greffier_domain.amendments.footing import Footing
+from greffier_domain.amendments.states_read import Footing
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry

@@ -7,12 +7,12 @@ from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import require_distinct
 from greffier_domain.support.pacing import give_way
-from greffier_projections.rosters.asides import Asides, name_in
 from greffier_projections.rosters.cells import CellReader, out_of
 from greffier_projections.rosters.columns import NAME, Column
 from greffier_projections.rosters.doubts import Doubts
 from greffier_projections.rosters.grid import Row
 from greffier_projections.rosters.header import Header, letter
+from greffier_projections.rosters.other_rows import Asides, name_in
 from greffier_projections.rosters.particulars import ALIAS, FORMS, PREFIX, Said, alias_in
 from greffier_projections.rosters.problems import (
     ABOVE_HEADER,

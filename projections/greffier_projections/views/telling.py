@@ -16,7 +16,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
-from greffier_projections.views.marks import MarkedDice
+from greffier_projections.views.dice_text import MarkedDice
 from greffier_projections.views.spelling import RETIRED, Speller
 from greffier_projections.visibility import SeenEvent, SeenOutcome
 

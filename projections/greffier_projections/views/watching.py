@@ -6,7 +6,7 @@ Both are sets of keys of states, and of the words below for what is not one stat
 from collections.abc import Iterator
 from typing import cast
 
-from greffier_domain.amendments.footing import Watched
+from greffier_domain.amendments.states_read import Watched
 from greffier_domain.commands.membership import Join
 from greffier_domain.events import DuelT
 from greffier_domain.journal.entry import Entry

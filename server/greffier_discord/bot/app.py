@@ -19,7 +19,7 @@ from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.store import Store
 from greffier_discord.bot.tables import Tables
 from greffier_discord.errors import Declined, Halt, Rebuff
-from greffier_discord.ledger import open_file
+from greffier_discord.progress import open_file
 from greffier_discord.text import Json, Text, capitalised, inert
 from greffier_server.client import Alarm, Client, ClientError, Refused, Unreachable
 

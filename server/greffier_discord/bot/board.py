@@ -16,8 +16,8 @@ from greffier_discord.bot.controls import view
 from greffier_discord.bot.prompts import prompt_controls, prompt_text
 from greffier_discord.bot.store import EVERYONE, Prompt, Seat, Store, Tie
 from greffier_discord.errors import Declined
-from greffier_discord.ledger import digest
-from greffier_discord.persevering import uninterrupted
+from greffier_discord.progress import digest
+from greffier_discord.retry import uninterrupted
 from greffier_discord.text import Language
 from greffier_server.client import Client, Move, Refused
 

@@ -10,7 +10,7 @@ import discord
 
 from greffier_discord.bot.controls import Control, Order, button, view
 from greffier_discord.errors import BLOCKED_CODES, Declined, Halt, Later
-from greffier_discord.ledger import digest
+from greffier_discord.progress import digest
 from greffier_server.client import Entry
 
 NETWORK_ERRORS = (aiohttp.ClientError, OSError)

@@ -8,7 +8,7 @@ from discord.utils import format_dt
 
 from greffier_discord import limits
 from greffier_discord.bot.controls import Control, Order, button, menu
-from greffier_discord.ledger import digest
+from greffier_discord.progress import digest
 from greffier_discord.text import Language, Text, clipped, inert, paged
 from greffier_server.client import Choice, Move
 

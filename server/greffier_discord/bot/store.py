@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import astuple, dataclass, field
 from typing import NamedTuple
 
-from greffier_discord.ledger import Ledger
+from greffier_discord.progress import Ledger
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS ties (channel PRIMARY KEY, guild, campaign UNIQUE, start, games, link, invite);

@@ -14,7 +14,7 @@ from greffier_discord.bot.channel import Channel
 from greffier_discord.bot.store import Store, Tie
 from greffier_discord.errors import Halt, Later
 from greffier_discord.mirror import Mirror, language_of
-from greffier_discord.persevering import persevere
+from greffier_discord.retry import persevere
 from greffier_server.client import Client, HistoryChanged, Refused
 
 logger = logging.getLogger(__name__)

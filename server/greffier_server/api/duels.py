@@ -11,7 +11,7 @@ from greffier_domain import limits
 from greffier_domain.core_state.approval import Review
 from greffier_domain.refusals import GM_ONLY
 from greffier_domain.support.merge import Json
-from greffier_projections.read_models.ledger import LIVE, Ledger
+from greffier_projections.read_models.duel_queries import LIVE, Ledger
 from greffier_projections.reports import markup
 from greffier_projections.reports.desk import Desk
 from greffier_projections.reports.results import Results, write_listing

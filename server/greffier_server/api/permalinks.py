@@ -14,7 +14,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
-from greffier_projections.read_models.ledger import LIVE
+from greffier_projections.read_models.duel_queries import LIVE
 from greffier_projections.reports.log import Line, Log
 from greffier_projections.reports.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages
 from greffier_projections.reports.report import Permalinks

@@ -19,8 +19,8 @@ from greffier_domain.support.pacing import paced
 from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.system import System
 from greffier_domain.text import Text
-from greffier_projections.rosters.company import Company
 from greffier_projections.rosters.decoding import Encoding
+from greffier_projections.rosters.destination import Company
 from greffier_projections.rosters.particulars import said_in
 from greffier_projections.rosters.questions import choice_needed
 from greffier_projections.rosters.reading import read_roster

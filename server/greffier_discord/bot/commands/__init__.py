@@ -1,6 +1,7 @@
 """The commands that every campaign has, and what answers each button and form."""
 
-from greffier_discord.bot.commands import campaign, characters, dice, disputes, moves, seating
+from greffier_discord.bot.commands import campaign, characters, dice, disputes, moves
+from greffier_discord.bot.commands import membership as seating
 
 COMMANDS = [
     *campaign.COMMANDS,

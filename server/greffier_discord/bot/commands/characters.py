@@ -8,8 +8,8 @@ from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.scope import Scope
 from greffier_discord.bot.sheets import sheet_lines
-from greffier_discord.bot.sitting import Sitting, glimpse, sitting
 from greffier_discord.bot.slash import Option, Slash
+from greffier_discord.bot.user_session import Sitting, glimpse, sitting
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Json, Text
 

@@ -4,8 +4,8 @@ from greffier_discord.bot.arguments import CHARACTER
 from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.odds import odds_lines
-from greffier_discord.bot.sitting import Sitting, glimpse, sitting
 from greffier_discord.bot.slash import Option, Slash
+from greffier_discord.bot.user_session import Sitting, glimpse, sitting
 from greffier_discord.text import Json, Text, fold, inert
 
 VISIBILITY = Option(

@@ -9,11 +9,11 @@ from discord import ButtonStyle
 from greffier_discord import limits
 from greffier_discord.bot.controls import Control, Field, Offer, Order, button, menu
 from greffier_discord.bot.exchange import Exchange
-from greffier_discord.bot.sitting import Sitting, glimpse, sitting
 from greffier_discord.bot.slash import Handler, Kind, Option, Slash
+from greffier_discord.bot.user_session import Sitting, glimpse, sitting
 from greffier_discord.errors import Rebuff
-from greffier_discord.ledger import digest
 from greffier_discord.lines import lines_of
+from greffier_discord.progress import digest
 from greffier_discord.text import Json, Language, Text, clipped, fold, inert
 from greffier_server.client import Entry
 

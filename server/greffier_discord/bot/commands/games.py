@@ -9,8 +9,8 @@ from greffier_discord.bot.commands.dice import VISIBILITY
 from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.odds import odds_lines
-from greffier_discord.bot.sitting import Sitting, glimpse, sitting
 from greffier_discord.bot.slash import Kind, Option, Slash, slug
+from greffier_discord.bot.user_session import Sitting, glimpse, sitting
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Json, Text, capitalised, inert
 

@@ -8,8 +8,8 @@ from greffier_discord.bot.commands.disputes import Ruling, show_preview
 from greffier_discord.bot.controls import Offer, Order, menu
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.prompts import code_of, prompt_controls, prompt_text
-from greffier_discord.bot.sitting import Sitting, glimpse, sitting
 from greffier_discord.bot.slash import Handler, Slash
+from greffier_discord.bot.user_session import Sitting, glimpse, sitting
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Json, Text
 from greffier_server.client import Choice, Move

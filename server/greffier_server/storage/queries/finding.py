@@ -11,7 +11,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_projections.read_models import dice, duels, subjects, words
-from greffier_projections.read_models.ledger import Ledger
+from greffier_projections.read_models.duel_queries import Ledger
 from greffier_projections.read_models.postings import Clause, any_of, candidates
 from greffier_projections.read_models.stand_ins import may_say
 from greffier_projections.views.filters import Filters

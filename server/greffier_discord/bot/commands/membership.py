@@ -8,8 +8,8 @@ from greffier_discord import limits
 from greffier_discord.bot.commands.links import ask_for_link, holder, keep_seat
 from greffier_discord.bot.controls import Order, button
 from greffier_discord.bot.exchange import Exchange
-from greffier_discord.bot.sitting import LINK_REFUSED, seat_of, sitting
 from greffier_discord.bot.slash import Handler, Kind, Option, Slash
+from greffier_discord.bot.user_session import LINK_REFUSED, seat_of, sitting
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Text, inert
 from greffier_server.client import Refused, join
