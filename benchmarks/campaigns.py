@@ -62,7 +62,7 @@ class Writing:
                 self._store()
                 undo = {"entry": max(first, self.seq - 5), "reason": "Wrong modifier"}
                 preview = look_ahead(self.world, self._draft.journal, self._gm, by_server("undo", undo))
-                self.play("undo", {**undo, "drop": preview.outlook.drop})
+                self.play("undo", {**undo, "drop": preview.amendment.drop})
 
     def stored(self, character):
         self._store()

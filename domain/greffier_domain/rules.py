@@ -139,7 +139,7 @@ class Command(Value):
 
     def authorise(self, table: Table) -> None:
         """Checks on the sender. Unlike those in `decide`, they are not run again by an undo."""
-        if not table.by_gm:
+        if not table.by_staff:
             if self.role == "gm":
                 raise GM_ONLY(what=self.type)
             for name in sorted(self.gm_args):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_validator
 
-from greffier_domain.core_state.approval import Review
+from greffier_domain.core_state.approval import Approval
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.core_state.options import CampaignOptions as CampaignOptions
 from greffier_domain.core_state.turn_order import TurnOrder
@@ -185,7 +185,7 @@ class CharacterState(State):
     alias: str | None = None
     extras: tuple[Extra, ...] | None = None
     saved_rolls: tuple[SavedRoll, ...] | None = None
-    review: Review | None = None
+    review: Approval | None = None
 
     @property
     def live(self) -> bool:
@@ -320,11 +320,11 @@ class Register(State):
     def is_player(self, member: str | None) -> bool:
         return member in self.members and self.members[member].role == "player"
 
-    def is_gm(self, member: str) -> bool:
+    def is_staff(self, member: str) -> bool:
         """A moderator is one too, as far as play and secrets go."""
         return member in self.members and self.members[member].role in STAFF
 
-    def runs_the_campaign(self, member: str) -> bool:
+    def is_gm(self, member: str) -> bool:
         """A GM who is no moderator: access, options, erasure and the whole file are theirs alone."""
         return member in self.members and self.members[member].role == "gm"
 

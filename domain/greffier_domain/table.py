@@ -102,12 +102,12 @@ class Table:
         return self.act.member
 
     @property
-    def by_gm(self) -> bool:
-        return self.register.is_gm(self.member)
+    def by_staff(self) -> bool:
+        return self.register.is_staff(self.member)
 
-    def require_full_gm(self, what: str) -> None:
-        if not self.register.runs_the_campaign(self.member):
-            raise (NOT_FOR_MODERATORS if self.by_gm else GM_ONLY)(what=what)
+    def require_gm(self, what: str) -> None:
+        if not self.register.is_gm(self.member):
+            raise (NOT_FOR_MODERATORS if self.by_staff else GM_ONLY)(what=what)
 
     @property
     def blind(self) -> bool:
@@ -212,10 +212,10 @@ class Table:
         return self._name(self.character(character))
 
     def _name(self, state: CharacterState) -> str:
-        return state.name if not state.alias or self.by_gm else state.known_as
+        return state.name if not state.alias or self.by_staff else state.known_as
 
     def _is_offstage(self, state: State | None) -> bool:
-        return isinstance(state, CharacterState) and bool(state.offstage) and not self.by_gm
+        return isinstance(state, CharacterState) and bool(state.offstage) and not self.by_staff
 
     def sheet(self, character: str, kind: type[SheetT]) -> SheetT:
         state = self.character(character)
@@ -248,7 +248,7 @@ class Table:
         return self.notation(amount, character).filled() if read(amount).references else amount
 
     def controls(self, character: str) -> bool:
-        return self.character(character).owner == self.member or self.by_gm
+        return self.character(character).owner == self.member or self.by_staff
 
     def has_player(self, character: str) -> bool:
         """Whether a player owns it, and not the GM or nobody."""

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from greffier_discord.errors import Declined
 from greffier_discord.lines import CUT, fitted, lines_of
-from greffier_discord.progress import Ledger, Position, Post, digest
+from greffier_discord.progress import Position, Post, Progress, digest
 from greffier_discord.retry import persevere, uninterrupted
 from greffier_discord.text import Language, Text
 from greffier_server.client import Client, Entry
@@ -41,8 +41,8 @@ def language_of(table: Client) -> Language:
 class Mirror:
     """`table` is live and has the players' view, so no secret ever reaches this code."""
 
-    def __init__(self, table: Client, ledger: Ledger, outlet: Outlet, language: Language | None = None) -> None:
-        self._table, self._ledger, self._outlet = table, ledger, outlet
+    def __init__(self, table: Client, progress: Progress, outlet: Outlet, language: Language | None = None) -> None:
+        self._table, self._progress, self._outlet = table, progress, outlet
         self._language = language or language_of(table)
         self._reread_at = 0
 
@@ -52,26 +52,26 @@ class Mirror:
         yield position.seq
         async for entry in self._table.entries(after=position.seq):
             await persevere(partial(self._take, entry))
-            self._ledger.move_to(position._replace(seq=entry.seq, hash=entry.hash))
+            self._progress.move_to(position._replace(seq=entry.seq, hash=entry.hash))
             yield entry.seq
 
     async def _resume(self, start: int) -> Position:
-        position = self._ledger.position
+        position = self._progress.position
         if position is None:
             position, self._reread_at = await self._position(start, start), self._table.seq
         elif not await self._still_has(position.seq, position.hash):
             position = await self._go_back(position)
-        self._ledger.move_to(position)
+        self._progress.move_to(position)
         return position
 
     async def _go_back(self, lost: Position) -> Position:
         """The server was restored. What it has lost stays in the channel, where the GM can read it to play it again."""
         start = common = min(lost.start, self._table.seq)
-        for seq, hash in reversed(self._ledger.told().items()):
+        for seq, hash in reversed(self._progress.told().items()):
             if await self._still_has(seq, hash):
                 common = max(seq, start)
                 break
-        self._ledger.forget_after(common)
+        self._progress.forget_after(common)
         await self._reread()
         await self._outlet.post(_RESTORED(self._language, seq=common))
         logger.warning("The server has lost the entries after %d, as after a restore. Going on from there", common)
@@ -97,7 +97,7 @@ class Mirror:
 
     async def _reread(self) -> None:
         """A mask or an erasure may reach any entry that repeats the words."""
-        head, told = self._table.seq, list(self._ledger.told())
+        head, told = self._table.seq, list(self._progress.told())
         for after in range(told[0] - 1, told[-1], _PAGE_ENTRIES) if told else ():
             page = await self._table.get("entries", after=after, limit=_PAGE_ENTRIES, view="players")
             for entry in page["entries"]:
@@ -106,7 +106,7 @@ class Mirror:
 
     async def _post(self, entry: Entry) -> None:
         lines = lines_of(entry, self._language)
-        for part in range(len(self._ledger.posts(entry.seq)), len(lines)):
+        for part in range(len(self._progress.posts(entry.seq)), len(lines)):
             await uninterrupted(self._post_part(entry, part, lines[part]))
 
     async def _post_part(self, entry: Entry, part: int, line: str) -> None:
@@ -115,11 +115,11 @@ class Mirror:
         except Declined as error:
             logger.warning("Discord refused entry %d: %s", entry.seq, error)
             message = await self._outlet.post(_BLOCKED(self._language, seq=entry.seq))
-        self._ledger.keep(Post(entry.seq, part, entry.hash, message, digest(line)))
+        self._progress.keep(Post(entry.seq, part, entry.hash, message, digest(line)))
 
     async def _edit(self, entry: Entry) -> None:
         """No message can be put between two others, so the entry keeps as many as it first had."""
-        if not (posts := self._ledger.posts(entry.seq)):
+        if not (posts := self._progress.posts(entry.seq)):
             return
         for post, line in zip_longest(posts, fitted(lines_of(entry, self._language), len(posts))):
             content = line or f"`#{entry.seq}`{CUT}"
@@ -129,4 +129,6 @@ class Mirror:
                 except Declined as error:
                     logger.warning("Discord refused to edit entry %d, which keeps its words: %s", entry.seq, error)
                 else:
-                    self._ledger.keep(post._replace(message=post.message if is_there else None, digest=digest(content)))
+                    self._progress.keep(
+                        post._replace(message=post.message if is_there else None, digest=digest(content))
+                    )

@@ -51,7 +51,7 @@ class Post(NamedTuple):
     digest: str
 
 
-class Ledger:
+class Progress:
     def __init__(self, file: sqlite3.Connection, channel: int = 0) -> None:
         self._file, self._channel = file, channel
 

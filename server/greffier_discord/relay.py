@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, aclosing, suppress
 from pathlib import Path
 
 from greffier_discord.mirror import Mirror
-from greffier_discord.progress import Ledger, digest, open_file
+from greffier_discord.progress import Progress, digest, open_file
 from greffier_discord.retry import persevere
 from greffier_discord.text import Language, plain
 from greffier_discord.webhook import Webhook, read_address
@@ -31,7 +31,7 @@ async def relay(link: str, address: str, folder: Path, *, language: Language | N
                 with suppress(HistoryChanged):
                     async with AsyncExitStack() as stack:
                         table = await persevere(lambda: stack.enter_async_context(onlooker()))
-                        mirror = Mirror(table, Ledger(file), webhook, language)
+                        mirror = Mirror(table, Progress(file), webhook, language)
                         await _run(mirror, table, start=table.seq if from_now else 0)
 
 

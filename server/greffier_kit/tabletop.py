@@ -24,8 +24,8 @@ from greffier_domain.values import Json
 from greffier_projections.audit.campaign_file import Header
 from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
-from greffier_projections.views.agenda import Agenda, Opening
 from greffier_projections.views.entries import entry_view
+from greffier_projections.views.move_tracker import MoveTracker, Opening
 from greffier_projections.views.moves import moves_view
 from greffier_projections.views.previews import preview_view
 from greffier_projections.views.state import state_view
@@ -39,7 +39,7 @@ class Tabletop:
 
     def __init__(self, *systems: System, options: Json | None = None, seed: int = 0) -> None:
         self.id = hashlib.md5(str(seed).encode()).hexdigest()
-        self._agenda: Agenda | None = None
+        self._tracker: MoveTracker | None = None
         self.systems = [system.key for system in systems]
         self.journal = self._new_journal(self._games(systems))
         args = {"campaign": self.id, "name": "Test", "systems": self.systems, "options": options or {}}
@@ -94,7 +94,7 @@ class Tabletop:
 
     def moves(self, by: str = GM, language: Language = "en") -> list[Json]:
         """What a member can do now."""
-        moves: list[Json] = moves_view(self.agenda(), self.viewer(by), language)["moves"]
+        moves: list[Json] = moves_view(self.tracker(), self.viewer(by), language)["moves"]
         return moves
 
     def sheet(self, character: str) -> Json:
@@ -123,13 +123,13 @@ class Tabletop:
     def viewer(self, member: str) -> Viewer:
         return Viewer.of(self.world.register, member)
 
-    def agenda(self) -> Agenda:
-        if self._agenda is None or self._agenda.history is not self.journal:
-            self._agenda = Agenda(self.journal.world(1), self.journal, lambda _: Opening.of(self.stored(1)))
-        agenda = self._agenda
-        for entry in self.journal.entries(agenda.world.seq + 1, self.world.seq):
-            agenda.follow(entry, self.world if entry.seq == self.world.seq else agenda.world.after(entry))
-        return agenda
+    def tracker(self) -> MoveTracker:
+        if self._tracker is None or self._tracker.history is not self.journal:
+            self._tracker = MoveTracker(self.journal.world(1), self.journal, lambda _: Opening.of(self.stored(1)))
+        tracker = self._tracker
+        for entry in self.journal.entries(tracker.world.seq + 1, self.world.seq):
+            tracker.follow(entry, self.world if entry.seq == self.world.seq else tracker.world.after(entry))
+        return tracker
 
     def stored(self, seq: int) -> Entry:
         return next(self.journal.entries(seq, seq))

@@ -5,7 +5,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from greffier_discord import retry as persevering
+from greffier_discord import retry
 from greffier_discord.bot.app import Bot
 from tests.discord.club import Club
 from tests.discord.stand_in import StandIn
@@ -14,7 +14,7 @@ from tests.discord.stand_in import StandIn
 @pytest.fixture
 async def stand_in(monkeypatch):
     """The library talks to it and to nothing else. No request may be refused, or let a text mention anyone."""
-    monkeypatch.setattr(persevering, "FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr(retry, "FIRST_PAUSE_SECONDS", 0.001)
     async with StandIn() as discord:
         monkeypatch.setattr(Route, "BASE", discord.api)
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", URL(discord.gateway))

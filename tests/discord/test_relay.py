@@ -8,8 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from greffier_discord import retry as persevering
-from greffier_discord import webhook
+from greffier_discord import retry, webhook
 from greffier_discord.errors import Halt
 from greffier_discord.relay import relay
 from tests.discord.stand_in import as_json, running
@@ -155,7 +154,7 @@ async def test_it_waits_as_long_as_discord_asks(table, monkeypatch):
     async def sleep(seconds):
         waits.append(seconds)
 
-    monkeypatch.setattr(persevering, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
+    monkeypatch.setattr(retry, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": sleep}))
     monkeypatch.setattr(webhook, "time", SimpleNamespace(monotonic=lambda: sum(waits)))
     table.discord.headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"}
     table.discord.faults += [as_json({"retry_after": 64.5}, 429), as_json({}, 429, {"Retry-After": "7"})]

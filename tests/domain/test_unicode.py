@@ -53,7 +53,7 @@ def test_only_one_module_of_the_domain_consults_pythons_tables():
         r"unicodedata|\.casefold\(|\.is(alnum|alpha|decimal|digit|lower|numeric|printable|space|upper)\("
         r"|\\[dsDSW]|re\.I\b|IGNORECASE"
     )
-    sources = Path(greffier_domain.__file__).parent.rglob("*.py")
+    sources = Path(greffier_domain.__file__).parents[1].rglob("*.py")
     found = {source.name for source in sources if consults.search(source.read_text("utf-8"))}
     # A template is read into a definition before any command, so no audit reads it again.
     assert found == {"unicode.py", "unicode_ranges.py", "dicelette.py", "dicelette_formulas.py"}

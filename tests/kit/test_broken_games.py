@@ -14,7 +14,7 @@ from greffier_domain.moves import Choice
 from greffier_domain.notation.fields import LABEL_SHOWN
 from greffier_kit import LAWS, Playtest, Tabletop
 from greffier_kit.laws.secrecy import compare_twins
-from greffier_projections.views import agenda
+from greffier_projections.views import move_tracker
 from tests import tightrope
 from tests.histories import moves_of
 from tests.installed import GAMES
@@ -95,7 +95,8 @@ def dizzy(is_unseen):
         (
             ROLL,
             "        memory = table.memory(self.character, Memory)\n"
-            f"        if memory.dizzy and not table.by_gm and not ({is_unseen}):\n            raise FALLEN()\n{ROLL}",
+            f"        if memory.dizzy and not table.by_staff and not ({is_unseen}):\n"
+            f"            raise FALLEN()\n{ROLL}",
         ),
     ]
 
@@ -120,7 +121,7 @@ FAULTS = {
             declare('SHY = Refusal("shy", Text("Aplomb {poise}.", "Poise {poise}."))'),
             (
                 "        poise = table.sheet(self.character, Sheet).poise\n        if",
-                "        if table.character(self.character).hidden and not table.by_gm:\n"
+                "        if table.character(self.character).hidden and not table.by_staff:\n"
                 "            raise SHY(poise=table.character(self.character).sheet.poise)\n"
                 "        poise = table.sheet(self.character, Sheet).poise\n        if",
             ),
@@ -410,7 +411,7 @@ def test_the_law_of_masks_notices_a_ruling_that_starts_from_its_contest(monkeypa
             undo = Choice("undo", {"entry": found.entry, "reason": found.move.values["reason"]})
             yield found._replace(move=replace(found.move, choices=[undo]))
 
-    monkeypatch.setitem(agenda._OF_THE_CORE, agenda.CONTESTS, prefilled)
+    monkeypatch.setitem(move_tracker._OF_THE_CORE, move_tracker.CONTESTS, prefilled)
     with pytest.raises(AssertionError, match=r"\(contest\): a choice offers the GM the masked"):
         LAW[MASKS](playtest())
 

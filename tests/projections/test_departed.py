@@ -66,7 +66,7 @@ def test_no_sentence_holds_an_id_while_members_leave_and_characters_retire(game,
                 table.play(move.type, {**move.args, "drop": preview["drop"]})
             else:
                 table.play(move.type, move.args, by=move.by, **move.envelope)
-        read += [moves_view(table.agenda(), table.viewer(member), "en") for member in (GM, BOB)]
+        read += [moves_view(table.tracker(), table.viewer(member), "en") for member in (GM, BOB)]
     read += [table.entry(seq, member) for seq in range(1, table.world.seq + 1) for member in (GM, BOB)]
     assert ANA not in table.state()["members"]
     assert sorted({text for text in sentences(read) if ID.search(text)}) == []

@@ -111,19 +111,21 @@ def _duels(reader, world, entries, keys):
                 {each: viewer.name_of(c) for each, c in fighters.items()},
             )
             scores.update((each, each == duel.winner) for each in fighters if duel.winner)
-    ledger = Finder(journal).ledger(world, viewer)
+    duel_queries = Finder(journal).duel_queries(world, viewer)
     for statuses in (("challenged", "open", "ended"), ("open",)):
         for character in (None, *sorted({each for *_, names in seen.values() for each in names})[:2]):
             listed, page = [], {"more": True}
             while page["more"]:
                 before = listed[-1]["seq"] if listed else None
-                page = ledger.duels(statuses, character=character, duel=None, before=before, limit=2)
+                page = duel_queries.duels(statuses, character=character, duel=None, before=before, limit=2)
                 listed += page["duels"]
             found = sorted((d["id"], (d["status"], d.get("turn"), d.get("winner"), d["names"])) for d in listed)
             wanted = (item for item in seen.items() if item[1][0] in statuses and character in (None, *item[1][3]))
             yield (statuses, character), found, sorted(wanted)
     counted = {
-        (each["character"], won): each["wins" if won else "losses"] for each in ledger.standings() for won in (0, 1)
+        (each["character"], won): each["wins" if won else "losses"]
+        for each in duel_queries.standings()
+        for won in (0, 1)
     }
     yield "standings", +Counter(counted), scores
 

@@ -15,7 +15,7 @@ from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.refusals import Refused
 from greffier_projections.views import encoded
 from greffier_projections.views.state import snapshot
-from greffier_projections.visibility import Curtain
+from greffier_projections.visibility import StateRedactor
 from greffier_server.application import access
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.bootstrap import open_database
@@ -123,7 +123,7 @@ def test_a_sheet_is_encoded_once_for_gms_and_once_for_the_others_and_forgotten_w
     table.play("aventures.wound", {"character": rude, "pv": 1})
     gc.collect()
     assert former not in encoded._KEPT[True]
-    drawn = calls_of(monkeypatch, Curtain, "character", lambda curtain, character: character.name)
+    drawn = calls_of(monkeypatch, StateRedactor, "character", lambda redactor, character: character.name)
     for viewer in viewers:
         encoded.encoded_snapshot(table.world, table.viewer(viewer))
     assert drawn == ["Gros mot"] * 2

@@ -185,8 +185,8 @@ def test_the_desk_lists_the_oldest_first_and_each_of_its_choices_is_accepted(gm)
     with open_database(gm.server.database) as database:
         journal = Journal(database, gm.campaign, gm.get("state")["seq"])
         world = journal.world(journal.seq)
-        ledger = Finder(journal).ledger(world, Viewer.of(world.register, gm.id))
-        later = Desk(ledger, journal, "en", desk["duels"][1]["deadline"]).view(slice(2), lambda _: {})
+        duel_queries = Finder(journal).duel_queries(world, Viewer.of(world.register, gm.id))
+        later = Desk(duel_queries, journal, "en", desk["duels"][1]["deadline"]).view(slice(2), lambda _: {})
     assert ([each["overdue"] for each in later["duels"]], later["counts"]["overdue"]) == ([True, False], 1)
 
 

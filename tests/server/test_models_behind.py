@@ -155,10 +155,10 @@ def test_an_edit_that_awaits_approval_forgets_the_words_that_it_replaced(sqlite)
     table.play("character.approve", {"character": hero, "submission": submission})
     table.play("character.edit", {"character": hero, "patch": {"habilete": 99}}, by="ana")
     catch_up(journal := store_table(sqlite, table))
-    assert Finder(journal).ledger(table.world, GM).unedited(hero)["notes"] == "Zorglub"
+    assert Finder(journal).duel_queries(table.world, GM).unedited(hero)["notes"] == "Zorglub"
     journal = erase(journal, "ana")
     scrub(sqlite)
-    unedited = Finder(journal).ledger(journal.world(journal.seq), GM).unedited(hero)
+    unedited = Finder(journal).duel_queries(journal.world(journal.seq), GM).unedited(hero)
     assert (unedited["notes"][:2], unedited["habilete"], "Zorglub" in repr(cells(journal))) == ("[…", 65, False)
 
 
@@ -211,7 +211,7 @@ def test_an_erasure_takes_its_words_out_of_every_model_and_keeps_the_rest(store,
         assert len(found(journal, text="bobinette")) == len(found(journal, type="note")) == 1
         assert len(list(Reader(journal, GM, "en").sheet_history(hero, None))) == 3
         assert {each.latest[1][:2] for each in Finder(journal).throws(GM) if each.member == ana} == {"[…"}
-        assert Finder(journal).ledger(journal.world(journal.seq), GM).standings() == []
+        assert Finder(journal).duel_queries(journal.world(journal.seq), GM).standings() == []
         assert [entry.seq for entry in parsed if entry.command.args.get("notation") == "d20" and entry.seq < 60] == []
 
 
@@ -260,9 +260,16 @@ def test_the_models_of_format_2_serve_as_todays_would(tmp_path, parsed, monkeypa
         world, before = journal.world(journal.seq), database.query(f"SELECT build FROM {TRACKING} ORDER BY 1")
 
         def forum():
-            ledger, cast = Finder(journal).ledger(world, GM), [key for key, _ in world.characters()]
-            records = [ledger.duels((*LIVE, "ended"), character=key, duel=None, before=None, limit=9) for key in cast]
-            return ledger.by_wait(), ledger.standings(), records, [ledger.unedited(key) for key in cast]
+            duel_queries, cast = Finder(journal).duel_queries(world, GM), [key for key, _ in world.characters()]
+            records = [
+                duel_queries.duels((*LIVE, "ended"), character=key, duel=None, before=None, limit=9) for key in cast
+            ]
+            return (
+                duel_queries.by_wait(),
+                duel_queries.standings(),
+                records,
+                [duel_queries.unedited(key) for key in cast],
+            )
 
         parsed.clear()
         waits, _, _, unedited = meanwhile = forum()

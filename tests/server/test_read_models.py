@@ -107,9 +107,9 @@ def test_a_duel_whose_fighters_are_corrected_goes_to_the_new_ones_records(new_st
     started = table.play("aube.start_duel", {"characters": [stays, leaves]})
     table.amend("correct", started["seq"], args={"characters": [stays, comes]})
     with open_database(new_store("sqlite")) as database:
-        ledger = Finder(store_table(database, table)).ledger(table.world, GM)
+        duel_queries = Finder(store_table(database, table)).duel_queries(table.world, GM)
         records = [
-            ledger.duels(("open", "ended"), character=fighter, duel=None, before=None, limit=5)["duels"]
+            duel_queries.duels(("open", "ended"), character=fighter, duel=None, before=None, limit=5)["duels"]
             for fighter in (stays, leaves, comes)
         ]
     duel = started["result"]["duel"]

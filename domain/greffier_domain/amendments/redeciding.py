@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from greffier_domain import limits
-from greffier_domain.amendments.states_read import Footing, Watched
+from greffier_domain.amendments.states_read import StatesBefore, Watched
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import Event
@@ -41,8 +41,8 @@ class Redecider:
     def __init__(self, act: Act, timeline: Timeline) -> None:
         self._act = act
         self._timeline = timeline
-        self._until_now = Footing(timeline, timeline.standings)
-        self._before_target = Footing(timeline, timeline.standings_before(timeline.target.seq))
+        self._until_now = StatesBefore(timeline, timeline.standings)
+        self._before_target = StatesBefore(timeline, timeline.standings_before(timeline.target.seq))
 
     def decide(self, step: Step, states: States, dice: Dice, act: Act | None = None) -> Decided:
         return Decided(*decide_again(step, act or self._act, states, self._timeline.history, dice))
@@ -75,13 +75,13 @@ class Redecider:
         history = self._timeline.history
         if history.games.command(step.rule).premise is Command.premise:
             return True
-        then = self._footing(is_coming_back=is_coming_back).before(step.place)
+        then = self._states_before(is_coming_back=is_coming_back).before(step.place)
         return premise_of(step, self._act, then, history) == premise_of(step, self._act, states, history)
 
     def ids_made(self, step: Step, *, is_coming_back: bool) -> set[str]:
         """As it stood. Its events do not say which of their ids are its own."""
-        footing = self._footing(is_coming_back=is_coming_back)
-        decided = self.attempt(step, footing.before(step.place), footing.shown(step.place))
+        states_before = self._states_before(is_coming_back=is_coming_back)
+        decided = self.attempt(step, states_before.before(step.place), states_before.shown(step.place))
         return decided.outcome.table.ids_made if decided else set()
 
     def result_until_now(self, step: Step) -> Json:
@@ -90,15 +90,15 @@ class Redecider:
 
     def has_its_footing(self, step: Step, states: States, *, is_coming_back: bool) -> bool:
         """The older rules are gone, so what they read is taken to be what today's read, and what the step changed."""
-        footing = self._footing(is_coming_back=is_coming_back)
-        then = footing.before(step.place)
+        states_before = self._states_before(is_coming_back=is_coming_back)
+        then = states_before.before(step.place)
         watched = [Watched(then), Watched(states)]
         for each in watched:
-            self.attempt(step, each, footing.shown(step.place))
+            self.attempt(step, each, states_before.shown(step.place))
         keys = {*watched[0].read, *watched[1].read, *(record.on for record in step.events)} - {REGISTER}
         return all(states.get(key) == then.get(key) for key in keys)
 
-    def _footing(self, *, is_coming_back: bool) -> Footing:
+    def _states_before(self, *, is_coming_back: bool) -> StatesBefore:
         return self._before_target if is_coming_back else self._until_now
 
     def _act_of(self, shown: int) -> Act:

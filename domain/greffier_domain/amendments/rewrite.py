@@ -28,7 +28,7 @@ from greffier_domain.journal.amending import (
 from greffier_domain.journal.history import History
 from greffier_domain.journal.mentions import mentions_in_states
 from greffier_domain.journal.outcomes import Outcomes
-from greffier_domain.journal.previewing import Outlook, Prospect
+from greffier_domain.journal.previewing import AmendmentPreview, PossibleChanges
 from greffier_domain.journal.world import changes_between, fold
 from greffier_domain.refusals import Refusal
 from greffier_domain.state import REGISTER, Contest, Register
@@ -209,11 +209,11 @@ class Rewrite:
             mentions=mentions_in_states(cast(Register, recorded[REGISTER]).members, recorded, [changes]),
         )
 
-    def outlook(self) -> Outlook:
+    def preview(self) -> AmendmentPreview:
         recorded, replay, forecast = self._timeline.at_head, self._foreseen, self._forecast
         futures = forecast.futures if forecast else [replay.states]
-        outlook = Outlook(
-            prospect=Prospect(recorded, [changes_between(recorded, states) for states in futures]),
+        preview = AmendmentPreview(
+            possible=PossibleChanges(recorded, [changes_between(recorded, states) for states in futures]),
             revisions=self.revisions(),
             affected=sorted(replay.affected.union(self.dependants, forecast.may_drop if forecast else ())),
             drop=self.dependants,
@@ -222,9 +222,9 @@ class Rewrite:
             cut_short=[caution for each in replay.retold for caution in newly_cut_short(each.was, each.result)],
         )
         if forecast is None:
-            return outlook
+            return preview
         return dataclasses.replace(
-            outlook,
+            preview,
             is_a_sample=forecast.is_a_sample,
             may_drop=sorted(forecast.may_drop),
             seen_to_drop=sorted(forecast.seen_to_drop),

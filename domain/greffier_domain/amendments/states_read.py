@@ -9,7 +9,7 @@ from greffier_domain.state import State, States
 from greffier_domain.support.keys import Key
 
 
-class Footing:
+class StatesBefore:
     """The state just before each place, under one set of standings. It is quickest when asked in order."""
 
     def __init__(self, timeline: Timeline, standings: Mapping[int, Standing]) -> None:

@@ -14,7 +14,7 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import Event
 from greffier_domain.format1.amendments import EarlierRewrite
 from greffier_domain.journal.amending import Amended, Step, amendment_of
-from greffier_domain.journal.clerk import Groundwork, RecordingTable, is_audit
+from greffier_domain.journal.clerk import RecordingTable, ReplayCache, is_audit
 from greffier_domain.journal.deciding import BLIND
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.journal.mentions import ids_in
@@ -113,8 +113,8 @@ class Amendment(Result):
 Seqs = Annotated[tuple[Seq, ...], Between(0, limits.UNDO_DISTANCE_ENTRIES)]
 
 
-def _groundwork(table: Table) -> Groundwork:
-    kept = table.groundwork if isinstance(table, RecordingTable) else None
+def _groundwork(table: Table) -> ReplayCache:
+    kept = table.replay_cache if isinstance(table, RecordingTable) else None
     return {} if kept is None else kept
 
 
@@ -131,12 +131,12 @@ class Amend(AboutAnEntry):
         super().authorise(table)
         if self.keep is not None and table.act.core_version >= 4:
             raise NO_KEEP().at("keep")
-        if not table.register.runs_the_campaign(table.member):
+        if not table.register.is_gm(table.member):
             chosen = (self.drop or ()) if table.act.core_version >= 4 else ()
             others = (entry for seq in chosen for entry in history_of(table).entries(seq, seq))
             for entry in (self.target(table), *others):
                 if not games_of(table).command(entry.rule).for_moderators:
-                    table.require_full_gm(entry.rule)
+                    table.require_gm(entry.rule)
 
     def begin(self, table: Table) -> Rewrite:
         """Or go on from an earlier try. That is kept again only once it has reached the head."""
@@ -154,7 +154,7 @@ class Amend(AboutAnEntry):
     def require_agreement(self, rewrite: Rewrite, table: Table) -> None:
         _groundwork(table)[table.act] = rewrite  # A refusal may be tried again too, at a later head.
         if isinstance(table, PreviewTable):
-            table.outlook = rewrite.outlook()
+            table.amendment = rewrite.preview()
         elif sorted(rewrite.drop) != rewrite.dependants:
             raise DEPENDANTS(drop=rewrite.dependants)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from greffier_domain.core_state.approval import Review
+from greffier_domain.core_state.approval import Approval
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent
 from greffier_domain.refusals import Refusal, malformed
@@ -45,7 +45,7 @@ class SheetSubmitted(CharacterEvent):
     def evolve(self, state: CharacterState) -> CharacterState:
         earlier = state.review.changed if state.review else ()
         changed = None if earlier is None or self.changed is None else tuple(sorted({*earlier, *self.changed}))
-        return state.but(review=Review(status="submitted", submission=self.submission, changed=changed))
+        return state.but(review=Approval(status="submitted", submission=self.submission, changed=changed))
 
 
 def submit(table: Table, character: str, before: Sheet | None = None) -> Events:
@@ -74,7 +74,7 @@ class _Verdict(Command):
 
     character: CharacterId
 
-    def review(self, table: Table) -> Review | None:
+    def review(self, table: Table) -> Approval | None:
         if not approves_sheets(table):
             raise NO_APPROVAL()
         return table.character(self.character).review
@@ -119,7 +119,7 @@ class SheetSentBack(CharacterEvent):
     """Everyone reads the state, so the reason then stays in the entry."""
 
     def evolve(self, state: CharacterState) -> CharacterState:
-        review = state.review or Review(status="sent_back", changed=())
+        review = state.review or Approval(status="sent_back", changed=())
         return state.but(review=review.but(status="sent_back", reason=None if self.in_secret else self.reason))
 
 

@@ -92,11 +92,11 @@ class MakingCharacters(Command):
     def authorise(self, table: Table) -> None:
         super().authorise(table)
         require_unlocked(table)
-        if self.owner not in (None, table.member) and not table.by_gm:
+        if self.owner not in (None, table.member) and not table.by_staff:
             raise GM_ONLY(what="owner").at("owner")
         if table.count("character") + self.count() > limits.CHARACTERS:
             raise LIMIT_REACHED(limit=limits.CHARACTERS, what=Text("personnages", "characters"))
-        if not (table.by_gm or is_audit(table)):
+        if not (table.by_staff or is_audit(table)):
             owned = sum(state.owner == table.member for _, state in table.all(CharacterState))
             if owned + self.count() > limits.CHARACTERS_PER_PLAYER:
                 what = Text("personnages par joueur", "characters per player")
@@ -111,7 +111,7 @@ class MakingCharacters(Command):
     def is_offstage(self, table: Table) -> bool:
         """Unless told otherwise, what a GM makes out of every player's sight stays there."""
         act = table.act
-        unseen = act.visibility != "public" and not act.to and table.by_gm and not act.in_format_1
+        unseen = act.visibility != "public" and not act.to and table.by_staff and not act.in_format_1
         return unseen if self.offstage is None else self.offstage
 
     def create(
@@ -134,7 +134,7 @@ class MakingCharacters(Command):
             name=name,
             system=game.key,
             sheet=sheet,
-            owner=self.owner or (None if table.by_gm else table.member),
+            owner=self.owner or (None if table.by_staff else table.member),
             hidden=self.hidden or bool(alias),
             offered=self.offered,
             offstage=self.is_offstage(table) or None,
@@ -240,7 +240,7 @@ class UpdateCharacter(Command):
         character = table.character(self.character)
         if self.owner:
             member_of(table, self.owner)
-        cleared = {field for field in self.model_fields_set if not getattr(self, field) and table.by_gm}
+        cleared = {field for field in self.model_fields_set if not getattr(self, field) and table.by_staff}
         updated = CharacterUpdated.load(self.dump()).but(
             hidden=True if self.alias and self.hidden is None and not character.hidden else self.hidden,
             alias=self.alias or None,

@@ -107,7 +107,7 @@ class ContestEntry(AboutAnEntry):
 
     def authorise(self, table: Table) -> None:
         sight = self.target_sight(table)
-        if not (sight.admits(table.member) or table.member == self.target(table).member or table.by_gm):
+        if not (sight.admits(table.member) or table.member == self.target(table).member or table.by_staff):
             raise HIDDEN_ENTRY(entry=self.entry)
 
     def inherits(self, table: Table) -> Sight | None:

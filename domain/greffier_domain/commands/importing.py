@@ -181,7 +181,7 @@ class ImportCharacters(MakingCharacters):
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
-        if not table.by_gm:
+        if not table.by_staff:
             self._require_a_players_own(table)
         for revised in self.updates or ():
             if revised.replaces_lists:
@@ -208,7 +208,7 @@ class ImportCharacters(MakingCharacters):
             give_way()
             then, now = world and world.character(revised.character), table.character(revised.character)
             # A player must not learn what has changed since a sheet was kept from them.
-            if not then or ((then.hidden or then.offstage) and not table.by_gm):
+            if not then or ((then.hidden or then.offstage) and not table.by_staff):
                 raise EDITED_SINCE(name=now.name)
             if fields := revised.overwritten(places_changed(then, now)):
                 raise EDITED_SINCE(name=now.name, fields=fields)

@@ -50,7 +50,7 @@ def refuse_unmasking(world: World, history: History, entry: Entry) -> None:
 
     It is for input alone, and never for a player, whom it would tell what is masked.
     """
-    if not (world.seq and world.register.masks and world.register.is_gm(entry.member)):
+    if not (world.seq and world.register.masks and world.register.is_staff(entry.member)):
         return
     masked, held, masks = _Masked(world.register), CommonWords(world), []
 

@@ -124,7 +124,7 @@ class RemoveMember(Removal):
     def authorise(self, table: Table) -> None:
         leaving = table.register.members.get(self.member)
         if self.renew_invites or not (leaving and leaving.sponsor == table.member):
-            table.require_full_gm(self.type)
+            table.require_gm(self.type)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         renews = self.renews(table)
@@ -164,7 +164,7 @@ class RenameMember(Command):
         bearer = self._bearer(table)
         found = table.register.members.get(bearer)
         if bearer != _own_seat(table) and not (found and found.sponsor == table.act.author):
-            table.require_full_gm(self.type)
+            table.require_gm(self.type)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         bearer = self._bearer(table)

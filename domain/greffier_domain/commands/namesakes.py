@@ -100,13 +100,13 @@ def _among_characters(world: World, author: str, sent: SentCommand) -> Json:
     others = [state for _, state in world.characters() if state is not own]
     known = _Names(state.known_as for state in others if not state.offstage)
     true_names = _Names(state.name for state in others)
-    by_gm = world.register.is_gm(sent.on_behalf_of or author)
+    by_staff = world.register.is_staff(sent.on_behalf_of or author)
     is_unseen = (own.offstage or own.known_as != own.name) if own else sent.visibility != "public"
     unchanged = {"name": own.name, "alias": own.alias} if own else {}
 
     def named(one: Json) -> Json:
         is_offstage = args.get("offstage") or one.get("offstage")
-        is_secret = by_gm and (is_unseen or is_offstage or one.get("alias"))
+        is_secret = by_staff and (is_unseen or is_offstage or one.get("alias"))
         free = {
             "name": (true_names if is_secret else known).free,
             "alias": known.first_free if is_offstage else known.free,

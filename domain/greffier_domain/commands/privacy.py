@@ -173,9 +173,9 @@ class EraseMember(Removal, Erasing):
 
     def authorise(self, table: Table) -> None:
         # A player's bot has that player's rights, except for an act that nothing can take back.
-        in_person = table.act.author == table.member or table.register.runs_the_campaign(table.act.author)
+        in_person = table.act.author == table.member or table.register.is_gm(table.act.author)
         if self.renew_invites or not (self.member == table.member and in_person):
-            table.require_full_gm(self.type)
+            table.require_gm(self.type)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         renews = self.renews(table)

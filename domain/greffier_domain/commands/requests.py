@@ -218,9 +218,9 @@ class Answer(Command):
             raise NOT_ASKED()
         fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
         for name in sorted(upcast_patch(asked, self.args)):
-            if not table.by_gm and (name not in asked.player_choices or name in fixed):
+            if not table.by_staff and (name not in asked.player_choices or name in fixed):
                 raise GM_ONLY(what=name)
-        for name in self.stands_for(table).gm_values(table) if self.args and not table.by_gm else ():
+        for name in self.stands_for(table).gm_values(table) if self.args and not table.by_staff else ():
             if name in self.args:
                 raise GM_GRANTS(what=name).at(name)
 

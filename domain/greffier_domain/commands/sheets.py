@@ -105,13 +105,13 @@ def _unrollable(sheet: Sheet, options: Options) -> Iterator[Caution]:
 
 
 def require_unlocked(table: Table) -> None:
-    if table.register.options.locked_sheets and not table.by_gm:
+    if table.register.options.locked_sheets and not table.by_staff:
         raise SHEETS_LOCKED()
 
 
 def require_readable(table: Table, character: str, command_type: str) -> None:
     """Not even its player changes a sheet that they cannot see."""
-    if table.character(character).hidden and not table.by_gm:
+    if table.character(character).hidden and not table.by_staff:
         raise GM_ONLY(what=command_type)
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from greffier_domain.values import Value
 
 
-class Review(Value):
+class Approval(Value):
     """A sheet that is approved has none."""
 
     status: Literal["submitted", "sent_back"]

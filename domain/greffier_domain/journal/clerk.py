@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from greffier_domain.dice import Dice, EnteredDice, ServerDice
 from greffier_domain.journal.amending import Amended
-from greffier_domain.journal.conflicts import remarks_on
+from greffier_domain.journal.conflicts import conflicts_of
 from greffier_domain.journal.deciding import Outcome, decide
 from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand
 from greffier_domain.journal.games import Games
@@ -68,12 +68,12 @@ class Stamp(NamedTuple):
     erases: tuple[Erased, ...] | None = None
 
 
-Groundwork = dict[Act, Any]
+ReplayCache = dict[Act, Any]
 """What earlier tries of one command have worked out. It saves the next try time, and never changes its entry."""
 
 
 class RecordingTable(Table):
-    groundwork: Groundwork | None = None
+    replay_cache: ReplayCache | None = None
     is_agreed = False
     """An amendment has passed its last refusal, even if it is decided once more under another sight."""
     is_audit = False
@@ -85,11 +85,16 @@ def is_audit(table: Table) -> bool:
 
 
 def record(
-    world: World, history: History, author: str, sent: SentCommand, stamp: Stamp, groundwork: Groundwork | None = None
+    world: World,
+    history: History,
+    author: str,
+    sent: SentCommand,
+    stamp: Stamp,
+    replay_cache: ReplayCache | None = None,
 ) -> Entry:
     dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
     table = RecordingTable(world.states, act_for(world, author, sent), history)
-    table.groundwork, table.is_audit = groundwork, stamp.versions is not None
+    table.replay_cache, table.is_audit = replay_cache, stamp.versions is not None
     if stamp.versions is not None:
         table.act = as_of(table.act, world.games, {**world.versions, **stamp.versions})
     require_installed(world.games, world.versions)
@@ -126,16 +131,16 @@ def _addressees(register: Register, sent: SentCommand) -> tuple[str, ...]:
 
 def authorised(table: Table, sent: SentCommand) -> Command:
     kind = games_of(table).command(sent.type)
-    if kind.role == "gm" and not table.by_gm:
+    if kind.role == "gm" and not table.by_staff:
         raise GM_ONLY(what=sent.type)
     if not kind.for_moderators:
-        table.require_full_gm(sent.type)
+        table.require_gm(sent.type)
     if not is_audit(table):
         kind.require_current(sent.args)
     command = kind.parse(in_key_order(sent.args))
     require_enabled(system_of(kind), table)
     command.authorise(table)
-    if sent.dice is not None and not (table.by_gm or table.register.options.entered_dice):
+    if sent.dice is not None and not (table.by_staff or table.register.options.entered_dice):
         raise NO_ENTERED_DICE()
     if not is_audit(table):
         vet(command, table)
@@ -156,7 +161,7 @@ def _principal(register: Register, author: str, sent: SentCommand) -> str:
         raise NOT_A_MEMBER(id=author)
     sponsor = register.members[author].sponsor
     principal = sent.on_behalf_of or sponsor or author
-    if principal != (sponsor or author) and not (sponsor and register.runs_the_campaign(sponsor)):
+    if principal != (sponsor or author) and not (sponsor and register.is_gm(sponsor)):
         raise GM_BOT_ONLY()
     if principal not in register.members:
         raise NOT_A_MEMBER(id=principal)
@@ -209,7 +214,7 @@ def seal(world: World, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Out
         names=mentions.names,
         hidden=mentions.hidden,
         aliases=mentions.aliases,
-        remarks=remarks_on(sent, outcome),
+        remarks=conflicts_of(sent, outcome),
         erases=stamp.erases,
     )
     return entry.sealed(world.hash, outcome.events, world.games)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from greffier_domain.journal.amending import Amended, amendment_of
 from greffier_domain.journal.deciding import Outcome
-from greffier_domain.journal.entry import Entry, RemarkKind, Remarks, SentCommand
+from greffier_domain.journal.entry import ConflictFlag, Conflicts, Entry, SentCommand
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.state import REGISTER, CharacterState, DuelState, Register, State
 from greffier_domain.support.keys import Key
@@ -16,11 +16,11 @@ from greffier_domain.table import Table
 Duels = dict[str, DuelState]
 
 
-def remarks_on(sent: SentCommand, outcome: Outcome) -> Remarks | None:
+def conflicts_of(sent: SentCommand, outcome: Outcome) -> Conflicts | None:
     table = outcome.table
     if not table.register.options.marked_conflicts:
         return None
-    found: dict[RemarkKind, bool]
+    found: dict[ConflictFlag, bool]
     if target := _ruled_on(sent, outcome):
         duels = _duels(table, (record.on for record in target.events))
         was_in_a_duel = any(record.on.kind == "duel" for record in target.events)
@@ -33,15 +33,15 @@ def remarks_on(sent: SentCommand, outcome: Outcome) -> Remarks | None:
     else:
         moved = _duels(table, table.changes)
         duels = {} if moved else _interrupted(table)
-        as_staff = table.by_gm and _uses_staff_rights(sent, outcome, moved)
+        as_staff = table.by_staff and _uses_staff_rights(sent, outcome, moved)
         found = {
             "mid_duel": bool(duels),
             "own_duel": as_staff and _fights_in(table, moved | duels),
-            "own_sheet": table.by_gm and _approves_own_sheet(table),
+            "own_sheet": table.by_staff and _approves_own_sheet(table),
         }
         about = set(duels)
     kinds = tuple(kind for kind, applies in found.items() if applies)
-    return Remarks(kinds=kinds, duels=tuple(sorted(about))) if kinds else None
+    return Conflicts(kinds=kinds, duels=tuple(sorted(about))) if kinds else None
 
 
 def _ruled_on(sent: SentCommand, outcome: Outcome) -> Entry | None:

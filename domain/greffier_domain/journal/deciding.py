@@ -83,7 +83,7 @@ def _fighters_players(outcome: Outcome) -> Iterator[str]:
     table = outcome.table
     for duel in (state for state in table.changes.values() if isinstance(state, DuelState)):
         for fighter in map(table.find_character, duel.characters):
-            if fighter and fighter.owner in table.register.members and not table.register.is_gm(fighter.owner):
+            if fighter and fighter.owner in table.register.members and not table.register.is_staff(fighter.owner):
                 yield fighter.owner
 
 

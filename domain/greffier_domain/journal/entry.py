@@ -78,13 +78,13 @@ class Erased(Value):
     sight: Sight
 
 
-RemarkKind = Literal["mid_duel", "own_roll", "own_duel", "own_sheet"]
+ConflictFlag = Literal["mid_duel", "own_roll", "own_duel", "own_sheet"]
 
 
-class Remarks(Value):
-    """What a reader should know of who did it, or when: see `remarks.py`."""
+class Conflicts(Value):
+    """What a reader should know of who did it, or when: see `conflicts.py`."""
 
-    kinds: tuple[RemarkKind, ...]
+    kinds: tuple[ConflictFlag, ...]
     duels: tuple[str, ...]
     """Those in whose record it belongs for that reason."""
 
@@ -120,7 +120,7 @@ class Entry(Value):
     """The characters that it involves whose sheets were hidden at the time."""
     aliases: dict[str, str] | None = None
     """The names that players had for some of those."""
-    remarks: Remarks | None = None
+    remarks: Conflicts | None = None
     erases: tuple[Erased, ...] | None = None
     erased_by: int | None = None
     """The latest entry that erased some of its words. Its hash is still that of the original."""

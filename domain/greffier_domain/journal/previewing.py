@@ -22,7 +22,7 @@ from greffier_domain.text import Text
 
 
 @dataclass(frozen=True, slots=True)
-class Prospect:
+class PossibleChanges:
     """The states that a command changes, for each way in which its dice were seen to fall."""
 
     before: States
@@ -30,10 +30,10 @@ class Prospect:
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class AmendmentPreview:
     """What an amendment would make of the journal."""
 
-    prospect: Prospect
+    possible: PossibleChanges
     revisions: Sequence[Revision]
     affected: Sequence[int]
     """The later entries that go or read otherwise, or that may."""
@@ -53,7 +53,7 @@ class Outlook:
 class PreviewTable(Table):
     """On this table an amendment needs no agreement, and leaves its outlook."""
 
-    outlook: Outlook | None = None
+    amendment: AmendmentPreview | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +62,9 @@ class Preview:
 
     rule: str
     sight: Sight
-    prospect: Prospect
+    possible: PossibleChanges
     entry: Entry | None = None
-    outlook: Outlook | None = None
+    amendment: AmendmentPreview | None = None
     odds: Odds | None = None
     odds_read_hidden: bool = False
     read_hidden: bool = False
@@ -84,11 +84,11 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
             outcomes = [decide(command, sent.args, table, dice)]
             entry = clerk.seal(world, sent, clerk.Stamp("", "", b"", ""), dice, outcomes[0])
             require_room_for(entry)
-        if outlook := table.outlook:
-            struck = {revision.seq for revision in outlook.revisions if revision.strikes_out}
+        if amendment := table.amendment:
+            struck = {revision.seq for revision in amendment.revisions if revision.strikes_out}
             contesters = [contest.member for contest in world.register.contests.values() if contest.entry in struck]
             return Preview(
-                rule.type, entry.sight if entry else sight, outlook.prospect, entry, outlook, contesters=contesters
+                rule.type, entry.sight if entry else sight, amendment.possible, entry, amendment, contesters=contesters
             )
         outcomes = outcomes or _explore(command, sent, world, act, history)
         untouched = Table(world.states, table.act, history)
@@ -97,7 +97,7 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
     return Preview(
         rule=rule.type,
         sight=outcomes[0].sight if outcomes else sight,
-        prospect=Prospect(world.states, [outcome.table.changes for outcome in outcomes]),
+        possible=PossibleChanges(world.states, [outcome.table.changes for outcome in outcomes]),
         entry=entry,
         odds=odds,
         odds_read_hidden=odds_read_hidden,

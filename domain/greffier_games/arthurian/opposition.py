@@ -88,7 +88,7 @@ class OpenOpposition(Command):
         opponent = table.character(self.opponent)
         if self.magic:
             sheet.specialty(self.magic)
-        elif self.persuasion and opponent.owner and not table.register.is_gm(opponent.owner):
+        elif self.persuasion and opponent.owner and not table.register.is_staff(opponent.owner):
             raise NEVER_PERSUADED(name=opponent.name)
         trial = table.new_id("trial")
         yield OppositionOpened(

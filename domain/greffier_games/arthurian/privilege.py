@@ -62,7 +62,7 @@ class ClaimScene(Command):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         owner, spent = table.character(self.character).owner, table.shared(Quest).privileged
-        player = owner if owner and not table.register.is_gm(owner) else self.character
+        player = owner if owner and not table.register.is_staff(owner) else self.character
         if table.scene(Scene).privileged:
             raise SCENE_TAKEN()
         if spent.count(player) >= (limit := table.options(Options).privileges_per_quest):

@@ -148,18 +148,18 @@ class StartDuel(Command):
         if len(duels) >= OPEN_DUELS:
             raise LIMIT_REACHED(limit=OPEN_DUELS, what=Text("duels en cours", "open duels"))
         waiting = (set(duel.characters) for duel in duels if duel.status == "challenged")
-        if not table.by_gm and set(self.characters) in waiting:
+        if not table.by_staff and set(self.characters) in waiting:
             raise ALREADY_CHALLENGED()
         fighters, duel = _ready(table, self.characters), table.new_id("duel")
-        declared = DuelDeclared(duel=duel, characters=self.characters, direct=table.by_gm, first=self.first)
-        if not table.by_gm:
+        declared = DuelDeclared(duel=duel, characters=self.characters, direct=table.by_staff, first=self.first)
+        if not table.by_staff:
             yield declared.but(challenger=challenger, challenged=challenged)
             return Started(duel=duel, first=self.first)
         yield declared
         return (yield from _start(table, dice, duel, fighters))
 
     def odds(self, table: Table) -> Odds | None:
-        return _initiative_odds(self.characters) if table.by_gm and not self.first else None
+        return _initiative_odds(self.characters) if table.by_staff and not self.first else None
 
     def _sides(self, table: Table) -> list[str]:
         """The sender's own character first."""

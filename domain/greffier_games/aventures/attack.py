@@ -147,5 +147,5 @@ class Sequel(Command):
     def authorise(self, table: Table) -> None:
         super().authorise(table)
         sight = self.inherits(table)
-        if sight and not sight.admits(table.member) and not table.by_gm:
+        if sight and not sight.admits(table.member) and not table.by_staff:
             raise SECRET_ATTACK()

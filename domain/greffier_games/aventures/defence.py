@@ -90,7 +90,7 @@ class _Answering(Sequel):
         awaiting = [found for found in aimed if found[1].hit and found[1].parried is None]
         secret = [found for found in aimed if found[1].sight.visibility != "public"]
         in_the_open = [found for found in awaiting if found not in secret]
-        unseen = [found for found in secret if not (table.by_gm or found[1].sight.admits(table.member))]
+        unseen = [found for found in secret if not (table.by_staff or found[1].sight.admits(table.member))]
         if table.act.core_version >= 4:
             awaiting.sort(key=lambda found: found in unseen)
         return next(iter(in_the_open + awaiting + unseen + secret), None)

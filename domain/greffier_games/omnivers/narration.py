@@ -100,7 +100,7 @@ class Narrate(Command):
     def _kill(self, table: Table, dice: Dice, reaction: Reaction) -> Events:
         victim = self._victim(reaction)
         state = table.character(victim)
-        if state.offered or (state.owner and not table.register.is_gm(state.owner)):
+        if state.offered or (state.owner and not table.register.is_staff(state.owner)):
             raise NEVER_A_PLAYER_CHARACTER(name=state.name)
         yield NpcKilled(character=victim, reaction=reaction.id)
         yield from retire(table, victim)

@@ -148,7 +148,7 @@ class _Eraser:
             return False
         head, was = self._journal.head, {new: old for old, new in self._placeholders.items()}
         return any(
-            (head.register.is_gm(entry.member) or original.owner == entry.member)
+            (head.register.is_staff(entry.member) or original.owner == entry.member)
             and unnumbered(was.get(original.name, original.name)) in made
             and not was.keys().isdisjoint(texts_in(original.dump()))
             for _, original in head.characters()

@@ -46,7 +46,7 @@ class OlderEntry:
         entry, before = self.entry, self.journal.head
         table = Table(before.states, clerk.act_for(before, entry.author, entry.command), self.journal)
         kind, after = entry.games.command(entry.command.type), before.after(entry)
-        has_rank = table.by_gm if kind.for_moderators else table.register.runs_the_campaign(table.member)
+        has_rank = table.by_staff if kind.for_moderators else table.register.is_gm(table.member)
         if table.member != entry.member or (kind.role == "gm" and not system_of(kind) and not has_rank):
             return "its author had no right to send it"
         if any(entry.names.get(key) != after.register.members[key].name for key in (entry.author, entry.member)):

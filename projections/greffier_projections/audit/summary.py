@@ -20,12 +20,12 @@ class Summary:
     erased_by: dict[int, int] = field(default_factory=dict)
     """For each entry that has lost words, the erasure."""
 
-    def count(self, entry: Entry, *, by_gm: bool) -> None:
+    def count(self, entry: Entry, *, by_staff: bool) -> None:
         self.names[entry.author] = entry.names[entry.author]
         counts = self.counts[entry.author]
         counts["rolls"] += entry.proof is not None
         counts["entered dice"] += sum(die.source == "entered" and not die.from_seq for die in entry.dice)
         if entry.command.type in _EDITS or entry.command.args.get("updates"):
-            counts["GM edits" if by_gm else "own edits"] += 1
+            counts["GM edits" if by_staff else "own edits"] += 1
         elif entry.command.type in _COUNTED:
             counts[_COUNTED[entry.command.type]] += 1

@@ -109,7 +109,7 @@ class Audit:
         if judgement.fault:
             return judgement.fault
         self._journal.append(judgement.entry)
-        self.summary.count(entry, by_gm=self._journal.head.register.is_gm(entry.member))
+        self.summary.count(entry, by_staff=self._journal.head.register.is_staff(entry.member))
         if entry.erased_by:
             self.summary.erased_by[entry.seq] = entry.erased_by
         if judgement.older:

@@ -23,7 +23,7 @@ _SHOWN = {"id", "system", "characters", "status", "turn", "expects", "winner", "
 
 
 @dataclass(frozen=True, slots=True)
-class Ledger:
+class DuelQueries:
     """The cells may be a little ahead of `world`. A duel whose fighters it does not know yet is left out."""
 
     cells: Cells

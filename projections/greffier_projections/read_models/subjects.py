@@ -15,11 +15,11 @@ from greffier_projections.read_models.concerns import concerns, ownership
 from greffier_projections.read_models.model import AMENDS, Cell, Cells, Changes, Past, ReadModel
 from greffier_projections.read_models.postings import DIRECTORY, Clause, any_of, block_of, merge_postings, postings
 from greffier_projections.views.filters import AMENDMENTS_FOLLOWED, Filters, ids_in
-from greffier_projections.views.roles import MOVED_BY, Seating
+from greffier_projections.views.roles import MOVED_BY, Roles
 from greffier_projections.views.sheet_history import Field, Moment
 from greffier_projections.visibility import DISGUISES
 
-AMENDMENT, SEATING, SESSION_BOUND = "amendment", "seating", "session bound"
+AMENDMENT, ROLES, SESSION_BOUND = "amendment", "seating", "session bound"
 LOST_BY_AN_ERASURE = ("value:",)
 LOST_BY_AN_UPGRADE = ("value:", "type:")
 """Other code may show a value under another name, or an event under another type."""
@@ -50,7 +50,7 @@ def clues_to(term: str) -> list[bytes]:
     """An entry that has a term, or a term that begins so, has one of these in its line."""
     kind, _, rest = term.partition(":")
     names: Sequence[str] = {
-        SEATING: MOVED_BY,
+        ROLES: MOVED_BY,
         SESSION_BOUND: (StartSession.type, EndSession.type),
         AMENDMENT: (),
         "amends": (),
@@ -115,8 +115,8 @@ def _kinds(entry: Entry) -> Iterator[str]:
     kinds += [DISGUISES[kind] for kind in kinds if kind in DISGUISES]
     yield from (f"type:{name}" for name in (entry.command.type, entry.rule, *(kind.__name__ for kind in kinds)))
     yield from (f"by:{member}" for member in (entry.author, entry.member))
-    if Seating.is_moved_by(entry):
-        yield SEATING
+    if Roles.is_moved_by(entry):
+        yield ROLES
     if bounds_a_session(entry):
         yield SESSION_BOUND
         yield from (f"starts:{event.session}" for event in events if isinstance(event, SessionStarted))

@@ -10,23 +10,25 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Language
-from greffier_projections.read_models.duel_queries import Ledger
+from greffier_projections.read_models.duel_queries import DuelQueries
 from greffier_projections.views.moved import Comparison
 
 
 class Desk:
-    """For a GM's `ledger`. `now` is an instant, written as in an entry."""
+    """For a GM's `duel_queries`. `now` is an instant, written as in an entry."""
 
-    def __init__(self, ledger: Ledger, history: History, language: Language, now: str) -> None:
-        self._ledger, self._world, self._now = ledger, ledger.world, now
+    def __init__(self, duel_queries: DuelQueries, history: History, language: Language, now: str) -> None:
+        self._duel_queries, self._world, self._now = duel_queries, duel_queries.world, now
         self._language: Language = language
-        self._table = Table(self._world.states, Act(self._world.campaign, ledger.viewer.member, "", "public"), history)
+        self._table = Table(
+            self._world.states, Act(self._world.campaign, duel_queries.viewer.member, "", "public"), history
+        )
 
     def view(self, page: slice, read_entry: Callable[[int], Json]) -> Json:
         """The same page of each list."""
         register = self._world.register
         contests = sorted(register.contests.items(), key=lambda item: (item[1].entry, item[0]))
-        sheets, duels = self._sheets(), self._ledger.by_wait()
+        sheets, duels = self._sheets(), self._duel_queries.by_wait()
         return {
             "counts": {
                 "contests": len(contests),
@@ -50,7 +52,7 @@ class Desk:
     def _sheets(self) -> list[tuple[str, str, CharacterState]]:
         characters = self._world.characters() if self._world.register.options.approved_sheets else ()
         submitted = {key: state for key, state in characters if state.review and state.review.status == "submitted"}
-        since = self._ledger.reviewed(submitted)
+        since = self._duel_queries.reviewed(submitted)
         return [(at, key, submitted[key]) for at, key in sorted((at, key) for key, at in since.items())]
 
     def _sheet(self, since: str, character: str, state: CharacterState, duels: list[Json]) -> Json:
@@ -67,12 +69,12 @@ class Desk:
     def _changes(self, character: str, state: CharacterState) -> list[Json]:
         """From the values that its player found to those that they submit."""
         edited = state.review and state.review.changed
-        if not edited or not (stored := self._ledger.unedited(character)):
+        if not edited or not (stored := self._duel_queries.unedited(character)):
             return []
         key, found = Key.character(character), state.sheet.load(stored)
         before = {key: state.but(sheet=state.sheet.but(**{name: value for name, value in found if name in edited}))}
         mentions = mentions_in_states(self._world.register.members, before, [{key: state}])
-        comparison = Comparison(self._world.games, mentions, self._ledger.viewer, self._language)
+        comparison = Comparison(self._world.games, mentions, self._duel_queries.viewer, self._language)
         return [each.dump() for each in comparison.moved(before, {key: state})]
 
     def _is_overdue(self, duel: Json) -> bool:

@@ -12,7 +12,7 @@ from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.entries import entry_view, read_entry
-from greffier_projections.views.roles import Seating
+from greffier_projections.views.roles import Roles
 from greffier_projections.views.telling import Telling
 from greffier_projections.visibility import STRANGER, Viewer
 
@@ -92,10 +92,10 @@ class Log:
     language: Language
 
     def lines(self, after: int, entries: Iterable[Marked], keep: Callable[[Json], bool]) -> Iterator[Line]:
-        """`entries` come after that seq, in order, and leave out none that moves the `Seating`."""
-        seating = Seating(self.history.world(after))
+        """`entries` come after that seq, in order, and leave out none that moves the `Roles`."""
+        roles = Roles(self.history.world(after))
         for entry, marks in entries:
-            seating.follow(entry)
+            roles.follow(entry)
             marks = self._so_far(marks)
             view, telling = read_entry(entry, self.viewer, self.language, marks)
             if not keep(view):
@@ -110,7 +110,7 @@ class Log:
                 at=datetime.fromisoformat(entry.at),
                 author=view["author_name"],
                 dice=entry.dice if view["dice"] else (),
-                labels=[*view.get("remarks", ()), *self._hands(entry, view, seating), *self._status(entry, view)],
+                labels=[*view.get("remarks", ()), *self._hands(entry, view, roles), *self._status(entry, view)],
                 fate=self._fate(view["undone_by"]) if "undone_by" in view else "",
                 undone_by=view.get("undone_by", {}).get("seq"),
                 public=STRANGER.sees_entry(entry, marks),
@@ -129,15 +129,15 @@ class Log:
         ]
         return parts or [self.world.games.command(entry.command.type).caption[self.language]]
 
-    def _hands(self, entry: Entry, view: Json, seating: Seating) -> Iterator[str]:
+    def _hands(self, entry: Entry, view: Json, roles: Roles) -> Iterator[str]:
         """Where a person, and not the dice and the rules, had a hand in the outcome."""
         kind = self.world.games.command(view.get("rule", entry.command.type))
-        args, by_gm = view["command"]["args"], entry.member in seating.gms
+        args, by_staff = view["command"]["args"], entry.member in roles.gms
         if any(die["source"] == "entered" for die in view["dice"]):
             yield _ENTERED[self.language]
         if "on_behalf_of" in view:
             yield self._say(_ACTS_FOR, author=view["author_name"], members=view["on_behalf_of_name"])
-        if not by_gm:
+        if not by_staff:
             return
         if kind.type in _EDITS or args.get("updates"):
             yield _GM_EDIT[self.language]
@@ -148,7 +148,7 @@ class Log:
             if fixed := [name for name in sorted(kind.gm_args) if given.get(name)]:
                 yield self._say(_GM_ARGS, args=fixed)
             actors = [args["character"]] if "character" in args else [r.get("character") for r in view["rolls"]]
-            players = dict.fromkeys(seating.player_of(actor, other_than=entry.member) for actor in actors)
+            players = dict.fromkeys(roles.player_of(actor, other_than=entry.member) for actor in actors)
             if members := [name for name in players if name]:
                 yield _ACTS_FOR.fill(
                     self.language, self.viewer.mask({"author": entry.names[entry.member], "members": members})

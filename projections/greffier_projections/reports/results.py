@@ -7,7 +7,7 @@ from datetime import UTC, datetime, tzinfo
 from greffier_domain import limits
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.read_models.duel_queries import Ledger
+from greffier_projections.read_models.duel_queries import DuelQueries
 from greffier_projections.reports.markup import Style
 from greffier_projections.reports.report import Permalinks, date_in_words
 
@@ -48,7 +48,7 @@ class Listing:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    ledger: Ledger
+    duel_queries: DuelQueries
     language: Language
     permalinks: Permalinks | None
     zone: tzinfo = UTC
@@ -61,17 +61,17 @@ class Results:
     def record(self, character: str, before: int | None) -> Listing | None:
         """None for a character that the viewer knows of no duel of."""
         every_status = ("challenged", "open", "ended")
-        if not self.ledger.duels(every_status, character=character, duel=None, before=None, limit=1)["duels"]:
+        if not self.duel_queries.duels(every_status, character=character, duel=None, before=None, limit=1)["duels"]:
             return None
         items, next_page = self._duels(character, before)
-        standing = next((each for each in self.ledger.standings() if each["character"] == character), None)
+        standing = next((each for each in self.duel_queries.standings() if each["character"] == character), None)
         score = _SCORE.fill(self.language, standing or {"wins": 0, "losses": 0})
         summary = _RANKED.fill(self.language, {"rank": standing["rank"], "score": score}) if standing else score
-        title = _RECORD.fill(self.language, {"name": self.ledger.name(character)})
+        title = _RECORD.fill(self.language, {"name": self.duel_queries.name(character)})
         return Listing(title, self._record_url(character), summary, items, next_page)
 
     def standings(self, offset: int) -> Listing:
-        whole, end = self.ledger.standings(), offset + limits.PAGE_ROWS
+        whole, end = self.duel_queries.standings(), offset + limits.PAGE_ROWS
         items = [
             Item(str(each["rank"]), each["name"], _SCORE.fill(self.language, each), self._record_url(each["character"]))
             for each in whole[offset:end]
@@ -83,7 +83,7 @@ class Results:
         return self.permalinks.record(character) if self.permalinks else None
 
     def _duels(self, character: str | None, before: int | None) -> tuple[list[Item], str | None]:
-        page = self.ledger.duels(["ended"], character=character, duel=None, before=before, limit=limits.PAGE_ROWS)
+        page = self.duel_queries.duels(["ended"], character=character, duel=None, before=before, limit=limits.PAGE_ROWS)
         return list(map(self._duel, page["duels"])), f"before={page['duels'][-1]['seq']}" if page["more"] else None
 
     def _duel(self, duel: Json) -> Item:

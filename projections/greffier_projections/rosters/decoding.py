@@ -10,7 +10,7 @@ import chardet
 
 from greffier_domain.text import Text, same
 from greffier_projections.rosters.problems import OTHER_FORMAT, WRONG_ENCODING, excerpt
-from greffier_projections.rosters.questions import Choice, Question
+from greffier_projections.rosters.questions import Answer, Question
 
 Encoding = Literal["utf-8", "windows-1252", "mac-roman", "cp850"]
 
@@ -67,5 +67,5 @@ def _which_encoding(raw: bytes) -> Question:
         with suppress(UnicodeDecodeError):
             raw.decode(encoding)
             shown = ", ".join(map(excerpt, sample.decode(encoding).split(", ")))
-            choices.append(Choice(same(f"{shown} ({title})"), "encoding", encoding))
+            choices.append(Answer(same(f"{shown} ({title})"), "encoding", encoding))
     return Question(_WHICH, choices)

@@ -33,7 +33,7 @@ T = TypeVar("T")
 NOBODY_PLAYS = ""
 
 
-class Company:
+class Destination:
     def __init__(self, world: World, history: History, viewer: Viewer, game: System, seen: World | None = None) -> None:
         """An update is worked out against `seen`, so that it changes what its preview showed and nothing else."""
         self._world, self._seen, self._viewer, self._game = world, seen or world, viewer, game
@@ -87,12 +87,12 @@ class Company:
         return listed.but(owner=self.written(state.owner))
 
     def require_may_give(self, owner: str | None) -> None:
-        if owner not in (None, self._viewer.member) and not self._viewer.is_gm:
+        if owner not in (None, self._viewer.member) and not self._viewer.is_staff:
             raise NOT_YOURS_TO_GIVE().at("owner")
 
     def allowed(self, said: Said) -> Said:
         """A player owns what they import, so it is not up for taking."""
-        if self._viewer.is_gm:
+        if self._viewer.is_staff:
             return said
         if field := next((field for field in SECRECY if getattr(said, field)), None):
             raise NOT_YOURS_TO_HIDE().at(field)
@@ -100,7 +100,7 @@ class Company:
 
     def secrecy_of_namesakes(self, name: str, said: Said) -> Json:
         """What the file does not say of a new character, which is likely a copy of one that is in play."""
-        unsaid = [field for field in SECRECY if getattr(said, field) is None and self._viewer.is_gm]
+        unsaid = [field for field in SECRECY if getattr(said, field) is None and self._viewer.is_staff]
         if said.hidden is False and "alias" in unsaid:  # An alias would hide the sheet.
             unsaid.remove("alias")
         if said.alias and "hidden" in unsaid:
@@ -141,7 +141,7 @@ class Company:
         return patch
 
     def _controls(self, state: CharacterState) -> bool:
-        return self._viewer.is_gm or state.owner == self._viewer.member
+        return self._viewer.is_staff or state.owner == self._viewer.member
 
 
 def _by_name(named: Iterable[tuple[str, T]]) -> dict[str, list[T]]:

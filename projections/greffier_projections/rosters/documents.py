@@ -25,7 +25,7 @@ from greffier_projections.rosters.problems import (
     excerpt,
     in_character,
 )
-from greffier_projections.rosters.questions import Question, answers_about, choice
+from greffier_projections.rosters.questions import Question, answer, answers_about
 from greffier_projections.rosters.roster import Roster
 
 _CAMPAIGN_FILE = re.compile(r'\s*\{\s*"format":\s*"greffier-campaign"')
@@ -48,7 +48,7 @@ def read_document(text: str, roster: Roster) -> None:
         roster.add(character)
     if guesses and _ACCEPT not in answers_about(_GUESSES, roster.chosen):
         told = Text("\n".join(each.fr for each in guesses), "\n".join(each.en for each in guesses))
-        roster.questions.append(Question(told, [choice(_AS_IT_IS, _GUESSES, _ACCEPT)]))
+        roster.questions.append(Question(told, [answer(_AS_IT_IS, _GUESSES, _ACCEPT)]))
 
 
 def parse_json(text: str) -> Any:

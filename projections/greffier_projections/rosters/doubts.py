@@ -13,7 +13,7 @@ from greffier_projections.rosters.header import IGNORE, Header
 from greffier_projections.rosters.items import is_dash, is_nothing
 from greffier_projections.rosters.particulars import SECRECY_FIELDS
 from greffier_projections.rosters.problems import excerpt, filled
-from greffier_projections.rosters.questions import Choice, Question, choice
+from greffier_projections.rosters.questions import Answer, Question, answer
 
 _BLANK = "blank"
 _NO_SUCH_FIELD = Text(
@@ -79,9 +79,9 @@ class Doubts:
 
     def _about_cells(self, at: int) -> Question:
         header, words = self._header, self._wordy[at]
-        choices = [choice(_ZERO, header.key(at), "0")]
+        choices = [answer(_ZERO, header.key(at), "0")]
         if self._may_update or header.known[at].field not in header.columns.required or header.known[at].key:
-            choices.insert(0, choice(_KEEP if self._may_update else _DEFAULT, header.key(at), _BLANK))
+            choices.insert(0, answer(_KEEP if self._may_update else _DEFAULT, header.key(at), _BLANK))
         return Question(filled(_NOT_A_NUMBER, **self._told(at), value=excerpt(words[0]), count=len(words)), choices)
 
     def _about_column(self, at: int) -> Question | None:
@@ -91,14 +91,14 @@ class Doubts:
         if at in self._unclear:  # Ignoring it is not on offer, so its cells are refused unless it is a misspelling.
             return Question(self._why(at), suggested) if near and suggested and near.field in SECRECY_FIELDS else None
         others = [self._read_as(at, each) for each in self._free if each != near and at in header.titles]
-        return Question(self._why(at), [*suggested, choice(_IGNORE, header.key(at), IGNORE)], others)
+        return Question(self._why(at), [*suggested, answer(_IGNORE, header.key(at), IGNORE)], others)
 
     @cached_property
     def _free(self) -> list[Column]:
         return [each for each in self._header.columns.all if each not in self._header.known.values()]
 
-    def _read_as(self, at: int, column: Column) -> Choice:
-        return choice(filled(_READ_AS, field=self._header.columns.title(column)), self._header.key(at), column.path)
+    def _read_as(self, at: int, column: Column) -> Answer:
+        return answer(filled(_READ_AS, field=self._header.columns.title(column)), self._header.key(at), column.path)
 
     def _why(self, at: int) -> Text:
         columns = self._header.columns

@@ -39,7 +39,7 @@ def _may_be_an_aside(title: str) -> bool:
     return bool(_SUMMARY.fullmatch(fold(title)) or _SECTION.fullmatch(plain(title))) or plain(title) in _EXTREMES
 
 
-class Asides:
+class OtherRows:
     def __init__(self, header: Header) -> None:
         self._header = header
         self._numbers: list[dict[int, int]] = []

@@ -17,7 +17,7 @@ CHOICE_NEEDED = malformed(
 _ADD = Text("{label} : ajoutez {answer}", "{label}: add {answer}")
 
 
-class Choice(NamedTuple):
+class Answer(NamedTuple):
     """It is made by sending the file again with this query parameter."""
 
     label: Text
@@ -30,8 +30,8 @@ class Choice(NamedTuple):
 
 class Question(NamedTuple):
     text: Text
-    choices: Sequence[Choice]
-    others: Sequence[Choice] = ()
+    choices: Sequence[Answer]
+    others: Sequence[Answer] = ()
     """Less likely, and too many for a button each."""
 
     def told(self, language: Language) -> Json:
@@ -39,8 +39,8 @@ class Question(NamedTuple):
         return {"text": self.text[language], "choices": choices, **({"others": others} if others else {})}
 
 
-def choice(label: Text, about: str, answer: str) -> Choice:
-    return Choice(label, "choose", f"{about}:{answer}")
+def answer(label: Text, about: str, value: str) -> Answer:
+    return Answer(label, "choose", f"{about}:{value}")
 
 
 def answers_about(about: str, chosen: Sequence[str]) -> list[str]:

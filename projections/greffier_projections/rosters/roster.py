@@ -14,7 +14,7 @@ from greffier_domain.support.names import fold
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.rosters.columns import Column, Columns, columns_of
-from greffier_projections.rosters.destination import Company
+from greffier_projections.rosters.destination import Destination
 from greffier_projections.rosters.particulars import Said, would_reveal
 from greffier_projections.rosters.problems import NEW_AND_PARTIAL, OVER_LIMIT, UPDATED_TWICE, excerpt, filled
 from greffier_projections.rosters.questions import Question
@@ -50,10 +50,10 @@ Item = Listed | Revised | Unchanged
 
 @dataclass
 class Roster:
-    """It is filled as the file is read. With no `company`, nobody is in play and there are no members."""
+    """It is filled as the file is read. With no `destination`, nobody is in play and there are no members."""
 
     game: System
-    company: Company | None = None
+    destination: Destination | None = None
     may_update: bool = False
     with_owners: bool = True
     chosen: Sequence[str] = ()
@@ -69,32 +69,32 @@ class Roster:
 
     @property
     def columns(self) -> Columns:
-        return columns_of(self.game, self.company.shared if self.company else None)
+        return columns_of(self.game, self.destination.shared if self.destination else None)
 
     def said(self, fields: Json) -> Said:
         said = Said.parse(fields)
-        return self.company.allowed(said) if self.company else said
+        return self.destination.allowed(said) if self.destination else said
 
     def item(self, data: Json, said: Said) -> Item:
         """What a name, an owner and some fields of a sheet come to. A refusal is at one of them."""
-        fields, company = dict(data), self.company
+        fields, destination = dict(data), self.destination
         name: Any = fields.pop("name", None)
         written = fields.pop("owner", None)
-        if company is None:
+        if destination is None:
             return self._new(name, fields).but(**said.given())
-        owner = company.member(str(written)) if written and self.with_owners else None
+        owner = destination.member(str(written)) if written and self.with_owners else None
         if self.may_update and isinstance(name, str):
-            if found := company.character(name):
+            if found := destination.character(name):
                 if found[0] in self.matched:
                     raise UPDATED_TWICE(name=excerpt(name)).at("name")
                 if would_reveal(said, found[1]):
                     self.warnings.append(filled(_STAYS_SECRET, name=name))
-                return company.revised(*found, fields, owner, said) or Unchanged(found[0])
+                return destination.revised(*found, fields, owner, said) or Unchanged(found[0])
             self._require_whole(name, fields)
         listed = self._new(name, fields)
-        company.require_may_give(owner or None)
-        company.require_fits(self.game.sheet.load(listed.sheet))
-        if inherited := company.secrecy_of_namesakes(listed.name, said):
+        destination.require_may_give(owner or None)
+        destination.require_fits(self.game.sheet.load(listed.sheet))
+        if inherited := destination.secrecy_of_namesakes(listed.name, said):
             self.warnings.append(filled(_AS_SECRET, name=listed.name))
         return listed.but(owner=owner or None, **said.given() | inherited)
 

@@ -12,7 +12,7 @@ from greffier_projections.rosters.columns import NAME, Column
 from greffier_projections.rosters.doubts import Doubts
 from greffier_projections.rosters.grid import Row
 from greffier_projections.rosters.header import Header, letter
-from greffier_projections.rosters.other_rows import Asides, name_in
+from greffier_projections.rosters.other_rows import OtherRows, name_in
 from greffier_projections.rosters.particulars import ALIAS, FORMS, PREFIX, Said, alias_in
 from greffier_projections.rosters.problems import (
     ABOVE_HEADER,
@@ -28,7 +28,7 @@ from greffier_projections.rosters.roster import Item, Roster
 
 def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
     header = header.following(roster.chosen)
-    asides, doubts, faults = Asides(header), Doubts(header, may_update=roster.may_update), []
+    other_rows, doubts, faults = OtherRows(header), Doubts(header, may_update=roster.may_update), []
     if misspelt := doubts.misspelt_needs():
         roster.questions += misspelt
         return
@@ -38,7 +38,7 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
         if header.is_repeated_by(row):
             continue
         below = row.number > header.row.number
-        if warning := asides.warning_for(row):
+        if warning := other_rows.warning_for(row):
             roster.warnings += [warning] if len(roster.warnings) < limits.ROSTER_ROWS else []
             continue
         try:
@@ -47,7 +47,7 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
             faults += [fault] if below else []
         else:
             roster.add(item)
-            asides.count(row)
+            other_rows.count(row)
             if not below:  # Sorting a whole sheet moves its header down among the characters.
                 faults.append(header.locate(_before(header), row))
         if len(faults) == limits.ROSTER_FAULTS:

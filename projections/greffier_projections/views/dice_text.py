@@ -9,7 +9,7 @@ _SIGNS = {"exploded": "!", "counted": "✓"}
 _SET_ASIDE = {"dropped": Text(" (écarté)", " (dropped)"), "rerolled": Text(" (relancé)", " (rerolled)")}
 
 
-class MarkedDice:
+class DiceText:
     """An event names only its faces. They are found among the entry's dice, each of which serves once."""
 
     def __init__(self, dice: Sequence[Die]) -> None:

@@ -13,7 +13,7 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.moved import Comparison
-from greffier_projections.visibility import Curtain, Viewer
+from greffier_projections.visibility import StateRedactor, Viewer
 
 _ABOUT_THE_WAIT = (Remind.type, GiveTime.type)
 _DUEL = Text("Duel entre {one} et {other} : {fate}", "Duel between {one} and {other}: {fate}")
@@ -67,8 +67,8 @@ def duel_news(
 ) -> Json | None:
     """`latest` are the views of its last entries. A reminder or a marked edit is news, though the duel is as it was."""
     is_notable = any(view["command"]["type"] in _ABOUT_THE_WAIT or "remarks" in view for view in latest)
-    curtain = Curtain.over(fighters.get, viewer)
-    before, after = (state and curtain.duel(state) for state in (was, now))
+    redactor = StateRedactor.over(fighters.get, viewer)
+    before, after = (state and redactor.duel(state) for state in (was, now))
     if (before == after and not is_notable) or not (shown := after or before):
         return None
     names = {key: viewer.name_of(state) for key, state in fighters.items() if state}

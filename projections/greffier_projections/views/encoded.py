@@ -11,7 +11,7 @@ from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_projections.views.state import part_of_state
-from greffier_projections.visibility import Curtain, Viewer
+from greffier_projections.visibility import StateRedactor, Viewer
 
 _Kept = tuple[frozenset[str], bytes | None, "weakref.ref[CharacterState]"]
 """The words that were masked, the id and character unless it is unknown, and what removes this when its state goes."""
@@ -33,8 +33,8 @@ def spliced(frame: Json, pieces: Iterable[bytes]) -> bytes:
 def encoded_snapshot(world: World, viewer: Viewer, **first: str) -> bytes:
     """The bytes that orjson would make of `snapshot`, after any `first` fields."""
     # All who share the bytes get what a member without an identity may see.
-    curtain = Curtain.at(world, viewer.anonymous())
-    kept, masked, characters, others = _KEPT[viewer.is_gm], viewer.masked, [], []
+    redactor = StateRedactor.at(world, viewer.anonymous())
+    kept, masked, characters, others = _KEPT[viewer.is_staff], viewer.masked, [], []
     is_masked_alike = cache(masked.__eq__)
     for key, state in world.states.items():
         found = kept.get(id(state))
@@ -42,16 +42,20 @@ def encoded_snapshot(world: World, viewer: Viewer, **first: str) -> bytes:
             if not isinstance(state, CharacterState):
                 others.append(key)
                 continue
-            found = _encode(key.id, state, curtain, kept)
+            found = _encode(key.id, state, redactor, kept)
         if found[1]:
             characters.append(found[1])
     state_view = part_of_state(world, others, viewer) | {"characters": orjson.Fragment(b"{\0}")}
     return spliced({**first, "seq": world.seq, "hash": world.hash, "state": state_view}, characters)
 
 
-def _encode(key: str, character: CharacterState, curtain: Curtain, kept: dict[int, _Kept]) -> _Kept:
+def _encode(key: str, character: CharacterState, redactor: StateRedactor, kept: dict[int, _Kept]) -> _Kept:
     give_way()
-    view, identity = curtain.character(character), id(character)
+    view, identity = redactor.character(character), id(character)
     fragment = orjson.dumps({key: view})[1:-1] if view else None
-    kept[identity] = found = curtain.viewer.masked, fragment, weakref.ref(character, lambda _: kept.pop(identity, None))
+    kept[identity] = found = (
+        redactor.viewer.masked,
+        fragment,
+        weakref.ref(character, lambda _: kept.pop(identity, None)),
+    )
     return found

@@ -16,7 +16,7 @@ from greffier_projections.visibility import Seen, SeenEvent, SeenStep, Viewer, c
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")
 _ON_BEHALF = Text(" (par {author}, pour {member})", " (by {author}, for {member})")
 _NOTHING_MOVED = Abridged()
-_REMARKS = {
+_CONFLICTS = {
     "mid_duel": Text("modification en plein duel", "edited in mid-duel"),
     "own_roll": Text("décision du staff sur son propre jet", "staff ruling on their own roll"),
     "own_duel": Text("décision du staff dans son propre duel", "staff ruling in their own duel"),
@@ -54,7 +54,7 @@ def read_entry(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
     if seen.is_whole:
         view |= _particulars(entry, seen)
         if entry.remarks:
-            view |= {"remarks": _remarks(entry, language), "duels": list(entry.remarks.duels)}
+            view |= {"remarks": _conflicts(entry, language), "duels": list(entry.remarks.duels)}
     if moved.listed:
         view["moved"] = [each.dump() for each in moved.listed]
     if moved.more:
@@ -100,11 +100,11 @@ def _text(entry: Entry, seen: Seen, telling: Telling, language: Language) -> str
         text += _ENTERED[language]
     if entry.on_behalf_of:
         text += _ON_BEHALF.fill(language, {"author": entry.author, "member": entry.member}, names=seen.first.names)
-    return text + "".join(f" ({remark})" for remark in _remarks(entry, language) if seen.is_whole)
+    return text + "".join(f" ({flag})" for flag in _conflicts(entry, language) if seen.is_whole)
 
 
-def _remarks(entry: Entry, language: Language) -> list[str]:
-    return [_REMARKS[kind][language] for kind in entry.remarks.kinds] if entry.remarks else []
+def _conflicts(entry: Entry, language: Language) -> list[str]:
+    return [_CONFLICTS[kind][language] for kind in entry.remarks.kinds] if entry.remarks else []
 
 
 def _result(result: Json, games: Games, language: Language) -> Json:

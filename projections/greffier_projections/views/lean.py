@@ -12,7 +12,7 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, diff
 from greffier_domain.support.pacing import paced
 from greffier_projections.views.state import part_of_state
-from greffier_projections.visibility import Curtain, Viewer
+from greffier_projections.visibility import StateRedactor, Viewer
 
 Near = frozenset[Key] | None
 """The characters and duels that someone gets in full. None stands for all of them."""
@@ -35,9 +35,9 @@ class Circles:
         near: defaultdict[str, set[Key]] = defaultdict(set)
         for character, owner in owners.items():
             near[owner].add(Key.character(character))
-        curtain = Curtain.at(world, viewer)
+        redactor = StateRedactor.at(world, viewer)
         for key, state in world.states.items():
-            if isinstance(state, DuelState) and curtain.knows_duel(state):
+            if isinstance(state, DuelState) and redactor.knows_duel(state):
                 for fighter in state.characters:
                     near[owners.get(fighter, "")].update((key, *map(Key.character, state.characters)))
         return cls({member: frozenset(keys) for member, keys in near.items() if member})
@@ -113,14 +113,14 @@ class Shift:
 
 
 def _lean_part(world: World, keys: Collection[Key], viewer: Viewer, near: Near) -> Json:
-    curtain, in_full = Curtain.at(world, viewer), []
+    redactor, in_full = StateRedactor.at(world, viewer), []
     characters, duels = {}, {}
     for key in paced(keys):
         state = None if near is None or key in near else world.states.get(key)
         if isinstance(state, CharacterState):
-            characters[key.id] = curtain.character_in_brief(state)
+            characters[key.id] = redactor.character_in_brief(state)
         elif isinstance(state, DuelState):
-            duels[key.id] = curtain.duel_in_brief(state)
+            duels[key.id] = redactor.duel_in_brief(state)
         else:
             in_full.append(key)
     view = part_of_state(world, in_full, viewer)

@@ -18,7 +18,7 @@ from greffier_domain.support.pacing import paced
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
 from greffier_projections.views.spelling import ABSENT, Path, Speller, differences
-from greffier_projections.visibility import BESIDE_THE_SHEET, Curtain, Viewer
+from greffier_projections.visibility import BESIDE_THE_SHEET, StateRedactor, Viewer
 
 _LONGEST_VALUE = 160
 _FLAGS = ("hidden", "offered", "offstage")
@@ -85,8 +85,8 @@ def over_futures(futures: Sequence[Sequence[Moved]]) -> list[Json]:
 class Comparison:
     def __init__(self, games: Games, mentions: Mentions, viewer: Viewer, language: Language) -> None:
         self._games = games
-        self._curtain = Curtain.around(mentions, viewer)
-        self._names = self._curtain.names(mentions)
+        self._redactor = StateRedactor.around(mentions, viewer)
+        self._names = self._redactor.names(mentions)
         self._on_stage = mentions.names.keys() - set(mentions.offstage or ())
         self._language: Language = language
 
@@ -108,7 +108,7 @@ class Comparison:
         keys = sorted(changes.keys() - {REGISTER}, key=lambda key: (key.kind != "character", key))
         states = [(key, before.get(key), changes[key]) for key in keys]
         duels = sum(
-            isinstance(duel := old or new, DuelState) and bool(self._curtain.duel(duel)) for _, old, new in states
+            isinstance(duel := old or new, DuelState) and bool(self._redactor.duel(duel)) for _, old, new in states
         )
         return (moved for each in states for moved in self._state(*each, duels))
 
@@ -124,7 +124,7 @@ class Comparison:
                 yield from self._play(key, old, new)
 
     def _character(self, key: Key, old: CharacterState | None, new: CharacterState | None) -> Iterator[Moved]:
-        was, becomes = (state and self._curtain.character(state) for state in (old, new))
+        was, becomes = (state and self._redactor.character(state) for state in (old, new))
         name = (becomes or was or {}).get("name", "")
         was_in_play, is_in_play = bool(old and was and old.live), bool(new and becomes and new.live)
         values: list[Moved] = []
@@ -142,7 +142,7 @@ class Comparison:
             yield self._whole(key, _STAYS_OUT, name)
 
     def _duel(self, key: Key, old: DuelState | None, new: DuelState | None, *, is_alone: bool) -> Iterator[Moved]:
-        was, becomes = (state and self._curtain.duel(state) for state in (old, new))
+        was, becomes = (state and self._redactor.duel(state) for state in (old, new))
         if shown := becomes or was:
             one, *other = (self._names.get(fighter, ABSENT) for fighter in shown["characters"])
             title = _DUEL.fill(self._language, {"one": one, "other": other})
@@ -153,37 +153,37 @@ class Comparison:
 
     def _scene(self, key: Key, old: SceneState | None, new: SceneState | None) -> Iterator[Moved]:
         was, becomes = (state if state and state.live else SceneState() for state in (old, new))
-        titles = self._curtain.viewer.mask([was.title, becomes.title])
+        titles = self._redactor.viewer.mask([was.title, becomes.title])
         if key.id != INTERLUDE and titles[0] != titles[1]:
             yield from (
                 self._whole(key, *each) for each in zip((_SCENE_GOES, _SCENE_COMES), titles, strict=True) if each[1]
             )
         for game in sorted({*was.systems, *becomes.systems}):
             blank = self._games.needed(game).scene()
-            sides = (self._curtain.value(scene.systems.get(game, blank)) for scene in (was, becomes))
+            sides = (self._redactor.value(scene.systems.get(game, blank)) for scene in (was, becomes))
             yield from self._labelled(key, "", game, *sides)
         yield from self._values(key, "", None, self._turns(was.turns), self._turns(becomes.turns))
 
     def _turns(self, order: TurnOrder | None) -> Json:
-        shown = self._curtain.turns(order, self._names.__contains__, self._on_stage.__contains__) or {}
+        shown = self._redactor.turns(order, self._names.__contains__, self._on_stage.__contains__) or {}
         listed = shown.pop("participants", ())
         names = {each["id"]: each.get("name") or self._names[each["id"]] for each in listed}
         told = [_PARTICIPANT.fill(self._language, {**each, "name": names[each["id"]]}) for each in listed]
         return {"turns": shown | {"participants": told, "turn": names.get(shown.get("turn"))}}
 
     def _play(self, key: Key, old: PlayState, new: PlayState) -> Iterator[Moved]:
-        yield from self._values(key, "", None, self._agenda(old), self._agenda(new))
+        yield from self._values(key, "", None, self._tracker(old), self._tracker(new))
         for game in sorted(old.systems.keys() & new.systems.keys()):
-            yield from self._labelled(key, "", game, *(self._curtain.value(play.systems[game]) for play in (old, new)))
+            yield from self._labelled(key, "", game, *(self._redactor.value(play.systems[game]) for play in (old, new)))
 
-    def _agenda(self, play: PlayState) -> Json:
+    def _tracker(self, play: PlayState) -> Json:
         requests = {}
         for key, request in play.requests.items():
-            if shown := self._curtain.request(request, self._games):
+            if shown := self._redactor.request(request, self._games):
                 asked = {"type": request.type, "waiting": self._without_ids(shown["waiting"])}
                 words = self._games.words(self._games.game_of(request.type).key)
                 requests[key] = _REQUEST.fill(self._language, asked, words, self._names)
-        return {"session": play.session and self._curtain.viewer.mask(play.session.title), "request": requests}
+        return {"session": play.session and self._redactor.viewer.mask(play.session.title), "request": requests}
 
     def _labelled(self, key: Key, subject: str, game: str, old: Json, new: Json) -> list[Moved]:
         """A field that the game has no word for is its bookkeeping."""

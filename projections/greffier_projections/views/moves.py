@@ -21,11 +21,11 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_domain.table import ID, Act, Table
 from greffier_domain.text import Language, Text
-from greffier_projections.views.agenda import Agenda, Waiting
+from greffier_projections.views.move_tracker import MoveTracker, Waiting
 from greffier_projections.views.previews import cut_short
 from greffier_projections.views.spelling import RETIRED, Speller
 from greffier_projections.views.watching import WatchedTable
-from greffier_projections.visibility import Curtain, Viewer, holds_a_secret, with_secret_notices
+from greffier_projections.visibility import StateRedactor, Viewer, holds_a_secret, with_secret_notices
 
 _ROLL = Text("Lancer", "Roll")
 _AGREE = Text("Accepter", "Go ahead")
@@ -35,24 +35,24 @@ _QUOTED = Text("[« {name} »]", "[“{name}”]")
 _UNSAID = ("character", "duel", "rolls")
 
 
-def moves_view(agenda: Agenda, viewer: Viewer, language: Language) -> Json:
+def moves_view(tracker: MoveTracker, viewer: Viewer, language: Language) -> Json:
     def told(moves: list[Waiting]) -> list[Json]:
-        return [view for waiting in moves if (view := _kept(agenda, waiting, viewer, language))]
+        return [view for waiting in moves if (view := _kept(tracker, waiting, viewer, language))]
 
-    if viewer.member not in agenda.world.register.members:
+    if viewer.member not in tracker.world.register.members:
         return {"moves": []}
-    others = told(agenda.of_others(viewer))
-    return {"moves": with_secret_notices(told(agenda.of(viewer))), **({"others": others} if others else {})}
+    others = told(tracker.of_others(viewer))
+    return {"moves": with_secret_notices(told(tracker.of(viewer))), **({"others": others} if others else {})}
 
 
-def _kept(agenda: Agenda, waiting: Waiting, viewer: Viewer, language: Language) -> Json | None:
+def _kept(tracker: MoveTracker, waiting: Waiting, viewer: Viewer, language: Language) -> Json | None:
     give_way()
     reader = (viewer.member, language)
     if reader not in waiting.told:
-        world = agenda.world
-        table = WatchedTable(world, Act(world.campaign, viewer.member, f"{viewer.id}/move", "public"), agenda.history)
+        world = tracker.world
+        table = WatchedTable(world, Act(world.campaign, viewer.member, f"{viewer.id}/move", "public"), tracker.history)
         view = _Teller(world, table, viewer.under(table.register), language, waiting).move()
-        agenda.keep(waiting, reader, view, table.read)
+        tracker.keep(waiting, reader, view, table.read)
     return waiting.told[reader]
 
 
@@ -136,13 +136,13 @@ class _Teller:
         notices = list(cut_short(cut_short_by(rule, self.table), self.world, self.viewer, self.language))
         self.table.hidden_read.clear()
         warning = rule.forewarning(self.table)
-        is_told = self.viewer.is_gm or not self.table.hidden_read
+        is_told = self.viewer.is_staff or not self.table.hidden_read
         return [*notices, warning[self.language]] if warning and is_told else notices
 
     def _request(self, asked: Command) -> str:
         """Its caption and arguments, less any that concern a hidden sheet."""
         given = asked.model_dump(mode="json", exclude_defaults=True)
-        shown = Curtain.over(self.table.find_character, self.viewer).value(asked)
+        shown = StateRedactor.over(self.table.find_character, self.viewer).value(asked)
         if asked.as_request and shown.keys() >= given.keys():
             return self._fill(asked.as_request, shown, system_of(asked.__class__))
         words_first = sorted(given, key=lambda name: not isinstance(given[name], str))

@@ -9,7 +9,7 @@ from greffier_domain.commands.follow_ups import lapsing
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.mentions import ids_in, mentions_in_states
-from greffier_domain.journal.previewing import Outlook, Preview, Prospect
+from greffier_domain.journal.previewing import AmendmentPreview, PossibleChanges, Preview
 from greffier_domain.journal.world import World
 from greffier_domain.rules import Odds
 from greffier_domain.state import Caution, CharacterState, Sight
@@ -60,10 +60,10 @@ def preview_view(
     notices += _consequences(preview, world, viewer, language)
     if notices := [*notices, *_lapses(preview, world, history, viewer, language)]:
         view["notices"] = notices
-    if preview.outlook:
-        view |= _outlook(preview.outlook, read)
-        prospect, comparison = preview.prospect, _comparison(preview.prospect, world, viewer, language)
-        futures = [comparison.abridged(prospect.before, changes) for changes in prospect.futures]
+    if preview.amendment:
+        view |= _amendment(preview.amendment, read)
+        possible, comparison = preview.possible, _comparison(preview.possible, world, viewer, language)
+        futures = [comparison.abridged(possible.before, changes) for changes in possible.futures]
         view["moved"] = over_futures([future.listed for future in futures])
         if more := max((future.more for future in futures), default=0):
             view["moved_more"] = more
@@ -72,7 +72,7 @@ def preview_view(
         told = entry_view(entry, viewer, language)
         view |= {name: told[name] for name in ("text", "result", "carried") if name in told}
         if entry.command.args.get("updates"):
-            view["moved"] = over_futures(_moved(preview.prospect, world, viewer, language))
+            view["moved"] = over_futures(_moved(preview.possible, world, viewer, language))
         if budgets := _budgets(entry, world, language):
             view["budgets"] = budgets
     return view
@@ -91,7 +91,7 @@ def cut_short(
 
 def _lapses(preview: Preview, world: World, history: History, viewer: Viewer, language: Language) -> Iterator[str]:
     entry = preview.entry
-    for key in lapsing(world, entry, world.after(entry), history) if entry and viewer.is_gm else ():
+    for key in lapsing(world, entry, world.after(entry), history) if entry and viewer.is_staff else ():
         if request := world.play.requests.get(key):
             names = [found.name for found in map(world.character, request.waiting) if found]
             yield _LAPSES.fill(language, {"names": names, "what": world.games.command(request.type).caption})
@@ -132,7 +132,7 @@ def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Languag
     return view
 
 
-def _outlook(outlook: Outlook, read: Callable[[int], Json]) -> Json:
+def _amendment(amendment: AmendmentPreview, read: Callable[[int], Json]) -> Json:
     @cache
     def quoted(seq: int) -> Json:
         return {"seq": seq, "text": read(seq)["text"]}
@@ -140,36 +140,36 @@ def _outlook(outlook: Outlook, read: Callable[[int], Json]) -> Json:
     def told(seqs: Sequence[int]) -> list[Json]:
         return [quoted(seq) for seq in seqs[: limits.PREVIEW_ENTRIES]]
 
-    fates = dict.fromkeys(outlook.seen_to_drop, "may_be_undone") | dict.fromkeys(outlook.drop, "undone")
+    fates = dict.fromkeys(amendment.seen_to_drop, "may_be_undone") | dict.fromkeys(amendment.drop, "undone")
     # If they cannot all be told, those that go come first.
-    later = sorted(sorted(outlook.affected, key=lambda seq: seq not in fates)[: limits.PREVIEW_ENTRIES])
+    later = sorted(sorted(amendment.affected, key=lambda seq: seq not in fates)[: limits.PREVIEW_ENTRIES])
     lists = {
         "later": [each | {"fate": fates.get(each["seq"], "carried")} for each in told(later)],
-        "older_rules": outlook.under_older_rules,
-        "may_drop": outlook.may_drop,
-        "sampled": outlook.is_a_sample,
-        "struck": told([revision.seq for revision in outlook.revisions if revision.strikes_out]),
-        "restored": told([revision.seq for revision in outlook.revisions if revision.restores]),
+        "older_rules": amendment.under_older_rules,
+        "may_drop": amendment.may_drop,
+        "sampled": amendment.is_a_sample,
+        "struck": told([revision.seq for revision in amendment.revisions if revision.strikes_out]),
+        "restored": told([revision.seq for revision in amendment.revisions if revision.restores]),
     }
-    return {"drop": outlook.drop} | {name: found for name, found in lists.items() if found}
+    return {"drop": amendment.drop} | {name: found for name, found in lists.items() if found}
 
 
 def _consequences(preview: Preview, world: World, viewer: Viewer, language: Language) -> Iterator[str]:
     """Of an amendment."""
-    if outlook := preview.outlook:
-        if members := [contest.member for contest in outlook.reopened if contest.member in world.register.members]:
+    if amendment := preview.amendment:
+        if members := [contest.member for contest in amendment.reopened if contest.member in world.register.members]:
             yield _REOPENS.fill(language, {"names": _names(list(dict.fromkeys(members)), world, viewer)})
-        yield from cut_short(outlook.cut_short, world, viewer, language, _CUTS_SHORT if preview.entry else _MAY_CUT)
+        yield from cut_short(amendment.cut_short, world, viewer, language, _CUTS_SHORT if preview.entry else _MAY_CUT)
 
 
-def _comparison(prospect: Prospect, world: World, viewer: Viewer, language: Language) -> Comparison:
-    mentions = mentions_in_states(world.register.members, prospect.before, prospect.futures)
+def _comparison(possible: PossibleChanges, world: World, viewer: Viewer, language: Language) -> Comparison:
+    mentions = mentions_in_states(world.register.members, possible.before, possible.futures)
     return Comparison(world.games, mentions, viewer, language)
 
 
-def _moved(prospect: Prospect, world: World, viewer: Viewer, language: Language) -> list[list[Moved]]:
-    comparison = _comparison(prospect, world, viewer, language)
-    return [comparison.moved(prospect.before, changes) for changes in prospect.futures]
+def _moved(possible: PossibleChanges, world: World, viewer: Viewer, language: Language) -> list[list[Moved]]:
+    comparison = _comparison(possible, world, viewer, language)
+    return [comparison.moved(possible.before, changes) for changes in possible.futures]
 
 
 def _names(members: list[str], world: World, viewer: Viewer) -> list[str]:
@@ -178,7 +178,7 @@ def _names(members: list[str], world: World, viewer: Viewer) -> list[str]:
 
 def _players(members: list[str | None], world: World) -> list[str]:
     known = world.register.members
-    return [key for key in dict.fromkeys(members) if key and key in known and not world.register.is_gm(key)]
+    return [key for key in dict.fromkeys(members) if key and key in known and not world.register.is_staff(key)]
 
 
 def _seen_by(sight: Sight, world: World, viewer: Viewer, language: Language) -> Json:
@@ -193,22 +193,22 @@ def _notices(preview: Preview, world: World, viewer: Viewer, language: Language)
         yield _SETTLES.fill(language, {"names": _names(contesters, world, viewer)})
     if apart := [member for member in contesters if not sight.admits(member)]:
         yield _RULING.fill(language, {"names": _names(apart, world, viewer)})
-    if viewer.is_gm:
-        yield from dict.fromkeys(_coming_to_light(preview.prospect, language))
-    if preview.read_hidden and not viewer.is_gm:
+    if viewer.is_staff:
+        yield from dict.fromkeys(_coming_to_light(preview.possible, language))
+    if preview.read_hidden and not viewer.is_staff:
         return
     # What may change tells of whatever the command read, and a blind one may read an earlier blind roll.
-    if sight.visibility == "private" or (sight.visibility == "blind" and viewer.is_gm):
-        futures = _moved(preview.prospect, world, STRANGER.under(world.register), language)
+    if sight.visibility == "private" or (sight.visibility == "blind" and viewer.is_staff):
+        futures = _moved(preview.possible, world, STRANGER.under(world.register), language)
         if places := list(dict.fromkeys(moved.place for future in futures for moved in future)):
             yield _STILL_SHOWS.fill(language, {"places": places[: limits.EFFECTS_ALIKE]})
     if preview.forewarning:
         yield preview.forewarning[language]
 
 
-def _coming_to_light(prospect: Prospect, language: Language) -> Iterator[str]:
-    for key, new in (change for changes in prospect.futures for change in changes.items()):
-        old = prospect.before.get(key)
+def _coming_to_light(possible: PossibleChanges, language: Language) -> Iterator[str]:
+    for key, new in (change for changes in possible.futures for change in changes.items()):
+        old = possible.before.get(key)
         if isinstance(old, CharacterState) and isinstance(new, CharacterState) and new.live and STRANGER.knows(new):
             about = {"name": new.name, "alias": old.known_as}
             if not STRANGER.knows(old):

@@ -10,7 +10,7 @@ from greffier_domain.state import STAFF, CharacterState
 MOVED_BY = tuple(kind.__name__ for kind in (MemberJoined, MemberRenamed, CharacterCreated, CharacterUpdated, Restored))
 
 
-class Seating:
+class Roles:
     def __init__(self, world: World) -> None:
         members = world.register.members if world.seq else {}
         self.gms = {key for key, member in members.items() if member.role in STAFF}

@@ -14,7 +14,15 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, diff
 from greffier_domain.support.pacing import paced
 from greffier_domain.table import ID
-from greffier_projections.visibility import GM, STRANGER, Curtain, Viewer, changes_secrets, changes_sight, changes_words
+from greffier_projections.visibility import (
+    GM,
+    STRANGER,
+    StateRedactor,
+    Viewer,
+    changes_secrets,
+    changes_sight,
+    changes_words,
+)
 
 
 def state_view(world: World, viewer: Viewer) -> Json:
@@ -46,7 +54,7 @@ def common_patch(before: World, after: World, keys: Collection[Key], viewer: Vie
     """The part of a patch that is the same for all GMs, and for all the others."""
     if not keys:
         return {}
-    anyone = GM if viewer.is_gm else STRANGER
+    anyone = GM if viewer.is_staff else STRANGER
     patch = diff(*(part_of_state(world, keys, _under(anyone, world)) for world in (before, after)))
     return {name: value for name, value in patch.items() if name not in ("contests", "requests")}
 
@@ -77,7 +85,7 @@ class Personal:
             reader = _under(viewer, world)
             return {
                 "contests": reader.mask(_contests(world, reader, self.contests)),
-                "requests": _requests(world, Curtain.at(world, reader), self.requests),
+                "requests": _requests(world, StateRedactor.at(world, reader), self.requests),
             }
 
         return diff(part(self.before), part(self.after)) if self.contests or self.requests else {}
@@ -93,17 +101,17 @@ def _under(viewer: Viewer, world: World) -> Viewer:
 
 def part_of_state(world: World, keys: Collection[Key], viewer: Viewer) -> Json:
     view: Json = {"characters": {}, "duels": {}}
-    curtain = Curtain.at(world, viewer)
+    redactor = StateRedactor.at(world, viewer)
     for key in paced(keys):
         state = world.states.get(key)
-        if isinstance(state, CharacterState) and (character := curtain.character(state)):
+        if isinstance(state, CharacterState) and (character := redactor.character(state)):
             view["characters"][key.id] = character
-        elif isinstance(state, DuelState) and (duel := curtain.duel(state)):
+        elif isinstance(state, DuelState) and (duel := redactor.duel(state)):
             view["duels"][key.id] = duel
     if REGISTER in keys:
         view |= viewer.mask(_register(world, viewer))
     if PLAY in keys or Key.scene(world.play.scene) in keys:
-        view |= _play(world, curtain)
+        view |= _play(world, redactor)
     return view
 
 
@@ -116,7 +124,7 @@ def _register(world: World, viewer: Viewer) -> Json:
             "systems": sorted(register.rulings),
             "options": flat_options(register),
             **({"creation": creation} if (creation := _creation(world)) else {}),
-            **({"masked": sorted(map(int, register.masks))} if register.masks and viewer.is_gm else {}),
+            **({"masked": sorted(map(int, register.masks))} if register.masks and viewer.is_staff else {}),
         },
         "members": {key: member.dump() for key, member in register.members.items()},
         "contests": _contests(world, viewer, register.contests),
@@ -128,9 +136,9 @@ def _contests(world: World, viewer: Viewer, keys: Iterable[str]) -> Json:
     return {key: found.dump() for key, found in contests if found and viewer.sees_contest(found)}
 
 
-def _requests(world: World, curtain: Curtain, keys: Iterable[str]) -> Json:
+def _requests(world: World, redactor: StateRedactor, keys: Iterable[str]) -> Json:
     requests = ((key, world.play.requests.get(key)) for key in paced(keys))
-    return {key: shown for key, found in requests if found and (shown := curtain.request(found, world.games))}
+    return {key: shown for key, found in requests if found and (shown := redactor.request(found, world.games))}
 
 
 def _creation(world: World) -> Json:
@@ -144,11 +152,11 @@ def _creation(world: World) -> Json:
     return forms
 
 
-def _play(world: World, curtain: Curtain) -> Json:
-    play, mask = world.play, curtain.viewer.mask
+def _play(world: World, redactor: StateRedactor) -> Json:
+    play, mask = world.play, redactor.viewer.mask
     view: Json = {
-        "systems": {key: curtain.value(shared) for key, shared in play.systems.items()},
-        "requests": _requests(world, curtain, play.requests),
+        "systems": {key: redactor.value(shared) for key, shared in play.systems.items()},
+        "requests": _requests(world, redactor, play.requests),
     }
     if play.session:
         view["session"] = mask(play.session.dump())
@@ -157,18 +165,18 @@ def _play(world: World, curtain: Curtain) -> Json:
     for key in world.register.rulings:
         blank = world.games.needed(key).scene()
         if (shown := scene.systems.get(key, blank).as_shown(play.systems.get(key))) != blank:
-            staged[key] = curtain.value(shown)
+            staged[key] = redactor.value(shown)
     if scene.title or staged:
         view["scene"] = {"id": play.scene, "title": mask(scene.title), "systems": staged}
-    return view | _turns(world, scene, curtain)
+    return view | _turns(world, scene, redactor)
 
 
-def _turns(world: World, scene: SceneState, curtain: Curtain) -> Json:
+def _turns(world: World, scene: SceneState, redactor: StateRedactor) -> Json:
     def is_on_stage(key: str) -> bool:
         return (character := world.character(key)) is not None and not character.offstage
 
     view = {
-        "turns": curtain.turns(scene.turns, lambda key: world.character(key) is not None, is_on_stage),
-        "turn_notation": curtain.viewer.is_gm and world.play.turn_notation,
+        "turns": redactor.turns(scene.turns, lambda key: world.character(key) is not None, is_on_stage),
+        "turn_notation": redactor.viewer.is_staff and world.play.turn_notation,
     }
     return {name: value for name, value in view.items() if value}

@@ -16,7 +16,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
-from greffier_projections.views.dice_text import MarkedDice
+from greffier_projections.views.dice_text import DiceText
 from greffier_projections.views.spelling import RETIRED, Speller
 from greffier_projections.visibility import SeenEvent, SeenOutcome
 
@@ -57,7 +57,7 @@ def _as_shown(roll: Json) -> Json:
 
 
 def tell(outcome: SeenOutcome, dice: Sequence[Die], rule: str, games: Games, language: Language) -> Telling:
-    telling, names, marked = Telling([], [], []), outcome.names, MarkedDice(dice)
+    telling, names, marked = Telling([], [], []), outcome.names, DiceText(dice)
 
     def add_effect(text: Text | None, data: Json, system: str | None, names: Mapping[str, str]) -> None:
         if text and (phrase := text.fill(language, data, games.words(system), names)):

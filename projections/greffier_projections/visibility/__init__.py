@@ -20,7 +20,7 @@ from greffier_projections.visibility.entries import (
 )
 from greffier_projections.visibility.moves import GMS, addressee, holds_a_secret, is_for, with_secret_notices
 from greffier_projections.visibility.sharing import audiences, changes_secrets, changes_sight, readers_of, singled_out
-from greffier_projections.visibility.states import BESIDE_THE_SHEET, Curtain
+from greffier_projections.visibility.states import BESIDE_THE_SHEET, StateRedactor
 from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
 
 __all__ = [
@@ -30,11 +30,11 @@ __all__ = [
     "GMS",
     "STRANGER",
     "WITHHELD",
-    "Curtain",
     "Seen",
     "SeenEvent",
     "SeenOutcome",
     "SeenStep",
+    "StateRedactor",
     "Viewer",
     "addressee",
     "audiences",

@@ -16,10 +16,10 @@ WITHHELD = Refusal(
 
 
 def disclose_odds(preview: Preview, viewer: Viewer) -> Odds | None:
-    return None if preview.odds_read_hidden and not viewer.is_gm else preview.odds
+    return None if preview.odds_read_hidden and not viewer.is_staff else preview.odds
 
 
 def disclose_refusal(refused: Refused, viewer: Viewer) -> Refused:
     """A refusal that came after reading a hidden sheet might quote it, or tell of it by its mere code."""
     refused.values = viewer.mask(refused.values)
-    return WITHHELD() if refused.read_hidden and not viewer.is_gm else refused
+    return WITHHELD() if refused.read_hidden and not viewer.is_staff else refused

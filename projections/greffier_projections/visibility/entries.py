@@ -105,7 +105,7 @@ class _Lens:
 
     @classmethod
     def of(cls, entry: Entry, viewer: Viewer) -> "_Lens":
-        if viewer.is_gm:
+        if viewer.is_staff:
             return cls(viewer, entry.games, entry.names)
         viewer, names = viewer.within(entry.seq), entry.names | entry.aliases if entry.aliases else entry.names
         return cls(viewer, entry.games, viewer.mask(names), entry.hidden, entry.aliases)
@@ -113,7 +113,7 @@ class _Lens:
     def widened(self, retold: Retold) -> "_Lens":
         """Decided again, an entry may involve someone that it did not."""
         mentions, viewer = retold.mentions, self.viewer
-        if viewer.is_gm:
+        if viewer.is_staff:
             return replace(self, names={**mentions.names, **self.names})
         names = {**viewer.mask(mentions.names | (mentions.aliases or {})), **self.names}
         return replace(self, names=names, hidden=(*self.hidden, *mentions.hidden))
@@ -174,7 +174,7 @@ def _amendment(entry: Entry, amendment: Amended, lens: _Lens, known: set[int]) -
 
     act = lens.event(amendment, entry.event_data[0], entry.author)
     outcome = lens.step(amendment.outcome, entry.author) if amendment.outcome else SeenOutcome([], {}, lens.names)
-    restored = [event for event in entry.loaded_events if isinstance(event, Restored) and lens.viewer.is_gm]
+    restored = [event for event in entry.loaded_events if isinstance(event, Restored) and lens.viewer.is_staff]
     events = [
         replace(act, data=act.data | amendment.text_values()),
         *outcome.events,
@@ -230,7 +230,7 @@ def _as_it_stands(seen: Seen, entry: Entry, lens: _Lens, marks: Sequence[Mark]) 
 
 
 def _may_read(retold: Retold, viewer: Viewer) -> bool:
-    return viewer.is_gm or not retold.mentions.offstage
+    return viewer.is_staff or not retold.mentions.offstage
 
 
 def changed_by(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> list[int]:
@@ -260,8 +260,8 @@ def may_change_others(entry: Entry) -> bool:
 
 
 def _shows(retold: Retold, viewer: Viewer, games: Games, carried: Container[int]) -> bool:
-    if viewer.is_gm or not (viewer.sees(retold.sight) and _may_read(retold, viewer)):
-        return viewer.is_gm
+    if viewer.is_staff or not (viewer.sees(retold.sight) and _may_read(retold, viewer)):
+        return viewer.is_staff
     lens = _Lens(viewer, games, {}, retold.mentions.hidden)
     return retold.seq in carried or lens.result(retold.rule, retold.result) != lens.result(retold.rule, retold.was)
 
@@ -274,7 +274,7 @@ def changes_words(entry: Entry) -> bool:
 
 def sees_stored_line(entry: Entry, viewer: Viewer, marks: Sequence[Mark]) -> bool:
     """Whether the line holds nothing more than the viewer is shown."""
-    return viewer.is_gm or (
+    return viewer.is_staff or (
         viewer.sees_entry(entry, marks)
         and not entry.hidden
         and not any(event.sealed for event in entry.loaded_events)

@@ -19,7 +19,7 @@ def addressee(move: OpenMove, sight: Sight, table: Table) -> str:
     character = table.find_character(move.character) if move.character else None
     if character is None or (owner := character.owner) is None or owner not in table.register.members:
         return GMS
-    if table.register.is_gm(owner):
+    if table.register.is_staff(owner):
         return owner
     named = (character, *_characters_in(move.values, table))
     is_secret = (character.hidden and not move.overt) or any(found.offstage for found in named)
@@ -27,7 +27,7 @@ def addressee(move: OpenMove, sight: Sight, table: Table) -> str:
 
 
 def is_for(viewer: Viewer, member: str) -> bool:
-    return viewer.is_gm if member == GMS else viewer.member == member
+    return viewer.is_staff if member == GMS else viewer.member == member
 
 
 def holds_a_secret(found: CoreMove, sight: Sight, choices: Sequence[Json], table: Table, viewer: Viewer) -> bool:
@@ -38,7 +38,7 @@ def holds_a_secret(found: CoreMove, sight: Sight, choices: Sequence[Json], table
     contest = table.register.contests.get(move.id) if found.entry else None
     if any(each.visibility != "public" for each in (sight, request, contest) if each):
         return True
-    if not viewer.is_gm:
+    if not viewer.is_staff:
         return False
     said = [move.character, move.values, request and request.args, *choices]
     named, members = _characters_in(said, table), table.register.members

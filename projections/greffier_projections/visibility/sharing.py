@@ -45,7 +45,7 @@ def readers_of(entry: Entry, marks: Sequence[Mark]) -> list[Viewer]:
         sights += [each.sight for each in amendment.revisions]
         sights += [each.sight for each in account.retold] if account else []
     members = _named_in(sights)
-    return [GM, STRANGER, *(Viewer(member, member, is_gm=False) for member in members.union(entry.contesters or ()))]
+    return [GM, STRANGER, *(Viewer(member, member, is_staff=False) for member in members.union(entry.contesters or ()))]
 
 
 def changes_sight(keys: Iterable[Key], before: World, after: World) -> bool:

@@ -31,7 +31,7 @@ class _Those:
 
 
 @dataclass(frozen=True, slots=True)
-class Curtain:
+class StateRedactor:
     """What is kept from one viewer at one moment. Each method gives None for what they know nothing of."""
 
     viewer: Viewer
@@ -45,7 +45,7 @@ class Curtain:
 
     @classmethod
     def over(cls, find: Lookup, viewer: Viewer) -> Self:
-        if viewer.is_gm:
+        if viewer.is_staff:
             return cls(viewer)
         return cls(
             viewer,
@@ -56,10 +56,10 @@ class Curtain:
 
     @classmethod
     def around(cls, mentions: Mentions, viewer: Viewer) -> Self:
-        return cls(viewer) if viewer.is_gm else cls(viewer, mentions.hidden, mentions.offstage or ())
+        return cls(viewer) if viewer.is_staff else cls(viewer, mentions.hidden, mentions.offstage or ())
 
     def names(self, mentions: Mentions) -> Mapping[str, str]:
-        if self.viewer.is_gm:
+        if self.viewer.is_staff:
             return mentions.names
         known = mentions.names | (mentions.aliases or {})
         return self.viewer.mask({key: name for key, name in known.items() if key not in self.offstage})
@@ -69,7 +69,7 @@ class Curtain:
         if not viewer.knows(character):
             return None
         view: Json = {"name": viewer.name_of(character), "system": character.system}
-        for field in ("owner", "hidden", "offered", *(("offstage", "alias") if viewer.is_gm else ())):
+        for field in ("owner", "hidden", "offered", *(("offstage", "alias") if viewer.is_staff else ())):
             if value := getattr(character, field):
                 view[field] = value
         if review := character.review:
@@ -87,7 +87,7 @@ class Curtain:
 
     def value(self, value: Value) -> Json:
         """A game's state for the campaign or for a scene."""
-        if self.viewer.is_gm:
+        if self.viewer.is_staff:
             return value.dump()
         shown: Json = self.viewer.mask(without(redact(value, self.hidden), self.offstage))
         return shown
@@ -114,7 +114,7 @@ class Curtain:
         return view | ({"lowest_first": True} if order.lowest_first else {}) if known else None
 
     def _participant(self, participant: Participant) -> Json:
-        if self.viewer.is_gm:
+        if self.viewer.is_staff:
             return participant.dump()
         value = None if participant.secret or participant.id in self.hidden else participant.value
         return self.viewer.mask(participant.but(value=value, secret=None).dump())
@@ -127,7 +127,7 @@ class Curtain:
             "by": request.by,
             "command": {
                 "type": request.type,
-                "args": args if self.viewer.is_gm else redact_args(kind, args, self.hidden),
+                "args": args if self.viewer.is_staff else redact_args(kind, args, self.hidden),
             },
             "visibility": request.visibility,
             "characters": list(request.characters),
@@ -136,9 +136,9 @@ class Curtain:
             **({"note": request.note} if request.note else {}),
         }
         if request.members:
-            sees_all = self.viewer.is_gm or request.visibility == "public"
+            sees_all = self.viewer.is_staff or request.visibility == "public"
             view["members"] = [member for member in request.members if sees_all or member == self.viewer.member]
-        return view if self.viewer.is_gm else self.viewer.mask(without(view, self.offstage))
+        return view if self.viewer.is_staff else self.viewer.mask(without(view, self.offstage))
 
     def sees_request(self, request: Request) -> bool:
         """Even a blind roll has to be asked of someone."""

@@ -36,7 +36,7 @@ class Viewer:
     id: str
     member: str
     """Whose secrets they may read: their own, or a bot's sponsor's."""
-    is_gm: bool
+    is_staff: bool
     masked: frozenset[str] = frozenset()
     masks: Mapping[str, Mask] = field(default_factory=dict, compare=False)
 
@@ -47,13 +47,13 @@ class Viewer:
 
     def under(self, register: Register) -> "Viewer":
         """The same viewer, with the masks of that moment."""
-        if self.is_gm or register.masks is self.masks or not (register.masks or self.masks):
+        if self.is_staff or register.masks is self.masks or not (register.masks or self.masks):
             return self
         return replace(self, masked=_masked_everywhere(register), masks=register.masks)
 
     def anonymous(self) -> "Viewer":
         """One who has the same rank, and no secret of their own."""
-        return Viewer("", "", self.is_gm, self.masked, self.masks)
+        return Viewer("", "", self.is_staff, self.masked, self.masks)
 
     def within(self, seq: int) -> "Viewer":
         """The same viewer, reading that entry."""
@@ -68,24 +68,24 @@ class Viewer:
         return bool(self.masked) and self._masked(data) != GM._masked(data)
 
     def sees(self, sight: Sight) -> bool:
-        return self.is_gm or sight.admits(self.member) or sight.admits(self.id)
+        return self.is_staff or sight.admits(self.member) or sight.admits(self.id)
 
     def sees_entry(self, entry: Entry, marks: Sequence[Mark] = ()) -> bool:
-        return self.is_gm or entry.visibility == "public" or self.sees(sight_now(entry.sight, marks))
+        return self.is_staff or entry.visibility == "public" or self.sees(sight_now(entry.sight, marks))
 
     def is_told_ruling(self, entry: Entry) -> bool:
         """Whoever contested a secret entry learns how that was settled, and no more."""
         return self.member in (entry.contesters or ())
 
     def knows(self, character: CharacterState) -> bool:
-        return self.is_gm or not character.offstage
+        return self.is_staff or not character.offstage
 
     def sees_sheet(self, character: CharacterState) -> bool:
-        return self.is_gm or not (character.hidden or character.offstage)
+        return self.is_staff or not (character.hidden or character.offstage)
 
     def name_of(self, character: CharacterState) -> str:
         """For a character that they know."""
-        return character.name if self.is_gm else self.mask(character.known_as)
+        return character.name if self.is_staff else self.mask(character.known_as)
 
     def sees_duel(self, fighters: Sequence[CharacterState | None], sights: Sequence[Sight] | None) -> bool:
         """In lists and standings. `sights` are those of its entries, or None if one of them is public."""
@@ -95,7 +95,7 @@ class Viewer:
         return sights is None or is_in_it or any(map(self.sees, sights))
 
     def sees_contest(self, contest: Contest) -> bool:
-        return self.is_gm or contest.visibility == "public" or contest.member == self.member
+        return self.is_staff or contest.visibility == "public" or contest.member == self.member
 
     def _masked(self, data: object) -> object:
         if isinstance(data, dict):
@@ -129,5 +129,5 @@ class Viewer:
         return dice if (dice := relabelled(text, masked_with_it)) != text else MASK
 
 
-GM = Viewer("", "", is_gm=True)
-STRANGER = Viewer("", "", is_gm=False)
+GM = Viewer("", "", is_staff=True)
+STRANGER = Viewer("", "", is_staff=False)

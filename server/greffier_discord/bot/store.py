@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import astuple, dataclass, field
 from typing import NamedTuple
 
-from greffier_discord.progress import Ledger
+from greffier_discord.progress import Progress
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS ties (channel PRIMARY KEY, guild, campaign UNIQUE, start, games, link, invite);
@@ -55,8 +55,8 @@ class Store:
         self._file = file
         file.executescript(_TABLES)
 
-    def ledger(self, channel: int) -> Ledger:
-        return Ledger(self._file, channel)
+    def progress(self, channel: int) -> Progress:
+        return Progress(self._file, channel)
 
     def ties(self) -> list[Tie]:
         return [Tie(*row) for row in self._file.execute("SELECT * FROM ties")]
@@ -66,7 +66,7 @@ class Store:
 
     def forget_tie(self, channel: int) -> None:
         """The seats stay, for when the campaign is tied again: a user who joined from Discord has no other link."""
-        self.ledger(channel).forget()
+        self.progress(channel).forget()
         self._file.execute("DELETE FROM prompts WHERE tie = ?", (channel,))
         self._file.execute("DELETE FROM ties WHERE channel = ?", (channel,))
 

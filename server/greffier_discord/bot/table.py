@@ -82,7 +82,7 @@ class Table:
                 tasks.create_task(self._tell_moves(onlooker))
 
     async def _tell_entries(self, onlooker: Client) -> None:
-        mirror = Mirror(onlooker, self._store.ledger(self.tie.channel), self._channel)
+        mirror = Mirror(onlooker, self._store.progress(self.tie.channel), self._channel)
         async for seq in mirror.follow(start=self.tie.start):
             async with self._telling:
                 self._told = seq

@@ -36,7 +36,7 @@ _NOT_IN_THE_CHANNEL = Text(
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class UserSession:
     exchange: Exchange
     client: Client
     seq: int
@@ -81,14 +81,14 @@ def seat_of(exchange: Exchange) -> Seat:
 
 
 @asynccontextmanager
-async def sitting(exchange: Exchange) -> AsyncIterator[Sitting]:
+async def user_session(exchange: Exchange) -> AsyncIterator[UserSession]:
     await exchange.defer()
     async with exchange.tables.turn_of(exchange.user), _seated(exchange) as seated:
         yield seated
 
 
 @asynccontextmanager
-async def glimpse(exchange: Exchange) -> AsyncIterator[Sitting]:
+async def glimpse(exchange: Exchange) -> AsyncIterator[UserSession]:
     """For preparing a form or suggestions, which cannot be deferred. Send them once it has ended."""
     try:
         async with asyncio.timeout(limits.FORM_SECONDS), _seated(exchange) as seated:
@@ -98,7 +98,7 @@ async def glimpse(exchange: Exchange) -> AsyncIterator[Sitting]:
 
 
 @asynccontextmanager
-async def _seated(exchange: Exchange) -> AsyncIterator[Sitting]:
+async def _seated(exchange: Exchange) -> AsyncIterator[UserSession]:
     tables, link = exchange.tables, seat_of(exchange).link
     if link is None:
         raise Rebuff(LINK_REFUSED)
@@ -106,7 +106,7 @@ async def _seated(exchange: Exchange) -> AsyncIterator[Sitting]:
         async with tables.member(link, exchange.language) as client:
             now = await client.get("state")
             catalogue = await tables.catalogue(client, now["state"]["campaign"]["systems"])
-            yield Sitting(exchange, client, now["seq"], now["state"], catalogue)
+            yield UserSession(exchange, client, now["seq"], now["state"], catalogue)
     except Refused as refused:
         if refused.status != HTTPStatus.UNAUTHORIZED:
             raise

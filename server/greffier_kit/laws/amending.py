@@ -97,10 +97,10 @@ def _amended(history: History, kind: str, seq: int, head: int) -> Entry:
 
     world, journal = history.world(head), Earlier(history.table.journal, head)
     preview = look_ahead(world, journal, GM, command())
-    assert preview.outlook
+    assert preview.amendment
     stamp = clerk.Stamp("2026-01-01T20:00:00.000Z", "law", b"%d" % seq, "law")
-    entry = preview.entry or clerk.record(world, journal, GM, command(drop=preview.outlook.drop), stamp)
-    if unforeseen := set(entry.result["undone"]) - {seq, *preview.outlook.drop, *preview.outlook.may_drop}:
+    entry = preview.entry or clerk.record(world, journal, GM, command(drop=preview.amendment.drop), stamp)
+    if unforeseen := set(entry.result["undone"]) - {seq, *preview.amendment.drop, *preview.amendment.may_drop}:
         raise AssertionError(f"it strikes out entry {min(unforeseen)}, of which its preview said nothing")
     return entry
 

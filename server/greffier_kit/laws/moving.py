@@ -17,7 +17,7 @@ from greffier_kit.failures import failing_at, require_equal
 from greffier_kit.histories import History, Playtest, histories
 from greffier_kit.laws.wording import UNFINISHED
 from greffier_kit.tabletop import GM
-from greffier_projections.views.agenda import Agenda, Opening
+from greffier_projections.views.move_tracker import MoveTracker, Opening
 from greffier_projections.views.moves import moves_view
 from greffier_projections.visibility import Viewer
 
@@ -33,17 +33,17 @@ def moments(history: History) -> list[tuple[World, dict[str, list[Json]]]]:
 
 
 def _follow(history: History) -> Iterator[tuple[World, dict[str, list[Json]]]]:
-    agenda = Agenda(history.world(1), history.table.journal, lambda _: Opening.of(history.entries[0]))
+    tracker = MoveTracker(history.world(1), history.table.journal, lambda _: Opening.of(history.entries[0]))
     for entry in history.entries[1:]:
         with failing_at(history.where(entry.seq)):
-            agenda.follow(entry, world := history.world(entry.seq))
-            moves = _by_member(agenda)
+            tracker.follow(entry, world := history.world(entry.seq))
+            moves = _by_member(tracker)
         yield world, moves
 
 
-def _by_member(agenda: Agenda) -> dict[str, list[Json]]:
-    register = agenda.world.register
-    return {member: moves_view(agenda, Viewer.of(register, member), "en")["moves"] for member in register.members}
+def _by_member(tracker: MoveTracker) -> dict[str, list[Json]]:
+    register = tracker.world.register
+    return {member: moves_view(tracker, Viewer.of(register, member), "en")["moves"] for member in register.members}
 
 
 def every_choice_on_offer_is_accepted(playtest: Playtest) -> None:
@@ -144,6 +144,6 @@ def _require_as_if_afresh(history: History, world: World, by_member: dict[str, l
             if not move.get("optional")
         }
 
-    afresh = Agenda(world, history.table.journal, lambda _: Opening(1, "", PUBLIC))
+    afresh = MoveTracker(world, history.table.journal, lambda _: Opening(1, "", PUBLIC))
     problem = "the moves are not those that the table alone gives. They may depend on nothing but what they read of it."
     require_equal(comparable(by_member), comparable(_by_member(afresh)), problem)

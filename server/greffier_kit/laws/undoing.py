@@ -37,7 +37,7 @@ def undoing_the_last_entry_restores_the_state(playtest: Playtest) -> None:
                 with failing_at(f"{history.where(entry.seq)}, undone at once"):
                     undo = SentCommand(id="law", type="undo", args={"entry": entry.seq, "reason": "law"})
                     undoing = look_ahead(journal.head, journal, GM, undo)
-                    if not (undoing.entry and undoing.outlook) or undoing.outlook.drop:
+                    if not (undoing.entry and undoing.amendment) or undoing.amendment.drop:
                         raise AssertionError("it takes other entries with it")
                     after = journal.head.after(undoing.entry)
                     require_same_states(undoable(after.states), undoable(before.states), "the state is not restored.")

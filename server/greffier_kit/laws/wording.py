@@ -50,7 +50,8 @@ def every_entry_reads_as_one_whole_line(playtest: Playtest) -> None:
                         text = entry_view(entry, viewer, language, marks).get("text", "hidden")
                         if found := UNFINISHED.search(text):
                             raise AssertionError(
-                                f"{'the GM' if viewer.is_gm else 'a spectator'} reads “{text}”, with {found[0]!r} in "
+                                f"{'the GM' if viewer.is_staff else 'a spectator'} reads “{text}”, "
+                                f"with {found[0]!r} in "
                                 "it. A field that may be absent or withheld goes in [brackets], and a key needs :word."
                             )
 

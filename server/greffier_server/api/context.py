@@ -196,8 +196,10 @@ Viewing = Annotated[Viewer, Depends(_viewing)]
 
 
 async def _as_gm(request: Request, visit: Reading) -> Visit:
-    if not visit.world.register.runs_the_campaign(visit.caller.viewer.id):
-        raise (NOT_FOR_MODERATORS if visit.caller.viewer.is_gm else GM_ONLY)(what=request.url.path.rpartition("/")[2])
+    if not visit.world.register.is_gm(visit.caller.viewer.id):
+        raise (NOT_FOR_MODERATORS if visit.caller.viewer.is_staff else GM_ONLY)(
+            what=request.url.path.rpartition("/")[2]
+        )
     return visit
 
 

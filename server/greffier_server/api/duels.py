@@ -8,10 +8,10 @@ from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from greffier_domain import limits
-from greffier_domain.core_state.approval import Review
+from greffier_domain.core_state.approval import Approval
 from greffier_domain.refusals import GM_ONLY
 from greffier_domain.support.merge import Json
-from greffier_projections.read_models.duel_queries import LIVE, Ledger
+from greffier_projections.read_models.duel_queries import LIVE, DuelQueries
 from greffier_projections.reports import markup
 from greffier_projections.reports.desk import Desk
 from greffier_projections.reports.results import Results, write_listing
@@ -81,7 +81,7 @@ class DeskSheet(_OfAMember):
     name: str
     system: str
     since: str
-    review: Review
+    review: Approval
     changes: list[shapes.Moved] = Field(description="Each edited value, as it was and as it is submitted.")
     duels: list[ListedDuel] = Field(description="Those that it holds up.")
 
@@ -103,8 +103,8 @@ class DeskView(BaseModel):
     duels: list[DeskDuel]
 
 
-def _ledger(visit: Visit, viewer: Viewer) -> Ledger:
-    return Finder(visit.reader.journal).ledger(visit.world, viewer)
+def _duel_queries(visit: Visit, viewer: Viewer) -> DuelQueries:
+    return Finder(visit.reader.journal).duel_queries(visit.world, viewer)
 
 
 @router.get(f"{CAMPAIGN}/duels", response_model=Duels)
@@ -120,8 +120,8 @@ async def duels(
     statuses = {"": (*LIVE, "ended"), "live": LIVE}.get(status, (status,))
 
     def read() -> Json:
-        ledger = _ledger(visit, visit.caller.viewer)
-        return ledger.duels(statuses, character=character or None, duel=duel or None, before=before, limit=limit)
+        duel_queries = _duel_queries(visit, visit.caller.viewer)
+        return duel_queries.duels(statuses, character=character or None, duel=duel or None, before=before, limit=limit)
 
     return json_response(await visit.read_slowly(read))
 
@@ -131,7 +131,7 @@ async def standings(
     visit: Searching, character: Term = None, offset: Offset = 0, limit: Rows = limits.PAGE_ROWS
 ) -> Response:
     """Whoever has a result, by wins and then by the fewest losses. Undone results do not count."""
-    whole = await visit.read_slowly(_ledger(visit, visit.caller.viewer).standings)
+    whole = await visit.read_slowly(_duel_queries(visit, visit.caller.viewer).standings)
     wanted = [each for each in whole if each["character"] == character] if character else whole
     return json_response({"standings": wanted[offset : offset + limit], "more": len(wanted) > offset + limit})
 
@@ -153,7 +153,7 @@ async def results(
     links = permalinks_of(request, visit.campaign.id) if register.options.permalinks else None
 
     def write() -> str:
-        lists = Results(_ledger(visit, viewer), language, links, zone)
+        lists = Results(_duel_queries(visit, viewer), language, links, zone)
         if character:
             listing = lists.record(character, before)
         else:
@@ -169,8 +169,8 @@ async def results(
 @router.get(f"{CAMPAIGN}/desk", response_model=DeskView)
 async def desk(visit: Searching, offset: Offset = 0, limit: Rows = 20) -> Response:
     """For staff: open contests, sheets to approve, and duels by how long they have waited. One page of each."""
-    if not visit.caller.viewer.is_gm:
+    if not visit.caller.viewer.is_staff:
         raise GM_ONLY(what="desk")
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    found = Desk(_ledger(visit, visit.caller.viewer), visit.reader.journal, visit.reader.language, now)
+    found = Desk(_duel_queries(visit, visit.caller.viewer), visit.reader.journal, visit.reader.language, now)
     return json_response(await visit.read_slowly(found.view, slice(offset, offset + limit), visit.reader.entry))

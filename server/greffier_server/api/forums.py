@@ -33,7 +33,7 @@ class Turns(BaseModel):
 async def waiting(visit: Reading) -> Response:
     """What the caller can do now, with ready commands."""
     viewer, language = visit.caller.viewer, visit.reader.language
-    return await visit.campaign.read_agenda(lambda agenda: json_response(moves_view(agenda, viewer, language)))
+    return await visit.campaign.read_moves(lambda tracker: json_response(moves_view(tracker, viewer, language)))
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)

@@ -91,16 +91,18 @@ class _Window:
             raise NOT_PUBLISHED()
         state = record.states[max(record.states)]
         named = record.names.get(state.turn or state.winner or "") if state else None
-        ledger = Finder(self.journal).ledger(self.log.world, self.log.viewer)
-        waiting: Json = next(iter(ledger.duels(LIVE, character=None, duel=duel, before=None, limit=1)["duels"]), {})
+        duel_queries = Finder(self.journal).duel_queries(self.log.world, self.log.viewer)
+        waiting: Json = next(
+            iter(duel_queries.duels(LIVE, character=None, duel=duel, before=None, limit=1)["duels"]), {}
+        )
         held_by = [record.names[key] for key in waiting.get("held_by", ())]
         status = state.status if state else "undone"
         summary = DuelSummary(list(record.names.values()), status, named, held_by, waiting.get("contested", ()))
         return self.pages.duel(summary, list(lines)[-limits.PAGE_ENTRIES :], more=len(lines) > limits.PAGE_ENTRIES)
 
     def results(self, list_of: Callable[[Results], Listing | None]) -> str:
-        ledger = Finder(self.journal).ledger(self.log.world, self.log.viewer)
-        if (listing := list_of(Results(ledger, self.log.language, self.pages.permalinks))) is None:
+        duel_queries = Finder(self.journal).duel_queries(self.log.world, self.log.viewer)
+        if (listing := list_of(Results(duel_queries, self.log.language, self.pages.permalinks))) is None:
             raise NOT_PUBLISHED()
         return self.pages.listing(listing)
 

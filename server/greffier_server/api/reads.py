@@ -22,7 +22,7 @@ from greffier_projections.views.encoded import GAP, encoded_snapshot, spliced
 from greffier_projections.views.filters import NO_FILTERS, Filters
 from greffier_projections.views.lean import details, lean_snapshot
 from greffier_projections.views.sheet_history import Field
-from greffier_projections.visibility import Curtain
+from greffier_projections.visibility import StateRedactor
 from greffier_server.api import shapes
 from greffier_server.api.compression import compressed
 from greffier_server.api.context import (
@@ -156,7 +156,7 @@ async def duel(visit: Reading, duel: str) -> Response:
     def read() -> Json | None:
         found = visit.reader.journal.part(Duel, Key.duel(duel)).current
         fighters = {key: visit.reader.character(key) for key in found.characters} if found else {}
-        return Curtain.over(fighters.get, visit.caller.viewer).duel(found) if found else None
+        return StateRedactor.over(fighters.get, visit.caller.viewer).duel(found) if found else None
 
     if (shown := await asyncio.to_thread(read)) is None:
         raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
@@ -198,13 +198,13 @@ async def sheet_history(
 async def export(request: Request, visit: Reading, view: Literal["whole", "mine"] = "whole") -> Response:
     """The whole file is for a GM: it holds every secret of play. `view=mine` gives any member what they may see."""
     viewer, register = visit.caller.viewer, visit.world.register
-    is_gm = register.runs_the_campaign(viewer.id)
-    if view == "whole" and not is_gm:
-        raise (NOT_FOR_MODERATORS if viewer.is_gm else GM_ONLY)(what="export")
+    is_staff = register.is_gm(viewer.id)
+    if view == "whole" and not is_staff:
+        raise (NOT_FOR_MODERATORS if viewer.is_staff else GM_ONLY)(what="export")
     # A moderator reads secrets to judge them, and carries away no more than a player.
-    as_player = Reader(visit.reader.journal, replace(viewer, is_gm=False).under(register), visit.reader.language)
+    as_player = Reader(visit.reader.journal, replace(viewer, is_staff=False).under(register), visit.reader.language)
     count_search(request, visit)
-    lines = export_lines(visit.reader.journal) if is_gm else export_own_lines(as_player)
+    lines = export_lines(visit.reader.journal) if is_staff else export_own_lines(as_player)
     return StreamingResponse(
         await visit.stream_slowly(lines),
         media_type="application/x-ndjson",

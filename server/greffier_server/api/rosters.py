@@ -20,7 +20,7 @@ from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.rosters.decoding import Encoding
-from greffier_projections.rosters.destination import Company
+from greffier_projections.rosters.destination import Destination
 from greffier_projections.rosters.particulars import said_in
 from greffier_projections.rosters.questions import choice_needed
 from greffier_projections.rosters.reading import read_roster
@@ -122,8 +122,10 @@ async def import_characters(
     if update and seen and seen > world.seq:
         raise OUT_OF_RANGE(low=1, high=world.seq, value=seen).at("seen")
     known = await visit.read_slowly(campaign.journal.world, seen) if update and seen else world
-    company = Company(world, campaign.journal, viewer.under(world.register), game, known)
-    roster = await visit.read_slowly(read_roster, raw, Roster(game, company, update, owners, choose or ()), encoding)
+    destination = Destination(world, campaign.journal, viewer.under(world.register), game, known)
+    roster = await visit.read_slowly(
+        read_roster, raw, Roster(game, destination, update, owners, choose or ()), encoding
+    )
     if roster.questions and not preview:
         raise choice_needed(roster.questions, language)
     # Once an update is stored, its file asks for nothing. It is known again by its content, and not by its command.
@@ -150,14 +152,14 @@ async def import_characters(
     reply: Json = {"characters": made, **({"updated": result.get("updated", [])} if update else {})}
     if preview:
         sheets = await visit.read_briefly(
-            lambda: [_previewed(each, company, hidden, offstage) for each in paced(roster.characters)]
+            lambda: [_previewed(each, destination, hidden, offstage) for each in paced(roster.characters)]
         )
         reply |= {"characters": [], "sheets": sheets}
         if roster.questions:
             reply["questions"] = [question.told(language) for question in roster.questions]
         if update:
             reply |= {"changes": _changes(told), "seen": known.seq}
-        elif namesakes := [each.name for each in roster.characters if company.has_character(each.name)]:
+        elif namesakes := [each.name for each in roster.characters if destination.has_character(each.name)]:
             reply["namesakes"] = namesakes
             warnings += [_ALREADY_THERE.fill(language, {"name": name}) for name in namesakes]
     return json_response({**reply, "warnings": warnings + result.get("warnings", [])})
@@ -167,11 +169,11 @@ def _changes(previewed: Json) -> list[Json]:
     return [moved for moved in previewed.get("moved", ()) if "field" in moved]
 
 
-def _previewed(listed: Listed, company: Company, hidden: bool, offstage: bool) -> Json:
+def _previewed(listed: Listed, destination: Destination, hidden: bool, offstage: bool) -> Json:
     listed = listed.but(
         hidden=bool(listed.hidden or listed.alias or hidden) or None, offstage=listed.offstage or offstage or None
     )
-    player = company.written(listed.owner)
+    player = destination.written(listed.owner)
     return {"name": listed.name, "sheet": listed.sheet, **({"player": player} if player else {}), **said_in(listed)}
 
 
@@ -206,10 +208,10 @@ async def export_characters(
     shown = [state for state in asked if viewer.sees_sheet(state)]
     if character and not shown:
         raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
-    company, shared = Company(visit.world, visit.reader.journal, viewer, game), _shared(visit, game)
+    destination, shared = Destination(visit.world, visit.reader.journal, viewer, game), _shared(visit, game)
 
     def write() -> bytes:
-        listed = sorted(map(company.listed, shown), key=lambda each: fold(each.name))
+        listed = sorted(map(destination.listed, shown), key=lambda each: fold(each.name))
         return write_roster(listed, game, format, visit.reader.language, shared)
 
     reply = _download(await visit.read_slowly(write), f"{game.key}-roster", format)

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from greffier_domain.core_state.approval import Review
+from greffier_domain.core_state.approval import Approval
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.core_state.turn_order import Participant
 from greffier_domain.dice import Die
@@ -144,7 +144,7 @@ class CharacterView(BaseModel):
     extras: list[Extra] | None = None
     saved_rolls: list[SavedRoll] | None = None
     brief: bool | None = None
-    review: Review | None = None
+    review: Approval | None = None
 
 
 class DuelView(BaseModel):

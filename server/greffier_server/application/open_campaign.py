@@ -19,7 +19,7 @@ from greffier_domain.commands.amendments import Amend
 from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.namesakes import is_sent_again, told_apart
 from greffier_domain.commands.privacy import Erasing
-from greffier_domain.journal.clerk import Groundwork
+from greffier_domain.journal.clerk import ReplayCache
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.previewing import look_ahead, would_accept
 from greffier_domain.journal.versions import require_installed
@@ -28,11 +28,11 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import forget_names
 from greffier_domain.text import Language
-from greffier_projections.views.agenda import Agenda
+from greffier_projections.views.move_tracker import MoveTracker
 from greffier_projections.views.moves import moves_view
 from greffier_projections.views.previews import preview_view
 from greffier_projections.visibility import Viewer, disclose_refusal
-from greffier_server.application.agenda import LiveAgenda
+from greffier_server.application.live_moves import LiveMoves
 from greffier_server.application.workers import Asker, Workers
 from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
@@ -96,7 +96,7 @@ class OpenCampaign:
         """Slow commands go one at a time, so that none changes the entries that an amendment is working on."""
         self.id = aggregates.world.campaign
         self._open_journal()
-        self._agenda = LiveAgenda(workers)
+        self._tracker = LiveMoves(workers)
         self.keyring = keyring
         self.follower: Follower | None = None
         self.is_closed = False
@@ -170,26 +170,26 @@ class OpenCampaign:
             lambda: [would_accept(world, journal, author, sent) for sent in variants],
         )
 
-    async def start_agenda(self) -> None:
-        await self._agenda.start(lambda: (self.world, self.journal))
+    async def track_moves(self) -> None:
+        await self._tracker.start(lambda: (self.world, self.journal))
 
-    async def read_agenda(self, work: Callable[[Agenda], T]) -> T:
+    async def read_moves(self, work: Callable[[MoveTracker], T]) -> T:
         """`work` gets the agenda of the present `world`, and may be called twice."""
-        await self.start_agenda()
-        return await self._agenda.read(work)
+        await self.track_moves()
+        return await self._tracker.read(work)
 
     async def moves(self, viewer: Viewer, language: Language) -> Json:
-        return await self.read_agenda(lambda agenda: moves_view(agenda, viewer, language))
+        return await self.read_moves(lambda tracker: moves_view(tracker, viewer, language))
 
     async def transact(
         self, decide: Callable[[Draft], None], author: str, sent: SentCommand, caller: Caller | None
     ) -> Entry:
         """Store what `decide` drafts, whose first entry is for `sent`, exactly once."""
         kind = self.world.games.command(sent.type)
-        groundwork: Groundwork = {}
+        replay_cache: ReplayCache = {}
 
         def decided(aggregates: Aggregates, keyring: Keyring) -> Draft:
-            decide(draft := Draft(self._database, aggregates, keyring, groundwork))
+            decide(draft := Draft(self._database, aggregates, keyring, replay_cache))
             return draft
 
         async def drafted() -> Draft:
@@ -294,7 +294,7 @@ class OpenCampaign:
             self.close(STORE_AWAY())
 
     async def _follow(self, aggregates: Aggregates, keyring: Keyring, recorded: Recorded) -> None:
-        async with self._agenda.lock:
+        async with self._tracker.lock:
             access_changed = keyring is not self.keyring or aggregates.world.register is not self.world.register
             self._aggregates, self.keyring = aggregates, keyring
             if any(entry.erases for _, entry, _ in recorded):
@@ -308,6 +308,6 @@ class OpenCampaign:
             self.published = aggregates.world.seq
             waited_for: set[str] = set()
             for _, entry, after in recorded:
-                waited_for |= await self._agenda.follow(entry, after)
+                waited_for |= await self._tracker.follow(entry, after)
         if self.follower and waited_for:
             self.follower.moves_changed(waited_for)

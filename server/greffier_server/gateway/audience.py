@@ -93,7 +93,7 @@ class Audience:
             while self._waited_for:
                 members, self._waited_for = self._waited_for, set()
                 for listener in self.listeners:
-                    if (viewer := listener.caller.viewer).is_gm or viewer.member in members:
+                    if (viewer := listener.caller.viewer).is_staff or viewer.member in members:
                         await listener.tell_moves()
         finally:
             self._telling = None

@@ -14,7 +14,7 @@ from greffier_domain.refusals import Refusal, Refused, malformed
 from greffier_domain.support.json_input import read_json
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.views.agenda import Agenda
+from greffier_projections.views.move_tracker import MoveTracker
 from greffier_projections.views.moves import moves_view
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.open_campaign import Caller, OpenCampaign
@@ -118,12 +118,12 @@ class Connection:
         self._turn_away(why)
 
     async def tell_moves(self) -> None:
-        def news(agenda: Agenda) -> tuple[Json, str | None]:
-            moves = moves_view(agenda, viewer_of(self, agenda.world), self.language)
+        def news(tracker: MoveTracker) -> tuple[Json, str | None]:
+            moves = moves_view(tracker, viewer_of(self, tracker.world), self.language)
             return moves, None if moves == self._moves else frame({"type": "waiting", **moves})
 
         if self._campaign and self._wants_moves and not self._outbox.closing:
-            self._moves, told = await self._campaign.read_agenda(news)
+            self._moves, told = await self._campaign.read_moves(news)
             if told:
                 self.push(told)
 
@@ -144,7 +144,7 @@ class Connection:
         self.language = self._wish or "en"
         campaign = await self._admit(hello.token)
         if hello.waiting:
-            await campaign.start_agenda()
+            await campaign.track_moves()
             self.caller = await campaign.authenticate(hello.token)  # That may have taken a while.
         self.language = self._wish or campaign.world.register.options.language
         if self._gateway.audiences.sockets_of(campaign, self.caller.viewer.id) >= limits.SOCKETS_PER_MEMBER:

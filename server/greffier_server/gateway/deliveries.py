@@ -78,11 +78,11 @@ class Deliveries(Generic[R]):
         for recipient, viewer in self._readers:
             shift = patches.shift(viewer) if recipient.is_lean else None
             personal: Json = {}
-            reader: Hashable = kinds == 2 and viewer.is_gm
+            reader: Hashable = kinds == 2 and viewer.is_staff
             if not kinds:
                 personal = patches.personal(viewer)
                 viewer = viewer if viewer.id in named or viewer.member in named else viewer.anonymous()
-                reader = viewer.id, viewer.is_gm
+                reader = viewer.id, viewer.is_staff
             if delivery := found.get(
                 key := (reader, recipient.language, shift, orjson.dumps(personal) if personal else b"")
             ):

@@ -27,16 +27,16 @@ class Patches:
     def shift(self, viewer: Viewer) -> Shift | None:
         """None where a lean state is the whole state."""
         give_way()
-        is_gm = viewer.is_gm
+        is_staff = viewer.is_staff
         for circles, world in ((self._were, self._before), (self._are, self._after)):
-            if is_gm not in circles:
-                circles[is_gm] = Circles.of(world, viewer)
-        was, now = self._were[is_gm].around(viewer), self._are[is_gm].around(viewer)
+            if is_staff not in circles:
+                circles[is_staff] = Circles.of(world, viewer)
+        was, now = self._were[is_staff].around(viewer), self._are[is_staff].around(viewer)
         if was is None and now is None:
             return None
-        if is_gm not in self._changed:
-            self._changed[is_gm] = keys_in(self._common_patch(viewer))
-        return Shift.of(self._changed[is_gm], was, now)
+        if is_staff not in self._changed:
+            self._changed[is_staff] = keys_in(self._common_patch(viewer))
+        return Shift.of(self._changed[is_staff], was, now)
 
     def personal(self, viewer: Viewer) -> Json:
         give_way()
@@ -56,12 +56,12 @@ class Patches:
 
     def _lean_patch(self, viewer: Viewer, shift: Shift) -> Json:
         """What an entry changes far from a member is the same for all of them."""
-        if (key := (viewer.is_gm, shift)) not in self._lean:
+        if (key := (viewer.is_staff, shift)) not in self._lean:
             afar = self._lean_patch(viewer, far) if (far := shift.from_afar()) and far != shift else None
             self._lean[key] = shift.patch(self._before, self._after, viewer, afar)
         return self._lean[key]
 
     def _common_patch(self, viewer: Viewer) -> Json:
-        if viewer.is_gm not in self._common:
-            self._common[viewer.is_gm] = common_patch(self._before, self._after, self._keys, viewer)
-        return self._common[viewer.is_gm]
+        if viewer.is_staff not in self._common:
+            self._common[viewer.is_staff] = common_patch(self._before, self._after, self._keys, viewer)
+        return self._common[viewer.is_staff]

@@ -1,14 +1,13 @@
 """The commands that every campaign has, and what answers each button and form."""
 
-from greffier_discord.bot.commands import campaign, characters, dice, disputes, moves
-from greffier_discord.bot.commands import membership as seating
+from greffier_discord.bot.commands import campaign, characters, dice, disputes, membership, moves
 
 COMMANDS = [
     *campaign.COMMANDS,
-    *seating.COMMANDS,
+    *membership.COMMANDS,
     *characters.COMMANDS,
     *dice.COMMANDS,
     *moves.COMMANDS,
     *disputes.COMMANDS,
 ]
-ORDERS = campaign.ORDERS | seating.ORDERS | moves.ORDERS | disputes.ORDERS
+ORDERS = campaign.ORDERS | membership.ORDERS | moves.ORDERS | disputes.ORDERS

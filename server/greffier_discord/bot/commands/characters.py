@@ -9,7 +9,7 @@ from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.scope import Scope
 from greffier_discord.bot.sheets import sheet_lines
 from greffier_discord.bot.slash import Option, Slash
-from greffier_discord.bot.user_session import Sitting, glimpse, sitting
+from greffier_discord.bot.user_session import UserSession, glimpse, user_session
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Json, Text
 
@@ -21,7 +21,7 @@ _NONE = Text(
 )
 
 
-def _available(seated: Sitting) -> dict[Offer, tuple[str, Json]]:
+def _available(seated: UserSession) -> dict[Offer, tuple[str, Json]]:
     """Each with the command that takes it."""
     language, found = seated.exchange.language, {}
     for id, character in seated.state["characters"].items():
@@ -40,7 +40,7 @@ def _among(offers: Sequence[Offer]) -> Argument:
 
 
 async def _take(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         if not (available := _available(seated)):
             raise Rebuff(_NONE)
         chosen = seated.reading("").read([_among(list(available))], exchange.values, {})["character"]
@@ -56,12 +56,12 @@ async def _suggest_available(exchange: Exchange) -> list[Offer]:
         return seated.reading("").suggestions(_among(offers), exchange.typed, {}) if offers else []
 
 
-def _whole_cast(seated: Sitting) -> Argument:
+def _whole_cast(seated: UserSession) -> Argument:
     return _among([Offer(character["name"], id) for id, character in seated.state["characters"].items()])
 
 
 async def _show_sheet(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         argument = _whole_cast(seated) if "character" in exchange.values else CHARACTER
         id = seated.reading("").read([argument], exchange.values, {})["character"]
     character = seated.state["characters"][id]

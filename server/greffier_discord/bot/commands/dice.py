@@ -5,7 +5,7 @@ from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.odds import odds_lines
 from greffier_discord.bot.slash import Option, Slash
-from greffier_discord.bot.user_session import Sitting, glimpse, sitting
+from greffier_discord.bot.user_session import UserSession, glimpse, user_session
 from greffier_discord.text import Json, Text, fold, inert
 
 VISIBILITY = Option(
@@ -18,7 +18,7 @@ VISIBILITY = Option(
 )
 
 
-def _saved_rolls(seated: Sitting) -> list[Json]:
+def _saved_rolls(seated: UserSession) -> list[Json]:
     """Those of the character that was named, or else of the user's own, as the arguments of a roll."""
     named = seated.reading("roll").read([CHARACTER], seated.exchange.values, {}, is_partial=True).get("character")
     return [
@@ -30,7 +30,7 @@ def _saved_rolls(seated: Sitting) -> list[Json]:
     ]
 
 
-def _roll_asked(seated: Sitting) -> Json:
+def _roll_asked(seated: UserSession) -> Json:
     values = seated.exchange.values
     saved = (roll for roll in _saved_rolls(seated) if fold(roll["label"]) == fold(values["dice"]))
     args = next(saved, {"notation": values["dice"]}) | {name: values[name] for name in values.keys() & {"label"}}
@@ -39,12 +39,12 @@ def _roll_asked(seated: Sitting) -> Json:
 
 
 async def _roll(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         await seated.play("roll", _roll_asked(seated), exchange.values.get("secret", "public"))
 
 
 async def _odds(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         preview = await seated.client.preview("roll", args := _roll_asked(seated))
     await exchange.say([f"**{inert(args['notation'])}**", *odds_lines(preview, exchange.language)])
 

@@ -10,7 +10,7 @@ from greffier_discord import limits
 from greffier_discord.bot.controls import Control, Field, Offer, Order, button, menu
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.slash import Handler, Kind, Option, Slash
-from greffier_discord.bot.user_session import Sitting, glimpse, sitting
+from greffier_discord.bot.user_session import UserSession, glimpse, user_session
 from greffier_discord.errors import Rebuff
 from greffier_discord.lines import lines_of
 from greffier_discord.progress import digest
@@ -70,14 +70,14 @@ class Ruling(NamedTuple):
         return _ON_ENTRY[self.type](language, seq=self.entry)
 
 
-async def _latest(seated: Sitting) -> list[Entry]:
+async def _latest(seated: UserSession) -> list[Entry]:
     """Those that this member can read, the newest first."""
     page = await seated.client.get("entries", before=seated.seq + 1, limit=limits.SEARCHED_ENTRIES)
     return [Entry.model_validate(entry) for entry in reversed(page["entries"]) if not entry.get("hidden")]
 
 
 async def _show_log(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         entries = (await _latest(seated))[: limits.LOG_ENTRIES]
     short = (entry.model_copy(update={"text": clipped(entry.text, _QUOTE_CHARS)}) for entry in reversed(entries))
     await exchange.say([line for entry in short for line in lines_of(entry, exchange.language)] or ["—"])
@@ -89,7 +89,7 @@ async def _suggest_entry(exchange: Exchange) -> list[Offer]:
     return [offer for offer in offers if fold(exchange.typed) in fold(offer.label)]
 
 
-async def _entry_meant(seated: Sitting) -> int:
+async def _entry_meant(seated: UserSession) -> int:
     """By default, the latest roll that stands."""
     if given := seated.exchange.order.subject or seated.exchange.values.get("entry"):
         return int(given)
@@ -100,7 +100,7 @@ async def _entry_meant(seated: Sitting) -> int:
 
 
 async def _show_entry(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         entry = await seated.client.entry(int(exchange.order.subject))
     language, order = exchange.language, exchange.order
     if seated.is_staff:
@@ -117,21 +117,21 @@ async def _ask_why_contest(exchange: Exchange) -> None:
 
 
 async def _contest(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         await seated.play("contest", {"entry": await _entry_meant(seated), "reason": exchange.values["reason"]})
 
 
 async def _offer(kind: str, exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         await show_preview(seated, Ruling(kind, await _entry_meant(seated)))
 
 
 async def _look_again(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         await show_preview(seated, Ruling.read(exchange.order.subject))
 
 
-async def show_preview(seated: Sitting, ruling: Ruling, warning: Text | None = None) -> None:
+async def show_preview(seated: UserSession, ruling: Ruling, warning: Text | None = None) -> None:
     exchange, language, preview = seated.exchange, seated.exchange.language, await _preview(seated, ruling)
     confirm = Order("confirm", exchange.order.channel, str(ruling), _losses(preview))
     controls: list[Control] = [button(ruling.title(language), confirm, ButtonStyle.danger)]
@@ -179,7 +179,7 @@ async def _ask_why_rule(exchange: Exchange) -> None:
 
 async def _rule(exchange: Exchange) -> None:
     ruling = Ruling.read(exchange.order.subject)
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         preview = await _preview(seated, ruling)
         if _losses(preview) != exchange.order.detail:
             return await show_preview(seated, ruling, _CHANGED)
@@ -187,7 +187,7 @@ async def _rule(exchange: Exchange) -> None:
         return await seated.play(ruling.type, args)
 
 
-async def _preview(seated: Sitting, ruling: Ruling) -> Json:
+async def _preview(seated: UserSession, ruling: Ruling) -> Json:
     return await seated.client.preview(ruling.type, {"entry": ruling.entry, "reason": "…", "drop": ruling.chosen})
 
 

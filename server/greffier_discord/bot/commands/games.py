@@ -10,7 +10,7 @@ from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.odds import odds_lines
 from greffier_discord.bot.slash import Kind, Option, Slash, slug
-from greffier_discord.bot.user_session import Sitting, glimpse, sitting
+from greffier_discord.bot.user_session import UserSession, glimpse, user_session
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Json, Text, capitalised, inert
 
@@ -41,7 +41,7 @@ def commands_of(game: Game) -> Iterator[Slash]:
 
 
 async def play_game(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         type, command = _meant(seated)
         arguments = _arguments(command)
         args = seated.reading(type).read(list(arguments.values()), _typed(exchange, arguments), {})
@@ -65,7 +65,7 @@ async def suggest_for_game(exchange: Exchange) -> Sequence[Offer]:
     return reading.suggestions(focused, exchange.typed, args)
 
 
-def _meant(seated: Sitting) -> tuple[str, Json]:
+def _meant(seated: UserSession) -> tuple[str, Json]:
     group, name = seated.exchange.path[0], seated.exchange.path[-1]
     for game in (seated.catalogue.games[key] for key in seated.state["campaign"]["systems"]):
         if any(command.name.en == group for command in commands_of(game)):

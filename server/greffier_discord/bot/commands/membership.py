@@ -9,7 +9,7 @@ from greffier_discord.bot.commands.links import ask_for_link, holder, keep_seat
 from greffier_discord.bot.controls import Order, button
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.slash import Handler, Kind, Option, Slash
-from greffier_discord.bot.user_session import LINK_REFUSED, seat_of, sitting
+from greffier_discord.bot.user_session import LINK_REFUSED, seat_of, user_session
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Text, inert
 from greffier_server.client import Refused, join
@@ -84,14 +84,14 @@ async def _set_mentions(exchange: Exchange) -> None:
 
 
 async def _offer_to_leave(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         preview = await seated.client.preview("member.leave")
     confirm = button(_LEAVE(exchange.language), Order("leave", exchange.order.channel), ButtonStyle.danger)
     await exchange.say([inert(preview["confirmation"])], [confirm])
 
 
 async def _leave(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         seat = seat_of(exchange)
         await seated.send("member.leave", {})
         exchange.tables.store.forget_seat(seat)

@@ -9,7 +9,7 @@ from greffier_discord.bot.controls import Offer, Order, menu
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.prompts import code_of, prompt_controls, prompt_text
 from greffier_discord.bot.slash import Handler, Slash
-from greffier_discord.bot.user_session import Sitting, glimpse, sitting
+from greffier_discord.bot.user_session import UserSession, glimpse, user_session
 from greffier_discord.errors import Rebuff
 from greffier_discord.text import Json, Text
 from greffier_server.client import Choice, Move
@@ -24,7 +24,7 @@ _NO_OPTIONS = Text("Ce choix n’a pas d’option à vous proposer.", "This choi
 
 
 async def _list(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         moves = await seated.client.moves()
     wanted_first = sorted(moves, key=lambda move: move.id != exchange.order.subject)
     await _show(exchange, wanted_first, [] if moves else [_NOTHING(exchange.language)])
@@ -43,7 +43,7 @@ async def _show(exchange: Exchange, moves: Sequence[Move], lines: list[str]) -> 
     return await exchange.say([*lines, prompt_text(first, language)], controls)
 
 
-async def _chosen(seated: Sitting) -> Choice:
+async def _chosen(seated: UserSession) -> Choice:
     order, moves = seated.exchange.order, await seated.client.moves()
     for choice in (choice for move in moves if move.id == order.subject for choice in move.choices):
         if code_of(choice) == order.detail:
@@ -54,7 +54,7 @@ async def _chosen(seated: Sitting) -> Choice:
 class _Blanks:
     """What a choice leaves to its player. For an answer, those are arguments of the command that was asked for."""
 
-    def __init__(self, seated: Sitting, choice: Choice) -> None:
+    def __init__(self, seated: UserSession, choice: Choice) -> None:
         self._command, self._is_answer = choice.command, choice.command.type == "answer"
         type, self.known, optional = choice.command.type, choice.command.args, list(choice.may_add)
         if self._is_answer and (request := seated.state["requests"].get(self.known["request"])):
@@ -97,7 +97,7 @@ async def _ask(exchange: Exchange) -> None:
 
 
 async def _play(exchange: Exchange) -> None:
-    async with sitting(exchange) as seated:
+    async with user_session(exchange) as seated:
         choice = await _chosen(seated)
         if choice.command.type == "undo":
             return await show_preview(seated, Ruling("undo", choice.command.args["entry"]))

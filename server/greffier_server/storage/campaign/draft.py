@@ -30,9 +30,13 @@ class Draft:
     """It changes neither the aggregates nor the keyring that it starts from, so a failed one is simply dropped."""
 
     def __init__(
-        self, database: Database, aggregates: Aggregates, keyring: Keyring, groundwork: clerk.Groundwork | None = None
+        self,
+        database: Database,
+        aggregates: Aggregates,
+        keyring: Keyring,
+        replay_cache: clerk.ReplayCache | None = None,
     ) -> None:
-        self._groundwork = groundwork
+        self._groundwork = replay_cache
         self.database = database
         self.aggregates = aggregates
         self.keyring = keyring

@@ -11,7 +11,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_projections.read_models import dice, duels, subjects, words
-from greffier_projections.read_models.duel_queries import Ledger
+from greffier_projections.read_models.duel_queries import DuelQueries
 from greffier_projections.read_models.postings import Clause, any_of, candidates
 from greffier_projections.read_models.stand_ins import may_say
 from greffier_projections.views.filters import Filters
@@ -43,8 +43,8 @@ class Finder:
             return self._journal.lines(span.start, span.stop - 1, backwards=backwards)
         seqs = candidates(clauses, self._within(span), backwards=backwards)
         if with_seating:
-            seating = self._having(subjects.SEATING, span, backwards=backwards)
-            seqs = (seq for seq, _ in groupby(heapq.merge(seqs, seating, reverse=backwards)))
+            roles = self._having(subjects.ROLES, span, backwards=backwards)
+            seqs = (seq for seq, _ in groupby(heapq.merge(seqs, roles, reverse=backwards)))
         return self._lines_at(seqs)
 
     def saying(self, text: str) -> list[Clause]:
@@ -90,8 +90,8 @@ class Finder:
     def throws(self, viewer: Viewer, session: Json | None = None) -> Iterable[dice.Throws]:
         return dice.throws_seen(Projection(dice.DICE, self._journal), viewer, session)
 
-    def ledger(self, world: World, viewer: Viewer) -> Ledger:
-        return Ledger(Projection(duels.DUELS, self._journal), world, viewer)
+    def duel_queries(self, world: World, viewer: Viewer) -> DuelQueries:
+        return DuelQueries(Projection(duels.DUELS, self._journal), world, viewer)
 
     def _having(self, term: str, span: range, *, backwards: bool = False) -> Iterator[int]:
         return candidates([any_of(self._subjects, term)], self._within(span), backwards=backwards)

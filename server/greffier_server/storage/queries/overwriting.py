@@ -11,7 +11,7 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
 from greffier_projections.rosters.problems import filled
-from greffier_projections.rosters.questions import Choice, Question
+from greffier_projections.rosters.questions import Answer, Question
 from greffier_server.storage.campaign.journal import Journal
 
 _WOULD_OVERWRITE = Text(
@@ -50,4 +50,4 @@ def _last_changes(character: str, journal: Journal) -> dict[Place, int]:
 
 
 def whether_to_overwrite(changes: Sequence[str], seen: int) -> Question:
-    return Question(filled(_WOULD_OVERWRITE, changes="\n".join(changes)), [Choice(_OVERWRITE, "seen", str(seen))])
+    return Question(filled(_WOULD_OVERWRITE, changes="\n".join(changes)), [Answer(_OVERWRITE, "seen", str(seen))])

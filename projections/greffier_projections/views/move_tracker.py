@@ -63,7 +63,7 @@ class Waiting:
         return key.id if (key := as_key(self.source)).kind == "duel" else None
 
 
-class Agenda:
+class MoveTracker:
     def __init__(
         self,
         world: World,
@@ -101,7 +101,7 @@ class Agenda:
     def of(self, viewer: Viewer) -> list[Waiting]:
         own = [
             *self._by_member.get(viewer.member, {}).values(),
-            *(self._by_member[GMS].values() if viewer.is_gm else ()),
+            *(self._by_member[GMS].values() if viewer.is_staff else ()),
         ]
         return _in_order(waiting for waiting in own if not waiting.found.is_awaited)
 
@@ -110,7 +110,7 @@ class Agenda:
         at_table = (waiting for source in self._own_sources() for waiting in self._by_source.get(source, ()))
         awaited = (
             waiting
-            for waiting in paced(at_table if viewer.is_gm else ())
+            for waiting in paced(at_table if viewer.is_staff else ())
             if waiting.found.is_awaited
             or not (is_for(viewer, waiting.member) or waiting.found.move.optional or waiting.found.asked)
         )
