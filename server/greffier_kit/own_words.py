@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from greffier_domain.commands.free_text import FreeText
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.notation import read
 from greffier_domain.refusals import Refused
 from greffier_domain.values import Json
@@ -73,7 +73,7 @@ class OwnWords:
         if "drop" in table.journal.games.command(attempt.type).model_fields:
             args["drop"] = table.preview(attempt.type, args, by=attempt.by, **attempt.envelope)["drop"]
         sent = table.command(attempt.type, args, **attempt.envelope)
-        entry = clerk.record(table.world, table.journal, attempt.by, sent, table.stamp(attempt.by))
+        entry = recording.record(table.world, table.journal, attempt.by, sent, table.stamp(attempt.by))
         return FreeText(entry, table.journal).reworded(lambda text: text if _WORD.search(text) else self._word())
 
     def _labelled(self, data: Any) -> Any:

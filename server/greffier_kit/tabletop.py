@@ -9,7 +9,7 @@ from typing import Any, Self
 from greffier_domain.commands.core import with_core
 from greffier_domain.commands.follow_ups import follow_ups
 from greffier_domain.commands.privacy import Erasing
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.previewing import Preview, look_ahead
@@ -151,7 +151,7 @@ class Tabletop:
             erasure = Erasure(self.world, journal, author, sent, kind)
             journal = self._copy(erasure.first - 1, journal.games)
             stamp = stamp._replace(erases=erasure.write_remains(journal))
-        entry = clerk.record(journal.head, journal, author, sent, stamp)
+        entry = recording.record(journal.head, journal, author, sent, stamp)
         journal.append(entry)
         self.journal = journal
         return entry
@@ -161,11 +161,11 @@ class Tabletop:
         fork.journal = self._copy(self.world.seq, self.journal.games)
         return fork
 
-    def stamp(self, author: str) -> clerk.Stamp:
+    def stamp(self, author: str) -> recording.Stamp:
         salt = hashlib.md5(f"{self.id}{self.world.seq}".encode()).hexdigest()
         _, seed_salt = self.world.seeds.get(author, ("", ""))
         next_commitment = proof.commitment(self.seed(author, salt))
-        return clerk.Stamp("2026-01-01T20:00:00.000Z", salt, self.seed(author, seed_salt), next_commitment)
+        return recording.Stamp("2026-01-01T20:00:00.000Z", salt, self.seed(author, seed_salt), next_commitment)
 
     def seed(self, member: str, salt: str) -> bytes:
         return hashlib.sha256(f"{member}{salt}".encode()).digest()

@@ -12,7 +12,7 @@ from operator import itemgetter
 from random import Random
 
 from greffier_domain.commands.follow_ups import follow_ups
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.previewing import would_accept
 from greffier_domain.refusals import Refused
@@ -180,7 +180,7 @@ class Twins:
         entries = []
         for table, sent in zip(self._tables, commands, strict=True):
             try:
-                entries.append(clerk.record(table.world, table.journal, author, sent, table.stamp(author)))
+                entries.append(recording.record(table.world, table.journal, author, sent, table.stamp(author)))
             except Refused:
                 continue
         self._tally.set_aside += len(entries) == 1
@@ -194,7 +194,7 @@ class Twins:
         table, stamp = self._tables[1], self._tables[1].stamp(author)
         stamp = stamp._replace(seed=hashlib.sha256(stamp.seed).digest())
         try:
-            return clerk.record(table.world, table.journal, author, sent.but(args={**sent.args, **words}), stamp)
+            return recording.record(table.world, table.journal, author, sent.but(args={**sent.args, **words}), stamp)
         except Refused:
             return None
 

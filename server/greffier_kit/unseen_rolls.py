@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
@@ -80,4 +80,4 @@ class UnseenRoll:
 
     def _record(self, world: World, author: str, sent: SentCommand, way: int = 0) -> Entry:
         seed = hashlib.sha256(f"{self._entry.seq} {way}".encode()).digest()
-        return clerk.record(world, self._table.journal, author, sent, self._table.stamp(author)._replace(seed=seed))
+        return recording.record(world, self._table.journal, author, sent, self._table.stamp(author)._replace(seed=seed))

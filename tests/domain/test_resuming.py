@@ -3,7 +3,7 @@
 import pytest
 
 from greffier_domain.amendments.redeciding import Redecider
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import Earlier
 from greffier_domain.refusals import Refused
@@ -17,10 +17,10 @@ from tests.tabletop import GM
 def tried(table, head, kind, args, replay_cache=None):
     """Its line at an earlier head, agreeing to its dependants, or its refusal. Each head has other dice."""
     world, history = table.journal.world(head), Earlier(table.journal, head)
-    stamp = clerk.Stamp("2026-01-01T20:00:00.000Z", "salt", b"%d" % head, "next")
+    stamp = recording.Stamp("2026-01-01T20:00:00.000Z", "salt", b"%d" % head, "next")
     try:
         sent = SentCommand(id="again", type=kind, args={"reason": "disputed", **args})
-        return clerk.record(world, history, GM, sent, stamp, replay_cache).line
+        return recording.record(world, history, GM, sent, stamp, replay_cache).line
     except Refused as refused:
         if refused.code == "dependants":
             return tried(table, head, kind, {**args, "drop": refused.values["drop"]}, replay_cache)

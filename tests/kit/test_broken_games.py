@@ -9,7 +9,7 @@ import pytest
 from greffier_domain.commands.amendments import Reroll
 from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.waiting import contest_moves
-from greffier_domain.journal.clerk import RecordingTable
+from greffier_domain.journal.recording import RecordingTable
 from greffier_domain.moves import Choice
 from greffier_domain.notation.fields import LABEL_SHOWN
 from greffier_kit import LAWS, Playtest, Tabletop

@@ -14,11 +14,11 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import Event
 from greffier_domain.format1.amendments import EarlierRewrite
 from greffier_domain.journal.amending import Amended, Step, amendment_of
-from greffier_domain.journal.clerk import RecordingTable, ReplayCache, is_audit
 from greffier_domain.journal.deciding import BLIND
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.previewing import PreviewTable
+from greffier_domain.journal.recording import RecordingTable, ReplayCache, is_audit
 from greffier_domain.refusals import Refusal, Refused, malformed
 from greffier_domain.rules import Decision, Result
 from greffier_domain.state import Sight

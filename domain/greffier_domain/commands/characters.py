@@ -13,8 +13,8 @@ from greffier_domain.commands.story import unfinished
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
-from greffier_domain.journal.clerk import is_audit
 from greffier_domain.journal.history import games_of
+from greffier_domain.journal.recording import is_audit
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, require_enabled, retire
 from greffier_domain.state import AnySheet, Caution, CharacterState, Memory

@@ -3,7 +3,7 @@
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.journal.amending import RegisterEvent
-from greffier_domain.journal.clerk import UNKNOWN_MEMBER
+from greffier_domain.journal.recording import UNKNOWN_MEMBER
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Events
 from greffier_domain.state import (

@@ -14,9 +14,9 @@ from greffier_domain.commands.masked_words import repeats
 from greffier_domain.commands.membership import InvitesRenewed, Join, Removal, RenameMember, remove
 from greffier_domain.dice import Dice
 from greffier_domain.journal.amending import EntryMasked, RegisterEvent
-from greffier_domain.journal.clerk import UNKNOWN_MEMBER
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History, history_of
+from greffier_domain.journal.recording import UNKNOWN_MEMBER
 from greffier_domain.refusals import LIMIT_REACHED, Refusal, Refused
 from greffier_domain.rules import Command, Decision
 from greffier_domain.state import Register

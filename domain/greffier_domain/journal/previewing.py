@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.amending import Revision
 from greffier_domain.journal.bounds import require_room_for
 from greffier_domain.journal.deciding import Outcome, cut_short_by, decide, sight_asked
@@ -75,14 +75,14 @@ class Preview:
 
 def look_ahead(world: World, history: History, author: str, sent: SentCommand) -> Preview:
     """Entered dice are ignored."""
-    act = clerk.act_for(world, author, sent)
+    act = recording.act_for(world, author, sent)
     table, dice, entry = PreviewTable(world.states, act, history), Dice(), None
-    with clerk.explained(table, sent):
-        command, sent = clerk.completed(table, sent)
+    with recording.explained(table, sent):
+        command, sent = recording.completed(table, sent)
         rule, sight, outcomes = command.stands_for(table), sight_asked(command, table), []
         with suppress(DieNeeded):
             outcomes = [decide(command, sent.args, table, dice)]
-            entry = clerk.seal(world, sent, clerk.Stamp("", "", b"", ""), dice, outcomes[0])
+            entry = recording.seal(world, sent, recording.Stamp("", "", b"", ""), dice, outcomes[0])
             require_room_for(entry)
         if amendment := table.amendment:
             struck = {revision.seq for revision in amendment.revisions if revision.strikes_out}
@@ -110,7 +110,7 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
 
 def try_out(table: Table, sent: SentCommand) -> Command:
     """The rule that a command stands for, or the refusal that it would meet. It leaves the table as it was."""
-    command = clerk.authorised(table, sent)
+    command = recording.authorised(table, sent)
     sight = sight_asked(command, table)
     table.act = table.act._replace(visibility=sight.visibility, to=sight.to or ())
     rehearse(command, table)
@@ -119,7 +119,7 @@ def try_out(table: Table, sent: SentCommand) -> Command:
 
 def would_accept(world: World, history: History, author: str, sent: SentCommand) -> bool:
     try:
-        try_out(Table(world.states, clerk.act_for(world, author, sent), history), sent)
+        try_out(Table(world.states, recording.act_for(world, author, sent), history), sent)
     except Refused:
         return False
     return True

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.comparing import comparable_entry
 from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand, split_line
 from greffier_domain.journal.versions import version_key
@@ -40,10 +40,10 @@ class Given(Value, extra="ignore"):
 def decide_today(entry: Entry | Given, journal: ScratchJournal) -> Entry | Refused:
     """What today's rules make of an entry's command, at the head of `journal`."""
     seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
-    stamp = clerk.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {}, entry.erases)
+    stamp = recording.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {}, entry.erases)
     try:
         sent = entry.command if isinstance(entry, Given) else SentCommand.parse(entry.command.dump())
-        return clerk.record(journal.head, journal, entry.author, sent, stamp)
+        return recording.record(journal.head, journal, entry.author, sent, stamp)
     except Refused as refused:
         if refused.refusal is GAME_MISSING:
             raise

@@ -9,7 +9,7 @@ from greffier_domain.commands.amendments import Correct, Reroll, Undo
 from greffier_domain.commands.requests import Answer, Conclude
 from greffier_domain.dice import Die, EnteredDice, ServerDice
 from greffier_domain.events import CharacterRetired
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.amending import Amended, Restored, Step, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.mentions import ids_in
@@ -44,7 +44,7 @@ class OlderEntry:
     def fault(self) -> str | None:
         """All that holds under any version of the rules."""
         entry, before = self.entry, self.journal.head
-        table = Table(before.states, clerk.act_for(before, entry.author, entry.command), self.journal)
+        table = Table(before.states, recording.act_for(before, entry.author, entry.command), self.journal)
         kind, after = entry.games.command(entry.command.type), before.after(entry)
         has_rank = table.by_staff if kind.for_moderators else table.register.is_gm(table.member)
         if table.member != entry.member or (kind.role == "gm" and not system_of(kind) and not has_rank):
@@ -60,7 +60,7 @@ class OlderEntry:
     def _amendment_fault(self, amendment: Amended, act: Act) -> str | None:
         # An amendment of format 1 read an edit with twin keys back in another order than play had.
         misread = {record.on for step in self._decided_again() if self._has_twins(step) for record in step.events}
-        rewrite = Rewrite(clerk.as_of(act, self.entry.games, self.versions), self.journal, amendment.entry)
+        rewrite = Rewrite(recording.as_of(act, self.entry.games, self.versions), self.journal, amendment.entry)
         for step in rewrite.follow(amendment):
             if not (self._has_changed(step) or ids_in(step.dump()).intersection(key.id for key in misread)):
                 return "the rules, run again on its dice, give other events"

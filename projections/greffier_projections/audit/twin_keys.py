@@ -2,7 +2,7 @@
 
 from greffier_domain.commands.characters import CharacterCreated
 from greffier_domain.commands.sheets import EditSheet, SheetEdited
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refused
 from greffier_domain.table import Table
@@ -12,7 +12,7 @@ from greffier_domain.values import fold
 def reads_its_twins(entry: Entry, table: Table) -> bool:
     """Whether its author could send it, and it does what it asks and no more."""
     try:
-        command = clerk.authorised(table, entry.command)
+        command = recording.authorised(table, entry.command)
     except Refused:
         return False
     args, events = entry.command.args, entry.loaded_events

@@ -11,9 +11,9 @@ from greffier_domain.journal.world import World
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
+from greffier_projections.views.describing import Telling
 from greffier_projections.views.entries import entry_view, read_entry
 from greffier_projections.views.roles import Roles
-from greffier_projections.views.telling import Telling
 from greffier_projections.visibility import STRANGER, Viewer
 
 Marked = tuple[Entry, Sequence[Mark]]

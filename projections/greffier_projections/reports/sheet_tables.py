@@ -8,7 +8,7 @@ from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
-from greffier_projections.views.spelling import ABSENT, Speller
+from greffier_projections.views.formatting import ABSENT, Speller
 from greffier_projections.visibility import Viewer
 
 

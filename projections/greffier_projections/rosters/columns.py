@@ -11,7 +11,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.system import Pregen, System
 from greffier_domain.text import Language, Text
-from greffier_projections.rosters import particulars
+from greffier_projections.rosters import details
 from greffier_projections.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings, stem
 from greffier_projections.rosters.synonyms import synonyms_of
 
@@ -37,25 +37,25 @@ class Columns:
     def __init__(self, game: System, blank_sheet: Json | None = None) -> None:
         self.game = game
         self.examples = [Pregen("…", blank_sheet)] if blank_sheet else game.pregens
-        self.words = {**with_core(game).words(game.key), **particulars.TITLES}
+        self.words = {**with_core(game).words(game.key), **details.TITLES}
         schema = self.game.sheet.model_json_schema()
         forms = sheet_forms(schema)
         notes = forms.pop("notes")
-        self.forms = {"name": Form("text"), "owner": Form("text"), **forms, "notes": notes, **particulars.FORMS}
-        self.synonyms = synonyms_of(game) | particulars.ALSO_WRITTEN
+        self.forms = {"name": Form("text"), "owner": Form("text"), **forms, "notes": notes, **details.FORMS}
+        self.synonyms = synonyms_of(game) | details.ALSO_WRITTEN
         self.required: list[str] = ["name", *schema.get("required", ())]
         # A map that most sheets lack takes one cell, and leaves its keys' names to the usual maps.
         rare = {field for field, described in schema["properties"].items() if described.get("default", 0) is None}
         keys = {field: () if field in rare else self._usual_keys(field) for field in self.forms}
         self.all = [Column(field, key) for field in self.forms for key in (*keys[field], None)]
         meanings: dict[str, set[Column]] = {spelling: {NAME} for spelling in spellings("character", self.words)}
-        for column in (each for each in self.all if each.field not in particulars.FORMS):
+        for column in (each for each in self.all if each.field not in details.FORMS):
             for spelling in spellings(column.key or column.field, self.words):
                 meanings.setdefault(spelling, set()).add(column)
         self._by_spelling = {spelling: found.pop() for spelling, found in meanings.items() if len(found) == 1}
         self._by_spelling |= {plain(field): Column(field) for field in self.forms}
-        for field in particulars.FORMS:  # The game's own words come first.
-            bare = field.removeprefix(particulars.PREFIX)
+        for field in details.FORMS:  # The game's own words come first.
+            bare = field.removeprefix(details.PREFIX)
             for spelling in (spellings(field, self.words) | spellings(bare, self.words)) - meanings.keys():
                 self._by_spelling.setdefault(spelling, Column(field))
         self._by_stem = {stem(spelling): column for spelling, column in self._by_spelling.items()}

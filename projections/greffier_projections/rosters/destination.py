@@ -15,8 +15,8 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.system import System
 from greffier_domain.table import Act, Table
 from greffier_domain.values import tidied
+from greffier_projections.rosters.details import Said, changes
 from greffier_projections.rosters.items import is_nothing
-from greffier_projections.rosters.particulars import Said, changes
 from greffier_projections.rosters.problems import (
     NOT_YOURS_TO_GIVE,
     NOT_YOURS_TO_HIDE,

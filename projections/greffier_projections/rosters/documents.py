@@ -15,7 +15,7 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
 from greffier_projections.rosters.columns import columns_of
-from greffier_projections.rosters.particulars import Said
+from greffier_projections.rosters.details import Said
 from greffier_projections.rosters.problems import (
     A_CAMPAIGN,
     FOUNDRY,

@@ -13,8 +13,8 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
 from greffier_projections.rosters.cells import yes_or_no
 from greffier_projections.rosters.columns import NAME, Column, Columns
+from greffier_projections.rosters.details import may_mean_alias, speaks_of_secrecy
 from greffier_projections.rosters.grid import Row
-from greffier_projections.rosters.particulars import may_mean_alias, speaks_of_secrecy
 from greffier_projections.rosters.problems import (
     MISSING_COLUMN,
     MISSING_ROW,

@@ -15,7 +15,7 @@ from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.rosters.columns import Column, Columns, columns_of
 from greffier_projections.rosters.destination import Destination
-from greffier_projections.rosters.particulars import Said, would_reveal
+from greffier_projections.rosters.details import Said, would_reveal
 from greffier_projections.rosters.problems import NEW_AND_PARTIAL, OVER_LIMIT, UPDATED_TWICE, excerpt, filled
 from greffier_projections.rosters.questions import Question
 

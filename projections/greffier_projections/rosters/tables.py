@@ -9,11 +9,10 @@ from greffier_domain.support.names import require_distinct
 from greffier_domain.support.pacing import give_way
 from greffier_projections.rosters.cells import CellReader, out_of
 from greffier_projections.rosters.columns import NAME, Column
-from greffier_projections.rosters.doubts import Doubts
+from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, Said, alias_in
 from greffier_projections.rosters.grid import Row
 from greffier_projections.rosters.header import Header, letter
 from greffier_projections.rosters.other_rows import OtherRows, name_in
-from greffier_projections.rosters.particulars import ALIAS, FORMS, PREFIX, Said, alias_in
 from greffier_projections.rosters.problems import (
     ABOVE_HEADER,
     BEFORE_HEADER,
@@ -24,6 +23,7 @@ from greffier_projections.rosters.problems import (
     together,
 )
 from greffier_projections.rosters.roster import Item, Roster
+from greffier_projections.rosters.unclear_cells import Doubts
 
 
 def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:

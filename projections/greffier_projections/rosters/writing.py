@@ -14,8 +14,8 @@ from greffier_domain.text import Language
 from greffier_projections.rosters.cells import CellWriter
 from greffier_projections.rosters.columns import NAME, OWNER, Column, Columns, columns_of
 from greffier_projections.rosters.delimited import write_csv
+from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, alias_cell, said_in
 from greffier_projections.rosters.other_rows import name_cell
-from greffier_projections.rosters.particulars import ALIAS, FORMS, PREFIX, alias_cell, said_in
 from greffier_projections.rosters.roster import checked
 from greffier_projections.rosters.workbook import write_xlsx
 

@@ -9,8 +9,8 @@ from greffier_domain.journal.history import Mark, account_of, stands
 from greffier_domain.state import Caution
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
+from greffier_projections.views.describing import Telling, tell, warning
 from greffier_projections.views.moved import Abridged, moved_by
-from greffier_projections.views.telling import Telling, tell, warning
 from greffier_projections.visibility import Seen, SeenEvent, SeenStep, Viewer, changed_by, changes_words, disclose
 
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")

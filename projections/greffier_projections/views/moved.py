@@ -17,7 +17,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import paced
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
-from greffier_projections.views.spelling import ABSENT, Path, Speller, differences
+from greffier_projections.views.formatting import ABSENT, Path, Speller, differences
 from greffier_projections.visibility import BESIDE_THE_SHEET, StateRedactor, Viewer
 
 _LONGEST_VALUE = 160

@@ -21,9 +21,9 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_domain.table import ID, Act, Table
 from greffier_domain.text import Language, Text
+from greffier_projections.views.formatting import RETIRED, Speller
 from greffier_projections.views.move_tracker import MoveTracker, Waiting
 from greffier_projections.views.previews import cut_short
-from greffier_projections.views.spelling import RETIRED, Speller
 from greffier_projections.views.watching import WatchedTable
 from greffier_projections.visibility import StateRedactor, Viewer, holds_a_secret, with_secret_notices
 

@@ -16,10 +16,10 @@ from greffier_domain.state import Caution, CharacterState, Sight
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Language, Text
+from greffier_projections.views.describing import warning
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.moved import Comparison, Moved, over_futures
 from greffier_projections.views.state import state_patch
-from greffier_projections.views.telling import warning
 from greffier_projections.visibility import STRANGER, Viewer, disclose_odds
 
 _FEW = Text("Ne le verront que : le MJ, {names}.", "Only these will see it: the GM, {names}.")

@@ -8,7 +8,7 @@ from typing import Any
 
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
-from greffier_projections.views.spelling import Path, by_item
+from greffier_projections.views.formatting import Path, by_item
 from greffier_projections.visibility import BESIDE_THE_SHEET, GM, STRANGER, Viewer
 
 _TOLD = ("seq", "hidden", "at", "author", "author_name", "text", "status")

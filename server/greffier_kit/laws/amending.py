@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from greffier_domain.amendments.answering import Named
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.deciding import Outcome
 from greffier_domain.journal.entry import Entry, SentCommand
@@ -98,8 +98,8 @@ def _amended(history: History, kind: str, seq: int, head: int) -> Entry:
     world, journal = history.world(head), Earlier(history.table.journal, head)
     preview = look_ahead(world, journal, GM, command())
     assert preview.amendment
-    stamp = clerk.Stamp("2026-01-01T20:00:00.000Z", "law", b"%d" % seq, "law")
-    entry = preview.entry or clerk.record(world, journal, GM, command(drop=preview.amendment.drop), stamp)
+    stamp = recording.Stamp("2026-01-01T20:00:00.000Z", "law", b"%d" % seq, "law")
+    entry = preview.entry or recording.record(world, journal, GM, command(drop=preview.amendment.drop), stamp)
     if unforeseen := set(entry.result["undone"]) - {seq, *preview.amendment.drop, *preview.amendment.may_drop}:
         raise AssertionError(f"it strikes out entry {min(unforeseen)}, of which its preview said nothing")
     return entry

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import Earlier
 from greffier_domain.journal.mentions import ids_in
@@ -75,8 +75,8 @@ def _try_each_choice(history: History, world: World, member: str, move: Json) ->
                 id="law", type=command["type"], args=command["args"] | dict(zip(needs, added, strict=True))
             )
             try:
-                clerk.record(
-                    world, Earlier(history.table.journal, world.seq), member, sent, clerk.Stamp("", "", b"law", "")
+                recording.record(
+                    world, Earlier(history.table.journal, world.seq), member, sent, recording.Stamp("", "", b"law", "")
                 )
                 break
             except Refused as refused:

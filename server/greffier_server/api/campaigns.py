@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Request, Response
 
 from greffier_domain import limits
 from greffier_domain.commands.configuration import SystemKeys
-from greffier_domain.journal.clerk import SPECTATOR
+from greffier_domain.journal.recording import SPECTATOR
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.values import Id, Name, Value

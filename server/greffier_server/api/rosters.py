@@ -21,7 +21,7 @@ from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.rosters.decoding import Encoding
 from greffier_projections.rosters.destination import Destination
-from greffier_projections.rosters.particulars import said_in
+from greffier_projections.rosters.details import said_in
 from greffier_projections.rosters.questions import choice_needed
 from greffier_projections.rosters.reading import read_roster
 from greffier_projections.rosters.roster import Roster

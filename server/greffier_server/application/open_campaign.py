@@ -19,9 +19,9 @@ from greffier_domain.commands.amendments import Amend
 from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.namesakes import is_sent_again, told_apart
 from greffier_domain.commands.privacy import Erasing
-from greffier_domain.journal.clerk import ReplayCache
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.previewing import look_ahead, would_accept
+from greffier_domain.journal.recording import ReplayCache
 from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import orjson
 import typer
 
-from greffier_domain.format1.recount import Recount
+from greffier_domain.format1.missing_diffs import Recount
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold

@@ -9,7 +9,7 @@ from greffier_domain.commands.follow_ups import follow_ups
 from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.namesakes import told_apart
-from greffier_domain.journal import clerk
+from greffier_domain.journal import recording
 from greffier_domain.journal.bounds import require_room_for
 from greffier_domain.journal.entry import Entry, Erased, SentCommand
 from greffier_domain.journal.history import History
@@ -34,7 +34,7 @@ class Draft:
         database: Database,
         aggregates: Aggregates,
         keyring: Keyring,
-        replay_cache: clerk.ReplayCache | None = None,
+        replay_cache: recording.ReplayCache | None = None,
     ) -> None:
         self._groundwork = replay_cache
         self.database = database
@@ -66,7 +66,7 @@ class Draft:
     ) -> Entry:
         """An erasure is decided on the `history` that it leaves, which is not stored yet."""
         world, salt = self.aggregates.world, salt or secrets.token_hex(16)
-        stamp = clerk.Stamp(
+        stamp = recording.Stamp(
             at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             salt=salt,
             seed=self.keyring.seed(author, world.seeds[author][1]) if author in world.seeds else b"",
@@ -74,7 +74,7 @@ class Draft:
             erases=erases,
         )
         sent, history = told_apart(world, author, sent), history or self.journal
-        entry = clerk.record(world, history, author, sent, stamp, self._groundwork)
+        entry = recording.record(world, history, author, sent, stamp, self._groundwork)
         require_room_for(entry)
         refuse_unmasking(world, history, entry)
         self.aggregates = self.aggregates.after(entry, self.rows)

@@ -14,7 +14,7 @@ from eventsourcing.application import Repository
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
 from greffier_domain.aggregates.stream import EventRecorded, Part, Snapshot, Stream, last_version_at, stream_id
-from greffier_domain.format1.recount import Recount
+from greffier_domain.format1.missing_diffs import Recount
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games

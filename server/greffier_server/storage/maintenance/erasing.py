@@ -25,7 +25,7 @@ from greffier_server.storage.engine.database import (
     TableRow,
     keyring_stream,
 )
-from greffier_server.storage.maintenance.leftovers import entries_or_none, left_by, streams_of
+from greffier_server.storage.maintenance.entry_streams import entries_or_none, left_by, streams_of
 from greffier_server.storage.maintenance.transfer import Rebuild, table_rows
 from greffier_server.storage.queries.projecting import forget_erased
 

@@ -40,7 +40,7 @@ from greffier_server.storage.engine.database import (
     TableRow,
     keyring_stream,
 )
-from greffier_server.storage.maintenance.leftovers import entries_or_none, streams_of
+from greffier_server.storage.maintenance.entry_streams import entries_or_none, streams_of
 from greffier_server.storage.maintenance.salvage import salvaged_lines, stored_lines
 
 SetAside = Callable[[Iterator[TableRow]], None]

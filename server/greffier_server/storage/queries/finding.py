@@ -12,8 +12,8 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_projections.read_models import dice, duels, subjects, words
 from greffier_projections.read_models.duel_queries import DuelQueries
+from greffier_projections.read_models.journal_scan import may_say
 from greffier_projections.read_models.postings import Clause, any_of, candidates
-from greffier_projections.read_models.stand_ins import may_say
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.sessions import session_spans
 from greffier_projections.views.sheet_history import Field
@@ -21,7 +21,7 @@ from greffier_projections.visibility import Viewer
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from greffier_server.storage.queries.folding import StoredPast
 from greffier_server.storage.queries.projecting import Projection, Serving
-from greffier_server.storage.queries.recipe import wording_of
+from greffier_server.storage.queries.source_digest import wording_of
 
 _RUN_ENTRIES = 200
 _RUN_GAP = 8

@@ -18,8 +18,8 @@ from greffier_domain import limits
 from greffier_domain.support.caching import cached_property
 from greffier_domain.support.pacing import paced
 from greffier_projections.read_models import READ_MODELS as MODELS
+from greffier_projections.read_models.journal_scan import Subjects
 from greffier_projections.read_models.model import Cells, ReadModel
-from greffier_projections.read_models.stand_ins import Subjects
 from greffier_projections.read_models.subjects import LOST_BY_AN_ERASURE, LOST_BY_AN_UPGRADE, SUBJECTS
 from greffier_server.protocol.problems import UNKNOWN_CAMPAIGN
 from greffier_server.storage.campaign.journal import LATEST, Journal

@@ -17,7 +17,7 @@ from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
 from greffier_projections.views.dice_text import DiceText
-from greffier_projections.views.spelling import RETIRED, Speller
+from greffier_projections.views.formatting import RETIRED, Speller
 from greffier_projections.visibility import SeenEvent, SeenOutcome
 
 _ROLL = Text(

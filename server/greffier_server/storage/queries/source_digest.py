@@ -8,7 +8,7 @@ from pathlib import Path
 
 import greffier_projections
 from greffier_domain.journal.games import Games
-from greffier_projections.read_models.stand_ins import folded
+from greffier_projections.read_models.journal_scan import folded
 
 _TEXTS = {".py", ".json", ".toml", ".yaml", ".yml", ".csv", ".tsv", ".txt", ".po"}
 

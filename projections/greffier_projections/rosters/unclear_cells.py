@@ -8,10 +8,10 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Text
 from greffier_projections.rosters.cells import whole_number
 from greffier_projections.rosters.columns import Column
+from greffier_projections.rosters.details import SECRECY_FIELDS
 from greffier_projections.rosters.grid import Row
 from greffier_projections.rosters.header import IGNORE, Header
 from greffier_projections.rosters.items import is_dash, is_nothing
-from greffier_projections.rosters.particulars import SECRECY_FIELDS
 from greffier_projections.rosters.problems import excerpt, filled
 from greffier_projections.rosters.questions import Answer, Question, answer
 
