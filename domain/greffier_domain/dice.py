@@ -35,7 +35,7 @@ _FATE_FACES = {"-": 1, "−": 1, "-1": 1, "−1": 1, "0": 2, "+": 3, "+1": 3, "1
 _PERCENTILE = re.compile(r"([0-9])(?:0 ?\+ ?)?([0-9])")
 
 
-Mark = Literal["fate", "rerolled", "exploded", "dropped", "counted"]
+DieFlag = Literal["fate", "rerolled", "exploded", "dropped", "counted"]
 
 
 class Die(Value):
@@ -44,8 +44,8 @@ class Die(Value):
     purpose: str
     source: Literal["server", "entered"]
     from_seq: int | None = None
-    marks: tuple[Mark, ...] | None = None
-    """What a notation made of it."""
+    marks: tuple[DieFlag, ...] | None = None
+    """Its flags: what a notation made of it."""
     counts_as: int | None = None
     """Where that is not its face: for a Fate die, or one that was raised or lowered to a bound."""
 
@@ -69,7 +69,7 @@ class Dice:
     """Gives a command its dice and remembers them. This base class has only the dice that it keeps."""
 
     in_first_notation = False
-    """For the core, in the audit of an entry from before dice had marks, when a `d66` was one die of 66 sides."""
+    """For the core, in the audit of an entry from before dice had flags, when a `d66` was one die of 66 sides."""
 
     def __init__(self, kept: Iterable[Die] = ()) -> None:
         self.rolled: list[Die] = []
@@ -85,14 +85,14 @@ class Dice:
     def roll_fate(self, purpose: str) -> int:
         """-1, 0 or 1. It is drawn and proved as a d3."""
         value = self._roll(3, purpose, self._draw_fate) - 2
-        self.mark([-1], "fate")
+        self.flag([-1], "fate")
         self.count_as(-1, value)
         return value
 
-    def mark(self, ranks: Iterable[int], mark: Mark) -> None:
-        """Every telling shows it. A rank is a place in `rolled`."""
+    def flag(self, ranks: Iterable[int], flag: DieFlag) -> None:
+        """The log shows it beside the die. A rank is a place in `rolled`."""
         for rank in () if self.in_first_notation else ranks:
-            self.rolled[rank] = self.rolled[rank].but(marks=(*(self.rolled[rank].marks or ()), mark))
+            self.rolled[rank] = self.rolled[rank].but(marks=(*(self.rolled[rank].marks or ()), flag))
 
     def count_as(self, rank: int, value: int) -> None:
         self.rolled[rank] = self.rolled[rank].but(counts_as=value)

@@ -9,9 +9,9 @@ from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.text import Text, Words
 from greffier_domain.values import Value
 
-_MARK = {"x-house-rule": True}
-HOUSE_RULE = Field(json_schema_extra={**_MARK})
-"""Marks a whole number among a game's options, as in `Annotated[int, Between(0, 100), HOUSE_RULE]`."""
+_ANNOTATION = {"x-house-rule": True}
+HOUSE_RULE = Field(json_schema_extra={**_ANNOTATION})
+"""Annotates a whole number among a game's options, as in `Annotated[int, Between(0, 100), HOUSE_RULE]`."""
 
 CONTRADICTION = Refusal(
     "contradictory_options",
@@ -25,7 +25,7 @@ CONTRADICTION = Refusal(
 @cache
 def book_values(kind: type[Value]) -> dict[str, int]:
     """Each house rule of a game's options, with the book's value."""
-    return {name: field.default for name, field in kind.model_fields.items() if field.json_schema_extra == _MARK}
+    return {name: field.default for name, field in kind.model_fields.items() if field.json_schema_extra == _ANNOTATION}
 
 
 def departures(options: Value, *names: str) -> dict[str, int]:

@@ -36,7 +36,7 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class OpenMove:
-    """It is for whoever plays `character`, or for the GM if nobody does."""
+    """It is for whoever plays `character`, or for staff if nobody does."""
 
     id: str
     """The same for as long as it waits, and another for the next of its kind. It holds no free text."""
@@ -51,9 +51,9 @@ class OpenMove:
     seconds: int | None = None
     """For a countdown, from when it began."""
     overt: bool = False
-    """It says nothing of its character's sheet. Any other goes to the GM while that sheet is hidden."""
+    """It says nothing of its character's sheet. Any other goes to staff while that sheet is hidden."""
     sight: Sight | None = PUBLIC
-    """Who may know of it, or else it goes to the GM. None for those who saw the entry that opened it."""
+    """Who may know of it, or else it goes to staff. None for those who saw the entry that opened it."""
 
 
 def _no_moves(*_: object) -> tuple[()]:

@@ -86,7 +86,7 @@ class Command(Value):
     """Who may send it. "server" commands are never accepted from a client."""
 
     gm_args: ClassVar[frozenset[str]] = frozenset()
-    """Arguments that only a GM may set, such as an automatic success."""
+    """Arguments that only staff may set, such as an automatic success."""
 
     player_choices: ClassVar[frozenset[str]] = frozenset()
     """Arguments that a player may still add when answering a GM's request."""

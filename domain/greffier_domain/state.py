@@ -30,14 +30,14 @@ def most_hidden(*visibilities: Visibility) -> Visibility:
 
 
 class Sight(Value):
-    """Who may see something. GMs always may. What is private is also for `audience`, and those it was sent `to`."""
+    """Who may see something. Staff always may. What is private is also for `audience`, and those it was sent `to`."""
 
     visibility: Visibility = "public"
     audience: str | None = None
     to: tuple[str, ...] | None = None
 
     def admits(self, member: str) -> bool:
-        """For a member who is not a GM."""
+        """For a member who is not staff."""
         return self.visibility == "public" or member == self.audience or member in (self.to or ())
 
 

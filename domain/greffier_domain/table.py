@@ -199,7 +199,7 @@ class Table:
         return state
 
     def find_character(self, character: str) -> CharacterState | None:
-        """None for one that has left play, or that is offstage and the sender is not a GM."""
+        """None for one that has left play, or that is offstage and the sender is not staff."""
         state = self.get(Key.character(character))
         return None if self._is_offstage(state) else cast(CharacterState | None, state)
 
@@ -251,7 +251,7 @@ class Table:
         return self.character(character).owner == self.member or self.by_staff
 
     def has_player(self, character: str) -> bool:
-        """Whether a player owns it, and not the GM or nobody."""
+        """Whether a player owns it, and not staff or nobody."""
         return self.register.is_player(self.character(character).owner)
 
     def require_control(self, character: str) -> None:

@@ -246,7 +246,7 @@ Own = Annotated[T, OWN]
 """A field that comes from the sheet of its value's `character` alone. It is withheld only if that one is hidden."""
 
 FREE = "free"
-"""Marks free text: words whose meaning no rule reads, and that can therefore be masked or erased."""
+"""Annotates free text: words whose meaning no rule reads, and that can therefore be masked or erased."""
 
 Folded = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 """For a `Literal` of a game's terms: "Épée" reads as "epee"."""
@@ -296,6 +296,6 @@ def character_fields(kind: type[Value]) -> tuple[str, ...]:
 def refers_to(hint: object, kinds: Collection[str]) -> bool:
     """Whether a field holds ids of one of those kinds: "character", "duel" or "member"."""
     if isinstance(hint, FieldInfo):
-        is_marked = any(hint.json_schema_extra == {_REFERS_TO: kind} for kind in kinds)
-        return is_marked or refers_to(hint.annotation, kinds)
+        is_annotated = any(hint.json_schema_extra == {_REFERS_TO: kind} for kind in kinds)
+        return is_annotated or refers_to(hint.annotation, kinds)
     return any(refers_to(part, kinds) for part in get_args(hint))

@@ -6,11 +6,11 @@ BLOCKED_CODES = (200_000, 240_000)
 """Discord's codes for a text that its automatic moderation, or its filter of harmful links, has stopped."""
 
 
-class Halt(Exception):
+class FatalError(Exception):
     """Nothing more can be done until a person mends something. The message says what."""
 
 
-class Later(Exception):
+class RetryLater(Exception):
     """Discord cannot take the request now. `seconds` is the wait that it asks for, if it does."""
 
     def __init__(self, cause: str, seconds: float | None = None) -> None:
@@ -26,7 +26,7 @@ class Declined(Exception):
         self.code = code
 
 
-class Rebuff(Exception):
+class UserError(Exception):
     """The bot will not do what a user asked, and tells them why."""
 
     def __init__(self, text: Text, **values: object) -> None:

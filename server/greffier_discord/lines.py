@@ -10,7 +10,7 @@ from greffier_server.client import Entry
 CUT = " […]"
 _NAME_CHARS = 40
 _REASON_CHARS = 120
-# What the number, the author, the fate and the marks may add to a piece of the text.
+# What the number, the author, the fate and the Markdown may add to a piece of the text.
 _MARGIN = 600
 
 _SECRECY = {"private": Text("privé", "private"), "blind": Text("à l’aveugle", "blind")}
@@ -38,8 +38,8 @@ def lines_of(entry: Entry, language: Language) -> list[str]:
         lines.append(f"~~{told}~~" if entry.status == "undone" else told)
     if not entry.text.startswith((f"{entry.author_name} ", f"{entry.author_name}:")):
         lines[0] = f"{inert(clipped(entry.author_name, _NAME_CHARS))} · {lines[0]}"
-    if remark := _remark(entry, language):
-        lines[0] += f"\n-# {inert(remark)}"
+    if note := _note(entry, language):
+        lines[0] += f"\n-# {inert(note)}"
     return fitted([f"`#{entry.seq}` {line}" for line in lines], limits.MESSAGES_PER_ENTRY)
 
 
@@ -53,11 +53,11 @@ def _with_bold(text: str, verdicts: Sequence[str]) -> str:
         return inert(text)
     longest_first = "|".join(map(re.escape, sorted(verdicts, key=len, reverse=True)))
     parts = re.split(rf"(?<=→ )({longest_first})(?!\w)", text)
-    marked = "".join(f"**{inert(part)}**" if index % 2 else inert(part) for index, part in enumerate(parts))
-    return marked if size(marked) <= limits.MESSAGE_CHARS - _MARGIN else inert(text)
+    styled = "".join(f"**{inert(part)}**" if index % 2 else inert(part) for index, part in enumerate(parts))
+    return styled if size(styled) <= limits.MESSAGE_CHARS - _MARGIN else inert(text)
 
 
-def _remark(entry: Entry, language: Language) -> str:
+def _note(entry: Entry, language: Language) -> str:
     if fate := entry.undone_by:
         if fate.get("kind") not in _STRUCK_OUT:
             return _UNDONE(language)

@@ -9,7 +9,7 @@ from typing import Protocol
 from greffier_discord.errors import Declined
 from greffier_discord.lines import CUT, fitted, lines_of
 from greffier_discord.progress import Position, Post, Progress, digest
-from greffier_discord.retry import persevere, uninterrupted
+from greffier_discord.retry import uninterrupted, with_retries
 from greffier_discord.text import Language, Text
 from greffier_server.client import Client, Entry
 
@@ -24,7 +24,7 @@ _BLOCKED = Text("`#{seq}` *Discord a refusé ce texte.*", "`#{seq}` *Discord ref
 
 
 class Outlet(Protocol):
-    """Both methods may raise `Later`, `Declined` or `Halt`."""
+    """Both methods may raise `RetryLater`, `Declined` or `FatalError`."""
 
     async def post(self, content: str, entry: Entry | None = None, part: int = 0) -> str | None:
         """The message's id, if Discord gives it."""
@@ -48,10 +48,10 @@ class Mirror:
 
     async def follow(self, *, start: int) -> AsyncIterator[int]:
         """Gives the last entry told: at once, then after each. A channel that is new starts after `start`."""
-        position = await persevere(partial(self._resume, start))
+        position = await with_retries(partial(self._resume, start))
         yield position.seq
         async for entry in self._table.entries(after=position.seq):
-            await persevere(partial(self._take, entry))
+            await with_retries(partial(self._take, entry))
             self._progress.move_to(position._replace(seq=entry.seq, hash=entry.hash))
             yield entry.seq
 

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from greffier_discord.errors import Halt
+from greffier_discord.errors import FatalError
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS positions (channel PRIMARY KEY, start, seq, hash);
@@ -26,8 +26,8 @@ def open_file(path: Path, user: str) -> Iterator[sqlite3.Connection]:
             file.executescript(f"PRAGMA journal_mode = TRUNCATE; PRAGMA secure_delete = ON; {_TABLES}")
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Halt(f"{user} is already running in this folder: it holds {path}") from None
-            raise Halt(f"cannot use {path}: {error}") from None
+                raise FatalError(f"{user} is already running in this folder: it holds {path}") from None
+            raise FatalError(f"cannot use {path}: {error}") from None
         yield file
 
 

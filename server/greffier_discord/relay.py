@@ -6,7 +6,7 @@ from pathlib import Path
 
 from greffier_discord.mirror import Mirror
 from greffier_discord.progress import Progress, digest, open_file
-from greffier_discord.retry import persevere
+from greffier_discord.retry import with_retries
 from greffier_discord.text import Language, plain
 from greffier_discord.webhook import Webhook, read_address
 from greffier_server.client import Client, HistoryChanged
@@ -30,7 +30,7 @@ async def relay(link: str, address: str, folder: Path, *, language: Language | N
             while True:
                 with suppress(HistoryChanged):
                     async with AsyncExitStack() as stack:
-                        table = await persevere(lambda: stack.enter_async_context(onlooker()))
+                        table = await with_retries(lambda: stack.enter_async_context(onlooker()))
                         mirror = Mirror(table, Progress(file), webhook, language)
                         await _run(mirror, table, start=table.seq if from_now else 0)
 

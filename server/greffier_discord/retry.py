@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
 from greffier_discord import limits
-from greffier_discord.errors import Later
+from greffier_discord.errors import RetryLater
 from greffier_server.client import Unreachable
 
 logger = logging.getLogger(__name__)
@@ -17,14 +17,14 @@ FIRST_PAUSE_SECONDS = 0.5
 _STOP_SECONDS = 5
 
 
-async def persevere(work: Callable[[], Awaitable[T]]) -> T:
+async def with_retries(work: Callable[[], Awaitable[T]]) -> T:
     """The work starts over each time, so that it never posts words that were masked while it waited."""
     pause = FIRST_PAUSE_SECONDS
     while True:
         try:
             return await work()
-        except (Later, Unreachable) as error:
-            if isinstance(error, Later) and error.seconds is not None:
+        except (RetryLater, Unreachable) as error:
+            if isinstance(error, RetryLater) and error.seconds is not None:
                 await asyncio.sleep(error.seconds)
             else:
                 logger.warning("%s. Trying again in %g s", error, pause)

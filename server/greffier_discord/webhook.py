@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx
 
-from greffier_discord.errors import BLOCKED_CODES, Declined, Halt, Later
+from greffier_discord.errors import BLOCKED_CODES, Declined, FatalError, RetryLater
 from greffier_discord.text import Json, clipped, plain
 from greffier_server.client import Entry
 
@@ -24,7 +24,7 @@ def read_address(text: str) -> httpx.URL:
         url = httpx.URL(text.strip())
         if url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16:
             return url.copy_remove_param("wait")
-    raise Halt("the webhook must be an address such as https://discord.com/api/webhooks/…")
+    raise FatalError("the webhook must be an address such as https://discord.com/api/webhooks/…")
 
 
 class Webhook:
@@ -45,7 +45,7 @@ class Webhook:
             raise Declined(_cause(reply))
         if reply.status_code == httpx.codes.NOT_FOUND:
             raise _gone(reply)
-        raise Halt(f"the webhook refuses messages: {_cause(reply)}")
+        raise FatalError(f"the webhook refuses messages: {_cause(reply)}")
 
     async def edit(self, message: str, content: str) -> bool:
         url = self._url.copy_with(path=f"{self._url.path.rstrip('/')}/messages/{message}")
@@ -56,20 +56,20 @@ class Webhook:
 
     async def _send(self, method: str, url: httpx.URL, content: str) -> httpx.Response:
         if (wait := self._free_at - time.monotonic()) > 0:
-            raise Later("the webhook has used up its rate", wait)
+            raise RetryLater("the webhook has used up its rate", wait)
         body = {"content": content, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
         try:
             reply = await self._http.request(method, url, json=body)
         except httpx.RequestError as error:
-            raise Later(f"Cannot reach the webhook ({type(error).__name__})") from None
+            raise RetryLater(f"Cannot reach the webhook ({type(error).__name__})") from None
         status, headers = reply.status_code, reply.headers
         if headers.get("X-RateLimit-Remaining") == "0":
             self._free_at = time.monotonic() + (_seconds(headers.get("X-RateLimit-Reset-After")) or 0)
         if status == httpx.codes.TOO_MANY_REQUESTS:
             asked = _seconds(_body(reply).get("retry_after")) or _seconds(headers.get("Retry-After"))
-            raise Later("The webhook asks for a slower pace", asked)
+            raise RetryLater("The webhook asks for a slower pace", asked)
         if reply.is_server_error and status != httpx.codes.NOT_IMPLEMENTED:
-            raise Later(f"The webhook answers HTTP {status}")
+            raise RetryLater(f"The webhook answers HTTP {status}")
         if status == httpx.codes.UNAUTHORIZED or _body(reply).get("code") == _UNKNOWN_WEBHOOK:
             raise _gone(reply)
         return reply
@@ -96,8 +96,8 @@ def _cause(reply: httpx.Response) -> str:
     return f"{clipped(plain(body['message']), _CAUSE_CHARS)} ({status})" if is_from_discord else status
 
 
-def _gone(reply: httpx.Response) -> Halt:
-    return Halt(f"the webhook was deleted, or its address is wrong: {_cause(reply)}")
+def _gone(reply: httpx.Response) -> FatalError:
+    return FatalError(f"the webhook was deleted, or its address is wrong: {_cause(reply)}")
 
 
 def _is_loopback(host: str) -> bool:

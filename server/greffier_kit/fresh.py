@@ -1,4 +1,4 @@
-"""A fresh campaign that plays the standing steps of a history, each in its place and with its own dice.
+"""A fresh campaign that plays the standing commands of a history, each in its place and with its own dice.
 
 It learns what stands from what each amendment told the table, and not from the code that amends, so that a fault in
 either shows as a difference.
@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from greffier_domain.amendments.redeciding import premise_of
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Step, amendment_of
+from greffier_domain.journal.amending import PlayedCommand, amendment_of
 from greffier_domain.journal.deciding import Outcome, decide_again
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
@@ -37,24 +37,24 @@ class FreshCampaign:
     campaign: str
     history: History
     permanent: dict[int, Sequence[Event]] = field(default_factory=dict)
-    steps: dict[int, Step] = field(default_factory=dict)
+    commands: dict[int, PlayedCommand] = field(default_factory=dict)
     """By the seq of the entry that tells each."""
     standing: set[int] = field(default_factory=set)
     states: dict[Key, State] = field(default_factory=dict)
     """As far as `play` has gone."""
 
     def copy(self) -> Self:
-        return type(self)(self.campaign, self.history, dict(self.permanent), dict(self.steps), set(self.standing))
+        return type(self)(self.campaign, self.history, dict(self.permanent), dict(self.commands), set(self.standing))
 
     def follow(self, entry: Entry) -> None:
         amendment = amendment_of(entry)
         if not entry.games.command(entry.command.type).undoable:
             self.permanent[entry.seq] = entry.loaded_events
         elif amendment is None:
-            self.steps[entry.seq] = Step.of(entry)
+            self.commands[entry.seq] = PlayedCommand.of(entry)
         elif amendment.outcome:
-            former = self.steps[amendment.entry]
-            self.steps[entry.seq] = amendment.outcome.but(place=former.place, origin=former.origin, dice=entry.dice)
+            former = self.commands[amendment.entry]
+            self.commands[entry.seq] = amendment.outcome.but(place=former.place, origin=former.origin, dice=entry.dice)
         if amendment:
             self.standing = self.standing.difference(entry.result["undone"]).union(entry.result.get("restored", ()))
         self.standing.add(entry.seq)
@@ -62,19 +62,19 @@ class FreshCampaign:
     def play(self, also_tried: Sequence[int] = ()) -> Iterator[Played]:
         """Entries in `also_tried` are decided in their places too, but change nothing."""
         self.states, act = {}, Act(self.campaign, GM, "", "public")
-        steps = {seq: self.steps[seq] for seq in self.standing.union(also_tried) if seq in self.steps}
+        commands = {seq: self.commands[seq] for seq in self.standing.union(also_tried) if seq in self.commands}
         places = [(seq, True, seq) for seq in self.permanent]
-        places += [(step.place, seq in self.standing, seq) for seq, step in steps.items()]
+        places += [(played.place, seq in self.standing, seq) for seq, played in commands.items()]
         for _, stands, seq in sorted(places):
             if seq in self.permanent:
                 fold(self.states, self.permanent[seq])
                 continue
-            dice = Dice(steps[seq].dice)
+            dice = Dice(commands[seq].dice)
             try:
-                outcome = decide_again(steps[seq], act, self.states, self.history, dice)[1]
+                outcome = decide_again(commands[seq], act, self.states, self.history, dice)[1]
             except (Refused, DieNeeded):
                 outcome = None
             yield Played(
-                seq, stands, outcome, bool(dice.rolled), premise_of(steps[seq], act, self.states, self.history)
+                seq, stands, outcome, bool(dice.rolled), premise_of(commands[seq], act, self.states, self.history)
             )
             fold(self.states, outcome.events if outcome and stands else ())

@@ -73,7 +73,7 @@ class OwnWords:
         if "drop" in table.journal.games.command(attempt.type).model_fields:
             args["drop"] = table.preview(attempt.type, args, by=attempt.by, **attempt.envelope)["drop"]
         sent = table.command(attempt.type, args, **attempt.envelope)
-        entry = recording.record(table.world, table.journal, attempt.by, sent, table.stamp(attempt.by))
+        entry = recording.record(table.world, table.journal, attempt.by, sent, table.inputs(attempt.by))
         return FreeText(entry, table.journal).reworded(lambda text: text if _WORD.search(text) else self._word())
 
     def _labelled(self, data: Any) -> Any:

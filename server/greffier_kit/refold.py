@@ -1,6 +1,6 @@
 """The state that a campaign's stored lines give, worked out a second way.
 
-Greffier applies every entry in turn, and an amendment puts whole states back. This reads only which steps stand, and
+Greffier applies every entry in turn, and an amendment puts whole states back. This reads only which commands stand, and
 applies their events. It shares none of that code, so that a fault in either shows as a difference.
 """
 
@@ -19,8 +19,8 @@ def states_after_each(lines: Iterable[bytes], games: Games) -> Iterator[dict[str
     def load(records: list[Json]) -> list[Event]:
         return [games.event(EventRecord.load(record)) for record in records]
 
-    steps: dict[tuple[int, int], list[Event]] = {}  # By their place, and by the entry that stores them.
-    holders: dict[int, int] = {}  # For each place, the entry that stores the step in force.
+    events_at: dict[tuple[int, int], list[Event]] = {}  # By their place, and by the entry that stores them.
+    holders: dict[int, int] = {}  # For each place, the entry that stores the command in force.
     verdicts: dict[int, list[Event]] = {}  # An amendment closes contests for good, even if it is undone.
     states: dict[str, State] = {}
     for seq, line in enumerate(lines, 1):
@@ -28,15 +28,15 @@ def states_after_each(lines: Iterable[bytes], games: Games) -> Iterator[dict[str
         holders[seq] = seq
         if amendment := _amendment(records):
             verdicts[seq] = load(records[:1])
-            steps |= {(step["place"], seq): load(step["events"]) for step in amendment["steps"]}
+            events_at |= {(played["place"], seq): load(played["events"]) for played in amendment["steps"]}
             holders |= {revision["seq"]: revision["after"]["holder"] for revision in amendment["revisions"]}
             states = {}
             for place, holder in holders.items():
                 _apply(states, verdicts.get(place, []))
-                _apply(states, steps.get((place, holder), []) if holder != _NOBODY else [])
+                _apply(states, events_at.get((place, holder), []) if holder != _NOBODY else [])
         else:
-            steps[seq, seq] = load(records)
-            _apply(states, steps[seq, seq])
+            events_at[seq, seq] = load(records)
+            _apply(states, events_at[seq, seq])
         yield {key: state for key, state in states.items() if state.live}
 
 

@@ -146,12 +146,12 @@ class Tabletop:
         )
 
     def record(self, author: str, sent: SentCommand) -> Entry:
-        journal, stamp = self.journal, self.stamp(author)
+        journal, inputs = self.journal, self.inputs(author)
         if issubclass(kind := journal.games.command(sent.type), Erasing):
             erasure = Erasure(self.world, journal, author, sent, kind)
             journal = self._copy(erasure.first - 1, journal.games)
-            stamp = stamp._replace(erases=erasure.write_remains(journal))
-        entry = recording.record(journal.head, journal, author, sent, stamp)
+            inputs = inputs._replace(erases=erasure.write_remains(journal))
+        entry = recording.record(journal.head, journal, author, sent, inputs)
         journal.append(entry)
         self.journal = journal
         return entry
@@ -161,11 +161,11 @@ class Tabletop:
         fork.journal = self._copy(self.world.seq, self.journal.games)
         return fork
 
-    def stamp(self, author: str) -> recording.Stamp:
+    def inputs(self, author: str) -> recording.EntryInputs:
         salt = hashlib.md5(f"{self.id}{self.world.seq}".encode()).hexdigest()
         _, seed_salt = self.world.seeds.get(author, ("", ""))
         next_commitment = proof.commitment(self.seed(author, salt))
-        return recording.Stamp("2026-01-01T20:00:00.000Z", salt, self.seed(author, seed_salt), next_commitment)
+        return recording.EntryInputs("2026-01-01T20:00:00.000Z", salt, self.seed(author, seed_salt), next_commitment)
 
     def seed(self, member: str, salt: str) -> bytes:
         return hashlib.sha256(f"{member}{salt}".encode()).digest()

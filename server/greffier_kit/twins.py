@@ -180,7 +180,7 @@ class Twins:
         entries = []
         for table, sent in zip(self._tables, commands, strict=True):
             try:
-                entries.append(recording.record(table.world, table.journal, author, sent, table.stamp(author)))
+                entries.append(recording.record(table.world, table.journal, author, sent, table.inputs(author)))
             except Refused:
                 continue
         self._tally.set_aside += len(entries) == 1
@@ -191,10 +191,10 @@ class Twins:
         words = {name: f"{sent.args[name]} Autre." for name in ("text", "label", "reason") if name in sent.args}
         if not (entry.proof or words):
             return None
-        table, stamp = self._tables[1], self._tables[1].stamp(author)
-        stamp = stamp._replace(seed=hashlib.sha256(stamp.seed).digest())
+        table, inputs = self._tables[1], self._tables[1].inputs(author)
+        inputs = inputs._replace(seed=hashlib.sha256(inputs.seed).digest())
         try:
-            return recording.record(table.world, table.journal, author, sent.but(args={**sent.args, **words}), stamp)
+            return recording.record(table.world, table.journal, author, sent.but(args={**sent.args, **words}), inputs)
         except Refused:
             return None
 

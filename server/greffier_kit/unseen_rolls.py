@@ -80,4 +80,6 @@ class UnseenRoll:
 
     def _record(self, world: World, author: str, sent: SentCommand, way: int = 0) -> Entry:
         seed = hashlib.sha256(f"{self._entry.seq} {way}".encode()).digest()
-        return recording.record(world, self._table.journal, author, sent, self._table.stamp(author)._replace(seed=seed))
+        return recording.record(
+            world, self._table.journal, author, sent, self._table.inputs(author)._replace(seed=seed)
+        )

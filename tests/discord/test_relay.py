@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from greffier_discord import retry, webhook
-from greffier_discord.errors import Halt
+from greffier_discord.errors import FatalError
 from greffier_discord.relay import relay
 from tests.discord.stand_in import as_json, running
 from tests.forking import Fork
@@ -207,7 +207,7 @@ async def test_after_a_restore_it_says_what_is_lost_and_goes_on(table):
 async def test_relays_share_a_folder_unless_they_would_post_twice(table):
     async with running(table.work()):
         await table.told()
-        with pytest.raises(Halt, match="already running in this folder"):
+        with pytest.raises(FatalError, match="already running in this folder"):
             await table.work()
         table.url = table.discord.webhook(72)
         async with running(table.work()):
@@ -242,5 +242,7 @@ async def test_the_command_goes_on_where_it_stopped_and_keeps_its_secrets(table,
 
 async def test_an_address_that_is_not_one_is_named_without_being_quoted(table):
     table.url = "discord.com/api/webhooks/1/secret"
-    with pytest.raises(Halt, match=r"^the webhook must be an address such as https://discord.com/api/webhooks/…$"):
+    with pytest.raises(
+        FatalError, match=r"^the webhook must be an address such as https://discord.com/api/webhooks/…$"
+    ):
         await table.work()

@@ -11,7 +11,7 @@ from discord.gateway import DiscordWebSocket
 from yarl import URL
 
 from greffier_discord.bot.app import FILE, serve
-from greffier_discord.errors import Halt
+from greffier_discord.errors import FatalError
 from greffier_server.cli.discord import bot
 from greffier_server.cli.shared import Failure
 from tests.discord.club import CHANNEL
@@ -121,15 +121,15 @@ async def test_a_deleted_channel_is_untied(club, caplog):
 
 
 async def test_a_bot_that_cannot_start_says_why(club, tmp_path_factory, monkeypatch):
-    with pytest.raises(Halt, match="a bot is already running in this folder"):
+    with pytest.raises(FatalError, match="a bot is already running in this folder"):
         await serve(TOKEN, club.server.url, club.folder)
     for token in ("a.wrong.token", "two\nlines"):
-        with pytest.raises(Halt, match=r"^Discord refuses GREFFIER_DISCORD_TOKEN: [\w ]+$"):
+        with pytest.raises(FatalError, match=r"^Discord refuses GREFFIER_DISCORD_TOKEN: [\w ]+$"):
             await serve(token, club.server.url, tmp_path_factory.mktemp("other"))
     monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", URL(f"ws://127.0.0.1:{free_port()}"))
     monkeypatch.setattr(ExponentialBackoff, "delay", lambda _: 0)
     monkeypatch.setattr(logging.getLogger("discord.client"), "disabled", True)
-    with pytest.raises(Halt, match="cannot reach Discord's gateway"):
+    with pytest.raises(FatalError, match="cannot reach Discord's gateway"):
         await serve(TOKEN, club.server.url, tmp_path_factory.mktemp("other"))
 
 

@@ -200,11 +200,11 @@ def test_moves_are_the_same_wherever_their_working_out_is_stopped():
         yield table
 
     steady, shaken = fight(), fight()
-    steady_agenda, tracker = next(steady).tracker(), next(shaken).tracker()
+    steady_moves, tracker = next(steady).tracker(), next(shaken).tracker()
     for calm, table in zip(steady, shaken, strict=True):
         entry = table.stored(table.world.seq)
         members, stops = stopped_everywhere(tracker.follow, entry, table.world)
-        assert (members, stops > 1) == (steady_agenda.follow(calm.stored(entry.seq), calm.world), True)
+        assert (members, stops > 1) == (steady_moves.follow(calm.stored(entry.seq), calm.world), True)
         for member in (GM, "ana"):
             told, _ = stopped_everywhere(moves_view, tracker, table.viewer(member), "en")
-            assert told == moves_view(steady_agenda, calm.viewer(member), "en")
+            assert told == moves_view(steady_moves, calm.viewer(member), "en")

@@ -17,10 +17,10 @@ from tests.tabletop import GM
 def tried(table, head, kind, args, replay_cache=None):
     """Its line at an earlier head, agreeing to its dependants, or its refusal. Each head has other dice."""
     world, history = table.journal.world(head), Earlier(table.journal, head)
-    stamp = recording.Stamp("2026-01-01T20:00:00.000Z", "salt", b"%d" % head, "next")
+    inputs = recording.EntryInputs("2026-01-01T20:00:00.000Z", "salt", b"%d" % head, "next")
     try:
         sent = SentCommand(id="again", type=kind, args={"reason": "disputed", **args})
-        return recording.record(world, history, GM, sent, stamp, replay_cache).line
+        return recording.record(world, history, GM, sent, inputs, replay_cache).line
     except Refused as refused:
         if refused.code == "dependants":
             return tried(table, head, kind, {**args, "drop": refused.values["drop"]}, replay_cache)

@@ -86,7 +86,7 @@ def test_what_they_answer_equals_a_fold_of_the_journal(game, new_store, small_pa
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_a_store_of_any_format_gets_them_on_first_use(folder, tmp_path):
     with open_database(str(unpacked(folder, tmp_path))) as database:
-        journal = Journal(database, *database.campaigns()).with_recount()
+        journal = Journal(database, *database.campaigns()).with_missing_diffs()
         assert list(disagreements(journal.until(journal.head()))) == []
 
 

@@ -141,8 +141,8 @@ class Evening:
         try:
             if (
                 GAMES.command(type).slow
-                and (outlook := look_ahead(self.world, self.journal, by, sent).outlook)
-                and (drop := outlook.drop)
+                and (preview := look_ahead(self.world, self.journal, by, sent).amendment)
+                and (drop := preview.drop)
             ):
                 sent = sent.but(args={**args, "drop": drop})
             draft.record(by, sent)

@@ -1,4 +1,4 @@
-"""What a step answers: the rolls, turns and other things of earlier commands that its events name."""
+"""What a command answers: the rolls, turns and other things of earlier commands that its events name."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache

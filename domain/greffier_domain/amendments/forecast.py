@@ -1,6 +1,6 @@
-"""What new dice may make of the later steps, worked out before any of them is drawn.
+"""What new dice may make of the later commands, worked out before any of them is drawn.
 
-Each way in which they may fall is a future. Futures share a decision wherever the step reads nothing that sets them
+Each way in which they may fall is a future. Futures share a decision wherever the command reads nothing that sets them
 apart, and become one as soon as nothing does.
 """
 
@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 from greffier_domain import limits
 from greffier_domain.amendments.redeciding import Decided
-from greffier_domain.amendments.replay import Passage, Replay
+from greffier_domain.amendments.replay import Replay, Replayed
 from greffier_domain.amendments.states_read import Watched
-from greffier_domain.journal.amending import Step
+from greffier_domain.journal.amending import PlayedCommand
 from greffier_domain.journal.outcomes import Outcomes
 from greffier_domain.journal.world import fold
 from greffier_domain.state import Caution, State
@@ -34,7 +34,7 @@ class Forecast:
         self.may_drop: list[int] = []
         """Those and, in a sample, any other that reads an uncertain state."""
         self.cut_short: list[Caution] = []
-        """What later steps leave unfinished in some future, and did not."""
+        """What later commands leave unfinished in some future, and did not."""
         for decided in outcomes.found:
             replay.note_turns(decided)
         self._merge({key for decided in outcomes.found for key in decided.outcome.table.changes})
@@ -42,47 +42,47 @@ class Forecast:
     def run(self) -> None:
         """Go on to the head."""
         for place in self.replay.ahead():
-            step = self.replay.step(place)
-            passages, is_uncertain = self._pass(place, step)
-            if step:
-                self._judge(place, passages, is_uncertain=is_uncertain)
+            played = self.replay.played_at(place)
+            results, is_uncertain = self._pass(place, played)
+            if played:
+                self._judge(place, results, is_uncertain=is_uncertain)
             if is_uncertain:
-                self._decisions_left -= len(passages) - 1
-                self._merge({as_key(event.on) for passage in passages for event in passage.events})
+                self._decisions_left -= len(results) - 1
+                self._merge({as_key(event.on) for replayed in results for event in replayed.events})
 
-    def _pass(self, place: int, step: Step | None) -> tuple[list[Passage], bool]:
-        """Take every future past a place. Gives each different passage, and whether it read an uncertain state."""
-        passages, waiting, is_uncertain = [], self.futures, False
+    def _pass(self, place: int, played: PlayedCommand | None) -> tuple[list[Replayed], bool]:
+        """Take every future past a place. Gives each different result, and whether it read an uncertain state."""
+        results, waiting, is_uncertain = [], self.futures, False
         while waiting:
             first, *others = waiting
-            passages.append(passage := self.replay.passage(place, step, watched := Watched(first)))
-            if step:
-                self._note(step, passage, first)
-            written = {as_key(event.on) for event in passage.events}
+            results.append(replayed := self.replay.try_place(place, played, watched := Watched(first)))
+            if played:
+                self._note(played, replayed, first)
+            written = {as_key(event.on) for event in replayed.events}
             read = {key: first.get(key) for key in self._uncertain & (watched.read | written)}
             is_uncertain |= bool(read)
-            fold(first, passage.events)
+            fold(first, replayed.events)
             waiting = []
             for future in others:
                 if read and any(future.get(key) is not state for key, state in read.items()):
                     waiting.append(future)
                 else:
                     _copy(written, first, future)
-        return passages, is_uncertain
+        return results, is_uncertain
 
-    def _note(self, step: Step, passage: Passage, future: Future) -> None:
-        self.replay.note(step, passage, future)
-        for caution in self.replay.cut_short(step, passage.decided) if passage.decided else ():
+    def _note(self, played: PlayedCommand, replayed: Replayed, future: Future) -> None:
+        self.replay.note(played, replayed, future)
+        for caution in self.replay.cut_short(played, replayed.decided) if replayed.decided else ():
             if caution not in self.cut_short:
                 self.cut_short.append(caution)
 
-    def _judge(self, place: int, passages: list[Passage], *, is_uncertain: bool) -> None:
-        """A sample cannot show that a step goes whatever the dice."""
-        replay, dropped = self.replay, [passage.fate == "dropped" for passage in passages]
+    def _judge(self, place: int, results: list[Replayed], *, is_uncertain: bool) -> None:
+        """A sample cannot show that a command goes whatever the dice."""
+        replay, dropped = self.replay, [replayed.fate == "dropped" for replayed in results]
         if replay.is_asked_to_drop(place) or (all(dropped) and not self.is_a_sample):
             replay.strike_out(place)
         elif any(dropped) or (is_uncertain and self.is_a_sample):
-            self.may_drop.append(shown := replay.standing(place).shown)
+            self.may_drop.append(shown := replay.occupant(place).shown)
             if any(dropped):
                 self.seen_to_drop.append(shown)
 

@@ -1,4 +1,4 @@
-"""Deciding the steps of a timeline again, with their own dice, on states that an amendment has changed."""
+"""Deciding the commands of a timeline again, with their own dice, on states that an amendment has changed."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +9,7 @@ from greffier_domain.amendments.states_read import StatesBefore, Watched
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Step
+from greffier_domain.journal.amending import PlayedCommand
 from greffier_domain.journal.comparing import comparable_events
 from greffier_domain.journal.deciding import Outcome, command_of, decide_again, table_for
 from greffier_domain.journal.games import Games
@@ -24,7 +24,7 @@ from greffier_domain.table import Act
 
 
 class Decided(NamedTuple):
-    step: Step
+    played: PlayedCommand
     outcome: Outcome
 
     def gives(self, events: Sequence[Event], games: Games) -> bool:
@@ -41,70 +41,71 @@ class Redecider:
     def __init__(self, act: Act, timeline: Timeline) -> None:
         self._act = act
         self._timeline = timeline
-        self._until_now = StatesBefore(timeline, timeline.standings)
-        self._before_target = StatesBefore(timeline, timeline.standings_before(timeline.target.seq))
+        self._until_now = StatesBefore(timeline, timeline.occupants)
+        self._before_target = StatesBefore(timeline, timeline.occupants_before(timeline.target.seq))
 
-    def decide(self, step: Step, states: States, dice: Dice, act: Act | None = None) -> Decided:
-        return Decided(*decide_again(step, act or self._act, states, self._timeline.history, dice))
+    def decide(self, played: PlayedCommand, states: States, dice: Dice, act: Act | None = None) -> Decided:
+        return Decided(*decide_again(played, act or self._act, states, self._timeline.history, dice))
 
-    def vet(self, step: Step, former: Step, states: States) -> None:
-        table, games = table_for(step, self._act, states, self._timeline.history), self._timeline.games
-        vet(command_of(step, games).stands_for(table), table, command_of(former, games).stands_for(table))
+    def vet(self, played: PlayedCommand, former: PlayedCommand, states: States) -> None:
+        table, games = table_for(played, self._act, states, self._timeline.history), self._timeline.games
+        vet(command_of(played, games).stands_for(table), table, command_of(former, games).stands_for(table))
 
-    def attempt(self, step: Step, states: States, shown: int) -> Decided | None:
+    def attempt(self, played: PlayedCommand, states: States, shown: int) -> Decided | None:
         """None if the rules refuse it, or if it would need a die that it never drew. Entry `shown` told it."""
         try:
-            return self.decide(step, states, Dice(step.dice), self._act_of(shown))
+            return self.decide(played, states, Dice(played.dice), self._act_of(shown))
         except (Refused, DieNeeded):
             return None
 
-    def outcomes(self, step: Step, states: States) -> Outcomes[Decided]:
-        """The ways in which a step's missing dice may fall. Fewer are tried if no step follows, since none can go."""
+    def outcomes(self, played: PlayedCommand, states: States) -> Outcomes[Decided]:
+        """The ways in which its missing dice may fall. Fewer are tried if no later command could be struck out."""
         timeline = self._timeline
         later = (
-            timeline.step(place, timeline.standing(place)) for place in range(step.place + 1, timeline.places.stop)
+            timeline.played_at(place, timeline.occupant(place))
+            for place in range(played.place + 1, timeline.places.stop)
         )
         most = limits.FORECAST_OUTCOMES if any(later) else limits.PREVIEW_OUTCOMES
-        return possible_outcomes(partial(self.decide, step, states), step.dice, most)
+        return possible_outcomes(partial(self.decide, played, states), played.dice, most)
 
-    def a_few_outcomes(self, step: Step, states: States) -> list[Decided]:
+    def a_few_outcomes(self, played: PlayedCommand, states: States) -> list[Decided]:
         """The lowest faces, the highest, and two others."""
-        return list(sample_outcomes(partial(self.decide, step, states), step.dice, 4))
+        return list(sample_outcomes(partial(self.decide, played, states), played.dice, 4))
 
-    def has_its_premise(self, step: Step, states: States, *, is_coming_back: bool) -> bool:
+    def has_its_premise(self, played: PlayedCommand, states: States, *, is_coming_back: bool) -> bool:
         history = self._timeline.history
-        if history.games.command(step.rule).premise is Command.premise:
+        if history.games.command(played.rule).premise is Command.premise:
             return True
-        then = self._states_before(is_coming_back=is_coming_back).before(step.place)
-        return premise_of(step, self._act, then, history) == premise_of(step, self._act, states, history)
+        then = self._states_before(is_coming_back=is_coming_back).before(played.place)
+        return premise_of(played, self._act, then, history) == premise_of(played, self._act, states, history)
 
-    def ids_made(self, step: Step, *, is_coming_back: bool) -> set[str]:
+    def ids_made(self, played: PlayedCommand, *, is_coming_back: bool) -> set[str]:
         """As it stood. Its events do not say which of their ids are its own."""
         states_before = self._states_before(is_coming_back=is_coming_back)
-        decided = self.attempt(step, states_before.before(step.place), states_before.shown(step.place))
+        decided = self.attempt(played, states_before.before(played.place), states_before.shown(played.place))
         return decided.outcome.table.ids_made if decided else set()
 
-    def result_until_now(self, step: Step) -> Json:
-        decided = self.attempt(step, self._until_now.before(step.place), self._until_now.shown(step.place))
-        return decided.step.result if decided and decided.step.events == step.events else step.result
+    def result_until_now(self, played: PlayedCommand) -> Json:
+        decided = self.attempt(played, self._until_now.before(played.place), self._until_now.shown(played.place))
+        return decided.played.result if decided and decided.played.events == played.events else played.result
 
-    def has_its_footing(self, step: Step, states: States, *, is_coming_back: bool) -> bool:
-        """The older rules are gone, so what they read is taken to be what today's read, and what the step changed."""
+    def reads_the_same_states(self, played: PlayedCommand, states: States, *, is_coming_back: bool) -> bool:
+        """The older rules are gone, so they are assumed to have read what today's rules read or the command changed."""
         states_before = self._states_before(is_coming_back=is_coming_back)
-        then = states_before.before(step.place)
+        then = states_before.before(played.place)
         watched = [Watched(then), Watched(states)]
         for each in watched:
-            self.attempt(step, each, states_before.shown(step.place))
-        keys = {*watched[0].read, *watched[1].read, *(record.on for record in step.events)} - {REGISTER}
+            self.attempt(played, each, states_before.shown(played.place))
+        keys = {*watched[0].read, *watched[1].read, *(record.on for record in played.events)} - {REGISTER}
         return all(states.get(key) == then.get(key) for key in keys)
 
     def _states_before(self, *, is_coming_back: bool) -> StatesBefore:
         return self._before_target if is_coming_back else self._until_now
 
     def _act_of(self, shown: int) -> Act:
-        """A step keeps the core that told it, so that an upgrade alone moves nothing.
+        """A command keeps the core that told it, so that an upgrade alone moves nothing.
 
-        Steps from before version 3 have always been decided again under that one, through `Command.as_decided`.
+        Commands from before version 3 have always been decided again under that one, through `Command.as_decided`.
         """
         if shown not in self._timeline.places:
             return self._act
@@ -112,10 +113,10 @@ class Redecider:
         return self._act if version >= self._act.core_version else self._act._replace(core_version=version)
 
 
-def premise_of(step: Step, act: Act, states: States, history: History) -> object:
+def premise_of(played: PlayedCommand, act: Act, states: States, history: History) -> object:
     """None where the rules refuse even to say."""
-    table = table_for(step, act, states, history)
+    table = table_for(played, act, states, history)
     try:
-        return command_of(step, history.games).stands_for(table).premise(table)
+        return command_of(played, history.games).stands_for(table).premise(table)
     except Refused:
         return None

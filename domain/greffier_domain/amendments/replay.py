@@ -1,6 +1,6 @@
-"""One pass along a timeline, under changed standings. It can stop at the head, and go on when the head has moved.
+"""One pass along a timeline, with some entries struck out or replaced. It can resume when new entries arrive.
 
-Each step is decided again with its own dice. It stays if it gives the same events, and is carried over if it gives
+Each command is decided again with its own dice. It stays if it gives the same events, and is carried over if it gives
 others but answers the same thing. It goes if the rules refuse it, if it lacks a die, or if it answers something else.
 """
 
@@ -14,22 +14,22 @@ from greffier_domain.amendments.redeciding import Decided, Redecider
 from greffier_domain.amendments.retelling import Retelling
 from greffier_domain.amendments.timeline import EMPTY, Timeline
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Retold, Standing, Step, newly_cut_short
+from greffier_domain.journal.amending import Occupant, PlayedCommand, Retold, newly_cut_short
 from greffier_domain.journal.mentions import Mentions, ids_in
 from greffier_domain.journal.world import fold
 from greffier_domain.state import Caution, States
 
 OWN_SEQ = 2**62
-"""In a standing, the amendment itself. Its seq is only known once nothing more comes before it."""
+"""In an `Occupant`, the amendment that is being made. Its real seq is only known when it is stored."""
 
 
-class Passage(NamedTuple):
-    """How play gets past one place."""
+class Replayed(NamedTuple):
+    """What becomes of the command at one place, once it is decided again."""
 
     fate: Literal["stays", "carried", "dropped"]
     events: Sequence[Event] = ()
     decided: Decided | None = None
-    """None unless the place has a step that stands, and that was decided again."""
+    """None unless the place has a command that stands, and that was decided again."""
 
 
 class Replay:
@@ -44,8 +44,8 @@ class Replay:
         self.place = timeline.start
         """The next one to pass."""
         self.states = dict(timeline.base.states)
-        self.changes: dict[int, Standing] = {}
-        self.steps: list[Step] = []
+        self.changes: dict[int, Occupant] = {}
+        self.decided_again: list[PlayedCommand] = []
         self.retold: list[Retold] = []
         self.hidden_read: set[str] = set()
         self.follows_newer_rules = False
@@ -66,121 +66,125 @@ class Replay:
             yield self.place
             self.place += 1
 
-    def standing(self, place: int) -> Standing:
-        return self._timeline.standing(place, self.changes)
+    def occupant(self, place: int) -> Occupant:
+        return self._timeline.occupant(place, self.changes)
 
-    def step(self, place: int) -> Step | None:
-        return self.with_its_dice(place, self.standing(place))
+    def played_at(self, place: int) -> PlayedCommand | None:
+        return self.with_its_dice(place, self.occupant(place))
 
-    def with_its_dice(self, place: int, standing: Standing) -> Step | None:
-        """The step in force, with all the dice that it drew, even if it was since carried over with fewer."""
-        step = self._timeline.step(place, standing)
-        first = self._timeline.step(place, standing.but(stored_in=standing.shown)) if standing.is_carried else None
-        return step.but(dice=first.dice) if step and first else step
+    def with_its_dice(self, place: int, occupant: Occupant) -> PlayedCommand | None:
+        """The command in force, with all the dice that it drew, even if it was since carried over with fewer."""
+        played = self._timeline.played_at(place, occupant)
+        first = self._timeline.played_at(place, occupant.but(stored_in=occupant.shown)) if occupant.is_carried else None
+        return played.but(dice=first.dice) if played and first else played
 
     def is_asked_to_drop(self, place: int) -> bool:
-        return self._timeline.standing(place).shown in self._drop
+        return self._timeline.occupant(place).shown in self._drop
 
     def skip_to(self, first: int) -> None:
         """What comes before the first place that changes is taken as it stands."""
         for place in range(self.place, first):
-            fold(self.states, self._timeline.events(place, self._timeline.standing(place)))
+            fold(self.states, self._timeline.events(place, self._timeline.occupant(place)))
         self.place = max(self.place, first)
 
     def run(self) -> None:
         """Go on to the head."""
         for place in self.ahead():
-            step = self.step(place)
-            fate, events, decided = passage = self.passage(place, step, self.states)
-            if step:
-                self.note(step, passage, self.states)
+            played = self.played_at(place)
+            fate, events, decided = replayed = self.try_place(place, played, self.states)
+            if played:
+                self.note(played, replayed, self.states)
                 if fate == "carried":
                     assert decided
-                    self.adopt(step, decided, at=len(self.steps))
-                    step, self.changes[place] = decided.step, self.standing(place).but(stored_in=OWN_SEQ)
+                    self.adopt(played, decided, at=len(self.decided_again))
+                    played, self.changes[place] = decided.played, self.occupant(place).but(stored_in=OWN_SEQ)
                 if fate == "dropped":
                     self.strike_out(place)
                 else:
-                    self.retell(step, decided)
+                    self.retell(played, decided)
             fold(self.states, events)
 
-    def passage(self, place: int, step: Step | None, states: States) -> Passage:
-        standing = self.standing(place)
-        recorded = self._timeline.events(place, standing)
-        if step is None:
-            return Passage("stays", recorded)
-        if self.is_asked_to_drop(place) or not self._has_its_premise(step, states):
-            return Passage("dropped")
-        decided = self._rules.attempt(step, states, standing.shown)
+    def try_place(self, place: int, played: PlayedCommand | None, states: States) -> Replayed:
+        occupant = self.occupant(place)
+        recorded = self._timeline.events(place, occupant)
+        if played is None:
+            return Replayed("stays", recorded)
+        if self.is_asked_to_drop(place) or not self._has_its_premise(played, states):
+            return Replayed("dropped")
+        decided = self._rules.attempt(played, states, occupant.shown)
         if decided and decided.gives(recorded, self._timeline.games):
-            return Passage("stays", recorded, decided)
-        if self._stands_as_played(step, states):
-            return Passage("stays", recorded)
-        if decided and self._may_carry(step, recorded, decided):
-            return Passage("carried", decided.outcome.events, decided)
-        return Passage("dropped")
+            return Replayed("stays", recorded, decided)
+        if self._stands_as_played(played, states):
+            return Replayed("stays", recorded)
+        if decided and self._may_carry(played, recorded, decided):
+            return Replayed("carried", decided.outcome.events, decided)
+        return Replayed("dropped")
 
-    def note(self, step: Step, passage: Passage, states: States) -> None:
-        """What a preview tells of a step, and what later steps need to know of it."""
-        standing, decided = self.standing(step.place), passage.decided
-        if decided and (passage.fate == "carried" or step.place in self.changes):
+    def note(self, played: PlayedCommand, replayed: Replayed, states: States) -> None:
+        """What a preview tells of a command, and what later commands need to know of it."""
+        occupant, decided = self.occupant(played.place), replayed.decided
+        if decided and (replayed.fate == "carried" or played.place in self.changes):
             self.note_turns(decided)
-        if standing.shown != self._timeline.standing(step.place).shown:
+        if occupant.shown != self._timeline.occupant(played.place).shown:
             return
-        if passage.fate != "stays" and self._is_older(step, standing, states):
-            self.under_older_rules.add(standing.shown)
-        if passage.fate != "stays" or (decided and decided.step.result != self._retelling.result_of(step, standing)):
-            self.affected.add(standing.shown)
+        if replayed.fate != "stays" and self._is_older(played, occupant, states):
+            self.under_older_rules.add(occupant.shown)
+        if replayed.fate != "stays" or (
+            decided and decided.played.result != self._retelling.result_of(played, occupant)
+        ):
+            self.affected.add(occupant.shown)
 
     def note_turns(self, decided: Decided) -> None:
         if begun := Named.by(decided.outcome.events).turns & decided.outcome.table.ids_made:
-            place = decided.step.place
-            self._new_turns |= begun - Named.by(self._timeline.events(place, self._timeline.standing(place))).turns
+            place = decided.played.place
+            self._new_turns |= begun - Named.by(self._timeline.events(place, self._timeline.occupant(place))).turns
 
-    def cut_short(self, step: Step, decided: Decided) -> list[Caution]:
-        """What a step now leaves unfinished, and did not."""
-        return newly_cut_short(self._retelling.result_of(step, self.standing(step.place)), decided.step.result)
+    def cut_short(self, played: PlayedCommand, decided: Decided) -> list[Caution]:
+        """What a command now leaves unfinished, and did not."""
+        return newly_cut_short(self._retelling.result_of(played, self.occupant(played.place)), decided.played.result)
 
-    def retell(self, step: Step, decided: Decided | None) -> None:
-        """Only what a step read may move its totals: a change of rules alone does not."""
-        standing = self.standing(step.place)
-        result = self._retelling.result_of(step, standing)
-        if decided and decided.step.result != result and not self._stands_as_played(step, self.states):
-            result = decided.step.result
+    def retell(self, played: PlayedCommand, decided: Decided | None) -> None:
+        """Only what a command read may move its totals: a change of rules alone does not."""
+        occupant = self.occupant(played.place)
+        result = self._retelling.result_of(played, occupant)
+        if decided and decided.played.result != result and not self._stands_as_played(played, self.states):
+            result = decided.played.result
         if retold := self._retelling.retold(
-            step, standing, result, decided.outcome.mentions if decided else Mentions()
+            played, occupant, result, decided.outcome.mentions if decided else Mentions()
         ):
             self.retold.append(retold)
 
-    def adopt(self, former: Step, decided: Decided, *, at: int) -> None:
-        self.steps.insert(at, decided.step)
+    def adopt(self, former: PlayedCommand, decided: Decided, *, at: int) -> None:
+        self.decided_again.insert(at, decided.played)
         self.hidden_read |= decided.outcome.table.hidden_read
-        self.follows_newer_rules |= self._is_older(former, self._timeline.standing(former.place), self.states)
+        self.follows_newer_rules |= self._is_older(former, self._timeline.occupant(former.place), self.states)
 
     def strike_out(self, place: int) -> None:
-        shown = self.standing(place).shown
+        shown = self.occupant(place).shown
         self.changes[place] = self.changes[shown] = EMPTY
-        if lost := self._timeline.standing(place).shown:
+        if lost := self._timeline.occupant(place).shown:
             self.changes[lost] = EMPTY
             if lost != self._timeline.target.seq:
                 insort(self.dependants, lost)
 
-    def _has_its_premise(self, step: Step, states: States) -> bool:
-        return self._rules.has_its_premise(step, states, is_coming_back=step.place in self.changes)
+    def _has_its_premise(self, played: PlayedCommand, states: States) -> bool:
+        return self._rules.has_its_premise(played, states, is_coming_back=played.place in self.changes)
 
-    def _may_carry(self, step: Step, recorded: Sequence[Event], decided: Decided) -> bool:
+    def _may_carry(self, played: PlayedCommand, recorded: Sequence[Event], decided: Decided) -> bool:
         """Whether it answers the same thing."""
-        own = ids_in(step.args) | decided.outcome.table.ids_made
+        own = ids_in(played.args) | decided.outcome.table.ids_made
         was, now = Named.by(recorded).less(own), Named.by(decided.outcome.events).less(own)
         if not (was.things <= now.things and was.turns <= now.turns):
-            was = was.less(self._rules.ids_made(step, is_coming_back=step.place in self.changes))
+            was = was.less(self._rules.ids_made(played, is_coming_back=played.place in self.changes))
         is_same_turn = was.turns == now.turns or (len(was.turns) == len(now.turns) and now.turns <= self._new_turns)
         return was.things == now.things and is_same_turn
 
-    def _is_older(self, step: Step, standing: Standing, states: States) -> bool:
-        return self._timeline.is_under_older_rules(step, standing.stored_in, states)
+    def _is_older(self, played: PlayedCommand, occupant: Occupant, states: States) -> bool:
+        return self._timeline.is_under_older_rules(played, occupant.stored_in, states)
 
-    def _stands_as_played(self, step: Step, states: States) -> bool:
+    def _stands_as_played(self, played: PlayedCommand, states: States) -> bool:
         """One that was played under older rules does, if nothing that it read has changed."""
-        is_older = self._is_older(step, self.standing(step.place), states)
-        return is_older and self._rules.has_its_footing(step, states, is_coming_back=step.place in self.changes)
+        is_older = self._is_older(played, self.occupant(played.place), states)
+        return is_older and self._rules.reads_the_same_states(
+            played, states, is_coming_back=played.place in self.changes
+        )

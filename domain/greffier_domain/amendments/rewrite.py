@@ -1,4 +1,4 @@
-"""Amendments, for every game at once: change what stands, then decide each later step again with its own dice.
+"""Amendments, for every game at once: change what stands, then decide each later command again with its own dice.
 
 See `docs/architecture.md`.
 """
@@ -16,12 +16,12 @@ from greffier_domain.amendments.timeline import EMPTY, Timeline
 from greffier_domain.dice import Dice, Die
 from greffier_domain.events import Event
 from greffier_domain.journal.amending import (
-    Account,
     Amended,
+    AmendmentDiff,
+    Occupant,
+    PlayedCommand,
     Restored,
     Revision,
-    Standing,
-    Step,
     amendment_of,
     newly_cut_short,
 )
@@ -77,20 +77,20 @@ class Rewrite:
         """The same over a few outcomes only."""
         self._replays: dict[tuple[bytes, frozenset[str]], Replay] = {}
         """For each outcome that the new dice have given so far."""
-        self.played = self._foreseen
+        self.replay = self._foreseen
         """The same, with the dice that were drawn."""
 
     def extend(self, history: History) -> bool:
         """Take in the entries appended since. False if they bear on what was worked out, which is then of no use."""
-        self.played = self._foreseen
+        self.replay = self._foreseen
         return self._timeline.extend(history)
 
     @property
-    def step(self) -> Step | None:
-        """The step that the target stands for, with its own dice."""
+    def played(self) -> PlayedCommand | None:
+        """The command that the target stands for, with its own dice."""
         amendment = amendment_of(self._target)
         place = amendment.outcome.place if amendment and amendment.outcome else self._target.seq
-        return self._foreseen.with_its_dice(place, self._timeline.standing(place))
+        return self._foreseen.with_its_dice(place, self._timeline.occupant(place))
 
     @property
     def dependants(self) -> list[int]:
@@ -120,7 +120,7 @@ class Rewrite:
         if not replay.changes:
             replay.changes[self._target.seq] = EMPTY
             for revision in amendment.revisions if amendment else ():
-                shown = self._timeline.standing(revision.seq).shown
+                shown = self._timeline.occupant(revision.seq).shown
                 if shown == revision.after.shown:
                     replay.changes[revision.seq] = revision.before
                 elif revision.before.shown not in (shown, revision.after.shown):
@@ -130,53 +130,53 @@ class Rewrite:
         if amendment and replay.changes.get(amendment.entry) == EMPTY:
             raise CANNOT_RESTORE(entry=amendment.entry)
 
-    def vet(self, step: Step, former: Step) -> None:
+    def vet(self, played: PlayedCommand, former: PlayedCommand) -> None:
         """What a correction changes meets the checks of a new command, in the target's place."""
-        self._make_room(step)
-        self._rules.vet(step, former, self._foreseen.states)
+        self._make_room(played)
+        self._rules.vet(played, former, self._foreseen.states)
 
-    def foresee(self, step: Step) -> None:
-        """Find what becomes of the later entries if this step takes the target's place, whatever dice it lacks."""
-        self._make_room(step)
-        self._forecast = self._forecast or Forecast(self._foreseen, self._rules.outcomes(step, self._foreseen.states))
+    def foresee(self, played: PlayedCommand) -> None:
+        """Find what becomes of the later entries if this command takes the target's place, whatever dice it lacks."""
+        self._make_room(played)
+        self._forecast = self._forecast or Forecast(self._foreseen, self._rules.outcomes(played, self._foreseen.states))
         self._forecast.run()
 
-    def is_plainly_agreed(self, step: Step) -> bool:
+    def is_plainly_agreed(self, played: PlayedCommand) -> bool:
         """Whether a few outcomes suffice to show that `drop` is right. If not, it takes `foresee` to tell."""
-        self._make_room(step)
+        self._make_room(played)
         if self._glance is None:
-            few = self._rules.a_few_outcomes(step, self._foreseen.states)
+            few = self._rules.a_few_outcomes(played, self._foreseen.states)
             self._glance = Forecast(self._foreseen.fork(), Outcomes(few, is_a_sample=False))
         self._glance.run()
         return bool(self._glance.futures) and self._glance.replay.dependants == sorted(self.drop)
 
-    def replace(self, step: Step, dice: Dice) -> None:
-        """Put a step in the target's place, drawing the dice that it lacks, and carry the later steps over."""
-        self._make_room(step)
-        dice.keep(die if die.from_seq else die.but(from_seq=self._target.seq) for die in step.dice)
-        decided = self._rules.decide(step, self._foreseen.states, dice)
+    def replace(self, played: PlayedCommand, dice: Dice) -> None:
+        """Put a command in the target's place, drawing the dice that it lacks, and carry the later commands over."""
+        self._make_room(played)
+        dice.keep(die if die.from_seq else die.but(from_seq=self._target.seq) for die in played.dice)
+        decided = self._rules.decide(played, self._foreseen.states, dice)
         outcome = decided.changes(), frozenset(decided.outcome.table.hidden_read)
-        replay = self._replays.pop(outcome, None) or self._beginning_with(step, decided)
-        replay.steps[0] = decided.step  # Other dice may have led to the same states.
+        replay = self._replays.pop(outcome, None) or self._beginning_with(played, decided)
+        replay.decided_again[0] = decided.played  # Other dice may have led to the same states.
         replay.run()
-        self.played = self._replays[outcome] = replay
+        self.replay = self._replays[outcome] = replay
 
-    def follow(self, amendment: Amended) -> list[Step]:
-        """Take an amendment's word for what stands. Gives its own steps that today's rules decide otherwise."""
-        replay = self.played
+    def follow(self, amendment: Amended) -> list[PlayedCommand]:
+        """Take an amendment's word for what stands. Gives its own commands that today's rules decide otherwise."""
+        replay = self.replay
         replay.changes = {revision.seq: revision.after for revision in amendment.revisions}
-        own, games, otherwise = {step.place: step for step in amendment.steps}, self._timeline.games, []
+        own, games, otherwise = {played.place: played for played in amendment.steps}, self._timeline.games, []
         reach = amendment.reach
         for place in replay.ahead():
-            standing = replay.standing(place)
-            is_own = standing.stored_in == self._seq
-            step = own[place] if is_own else self._timeline.step(place, standing)
-            events = own[place].loaded_events(games) if is_own else self._timeline.events(place, standing)
-            if step and place >= reach:
-                decided = self._deciding_alike(step, events)
-                otherwise += [step] * (is_own and not decided)
-                if standing.shown != self._seq:
-                    replay.retell(step, decided)
+            occupant = replay.occupant(place)
+            is_own = occupant.stored_in == self._seq
+            played = own[place] if is_own else self._timeline.played_at(place, occupant)
+            events = own[place].loaded_events(games) if is_own else self._timeline.events(place, occupant)
+            if played and place >= reach:
+                decided = self._deciding_alike(played, events)
+                otherwise += [played] * (is_own and not decided)
+                if occupant.shown != self._seq:
+                    replay.retell(played, decided)
             fold(replay.states, events)
         if (reroll := own.get(self._seq)) and not self._deciding_alike(reroll, reroll.loaded_events(games)):
             otherwise.append(reroll)
@@ -185,8 +185,8 @@ class Rewrite:
     def revisions(self) -> tuple[Revision, ...]:
         return tuple(
             self._revision(seq, before, self._numbered(after))
-            for seq, after in sorted(self.played.changes.items())
-            if (before := self._timeline.standing(seq)) != after
+            for seq, after in sorted(self.replay.changes.items())
+            if (before := self._timeline.occupant(seq)) != after
         )
 
     def reopened(self) -> dict[str, Contest]:
@@ -196,16 +196,16 @@ class Rewrite:
         return {key: contest for key, contest in settled.items() if contest.entry in back}
 
     def compensations(self) -> Iterator[Restored]:
-        for key, state in changes_between(self._timeline.at_head, self.played.states).items():
+        for key, state in changes_between(self._timeline.at_head, self.replay.states).items():
             yield Restored(key=key, state=state)
 
-    def account(self, rerolled: Sequence[Event] = ()) -> Account:
-        recorded, after = self._timeline.at_head, dict(self.played.states)
+    def diff(self, rerolled: Sequence[Event] = ()) -> AmendmentDiff:
+        recorded, after = self._timeline.at_head, dict(self.replay.states)
         fold(after, rerolled)
         changes = changes_between(recorded, after)
-        return Account(
+        return AmendmentDiff(
             before=tuple(Restored(key=key, state=recorded.get(key)) for key in changes),
-            retold=tuple(self.played.retold),
+            retold=tuple(self.replay.retold),
             mentions=mentions_in_states(cast(Register, recorded[REGISTER]).members, recorded, [changes]),
         )
 
@@ -235,32 +235,32 @@ class Rewrite:
     def _seq(self) -> int:
         return self._timeline.places.stop
 
-    def _make_room(self, step: Step) -> None:
+    def _make_room(self, played: PlayedCommand) -> None:
         replay = self._foreseen
         if not replay.changes:
-            replay.skip_to(step.place)
+            replay.skip_to(played.place)
             replay.changes[self._target.seq] = EMPTY
-            replay.changes[step.place] = Standing(shown=OWN_SEQ, stored_in=OWN_SEQ)
+            replay.changes[played.place] = Occupant(shown=OWN_SEQ, stored_in=OWN_SEQ)
             replay.place += 1
 
-    def _revision(self, seq: int, before: Standing, after: Standing) -> Revision:
+    def _revision(self, seq: int, before: Occupant, after: Occupant) -> Revision:
         sight = self._timeline.sight(seq)
         author = self._timeline.entries[seq].author if sight.visibility != "public" else None
         return Revision(seq=seq, before=before, after=after, sight=sight, author=author)
 
-    def _numbered(self, standing: Standing) -> Standing:
-        if standing.stored_in != OWN_SEQ:
-            return standing
-        return Standing(shown=min(standing.shown, self._seq), stored_in=self._seq)
+    def _numbered(self, occupant: Occupant) -> Occupant:
+        if occupant.stored_in != OWN_SEQ:
+            return occupant
+        return Occupant(shown=min(occupant.shown, self._seq), stored_in=self._seq)
 
-    def _beginning_with(self, step: Step, decided: Decided) -> Replay:
+    def _beginning_with(self, played: PlayedCommand, decided: Decided) -> Replay:
         replay = self._foreseen.fork()
         fold(replay.states, decided.outcome.events)
-        replay.adopt(step, decided, at=0)
+        replay.adopt(played, decided, at=0)
         replay.note_turns(decided)
-        replay.place = step.place + 1
+        replay.place = played.place + 1
         return replay
 
-    def _deciding_alike(self, step: Step, events: Sequence[Event]) -> Decided | None:
-        decided = self._rules.attempt(step, self.played.states, self.played.standing(step.place).shown)
+    def _deciding_alike(self, played: PlayedCommand, events: Sequence[Event]) -> Decided | None:
+        decided = self._rules.attempt(played, self.replay.states, self.replay.occupant(played.place).shown)
         return decided if decided and decided.gives(events, self._timeline.games) else None

@@ -5,7 +5,7 @@ from typing import cast
 
 from greffier_domain import limits
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Retold, Standing, Step, amendment_of
+from greffier_domain.journal.amending import Occupant, PlayedCommand, Retold, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History, marks_made_by, sight_now
 from greffier_domain.journal.versions import rules_have_changed, version_key, version_of
@@ -23,7 +23,7 @@ TOO_FAR_BACK = Refusal(
         "Entry {entry} is too far back: the limit is {limit} entries. Edit the sheets instead.",
     ),
 )
-EMPTY = Standing(shown=0, stored_in=0)
+EMPTY = Occupant(shown=0, stored_in=0)
 
 
 def _require_within(limit: int, history: History, seq: int) -> None:
@@ -53,10 +53,10 @@ class Timeline:
         self.places = range(self.start, history.seq + 1)
         self.games = history.games
         self.base = history.world(self.start - 1)
-        self.standings: dict[int, Standing] = {}
+        self.occupants: dict[int, Occupant] = {}
         self.retold: dict[int, Retold] = {}
-        """The latest retelling of each entry that has one."""
-        self.has_every_account = True
+        """For each entry that amendments have retold, how it reads now."""
+        self.has_every_diff = True
         self._sights: dict[int, Sight] = {}
         for entry in self:
             self._note_amendment(entry)
@@ -113,43 +113,43 @@ class Timeline:
             chain.append(found.entry)
         return chain
 
-    def standings_before(self, seq: int) -> dict[int, Standing]:
+    def occupants_before(self, seq: int) -> dict[int, Occupant]:
         """Of the places that had been amended by then."""
         amendments = (amendment_of(entry) for entry in self if entry.seq < seq)
         return {revision.seq: revision.after for found in amendments if found for revision in found.revisions}
 
-    def standing(self, place: int, changes: Mapping[int, Standing] | None = None) -> Standing:
+    def occupant(self, place: int, changes: Mapping[int, Occupant] | None = None) -> Occupant:
         changed = changes.get(place) if changes else None
-        return changed or self.standings.get(place) or Standing(shown=place, stored_in=place)
+        return changed or self.occupants.get(place) or Occupant(shown=place, stored_in=place)
 
     def is_permanent(self, place: int) -> bool:
         """Joining, options and contests stay whatever is undone."""
         entry = self.entries[place]
         return not entry.games.command(entry.command.type).undoable
 
-    def step(self, place: int, standing: Standing) -> Step | None:
-        """The step in force at a place. An undo has none, and a correction's sits in the old place."""
-        if standing == EMPTY or self.is_permanent(place):
+    def played_at(self, place: int, occupant: Occupant) -> PlayedCommand | None:
+        """The command in force at a place. An undo has none, and a correction's sits in the old place."""
+        if occupant == EMPTY or self.is_permanent(place):
             return None
-        holder = self.entries[standing.stored_in]
+        holder = self.entries[occupant.stored_in]
         if amendment := amendment_of(holder):
-            return next((step for step in amendment.steps if step.place == place), None)
-        return Step.of(holder)
+            return next((played for played in amendment.steps if played.place == place), None)
+        return PlayedCommand.of(holder)
 
-    def events(self, place: int, standing: Standing) -> Sequence[Event]:
+    def events(self, place: int, occupant: Occupant) -> Sequence[Event]:
         """What a place does to the state, as it was recorded."""
         entry = self.entries[place]
-        if self.is_permanent(place) or (standing.stored_in == place and not amendment_of(entry)):
+        if self.is_permanent(place) or (occupant.stored_in == place and not amendment_of(entry)):
             return entry.loaded_events
-        step = self.step(place, standing)
-        return step.loaded_events(self.games) if step else ()
+        played = self.played_at(place, occupant)
+        return played.loaded_events(self.games) if played else ()
 
-    def is_under_older_rules(self, step: Step, stored_in: int, states: States) -> bool:
-        """Whether the rules of a step have changed since the entry that stores it."""
+    def is_under_older_rules(self, played: PlayedCommand, stored_in: int, states: States) -> bool:
+        """Whether the rules of a command have changed since the entry that stores it."""
         versions = self._versions_at(stored_in)
-        versions[version_key(self.games.game_of(step.rule))] = step.rules_version
-        played = cast(Register, states[REGISTER]).rulings
-        return rules_have_changed(self.games, versions, played, step.type, step.rule, step.args)
+        versions[version_key(self.games.game_of(played.rule))] = played.rules_version
+        enabled = cast(Register, states[REGISTER]).rulings
+        return rules_have_changed(self.games, versions, enabled, played.type, played.rule, played.args)
 
     def core_version_at(self, seq: int) -> int:
         return version_of(self.games.core, self._versions_at(seq))
@@ -162,8 +162,8 @@ class Timeline:
 
     def _note_amendment(self, entry: Entry) -> None:
         if amendment := amendment_of(entry):
-            self.standings.update({revision.seq: revision.after for revision in amendment.revisions})
+            self.occupants.update({revision.seq: revision.after for revision in amendment.revisions})
             if amendment.account:
                 self.retold.update({retold.seq: retold for retold in amendment.account.retold})
             else:
-                self.has_every_account = False
+                self.has_every_diff = False

@@ -13,7 +13,7 @@ from greffier_domain.commands.disputes import AboutAnEntry
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
 from greffier_domain.format1.amendments import EarlierRewrite
-from greffier_domain.journal.amending import Amended, Step, amendment_of
+from greffier_domain.journal.amending import Amended, PlayedCommand, amendment_of
 from greffier_domain.journal.deciding import BLIND
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.journal.mentions import ids_in
@@ -113,7 +113,7 @@ class Amendment(Result):
 Seqs = Annotated[tuple[Seq, ...], Between(0, limits.UNDO_DISTANCE_ENTRIES)]
 
 
-def _groundwork(table: Table) -> ReplayCache:
+def _replay_cache(table: Table) -> ReplayCache:
     kept = table.replay_cache if isinstance(table, RecordingTable) else None
     return {} if kept is None else kept
 
@@ -146,13 +146,13 @@ class Amend(AboutAnEntry):
             return EarlierRewrite(
                 act, history, self.entry, drop, self.keep or (), is_a_correction=isinstance(self, Correct)
             )
-        earlier: Rewrite | None = _groundwork(table).pop(act, None)
+        earlier: Rewrite | None = _replay_cache(table).pop(act, None)
         if earlier and earlier.drop == drop and earlier.extend(history):
             return earlier
         return Rewrite(act, history, self.entry, drop)
 
     def require_agreement(self, rewrite: Rewrite, table: Table) -> None:
-        _groundwork(table)[table.act] = rewrite  # A refusal may be tried again too, at a later head.
+        _replay_cache(table)[table.act] = rewrite  # A refusal may be tried again too, at a later head.
         if isinstance(table, PreviewTable):
             table.amendment = rewrite.preview()
         elif sorted(rewrite.drop) != rewrite.dependants:
@@ -161,15 +161,15 @@ class Amend(AboutAnEntry):
     def conclude(
         self, kind: builtins.type[Amended], rewrite: Rewrite, table: Table, rerolled: Sequence[Event] = ()
     ) -> Decision:
-        _groundwork(table)[table.act] = rewrite
-        table.hidden_read |= rewrite.played.hidden_read
+        _replay_cache(table)[table.act] = rewrite
+        table.hidden_read |= rewrite.replay.hidden_read
         event = kind(
             entry=self.entry,
             reason=self.reason,
             revisions=rewrite.revisions(),
-            steps=tuple(rewrite.played.steps),
-            newer_rules=rewrite.played.follows_newer_rules or None,
-            account=None if table.act.in_format_1 else rewrite.account(rerolled),
+            steps=tuple(rewrite.replay.decided_again),
+            newer_rules=rewrite.replay.follows_newer_rules or None,
+            account=None if table.act.in_format_1 else rewrite.diff(rerolled),
             reopened=rewrite.reopened() or None,
         )
         yield event
@@ -194,32 +194,32 @@ class Undo(Amend):
 
 
 class Redo(Amend):
-    """An amendment that puts a new step in its target's place."""
+    """An amendment that puts a new command in its target's place."""
 
     def inherits(self, table: Table) -> Sight | None:
-        """Naming an offstage character makes it blind. That is settled first, since later steps follow its secrecy."""
+        """Naming an offstage character makes it blind. Later commands follow its secrecy, so that comes first."""
         target = self.target(table)
-        step = amendment.outcome if (amendment := amendment_of(target)) else Step.of(target)
-        named = map(table.find_character, ids_in([self.dump(), step and step.dump()]))
+        played = amendment.outcome if (amendment := amendment_of(target)) else PlayedCommand.of(target)
+        named = map(table.find_character, ids_in([self.dump(), played and played.dump()]))
         is_blind = table.act.core_version >= 4 and any(found and found.offstage for found in named)
         return BLIND if is_blind else super().inherits(table)
 
-    def step_of(self, rewrite: Rewrite, table: Table) -> Step:
-        step = rewrite.step
-        if step is None:
+    def played_of(self, rewrite: Rewrite, table: Table) -> PlayedCommand:
+        played = rewrite.played
+        if played is None:
             raise NO_OUTCOME(entry=self.entry)
         table.hidden_read.update(self.target(table).hidden)
-        return step.but(sight=step.sight.but(visibility=table.act.visibility, to=table.act.to or None))
+        return played.but(sight=played.sight.but(visibility=table.act.visibility, to=table.act.to or None))
 
-    def replace(self, rewrite: Rewrite, step: Step, table: Table, dice: Dice) -> None:
+    def replace(self, rewrite: Rewrite, played: PlayedCommand, table: Table, dice: Dice) -> None:
         """The GM agrees before any die is drawn, since a refusal after that would let them roll again."""
         recording = table if isinstance(table, RecordingTable) else None
-        if not (recording and (recording.is_audit or recording.is_agreed or rewrite.is_plainly_agreed(step))):
-            rewrite.foresee(step)
+        if not (recording and (recording.is_audit or recording.is_agreed or rewrite.is_plainly_agreed(played))):
+            rewrite.foresee(played)
             self.require_agreement(rewrite, table)
         if recording:
             recording.is_agreed = True
-        rewrite.replace(step, dice)
+        rewrite.replace(played, dice)
 
 
 class Correct(Redo):
@@ -232,16 +232,16 @@ class Correct(Redo):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         rewrite = self.begin(table)
-        step = self.step_of(rewrite, table)
-        kind = games_of(table).command(step.type)
-        args, kept = kind.corrected(step.args, self.args), (*step.dice, *rewrite.dice_set_aside(step.dice))
+        played = self.played_of(rewrite, table)
+        kind = games_of(table).command(played.type)
+        args, kept = kind.corrected(played.args, self.args), (*played.dice, *rewrite.dice_set_aside(played.dice))
         if not is_audit(table):
             kind.require_current(self.args, whole=False)
         kind.parse(args)
-        corrected = step.but(args=args, dice=kept)
+        corrected = played.but(args=args, dice=kept)
         try:
             if not is_audit(table):
-                rewrite.vet(corrected, step)
+                rewrite.vet(corrected, played)
             self.replace(rewrite, corrected, table, dice)
         except Refused as refused:
             if refused.refusal is UNKNOWN_CHARACTER and (found := table.find_character(refused.values["id"])):
@@ -258,11 +258,11 @@ class Reroll(Redo):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         rewrite = self.begin(table)
-        step = self.step_of(rewrite, table)
-        if not step.dice:
+        played = self.played_of(rewrite, table)
+        if not played.dice:
             raise NO_OUTCOME(entry=self.entry)
         if isinstance(rewrite, EarlierRewrite):
-            rerolled = rewrite.reroll_at_head(step.but(origin=table.act.origin), dice)
+            rerolled = rewrite.reroll_at_head(played.but(origin=table.act.origin), dice)
             return (yield from self.conclude(EntryRerolled, rewrite, table, rerolled))
-        self.replace(rewrite, step.but(dice=()), table, dice)
+        self.replace(rewrite, played.but(dice=()), table, dice)
         return (yield from self.conclude(EntryRerolled, rewrite, table))

@@ -109,7 +109,7 @@ class MakingCharacters(Command):
         return self.but(offstage=bool(events[0].data.get("offstage"))) if self.offstage is None else self
 
     def is_offstage(self, table: Table) -> bool:
-        """Unless told otherwise, what a GM makes out of every player's sight stays there."""
+        """Unless told otherwise, what staff make out of every player's sight stays there."""
         act = table.act
         unseen = act.visibility != "public" and not act.to and table.by_staff and not act.in_format_1
         return unseen if self.offstage is None else self.offstage

@@ -11,7 +11,7 @@ from greffier_domain.commands.rewording import Rewording, Rewriter
 from greffier_domain.commands.rolls import RollDice
 from greffier_domain.commands.sheets import EditSheet
 from greffier_domain.commands.story import EditShared
-from greffier_domain.journal.amending import Step, amendment_of
+from greffier_domain.journal.amending import PlayedCommand, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
@@ -33,7 +33,7 @@ class FreeText:
         self._entry = entry
         self._history = history
         amendment = amendment_of(entry)
-        self._step = (amendment and amendment.outcome) or Step.of(entry)
+        self._played = (amendment and amendment.outcome) or PlayedCommand.of(entry)
 
     @property
     def may_quote(self) -> bool:
@@ -64,7 +64,7 @@ class FreeText:
 
     def _args(self, command_type: str, args: Json, new: Rewriter) -> Json:
         """Its own fields, then those that hold a sheet, a patch or another command's arguments."""
-        games, whole = self._entry.games, self._step.args
+        games, whole = self._entry.games, self._played.args
         args = dict(new.value(games.command(command_type), args))
         inner: Json = {}
         match command_type:
@@ -95,17 +95,17 @@ class FreeText:
 
     @cached_property
     def _before(self) -> World:
-        return self._history.world(self._step.place - 1)
+        return self._history.world(self._played.place - 1)
 
     @property
     def _restates(self) -> bool:
-        return self._entry.games.command(self._step.type).restates or bool(self._step.args.get("updates"))
+        return self._entry.games.command(self._played.type).restates or bool(self._played.args.get("updates"))
 
     @cached_property
     def _restated(self) -> set[str]:
         if not self._restates:
             return set()
-        states = (self._before.states.get(record.on) for record in self._step.events)
+        states = (self._before.states.get(record.on) for record in self._played.events)
         return {text for state in states if state for text in texts_in(state.dump())}
 
 
@@ -129,8 +129,8 @@ class CommonWords:
     @cached_property
     def _known(self) -> set[str]:
         world, games = self._world, self._world.games
-        played = ["", *world.register.rulings] if world.seq else [""]
-        known = {*played, *(word for key in played for word in games.words(key))}
+        enabled = ["", *world.register.rulings] if world.seq else [""]
+        known = {*enabled, *(word for key in enabled for word in games.words(key))}
         held = [state.but(masks={}) if isinstance(state, Register) else state for state in world.states.values()]
         return known.union(world.seeds, texts_in([state.dump() for state in held]))
 

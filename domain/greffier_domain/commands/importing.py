@@ -97,7 +97,7 @@ def _saved_rolls(listed: Sequence[ListedRoll] | None, table: Table, label: str) 
     return tuple(rolls) or None
 
 
-class Particulars(Value):
+class CharacterDetails(Value):
     """What a roster may say of a character, beside its name, its player and its sheet."""
 
     hidden: Flag | None = None
@@ -107,14 +107,14 @@ class Particulars(Value):
     saved_rolls: Annotated[tuple[ListedRoll, ...], Between(0, limits.SAVED_ROLLS)] | None = None
 
 
-class Listed(Particulars):
+class Listed(CharacterDetails):
     name: Title
     sheet: Json
     owner: MemberId | None = None
     offered: Flag | None = None
 
 
-class Revised(Particulars):
+class Revised(CharacterDetails):
     """What a roster changes of a character that is already in play. A list replaces the character's own."""
 
     character: CharacterId

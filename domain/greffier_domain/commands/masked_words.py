@@ -54,13 +54,13 @@ def refuse_unmasking(world: World, history: History, entry: Entry) -> None:
         return
     masked, held, masks = _Masked(world.register), CommonWords(world), []
 
-    def marked(text: str) -> str:
+    def flagged(text: str) -> str:
         if (mask := masked.added_to_in(text)) is None or text in held:
             return text
         masks.append(mask)
         return "…"
 
-    args = FreeText(entry, history).reworded(marked)
+    args = FreeText(entry, history).reworded(flagged)
     if masks:
         # The arguments of a correction or an answer are named as in the command that it stands for.
         field = ".".join(next(_differences(entry.command.args, args))).removeprefix("args.")

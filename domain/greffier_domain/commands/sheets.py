@@ -86,7 +86,7 @@ def cautions(sheet: Sheet, character: str, table: Table) -> tuple[Caution, ...]:
 
 
 def _is_a_hero(table: Table, character: str) -> bool:
-    """Budgets are for what players play, and not for the GM's own characters."""
+    """Budgets are for what players play, and not for staff's own characters."""
     return table.has_player(character) or table.character(character).offered
 
 

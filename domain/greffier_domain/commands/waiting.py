@@ -32,7 +32,7 @@ class CoreMove(NamedTuple):
     asked: Command | None = None
     """The reader's view of it fills `asked` in the prompt."""
     is_awaited: bool = False
-    """For the GM, about what others have yet to do."""
+    """For staff, about what others have yet to do."""
     entry: int | None = None
 
 
@@ -77,7 +77,7 @@ def _answer(key: str, request: Request, asked: Command, character: str | None) -
 
 
 def turn_moves(table: Table) -> Iterator[CoreMove]:
-    """A GM steps through the order itself, so only a player gets a move."""
+    """Staff step through the order themselves, so only a player gets a move."""
     turn = current_turn(table)
     if turn and (character := turn.participant.character) and table.has_player(character):
         choices, values = [Choice(PassTurn.type, {"character": character})], {"round": turn.round}

@@ -11,7 +11,7 @@ from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.amendments.timeline import EMPTY
 from greffier_domain.dice import Dice, Die
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Revision, Standing, Step
+from greffier_domain.journal.amending import Occupant, PlayedCommand, Revision
 from greffier_domain.journal.history import History
 from greffier_domain.state import Contest, States
 from greffier_domain.table import Act
@@ -21,15 +21,17 @@ class _EarlierReplay(Replay):
     keep: Collection[int] = ()
     is_a_correction = False
 
-    def with_its_dice(self, place: int, standing: Standing) -> Step | None:
-        return self._timeline.step(place, standing)
+    def with_its_dice(self, place: int, occupant: Occupant) -> PlayedCommand | None:
+        return self._timeline.played_at(place, occupant)
 
-    def _has_its_premise(self, step: Step, states: States) -> bool:
+    def _has_its_premise(self, played: PlayedCommand, states: States) -> bool:
         return True
 
-    def _may_carry(self, step: Step, recorded: Sequence[Event], decided: Decided) -> bool:
-        standing = self.standing(step.place)
-        return standing.shown in self.keep or (self.is_a_correction and not self._is_older(step, standing, self.states))
+    def _may_carry(self, played: PlayedCommand, recorded: Sequence[Event], decided: Decided) -> bool:
+        occupant = self.occupant(played.place)
+        return occupant.shown in self.keep or (
+            self.is_a_correction and not self._is_older(played, occupant, self.states)
+        )
 
 
 class EarlierRewrite(Rewrite):
@@ -44,17 +46,17 @@ class EarlierRewrite(Rewrite):
         is_a_correction: bool,
     ) -> None:
         super().__init__(act, history, target, drop)
-        self.played = self._foreseen = replay = _EarlierReplay(self._timeline, self._rules, drop)
+        self.replay = self._foreseen = replay = _EarlierReplay(self._timeline, self._rules, drop)
         replay.keep, replay.is_a_correction = keep, is_a_correction
 
-    def reroll_at_head(self, step: Step, dice: Dice) -> Sequence[Event]:
+    def reroll_at_head(self, played: PlayedCommand, dice: Dice) -> Sequence[Event]:
         """The new events, which follow the compensations and so are not applied here."""
-        replay = self.played
-        replay.changes[step.place] = replay.changes[self._target.seq] = EMPTY
-        replay.skip_to(step.place)
+        replay = self.replay
+        replay.changes[played.place] = replay.changes[self._target.seq] = EMPTY
+        replay.skip_to(played.place)
         replay.run()
-        decided = self._rules.decide(step.but(place=self._seq), replay.states, dice)
-        replay.adopt(step, decided, at=0)
+        decided = self._rules.decide(played.but(place=self._seq), replay.states, dice)
+        replay.adopt(played, decided, at=0)
         return decided.outcome.events
 
     def dice_set_aside(self, kept: Sequence[Die]) -> list[Die]:

@@ -1,4 +1,4 @@
-"""Amendments of format 1 recorded no account. It is worked out when one of the entries that they reach is read."""
+"""Amendments of format 1 recorded no diff. It is worked out when one of the entries that they reach is read."""
 
 from bisect import bisect_left
 from collections import OrderedDict
@@ -14,10 +14,10 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support.caching import cached_property
 from greffier_domain.table import Act
 
-_ACCOUNTS_KEPT = 256
+_DIFFS_KEPT = 256
 
 
-class Recount:
+class MissingDiffs:
     """For one campaign. It holds words, so it is dropped at an erasure."""
 
     def __init__(self, campaign: str, history: History, amendments: Callable[[], Iterable[Entry]]) -> None:
@@ -32,8 +32,8 @@ class Recount:
         reaches, last = self._reaches, min(until, seq + limits.UNDO_WINDOW_ENTRIES)
         later = reaches[bisect_left(reaches, (seq,)) : bisect_left(reaches, (last + 1,))]
         found = (self._marks_made_by(by).get(seq) for by, reach in later if reach <= seq)
-        if recounted := {mark.by: mark for mark in found if mark}:
-            return sorted(({mark.by: mark for mark in marks} | recounted).values(), key=lambda mark: mark.by)
+        if worked_out := {mark.by: mark for mark in found if mark}:
+            return sorted(({mark.by: mark for mark in marks} | worked_out).values(), key=lambda mark: mark.by)
         return marks
 
     @cached_property
@@ -45,7 +45,7 @@ class Recount:
     def _marks_made_by(self, seq: int) -> dict[int, Mark]:
         if (marks := self._marks.get(seq)) is None:
             marks = self._marks[seq] = self._work_out(next(self._history.entries(seq, seq)))
-            if len(self._marks) > _ACCOUNTS_KEPT:
+            if len(self._marks) > _DIFFS_KEPT:
                 self._marks.popitem(last=False)
         return marks
 
@@ -57,7 +57,7 @@ class Recount:
             rewrite = Rewrite(act, Earlier(self._history, entry.seq - 1), amendment.entry)
             rewrite.follow(amendment)
             reroll = amendment.outcome if amendment.kind == "reroll" else None
-            account = rewrite.account(reroll.loaded_events(entry.games) if reroll else ())
-            marks = marks_made_by(entry, account)
-            marks[entry.seq] = Mark(by=entry.seq, kind=amendment.kind, author="", sight=entry.sight, account=account)
+            diff = rewrite.diff(reroll.loaded_events(entry.games) if reroll else ())
+            marks = marks_made_by(entry, diff)
+            marks[entry.seq] = Mark(by=entry.seq, kind=amendment.kind, author="", sight=entry.sight, account=diff)
         return marks

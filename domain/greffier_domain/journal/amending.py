@@ -16,8 +16,11 @@ from greffier_domain.text import Text
 from greffier_domain.values import Many, Overt, Value
 
 
-class Step(Value):
-    """A command decided at one place in history. A correction or a reroll puts a new step in an old place."""
+class PlayedCommand(Value):
+    """A command with its dice, events and result, at one `place` of the journal.
+
+    Its place is the seq of the entry that first played it. A correction or a reroll puts another in that place.
+    """
 
     place: int
     member: str
@@ -35,7 +38,7 @@ class Step(Value):
         return tuple([games.event(record) for record in games.upcast(self.events, self.result)])
 
     @classmethod
-    def of(cls, entry: Entry) -> "Step":
+    def of(cls, entry: Entry) -> "PlayedCommand":
         return cls(
             place=entry.seq,
             member=entry.member,
@@ -51,15 +54,15 @@ class Step(Value):
         )
 
 
-class Standing(Value):
-    """What fills an entry's place. Both numbers start as its own seq, and are 0 once the place is empty."""
+class Occupant(Value):
+    """What occupies an entry's place now. Both numbers start as its own seq, and are 0 once the place is empty."""
 
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     shown: Annotated[int, Field(alias="face")]
     """The entry that the log shows as standing there: itself, or its correction or reroll."""
     stored_in: Annotated[int, Field(alias="holder")]
-    """The entry that stores the step in force: the one shown, or a later amendment that carried it over."""
+    """The entry that stores the command in force: the one shown, or a later amendment that carried it over."""
 
     @property
     def is_carried(self) -> bool:
@@ -68,8 +71,8 @@ class Standing(Value):
 
 class Revision(Value):
     seq: int
-    before: Standing
-    after: Standing
+    before: Occupant
+    after: Occupant
     sight: Sight
     author: str | None = None
     """Of a secret entry. Even if they cannot see it, they are told whether it stands."""
@@ -131,12 +134,12 @@ class Retold(Value):
 
 
 def newly_cut_short(was: Json, result: Json) -> list[Caution]:
-    """What a step leaves unfinished, and did not when it had that former result."""
+    """What a command leaves unfinished, and did not when it had that former result."""
     return [Caution.load(each) for each in result.get("cut_short", ()) if each not in was.get("cut_short", ())]
 
 
-class Account(Value):
-    """What an amendment changes for those who read. No rule depends on it."""
+class AmendmentDiff(Value):
+    """What an amendment changed, for the log to show. No rule depends on it."""
 
     before: Many[Restored]
     """Each state that it changes, as it was."""
@@ -153,21 +156,21 @@ class Amended(RegisterEvent):
     entry: Overt[int]
     reason: Overt[str]
     revisions: tuple[Revision, ...]
-    steps: Many[Step] = ()
-    """The new outcome first, if there is one, then the later steps that were carried over."""
+    steps: Many[PlayedCommand] = ()
+    """The new outcome first, if there is one, then the later commands that were carried over."""
     newer_rules: Overt[bool | None] = None
-    """True if one of those steps follows rules that have changed since it was first played."""
-    account: Account | None = None
-    """Format 1 had none: see `format1/recount.py`."""
+    """True if one of those commands follows rules that have changed since it was first played."""
+    account: AmendmentDiff | None = None
+    """Its diff. Format 1 stored none: see `format1/missing_diffs.py`."""
     reopened: dict[str, Contest] | None = None
     """The contests of the entries that it brings back, which the amendment that it undoes had closed."""
 
     @property
-    def outcome(self) -> Step | None:
+    def outcome(self) -> PlayedCommand | None:
         return None if self.kind == "undo" else self.steps[0]
 
     @property
-    def carried(self) -> tuple[Step, ...]:
+    def carried(self) -> tuple[PlayedCommand, ...]:
         return self.steps if self.kind == "undo" else self.steps[1:]
 
     def text_values(self) -> Json:

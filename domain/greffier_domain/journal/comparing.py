@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import ValidationError
 
 from greffier_domain.events import Event
-from greffier_domain.journal.amending import Amended, EntryMasked, Retold, Step, amendment_of
+from greffier_domain.journal.amending import Amended, EntryMasked, PlayedCommand, Retold, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
 from greffier_domain.state import Reply
@@ -35,7 +35,7 @@ def comparable_events(games: Games, rule: str, events: Iterable[Event]) -> list[
 def _event(games: Games, rule: str, event: Event) -> Json:
     data = event.dump()
     if isinstance(event, Amended):
-        data |= {"steps": [_step(games, step) for step in event.steps], "newer_rules": None}
+        data |= {"steps": [_played(games, played) for played in event.steps], "newer_rules": None}
         if event.account:
             data["account"]["retold"] = [_retold(games, retold) for retold in event.account.retold]
     elif isinstance(event, EntryMasked):
@@ -45,11 +45,11 @@ def _event(games: Games, rule: str, event: Event) -> Json:
     return data
 
 
-def _step(games: Games, step: Step) -> Json:
-    events = comparable_events(games, step.rule, step.loaded_events(games))
-    return step.dump() | {
+def _played(games: Games, played: PlayedCommand) -> Json:
+    events = comparable_events(games, played.rule, played.loaded_events(games))
+    return played.dump() | {
         "events": events,
-        "result": comparable_result(games, step.rule, step.result),
+        "result": comparable_result(games, played.rule, played.result),
         "rules_version": None,
     }
 

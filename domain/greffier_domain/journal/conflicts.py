@@ -1,6 +1,6 @@
-"""What an entry is marked with under the `marked_conflicts` option.
+"""The flags that an entry gets under the `marked_conflicts` option.
 
-Marks are no events: an undo compares events, and must not strike out an edit only because a duel has since reopened.
+Flags are not events: an undo compares events, and must not strike out an edit only because a duel has since reopened.
 """
 
 from collections.abc import Iterable, Iterator

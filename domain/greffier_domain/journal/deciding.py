@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, EventRecord
-from greffier_domain.journal.amending import Amended, Restored, Step
+from greffier_domain.journal.amending import Amended, PlayedCommand, Restored
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import History, games_of
 from greffier_domain.journal.mentions import Mentions, ids_in, mentions_of
@@ -68,7 +68,7 @@ def _sight_needed(outcome: Outcome, args: Json) -> Sight:
     sight, table = outcome.sight, outcome.table
     amendment = outcome.events[0] if outcome.events and isinstance(outcome.events[0], Amended) else None
     if (offstage := outcome.mentions.offstage) and sight.visibility != "blind":
-        # Later steps that an amendment carries over have sights of their own.
+        # Later commands that an amendment carries over have sights of their own.
         own = amendment and [args, outcome.result, amendment.outcome and amendment.outcome.dump()]
         if not own or ids_in(own).intersection(offstage):
             return BLIND
@@ -104,7 +104,7 @@ def cut_short_by(rule: Command, table: Table) -> list[Caution]:
 
 
 def _cut_short(rule: Command, table: Table) -> list[Json]:
-    """Naming an offstage character would make the whole entry blind, so only the GM's preview does."""
+    """Naming an offstage character would make the whole entry blind, so only staff's preview does."""
     unfinished = () if table.act.in_format_1 else cut_short_by(rule, table)
     return [each.dump() for each in unfinished if not any(_is_offstage(table, key) for key in ids_in(each.values))]
 
@@ -114,7 +114,7 @@ def _is_offstage(table: Table, character: str) -> bool:
 
 
 def _mentions(table: Table, args: Json, records: Iterable[EventRecord], result: Json) -> Mentions:
-    """Restored states and an amendment's account are left out: the account has mentions of its own."""
+    """Restored states and an amendment's diff are left out: the diff has mentions of its own."""
     data = [
         {**record.data, "account": None} if "revisions" in record.data else record.data
         for record in records
@@ -155,21 +155,23 @@ def _holds_a_map(values: Iterable[object]) -> bool:
     return False
 
 
-def command_of(step: Step, games: Games) -> Command:
-    return games.command(step.type).load(in_key_order(step.args)).as_decided(step.events)
+def command_of(played: PlayedCommand, games: Games) -> Command:
+    return games.command(played.type).load(in_key_order(played.args)).as_decided(played.events)
 
 
-def table_for(step: Step, act: Act, states: States, history: History) -> Table:
-    sight = step.sight
-    own = act._replace(member=step.member, origin=step.origin, visibility=sight.visibility, to=sight.to or ())
+def table_for(played: PlayedCommand, act: Act, states: States, history: History) -> Table:
+    sight = played.sight
+    own = act._replace(member=played.member, origin=played.origin, visibility=sight.visibility, to=sight.to or ())
     return Table(states, own, history)
 
 
-def decide_again(step: Step, act: Act, states: States, history: History, dice: Dice) -> tuple[Step, Outcome]:
-    """Decide a step on another table, without authorising it again. `act` is that of whoever asks for this."""
+def decide_again(
+    played: PlayedCommand, act: Act, states: States, history: History, dice: Dice
+) -> tuple[PlayedCommand, Outcome]:
+    """Decide a command on another table, without authorising it again. `act` is that of whoever asks for this."""
     games = history.games
-    outcome = decide(command_of(step, games), step.args, table_for(step, act, states, history), dice)
-    again = step.but(
+    outcome = decide(command_of(played, games), played.args, table_for(played, act, states, history), dice)
+    again = played.but(
         sight=outcome.sight,
         rule=outcome.rule,
         rules_version=games.game_of(outcome.rule).version,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, cast
 
-from greffier_domain.journal.amending import Account, Amended, EntryRevealed, Retold, Standing, amendment_of
+from greffier_domain.journal.amending import Amended, AmendmentDiff, EntryRevealed, Occupant, Retold, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
@@ -23,12 +23,13 @@ class Mark(Value):
     author: str
     reason: str | None = None
     sight: Sight
-    standing: Standing | None = None
+    standing: Occupant | None = None
+    """What occupies the earlier entry's place from then on, if that has changed."""
     target: int | None = None
     """With a `standing`: the entry that the amendment was about."""
     retold: Retold | None = None
-    account: Account | None = None
-    """On an amendment of format 1, which has none of its own."""
+    account: AmendmentDiff | None = None
+    """The diff of an amendment of format 1, which stored none."""
 
 
 class History(Protocol):
@@ -71,7 +72,7 @@ class Earlier:
 
 
 def history_of(table: Table) -> History:
-    """The clerk gives every table a whole `History`, of which games are shown nothing."""
+    """Every table holds a whole `History`, but its declared type keeps games from reading it."""
     return cast(History, table.history)
 
 
@@ -79,7 +80,7 @@ def games_of(table: Table) -> Games:
     return history_of(table).games
 
 
-def marks_made_by(entry: Entry, account: Account | None = None) -> dict[int, Mark]:
+def marks_made_by(entry: Entry, diff: AmendmentDiff | None = None) -> dict[int, Mark]:
     """By the seq of the entry that each is on."""
     first = entry.loaded_events[0] if entry.events and entry.events[0].on == REGISTER else None
     if not isinstance(first, EntryRevealed | Amended):
@@ -87,10 +88,10 @@ def marks_made_by(entry: Entry, account: Account | None = None) -> dict[int, Mar
     mark = Mark(by=entry.seq, kind="reveal", author=entry.names[entry.author], sight=entry.sight)
     if isinstance(first, EntryRevealed):
         return {first.entry: mark}
-    mark, account = mark.but(kind=first.kind), account or first.account
+    mark, diff = mark.but(kind=first.kind), diff or first.account
     revised = mark.but(reason=first.reason, target=first.entry)
     marks = {revision.seq: revised.but(standing=revision.after) for revision in first.revisions}
-    for retold in account.retold if account else ():
+    for retold in diff.retold if diff else ():
         marks[retold.seq] = marks.get(retold.seq, mark).but(retold=retold)
     return marks
 
@@ -107,7 +108,7 @@ def sight_now(sight: Sight, marks: Sequence[Mark]) -> Sight:
     return Sight() if any(mark.kind == "reveal" for mark in marks) else sight
 
 
-def account_of(entry: Entry, marks: Sequence[Mark]) -> Account | None:
+def diff_of(entry: Entry, marks: Sequence[Mark]) -> AmendmentDiff | None:
     if (amendment := amendment_of(entry)) is None:
         return None
     return amendment.account or next((mark.account for mark in marks if mark.account), None)

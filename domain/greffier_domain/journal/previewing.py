@@ -51,7 +51,7 @@ class AmendmentPreview:
 
 
 class PreviewTable(Table):
-    """On this table an amendment needs no agreement, and leaves its outlook."""
+    """On this table an amendment needs no agreement, and leaves its preview."""
 
     amendment: AmendmentPreview | None = None
 
@@ -82,7 +82,7 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
         rule, sight, outcomes = command.stands_for(table), sight_asked(command, table), []
         with suppress(DieNeeded):
             outcomes = [decide(command, sent.args, table, dice)]
-            entry = recording.seal(world, sent, recording.Stamp("", "", b"", ""), dice, outcomes[0])
+            entry = recording.seal(world, sent, recording.EntryInputs("", "", b"", ""), dice, outcomes[0])
             require_room_for(entry)
         if amendment := table.amendment:
             struck = {revision.seq for revision in amendment.revisions if revision.strikes_out}

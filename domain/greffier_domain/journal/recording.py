@@ -55,7 +55,7 @@ UNKNOWN_MEMBER = Refusal(
 )
 
 
-class Stamp(NamedTuple):
+class EntryInputs(NamedTuple):
     """All that an entry takes from outside the rules: the time, and randomness."""
 
     at: str
@@ -89,20 +89,20 @@ def record(
     history: History,
     author: str,
     sent: SentCommand,
-    stamp: Stamp,
+    inputs: EntryInputs,
     replay_cache: ReplayCache | None = None,
 ) -> Entry:
-    dice = ServerDice.seeded(stamp.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
+    dice = ServerDice.seeded(inputs.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
     table = RecordingTable(world.states, act_for(world, author, sent), history)
-    table.replay_cache, table.is_audit = replay_cache, stamp.versions is not None
-    if stamp.versions is not None:
-        table.act = as_of(table.act, world.games, {**world.versions, **stamp.versions})
+    table.replay_cache, table.is_audit = replay_cache, inputs.versions is not None
+    if inputs.versions is not None:
+        table.act = as_of(table.act, world.games, {**world.versions, **inputs.versions})
     require_installed(world.games, world.versions)
     with explained(table, sent):
         command, sent = completed(table, sent)
         outcome = decide(command, sent.args, table, dice)
         dice.finish()
-    return seal(world, sent, stamp, dice, outcome)
+    return seal(world, sent, inputs, dice, outcome)
 
 
 def as_of(act: Act, games: Games, versions: Versions) -> Act:
@@ -182,10 +182,10 @@ def explained(table: Table, sent: SentCommand) -> Iterator[None]:
         raise
 
 
-def seal(world: World, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Outcome) -> Entry:
+def seal(world: World, sent: SentCommand, inputs: EntryInputs, dice: Dice, outcome: Outcome) -> Entry:
     table, mentions, author = outcome.table, outcome.mentions, outcome.table.act.author
     versions = (
-        upgrades(world.games, table.register.rulings, world.versions) if stamp.versions is None else stamp.versions
+        upgrades(world.games, table.register.rulings, world.versions) if inputs.versions is None else inputs.versions
     )
     drew = any(die.source == "server" and die.from_seq is None for die in dice.rolled)
     first = outcome.events[0] if outcome.events else None
@@ -193,8 +193,8 @@ def seal(world: World, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Out
     session = table.play.session or (world.play.session if world.seq else None)
     entry = Entry(
         seq=world.seq + 1,
-        at=stamp.at,
-        salt=stamp.salt,
+        at=inputs.at,
+        salt=inputs.salt,
         author=author,
         on_behalf_of=table.member if table.member != author else None,
         command=sent,
@@ -207,15 +207,15 @@ def seal(world: World, sent: SentCommand, stamp: Stamp, dice: Dice, outcome: Out
         rules_version=version_of(world.games.game_of(rule), {**world.versions, **versions}),
         versions=dict(versions) or None,
         dice=tuple(dice.rolled),
-        proof=Proof(commitment=proof.commitment(stamp.seed), seed=stamp.seed.hex()) if drew else None,
-        next_commitment=stamp.next_commitment if drew or author not in world.seeds else None,
+        proof=Proof(commitment=proof.commitment(inputs.seed), seed=inputs.seed.hex()) if drew else None,
+        next_commitment=inputs.next_commitment if drew or author not in world.seeds else None,
         events=outcome.records,
         result=outcome.result,
         names=mentions.names,
         hidden=mentions.hidden,
         aliases=mentions.aliases,
         remarks=conflicts_of(sent, outcome),
-        erases=stamp.erases,
+        erases=inputs.erases,
     )
     return entry.sealed(world.hash, outcome.events, world.games)
 

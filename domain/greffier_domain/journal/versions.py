@@ -32,20 +32,20 @@ def require_installed(games: Games, versions: Versions) -> None:
             raise GAME_OUTDATED(key=key, needed=needed, found=found)
 
 
-def upgrades(games: Games, played: Iterable[str], versions: Versions) -> dict[str, int]:
+def upgrades(games: Games, enabled: Iterable[str], versions: Versions) -> dict[str, int]:
     """The installed versions, of the core and the games that are played, that the campaign has not met yet."""
-    installed = {CORE_KEY: games.core.version} | {key: games.needed(key).version for key in played}
+    installed = {CORE_KEY: games.core.version} | {key: games.needed(key).version for key in enabled}
     return {key: version for key, version in installed.items() if version > versions.get(key, 1)}
 
 
-def rules_have_changed(games: Games, since: Versions, played: Iterable[str], type: str, rule: str, args: Json) -> bool:
+def rules_have_changed(games: Games, since: Versions, enabled: Iterable[str], type: str, rule: str, args: Json) -> bool:
     """Whether a command that was decided under those versions may rightly come out otherwise today."""
     if has_ambiguous_keys(games, since, type, args) or _has_ambiguous_text(games, since, args):
         return True
     kind = games.command(type)
     consulted = [(games.game_of(name), name) for name in (type, rule, *kind.names_commands(args))]
     if kind.uses_game_types:
-        consulted += [(games.needed(key), type) for key in played]
+        consulted += [(games.needed(key), type) for key in enabled]
     return any(game.has_changed(name, version_of(game, since)) for game, name in consulted)
 
 

@@ -9,7 +9,7 @@ from greffier_domain.dice import Dice
 from greffier_domain.notation import problems
 from greffier_domain.notation.checking import Demand, Measure, Span, Spans, check_as_written, measure
 from greffier_domain.notation.evaluating import Numbers, value_of
-from greffier_domain.notation.odds import Reckoner, TooCostly
+from greffier_domain.notation.odds import OddsCalculator, TooCostly
 from greffier_domain.notation.parsing import parse
 from greffier_domain.notation.problems import UNKNOWN_NUMBER, refuse
 from greffier_domain.notation.syntax import (
@@ -177,10 +177,10 @@ class Notation:
 
     def distribution(self) -> dict[int, Fraction] | None:
         """The exact chance of each total, or None when working it out would pass `limits.ODDS_STEPS`."""
-        reckoner = Reckoner(self._known)
+        calculator = OddsCalculator(self._known)
         try:
-            once = reckoner.weights(self.comparison.left if self.comparison else self.phrase.tree)
-            return reckoner.chances(reckoner.repeated(once, self.phrase.repeats))
+            once = calculator.weights(self.comparison.left if self.comparison else self.phrase.tree)
+            return calculator.chances(calculator.repeated(once, self.phrase.repeats))
         except TooCostly:
             return None
 
@@ -189,7 +189,7 @@ class Notation:
         if self.comparison is None:
             return None
         try:
-            return 1 - (1 - Reckoner(self._known).chance_of(self.comparison)) ** self.phrase.repeats
+            return 1 - (1 - OddsCalculator(self._known).chance_of(self.comparison)) ** self.phrase.repeats
         except TooCostly:
             return None
 
@@ -204,12 +204,12 @@ def chances_of_first(
     conditions: Sequence[Notation], cases: Iterable[tuple[Numbers, Fraction]]
 ) -> list[Fraction] | None:
     """For each condition, that it is the first to hold; then that none does. Each case comes with its own chance."""
-    reckoner, chances = Reckoner({}), [Fraction(0)] * (len(conditions) + 1)
+    calculator, chances = OddsCalculator({}), [Fraction(0)] * (len(conditions) + 1)
     try:
         for numbers, left in cases:
-            reckoner.go_on_with(numbers)
+            calculator.go_on_with(numbers)
             for rank, condition in enumerate(conditions):
-                if left and (holding := reckoner.chance_of(condition.phrase.tree)):
+                if left and (holding := calculator.chance_of(condition.phrase.tree)):
                     chances[rank] += left * holding
                     left *= 1 - holding
             chances[-1] += left

@@ -11,9 +11,9 @@ from greffier_domain.text import Text
 from greffier_domain.values import on_input
 
 LABELLED = "labelled"
-"""Marks a notation, whose label is free text."""
+"""Annotates a notation, whose label is free text."""
 LABEL_SHOWN = "label shown"
-"""Marks a notation whose label the log tells."""
+"""Annotates a notation whose label the log tells."""
 
 
 def _number_or_text(value: Any) -> int | str:

@@ -31,7 +31,7 @@ class TooCostly(Exception):
     pass
 
 
-class Reckoner:
+class OddsCalculator:
     def __init__(self, numbers: Numbers) -> None:
         self._numbers = numbers
         self._steps_left = limits.ODDS_STEPS

@@ -119,7 +119,7 @@ class Pool:
         for first in [self._throw(dice, purpose) for _ in range(self.count)]:
             chain = [self._rerolled(first, dice, purpose)]
             while self.explodes(chain[-1].value):
-                dice.mark(chain[-1].dice, "exploded")
+                dice.flag(chain[-1].dice, "exploded")
                 chain.append(self._rerolled(self._throw(dice, purpose), dice, purpose))
             if self.compounds:
                 chain = [_Thrown(sum(each.value for each in chain), [rank for each in chain for rank in each.dice])]
@@ -127,10 +127,10 @@ class Pool:
         if self.keep:
             thrown.sort(key=lambda each: each.value, reverse=self.keep.highest)
             kept = self.keep.among(len(thrown))
-            dice.mark([rank for each in thrown[kept:] for rank in each.dice], "dropped")
+            dice.flag([rank for each in thrown[kept:] for rank in each.dice], "dropped")
             del thrown[kept:]
         if self.counted:
-            dice.mark([each.dice[-1] for each in thrown if self.counted.meets(each.value)], "counted")
+            dice.flag([each.dice[-1] for each in thrown if self.counted.meets(each.value)], "counted")
         return sum(self.score(each.value) for each in thrown)
 
     def _throw(self, dice: Dice, purpose: str) -> _Thrown:
@@ -146,7 +146,7 @@ class Pool:
 
     def _rerolled(self, thrown: _Thrown, dice: Dice, purpose: str) -> _Thrown:
         while self.rerolls and self.is_rerolled(thrown.value):
-            dice.mark(thrown.dice, "rerolled")
+            dice.flag(thrown.dice, "rerolled")
             thrown = self._throw(dice, purpose)
             if self.rerolls_once:
                 break

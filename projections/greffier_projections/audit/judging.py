@@ -40,10 +40,12 @@ class Given(Value, extra="ignore"):
 def decide_today(entry: Entry | Given, journal: ScratchJournal) -> Entry | Refused:
     """What today's rules make of an entry's command, at the head of `journal`."""
     seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
-    stamp = recording.Stamp(entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {}, entry.erases)
+    inputs = recording.EntryInputs(
+        entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {}, entry.erases
+    )
     try:
         sent = entry.command if isinstance(entry, Given) else SentCommand.parse(entry.command.dump())
-        return recording.record(journal.head, journal, entry.author, sent, stamp)
+        return recording.record(journal.head, journal, entry.author, sent, inputs)
     except Refused as refused:
         if refused.refusal is GAME_MISSING:
             raise

@@ -10,7 +10,7 @@ from greffier_domain.commands.requests import Answer, Conclude
 from greffier_domain.dice import Die, EnteredDice, ServerDice
 from greffier_domain.events import CharacterRetired
 from greffier_domain.journal import recording
-from greffier_domain.journal.amending import Amended, Restored, Step, amendment_of
+from greffier_domain.journal.amending import Amended, PlayedCommand, Restored, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.versions import Versions, has_ambiguous_keys, rules_have_changed
@@ -39,7 +39,7 @@ class OlderEntry:
         entry = self.entry
         if entry.rule != self._rule():
             return False
-        return any(map(self._has_changed, (Step.of(entry), *self._decided_again())))
+        return any(map(self._has_changed, (PlayedCommand.of(entry), *self._decided_again())))
 
     def fault(self) -> str | None:
         """All that holds under any version of the rules."""
@@ -53,33 +53,35 @@ class OlderEntry:
             return "its “names” is not what its command gives"
         if not self._dice_follow():
             return "its dice do not follow from its seed and its command"
-        if self._oversteps(before, after) or (self._has_twins(Step.of(entry)) and not reads_its_twins(entry, table)):
+        if self._oversteps(before, after) or (
+            self._has_twins(PlayedCommand.of(entry)) and not reads_its_twins(entry, table)
+        ):
             return "it has events that no version of its command could give"
         return self._amendment_fault(amendment, table.act) if (amendment := amendment_of(entry)) else None
 
     def _amendment_fault(self, amendment: Amended, act: Act) -> str | None:
         # An amendment of format 1 read an edit with twin keys back in another order than play had.
-        misread = {record.on for step in self._decided_again() if self._has_twins(step) for record in step.events}
+        misread = {record.on for played in self._decided_again() if self._has_twins(played) for record in played.events}
         rewrite = Rewrite(recording.as_of(act, self.entry.games, self.versions), self.journal, amendment.entry)
-        for step in rewrite.follow(amendment):
-            if not (self._has_changed(step) or ids_in(step.dump()).intersection(key.id for key in misread)):
+        for played in rewrite.follow(amendment):
+            if not (self._has_changed(played) or ids_in(played.dump()).intersection(key.id for key in misread)):
                 return "the rules, run again on its dice, give other events"
         restored = [event for event in self.entry.loaded_events if isinstance(event, Restored)]
         expected = list(rewrite.compensations())
         if [event for event in restored if event.on not in misread] != [e for e in expected if e.on not in misread]:
             return "the state that it restores is not the one that the standing entries give"
         rerolled = self.entry.loaded_events[1 + len(restored) :]
-        if amendment.account and amendment.account.before != rewrite.account(rerolled).before:
+        if amendment.account and amendment.account.before != rewrite.diff(rerolled).before:
             return "the state that it says it replaces is not the one that there was"
         return None
 
-    def _has_changed(self, step: Step) -> bool:
+    def _has_changed(self, played: PlayedCommand) -> bool:
         world = self.journal.head
-        played = world.register.rulings if world.seq else self.entry.command.args["systems"]
-        return rules_have_changed(world.games, self.versions, played, step.type, step.rule, step.args)
+        enabled = world.register.rulings if world.seq else self.entry.command.args["systems"]
+        return rules_have_changed(world.games, self.versions, enabled, played.type, played.rule, played.args)
 
-    def _has_twins(self, step: Step) -> bool:
-        return has_ambiguous_keys(self.entry.games, self.versions, step.type, step.args)
+    def _has_twins(self, played: PlayedCommand) -> bool:
+        return has_ambiguous_keys(self.entry.games, self.versions, played.type, played.args)
 
     def _rule(self) -> str:
         if isinstance(self.today, Entry):
@@ -92,10 +94,10 @@ class OlderEntry:
             return Timeline(self.journal, amendment.entry)
         return None
 
-    def _decided_again(self) -> Iterator[Step]:
+    def _decided_again(self) -> Iterator[PlayedCommand]:
         for earlier in self._timeline() or ():
             amendment = amendment_of(earlier)
-            yield from amendment.steps if amendment else [Step.of(earlier)]
+            yield from amendment.steps if amendment else [PlayedCommand.of(earlier)]
 
     def _dice_follow(self) -> bool:
         entry, sent = self.entry, self.entry.command

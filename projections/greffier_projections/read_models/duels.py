@@ -130,7 +130,7 @@ class _Batch:
 
     def _character(self, entry: Entry, event: Event) -> None:
         key = event.on
-        if isinstance(event, SheetSubmitted | SheetApproved | SheetSentBack) or _restores_a_review(entry, event):
+        if isinstance(event, SheetSubmitted | SheetApproved | SheetSentBack) or _restores_an_approval(entry, event):
             self.written[Cell(REVIEWED, key.id)] = entry.at
         if isinstance(event, SheetSubmitted) and (before := self._past.character(key, at=entry.seq - 1)):
             is_first_edit = before.review is None or before.review.changed == ()
@@ -237,7 +237,7 @@ def _lists_of(row: Row) -> list[Cell]:
     return [Cell(BLOCKS, str(row.seq // BLOCK_ENTRIES)), *(Cell(FIGHTERS, key) for key in row.characters), *secrets]
 
 
-def _restores_a_review(entry: Entry, event: Event) -> bool:
+def _restores_an_approval(entry: Entry, event: Event) -> bool:
     if not (isinstance(event, Restored) and isinstance(event.state, CharacterState)):
         return False
     amendment = amendment_of(entry)

@@ -15,7 +15,7 @@ from greffier_projections.views.moved import Comparison
 
 
 class Desk:
-    """For a GM's `duel_queries`. `now` is an instant, written as in an entry."""
+    """`duel_queries` must be those of staff. `now` is an instant, written as in an entry."""
 
     def __init__(self, duel_queries: DuelQueries, history: History, language: Language, now: str) -> None:
         self._duel_queries, self._world, self._now = duel_queries, duel_queries.world, now

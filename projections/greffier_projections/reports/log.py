@@ -11,7 +11,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.views.describing import Telling
+from greffier_projections.views.describing import Description
 from greffier_projections.views.entries import entry_view, read_entry
 from greffier_projections.views.roles import Roles
 from greffier_projections.visibility import STRANGER, Viewer
@@ -97,16 +97,16 @@ class Log:
         for entry, marks in entries:
             roles.follow(entry)
             marks = self._so_far(marks)
-            view, telling = read_entry(entry, self.viewer, self.language, marks)
+            view, description = read_entry(entry, self.viewer, self.language, marks)
             if not keep(view):
                 continue
-            if telling is None:
+            if description is None:
                 yield Line(entry.seq, entry.hash, [_HIDDEN[self.language]])
                 continue
             yield Line(
                 seq=entry.seq,
                 hash=entry.hash,
-                parts=self._parts(entry, telling),
+                parts=self._parts(entry, description),
                 at=datetime.fromisoformat(entry.at),
                 author=view["author_name"],
                 dice=entry.dice if view["dice"] else (),
@@ -122,10 +122,10 @@ class Log:
     def _so_far(self, marks: Sequence[Mark]) -> list[Mark]:
         return [mark for mark in marks if mark.by <= self.world.seq]
 
-    def _parts(self, entry: Entry, telling: Telling) -> list[Throw | str]:
+    def _parts(self, entry: Entry, description: Description) -> list[Throw | str]:
         parts = [
             part if isinstance(part, str) else Throw(**{key: part[key] for key in part.keys() - {"character"}})
-            for part in telling.parts
+            for part in description.parts
         ]
         return parts or [self.world.games.command(entry.command.type).caption[self.language]]
 

@@ -8,7 +8,7 @@ from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
-from greffier_projections.views.formatting import ABSENT, Speller
+from greffier_projections.views.formatting import ABSENT, ValueFormatter
 from greffier_projections.visibility import Viewer
 
 
@@ -32,7 +32,7 @@ def sheet_tables(before: World, after: World, viewer: Viewer, language: Language
     known = ((key, found) for world in (before, after) for key, found in world.characters() if viewer.knows(found))
     for key, character in dict(known).items():
         old, new = (_sheet(world.character(key), viewer) for world in (before, after))
-        if rows := list(_rows(Speller(after.games.words(character.system), language), old, new)):
+        if rows := list(_rows(ValueFormatter(after.games.words(character.system), language), old, new)):
             tables.append(SheetTable(key, viewer.name_of(character), rows))
     return sorted(tables, key=lambda table: (fold(table.name), table.character))
 
@@ -41,15 +41,15 @@ def _sheet(character: CharacterState | None, viewer: Viewer) -> Json:
     return viewer.mask(character.sheet.dump()) if character and viewer.sees_sheet(character) else {}
 
 
-def _rows(speller: Speller, old: Json, new: Json, group: str = "") -> Iterator[Row]:
+def _rows(formatter: ValueFormatter, old: Json, new: Json, group: str = "") -> Iterator[Row]:
     """A group of values shares one row, except that each value that changed gets its own."""
-    spell = speller.spell
+    in_words = formatter.format
     for field in old | new:
-        label, was, became = group + spell(field), old.get(field), new.get(field)
+        label, was, became = group + in_words(field), old.get(field), new.get(field)
         if isinstance(was, dict) and isinstance(became, dict):
             same = {key: value for key, value in was.items() if became.get(key) == value}
-            yield from _rows(speller, {field: spell(same)}, {field: spell(same)}, group)
+            yield from _rows(formatter, {field: in_words(same)}, {field: in_words(same)}, group)
             changed = [{key: side[key] for key in side if key not in same} for side in (was, became)]
-            yield from _rows(speller, changed[0], changed[1], f"{label} › ")
-        elif spell(was) or spell(became):
-            yield Row(label, spell(was) or ABSENT, spell(became) or ABSENT)
+            yield from _rows(formatter, changed[0], changed[1], f"{label} › ")
+        elif in_words(was) or in_words(became):
+            yield Row(label, in_words(was) or ABSENT, in_words(became) or ABSENT)

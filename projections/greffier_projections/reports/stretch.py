@@ -42,6 +42,6 @@ class Stretch:
         if last := max((by for by, seqs in self._revised.items() if min(seqs) <= seq < by), default=0):
             with suppress(Refused):  # One of format 1 may reach further back than an undo is now allowed to.
                 timeline = Timeline(Earlier(self._history, last), last)
-                states = StatesBefore(timeline, timeline.standings).before(seq + 1)
+                states = StatesBefore(timeline, timeline.occupants).before(seq + 1)
                 return world.with_states({key: state for key, state in states.items() if state.live})
         return world

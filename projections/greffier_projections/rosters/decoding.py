@@ -17,7 +17,7 @@ Encoding = Literal["utf-8", "windows-1252", "mac-roman", "cp850"]
 # Mac Roman and DOS are never guessed: with them as candidates, a short Windows file is sometimes taken for one.
 _GUESSED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OFFERED = {"windows-1252": "Windows", "mac-roman": "Mac", "cp850": "DOS"}
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DOS_END_OF_FILE = b"\x1a"
 
 # As in "Zoé", "Léa", "Émile", "ANDRÉ", "cœur", "d’Arc" and "60 %", then as in "ZoŽ", "Zo‚" and "ZoÃ©".
@@ -39,7 +39,7 @@ def decode(raw: bytes, stated: Encoding | None = None) -> str | Question:
     """Unicode is never in doubt, so `stated` only names the encoding of a file that is not."""
     raw = raw.rstrip(_DOS_END_OF_FILE)
     found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_GUESSED, compat_names=False)["encoding"]
-    if found is None or (found == "cp1252" and raw.startswith(_MARKS)):
+    if found is None or (found == "cp1252" and raw.startswith(_BYTE_ORDER_MARKS)):
         raise OTHER_FORMAT()
     is_unicode = found != "cp1252"
     try:

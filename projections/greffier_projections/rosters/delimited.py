@@ -33,7 +33,7 @@ def read_rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def write_csv(rows: Iterable[Sequence[str | int]], language: Language) -> bytes:
-    """With the mark and the separator that Excel expects in that language."""
+    """With the byte order mark and the separator that Excel expects in that language."""
     out = io.StringIO()
     writer = csv.writer(out, delimiter=SEPARATOR[language], quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

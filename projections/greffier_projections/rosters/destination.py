@@ -15,7 +15,7 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.system import System
 from greffier_domain.table import Act, Table
 from greffier_domain.values import tidied
-from greffier_projections.rosters.details import Said, changes
+from greffier_projections.rosters.details import RosterDetails, changes
 from greffier_projections.rosters.items import is_nothing
 from greffier_projections.rosters.problems import (
     NOT_YOURS_TO_GIVE,
@@ -82,44 +82,46 @@ class Destination:
     def listed(self, state: CharacterState) -> Listed:
         """For an export: a character whose sheet the viewer sees."""
         give_way()
-        said = {field: value for field, value in Said.of(state).dump().items() if value}
-        listed = Listed.load(self._viewer.mask({"name": state.name, "sheet": state.sheet.dump(), **said}))
+        details = {field: value for field, value in RosterDetails.of(state).dump().items() if value}
+        listed = Listed.load(self._viewer.mask({"name": state.name, "sheet": state.sheet.dump(), **details}))
         return listed.but(owner=self.written(state.owner))
 
     def require_may_give(self, owner: str | None) -> None:
         if owner not in (None, self._viewer.member) and not self._viewer.is_staff:
             raise NOT_YOURS_TO_GIVE().at("owner")
 
-    def allowed(self, said: Said) -> Said:
+    def allowed(self, details: RosterDetails) -> RosterDetails:
         """A player owns what they import, so it is not up for taking."""
         if self._viewer.is_staff:
-            return said
-        if field := next((field for field in SECRECY if getattr(said, field)), None):
+            return details
+        if field := next((field for field in SECRECY if getattr(details, field)), None):
             raise NOT_YOURS_TO_HIDE().at(field)
-        return said.but(offered=None)
+        return details.but(offered=None)
 
-    def secrecy_of_namesakes(self, name: str, said: Said) -> Json:
+    def secrecy_of_namesakes(self, name: str, details: RosterDetails) -> Json:
         """What the file does not say of a new character, which is likely a copy of one that is in play."""
-        unsaid = [field for field in SECRECY if getattr(said, field) is None and self._viewer.is_staff]
-        if said.hidden is False and "alias" in unsaid:  # An alias would hide the sheet.
-            unsaid.remove("alias")
-        if said.alias and "hidden" in unsaid:
-            unsaid.remove("hidden")
-        namesakes = [Said.of(state).given() for _, state in self._characters.get(fold(name), ())]
-        return {field: each[field] for each in namesakes for field in unsaid if field in each}
+        left_blank = [field for field in SECRECY if getattr(details, field) is None and self._viewer.is_staff]
+        if details.hidden is False and "alias" in left_blank:  # An alias would hide the sheet.
+            left_blank.remove("alias")
+        if details.alias and "hidden" in left_blank:
+            left_blank.remove("hidden")
+        namesakes = [RosterDetails.of(state).given() for _, state in self._characters.get(fold(name), ())]
+        return {field: each[field] for each in namesakes for field in left_blank if field in each}
 
     def require_fits(self, sheet: Sheet, before: Sheet | None = None) -> None:
         """The command checks this too, but could not name the cell."""
         fit(sheet, self._table, before, "")
 
-    def revised(self, key: str, state: CharacterState, fields: Json, owner: str | None, said: Said) -> Revised | None:
+    def revised(
+        self, key: str, state: CharacterState, fields: Json, owner: str | None, details: RosterDetails
+    ) -> Revised | None:
         """None if nothing differs. A sheet that the sender may not see is never compared, since that would tell."""
         refusal = NOT_YOURS_TO_UPDATE(name=self._viewer.name_of(state)).at("name")
         if not self._viewer.sees_sheet(state):
             raise refusal
         patch = self._patch(state.sheet, fields)
         owner = None if owner == (state.owner or NOBODY_PLAYS) else owner
-        changed = changes(said, state, self._viewer.mask)
+        changed = changes(details, state, self._viewer.mask)
         if not (patch or changed) and owner is None:
             return None
         if not self._controls(state):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from difflib import get_close_matches
 
 from greffier_domain import limits
-from greffier_domain.commands.importing import SECRECY, Listed, Particulars
+from greffier_domain.commands.importing import SECRECY, CharacterDetails, Listed
 from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
@@ -17,13 +17,13 @@ from greffier_projections.rosters.problems import ALIAS_OR_NONE, excerpt
 _LISTS = ("extras", "saved_rolls")
 
 
-class Said(Particulars):
+class RosterDetails(CharacterDetails):
     """None is what the file does not say. An empty alias says that there is none."""
 
     offered: Flag | None = None
 
     @classmethod
-    def of(cls, state: CharacterState) -> "Said":
+    def of(cls, state: CharacterState) -> "RosterDetails":
         """An alias counts only while the sheet is hidden."""
         return cls.load(
             {
@@ -41,26 +41,26 @@ class Said(Particulars):
         return {field: value for field, value in self if value}
 
 
-def would_reveal(said: Said, state: CharacterState) -> bool:
-    now = Said.of(state)
-    return any(getattr(now, field) and getattr(said, field) in (False, "") for field in SECRECY)
+def would_reveal(details: RosterDetails, state: CharacterState) -> bool:
+    now = RosterDetails.of(state)
+    return any(getattr(now, field) and getattr(details, field) in (False, "") for field in SECRECY)
 
 
-def changes(said: Said, state: CharacterState, mask: Callable[[Json], Json]) -> Json:
+def changes(details: RosterDetails, state: CharacterState, mask: Callable[[Json], Json]) -> Json:
     """What an update takes from it. The file may be older than the secret, so it only ever adds secrecy."""
-    now = Said.load(mask(Said.of(state).dump()))
-    differing = {field: value for field, value in said if value is not None and value != getattr(now, field)}
+    now = RosterDetails.load(mask(RosterDetails.of(state).dump()))
+    differing = {field: value for field, value in details if value is not None and value != getattr(now, field)}
     return {field: value for field, value in differing.items() if field in _LISTS or (field in SECRECY and value)}
 
 
-def said_in(listed: Listed) -> Json:
-    return listed.model_dump(mode="json", include=set(Said.model_fields), exclude_none=True)
+def details_in(listed: Listed) -> Json:
+    return listed.model_dump(mode="json", include=set(RosterDetails.model_fields), exclude_none=True)
 
 
 PREFIX = "character_"
 """Among columns, it keeps these apart from a game's own field of the same name."""
 
-FORMS = {PREFIX + field: form for field, form in sheet_forms(Said.model_json_schema()).items()}
+FORMS = {PREFIX + field: form for field, form in sheet_forms(RosterDetails.model_json_schema()).items()}
 ALIAS = f"{PREFIX}alias"
 _FLAGS = (f"{PREFIX}hidden", f"{PREFIX}offstage")
 SECRECY_FIELDS = (*_FLAGS, ALIAS)

@@ -15,7 +15,7 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
 from greffier_projections.rosters.columns import columns_of
-from greffier_projections.rosters.details import Said
+from greffier_projections.rosters.details import RosterDetails
 from greffier_projections.rosters.problems import (
     A_CAMPAIGN,
     FOUNDRY,
@@ -39,8 +39,8 @@ def read_document(text: str, roster: Roster) -> None:
     for number, item in enumerate(_listed(parse_json(text)), 1):
         give_way()
         try:
-            fields, said = _fields(item, roster, guesses)
-            character = roster.item(fields, roster.said(said))
+            fields, details = _fields(item, roster, guesses)
+            character = roster.item(fields, roster.details(details))
         except Refused as cause:
             name = item.get("name") if isinstance(item, dict) else None
             words = columns_of(roster.game).words
@@ -103,13 +103,13 @@ def _fields(item: Any, roster: Roster, guesses: list[Text]) -> tuple[Json, Json]
     beside = {key: value for key, value in item.items() if key not in ("system", "owner", "review")}
     sheet = beside.pop("sheet") if isinstance(beside.get("sheet"), dict) else {}
     require_distinct(map(excerpt, beside))
-    ours = Said.model_fields.keys() - (() if sheet else game.sheet.model_fields)
-    said = {fold(key): beside.pop(key) for key in list(beside) if fold(key) in ours}
+    ours = RosterDetails.model_fields.keys() - (() if sheet else game.sheet.model_fields)
+    details = {fold(key): beside.pop(key) for key in list(beside) if fold(key) in ours}
     require_distinct(map(excerpt, (*beside, *sheet)))
     data = {fold(key): value for key, value in (beside | sheet).items()}
     if len(needed) > 1 and not data.keys() & {*game.sheet.model_fields, "player"}:
         raise OTHER_TOOL(needed=needed)
-    require_storable([data, said])
-    if isinstance(rolls := said.get("saved_rolls"), list):
-        said["saved_rolls"] = [merge(roll, {"id": None}) if isinstance(roll, dict) else roll for roll in rolls]
-    return {"owner" if key == "player" else key: value for key, value in data.items()}, said
+    require_storable([data, details])
+    if isinstance(rolls := details.get("saved_rolls"), list):
+        details["saved_rolls"] = [merge(roll, {"id": None}) if isinstance(roll, dict) else roll for roll in rolls]
+    return {"owner" if key == "player" else key: value for key, value in data.items()}, details

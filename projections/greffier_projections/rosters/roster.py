@@ -15,7 +15,7 @@ from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.rosters.columns import Column, Columns, columns_of
 from greffier_projections.rosters.destination import Destination
-from greffier_projections.rosters.details import Said, would_reveal
+from greffier_projections.rosters.details import RosterDetails, would_reveal
 from greffier_projections.rosters.problems import NEW_AND_PARTIAL, OVER_LIMIT, UPDATED_TWICE, excerpt, filled
 from greffier_projections.rosters.questions import Question
 
@@ -71,32 +71,32 @@ class Roster:
     def columns(self) -> Columns:
         return columns_of(self.game, self.destination.shared if self.destination else None)
 
-    def said(self, fields: Json) -> Said:
-        said = Said.parse(fields)
-        return self.destination.allowed(said) if self.destination else said
+    def details(self, fields: Json) -> RosterDetails:
+        details = RosterDetails.parse(fields)
+        return self.destination.allowed(details) if self.destination else details
 
-    def item(self, data: Json, said: Said) -> Item:
+    def item(self, data: Json, details: RosterDetails) -> Item:
         """What a name, an owner and some fields of a sheet come to. A refusal is at one of them."""
         fields, destination = dict(data), self.destination
         name: Any = fields.pop("name", None)
         written = fields.pop("owner", None)
         if destination is None:
-            return self._new(name, fields).but(**said.given())
+            return self._new(name, fields).but(**details.given())
         owner = destination.member(str(written)) if written and self.with_owners else None
         if self.may_update and isinstance(name, str):
             if found := destination.character(name):
                 if found[0] in self.matched:
                     raise UPDATED_TWICE(name=excerpt(name)).at("name")
-                if would_reveal(said, found[1]):
+                if would_reveal(details, found[1]):
                     self.warnings.append(filled(_STAYS_SECRET, name=name))
-                return destination.revised(*found, fields, owner, said) or Unchanged(found[0])
+                return destination.revised(*found, fields, owner, details) or Unchanged(found[0])
             self._require_whole(name, fields)
         listed = self._new(name, fields)
         destination.require_may_give(owner or None)
         destination.require_fits(self.game.sheet.load(listed.sheet))
-        if inherited := destination.secrecy_of_namesakes(listed.name, said):
+        if inherited := destination.secrecy_of_namesakes(listed.name, details):
             self.warnings.append(filled(_AS_SECRET, name=listed.name))
-        return listed.but(owner=owner or None, **said.given() | inherited)
+        return listed.but(owner=owner or None, **details.given() | inherited)
 
     def add(self, item: Item) -> None:
         # Defaults and a workbook's shared strings make the entry larger than the file.

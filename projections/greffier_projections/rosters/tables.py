@@ -9,7 +9,7 @@ from greffier_domain.support.names import require_distinct
 from greffier_domain.support.pacing import give_way
 from greffier_projections.rosters.cells import CellReader, out_of
 from greffier_projections.rosters.columns import NAME, Column
-from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, Said, alias_in
+from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, RosterDetails, alias_in
 from greffier_projections.rosters.grid import Row
 from greffier_projections.rosters.header import Header, letter
 from greffier_projections.rosters.other_rows import OtherRows, name_in
@@ -23,13 +23,13 @@ from greffier_projections.rosters.problems import (
     together,
 )
 from greffier_projections.rosters.roster import Item, Roster
-from greffier_projections.rosters.unclear_cells import Doubts
+from greffier_projections.rosters.unclear_cells import UnclearCells
 
 
 def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
     header = header.following(roster.chosen)
-    other_rows, doubts, faults = OtherRows(header), Doubts(header, may_update=roster.may_update), []
-    if misspelt := doubts.misspelt_needs():
+    other_rows, unclear, faults = OtherRows(header), UnclearCells(header, may_update=roster.may_update), []
+    if misspelt := unclear.misspelt_needs():
         roster.questions += misspelt
         return
     header.check(may_be_partial=roster.may_update)
@@ -42,7 +42,7 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
             roster.warnings += [warning] if len(roster.warnings) < limits.ROSTER_ROWS else []
             continue
         try:
-            item = _item(doubts.settled(row), header, roster)
+            item = _item(unclear.settled(row), header, roster)
         except Refused as fault:
             faults += [fault] if below else []
         else:
@@ -52,7 +52,7 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
                 faults.append(header.locate(_before(header), row))
         if len(faults) == limits.ROSTER_FAULTS:
             break
-    roster.questions += doubts.questions()
+    roster.questions += unclear.questions()
     if faults and not roster.questions:  # An answer may mend a row.
         raise together(faults)
 
@@ -70,14 +70,14 @@ def _item(row: Row, header: Header, roster: Roster) -> Item:
         except Refused as cause:
             raise header.locate(cause, row, at) from None
     try:
-        return roster.item({field: data[field] for field in data if field not in FORMS}, _said(data, roster))
+        return roster.item({field: data[field] for field in data if field not in FORMS}, _details(data, roster))
     except Refused as cause:
         raise header.locate(cause, row, _blame(cause, data, header)) from None
 
 
-def _said(data: Json, roster: Roster) -> Said:
+def _details(data: Json, roster: Roster) -> RosterDetails:
     try:
-        return roster.said({field.removeprefix(PREFIX): data[field] for field in data if field in FORMS})
+        return roster.details({field.removeprefix(PREFIX): data[field] for field in data if field in FORMS})
     except Refused as cause:
         cause.field = f"{PREFIX}{cause.field}"
         raise

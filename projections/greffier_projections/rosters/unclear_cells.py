@@ -34,7 +34,7 @@ _KEEP = Text("Garder la valeur actuelle", "Keep the current value")
 _ZERO = Text("Mettre 0", "Use 0")
 
 
-class Doubts:
+class UnclearCells:
     def __init__(self, header: Header, *, may_update: bool) -> None:
         self._header, self._may_update = header, may_update
         self._unread: set[int] = set()

@@ -14,7 +14,7 @@ from greffier_domain.text import Language
 from greffier_projections.rosters.cells import CellWriter
 from greffier_projections.rosters.columns import NAME, OWNER, Column, Columns, columns_of
 from greffier_projections.rosters.delimited import write_csv
-from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, alias_cell, said_in
+from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, alias_cell, details_in
 from greffier_projections.rosters.other_rows import name_cell
 from greffier_projections.rosters.roster import checked
 from greffier_projections.rosters.workbook import write_xlsx
@@ -33,7 +33,7 @@ def write_roster(
                 "name": each.name,
                 "system": game.key,
                 **({"player": each.owner} if each.owner else {}),
-                **said_in(each),
+                **details_in(each),
                 "sheet": each.sheet,
             }
             for each in characters
@@ -89,7 +89,7 @@ def _table(
 
 def _value(character: Listed, column: Column, columns: Columns) -> Any:
     if column.field in FORMS:
-        return said_in(character).get(column.field.removeprefix(PREFIX))
+        return details_in(character).get(column.field.removeprefix(PREFIX))
     value: Any = {NAME: character.name, OWNER: character.owner}.get(column, character.sheet.get(column.field))
     if value is None or columns.forms[column.field].kind != "map":
         return value

@@ -17,7 +17,7 @@ from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, Words
 from greffier_domain.values import character_fields
 from greffier_projections.views.dice_text import DiceText
-from greffier_projections.views.formatting import RETIRED, Speller
+from greffier_projections.views.formatting import RETIRED, ValueFormatter
 from greffier_projections.visibility import SeenEvent, SeenOutcome
 
 _ROLL = Text(
@@ -31,7 +31,7 @@ _ABOUT = Text("[{about} : ]{caution}", "[{about}: ]{caution}")
 
 
 @dataclass(slots=True)
-class Telling:
+class Description:
     rolls: list[Json]
     effects: list[str]
     parts: list[Json | str]
@@ -56,38 +56,38 @@ def _as_shown(roll: Json) -> Json:
     return {**roll, "faces": roll["shown"]} if "shown" in roll else roll
 
 
-def tell(outcome: SeenOutcome, dice: Sequence[Die], rule: str, games: Games, language: Language) -> Telling:
-    telling, names, marked = Telling([], [], []), outcome.names, DiceText(dice)
+def describe(outcome: SeenOutcome, dice: Sequence[Die], rule: str, games: Games, language: Language) -> Description:
+    description, names, dice_text = Description([], [], []), outcome.names, DiceText(dice)
 
     def add_effect(text: Text | None, data: Json, system: str | None, names: Mapping[str, str]) -> None:
         if text and (phrase := text.fill(language, data, games.words(system), names)):
-            telling.add(phrase)
+            description.add(phrase)
 
     for kind, run in groupby(outcome.events, attrgetter("kind")):
         alike = list(run)
-        told = alike[: limits.EFFECTS_ALIKE] if kind.text and not issubclass(kind, Roll) else alike
-        for event in told:
+        listed = alike[: limits.EFFECTS_ALIKE] if kind.text and not issubclass(kind, Roll) else alike
+        for event in listed:
             cast = _with_retired(names, event, language)
             if issubclass(kind, Roll):
                 roll = _roll(kind, event, games.words(event.system), cast, language)
-                if shown := marked.shown(roll["faces"], language):
+                if shown := dice_text.shown(roll["faces"], language):
                     roll["shown"] = shown
-                telling.rolls.append(roll)
-                telling.parts.append(roll)
+                description.rolls.append(roll)
+                description.parts.append(roll)
             if kind.text:
                 data = {"author": event.author, **event.data}
                 if patch := data.get("patch"):
-                    data["patch"] = Speller(games.words(data.get("system")), language, cast).patch(patch)
+                    data["patch"] = ValueFormatter(games.words(data.get("system")), language, cast).patch(patch)
                 add_effect(kind.text, data, event.system or data.get("system"), cast)
-        if len(told) < len(alike):
-            add_effect(_MORE, {"count": len(alike) - len(told)}, None, names)
-    if untold := marked.untold(language):
-        add_effect(_OTHER_DICE, {"dice": untold}, None, {})
+        if len(listed) < len(alike):
+            add_effect(_MORE, {"count": len(alike) - len(listed)}, None, names)
+    if outside_rolls := dice_text.outside_rolls(language):
+        add_effect(_OTHER_DICE, {"dice": outside_rolls}, None, {})
     command = games.command(rule)
     add_effect(command.returns.text, outcome.result, system_of(command), names)
     for caution in outcome.result.get("cut_short", ()):
-        telling.add(warning(Caution.load(caution), games, language, names))
-    return telling
+        description.add(warning(Caution.load(caution), games, language, names))
+    return description
 
 
 def _with_retired(names: Mapping[str, str], event: SeenEvent, language: Language) -> Mapping[str, str]:

@@ -13,7 +13,7 @@ class DiceText:
     """An event names only its faces. They are found among the entry's dice, each of which serves once."""
 
     def __init__(self, dice: Sequence[Die]) -> None:
-        self._left: list[Die | None] = list(dice) if any(map(_is_marked, dice)) else []
+        self._left: list[Die | None] = list(dice) if any(map(_is_flagged, dice)) else []
 
     def shown(self, faces: Sequence[int], language: Language) -> list[str] | None:
         """None if they read as their faces."""
@@ -25,21 +25,21 @@ class DiceText:
                 return shown if shown != list(map(str, faces)) else None
         return None
 
-    def untold(self, language: Language) -> list[str]:
-        """The dice that no roll names, such as those of a healing, if any of them has a mark."""
+    def outside_rolls(self, language: Language) -> list[str]:
+        """The dice that no roll names, such as those of a healing, if any of them has a flag."""
         left = [die for die in self._left if die]
-        return [_in_words(die, language) for die in left] if any(map(_is_marked, left)) else []
+        return [_in_words(die, language) for die in left] if any(map(_is_flagged, left)) else []
 
 
-def _is_marked(die: Die) -> bool:
+def _is_flagged(die: Die) -> bool:
     return bool(die.marks) or die.counts_as is not None
 
 
 def _in_words(die: Die, language: Language) -> str:
-    marks = die.marks or ()
-    face = die.face - 2 if "fate" in marks else die.face
-    shown = f"{face:+}" if "fate" in marks and face else str(face)
+    flags = die.marks or ()
+    face = die.face - 2 if "fate" in flags else die.face
+    shown = f"{face:+}" if "fate" in flags and face else str(face)
     if die.counts_as not in (None, face):
         shown += f"→{die.counts_as}"
-    shown += "".join(_SIGNS.get(mark, "") for mark in marks)
-    return shown + "".join(_SET_ASIDE[mark][language] for mark in marks if mark in _SET_ASIDE)
+    shown += "".join(_SIGNS.get(flag, "") for flag in flags)
+    return shown + "".join(_SET_ASIDE[flag][language] for flag in flags if flag in _SET_ASIDE)

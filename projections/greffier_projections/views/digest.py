@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from greffier_domain import limits
 from greffier_domain.commands.overdue import GiveTime, Remind
-from greffier_domain.journal.amending import Standing
+from greffier_domain.journal.amending import Occupant
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark
 from greffier_domain.journal.mentions import mentions_in_states
@@ -65,7 +65,7 @@ def duel_news(
     *,
     is_held: bool,
 ) -> Json | None:
-    """`latest` are the views of its last entries. A reminder or a marked edit is news, though the duel is as it was."""
+    """`latest` are its last entries' views. A reminder or a flagged edit is news, even if the duel is the same."""
     is_notable = any(view["command"]["type"] in _ABOUT_THE_WAIT or "remarks" in view for view in latest)
     redactor = StateRedactor.over(fighters.get, viewer)
     before, after = (state and redactor.duel(state) for state in (was, now))
@@ -90,11 +90,11 @@ def _fate(earlier: str | None, news: Json) -> Text:
 
 def is_amended_since(after: int, seq: int, marks: Sequence[Mark]) -> bool:
     """An amendment that was itself undone leaves nothing to tell."""
-    standings = [
-        (0, Standing(shown=seq, stored_in=seq)),
+    occupants = [
+        (0, Occupant(shown=seq, stored_in=seq)),
         *((mark.by, mark.standing) for mark in marks if mark.standing),
     ]
-    return [standing for by, standing in standings if by <= after][-1] != standings[-1][1]
+    return [occupant for by, occupant in occupants if by <= after][-1] != occupants[-1][1]
 
 
 def line_of(view: Json) -> Json:

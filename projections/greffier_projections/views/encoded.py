@@ -17,7 +17,7 @@ _Kept = tuple[frozenset[str], bytes | None, "weakref.ref[CharacterState]"]
 """The words that were masked, the id and character unless it is unknown, and what removes this when its state goes."""
 
 _KEPT: dict[bool, dict[int, _Kept]] = {True: {}, False: {}}
-"""For GMs and for the others, by the identity of the state."""
+"""For staff and for the others, by the identity of the state."""
 
 
 GAP = orjson.Fragment(b"\0")

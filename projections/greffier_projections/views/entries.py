@@ -5,13 +5,13 @@ from itertools import groupby
 
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.history import Mark, account_of, stands
+from greffier_domain.journal.history import Mark, diff_of, stands
 from greffier_domain.state import Caution
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
-from greffier_projections.views.describing import Telling, tell, warning
+from greffier_projections.views.describing import Description, describe, warning
 from greffier_projections.views.moved import Abridged, moved_by
-from greffier_projections.visibility import Seen, SeenEvent, SeenStep, Viewer, changed_by, changes_words, disclose
+from greffier_projections.visibility import Seen, SeenCarried, SeenEvent, Viewer, changed_by, changes_words, disclose
 
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")
 _ON_BEHALF = Text(" (par {author}, pour {member})", " (by {author}, for {member})")
@@ -28,13 +28,15 @@ def entry_view(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
     return read_entry(entry, viewer, language, marks)[0]
 
 
-def read_entry(entry: Entry, viewer: Viewer, language: Language, marks: Sequence[Mark]) -> tuple[Json, Telling | None]:
-    """Its view, and the telling in it unless it is a placeholder."""
+def read_entry(
+    entry: Entry, viewer: Viewer, language: Language, marks: Sequence[Mark]
+) -> tuple[Json, Description | None]:
+    """Its view, and its description unless it is a placeholder."""
     seen = disclose(entry, viewer, marks)
     if seen is None:
         return _placeholder(entry, viewer, marks), None
     first, games = seen.first, entry.games
-    telling, moved = _tell_now(entry, seen, viewer, language, marks)
+    description, moved = _describe_now(entry, seen, viewer, language, marks)
     view: Json = {
         "seq": entry.seq,
         "hash": entry.hash,
@@ -46,13 +48,13 @@ def read_entry(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         "dice": [die.dump() for die in seen.dice],
         "events": [_event(event) for event in first.events],
         "result": _result(seen.now.result, games, language),
-        "text": _text(entry, seen, telling, language),
-        "rolls": telling.rolls,
-        "effects": telling.effects,
+        "text": _text(entry, seen, description, language),
+        "rolls": description.rolls,
+        "effects": description.effects,
         "status": "standing",
     }
     if seen.is_whole:
-        view |= _particulars(entry, seen)
+        view |= _optional_fields(entry, seen)
         if entry.remarks:
             view |= {"remarks": _conflicts(entry, language), "duels": list(entry.remarks.duels)}
     if moved.listed:
@@ -61,41 +63,43 @@ def read_entry(entry: Entry, viewer: Viewer, language: Language, marks: Sequence
         view["moved_more"] = moved.more
     if seen.retold_by:
         view["retold_by"] = seen.retold_by
-        view["text_then"] = _text(entry, seen, tell(first, seen.dice, _rule(entry, seen), games, language), language)
+        view["text_then"] = _text(
+            entry, seen, describe(first, seen.dice, _rule(entry, seen), games, language), language
+        )
         if seen.now.result != first.result:
             view["result_then"] = _result(first.result, games, language)
     if seen.carried:
-        view["carried"] = [_carried(step, games, language) for step in seen.carried]
+        view["carried"] = [_carried(played, games, language) for played in seen.carried]
     view |= _changes(entry, viewer, marks)
-    return view | _since(entry.seq, marks, viewer) if marks else view, telling
+    return view | _since(entry.seq, marks, viewer) if marks else view, description
 
 
 def entry_text(entry: Entry, viewer: Viewer, languages: Iterable[Language], marks: Sequence[Mark]) -> list[str]:
     """The `text` of its view in each language, or nothing for a placeholder."""
     if (seen := disclose(entry, viewer, marks)) is None:
         return []
-    return [_text(entry, seen, _tell_now(entry, seen, viewer, each, marks)[0], each) for each in languages]
+    return [_text(entry, seen, _describe_now(entry, seen, viewer, each, marks)[0], each) for each in languages]
 
 
 def _rule(entry: Entry, seen: Seen) -> str:
     return entry.rule if seen.is_whole else entry.command.type
 
 
-def _tell_now(
+def _describe_now(
     entry: Entry, seen: Seen, viewer: Viewer, language: Language, marks: Sequence[Mark]
-) -> tuple[Telling, Abridged]:
-    telling = tell(seen.now, seen.dice, _rule(entry, seen), entry.games, language)
+) -> tuple[Description, Abridged]:
+    description = describe(seen.now, seen.dice, _rule(entry, seen), entry.games, language)
     for caution, names in seen.cut_short:
-        telling.add(warning(caution, entry.games, language, names))
-    account = account_of(entry, marks) if seen.is_whole else None
-    moved = moved_by(entry, account, viewer, language) if account else _NOTHING_MOVED
+        description.add(warning(caution, entry.games, language, names))
+    diff = diff_of(entry, marks) if seen.is_whole else None
+    moved = moved_by(entry, diff, viewer, language) if diff else _NOTHING_MOVED
     if moved.listed:
-        telling.add_some([each.text for each in moved.listed], len(moved.listed) + moved.more, language)
-    return telling, moved
+        description.add_some([each.text for each in moved.listed], len(moved.listed) + moved.more, language)
+    return description, moved
 
 
-def _text(entry: Entry, seen: Seen, telling: Telling, language: Language) -> str:
-    text = telling.one_line(language) or entry.games.command(entry.command.type).caption[language]
+def _text(entry: Entry, seen: Seen, description: Description, language: Language) -> str:
+    text = description.one_line(language) or entry.games.command(entry.command.type).caption[language]
     if any(die.source == "entered" for die in seen.dice):
         text += _ENTERED[language]
     if entry.on_behalf_of:
@@ -113,7 +117,7 @@ def _result(result: Json, games: Games, language: Language) -> Json:
     return {**result, "warnings": [warning(Caution.load(caution), games, language) for caution in result["warnings"]]}
 
 
-def _particulars(entry: Entry, seen: Seen) -> Json:
+def _optional_fields(entry: Entry, seen: Seen) -> Json:
     view: Json = {}
     if entry.proof:
         view["proof"] = entry.proof.dump()
@@ -153,10 +157,10 @@ def _event(event: SeenEvent) -> Json:
     return {"type": event.kind.__name__, "on": event.on, "data": event.data}
 
 
-def _carried(step: SeenStep, games: Games, language: Language) -> Json:
-    dice = [die.but(from_seq=die.from_seq or step.seq).dump() for die in step.dice]
-    text = tell(step.outcome, step.dice, step.rule, games, language).one_line(language)
-    return {"seq": step.seq, "dice": dice, "result": step.outcome.result, "text": text}
+def _carried(played: SeenCarried, games: Games, language: Language) -> Json:
+    dice = [die.but(from_seq=die.from_seq or played.seq).dump() for die in played.dice]
+    text = describe(played.outcome, played.dice, played.rule, games, language).one_line(language)
+    return {"seq": played.seq, "dice": dice, "result": played.outcome.result, "text": text}
 
 
 def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
@@ -165,9 +169,9 @@ def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
     amendments = [(mark, mark.standing) for mark in marks if mark.standing]
     if not amendments:
         return since
-    standing = amendments[-1][1]
+    occupant = amendments[-1][1]
     if stands(seq, marks):
-        return since | ({"revised_by": standing.stored_in} if standing.stored_in != seq else {})
+        return since | ({"revised_by": occupant.stored_in} if occupant.stored_in != seq else {})
     struck = _struck_by(seq, [mark for mark, _ in amendments])
     since |= {"status": "undone", "undone_by": {"seq": struck.by}}
     if viewer.sees(struck.sight):

@@ -18,12 +18,12 @@ Path = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Speller:
+class ValueFormatter:
     words: Words
     language: Language
     names: Mapping[str, str] = field(default_factory=dict)
 
-    def spell(self, value: Any) -> str:
+    def format(self, value: Any) -> str:
         match value:
             case None:
                 return ""
@@ -32,13 +32,13 @@ class Speller:
             case str():
                 return self.names.get(value) or (self.words[value][self.language] if value in self.words else value)
             case list():
-                return ", ".join(map(self.spell, value))
+                return ", ".join(map(self.format, value))
             case {"name": str(name), **rest}:
-                return f"{name} ({details})" if (details := self.spell(rest)) else name
+                return f"{name} ({details})" if (details := self.format(rest)) else name
             case {"character": str(character), **rest} if character in self.names:
-                return self.spell({"name": self.names[character], **rest})
+                return self.format({"name": self.names[character], **rest})
             case dict():
-                return ", ".join(f"{self.spell(key)} {text}" for key in value if (text := self.spell(value[key])))
+                return ", ".join(f"{self.format(key)} {text}" for key in value if (text := self.format(value[key])))
         return str(value)
 
     def patch(self, patch: Json) -> str:
@@ -49,9 +49,9 @@ class Speller:
         if isinstance(value, dict) and value:
             for key, item in sorted(value.items()):
                 is_bare_id = ID.fullmatch(key) and key not in self.names
-                yield from self._settings(item, labels if is_bare_id else (*labels, self.spell(key)))
+                yield from self._settings(item, labels if is_bare_id else (*labels, self.format(key)))
         else:
-            yield f"{' › '.join(labels)} → {self.spell(value) or ABSENT}"
+            yield f"{' › '.join(labels)} → {self.format(value) or ABSENT}"
 
 
 def by_item(items: object) -> Json | None:

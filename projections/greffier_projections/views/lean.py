@@ -21,7 +21,7 @@ _BRIEF = {"brief": True}
 
 
 @dataclass(frozen=True, slots=True)
-class Circles:
+class Neighbours:
     """What is near each member: their characters, the duels of those, and their opponents."""
 
     _by_member: Mapping[str, frozenset[Key]] | None
@@ -46,7 +46,7 @@ class Circles:
         return None if self._by_member is None else self._by_member.get(viewer.member, frozenset())
 
 
-def changes_circles(keys: Collection[Key], before: World, after: World) -> bool:
+def changes_neighbours(keys: Collection[Key], before: World, after: World) -> bool:
     return any(_ties(before.states.get(key)) != _ties(after.states.get(key)) for key in keys)
 
 
@@ -57,7 +57,7 @@ def _ties(state: object) -> object:
 
 
 def lean_snapshot(world: World, viewer: Viewer) -> Json:
-    state = _lean_part(world, world.states, viewer, Circles.of(world, viewer).around(viewer))
+    state = _lean_part(world, world.states, viewer, Neighbours.of(world, viewer).around(viewer))
     return {"seq": world.seq, "hash": world.hash, "state": state}
 
 
@@ -72,7 +72,7 @@ def keys_in(patch: Json) -> frozenset[Key]:
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
+class LeanChange:
     """How an entry bears on one member's lean state. It is the same for all whom the entry does not concern."""
 
     changed: frozenset[Key]

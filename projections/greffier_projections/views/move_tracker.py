@@ -106,7 +106,7 @@ class MoveTracker:
         return _in_order(waiting for waiting in own if not waiting.found.is_awaited)
 
     def of_others(self, viewer: Viewer) -> list[Waiting]:
-        """For a GM: what the scene and the requests wait for from players."""
+        """For staff: what the scene and the requests wait for from players."""
         at_table = (waiting for source in self._own_sources() for waiting in self._by_source.get(source, ()))
         awaited = (
             waiting

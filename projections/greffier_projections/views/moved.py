@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from greffier_domain import limits
 from greffier_domain.core_state.turn_order import TurnOrder
-from greffier_domain.journal.amending import Account
+from greffier_domain.journal.amending import AmendmentDiff
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import Mentions
@@ -17,7 +17,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import paced
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
-from greffier_projections.views.formatting import ABSENT, Path, Speller, differences
+from greffier_projections.views.formatting import ABSENT, Path, ValueFormatter, differences
 from greffier_projections.visibility import BESIDE_THE_SHEET, StateRedactor, Viewer
 
 _LONGEST_VALUE = 160
@@ -61,12 +61,12 @@ class Abridged(NamedTuple):
     """How many are left out."""
 
 
-def moved_by(entry: Entry, account: Account, viewer: Viewer, language: Language) -> Abridged:
-    before = {restored.key: restored.state for restored in account.before}
+def moved_by(entry: Entry, diff: AmendmentDiff, viewer: Viewer, language: Language) -> Abridged:
+    before = {restored.key: restored.state for restored in diff.before}
     after = {key: state for key, state in before.items() if state}
     fold(after, (event for event in entry.loaded_events if event.on in before))
     changes = {key: after.get(key) for key in before}
-    return Comparison(entry.games, account.mentions, viewer.within(entry.seq), language).abridged(before, changes)
+    return Comparison(entry.games, diff.mentions, viewer.within(entry.seq), language).abridged(before, changes)
 
 
 def over_futures(futures: Sequence[Sequence[Moved]]) -> list[Json]:
@@ -198,12 +198,12 @@ class Comparison:
         return self._values(key, subject, game, told(old), told(new))
 
     def _values(self, key: Key, subject: str, game: str | None, old: Any, new: Any) -> list[Moved]:
-        speller, language = Speller(self._games.words(game), self._language, self._names), self._language
+        formatter, language = ValueFormatter(self._games.words(game), self._language, self._names), self._language
         old, new, found = self._without_ids(old), self._without_ids(new), []
         for path, was, becomes in paced(differences(old, new)):
-            steps = (_step(speller, path[: depth + 1], new, old) for depth in range(len(path)))
+            steps = (_step(formatter, path[: depth + 1], new, old) for depth in range(len(path)))
             label = " › ".join(filter(None, steps))
-            before, after = (_short(_less_its_name(speller, value, path, label)) for value in (was, becomes))
+            before, after = (_short(_less_its_name(formatter, value, path, label)) for value in (was, becomes))
             said = {"subject": subject, "label": label[:1].upper() + label[1:], "before": before}
             if before != after or before.endswith("…"):
                 text, open_ended = (_VALUE.fill(language, said | {"after": end}) for end in (after, _BY_THE_DICE))
@@ -231,10 +231,10 @@ def _approval(character: Json) -> Json:
     return {"review": character["review"]["status"] if "review" in character else "approved"}
 
 
-def _step(speller: Speller, path: Path, *sides: Any) -> str:
+def _step(formatter: ValueFormatter, path: Path, *sides: Any) -> str:
     """An item that is filed under an id goes by its own name, if it has one."""
-    if path[-1] in speller.names or not ID.fullmatch(path[-1]):
-        return speller.spell(path[-1])
+    if path[-1] in formatter.names or not ID.fullmatch(path[-1]):
+        return formatter.format(path[-1])
     for value in sides:
         for step in (*path, "name"):
             value = value.get(step) if isinstance(value, dict) else None
@@ -243,14 +243,14 @@ def _step(speller: Speller, path: Path, *sides: Any) -> str:
     return ""
 
 
-def _less_its_name(speller: Speller, value: Any, path: Path, label: str) -> str:
+def _less_its_name(formatter: ValueFormatter, value: Any, path: Path, label: str) -> str:
     """The label of an item already names it. One that has nothing else to say is just there."""
     if not isinstance(value, dict):
-        return speller.spell(value)
+        return formatter.format(value)
     own = {"name": label.rpartition(" › ")[2], "character": path[-1]}
-    return speller.spell({field: item for field, item in value.items() if own.get(field) != item}) or speller.spell(
-        True
-    )
+    return formatter.format(
+        {field: item for field, item in value.items() if own.get(field) != item}
+    ) or formatter.format(True)
 
 
 def _short(text: str) -> str:

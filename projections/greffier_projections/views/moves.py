@@ -21,7 +21,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_domain.table import ID, Act, Table
 from greffier_domain.text import Language, Text
-from greffier_projections.views.formatting import RETIRED, Speller
+from greffier_projections.views.formatting import RETIRED, ValueFormatter
 from greffier_projections.views.move_tracker import MoveTracker, Waiting
 from greffier_projections.views.previews import cut_short
 from greffier_projections.views.watching import WatchedTable
@@ -128,7 +128,7 @@ class _Teller:
     def _options(self, choice: Choice, accepted: list[Json]) -> Json:
         def options(name: str) -> list[Json]:
             values = [value for value in choice.needs[name] if any(added[name] == value for added in accepted)]
-            return [{"value": value, "label": self._speller(value).spell(value)} for value in values]
+            return [{"value": value, "label": self._formatter(value).format(value)} for value in values]
 
         return {name: options(name) for name, values in choice.needs.items() if values not in (ANY_TEXT, ANY_NUMBER)}
 
@@ -150,10 +150,12 @@ class _Teller:
         return " · ".join([asked.caption[self.language], *filter(None, terms)])
 
     def _term(self, name: str, value: Any, asked: Command) -> str:
-        speller = self._speller(value, system_of(asked.__class__))
+        formatter = self._formatter(value, system_of(asked.__class__))
         if isinstance(value, str):
-            return self._named(value) if ID.fullmatch(value) and value not in speller.names else speller.spell(value)
-        return speller.spell(name) if value is True else f"{speller.spell(name)} {speller.spell(value)}"
+            return (
+                self._named(value) if ID.fullmatch(value) and value not in formatter.names else formatter.format(value)
+            )
+        return formatter.format(name) if value is True else f"{formatter.format(name)} {formatter.format(value)}"
 
     def _named(self, key: str) -> str:
         """What a game files under an id, such as a trial, goes by its name."""
@@ -163,9 +165,9 @@ class _Teller:
         return _QUOTED.fill(self.language, {"name": self.viewer.mask(getattr(found, "name", None))})
 
     def _fill(self, text: Text, values: Json, game: str = "") -> str:
-        speller = self._speller(values, game)
-        gone = {key: self._gone(key) for key in ids_in(values) if ID.fullmatch(key) and key not in speller.names}
-        told = text.fill(self.language, values, speller.words, {**gone, **speller.names})
+        formatter = self._formatter(values, game)
+        gone = {key: self._gone(key) for key in ids_in(values) if ID.fullmatch(key) and key not in formatter.names}
+        told = text.fill(self.language, values, formatter.words, {**gone, **formatter.names})
         return told[:1].upper() + told[1:] if told.startswith(tuple(gone.values())) else told
 
     def _gone(self, key: str) -> str:
@@ -174,8 +176,8 @@ class _Teller:
         members += [member for request in self.world.play.requests.values() for member in request.members or ()]
         return (_FORMER_MEMBER if key in members else RETIRED)[self.language]
 
-    def _speller(self, values: object, game: str = "") -> Speller:
+    def _formatter(self, values: object, game: str = "") -> ValueFormatter:
         ids, members = ids_in(values), self.table.register.members
         names = {key: self.viewer.mask(members[key].name) for key in ids if key in members}
         names |= {key: self.viewer.name_of(found) for key in ids if (found := self.table.find_character(key))}
-        return Speller(self.world.games.words(game or self.waiting.game), self.language, names)
+        return ValueFormatter(self.world.games.words(game or self.waiting.game), self.language, names)

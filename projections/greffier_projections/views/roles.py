@@ -1,4 +1,4 @@
-"""Who is a GM and who plays whom, followed along the journal without working out any sheet."""
+"""Who is staff and who plays whom, followed along the journal without working out any sheet."""
 
 from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated
 from greffier_domain.commands.membership import MemberJoined, MemberRenamed

@@ -51,7 +51,7 @@ def keys_reread(before: World, after: World, entry: Entry) -> set[Key]:
 
 
 def common_patch(before: World, after: World, keys: Collection[Key], viewer: Viewer) -> Json:
-    """The part of a patch that is the same for all GMs, and for all the others."""
+    """The part of a patch that is the same for all staff, and for all the others."""
     if not keys:
         return {}
     anyone = GM if viewer.is_staff else STRANGER

@@ -2,16 +2,16 @@
 
 An entry may be private or blind, and then reaches others as a placeholder. A character may be hidden, and then a value
 that names it keeps only its `Overt` fields, so a new field is withheld by default. It may also go by an alias, or be
-offstage and left out altogether. And the words of a masked entry are for GMs alone.
+offstage and left out altogether. And the words of a masked entry are for staff alone.
 """
 
 from greffier_projections.visibility.attempts import WITHHELD, disclose_odds, disclose_refusal
 from greffier_projections.visibility.entries import (
     DISGUISES,
     Seen,
+    SeenCarried,
     SeenEvent,
     SeenOutcome,
-    SeenStep,
     changed_by,
     changes_words,
     disclose,
@@ -31,9 +31,9 @@ __all__ = [
     "STRANGER",
     "WITHHELD",
     "Seen",
+    "SeenCarried",
     "SeenEvent",
     "SeenOutcome",
-    "SeenStep",
     "StateRedactor",
     "Viewer",
     "addressee",

@@ -14,16 +14,16 @@ from greffier_domain.journal.amending import (
     Amended,
     EntryMasked,
     EntryUnmasked,
+    PlayedCommand,
     Restored,
     Retold,
     Revision,
-    Step,
     amendment_of,
     newly_cut_short,
 )
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.history import Mark, account_of, stands
+from greffier_domain.journal.history import Mark, diff_of, stands
 from greffier_domain.state import Caution, system_of
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
@@ -53,7 +53,7 @@ class SeenOutcome:
 
 
 @dataclass(slots=True)
-class SeenStep:
+class SeenCarried:
     """A later entry that an amendment carried over."""
 
     seq: int
@@ -72,7 +72,7 @@ class Seen:
     now: SeenOutcome
     """`first` itself, unless an amendment has since moved something that the viewer sees."""
     retold_by: int | None = None
-    carried: Sequence[SeenStep] = ()
+    carried: Sequence[SeenCarried] = ()
     cut_short: Sequence[tuple[Caution, Mapping[str, str]]] = ()
     """For an amendment: what later entries now leave unfinished, each with the names in it."""
     is_whole: bool = True
@@ -153,10 +153,10 @@ class _Lens:
         repeated = {name: roll[name] for name in sorted(kind.repeats) if name in roll and name in result}
         return self.viewer.mask(redact(kind.load(result, self.games), self.hidden, always=True)) | repeated
 
-    def step(self, step: Step, author: str) -> SeenOutcome:
-        """A step that a GM decides again is still its member's, unless they have left the table."""
-        events = self.events(step.loaded_events(self.games), step.member if step.member in self.names else author)
-        return SeenOutcome(events, self.result(step.rule, step.result, events), self.names)
+    def outcome(self, played: PlayedCommand, author: str) -> SeenOutcome:
+        """A command that a GM decides again is still its member's, unless they have left the table."""
+        events = self.events(played.loaded_events(self.games), played.member if played.member in self.names else author)
+        return SeenOutcome(events, self.result(played.rule, played.result, events), self.names)
 
     def _renames(self, event: CharacterCreated | CharacterUpdated) -> bool:
         """Players are not told that a name is an alias, nor that it changed offstage or behind an alias, nor that of
@@ -173,7 +173,7 @@ def _amendment(entry: Entry, amendment: Amended, lens: _Lens, known: set[int]) -
         return {name: [seq for seq in data[name] if seq in known] for name in _SEQ_LISTS if data.get(name) is not None}
 
     act = lens.event(amendment, entry.event_data[0], entry.author)
-    outcome = lens.step(amendment.outcome, entry.author) if amendment.outcome else SeenOutcome([], {}, lens.names)
+    outcome = lens.outcome(amendment.outcome, entry.author) if amendment.outcome else SeenOutcome([], {}, lens.names)
     restored = [event for event in entry.loaded_events if isinstance(event, Restored) and lens.viewer.is_staff]
     events = [
         replace(act, data=act.data | amendment.text_values()),
@@ -182,9 +182,9 @@ def _amendment(entry: Entry, amendment: Amended, lens: _Lens, known: set[int]) -
     ]
     first = SeenOutcome(events, outcome.result | among_known(entry.result), lens.names)
     carried = [
-        SeenStep(step.place, step.rule, step.dice, lens.step(step, entry.author))
-        for step in amendment.carried
-        if step.place in known and lens.viewer.sees(step.sight)
+        SeenCarried(played.place, played.rule, played.dice, lens.outcome(played, entry.author))
+        for played in amendment.carried
+        if played.place in known and lens.viewer.sees(played.sight)
     ]
     args, cut_short = lens.args(entry), list(_newly_cut_short(amendment, lens))
     return Seen(args | among_known(args), entry.dice, first, first, carried=carried, cut_short=cut_short)
@@ -237,9 +237,9 @@ def changed_by(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> list
     """The earlier entries, among those that the viewer sees, that now read differently."""
     if amendment := amendment_of(entry):
         revised = {revision.seq for revision in amendment.revisions if _is_told_of(revision, viewer)}
-        account = account_of(entry, marks)
+        diff = diff_of(entry, marks)
         carried = {revision.after.shown for revision in amendment.revisions}
-        retold = account.retold if account else ()
+        retold = diff.retold if diff else ()
         return sorted(revised.union(each.seq for each in retold if _shows(each, viewer, entry.games, carried)))
     if entry.erases:
         return [erased.seq for erased in entry.erases if viewer.sees(erased.sight)]

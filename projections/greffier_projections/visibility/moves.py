@@ -1,4 +1,4 @@
-"""Whom a move waits for. One that its player may not be told of goes to the GM, who makes it for them."""
+"""Whom a move waits for. One that its player may not be told of goes to staff, who make it for them."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from greffier_domain.table import Table
 from greffier_projections.visibility.viewer import STRANGER, Viewer
 
 GMS = ""
-"""In place of a member: every GM."""
+"""In place of a member: all staff."""
 
 
 def addressee(move: OpenMove, sight: Sight, table: Table) -> str:

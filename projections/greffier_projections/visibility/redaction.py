@@ -14,9 +14,9 @@ def redact(value: Value, hidden: Container[str], *, always: bool = False, sealed
     data = value.dump()
     fields = {name: getattr(value, name) for name in data if name not in sealed}
     if always or any(_names(field, hidden) for field in fields.values()):
-        shown = _fields_marked(value.__class__, OVERT)
+        shown = _fields_tagged(value.__class__, OVERT)
         if (character := getattr(value, "character", None)) and character not in hidden:
-            shown |= _fields_marked(value.__class__, OWN)
+            shown |= _fields_tagged(value.__class__, OWN)
         shown = shown.difference(value.telltale_fields())
         fields = {name: field for name, field in fields.items() if name in shown}
     return {name: _redact_inside(field, data[name], hidden) for name, field in fields.items()}
@@ -48,8 +48,8 @@ def _is_for_gm_only(item: object) -> bool:
 
 
 @cache
-def _fields_marked(kind: type[Value], mark: str) -> frozenset[str]:
-    return frozenset(name for name, field in kind.model_fields.items() if mark in field.metadata)
+def _fields_tagged(kind: type[Value], tag: str) -> frozenset[str]:
+    return frozenset(name for name, field in kind.model_fields.items() if tag in field.metadata)
 
 
 def redact_args(command: type[Command], args: Json, hidden: Container[str], *, always: bool = False) -> Json:

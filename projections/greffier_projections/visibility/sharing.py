@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import Mark, account_of
+from greffier_domain.journal.history import Mark, diff_of
 from greffier_domain.journal.world import World
 from greffier_domain.state import PLAY, REGISTER, CharacterState, Sight
 from greffier_domain.support.keys import Key
@@ -12,7 +12,7 @@ from greffier_projections.visibility.viewer import GM, STRANGER, Viewer
 
 
 def audiences(entry: Entry, before: World, after: World) -> int:
-    """How many different things viewers get from a new entry: 1, 2 (GMs and the rest), or 0 for one each."""
+    """How many different things viewers get from a new entry: 1, 2 (staff and the rest), or 0 for one each."""
     keys = {record.on for record in entry.events}
     if entry.visibility != "public" or PLAY in keys or REGISTER in keys or changes_sight(keys, before, after):
         return 0
@@ -20,7 +20,7 @@ def audiences(entry: Entry, before: World, after: World) -> int:
 
 
 def singled_out(entry: Entry) -> set[str]:
-    """The members who may read a new entry otherwise than a nameless GM, or a stranger, would."""
+    """The members who may read a new entry otherwise than nameless staff, or a stranger, would."""
     sights = [entry.sight, *(erased.sight for erased in entry.erases or ())]
     members = {*(entry.contesters or ()), *([entry.author] if entry.visibility != "public" else ())}
     if amendment := amendment_of(entry):
@@ -41,11 +41,15 @@ def readers_of(entry: Entry, marks: Sequence[Mark]) -> list[Viewer]:
         return [GM]
     sights = [entry.sight]
     if amendment:
-        account = account_of(entry, marks)
+        diff = diff_of(entry, marks)
         sights += [each.sight for each in amendment.revisions]
-        sights += [each.sight for each in account.retold] if account else []
+        sights += [each.sight for each in diff.retold] if diff else []
     members = _named_in(sights)
-    return [GM, STRANGER, *(Viewer(member, member, is_staff=False) for member in members.union(entry.contesters or ()))]
+    return [
+        GM,
+        STRANGER,
+        *(Viewer(member, member, is_staff=False) for member in members.union(entry.contesters or ())),
+    ]
 
 
 def changes_sight(keys: Iterable[Key], before: World, after: World) -> bool:

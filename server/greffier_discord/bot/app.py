@@ -18,7 +18,7 @@ from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.store import Store
 from greffier_discord.bot.tables import Tables
-from greffier_discord.errors import Declined, Halt, Rebuff
+from greffier_discord.errors import Declined, FatalError, UserError
 from greffier_discord.progress import open_file
 from greffier_discord.text import Json, Text, capitalised, inert
 from greffier_server.client import Alarm, Client, ClientError, Refused, Unreachable
@@ -53,20 +53,20 @@ async def serve(token: str, server: str, folder: Path) -> None:
     """Runs until it is cancelled."""
     Client("http://host/c/campaign#token=token", server=server)  # A bad address is refused now, not at the first tie.
     if not re.fullmatch(r"[!-~]+", token):
-        raise Halt(_BAD_TOKEN)
+        raise FatalError(_BAD_TOKEN)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # It has no voice to warn about.
     with open_file(folder / FILE, "a bot") as file:
         try:
             async with Bot(Store(file), server) as bot:
                 await bot.start(token)
         except discord.LoginFailure:
-            raise Halt(_BAD_TOKEN) from None
+            raise FatalError(_BAD_TOKEN) from None
         except discord.ConnectionClosed as closed:
-            raise Halt(f"Discord closed the gateway for good, with the code {closed.code}") from None
+            raise FatalError(f"Discord closed the gateway for good, with the code {closed.code}") from None
         except discord.HTTPException as error:
-            raise Halt(f"Discord answers HTTP {error.status}: {error.text}") from None
+            raise FatalError(f"Discord answers HTTP {error.status}: {error.text}") from None
         except NETWORK_ERRORS as error:
-            raise Halt(f"cannot reach Discord ({type(error).__name__})") from None
+            raise FatalError(f"cannot reach Discord ({type(error).__name__})") from None
 
 
 class Bot(discord.Client):
@@ -95,7 +95,7 @@ class Bot(discord.Client):
         except AttributeError:
             # When its very first connection fails, discord.py tries to resume a socket that it does not have.
             if self.ws is None:
-                raise Halt("cannot reach Discord's gateway") from None
+                raise FatalError("cannot reach Discord's gateway") from None
             raise
 
     async def close(self) -> None:
@@ -131,7 +131,7 @@ def _is_for_a_game(exchange: Exchange) -> bool:
 
 
 async def _suggestions(exchange: Exchange) -> Sequence[Offer]:
-    with suppress(Rebuff, ClientError):
+    with suppress(UserError, ClientError):
         if _is_for_a_game(exchange):
             return await suggest_for_game(exchange)
         command = slash.find(COMMANDS, exchange.path)
@@ -146,8 +146,8 @@ async def _answer(exchange: Exchange) -> str | None:
     language = exchange.language
     try:
         await _handler(exchange)(exchange)
-    except Rebuff as rebuff:
-        return rebuff.told(language)
+    except UserError as error:
+        return error.told(language)
     except Refused as refused:
         # That refusal names the command as the protocol does, which means nothing here.
         return _GM_ONLY(language) if refused.code == "gm_only" else inert(capitalised(str(refused)))

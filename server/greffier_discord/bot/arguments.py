@@ -9,7 +9,7 @@ from greffier_discord import limits
 from greffier_discord.bot.catalogue import Game
 from greffier_discord.bot.controls import Field, Offer
 from greffier_discord.bot.scope import NO, YES, Scope
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.text import Json, Language, Text, capitalised, clipped, fold
 
 _UNKNOWN = Text("{what} : « {typed} » n’est pas dans la liste.", "{what}: “{typed}” is not on the list.")
@@ -101,7 +101,7 @@ class Reading:
                     args[argument.name] = self._value(argument, typed[argument.name], args)
                 elif argument.goes_without_saying and argument.name not in args:
                     args[argument.name] = self._only(argument, args)
-            except Rebuff:
+            except UserError:
                 if not is_partial:
                     raise
         return args
@@ -158,9 +158,9 @@ class Reading:
         if argument.name == "character":
             owned = [each for each in offers if self.state["characters"][each.value].get("owner") == self.member]
             if not (offers := owned or offers):
-                raise Rebuff(_NO_CHARACTER)
+                raise UserError(_NO_CHARACTER)
         if len(offers) != 1:
-            raise Rebuff(_WHICH, what=self.label(argument).lower())
+            raise UserError(_WHICH, what=self.label(argument).lower())
         return offers[0].value
 
     def _is_free(self, argument: Argument) -> bool:
@@ -183,11 +183,11 @@ class Reading:
             fitting = [each for each in offers if fold(typed) in fold(each.label)]
         quoted = {"what": self.label(argument), "typed": clipped(typed, limits.OPTION_CHARS)}
         if len({each.key for each in fitting}) > 1:
-            raise Rebuff(_AMBIGUOUS, **quoted, names=", ".join(each.label for each in fitting[:_NAMES_QUOTED]))
+            raise UserError(_AMBIGUOUS, **quoted, names=", ".join(each.label for each in fitting[:_NAMES_QUOTED]))
         if fitting:
             return fitting[0].value
         if argument.refers_to or "enum" in argument.schema:
-            raise Rebuff(_UNKNOWN, **quoted)
+            raise UserError(_UNKNOWN, **quoted)
         # Anything else is for the rules to judge, and they say best what is wrong with it.
         is_number = "integer" in argument.types and re.fullmatch(r"\s*[-+−]?[0-9]{1,18}\s*", typed)
         return int(typed.replace("−", "-")) if is_number else typed

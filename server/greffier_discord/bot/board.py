@@ -14,7 +14,7 @@ from greffier_discord import limits
 from greffier_discord.bot.channel import Channel
 from greffier_discord.bot.controls import view
 from greffier_discord.bot.prompts import prompt_controls, prompt_text
-from greffier_discord.bot.store import EVERYONE, Prompt, Seat, Store, Tie
+from greffier_discord.bot.store import EVERYONE, Prompt, Seat, Store, TiedChannel
 from greffier_discord.errors import Declined
 from greffier_discord.progress import digest
 from greffier_discord.retry import uninterrupted
@@ -34,7 +34,7 @@ class _Awaited:
 
 
 class Board:
-    def __init__(self, client: discord.Client, store: Store, server: str, tie: Tie) -> None:
+    def __init__(self, client: discord.Client, store: Store, server: str, tie: TiedChannel) -> None:
         self._client, self._store, self._server = client, store, server
         self._channel, self._campaign = tie.channel, tie.campaign
 

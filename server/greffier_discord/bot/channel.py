@@ -9,7 +9,7 @@ import aiohttp
 import discord
 
 from greffier_discord.bot.controls import Control, Order, button, view
-from greffier_discord.errors import BLOCKED_CODES, Declined, Halt, Later
+from greffier_discord.errors import BLOCKED_CODES, Declined, FatalError, RetryLater
 from greffier_discord.progress import digest
 from greffier_server.client import Entry
 
@@ -37,9 +37,9 @@ class Channel:
             if entry and error.code in BLOCKED_CODES:
                 raise
             if error.code == _UNKNOWN_CHANNEL:
-                raise Halt("it was deleted") from None
+                raise FatalError("it was deleted") from None
             # The log has no gaps, so it waits for someone to give the bot its permissions back.
-            raise Later(f"Cannot write in the channel {self.id}: {error}") from None
+            raise RetryLater(f"Cannot write in the channel {self.id}: {error}") from None
 
     async def send(self, content: str, controls: Sequence[Control], *, key: str, pinging: Sequence[int] = ()) -> int:
         """For a few minutes, Discord takes the same message with the same `key` as a repeat, and posts it once."""
@@ -73,7 +73,7 @@ def translated() -> Iterator[None]:
         yield
     except discord.HTTPException as error:
         if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR or error.status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise Later(f"Discord answers HTTP {error.status}") from None
+            raise RetryLater(f"Discord answers HTTP {error.status}") from None
         raise Declined(f"{error.text} (HTTP {error.status})", error.code) from None
     except NETWORK_ERRORS as error:
-        raise Later(f"Cannot reach Discord ({type(error).__name__})") from None
+        raise RetryLater(f"Cannot reach Discord ({type(error).__name__})") from None

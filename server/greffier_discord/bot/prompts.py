@@ -28,13 +28,13 @@ def code_of(choice: Choice) -> str:
 
 def prompt_text(move: Move, language: Language, mentions: Sequence[str] = ()) -> str:
     prompt = f"**{inert(clipped(move.prompt, _PROMPT_CHARS))}**"
-    remarks = [_OPTIONAL(language)] if move.optional else []
+    notes = [_OPTIONAL(language)] if move.optional else []
     if move.seconds:
-        remarks.append(_ENDS(language, when=format_dt(move.at + timedelta(seconds=move.seconds), "R")))
+        notes.append(_ENDS(language, when=format_dt(move.at + timedelta(seconds=move.seconds), "R")))
     for choice in move.choices:
-        remarks += [inert(_NOTICE(language, label=choice.label, notice=notice)) for notice in choice.notices]
+        notes += [inert(_NOTICE(language, label=choice.label, notice=notice)) for notice in choice.notices]
     first = " ".join([*mentions[:_MENTIONS], prompt])
-    return paged([first, *(f"-# {remark}" for remark in remarks)], limits.MESSAGE_CHARS)[0]
+    return paged([first, *(f"-# {note}" for note in notes)], limits.MESSAGE_CHARS)[0]
 
 
 def prompt_controls(move: Move, channel: int, language: Language) -> list[Control]:

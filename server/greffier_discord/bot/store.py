@@ -18,7 +18,7 @@ EVERYONE = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
+class TiedChannel:
     channel: int
     guild: int
     campaign: str
@@ -58,10 +58,10 @@ class Store:
     def progress(self, channel: int) -> Progress:
         return Progress(self._file, channel)
 
-    def ties(self) -> list[Tie]:
-        return [Tie(*row) for row in self._file.execute("SELECT * FROM ties")]
+    def ties(self) -> list[TiedChannel]:
+        return [TiedChannel(*row) for row in self._file.execute("SELECT * FROM ties")]
 
-    def keep_tie(self, tie: Tie) -> None:
+    def keep_tie(self, tie: TiedChannel) -> None:
         self._file.execute("REPLACE INTO ties VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(tie))
 
     def forget_tie(self, channel: int) -> None:

@@ -11,10 +11,10 @@ import discord
 from greffier_discord import limits
 from greffier_discord.bot.board import Board
 from greffier_discord.bot.channel import Channel
-from greffier_discord.bot.store import Store, Tie
-from greffier_discord.errors import Halt, Later
+from greffier_discord.bot.store import Store, TiedChannel
+from greffier_discord.errors import FatalError, RetryLater
 from greffier_discord.mirror import Mirror, language_of
-from greffier_discord.retry import persevere
+from greffier_discord.retry import with_retries
 from greffier_server.client import Client, HistoryChanged, Refused
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ class Table:
         client: discord.Client,
         store: Store,
         server: str,
-        tie: Tie,
+        tie: TiedChannel,
         offer_games: Callable[["Table", Client], Awaitable[None]],
     ) -> None:
         self.tie, self._store, self._server, self._offer_games = tie, store, server, offer_games
@@ -41,7 +41,7 @@ class Table:
 
     async def clear(self) -> None:
         """Once it has stopped, take its buttons away."""
-        with suppress(Later):
+        with suppress(RetryLater):
             await self._board.clear()
 
     def seats_changed(self) -> None:
@@ -59,8 +59,8 @@ class Table:
         while is_there:
             try:
                 await self._follow()
-            except* Halt as halts:
-                logger.warning("The channel %d is untied: %s", self.tie.channel, halts.exceptions[0])
+            except* FatalError as errors:
+                logger.warning("The channel %d is untied: %s", self.tie.channel, errors.exceptions[0])
                 self._store.forget_tie(self.tie.channel)
                 is_there = False
             except* HistoryChanged:
@@ -76,7 +76,7 @@ class Table:
     async def _follow(self) -> None:
         onlooker = Client(self.tie.link, server=self._server, view="players", patience=limits.SERVER_SECONDS)
         async with AsyncExitStack() as stack:
-            await persevere(partial(stack.enter_async_context, onlooker))
+            await with_retries(partial(stack.enter_async_context, onlooker))
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._tell_entries(onlooker))
                 tasks.create_task(self._tell_moves(onlooker))
@@ -93,7 +93,7 @@ class Table:
     async def _tell_moves(self, onlooker: Client) -> None:
         while await self._is_stale.wait():
             self._is_stale.clear()
-            await persevere(partial(self._refresh, onlooker))
+            await with_retries(partial(self._refresh, onlooker))
 
     async def _refresh(self, onlooker: Client) -> None:
         await self._offer_games(self, onlooker)

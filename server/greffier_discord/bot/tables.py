@@ -9,9 +9,9 @@ import discord
 
 from greffier_discord import limits
 from greffier_discord.bot.catalogue import Catalogue, Game
-from greffier_discord.bot.store import Store, Tie
+from greffier_discord.bot.store import Store, TiedChannel
 from greffier_discord.bot.table import Table
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.text import Language, Text
 from greffier_server.client import Client
 
@@ -42,7 +42,7 @@ class Tables:
 
     def at(self, channel: int) -> Table:
         if channel not in self._tables:
-            raise Rebuff(_NOT_TIED)
+            raise UserError(_NOT_TIED)
         return self._tables[channel]
 
     def member(self, link: str, language: Language) -> Client:
@@ -58,7 +58,7 @@ class Tables:
             self._catalogue = Catalogue(await client.systems())
         return self._catalogue
 
-    async def tie(self, tie: Tie) -> None:
+    async def tie(self, tie: TiedChannel) -> None:
         """A campaign has one channel, and a channel one campaign. Tied again where it was, it goes on."""
         async with self._tying:
             for table in list(self._tables.values()):
@@ -75,7 +75,7 @@ class Tables:
             await self._close(table)
             await self._register_guild(table.tie.guild)
 
-    def _open(self, tie: Tie) -> None:
+    def _open(self, tie: TiedChannel) -> None:
         self._tables[tie.channel] = Table(self._client, self.store, self.server, tie, self._offer_games)
 
     async def _close(self, table: Table) -> None:

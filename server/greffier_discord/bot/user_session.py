@@ -12,7 +12,7 @@ from greffier_discord.bot.arguments import Reading
 from greffier_discord.bot.catalogue import Catalogue
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.store import Seat
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.lines import lines_of
 from greffier_discord.text import Json, Text
 from greffier_server.client import Client, Entry, Refused
@@ -77,7 +77,7 @@ class UserSession:
 def seat_of(exchange: Exchange) -> Seat:
     if seat := exchange.tables.store.seat(exchange.table.tie.campaign, exchange.user):
         return seat
-    raise Rebuff(_NOT_SEATED)
+    raise UserError(_NOT_SEATED)
 
 
 @asynccontextmanager
@@ -94,14 +94,14 @@ async def glimpse(exchange: Exchange) -> AsyncIterator[UserSession]:
         async with asyncio.timeout(limits.FORM_SECONDS), _seated(exchange) as seated:
             yield seated
     except TimeoutError:
-        raise Rebuff(_SLOW) from None
+        raise UserError(_SLOW) from None
 
 
 @asynccontextmanager
 async def _seated(exchange: Exchange) -> AsyncIterator[UserSession]:
     tables, link = exchange.tables, seat_of(exchange).link
     if link is None:
-        raise Rebuff(LINK_REFUSED)
+        raise UserError(LINK_REFUSED)
     try:
         async with tables.member(link, exchange.language) as client:
             now = await client.get("state")
@@ -110,4 +110,4 @@ async def _seated(exchange: Exchange) -> AsyncIterator[UserSession]:
     except Refused as refused:
         if refused.status != HTTPStatus.UNAUTHORIZED:
             raise
-        raise Rebuff(LINK_REFUSED) from None
+        raise UserError(LINK_REFUSED) from None

@@ -98,8 +98,8 @@ def _amended(history: History, kind: str, seq: int, head: int) -> Entry:
     world, journal = history.world(head), Earlier(history.table.journal, head)
     preview = look_ahead(world, journal, GM, command())
     assert preview.amendment
-    stamp = recording.Stamp("2026-01-01T20:00:00.000Z", "law", b"%d" % seq, "law")
-    entry = preview.entry or recording.record(world, journal, GM, command(drop=preview.amendment.drop), stamp)
+    inputs = recording.EntryInputs("2026-01-01T20:00:00.000Z", "law", b"%d" % seq, "law")
+    entry = preview.entry or recording.record(world, journal, GM, command(drop=preview.amendment.drop), inputs)
     if unforeseen := set(entry.result["undone"]) - {seq, *preview.amendment.drop, *preview.amendment.may_drop}:
         raise AssertionError(f"it strikes out entry {min(unforeseen)}, of which its preview said nothing")
     return entry
@@ -111,7 +111,9 @@ def _require_a_fresh_state(history: History, amendment: Amendment) -> None:
         if played.outcome is None:
             raise AssertionError(f"entry {played.seq} stands, but a fresh campaign cannot play it in its place")
     found = history.world(amendment.entry.seq - 1).after(amendment.entry).states
-    problem = "a fresh campaign that plays the standing steps in their places, with the same dice, has another state."
+    problem = (
+        "a fresh campaign that plays the standing commands in their places, with the same dice, has another state."
+    )
     require_same_states(undoable(found), undoable(fresh.states), problem)
 
 
@@ -122,19 +124,21 @@ def _require_the_least_change(history: History, amendment: Amendment) -> None:
     premises = {played.seq: played.premise for played in former}
     known_turns = {turn for outcome in until_now.values() for turn in _turns_begun(outcome)}
     new_turns: set[str] = set()
-    refilled = {after.steps[seq].place for seq in after.standing - amendment.before.standing if seq in after.steps}
+    refilled = {
+        after.commands[seq].place for seq in after.standing - amendment.before.standing if seq in after.commands
+    }
     target = history.entries[entry.command.args["entry"] - 1]
     brought_back = target.result.get("restored", ()) if amendment_of(target) else ()
     meant = {target.seq, *brought_back, *amendment.chosen}
     struck = [seq for seq in entry.result["undone"] if seq in until_now and seq not in meant]
     for seq, stands, outcome, _, premise in after.play(
-        [seq for seq in struck if after.steps[seq].place not in refilled]
+        [seq for seq in struck if after.commands[seq].place not in refilled]
     ):
         new_turns |= _turns_begun(outcome) - known_turns if outcome and stands else set()
         if outcome is None or seq not in until_now:
             continue
         is_the_same = premise == premises[seq] and _answers_the_same(
-            after.steps[seq].args, until_now[seq], outcome, new_turns
+            after.commands[seq].args, until_now[seq], outcome, new_turns
         )
         if is_the_same and not stands:
             raise AssertionError(f"it strikes out entry {seq}, which the rules still accept with its own dice")

@@ -76,7 +76,11 @@ def _try_each_choice(history: History, world: World, member: str, move: Json) ->
             )
             try:
                 recording.record(
-                    world, Earlier(history.table.journal, world.seq), member, sent, recording.Stamp("", "", b"law", "")
+                    world,
+                    Earlier(history.table.journal, world.seq),
+                    member,
+                    sent,
+                    recording.EntryInputs("", "", b"law", ""),
                 )
                 break
             except Refused as refused:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from greffier_domain.amendments.timeline import Timeline
 from greffier_domain.dice import Dice
-from greffier_domain.journal.amending import Step
+from greffier_domain.journal.amending import PlayedCommand
 from greffier_domain.journal.deciding import decide_again
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import stands
@@ -45,32 +45,32 @@ def undoing_the_last_entry_restores_the_state(playtest: Playtest) -> None:
 
 def the_rules_still_give_every_standing_entry(playtest: Playtest) -> None:
     for history in histories(playtest):
-        for shown, step, again in replayed(history):
+        for shown, played, again in replayed(history):
             require_equal(
                 [record.dump() for record in again.events],
-                [record.dump() for record in step.events],
+                [record.dump() for record in played.events],
                 f"{history.where(shown)}: deciding it again gives other events. "
                 "`decide` may read only its arguments, table and dice.",
             )
 
 
-def replayed(history: History) -> Iterator[tuple[int, Step, Step]]:
-    """A fresh campaign that plays only the standing steps, with their dice: each entry's seq, its step, and the new."""
+def replayed(history: History) -> Iterator[tuple[int, PlayedCommand, PlayedCommand]]:
+    """Play only the standing commands in a fresh campaign. Gives each one's seq, as it was, and as decided again."""
     journal = history.table.journal
     timeline = Timeline(journal, 1)
     states: dict[Key, State] = {}
     for entry in timeline:
         with failing_at(history.where(entry.seq)):
-            standing = timeline.standing(entry.seq)
-            if stands(entry.seq, journal.marks(entry.seq)) != (standing.shown == entry.seq):
+            occupant = timeline.occupant(entry.seq)
+            if stands(entry.seq, journal.marks(entry.seq)) != (occupant.shown == entry.seq):
                 raise AssertionError("the log and undo disagree on whether it stands")
             if timeline.is_permanent(entry.seq):
                 fold(states, entry.loaded_events)
-            if (step := timeline.step(entry.seq, standing)) is None:
+            if (played := timeline.played_at(entry.seq, occupant)) is None:
                 continue
-            again, outcome = decide_again(step, _by_gm(history), states, journal, Dice(step.dice))
+            again, outcome = decide_again(played, _by_gm(history), states, journal, Dice(played.dice))
             fold(states, outcome.events)
-        yield standing.shown, step, again
+        yield occupant.shown, played, again
     problem = f"seed {history.seed}: deciding the standing entries again gives another state than play did."
     require_same_states(undoable(states), undoable(history.table.world.states), problem)
 
@@ -85,20 +85,22 @@ def no_event_holds_a_running_total(playtest: Playtest) -> None:
             touched = (record.on for record in entry.events if record.on in before and record.on in after)
             for key in dict.fromkeys(key for key in touched if before[key] != after[key]):
                 if entry.command.type in own and key in former:
-                    _look_for_a_total(history, Step.of(entry), key, former[key])
+                    _look_for_a_total(history, PlayedCommand.of(entry), key, former[key])
                 former[key] = before[key]
 
 
-def _look_for_a_total(history: History, step: Step, key: Key, former: State) -> None:
+def _look_for_a_total(history: History, played: PlayedCommand, key: Key, former: State) -> None:
     """A total is a field that alone makes the events differ, and that only repeats where the same change leads."""
-    before, after = history.world(step.place - 1).states, history.world(step.place).states
+    before, after = history.world(played.place - 1).states, history.world(played.place).states
     table = history.table
     try:
-        again, outcome = decide_again(step, _by_gm(history), {**before, key: former}, table.journal, Dice(step.dice))
+        again, outcome = decide_again(
+            played, _by_gm(history), {**before, key: former}, table.journal, Dice(played.dice)
+        )
     except Exception:
         # Besides refusals: one older state among newer ones may make a table that the game could never reach.
         return
-    recorded, decided = ({f"{n}.{e.type}": e.data for n, e in enumerate(each.events)} for each in (step, again))
+    recorded, decided = ({f"{n}.{e.type}": e.data for n, e in enumerate(each.events)} for each in (played, again))
     changed = list(differences(recorded, decided))
     if not changed or not (other_after := outcome.table.changes.get(key)):
         return
@@ -107,8 +109,8 @@ def _look_for_a_total(history: History, step: Step, key: Key, former: State) -> 
     if all((one, other) in totals for _, one, other in changed):
         fields = ", ".join(path.partition(".")[2] for path, _, _ in changed)
         raise AssertionError(
-            f"{history.where(step.place)}: {fields} is a running total, so undoing an earlier entry would rewrite this "
-            "one for no reason. Record the change in the event, and put the total in the Result."
+            f"{history.where(played.place)}: {fields} is a running total, so undoing an earlier entry would rewrite "
+            "this one for no reason. Record the change in the event, and put the total in the Result."
         )
 
 

@@ -138,21 +138,21 @@ async def join(request: Request, campaign: AnyCampaign, idempotency_key: JoinKey
 
 
 @router.post(f"{CAMPAIGN}/bots", status_code=201, response_model=shapes.Access, openapi_extra=body(NewBot))
-async def add_bot(request: Request, visit: Writing, idempotency_key: IdempotencyKey = None) -> Response:
+async def add_bot(request: Request, context: Writing, idempotency_key: IdempotencyKey = None) -> Response:
     """A token for a bot, which acts on the caller's behalf. `member.remove` revokes it."""
-    viewer = visit.caller.viewer
-    if visit.world.register.members[viewer.id].role == "spectator":
+    viewer = context.caller.viewer
+    if context.world.register.members[viewer.id].role == "spectator":
         raise SPECTATOR()
-    require_person(visit)
+    require_person(context)
     bot = await read_value(request, NewBot)
-    granted = await access.add_bot(visit.campaign, visit.caller, bot.name, idempotency_key)
-    return json_response(_access(request, visit.campaign, granted), 201)
+    granted = await access.add_bot(context.campaign, context.caller, bot.name, idempotency_key)
+    return json_response(_access(request, context.campaign, granted), 201)
 
 
 @router.post(f"{CAMPAIGN}/members/{{member}}/token", status_code=201, response_model=shapes.Relinked)
-async def renew_link(request: Request, visit: AsGmInPerson, member: str) -> Response:
+async def renew_link(request: Request, context: AsGmInPerson, member: str) -> Response:
     """GM only, and no bot. A new link for a member; the old one stops working."""
-    return _relinked(request, visit.campaign, await access.renew_link(visit.campaign, member, visit.caller))
+    return _relinked(request, context.campaign, await access.renew_link(context.campaign, member, context.caller))
 
 
 @router.post(f"{CAMPAIGN}/members/{{member}}/recover", status_code=201, response_model=shapes.Relinked)
@@ -167,20 +167,20 @@ def _relinked(request: Request, campaign: OpenCampaign, granted: access.Granted)
 
 
 @router.get(f"{CAMPAIGN}/invites", response_model=shapes.Invites)
-async def invites(request: Request, visit: AsGmInPerson) -> Response:
+async def invites(request: Request, context: AsGmInPerson) -> Response:
     """GM only, and no bot. `qr` is a data URI. `local` warns that the links work on the server's machine alone."""
     base, shown = base_url(request), {}
-    for role, invite in visit.campaign.keyring.invites(visit.world.register.invites).items():
-        link = links.invite_link(base, visit.campaign.id, invite)
-        shown[role] = {"invite": invite, "link": link, "qr": await visit.read_slowly(links.qr_code, link)}
+    for role, invite in context.campaign.keyring.invites(context.world.register.invites).items():
+        link = links.invite_link(base, context.campaign.id, invite)
+        shown[role] = {"invite": invite, "link": link, "qr": await context.read_slowly(links.qr_code, link)}
     return json_response({"invites": shown, "local": links.is_local(base)})
 
 
 @router.get(f"{CAMPAIGN}/me", response_model=shapes.Me)
-async def me(visit: Reading) -> Response:
+async def me(context: Reading) -> Response:
     """The caller, and the commitment to their next dice as of the latest entry."""
-    member = visit.caller.viewer.id
-    commitment, _ = visit.world.seeds[member]
-    seat = visit.caller.viewer.mask(visit.world.register.members[member].dump())
-    head = {"seq": visit.world.seq, "hash": visit.world.hash}
+    member = context.caller.viewer.id
+    commitment, _ = context.world.seeds[member]
+    seat = context.caller.viewer.mask(context.world.register.members[member].dump())
+    head = {"seq": context.world.seq, "hash": context.world.hash}
     return json_response({"id": member, **seat, "commitment": commitment, **head})

@@ -53,7 +53,7 @@ class Services:
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class RequestContext:
     """One member's request. `world` and `reader` are of the same moment."""
 
     campaigns: Campaigns
@@ -140,85 +140,87 @@ AnyCampaign = Annotated[OpenCampaign, Depends(_campaign)]
 """The campaign, with nobody authenticated. It may be behind another process until `refresh` is called."""
 
 
-async def _visit(request: Request, campaign: OpenCampaign, bearer: HTTPAuthorizationCredentials | None) -> Visit:
+async def _visit(
+    request: Request, campaign: OpenCampaign, bearer: HTTPAuthorizationCredentials | None
+) -> RequestContext:
     try:
         caller = await campaign.authenticate(bearer.credentials if bearer else "")
     except Refused:
         services(request).throttles.failed_logins.take(address_of(request))
         raise
     reader = Reader(campaign.journal, caller.viewer, language_of(request))
-    return Visit(services(request).campaigns, campaign, caller, campaign.world, reader)
+    return RequestContext(services(request).campaigns, campaign, caller, campaign.world, reader)
 
 
-async def _reading(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> Visit:
+async def _reading(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> RequestContext:
     await campaign.refresh()
     return await _visit(request, campaign, bearer)
 
 
-async def _writing(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> Visit:
+async def _writing(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> RequestContext:
     # No refresh: the write path checks the head and the token itself.
-    visit = await _visit(request, campaign, bearer)
-    services(request).throttles.commands.take(visit.who)
-    return visit
+    context = await _visit(request, campaign, bearer)
+    services(request).throttles.commands.take(context.who)
+    return context
 
 
-Reading = Annotated[Visit, Depends(_reading)]
-Writing = Annotated[Visit, Depends(_writing)]
+Reading = Annotated[RequestContext, Depends(_reading)]
+Writing = Annotated[RequestContext, Depends(_writing)]
 
 
-def count_search(request: Request, visit: Visit) -> None:
+def count_search(request: Request, context: RequestContext) -> None:
     """A search is any read whose cost grows with the campaign."""
-    services(request).throttles.searches.take(visit.who)
+    services(request).throttles.searches.take(context.who)
 
 
-async def _searching(request: Request, visit: Reading) -> Visit:
-    count_search(request, visit)
-    return visit
+async def _searching(request: Request, context: Reading) -> RequestContext:
+    count_search(request, context)
+    return context
 
 
-Searching = Annotated[Visit, Depends(_searching)]
+Searching = Annotated[RequestContext, Depends(_searching)]
 
 
 View = Literal["mine", "players"]
 
 
-def viewer_for(visit: Visit, view: View) -> Viewer:
-    return STRANGER.under(visit.world.register) if view == "players" else visit.caller.viewer
+def viewer_for(context: RequestContext, view: View) -> Viewer:
+    return STRANGER.under(context.world.register) if view == "players" else context.caller.viewer
 
 
 async def _viewing(
-    visit: Reading, view: Annotated[View, Query(description="`players`: what a spectator would get.")] = "mine"
+    context: Reading, view: Annotated[View, Query(description="`players`: what a spectator would get.")] = "mine"
 ) -> Viewer:
-    return viewer_for(visit, view)
+    return viewer_for(context, view)
 
 
 Viewing = Annotated[Viewer, Depends(_viewing)]
 
 
-async def _as_gm(request: Request, visit: Reading) -> Visit:
-    if not visit.world.register.is_gm(visit.caller.viewer.id):
-        raise (NOT_FOR_MODERATORS if visit.caller.viewer.is_staff else GM_ONLY)(
+async def _as_gm(request: Request, context: Reading) -> RequestContext:
+    if not context.world.register.is_gm(context.caller.viewer.id):
+        raise (NOT_FOR_MODERATORS if context.caller.viewer.is_staff else GM_ONLY)(
             what=request.url.path.rpartition("/")[2]
         )
-    return visit
+    return context
 
 
-AsGm = Annotated[Visit, Depends(_as_gm)]
+AsGm = Annotated[RequestContext, Depends(_as_gm)]
 """Not a moderator."""
 
 
-def require_person(visit: Visit) -> None:
+def require_person(context: RequestContext) -> None:
     """A bot never gets a credential, or its access could outlive its removal."""
-    if visit.caller.viewer.id != visit.caller.viewer.member:
+    if context.caller.viewer.id != context.caller.viewer.member:
         raise NOT_FOR_BOTS()
 
 
-async def _as_gm_in_person(visit: AsGm) -> Visit:
-    require_person(visit)
-    return visit
+async def _as_gm_in_person(context: AsGm) -> RequestContext:
+    require_person(context)
+    return context
 
 
-AsGmInPerson = Annotated[Visit, Depends(_as_gm_in_person)]
+AsGmInPerson = Annotated[RequestContext, Depends(_as_gm_in_person)]
 
 
 def holds_key(request: Request, bearer: HTTPAuthorizationCredentials | None, *keys: str | None) -> bool:

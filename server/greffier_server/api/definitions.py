@@ -38,10 +38,10 @@ def starters(request: Request, key: str, lang: Lang = None) -> Response:
 
 
 @router.post(f"{CAMPAIGN}/systems/{{key}}/definition", response_model=ReadDefinition, openapi_extra=FILE_BODY)
-async def read_definition(request: Request, key: str, visit: AsGm, encoding: StatedEncoding = None) -> Response:
+async def read_definition(request: Request, key: str, context: AsGm, encoding: StatedEncoding = None) -> Response:
     """A saved definition or another tool's template, as a definition. Nothing is stored."""
     library, raw = _library(request, key), await read_bytes(request, limits.DEFINITION_BYTES)
-    return json_response(await visit.read_slowly(_read, library, raw, encoding, visit.reader.language))
+    return json_response(await context.read_slowly(_read, library, raw, encoding, context.reader.language))
 
 
 def _read(library: Library, raw: bytes, encoding: Encoding | None, language: Language) -> Definition:

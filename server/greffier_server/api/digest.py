@@ -57,10 +57,10 @@ class DigestReply(BaseModel):
 
 
 @router.get(f"{CAMPAIGN}/digest", response_model=DigestReply)
-async def digest(visit: Searching, after: Annotated[int, Query(ge=0, le=LATEST)] = 0) -> Response:
+async def digest(context: Searching, after: Annotated[int, Query(ge=0, le=LATEST)] = 0) -> Response:
     """Since that entry: the caller's sheets and duels, amendments of their rolls, rulings on their contests."""
-    if after > visit.world.seq:
+    if after > context.world.seq:
         raise UNKNOWN_ENTRY(entry=after)
-    news = await visit.read_slowly(Digest(visit.reader, visit.world.register, after).read)
-    moves = (await visit.campaign.moves(visit.caller.viewer, visit.reader.language))["moves"]
+    news = await context.read_slowly(Digest(context.reader, context.world.register, after).read)
+    moves = (await context.campaign.moves(context.caller.viewer, context.reader.language))["moves"]
     return json_response(news | {"moves": moves})

@@ -17,7 +17,7 @@ from greffier_projections.reports.desk import Desk
 from greffier_projections.reports.results import Results, write_listing
 from greffier_projections.visibility import Viewer
 from greffier_server.api import shapes
-from greffier_server.api.context import CAMPAIGN, Position, Searching, View, Visit, json_response, viewer_for
+from greffier_server.api.context import CAMPAIGN, Position, RequestContext, Searching, View, json_response, viewer_for
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Term
 from greffier_server.api.reports import zone_asked
@@ -103,13 +103,13 @@ class DeskView(BaseModel):
     duels: list[DeskDuel]
 
 
-def _duel_queries(visit: Visit, viewer: Viewer) -> DuelQueries:
-    return Finder(visit.reader.journal).duel_queries(visit.world, viewer)
+def _duel_queries(context: RequestContext, viewer: Viewer) -> DuelQueries:
+    return Finder(context.reader.journal).duel_queries(context.world, viewer)
 
 
 @router.get(f"{CAMPAIGN}/duels", response_model=Duels)
 async def duels(
-    visit: Searching,
+    context: Searching,
     status: Literal["challenged", "open", "live", "ended", ""] = "",
     character: Term = None,
     duel: Term = None,
@@ -120,18 +120,18 @@ async def duels(
     statuses = {"": (*LIVE, "ended"), "live": LIVE}.get(status, (status,))
 
     def read() -> Json:
-        duel_queries = _duel_queries(visit, visit.caller.viewer)
+        duel_queries = _duel_queries(context, context.caller.viewer)
         return duel_queries.duels(statuses, character=character or None, duel=duel or None, before=before, limit=limit)
 
-    return json_response(await visit.read_slowly(read))
+    return json_response(await context.read_slowly(read))
 
 
 @router.get(f"{CAMPAIGN}/standings", response_model=Standings)
 async def standings(
-    visit: Searching, character: Term = None, offset: Offset = 0, limit: Rows = limits.PAGE_ROWS
+    context: Searching, character: Term = None, offset: Offset = 0, limit: Rows = limits.PAGE_ROWS
 ) -> Response:
     """Whoever has a result, by wins and then by the fewest losses. Undone results do not count."""
-    whole = await visit.read_slowly(_duel_queries(visit, visit.caller.viewer).standings)
+    whole = await context.read_slowly(_duel_queries(context, context.caller.viewer).standings)
     wanted = [each for each in whole if each["character"] == character] if character else whole
     return json_response({"standings": wanted[offset : offset + limit], "more": len(wanted) > offset + limit})
 
@@ -139,7 +139,7 @@ async def standings(
 @router.get(f"{CAMPAIGN}/results", response_class=PlainTextResponse)
 async def results(
     request: Request,
-    visit: Searching,
+    context: Searching,
     zone: Annotated[tzinfo, Depends(zone_asked)],
     of: Literal["duels", "standings"] = "duels",
     character: Term = None,
@@ -149,11 +149,11 @@ async def results(
     view: View = "players",
 ) -> Response:
     """The past duels or the standings, to paste in a forum. With `character`, that fighter's record."""
-    register, language, viewer = visit.world.register, visit.reader.language, viewer_for(visit, view)
-    links = permalinks_of(request, visit.campaign.id) if register.options.permalinks else None
+    register, language, viewer = context.world.register, context.reader.language, viewer_for(context, view)
+    links = permalinks_of(request, context.campaign.id) if register.options.permalinks else None
 
     def write() -> str:
-        lists = Results(_duel_queries(visit, viewer), language, links, zone)
+        lists = Results(_duel_queries(context, viewer), language, links, zone)
         if character:
             listing = lists.record(character, before)
         else:
@@ -163,14 +163,14 @@ async def results(
         return "".join(write_listing(_STYLES[format], viewer.mask(register.name), listing, language))
 
     headers = {"Cache-Control": "no-store", "Content-Disposition": "inline", "X-Content-Type-Options": "nosniff"}
-    return PlainTextResponse(await visit.read_slowly(write), headers=headers)
+    return PlainTextResponse(await context.read_slowly(write), headers=headers)
 
 
 @router.get(f"{CAMPAIGN}/desk", response_model=DeskView)
-async def desk(visit: Searching, offset: Offset = 0, limit: Rows = 20) -> Response:
+async def desk(context: Searching, offset: Offset = 0, limit: Rows = 20) -> Response:
     """For staff: open contests, sheets to approve, and duels by how long they have waited. One page of each."""
-    if not visit.caller.viewer.is_staff:
+    if not context.caller.viewer.is_staff:
         raise GM_ONLY(what="desk")
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    found = Desk(_duel_queries(visit, visit.caller.viewer), visit.reader.journal, visit.reader.language, now)
-    return json_response(await visit.read_slowly(found.view, slice(offset, offset + limit), visit.reader.entry))
+    found = Desk(_duel_queries(context, context.caller.viewer), context.reader.journal, context.reader.language, now)
+    return json_response(await context.read_slowly(found.view, slice(offset, offset + limit), context.reader.entry))

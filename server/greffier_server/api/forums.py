@@ -30,21 +30,21 @@ class Turns(BaseModel):
 
 
 @router.get(f"{CAMPAIGN}/waiting", response_model=Waiting)
-async def waiting(visit: Reading) -> Response:
+async def waiting(context: Reading) -> Response:
     """What the caller can do now, with ready commands."""
-    viewer, language = visit.caller.viewer, visit.reader.language
-    return await visit.campaign.read_moves(lambda tracker: json_response(moves_view(tracker, viewer, language)))
+    viewer, language = context.caller.viewer, context.reader.language
+    return await context.campaign.read_moves(lambda tracker: json_response(moves_view(tracker, viewer, language)))
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)
-async def turns(visit: Searching, duel: str) -> Response:
+async def turns(context: Searching, duel: str) -> Response:
     """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
 
     def read() -> Json:
-        states = DuelRecord.read(visit.reader.journal, duel, visit.caller.viewer).states
-        seen = {view["seq"] for view in visit.reader.views(min(states) - 1, None, Filters(duel=duel))}
-        unread = [seq for seq in states if seq not in seen and visit.reader.entry(seq).get("hidden")]
+        states = DuelRecord.read(context.reader.journal, duel, context.caller.viewer).states
+        seen = {view["seq"] for view in context.reader.views(min(states) - 1, None, Filters(duel=duel))}
+        unread = [seq for seq in states if seq not in seen and context.reader.entry(seq).get("hidden")]
         awaited = {seq: state.turn if state else None for seq, state in states.items()}
         return {"turns": duel_turns(awaited, sorted([*seen, *unread])), "hidden": unread}
 
-    return json_response(await visit.read_slowly(read))
+    return json_response(await context.read_slowly(read))

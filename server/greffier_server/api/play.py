@@ -29,17 +29,17 @@ NOT_REHEARSED = malformed(
 
 
 @router.post(f"{CAMPAIGN}/commands", response_model=shapes.Played, openapi_extra=COMMAND_BODY)
-async def send_command(request: Request, visit: Writing) -> Response:
+async def send_command(request: Request, context: Writing) -> Response:
     """Answers once the entry is durable. Sending the same id again gives the first entry."""
-    sent, commitment = read_command(await read_data(request), visit.world.games)
-    campaign, viewer, language = visit.campaign, visit.caller.viewer, visit.reader.language
-    entry = await campaign.submit(visit.caller, sent, commitment)
+    sent, commitment = read_command(await read_data(request), context.world.games)
+    campaign, viewer, language = context.campaign, context.caller.viewer, context.reader.language
+    entry = await campaign.submit(context.caller, sent, commitment)
 
     def reply(view: Callable[[Entry], Json]) -> Response:
         return json_response(reply_to(entry.command, view(entry)))
 
     if entry.seq == campaign.world.seq:  # Nothing can have amended it yet.
-        return await visit.campaigns.workers.briefly(reply, partial(entry_view, viewer=viewer, language=language))
+        return await context.campaigns.workers.briefly(reply, partial(entry_view, viewer=viewer, language=language))
     return await asyncio.to_thread(reply, Reader(campaign.journal, viewer, language).view)
 
 
@@ -51,12 +51,12 @@ def reply_to(stored: SentCommand, view: Json) -> Json:
 
 
 @router.post(f"{CAMPAIGN}/preview", response_model=shapes.Preview, openapi_extra=COMMAND_BODY)
-async def preview(request: Request, visit: Reading) -> Response:
+async def preview(request: Request, context: Reading) -> Response:
     """Who would see it, the odds of a roll, and all that an amendment would change. `id` may be left out."""
-    services(request).throttles.commands.take((*visit.who, "preview"))
+    services(request).throttles.commands.take((*context.who, "preview"))
     data = await read_data(request)
-    sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data, visit.world.games)
-    return json_response(await visit.campaign.preview(visit.caller, sent, visit.reader.language))
+    sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data, context.world.games)
+    return json_response(await context.campaign.preview(context.caller, sent, context.reader.language))
 
 
 class Rehearsal(Value):
@@ -65,11 +65,11 @@ class Rehearsal(Value):
 
 
 @router.post(f"{CAMPAIGN}/rehearsal", response_model=shapes.Rehearsed, openapi_extra=body(Rehearsal))
-async def rehearsal(request: Request, visit: Reading) -> Response:
+async def rehearsal(request: Request, context: Reading) -> Response:
     """Whether a command would be accepted with each of these sets of arguments. A form offers only those that are."""
-    services(request).throttles.commands.take((*visit.who, "preview"))
+    services(request).throttles.commands.take((*context.who, "preview"))
     asked = await read_value(request, Rehearsal)
-    if visit.world.games.command(asked.type, internal=False).slow:
+    if context.world.games.command(asked.type, internal=False).slow:
         raise NOT_REHEARSED(type=asked.type).at("type")
     variants = [SentCommand(id="rehearsal", type=asked.type, args=args) for args in asked.variants]
-    return json_response({"accepted": await visit.campaign.rehearse(visit.caller, variants)})
+    return json_response({"accepted": await context.campaign.rehearse(context.caller, variants)})

@@ -73,7 +73,7 @@ class Details(BaseModel):
 @router.get(f"{CAMPAIGN}/state", response_model=shapes.Snapshot)
 async def state(
     request: Request,
-    visit: Reading,
+    context: Reading,
     viewer: Viewing,
     at: Annotated[int | None, Query(ge=1, le=LATEST)] = None,
     lean: bool = False,
@@ -82,7 +82,7 @@ async def state(
 
     With `lean`, a crowded campaign gives in brief the characters and duels that are not the caller's concern.
     """
-    world = visit.world
+    world = context.world
     if at is not None and at > world.seq:
         raise UNKNOWN_ENTRY(entry=at)
 
@@ -93,27 +93,29 @@ async def state(
 
     if at is None or at == world.seq:
         return await asyncio.to_thread(reply, world)
-    return await visit.read_slowly(lambda: reply(visit.reader.journal.world(at)))
+    return await context.read_slowly(lambda: reply(context.reader.journal.world(at)))
 
 
 @router.get(f"{CAMPAIGN}/state/details", response_model=Details)
 async def state_details(
     request: Request,
-    visit: Reading,
+    context: Reading,
     of: Annotated[list[str], Query(max_length=limits.DETAILS_AT_ONCE, description="A character's or a duel's id.")],
     at: Annotated[int | None, Query(ge=1, le=LATEST)] = None,
 ) -> Response:
     """In full, some characters and open duels that a lean state gives in brief. An unknown one is left out."""
-    if at is not None and at > visit.world.seq:
+    if at is not None and at > context.world.seq:
         raise UNKNOWN_ENTRY(entry=at)
-    world = visit.world if at is None else await visit.read_slowly(visit.reader.journal.world, at)
-    return await visit.read_briefly(lambda: compressed(request, json_response(details(world, of, visit.caller.viewer))))
+    world = context.world if at is None else await context.read_slowly(context.reader.journal.world, at)
+    return await context.read_briefly(
+        lambda: compressed(request, json_response(details(world, of, context.caller.viewer)))
+    )
 
 
 @router.get(f"{CAMPAIGN}/entries", response_model=shapes.Page)
 async def entries(
     request: Request,
-    visit: Reading,
+    context: Reading,
     viewer: Viewing,
     filters: Filtered,
     after: Position = None,
@@ -122,8 +124,8 @@ async def entries(
     at: Position = None,
 ) -> Response:
     """Ascending. `before` alone gives the latest page before it. With `at`, entries read as they did then."""
-    journal = visit.reader.journal
-    reader = replace(visit.reader, viewer=viewer, journal=journal if at is None else journal.until(at))
+    journal = context.reader.journal
+    reader = replace(context.reader, viewer=viewer, journal=journal if at is None else journal.until(at))
 
     def reply() -> Response:
         page = reader.page(after, before, limit, filters)
@@ -131,32 +133,32 @@ async def entries(
 
     if filters == NO_FILTERS:
         return await asyncio.to_thread(lambda: compressed(request, reply()))
-    count_search(request, visit)
-    return await visit.read_slowly(reply)
+    count_search(request, context)
+    return await context.read_slowly(reply)
 
 
 @router.get(f"{CAMPAIGN}/entries/{{seq}}", response_model=shapes.OneEntry)
-async def entry(visit: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=0, le=LATEST)]) -> Response:
-    found = await asyncio.to_thread(lambda: list(replace(visit.reader, viewer=viewer).views(seq - 1, seq + 1)))
+async def entry(context: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=0, le=LATEST)]) -> Response:
+    found = await asyncio.to_thread(lambda: list(replace(context.reader, viewer=viewer).views(seq - 1, seq + 1)))
     if not found:
         raise UNKNOWN_ENTRY(entry=seq)
     return json_response({"entry": found[0]})
 
 
 @router.get(f"{CAMPAIGN}/sessions", response_model=shapes.Sessions)
-async def sessions(visit: Reading) -> Response:
-    mask, journal = visit.caller.viewer.mask, visit.reader.journal
+async def sessions(context: Reading) -> Response:
+    mask, journal = context.caller.viewer.mask, context.reader.journal
     return json_response({"sessions": await asyncio.to_thread(lambda: mask(journal.sessions()))})
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)
-async def duel(visit: Reading, duel: str) -> Response:
+async def duel(context: Reading, duel: str) -> Response:
     """An open or ended duel."""
 
     def read() -> Json | None:
-        found = visit.reader.journal.part(Duel, Key.duel(duel)).current
-        fighters = {key: visit.reader.character(key) for key in found.characters} if found else {}
-        return StateRedactor.over(fighters.get, visit.caller.viewer).duel(found) if found else None
+        found = context.reader.journal.part(Duel, Key.duel(duel)).current
+        fighters = {key: context.reader.character(key) for key in found.characters} if found else {}
+        return StateRedactor.over(fighters.get, context.caller.viewer).duel(found) if found else None
 
     if (shown := await asyncio.to_thread(read)) is None:
         raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
@@ -165,7 +167,7 @@ async def duel(visit: Reading, duel: str) -> Response:
 
 @router.get(f"{CAMPAIGN}/characters/{{character}}/history", response_model=shapes.SheetHistory)
 async def sheet_history(
-    visit: Searching,
+    context: Searching,
     character: str,
     field: Term = None,
     before: Position = None,
@@ -178,7 +180,7 @@ async def sheet_history(
     """
 
     def read() -> Json:
-        reader, viewer = visit.reader, visit.caller.viewer
+        reader, viewer = context.reader, context.caller.viewer
         found = reader.journal.part(Character, Key.character(character))
         if found.version == 0 or (found.current and not viewer.knows(found.current)):
             raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
@@ -187,7 +189,7 @@ async def sheet_history(
         items = list(islice(reader.sheet_history(character, wanted, before), limit + 1))
         return {"history": items[:limit], "more": len(items) > limit}
 
-    return json_response(await visit.read_slowly(read))
+    return json_response(await context.read_slowly(read))
 
 
 @router.get(
@@ -195,18 +197,18 @@ async def sheet_history(
     response_class=StreamingResponse,
     responses={200: {"description": "The campaign file.", "content": {"application/x-ndjson": {}}}},
 )
-async def export(request: Request, visit: Reading, view: Literal["whole", "mine"] = "whole") -> Response:
+async def export(request: Request, context: Reading, view: Literal["whole", "mine"] = "whole") -> Response:
     """The whole file is for a GM: it holds every secret of play. `view=mine` gives any member what they may see."""
-    viewer, register = visit.caller.viewer, visit.world.register
+    viewer, register = context.caller.viewer, context.world.register
     is_staff = register.is_gm(viewer.id)
     if view == "whole" and not is_staff:
         raise (NOT_FOR_MODERATORS if viewer.is_staff else GM_ONLY)(what="export")
     # A moderator reads secrets to judge them, and carries away no more than a player.
-    as_player = Reader(visit.reader.journal, replace(viewer, is_staff=False).under(register), visit.reader.language)
-    count_search(request, visit)
-    lines = export_lines(visit.reader.journal) if is_staff else export_own_lines(as_player)
+    as_player = Reader(context.reader.journal, replace(viewer, is_staff=False).under(register), context.reader.language)
+    count_search(request, context)
+    lines = export_lines(context.reader.journal) if is_staff else export_own_lines(as_player)
     return StreamingResponse(
-        await visit.stream_slowly(lines),
+        await context.stream_slowly(lines),
         media_type="application/x-ndjson",
-        headers={"Content-Disposition": f'attachment; filename="greffier-{visit.campaign.id}.jsonl"'},
+        headers={"Content-Disposition": f'attachment; filename="greffier-{context.campaign.id}.jsonl"'},
     )

@@ -19,7 +19,16 @@ from greffier_projections.reports.statistics import dice_statistics
 from greffier_projections.reports.stretch import Stretch
 from greffier_projections.views.filters import Filters
 from greffier_projections.visibility import Viewer
-from greffier_server.api.context import CAMPAIGN, Position, Searching, View, Viewing, Visit, json_response, viewer_for
+from greffier_server.api.context import (
+    CAMPAIGN,
+    Position,
+    RequestContext,
+    Searching,
+    View,
+    Viewing,
+    json_response,
+    viewer_for,
+)
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Filtered, Term
 from greffier_server.storage.campaign.lines import require_sound
@@ -77,7 +86,7 @@ async def zone_asked(tz: Annotated[Term, Query(description="An IANA time zone. B
 )
 async def log(
     request: Request,
-    visit: Searching,
+    context: Searching,
     filters: Filtered,
     zone: Annotated[tzinfo, Depends(zone_asked)],
     format: FormatName = "text",
@@ -88,26 +97,28 @@ async def log(
 ) -> Response:
     """The readable log. With `session` it is that session's report, with the sheets before and after."""
     chosen = FORMATS[format]
-    viewer = viewer_for(visit, view or ("players" if short or chosen.is_to_share else "mine"))
+    viewer = viewer_for(context, view or ("players" if short or chosen.is_to_share else "mine"))
     write = chosen.write_short if short else chosen.write
     if write is None:
         raise NO_SHORT_FORM(format=format).at("short")
-    end = visit.world.seq + 1
+    end = context.world.seq + 1
     span = range((after or 0) + 1, end if before is None else min(before, end))
-    pieces = write(await visit.read_slowly(_report, request, visit, viewer, filters, span, zone))
-    chunks = await visit.stream_slowly(piece.encode() for piece in pieces)
+    pieces = write(await context.read_slowly(_report, request, context, viewer, filters, span, zone))
+    chunks = await context.stream_slowly(piece.encode() for piece in pieces)
     headers = {
         "Cache-Control": "no-store",
-        "Content-Disposition": f'inline; filename="greffier-{visit.campaign.id}.{chosen.extension}"',
+        "Content-Disposition": f'inline; filename="greffier-{context.campaign.id}.{chosen.extension}"',
         "Content-Security-Policy": page.policy(),
         "X-Content-Type-Options": "nosniff",
     }
     return StreamingResponse(chunks, headers=headers, media_type=chosen.media_type)
 
 
-def _report(request: Request, visit: Visit, viewer: Viewer, filters: Filters, span: range, zone: tzinfo) -> Report:
-    journal, language = visit.reader.journal, visit.reader.language
-    register, subject, sheets, amended_by = visit.world.register, "", [], []
+def _report(
+    request: Request, context: RequestContext, viewer: Viewer, filters: Filters, span: range, zone: tzinfo
+) -> Report:
+    journal, language = context.reader.journal, context.reader.language
+    register, subject, sheets, amended_by = context.world.register, "", [], []
     if filters.session:
         session = find_session(journal, filters.session)
         subject, span = session["title"], range(max(span.start, session["first"]), min(span.stop, session["last"] + 1))
@@ -124,7 +135,7 @@ def _report(request: Request, visit: Visit, viewer: Viewer, filters: Filters, sp
     hidden = in_it if filters == Filters(session=filters.session, duel=filters.duel) else ()
     if filters == Filters(session=filters.session):  # Once the reply has begun, it can no longer name damage.
         require_sound(journal.database, journal.campaign, span.start, span.stop - 1)
-    log = Log(journal, visit.world, viewer, language)
+    log = Log(journal, context.world, viewer, language)
     return Report(
         campaign=viewer.mask(register.name),
         language=language,
@@ -132,18 +143,18 @@ def _report(request: Request, visit: Visit, viewer: Viewer, filters: Filters, sp
         subject=viewer.mask(subject),
         zone=zone,
         sheets=sheets,
-        permalinks=permalinks_of(request, visit.campaign.id) if register.options.permalinks else None,
+        permalinks=permalinks_of(request, context.campaign.id) if register.options.permalinks else None,
         duel=filters.duel,
     )
 
 
 @router.get(f"{CAMPAIGN}/statistics", response_model=Statistics)
-async def statistics(visit: Searching, viewer: Viewing, session: Term = None) -> Response:
+async def statistics(context: Searching, viewer: Viewing, session: Term = None) -> Response:
     """Each member's dice, observed against expected, from the rolls that the caller may see. Undone rolls count."""
-    journal = visit.reader.journal
+    journal = context.reader.journal
 
     def count() -> Json:
         span = find_session(journal, session) if session else None
         return dice_statistics(Finder(journal).throws(viewer, span), viewer)
 
-    return json_response(await visit.read_slowly(count))
+    return json_response(await context.read_slowly(count))

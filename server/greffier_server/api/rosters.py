@@ -21,7 +21,7 @@ from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.rosters.decoding import Encoding
 from greffier_projections.rosters.destination import Destination
-from greffier_projections.rosters.details import said_in
+from greffier_projections.rosters.details import details_in
 from greffier_projections.rosters.questions import choice_needed
 from greffier_projections.rosters.reading import read_roster
 from greffier_projections.rosters.roster import Roster
@@ -31,9 +31,9 @@ from greffier_server.api.campaigns import IdempotencyKey
 from greffier_server.api.context import (
     CAMPAIGN,
     Lang,
+    RequestContext,
     Searching,
     Viewing,
-    Visit,
     Writing,
     json_response,
     language_of,
@@ -100,7 +100,7 @@ class ImportedRoster(BaseModel):
 @router.post(f"{CAMPAIGN}/characters/import", response_model=ImportedRoster, openapi_extra=FILE_BODY)
 async def import_characters(
     request: Request,
-    visit: Writing,
+    context: Writing,
     system: GameKey = None,
     preview: bool = False,
     update: Annotated[bool, Query(description="Change the characters whose names are already in play.")] = False,
@@ -115,15 +115,15 @@ async def import_characters(
     idempotency_key: IdempotencyKey = None,
 ) -> Response:
     """A CSV, xlsx or JSON file: all of its characters, or none. With `preview`, gives `sheets` and stores nothing."""
-    game, viewer, language = _game(visit, system), visit.caller.viewer, visit.reader.language
-    raw, campaign = await read_bytes(request, limits.ROSTER_BYTES), visit.campaign
+    game, viewer, language = _game(context, system), context.caller.viewer, context.reader.language
+    raw, campaign = await read_bytes(request, limits.ROSTER_BYTES), context.campaign
     await campaign.refresh()
     world = campaign.world
     if update and seen and seen > world.seq:
         raise OUT_OF_RANGE(low=1, high=world.seq, value=seen).at("seen")
-    known = await visit.read_slowly(campaign.journal.world, seen) if update and seen else world
+    known = await context.read_slowly(campaign.journal.world, seen) if update and seen else world
     destination = Destination(world, campaign.journal, viewer.under(world.register), game, known)
-    roster = await visit.read_slowly(
+    roster = await context.read_slowly(
         read_roster, raw, Roster(game, destination, update, owners, choose or ()), encoding
     )
     if roster.questions and not preview:
@@ -131,19 +131,21 @@ async def import_characters(
     # Once an update is stored, its file asks for nothing. It is known again by its content, and not by its command.
     key = (idempotency_key or secrets.token_hex()).encode() + (raw if update else b"")
     id = f"import-{sha256(key).hexdigest()[:32]}"
-    sent = await visit.read_briefly(lambda: _command(id, roster, visit, known.seq, hidden=hidden, offstage=offstage))
-    entry = await visit.read_slowly(campaign.journal.entry_of, viewer.id, sent.id) if update and not preview else None
+    sent = await context.read_briefly(
+        lambda: _command(id, roster, context, known.seq, hidden=hidden, offstage=offstage)
+    )
+    entry = await context.read_slowly(campaign.journal.entry_of, viewer.id, sent.id) if update and not preview else None
     told: Json = {"result": {"characters": []}}
     if entry is None and (roster.characters or roster.updates):
         if preview:
-            told = await campaign.preview(visit.caller, sent, language)
-        elif not seen and await visit.read_slowly(overwrites_play, roster.updates, campaign.journal.until(world.seq)):
-            changes = [each["text"] for each in _changes(await campaign.preview(visit.caller, sent, language))]
+            told = await campaign.preview(context.caller, sent, language)
+        elif not seen and await context.read_slowly(overwrites_play, roster.updates, campaign.journal.until(world.seq)):
+            changes = [each["text"] for each in _changes(await campaign.preview(context.caller, sent, language))]
             raise choice_needed([whether_to_overwrite(changes, world.seq)], language)
         else:
-            entry = await campaign.submit(visit.caller, sent)
+            entry = await campaign.submit(context.caller, sent)
     if entry:
-        told = await visit.read_slowly(entry_view, entry, viewer, language)
+        told = await context.read_slowly(entry_view, entry, viewer, language)
     result = told["result"]
     warnings = [warning[language] for warning in roster.warnings]
     made = result["characters"]
@@ -151,7 +153,7 @@ async def import_characters(
         made = [id for _, id in sorted(zip(_order(roster.characters), made, strict=True))]
     reply: Json = {"characters": made, **({"updated": result.get("updated", [])} if update else {})}
     if preview:
-        sheets = await visit.read_briefly(
+        sheets = await context.read_briefly(
             lambda: [_previewed(each, destination, hidden, offstage) for each in paced(roster.characters)]
         )
         reply |= {"characters": [], "sheets": sheets}
@@ -174,7 +176,7 @@ def _previewed(listed: Listed, destination: Destination, hidden: bool, offstage:
         hidden=bool(listed.hidden or listed.alias or hidden) or None, offstage=listed.offstage or offstage or None
     )
     player = destination.written(listed.owner)
-    return {"name": listed.name, "sheet": listed.sheet, **({"player": player} if player else {}), **said_in(listed)}
+    return {"name": listed.name, "sheet": listed.sheet, **({"player": player} if player else {}), **details_in(listed)}
 
 
 def _order(characters: Sequence[Listed]) -> list[int]:
@@ -182,9 +184,9 @@ def _order(characters: Sequence[Listed]) -> list[int]:
     return sorted(range(len(characters)), key=lambda rank: characters[rank].alias or "")
 
 
-def _command(id: str, roster: Roster, visit: Visit, seen: int, **secrecy: bool) -> SentCommand:
+def _command(id: str, roster: Roster, context: RequestContext, seen: int, **secrecy: bool) -> SentCommand:
     listed = [roster.characters[rank].dump() for rank in paced(_order(roster.characters))]
-    in_play = {key: state for key, state in visit.campaign.world.characters() if key in roster.matched}
+    in_play = {key: state for key, state in context.campaign.world.characters() if key in roster.matched}
     aliases = {key: state.alias or "" for key, state in in_play.items()}
     updates = sorted(roster.updates, key=lambda revised: aliases.get(revised.character, ""))
     optional = {"updates": [revised.dump() for revised in paced(updates)], "seen": updates and seen, **secrecy}
@@ -197,34 +199,34 @@ def _command(id: str, roster: Roster, visit: Visit, seen: int, **secrecy: bool) 
 
 @router.get(f"{CAMPAIGN}/characters/export", response_class=Response, responses=_AN_EXPORT)
 async def export_characters(
-    visit: Searching, viewer: Viewing, system: GameKey = None, format: Format = "csv", character: str | None = None
+    context: Searching, viewer: Viewing, system: GameKey = None, format: Format = "csv", character: str | None = None
 ) -> Response:
     """The characters of one game whose sheets the caller may see, by name; or one `character`."""
-    chosen = visit.world.character(character) if character else None
-    game = _game(visit, system or (chosen.system if chosen and viewer.knows(chosen) else None))
+    chosen = context.world.character(character) if character else None
+    game = _game(context, system or (chosen.system if chosen and viewer.knows(chosen) else None))
     asked = [
-        state for key, state in visit.world.characters() if state.system == game.key and character in (None, "", key)
+        state for key, state in context.world.characters() if state.system == game.key and character in (None, "", key)
     ]
     shown = [state for state in asked if viewer.sees_sheet(state)]
     if character and not shown:
         raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
-    destination, shared = Destination(visit.world, visit.reader.journal, viewer, game), _shared(visit, game)
+    destination, shared = Destination(context.world, context.reader.journal, viewer, game), _shared(context, game)
 
     def write() -> bytes:
         listed = sorted(map(destination.listed, shown), key=lambda each: fold(each.name))
-        return write_roster(listed, game, format, visit.reader.language, shared)
+        return write_roster(listed, game, format, context.reader.language, shared)
 
-    reply = _download(await visit.read_slowly(write), f"{game.key}-roster", format)
+    reply = _download(await context.read_slowly(write), f"{game.key}-roster", format)
     # The file is for the players, so the count, which may be a GM's secret, stays out of it.
-    reply.headers[_LEFT_OUT] = str(sum(map(visit.caller.viewer.knows, asked)) - len(shown))
+    reply.headers[_LEFT_OUT] = str(sum(map(context.caller.viewer.knows, asked)) - len(shown))
     return reply
 
 
 @router.get(f"{CAMPAIGN}/characters/template", response_class=Response, responses=_A_FILE)
-async def campaign_template(visit: Searching, system: GameKey = None, format: TableFormat = "csv") -> Response:
+async def campaign_template(context: Searching, system: GameKey = None, format: TableFormat = "csv") -> Response:
     """A game's columns under this campaign's rules."""
-    game = _game(visit, system)
-    content = await visit.read_slowly(write_template, game, format, visit.reader.language, _shared(visit, game))
+    game = _game(context, system)
+    content = await context.read_slowly(write_template, game, format, context.reader.language, _shared(context, game))
     return _download(content, f"{game.key}-template", format)
 
 
@@ -237,15 +239,15 @@ def roster_template(request: Request, key: str, format: TableFormat = "csv", lan
     return _download(write_template(game, format, language_of(request)), f"{key}-template", format)
 
 
-def _game(visit: Visit, key: str | None) -> System:
-    enabled = sorted(visit.world.register.rulings)
+def _game(context: RequestContext, key: str | None) -> System:
+    enabled = sorted(context.world.register.rulings)
     if not key and len(enabled) != 1:
         raise WHICH_GAME(known=enabled).at("system")
-    return visit.world.games.system(key or enabled[0])
+    return context.world.games.system(key or enabled[0])
 
 
-def _shared(visit: Visit, game: System) -> Shared | None:
-    return visit.campaign.world.play.systems.get(game.key)
+def _shared(context: RequestContext, game: System) -> Shared | None:
+    return context.campaign.world.play.systems.get(game.key)
 
 
 def _download(content: bytes, name: str, format: Format) -> Response:

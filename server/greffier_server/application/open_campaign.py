@@ -236,7 +236,7 @@ class OpenCampaign:
 
     def _open_journal(self) -> None:
         self._in_memory = InMemory(self._aggregates)
-        self._journal = Journal(self._database, self.id, in_memory=self._in_memory).with_recount()
+        self._journal = Journal(self._database, self.id, in_memory=self._in_memory).with_missing_diffs()
 
     def _require_admitted(self, caller: Caller | None) -> None:
         if caller and not self.admits(caller):

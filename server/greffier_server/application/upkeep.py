@@ -16,7 +16,7 @@ from greffier_server.settings import StoreSettings
 from greffier_server.storage.campaign.mending import mend_all, report_mending
 from greffier_server.storage.engine.damage import WAS_MET, Damaged
 from greffier_server.storage.engine.database import Database, UnusableStore
-from greffier_server.storage.maintenance.advice import Advice, advise
+from greffier_server.storage.maintenance.advice import RestoreAdvice, advise
 from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_sound
 from greffier_server.storage.maintenance.erasing import scrub
 from greffier_server.storage.maintenance.soundness import DamageFound, Report, check_journals
@@ -39,7 +39,7 @@ class Upkeep:
         self._may_be_due = False
         """From each check until a backup is made, or is found to be needless."""
         self._failure: str | None = None
-        self._damage: tuple[list[Damaged], Advice] | None = None
+        self._damage: tuple[list[Damaged], RestoreAdvice] | None = None
 
     def begin(self) -> None:
         """A small store is checked before anyone plays, so that nothing is added to one that has lost its end."""

@@ -20,7 +20,7 @@ from greffier_server.storage.engine.database import Database, UnreadableStore
 from greffier_server.storage.maintenance.backup import back_up, opened_backup
 from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_automatic_backup
 from greffier_server.storage.maintenance.catalogue import describe, member_names
-from greffier_server.storage.maintenance.repairing import Restored
+from greffier_server.storage.maintenance.repairing import RestoredCampaign
 from greffier_server.storage.maintenance.restoring import Outcome, replace_file, restore_campaigns, restore_whole
 from greffier_server.storage.maintenance.soundness import Report, check_journals, refuse_damage
 
@@ -112,12 +112,12 @@ def _aside(settings: Settings, store: Database) -> Path:
     return (settings.path or Path.cwd() / "greffier").with_suffix(f".{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.damaged")
 
 
-def _title(store: Database, restored: Restored) -> str:
+def _title(store: Database, restored: RestoredCampaign) -> str:
     campaign = restored.campaign
     return harmless(f"“{describe(Journal(store, campaign))['name']}” ({campaign})") if restored.entries else campaign
 
 
-def _fate(settings: Settings, store: Database, restored: Restored) -> str:
+def _fate(settings: Settings, store: Database, restored: RestoredCampaign) -> str:
     kept, lost, again = restored.entries, restored.lost, "If words were masked or erased there, do that again."
     if not kept:
         is_left = restored.campaign in store.search_campaigns()
@@ -130,7 +130,7 @@ def _fate(settings: Settings, store: Database, restored: Restored) -> str:
     return f"{kept} entries. {which} lost. {again}"
 
 
-def _offer_links(settings: Settings, store: Database, back: list[Restored], is_asked: bool) -> None:
+def _offer_links(settings: Settings, store: Database, back: list[RestoredCampaign], is_asked: bool) -> None:
     for restored in back:
         if restored.has_no_links:
             print(f"The keys of {_title(store, restored)} were lost. Give out these new links:")

@@ -58,7 +58,7 @@ def bot(
 
 
 def _run(work: Coroutine[Any, Any, None]) -> None:
-    from greffier_discord.errors import Halt
+    from greffier_discord.errors import FatalError
     from greffier_server.client import ClientError
 
     async def until_stopped() -> None:
@@ -73,5 +73,5 @@ def _run(work: Coroutine[Any, Any, None]) -> None:
     logging.getLogger("greffier_discord").setLevel(logging.INFO)
     try:
         asyncio.run(until_stopped())
-    except (ClientError, Halt) as error:
+    except (ClientError, FatalError) as error:
         raise Failure(harmless(str(error))) from None

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import orjson
 import typer
 
-from greffier_domain.format1.missing_diffs import Recount
+from greffier_domain.format1.missing_diffs import MissingDiffs
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
@@ -101,8 +101,10 @@ def _report(
     seqs: Iterable[int] = chain(span, stretch.amended_by if stretch else ())
     if not sys.stdout.isatty():  # On a terminal the bar would tangle with the log.
         seqs = with_progress(seqs, len(span), "Writing")
-    recount = Recount(world.campaign, journal, lambda: journal.amendments(1, world.seq))
-    marked = ((next(journal.entries(seq, seq)), recount.completed(seq, journal.marks(seq), world.seq)) for seq in seqs)
+    missing_diffs = MissingDiffs(world.campaign, journal, lambda: journal.amendments(1, world.seq))
+    marked = (
+        (next(journal.entries(seq, seq)), missing_diffs.completed(seq, journal.marks(seq), world.seq)) for seq in seqs
+    )
     lines = Log(journal, world, viewer, language).lines(
         span[0] - 1, marked, lambda view: view["seq"] in span or "hidden" not in view
     )

@@ -11,7 +11,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_projections.views.entries import entry_view
-from greffier_projections.views.lean import Shift
+from greffier_projections.views.lean import LeanChange
 from greffier_projections.visibility import Viewer, audiences, singled_out
 from greffier_server.gateway.patches import Patches
 
@@ -35,7 +35,7 @@ class _Delivery(Generic[R]):
     viewer: Viewer
     reading: tuple[Hashable, Language]
     """The same for all who are told the entry in the same words."""
-    shift: Shift | None
+    change: LeanChange | None
     personal: Json
     recipients: list[R]
 
@@ -56,7 +56,7 @@ class Deliveries(Generic[R]):
         if self._left is None or self.patches is None:
             self.patches, self._left = self._grouped()
         delivery = self._left[-1]
-        fields = self.patches.fields(delivery.viewer, delivery.shift, delivery.personal)
+        fields = self.patches.fields(delivery.viewer, delivery.change, delivery.personal)
         told = frame({"type": "entry", "entry": self._telling(delivery, is_last=len(self._left) == 1), **fields})
         self._left.pop()
         self.is_done = not self._left
@@ -76,7 +76,7 @@ class Deliveries(Generic[R]):
         named = () if kinds else singled_out(entry)
         found: dict[Hashable, _Delivery[R]] = {}
         for recipient, viewer in self._readers:
-            shift = patches.shift(viewer) if recipient.is_lean else None
+            change = patches.change(viewer) if recipient.is_lean else None
             personal: Json = {}
             reader: Hashable = kinds == 2 and viewer.is_staff
             if not kinds:
@@ -84,9 +84,9 @@ class Deliveries(Generic[R]):
                 viewer = viewer if viewer.id in named or viewer.member in named else viewer.anonymous()
                 reader = viewer.id, viewer.is_staff
             if delivery := found.get(
-                key := (reader, recipient.language, shift, orjson.dumps(personal) if personal else b"")
+                key := (reader, recipient.language, change, orjson.dumps(personal) if personal else b"")
             ):
                 delivery.recipients.append(recipient)
             else:
-                found[key] = _Delivery(viewer, (reader, recipient.language), shift, personal, [recipient])
+                found[key] = _Delivery(viewer, (reader, recipient.language), change, personal, [recipient])
         return patches, [*found.values()][::-1]

@@ -6,8 +6,8 @@ from greffier_discord.bot.commands.links import ask_for_link, holder, keep_seat
 from greffier_discord.bot.controls import Order
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.slash import Handler, Kind, Option, Slash
-from greffier_discord.bot.store import Tie
-from greffier_discord.errors import Rebuff
+from greffier_discord.bot.store import TiedChannel
+from greffier_discord.errors import UserError
 from greffier_discord.text import Text, inert
 
 _TITLE = Text("Lier ce salon à une campagne", "Tie this channel to a campaign")
@@ -43,14 +43,14 @@ _UNTIED = Text(
 def _managed_channel(exchange: Exchange) -> int:
     """Discord hides the command from other users, but nothing says that it checks who sends the form."""
     if not exchange.interaction.permissions.manage_channels:
-        raise Rebuff(_NOT_A_MANAGER)
+        raise UserError(_NOT_A_MANAGER)
     return exchange.interaction.channel_id or 0
 
 
 async def _ask(exchange: Exchange) -> None:
     allowed, is_thread = exchange.interaction.app_permissions, isinstance(exchange.interaction.channel, discord.Thread)
     if not (allowed.view_channel and (allowed.send_messages_in_threads if is_thread else allowed.send_messages)):
-        raise Rebuff(_MUTED)
+        raise UserError(_MUTED)
     entry = "open" if exchange.values.get("open", True) else "closed"
     await ask_for_link(exchange, _TITLE, Order("tie", _managed_channel(exchange), entry))
 
@@ -59,14 +59,14 @@ async def _tie(exchange: Exchange) -> None:
     channel, is_open, link = _managed_channel(exchange), exchange.order.subject == "open", exchange.values["link"]
     async with holder(exchange) as gm:
         if gm.me.role != "gm" or gm.me.sponsor:
-            raise Rebuff(_GM_ONLY)
+            raise UserError(_GM_ONLY)
         now = await gm.get("state", view="players")
         # The invite is read once, so that renewing it shuts Discord's door as it does any other.
         invite = (await gm.get("invites"))["invites"]["player"]["link"] if is_open else None
         keep_seat(exchange, gm, link)
     campaign, guild = now["state"]["campaign"], exchange.interaction.guild_id or 0
     games = " ".join(campaign["systems"])
-    await exchange.tables.tie(Tie(channel, guild, campaign["id"], now["seq"], games, link, invite))
+    await exchange.tables.tie(TiedChannel(channel, guild, campaign["id"], now["seq"], games, link, invite))
     language = exchange.language
     await exchange.say([_TIED(language, name=inert(campaign["name"])), (_OPEN if is_open else _CLOSED)(language)])
 

@@ -10,7 +10,7 @@ from greffier_discord.bot.scope import Scope
 from greffier_discord.bot.sheets import sheet_lines
 from greffier_discord.bot.slash import Option, Slash
 from greffier_discord.bot.user_session import UserSession, glimpse, user_session
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.text import Json, Text
 
 _OFFERED = Text("{name} (proposé par le MJ)", "{name} (offered by the GM)")
@@ -42,7 +42,7 @@ def _among(offers: Sequence[Offer]) -> Argument:
 async def _take(exchange: Exchange) -> None:
     async with user_session(exchange) as seated:
         if not (available := _available(seated)):
-            raise Rebuff(_NONE)
+            raise UserError(_NONE)
         chosen = seated.reading("").read([_among(list(available))], exchange.values, {})["character"]
         command, args = next(order for offer, order in available.items() if offer.value == chosen)
         if "name" in args:

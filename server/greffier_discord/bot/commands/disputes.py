@@ -11,7 +11,7 @@ from greffier_discord.bot.controls import Control, Field, Offer, Order, button, 
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.slash import Handler, Kind, Option, Slash
 from greffier_discord.bot.user_session import UserSession, glimpse, user_session
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.lines import lines_of
 from greffier_discord.progress import digest
 from greffier_discord.text import Json, Language, Text, clipped, fold, inert
@@ -96,7 +96,7 @@ async def _entry_meant(seated: UserSession) -> int:
     for entry in await _latest(seated):
         if entry.dice and not entry.undone_by:
             return entry.seq
-    raise Rebuff(_NO_ROLL)
+    raise UserError(_NO_ROLL)
 
 
 async def _show_entry(exchange: Exchange) -> None:

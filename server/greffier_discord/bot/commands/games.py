@@ -11,7 +11,7 @@ from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.odds import odds_lines
 from greffier_discord.bot.slash import Kind, Option, Slash, slug
 from greffier_discord.bot.user_session import UserSession, glimpse, user_session
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.text import Json, Text, capitalised, inert
 
 _FOR_GMS = Text("{title} (MJ)", "{title} (GM)")
@@ -72,7 +72,7 @@ def _meant(seated: UserSession) -> tuple[str, Json]:
             for type, command in _playable(game).items():
                 if _name_of(type) == name:
                     return type, command
-    raise Rebuff(_NOT_PLAYED)
+    raise UserError(_NOT_PLAYED)
 
 
 def _playable(game: Game) -> Json:

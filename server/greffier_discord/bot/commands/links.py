@@ -8,7 +8,7 @@ from http import HTTPStatus
 from greffier_discord.bot.controls import Field, Order
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.store import Seat
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.text import Text
 from greffier_server.client import BadLink, Client, Refused
 
@@ -41,11 +41,11 @@ async def holder(exchange: Exchange) -> AsyncIterator[Client]:
         try:
             client = await stack.enter_async_context(exchange.tables.member(exchange.values["link"], exchange.language))
         except BadLink:
-            raise Rebuff(_NOT_A_LINK) from None
+            raise UserError(_NOT_A_LINK) from None
         except Refused as refused:
             if refused.status not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
                 raise
-            raise Rebuff(_UNKNOWN) from None
+            raise UserError(_UNKNOWN) from None
         yield client
 
 

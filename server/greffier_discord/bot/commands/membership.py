@@ -10,7 +10,7 @@ from greffier_discord.bot.controls import Order, button
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.slash import Handler, Kind, Option, Slash
 from greffier_discord.bot.user_session import LINK_REFUSED, seat_of, user_session
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.text import Text, inert
 from greffier_server.client import Refused, join
 
@@ -48,16 +48,16 @@ async def _join(exchange: Exchange) -> None:
     await exchange.defer()
     async with tables.turn_of(exchange.user):
         if seat := tables.store.seat(tie.campaign, exchange.user):
-            raise Rebuff(_SEATED if seat.link else LINK_REFUSED)
+            raise UserError(_SEATED if seat.link else LINK_REFUSED)
         if tie.invite is None:
-            raise Rebuff(_CLOSED)
+            raise UserError(_CLOSED)
         name = exchange.values.get("name") or exchange.interaction.user.display_name
         try:
             link = await join(tie.invite, name, server=tables.server, patience=limits.SERVER_SECONDS)
         except Refused as refused:
             if refused.code != "bad_invite":
                 raise
-            raise Rebuff(_OLD_INVITE) from None
+            raise UserError(_OLD_INVITE) from None
         async with tables.member(link, exchange.language) as client:
             keep_seat(exchange, client, link)
     await exchange.say([_WELCOME(exchange.language, name=inert(client.me.name))])
@@ -70,7 +70,7 @@ async def _ask_for_link(exchange: Exchange) -> None:
 async def _link(exchange: Exchange) -> None:
     async with holder(exchange) as client:
         if client.campaign != exchange.table.tie.campaign:
-            raise Rebuff(_ELSEWHERE)
+            raise UserError(_ELSEWHERE)
         keep_seat(exchange, client, exchange.values["link"])
     exchange.table.seats_changed()
     await exchange.say([_LINKED(exchange.language, name=inert(client.me.name))])

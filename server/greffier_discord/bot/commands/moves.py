@@ -10,7 +10,7 @@ from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.prompts import code_of, prompt_controls, prompt_text
 from greffier_discord.bot.slash import Handler, Slash
 from greffier_discord.bot.user_session import UserSession, glimpse, user_session
-from greffier_discord.errors import Rebuff
+from greffier_discord.errors import UserError
 from greffier_discord.text import Json, Text
 from greffier_server.client import Choice, Move
 
@@ -48,7 +48,7 @@ async def _chosen(seated: UserSession) -> Choice:
     for choice in (choice for move in moves if move.id == order.subject for choice in move.choices):
         if code_of(choice) == order.detail:
             return choice
-    raise Rebuff(_NOT_YOURS)
+    raise UserError(_NOT_YOURS)
 
 
 class _Blanks:
@@ -92,7 +92,7 @@ async def _ask(exchange: Exchange) -> None:
         if argument.is_required or (exchange.order.verb == "options" and (field.offers or not is_on_a_list)):
             fields.append(field)
     if not fields:
-        raise Rebuff(_NO_OPTIONS)
+        raise UserError(_NO_OPTIONS)
     await exchange.ask(choice.label, exchange.order._replace(verb="play"), fields)
 
 

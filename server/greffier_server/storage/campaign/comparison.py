@@ -45,7 +45,7 @@ class Difference(NamedTuple):
 class _Batch:
     """What some consecutive entries should have stored."""
 
-    markers: dict[_Position, tuple[int, StoredEvent]] = field(default_factory=dict)
+    command_rows: dict[_Position, tuple[int, StoredEvent]] = field(default_factory=dict)
     events: dict[UUID, dict[int, StoredEvent]] = field(default_factory=lambda: defaultdict(dict))
     snapshots: dict[UUID, dict[int, StoredEvent]] = field(default_factory=lambda: defaultdict(dict))
     moments: dict[_Position, Stream] = field(default_factory=dict)
@@ -80,19 +80,19 @@ class Comparison:
         self._parts.update(stream_id(self._campaign, key) for key in changed)
         for moment in (after.campaign, *(after.parts[key] for key in changed if key in after.parts)):
             batch.moments[moment.id, moment.version] = moment
-        marker = command_stream(self._campaign, entry.author, entry.command.id)
+        command_row = command_stream(self._campaign, entry.author, entry.command.id)
         for row in rows.events:
             stream, version = _position(row)
-            if stream == marker:
-                batch.markers[stream, version] = entry.seq, row
+            if stream == command_row:
+                batch.command_rows[stream, version] = entry.seq, row
             elif stream != self._journal:
                 batch.events[stream][version] = row
         for row in rows.snapshots:
             batch.snapshots[_position(row)[0]][row.originator_version] = row
 
     def _compare(self, batch: _Batch) -> Iterator[Difference]:
-        stored = {_position(row): row for row in self._database.select_streams([key for key, _ in batch.markers])}
-        for position, (seq, right) in batch.markers.items():
+        stored = {_position(row): row for row in self._database.select_streams([key for key, _ in batch.command_rows])}
+        for position, (seq, right) in batch.command_rows.items():
             if stored.get(position) != right:
                 yield Difference(EVENTS, *position, seq, right)
         for stream, expected in batch.events.items():

@@ -36,7 +36,7 @@ class Draft:
         keyring: Keyring,
         replay_cache: recording.ReplayCache | None = None,
     ) -> None:
-        self._groundwork = replay_cache
+        self._replay_cache = replay_cache
         self.database = database
         self.aggregates = aggregates
         self.keyring = keyring
@@ -66,7 +66,7 @@ class Draft:
     ) -> Entry:
         """An erasure is decided on the `history` that it leaves, which is not stored yet."""
         world, salt = self.aggregates.world, salt or secrets.token_hex(16)
-        stamp = recording.Stamp(
+        inputs = recording.EntryInputs(
             at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             salt=salt,
             seed=self.keyring.seed(author, world.seeds[author][1]) if author in world.seeds else b"",
@@ -74,7 +74,7 @@ class Draft:
             erases=erases,
         )
         sent, history = told_apart(world, author, sent), history or self.journal
-        entry = recording.record(world, history, author, sent, stamp, self._groundwork)
+        entry = recording.record(world, history, author, sent, inputs, self._replay_cache)
         require_room_for(entry)
         refuse_unmasking(world, history, entry)
         self.aggregates = self.aggregates.after(entry, self.rows)

@@ -13,9 +13,9 @@ from greffier_domain.journal.history import bounds_a_session, marks_made_by
 from greffier_server.storage.engine.checksums import checked_row, content_of, passes
 from greffier_server.storage.engine.database import EVENTS, Database
 
-MARKER_TOPIC = "CommandAccepted"
-MARKER_ID_CHARS = 10
-"""A marker holds that much of its campaign's id, so that it can tell of an entry that is lost."""
+COMMAND_ROW_TOPIC = "CommandAccepted"
+COMMAND_ROW_ID_CHARS = 10
+"""A command's row holds this much of its campaign's id, so that a check can tell which campaign lost an entry."""
 _MARK_TOPIC = "Marked"
 _MARKED_TOPIC = "EntriesMarked"
 _SESSION_TOPIC = "SessionChanged"
@@ -40,8 +40,8 @@ def marked_stream(campaign: str) -> UUID:
 
 def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
     # Always version 1, so that the primary key refuses a command id that was already used.
-    marker, seq = command_stream(campaign, entry.author, entry.command.id), entry.seq
-    rows = [checked_row(marker, 1, MARKER_TOPIC, {"of": campaign[:MARKER_ID_CHARS], "seq": seq})]
+    command_row, seq = command_stream(campaign, entry.author, entry.command.id), entry.seq
+    rows = [checked_row(command_row, 1, COMMAND_ROW_TOPIC, {"of": campaign[:COMMAND_ROW_ID_CHARS], "seq": seq})]
     if marks := marks_made_by(entry):
         rows += (checked_row(marks_stream(campaign, on), seq, _MARK_TOPIC, mark.dump()) for on, mark in marks.items())
         rows.append(checked_row(marked_stream(campaign), seq, _MARKED_TOPIC, {"entries": sorted(marks)}))
@@ -51,8 +51,8 @@ def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
 
 
 def accepted_seq(row: StoredEvent) -> int | None:
-    """The entry that a marker names, with no check. Before format 4, a marker was that number alone."""
-    digits = row.state.rpartition(b":")[2].rstrip(b"}") if row.topic == MARKER_TOPIC else b""
+    """The entry that a command's row names, unchecked. Before format 4, the row held that number alone."""
+    digits = row.state.rpartition(b":")[2].rstrip(b"}") if row.topic == COMMAND_ROW_TOPIC else b""
     return int(digits) if digits.isdigit() else None
 
 

@@ -14,7 +14,7 @@ from eventsourcing.application import Repository
 
 from greffier_domain.aggregates.campaign import Campaign, part_kind
 from greffier_domain.aggregates.stream import EventRecorded, Part, Snapshot, Stream, last_version_at, stream_id
-from greffier_domain.format1.missing_diffs import Recount
+from greffier_domain.format1.missing_diffs import MissingDiffs
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
@@ -68,7 +68,7 @@ class Journal:
     database: Database
     campaign: str
     seq: int = LATEST
-    recount: Recount | None = None
+    missing_diffs: MissingDiffs | None = None
     in_memory: InMemory | None = None
 
     @property
@@ -92,25 +92,25 @@ class Journal:
 
     @_mended
     def entry_of(self, author: str, command_id: str) -> Entry | None:
-        markers = self.database.events.select_events(command_stream(self.campaign, author, command_id))
-        return self.entry(content_of(markers[0])["seq"]) if markers else None
+        command_rows = self.database.events.select_events(command_stream(self.campaign, author, command_id))
+        return self.entry(content_of(command_rows[0])["seq"]) if command_rows else None
 
     def marks(self, seq: int) -> Sequence[Mark]:
         return self._stored_marks([seq]).get(seq, ())
 
     def marks_to_read(self, seqs: Sequence[int]) -> dict[int, Sequence[Mark]]:
-        """With the retellings that amendments of format 1 did not record. No rule needs those."""
-        stored, recount = self._stored_marks(seqs), self.recount
+        """For display: with the diffs that amendments of format 1 did not store. No rule needs those."""
+        stored, missing_diffs = self._stored_marks(seqs), self.missing_diffs
         return {
-            seq: recount.completed(seq, stored.get(seq, ()), self.seq) if recount else stored.get(seq, ())
+            seq: missing_diffs.completed(seq, stored.get(seq, ()), self.seq) if missing_diffs else stored.get(seq, ())
             for seq in seqs
         }
 
-    def with_recount(self) -> "Journal":
+    def with_missing_diffs(self) -> "Journal":
         def of_format_1() -> Iterator[Entry]:
             return self._amendments(takewhile(lambda line: not _NEWER_CORE.search(line), self.lines(1, self.seq)))
 
-        return replace(self, recount=Recount(self.campaign, self, of_format_1))
+        return replace(self, missing_diffs=MissingDiffs(self.campaign, self, of_format_1))
 
     def amendments(self, first: int, last: int) -> Iterator[Entry]:
         return self._amendments(self.lines(first, last))

@@ -60,8 +60,10 @@ def is_foreign(path: Path) -> bool:
     """Whether it is another application's database. A blank one is nobody's."""
     with translated(), closing(connect_to_read(path)) as connection:
         names = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-        marks = [connection.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")]
-    return META not in names and bool(names or any(marks))
+        pragmas = [
+            connection.execute(f"PRAGMA {pragma}").fetchone()[0] for pragma in ("application_id", "user_version")
+        ]
+    return META not in names and bool(names or any(pragmas))
 
 
 def is_backup(path: Path) -> bool:

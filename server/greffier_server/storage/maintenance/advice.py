@@ -13,7 +13,7 @@ from greffier_server.storage.maintenance.salvage import salvaged_lines
 from greffier_server.storage.maintenance.soundness import Report
 
 
-class Advice(NamedTuple):
+class RestoreAdvice(NamedTuple):
     backup: Saved | None
     explanation: str
     command: str
@@ -27,7 +27,7 @@ class Advice(NamedTuple):
         return f"{found}\n{self.explanation}\n\n    {self.command}\n"
 
 
-def advise(settings: StoreSettings, database: Database | None, games: Games, report: Report | None) -> Advice:
+def advise(settings: StoreSettings, database: Database | None, games: Games, report: Report | None) -> RestoreAdvice:
     """With no `database`, it is one that cannot even be opened."""
     folder, damaged = BackupFolder.of(settings), report.damaged_campaigns if report and not report.structure else []
     backup = folder.last_good(database, games, damaged) if folder else None
@@ -37,12 +37,12 @@ def advise(settings: StoreSettings, database: Database | None, games: Games, rep
             losses = [_loss(database, saved, campaign, report.length_of(campaign)) for campaign in damaged]
         which, only = ("that campaign", ["--campaign", *damaged]) if len(damaged) == 1 else ("those campaigns", [])
         cost = f"It cannot save {', nor '.join(filter(None, losses))}" if any(losses) else "It loses nothing"
-        return Advice(backup, f"This restores {which} and no other. {cost}:", settings.command(*restore, *only))
+        return RestoreAdvice(backup, f"This restores {which} and no other. {cost}:", settings.command(*restore, *only))
     keeps = "It keeps all that can still be read, and sets the damaged file aside:"
     if settings.path:
-        return Advice(backup, f"Stop the server, then restore the store. {keeps}", settings.command(*restore))
+        return RestoreAdvice(backup, f"Stop the server, then restore the store. {keeps}", settings.command(*restore))
     elsewhere = StoreSettings(database="postgresql://USER@HOST/NEW_DATABASE")
-    return Advice(backup, "Stop the servers, then restore it into a new database:", elsewhere.command(*restore))
+    return RestoreAdvice(backup, "Stop the servers, then restore it into a new database:", elsewhere.command(*restore))
 
 
 def _loss(database: Database, backup: Database | None, campaign: str, had: int) -> str | None:
@@ -55,4 +55,4 @@ def advise_on_empty(settings: StoreSettings, games: Games) -> str:
     """For a store that holds nothing or does not exist. Empty if none was ever backed up in its place."""
     backup = folder.last_good(None, games) if (folder := BackupFolder.of(settings)) else None
     explanation = "This brings back the store that was there:"
-    return str(Advice(backup, explanation, settings.command("restore", str(backup.path)))) if backup else ""
+    return str(RestoreAdvice(backup, explanation, settings.command("restore", str(backup.path)))) if backup else ""

@@ -215,7 +215,7 @@ def _contents(saved: Saved, games: Games) -> _Contents:
     """One that cannot be read is taken to hold no campaign, and every word that was erased after it was made."""
     with suppress(UnusableStore, PersistenceError, ValueError), SQLite(saved.path, games, read_only=True) as backup:
         settings = backup.settings()
-        marks = {name: value for name, value in settings.items() if name.startswith(BACKED_UP_AT)}
-        heads = {name.removeprefix(BACKED_UP_AT): int(head) for name, head in marks.items()}
+        backed_up = {name: value for name, value in settings.items() if name.startswith(BACKED_UP_AT)}
+        heads = {name.removeprefix(BACKED_UP_AT): int(head) for name, head in backed_up.items()}
         return _Contents(settings.get(ERASED, ""), heads)
     return _Contents(erasure_token(saved.at), {})

@@ -16,8 +16,8 @@ from greffier_server.storage.engine.database import Database
 
 
 def streams_of(campaign: str, entry: Entry) -> set[UUID]:
-    marker = command_stream(campaign, entry.author, entry.command.id)
-    return {marker, *(stream_id(campaign, record.on) for record in entry.events)}
+    command_row = command_stream(campaign, entry.author, entry.command.id)
+    return {command_row, *(stream_id(campaign, record.on) for record in entry.events)}
 
 
 def entries_or_none(journal: Journal, first: int) -> Iterator[tuple[int, Entry | None]]:
@@ -36,19 +36,19 @@ def left_by(database: Database, campaign: str, lost: Collection[int]) -> set[UUI
     """What the unreadable entries at those seqs wrote to, found by searching the whole store."""
     if not lost:
         return set()
-    markers, parts = set(), set()
+    command_rows, parts = set(), set()
     for _, row in database.dump():
         stream = cast(UUID, row.originator_id)
         if accepted_seq(row) in lost:
-            markers.add(stream)
+            command_rows.add(stream)
         elif row.originator_version // VERSIONS_PER_ENTRY in lost:
             with suppress(ValueError, LookupError, TypeError):
                 parts.add(stream_id(campaign, orjson.loads(row.state)["on"]))
-    # A marker does not say whose it is, so it goes unless another campaign's entry accounts for it.
+    # A command's row may not name its campaign, so it goes unless another campaign's entry wrote it.
     for other in database.search_campaigns():
         for entry in filter(None, (_entry(Journal(database, other), seq) for seq in lost)):
-            markers -= streams_of(other, entry)
-    return markers | parts
+            command_rows -= streams_of(other, entry)
+    return command_rows | parts
 
 
 def _entry(journal: Journal, seq: int) -> Entry | None:

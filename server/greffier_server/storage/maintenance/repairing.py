@@ -16,8 +16,8 @@ from eventsourcing.persistence import IntegrityError, StoredEvent
 from greffier_domain.aggregates.stream import last_version_at, stream_id
 from greffier_domain.refusals import Refused
 from greffier_server.storage.campaign.indexes import (
-    MARKER_ID_CHARS,
-    MARKER_TOPIC,
+    COMMAND_ROW_ID_CHARS,
+    COMMAND_ROW_TOPIC,
     marked_stream,
     marks_stream,
     sessions_stream,
@@ -52,7 +52,7 @@ _WRITE = (
 
 
 @dataclass(slots=True)
-class Restored:
+class RestoredCampaign:
     campaign: str
     entries: int
     """0 if none could be saved."""
@@ -68,7 +68,7 @@ class Repair:
         self._database, self._backup, self._campaign, self._beside_play = database, backup, campaign, beside_play
         self._journal, self._keyring = UUID(campaign), keyring_stream(campaign)
 
-    def run(self, had: int | None, set_aside: SetAside) -> Restored:
+    def run(self, had: int | None, set_aside: SetAside) -> RestoredCampaign:
         """The journal `had` that many entries, if that is known. `set_aside` gets its rows before any is dropped."""
         database, campaign = self._database, self._campaign
         if not (head := last_seq(database, campaign)) and campaign not in database.search_campaigns():
@@ -76,7 +76,7 @@ class Repair:
         else:
             kept = self._mend_journal(had, set_aside)
         lost = None if had is None else max(had - kept, head - kept, 0)
-        restored = Restored(campaign, kept, lost, has_earlier_links=lost != 0)
+        restored = RestoredCampaign(campaign, kept, lost, has_earlier_links=lost != 0)
         if kept:
             self._mend_keyring(restored)
             with suppress(Refused):  # Without its game, the rest is done when it is first opened.
@@ -133,12 +133,12 @@ class Repair:
         execute(SET, (BACKED_UP_AT + self._campaign, str(kept)))
 
     def _rows_after(self, same: int, kept: int) -> Iterator[TableRow]:
-        """The keys of the entries past `kept`, of their markers, and of the other rows that follow entry `same`."""
-        campaign, parts, markers = self._campaign, set[UUID](), set[UUID]()
+        """The keys of the entries past `kept`, of their command rows, and of the other rows after entry `same`."""
+        campaign, parts, command_rows = self._campaign, set[UUID](), set[UUID]()
         for seq, entry in entries_or_none(Journal(self._database, campaign), same + 1):
             streams = streams_of(campaign, entry) if entry else set()
             parts |= streams
-            markers |= streams if seq > kept else set()
+            command_rows |= streams if seq > kept else set()
         last = max(kept, last_seq(self._database, campaign))
         by_seq = {self._journal, sessions_stream(campaign), marked_stream(campaign)}
         by_seq |= {marks_stream(campaign, seq) for seq in range(1, last + 1)}
@@ -146,9 +146,11 @@ class Repair:
             stream, version, topic = cast(UUID, row.originator_id), row.originator_version, row.topic
             if (table, stream) == (EVENTS, self._journal):
                 goes, topic = version > kept, ENTRY_TOPIC
-            elif topic == MARKER_TOPIC:
-                marker = orjson.loads(row.state) if passes(row) else {}
-                goes = stream in markers or (marker.get("of") == campaign[:MARKER_ID_CHARS] and marker["seq"] > kept)
+            elif topic == COMMAND_ROW_TOPIC:
+                command_row = orjson.loads(row.state) if passes(row) else {}
+                goes = stream in command_rows or (
+                    command_row.get("of") == campaign[:COMMAND_ROW_ID_CHARS] and command_row["seq"] > kept
+                )
             elif stream in by_seq:
                 goes = version > same
             elif goes := version > last_version_at(same) and (stream in parts or self._is_on_a_part(row)):
@@ -161,7 +163,7 @@ class Repair:
             return stream_id(self._campaign, orjson.loads(row.state)["on"]) == row.originator_id
         return False
 
-    def _mend_keyring(self, restored: Restored) -> None:
+    def _mend_keyring(self, restored: RestoredCampaign) -> None:
         database, campaign = self._database, self._campaign
         if self._fits(self._readable_keyring(database)):
             return

@@ -30,7 +30,7 @@ from greffier_server.storage.engine.sqlite_file import is_in_use
 from greffier_server.storage.engine.sqlite_rescue import rescue
 from greffier_server.storage.maintenance.backup import sync_folder, write_copy
 from greffier_server.storage.maintenance.backup_folder import STORE_ID
-from greffier_server.storage.maintenance.repairing import Repair, Restored
+from greffier_server.storage.maintenance.repairing import Repair, RestoredCampaign
 from greffier_server.storage.maintenance.soundness import Report
 
 Aside = Callable[[Database], Path]
@@ -39,13 +39,13 @@ Aside = Callable[[Database], Path]
 
 @dataclass(slots=True)
 class Outcome:
-    campaigns: list[Restored] = field(default_factory=list)
+    campaigns: list[RestoredCampaign] = field(default_factory=list)
     set_aside: list[Path] = field(default_factory=list)
 
 
 def restore_whole(backup: Database, report: Report, database: Database) -> Outcome:
     """Into an empty store, all or nothing. `backup` is a scratch copy, which this changes, and `report` is on it."""
-    outcome = Outcome([Restored(campaign, last_seq(backup, campaign), None) for campaign in backup.campaigns()])
+    outcome = Outcome([RestoredCampaign(campaign, last_seq(backup, campaign), None) for campaign in backup.campaigns()])
     backup.set_version(STORE_VERSION)
     if report.needs_mending:
         mend_all(backup, beside_play=False)
@@ -101,7 +101,7 @@ def replace_file(backup: Database | None, path: Path, games: Games, aside: Aside
     return outcome
 
 
-def _repair_all(database: Database, backup: Database | None, *, is_whole: bool) -> list[Restored]:
+def _repair_all(database: Database, backup: Database | None, *, is_whole: bool) -> list[RestoredCampaign]:
     """`is_whole` if it has every row that the damaged file had."""
     ours, saved, campaigns = database.settings(), backup.settings() if backup else {}, set(database.search_campaigns())
     if ours.get(STORE_ID, saved.get(STORE_ID)) != saved.get(STORE_ID, ours.get(STORE_ID)):

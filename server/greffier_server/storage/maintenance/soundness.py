@@ -14,7 +14,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.support.pacing import give_way
 from greffier_server.storage.campaign.comparison import Comparison, Progress
-from greffier_server.storage.campaign.indexes import MARKER_ID_CHARS, MARKER_TOPIC
+from greffier_server.storage.campaign.indexes import COMMAND_ROW_ID_CHARS, COMMAND_ROW_TOPIC
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from greffier_server.storage.campaign.keyring import Keyring
 from greffier_server.storage.engine.checksums import passes
@@ -48,7 +48,7 @@ class Report:
     """Damage that is not one campaign's."""
     verdicts: list[Verdict]
     needs_mending: bool = False
-    """Whether some derived row fails its checksum, or some entry lacks its marker."""
+    """Whether some derived row fails its checksum, or some entry lacks its command's row."""
 
     @property
     def damage(self) -> list[Damaged]:
@@ -179,23 +179,23 @@ def _compare(journal: Journal, verdict: Verdict, progress: Progress) -> World:
 
 
 def _scan(database: Database, report: Report) -> None:
-    """Every row once. An entry that is lost from the end of a journal may leave only the marker of its command."""
-    heads, accepted, unmarked = Counter[str](), Counter[str](), 0
+    """Every row once. An entry that is lost from the end of a journal may leave only the row of its command."""
+    heads, accepted, rowless = Counter[str](), Counter[str](), 0
     for _, row in database.dump():
         give_way()
         if row.topic == ENTRY_TOPIC:
             campaign = cast(UUID, row.originator_id).hex
-            heads[campaign], unmarked = max(heads[campaign], row.originator_version), unmarked + 1
+            heads[campaign], rowless = max(heads[campaign], row.originator_version), rowless + 1
         elif row.topic in (SECRET_TOPIC, GRANT_TOPIC):
             continue
         elif not passes(row):
             report.needs_mending = True
-        elif row.topic == MARKER_TOPIC:
-            marker = orjson.loads(row.state)
-            accepted[marker["of"]], unmarked = max(accepted[marker["of"]], marker["seq"]), unmarked - 1
-    report.needs_mending |= unmarked > 0
+        elif row.topic == COMMAND_ROW_TOPIC:
+            command_row = orjson.loads(row.state)
+            accepted[command_row["of"]], rowless = max(accepted[command_row["of"]], command_row["seq"]), rowless - 1
+    report.needs_mending |= rowless > 0
     for verdict in report.verdicts:
-        if (last := accepted[verdict.campaign[:MARKER_ID_CHARS]]) > (head := heads[verdict.campaign]):
+        if (last := accepted[verdict.campaign[:COMMAND_ROW_ID_CHARS]]) > (head := heads[verdict.campaign]):
             if verdict.has_its_journal:
                 verdict.damage.append(Damaged("journal", "it was accepted, and is gone", verdict.campaign, head + 1))
             verdict.entries = last

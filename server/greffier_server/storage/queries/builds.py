@@ -20,7 +20,7 @@ from greffier_domain.support.pacing import give_way, paced
 from greffier_projections.read_models.model import Cell, Changes, ReadModel
 from greffier_server.storage.engine.database import EVENTS, READ_MODELS, TRACKING, Database, Statements
 from greffier_server.storage.engine.slices import batched, rest_after
-from greffier_server.storage.queries.source_digest import recipe_of
+from greffier_server.storage.queries.source_digest import source_digest
 
 CELLS_PER_TRANSACTION = 1000
 _CELLS_PER_STATEMENT = 500
@@ -32,7 +32,7 @@ class Overtaken(Exception):
 
 
 def made_today(database: Database, model: ReadModel) -> str:
-    return f"{model.version}.{recipe_of(database.games)}"
+    return f"{model.version}.{source_digest(database.games)}"
 
 
 class Selecting(ABC):

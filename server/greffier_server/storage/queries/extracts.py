@@ -36,7 +36,7 @@ def read_log(
     if not span:
         return iter(())
     reader = Reader(journal, log.viewer, log.language)
-    stored = chain(Finder(journal).lines(filters, span, with_seating=True), *(journal.lines(seq, seq) for seq in then))
+    stored = chain(Finder(journal).lines(filters, span, with_roles=True), *(journal.lines(seq, seq) for seq in then))
 
     def keep(view: Json) -> bool:
         if view.get("hidden") and view["seq"] in hidden:

@@ -34,7 +34,7 @@ class Finder:
         self._subjects, self._words = Projection(subjects.SUBJECTS, journal), Projection(words.WORDS, journal)
 
     def lines(
-        self, filters: Filters, span: range, *, backwards: bool = False, with_seating: bool = False
+        self, filters: Filters, span: range, *, backwards: bool = False, with_roles: bool = False
     ) -> Iterator[bytes]:
         """Those of a span that may pass the filters. `Filters.matches` decides, after redaction."""
         clauses = subjects.meeting(self._subjects, filters)
@@ -42,7 +42,7 @@ class Finder:
         if not clauses:
             return self._journal.lines(span.start, span.stop - 1, backwards=backwards)
         seqs = candidates(clauses, self._within(span), backwards=backwards)
-        if with_seating:
+        if with_roles:
             roles = self._having(subjects.ROLES, span, backwards=backwards)
             seqs = (seq for seq, _ in groupby(heapq.merge(seqs, roles, reverse=backwards)))
         return self._lines_at(seqs)

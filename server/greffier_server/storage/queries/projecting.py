@@ -239,7 +239,7 @@ def _progress(journal: Journal) -> int:
 
 
 def _afresh(journal: Journal) -> Journal:
-    return Journal(journal.database, journal.campaign).with_recount()
+    return Journal(journal.database, journal.campaign).with_missing_diffs()
 
 
 def _discard(build: Build) -> None:

@@ -1,4 +1,4 @@
-"""What a read model was built by. Any change to a game's words or to a telling would make an index of words miss."""
+"""A digest of the code that builds read models. Any change to how entries are worded makes the word index stale."""
 
 import sys
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _TEXTS = {".py", ".json", ".toml", ".yaml", ".yml", ".csv", ".tsv", ".txt", ".po
 
 
 @lru_cache(maxsize=8)
-def recipe_of(games: Games) -> str:
+def source_digest(games: Games) -> str:
     """A digest of the source of the projections, and of every package that the commands come from."""
     digest = sha256()
     for source in _sources(games):
@@ -24,7 +24,7 @@ def recipe_of(games: Games) -> str:
 
 @lru_cache(maxsize=1)
 def wording_of(games: Games) -> str:
-    """That source, folded. It has every word that a telling adds to what an entry holds."""
+    """That source, folded. It has every word that a description adds to what an entry holds."""
     return " ".join({word for source in _sources(games) for word in folded(source).split()})
 
 
