@@ -11,11 +11,6 @@ import tempfile
 from pathlib import Path
 
 import orjson
-from greffier_server.storage.draft import Draft, by_server
-from greffier_server.storage.erasing import store_erasure
-from greffier_server.storage.journal import Journal
-from greffier_server.storage.reading import Reader
-from greffier_server.storage.transfer import export_lines
 
 from greffier_domain.commands.privacy import Erase, EraseMember
 from greffier_domain.journal.entry import SentCommand
@@ -25,6 +20,11 @@ from greffier_kit.pins import pins_of
 from greffier_projections.views.state import state_view
 from greffier_projections.visibility import GM
 from greffier_server.bootstrap import open_database
+from greffier_server.storage.campaign.draft import Draft, by_server
+from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.maintenance.erasing import store_erasure
+from greffier_server.storage.maintenance.transfer import export_lines
+from greffier_server.storage.queries.reading import Reader
 from tests.histories import next_move
 from tests.installed import GAMES
 

@@ -16,12 +16,12 @@ from pathlib import Path
 
 import orjson
 import pytest
-from greffier_server.storage.database import EVENTS, SNAPSHOTS, STORE_VERSION
-from greffier_server.storage.soundness import check_store
 
 from greffier_kit.pins import check_pins
 from greffier_projections.audit.campaign_file import FORMAT_VERSION
 from greffier_server.bootstrap import open_database
+from greffier_server.storage.engine.database import EVENTS, SNAPSHOTS, STORE_VERSION
+from greffier_server.storage.maintenance.soundness import check_store
 from tests.installed import GAMES
 from tests.serving import Member, Server, greffier
 from tests.stores import all_rows, held_by, verified
