@@ -109,6 +109,9 @@ class Command(Value):
     restates: ClassVar[bool] = False
     """Whether its form sends back texts that its author did not touch. Those stay with the entry that gave them."""
 
+    before_core: ClassVar[int | None] = None
+    """For Greffier itself: this subclass is how its base was decided before that version of the core."""
+
     uses_game_types: ClassVar[bool] = False
     """For a core command that checks a game's sheet, options or shared state: that game's `changed` may name it."""
 

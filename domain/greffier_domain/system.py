@@ -142,6 +142,10 @@ class System:
         return [command for command in self._own(Command) if "type" in vars(command)]
 
     @cached_property
+    def earlier_rules(self) -> list[type[Command]]:
+        return [command for command in self._own(Command) if command.before_core]
+
+    @cached_property
     def events(self) -> dict[str, type[Event]]:
         """Its events by name, which is what the journal stores."""
         own = self._own(Event)

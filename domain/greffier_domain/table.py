@@ -67,11 +67,7 @@ class Act(NamedTuple):
     visibility: Visibility
     to: tuple[str, ...] = ()
     core_version: int = CORE_VERSION
-    """Lower in the audit of an older entry, which the core then decides as it did at the time."""
-
-    @property
-    def in_format_1(self) -> bool:
-        return self.core_version < 2
+    """Lower when an older entry is decided again, as the core did at the time: see `format1/`."""
 
     @property
     def author(self) -> str:

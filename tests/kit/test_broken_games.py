@@ -9,6 +9,7 @@ import pytest
 from greffier_domain.commands.amendments import Reroll
 from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.waiting import contest_moves
+from greffier_domain.journal.history import in_force
 from greffier_domain.journal.recording import RecordingTable
 from greffier_domain.moves import Choice
 from greffier_domain.notation.fields import LABEL_SHOWN
@@ -358,8 +359,10 @@ def test_the_laws_notice_an_amendment_that_carries_over_too_little_or_too_much(m
 
 def test_the_laws_notice_a_reroll_that_is_played_at_the_head(monkeypatch):
     def at_the_head(self, table, dice):
-        table.act = table.act._replace(core_version=3) if isinstance(table, RecordingTable) else table.act
-        return decide(self, table, dice)
+        if not isinstance(table, RecordingTable):
+            return decide(self, table, dice)
+        table.act = table.act._replace(core_version=3)
+        return in_force(Reroll, table).load(self.dump()).decide(table, dice)
 
     decide = Reroll.decide
     monkeypatch.setattr(Reroll, "decide", at_the_head)

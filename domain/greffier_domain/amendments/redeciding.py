@@ -48,8 +48,8 @@ class Redecider:
         return Decided(*decide_again(played, act or self._act, states, self._timeline.history, dice))
 
     def vet(self, played: PlayedCommand, former: PlayedCommand, states: States) -> None:
-        table, games = table_for(played, self._act, states, self._timeline.history), self._timeline.games
-        vet(command_of(played, games).stands_for(table), table, command_of(former, games).stands_for(table))
+        table = table_for(played, self._act, states, self._timeline.history)
+        vet(command_of(played, table).stands_for(table), table, command_of(former, table).stands_for(table))
 
     def attempt(self, played: PlayedCommand, states: States, shown: int) -> Decided | None:
         """None if the rules refuse it, or if it would need a die that it never drew. Entry `shown` told it."""
@@ -117,6 +117,6 @@ def premise_of(played: PlayedCommand, act: Act, states: States, history: History
     """None where the rules refuse even to say."""
     table = table_for(played, act, states, history)
     try:
-        return command_of(played, history.games).stands_for(table).premise(table)
+        return command_of(played, table).stands_for(table).premise(table)
     except Refused:
         return None

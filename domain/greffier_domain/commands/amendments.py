@@ -1,7 +1,6 @@
 """Undo, correct and reroll."""
 
 import builtins
-from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import ConfigDict
@@ -11,9 +10,7 @@ from greffier_domain import limits
 from greffier_domain.amendments.rewrite import Rewrite
 from greffier_domain.commands.disputes import AboutAnEntry
 from greffier_domain.dice import Dice
-from greffier_domain.events import Event
-from greffier_domain.format1.amendments import EarlierRewrite
-from greffier_domain.journal.amending import Amended, PlayedCommand, amendment_of
+from greffier_domain.journal.amending import Amended, AmendmentDiff, PlayedCommand, amendment_of
 from greffier_domain.journal.deciding import BLIND
 from greffier_domain.journal.history import games_of, history_of
 from greffier_domain.journal.mentions import ids_in
@@ -125,15 +122,14 @@ class Amend(AboutAnEntry):
     reason: Overt[Reason]
     drop: Overt[Seqs | None] = None
     keep: Overt[SkipJsonSchema[Seqs | None]] = None
-    """Only in entries stored before version 4 of the core."""
+    """A new command may not set it. Stored ones did: see `format1/amendments.py`."""
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
-        if self.keep is not None and table.act.core_version >= 4:
+        if self.keep is not None:
             raise NO_KEEP().at("keep")
         if not table.register.is_gm(table.member):
-            chosen = (self.drop or ()) if table.act.core_version >= 4 else ()
-            others = (entry for seq in chosen for entry in history_of(table).entries(seq, seq))
+            others = (entry for seq in self.drop or () for entry in history_of(table).entries(seq, seq))
             for entry in (self.target(table), *others):
                 if not games_of(table).command(entry.rule).for_moderators:
                     table.require_gm(entry.rule)
@@ -142,10 +138,6 @@ class Amend(AboutAnEntry):
         """Or go on from an earlier try. That is kept again only once it has reached the head."""
         self.standing_target(table)
         act, history, drop = table.act, history_of(table), frozenset(self.drop or ())
-        if act.core_version < 4:
-            return EarlierRewrite(
-                act, history, self.entry, drop, self.keep or (), is_a_correction=isinstance(self, Correct)
-            )
         earlier: Rewrite | None = _replay_cache(table).pop(act, None)
         if earlier and earlier.drop == drop and earlier.extend(history):
             return earlier
@@ -158,9 +150,10 @@ class Amend(AboutAnEntry):
         elif sorted(rewrite.drop) != rewrite.dependants:
             raise DEPENDANTS(drop=rewrite.dependants)
 
-    def conclude(
-        self, kind: builtins.type[Amended], rewrite: Rewrite, table: Table, rerolled: Sequence[Event] = ()
-    ) -> Decision:
+    def diff(self, rewrite: Rewrite) -> AmendmentDiff | None:
+        return rewrite.diff()
+
+    def conclude(self, kind: builtins.type[Amended], rewrite: Rewrite, table: Table) -> Decision:
         _replay_cache(table)[table.act] = rewrite
         table.hidden_read |= rewrite.replay.hidden_read
         event = kind(
@@ -169,12 +162,11 @@ class Amend(AboutAnEntry):
             revisions=rewrite.revisions(),
             steps=tuple(rewrite.replay.decided_again),
             newer_rules=rewrite.replay.follows_newer_rules or None,
-            account=None if table.act.in_format_1 else rewrite.diff(rerolled),
+            account=self.diff(rewrite),
             reopened=rewrite.reopened() or None,
         )
         yield event
         yield from rewrite.compensations()
-        yield from rerolled
         return Amendment.of(event)
 
 
@@ -201,8 +193,7 @@ class Redo(Amend):
         target = self.target(table)
         played = amendment.outcome if (amendment := amendment_of(target)) else PlayedCommand.of(target)
         named = map(table.find_character, ids_in([self.dump(), played and played.dump()]))
-        is_blind = table.act.core_version >= 4 and any(found and found.offstage for found in named)
-        return BLIND if is_blind else super().inherits(table)
+        return BLIND if any(found and found.offstage for found in named) else super().inherits(table)
 
     def played_of(self, rewrite: Rewrite, table: Table) -> PlayedCommand:
         played = rewrite.played
@@ -261,8 +252,5 @@ class Reroll(Redo):
         played = self.played_of(rewrite, table)
         if not played.dice:
             raise NO_OUTCOME(entry=self.entry)
-        if isinstance(rewrite, EarlierRewrite):
-            rerolled = rewrite.reroll_at_head(played.but(origin=table.act.origin), dice)
-            return (yield from self.conclude(EntryRerolled, rewrite, table, rerolled))
         self.replace(rewrite, played.but(dice=()), table, dice)
         return (yield from self.conclude(EntryRerolled, rewrite, table))

@@ -8,7 +8,14 @@ from pydantic import BeforeValidator, Field, ValidationInfo
 from greffier_domain import limits
 from greffier_domain.commands.approval import submit
 from greffier_domain.commands.membership import member_of
-from greffier_domain.commands.sheets import Checked, cautions, fit, read_sheet, require_current_fields, require_unlocked
+from greffier_domain.commands.sheets import (
+    Checked,
+    WritingSheets,
+    fit,
+    read_sheet,
+    require_current_fields,
+    require_unlocked,
+)
 from greffier_domain.commands.story import unfinished
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.dice import Dice
@@ -79,9 +86,8 @@ class Created(Checked):
     character: CharacterId
 
 
-class MakingCharacters(Command):
+class MakingCharacters(WritingSheets):
     gm_args = frozenset({"hidden", "offered", "offstage"})
-    uses_game_types = True
 
     system: Overt[Id]
     owner: Overt[MemberId | None] = None
@@ -111,7 +117,7 @@ class MakingCharacters(Command):
     def is_offstage(self, table: Table) -> bool:
         """Unless told otherwise, what staff make out of every player's sight stays there."""
         act = table.act
-        unseen = act.visibility != "public" and not act.to and table.by_staff and not act.in_format_1
+        unseen = act.visibility != "public" and not act.to and table.by_staff
         return unseen if self.offstage is None else self.offstage
 
     def create(
@@ -144,7 +150,7 @@ class MakingCharacters(Command):
             memory=game.memory() if game.memory else None,
         )
         yield from submit(table, character)
-        return Created(character=character, warnings=cautions(sheet, character, table))
+        return Created(character=character, warnings=self.cautions(sheet, character, table))
 
 
 class CreateCharacter(MakingCharacters):
@@ -237,21 +243,24 @@ class UpdateCharacter(Command):
         return self.load(self.model_dump(exclude_unset=True, exclude={"owner"})) if said_nothing else self
 
     def decide(self, table: Table, dice: Dice) -> Decision:
+        yield _with_public_names(self.changes(table), table.character(self.character))
+        return None
+
+    def changes(self, table: Table) -> CharacterUpdated:
         character = table.character(self.character)
         if self.owner:
             member_of(table, self.owner)
         cleared = {field for field in self.model_fields_set if not getattr(self, field) and table.by_staff}
-        updated = CharacterUpdated.load(self.dump()).but(
+        return CharacterUpdated.load(self.dump()).but(
             hidden=True if self.alias and self.hidden is None and not character.hidden else self.hidden,
             alias=self.alias or None,
-            unowned=("owner" in cleared and not table.act.in_format_1) or None,
+            unowned="owner" in cleared or None,
             unaliased="alias" in cleared or None,
         )
-        yield updated if table.act.core_version < 4 else _as_told(updated, character)
-        return None
 
 
-def _as_told(updated: CharacterUpdated, before: CharacterState) -> CharacterUpdated:
+def _with_public_names(updated: CharacterUpdated, before: CharacterState) -> CharacterUpdated:
+    """If players now know the character by another name, the event says which, so that the log can link the two."""
     after = updated.evolve(before)
     is_lifted = before.known_as not in (before.name, after.name) and after.known_as == after.name
     if is_lifted and not (before.offstage or after.offstage):

@@ -21,6 +21,8 @@ from greffier_domain.commands import (
     turns,
 )
 from greffier_domain.events import CharacterRetired
+from greffier_domain.format1 import amendments as earlier_amendments
+from greffier_domain.format1 import commands as earlier_commands
 from greffier_domain.format1.edits import upcast_records
 from greffier_domain.journal import amending
 from greffier_domain.journal.games import Games
@@ -131,7 +133,7 @@ CORE = System(
     title=same("Greffier"),
     credit=same(""),
     version=CORE_VERSION,
-    # Earlier versions are still decided as they were (`Act.core_version`), but for twin keys.
+    # Earlier versions are still decided as they were (see `format1/`), but for twin keys.
     changed=dict.fromkeys(range(2, CORE_VERSION + 1), ()),
     mechanics=(
         configuration,
@@ -153,6 +155,8 @@ CORE = System(
         amendments,
         privacy,
         amending,
+        earlier_commands,
+        earlier_amendments,
         CharacterRetired,
     ),
     words=WORDS,

@@ -17,7 +17,6 @@ from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
 from greffier_domain.state import Register, Sheet
 from greffier_domain.support.caching import cached_property
-from greffier_domain.table import CORE_VERSION
 from greffier_domain.values import Json, Value, tidied
 
 _STRUCTURAL = re.compile(r"[0-9a-f]{16}|([0-9+ -]|d[0-9%]|k[hl])+")
@@ -27,9 +26,7 @@ _QUOTING = ("contest", "correct", "erase", "mask", "reroll", "undo", "uphold")
 
 
 class FreeText:
-    def __init__(self, entry: Entry, history: History, core_version: int = CORE_VERSION) -> None:
-        """Before version 4 of the core, a mask left out a game's options and the labels of amounts."""
-        self._is_whole = core_version >= 4
+    def __init__(self, entry: Entry, history: History) -> None:
         self._entry = entry
         self._history = history
         amendment = amendment_of(entry)
@@ -57,7 +54,7 @@ class FreeText:
     def reworded(self, new: Rewording) -> Json:
         """The command's arguments. A text that only restates what was already there is not the entry's own."""
         command = self._entry.command
-        args = self._args(command.type, command.args, Rewriter(new, self._restated, in_amounts=self._is_whole))
+        args = self._args(command.type, command.args, Rewriter(new, self._restated))
         if self._restated and isinstance(reason := command.args.get("reason"), str):
             args["reason"] = Rewriter(new).text(reason)
         return args
@@ -83,7 +80,7 @@ class FreeText:
                 inner = {name: new.value(sheet, args.get(name)) for name in ("patch", "expected")}
             case EditShared.type:
                 inner = {"patch": new.value(games.needed(whole["system"]).shared or Value, args.get("patch"))}
-            case CreateCampaign.type | Configure.type if self._is_whole:
+            case CreateCampaign.type | Configure.type:
                 options = args.get("options") or {}
                 of_games = {key: game.options for key, game in games.systems.items() if key in options}
                 inner = {"options": options | {key: new.value(kind, options[key]) for key, kind in of_games.items()}}

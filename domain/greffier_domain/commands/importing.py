@@ -9,7 +9,7 @@ from greffier_domain.commands.sheets import Checked, EditSheet, require_current_
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, EventRecord
-from greffier_domain.journal.history import games_of, history_of
+from greffier_domain.journal.history import games_of, history_of, in_force
 from greffier_domain.notation import FreeRoll, read
 from greffier_domain.refusals import GM_ONLY, MISSING_FIELD, Refusal
 from greffier_domain.rules import Command, Decision
@@ -132,14 +132,14 @@ class Revised(CharacterDetails):
         own |= {("owner",)} if self.unowned else set()
         return sorted({one[0] for one in own for other in places if one[: len(other)] == other[: len(one)]})
 
-    def commands(self) -> Iterator[Command]:
+    def commands(self, table: Table) -> Iterator[Command]:
         if self.patch:
-            yield EditSheet(character=self.character, patch=self.patch)
+            yield in_force(EditSheet, table)(character=self.character, patch=self.patch)
         changes: Json = {field: value for field in SECRECY if (value := getattr(self, field)) is not None}
         if self.owner or self.unowned:
             changes["owner"] = self.owner
         if changes:
-            yield UpdateCharacter(character=self.character, **changes)
+            yield in_force(UpdateCharacter, table)(character=self.character, **changes)
 
 
 class ExtrasAndRollsReplaced(CharacterEvent):
@@ -187,7 +187,7 @@ class ImportCharacters(MakingCharacters):
             if revised.replaces_lists:
                 table.require_control(revised.character)
                 require_readable(table, revised.character, self.type)
-            for command in revised.commands():
+            for command in revised.commands(table):
                 command.authorise(table)
 
     def vet(self, table: Table, given: Collection[str]) -> None:
@@ -251,7 +251,7 @@ class ImportCharacters(MakingCharacters):
             warnings += [caution.but(about=listed.name) for caution in created.warnings]
         for revised in self.updates or ():
             table.sheet(revised.character, games_of(table).system(self.system).sheet)
-            if not ((commands := list(revised.commands())) or revised.replaces_lists):
+            if not ((commands := list(revised.commands(table))) or revised.replaces_lists):
                 raise MISSING_FIELD().at("updates.patch")
             for command in commands:
                 if isinstance(checked := (yield from command.decide(table, dice)), Checked):

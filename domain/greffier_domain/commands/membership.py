@@ -109,7 +109,7 @@ class Removal(Command):
         """A bot has no invite, and someone who leaves need not be kept out."""
         leaving = table.register.members.get(self.member)
         is_put_out = leaving is not None and not leaving.sponsor and self.member != table.member
-        return is_put_out and table.act.core_version >= 5 if self.renew_invites is None else self.renew_invites
+        return is_put_out if self.renew_invites is None else self.renew_invites
 
     def forewarning(self, table: Table) -> Text | None:
         return _INVITES_RENEWED if self.renew_invites is None and self.renews(table) else None

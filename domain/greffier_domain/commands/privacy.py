@@ -44,15 +44,18 @@ REPEATS_THE_WORDS = Refusal(
 ALREADY_ERASED = Refusal("already_erased", Text("Ce membre est déjà effacé.", "This member is already erased."))
 
 
-class _AboutWords(AboutAnEntry):
+class AboutWords(AboutAnEntry):
     role = "gm"
     undoable = False
 
     reason: Overt[Reason]
 
+    def free_text(self, entry: Entry, history: History) -> FreeText:
+        return FreeText(entry, history)
+
     def words(self, table: Table) -> list[str]:
         history = history_of(table)
-        texts = (FreeText(entry, history, table.act.core_version) for entry in told_in(self.target(table), history))
+        texts = (self.free_text(entry, history) for entry in told_in(self.target(table), history))
         if not (words := list(dict.fromkeys(word for text in texts for word in text.words()))):
             raise NO_FREE_TEXT(entry=self.entry)
         return words
@@ -69,7 +72,7 @@ class _AboutWords(AboutAnEntry):
         return Text(f"Textes concernés : « {' », « '.join(listed)} ».", f"The texts: “{'”, “'.join(listed)}”.")
 
 
-class Mask(_AboutWords):
+class Mask(AboutWords):
     """Show an entry's free text to GMs only, wherever it appears. `reveal` reverses it."""
 
     type = "mask"
@@ -123,7 +126,7 @@ class EntryErased(RegisterEvent):
         return state.unmasked(self.entry)
 
 
-class Erase(_AboutWords, Erasing):
+class Erase(AboutWords, Erasing):
     """Remove an entry's free text for good."""
 
     type = "erase"

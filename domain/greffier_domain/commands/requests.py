@@ -6,7 +6,7 @@ from typing import Self
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.events import EventRecord, PlayEvent
-from greffier_domain.journal.history import games_of
+from greffier_domain.journal.history import games_of, in_force
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, NO_EFFECT, Refusal, Refused
 from greffier_domain.rules import (
     GM_GRANTS,
@@ -49,7 +49,7 @@ def open_request(table: Table, request: str) -> Request:
 
 
 def asked_of(table: Table, request: Request) -> Command:
-    return games_of(table).command(request.type).load(request.args)
+    return in_force(games_of(table).command(request.type), table).load(request.args)
 
 
 class RollRequested(PlayEvent):
@@ -126,7 +126,7 @@ class RequestRoll(Command):
         if not kind.undoable or kind.slow or kind.type.partition(".")[0] in _NEVER_ASKED:
             raise NOT_REQUESTABLE(type=kind.type)
         try:
-            asked = kind.parse(self.command.args)
+            asked = in_force(kind, table).parse(self.command.args)
         except Refused as refused:
             raise refused.at("command.args") from None
         if kind.role == "gm" and not asked.actors():
@@ -147,12 +147,12 @@ class RequestRoll(Command):
             visibility=table.act.visibility,
             to=table.act.to or None,
             characters=tuple(asked.actors() if isinstance(asked, GroupCommand) else asked.actors()[:1]),
-            members=None if asked.actors() else self._players(table),
+            members=None if asked.actors() else self.players_asked(table),
         )
         return Requested(request=request)
 
-    def _players(self, table: Table) -> tuple[str, ...] | None:
-        if table.act.in_format_1 or not self.everyone:
+    def players_asked(self, table: Table) -> tuple[str, ...] | None:
+        if not self.everyone:
             return None
         register = table.register
         people = (key for key in table.act.to or register.members if not register.members[key].sponsor)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from greffier_domain.commands.approval import submit
+from greffier_domain.creation import Creation
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent
 from greffier_domain.format1.edits import OtherReading
@@ -73,21 +74,25 @@ def fit(sheet: Sheet, table: Table, before: Sheet | None, where: str) -> Sheet:
         raise refused.at(where) from None
 
 
-def cautions(sheet: Sheet, character: str, table: Table) -> tuple[Caution, ...]:
-    system = table.character(character).system
-    options = table.register.rulings[system]
-    has_budgets = table.act.core_version < 4 or _is_a_hero(table, character)
-    found = [each for each in sheet.cautions(options) if has_budgets or each.code in sheet.mistakes]
-    found += _unrollable(sheet, options)
-    if has_budgets and not table.act.in_format_1:
-        steps = games_of(table).needed(system).creation(options).steps
-        found += (caution for step in steps for caution in step.cautions(sheet))
-    return tuple(caution.but(system=system) for caution in found)
+class WritingSheets(Command):
+    uses_game_types = True
 
+    def cautions(self, sheet: Sheet, character: str, table: Table) -> tuple[Caution, ...]:
+        system = table.character(character).system
+        options = table.register.rulings[system]
+        has_budgets = self.has_budgets(table, character)
+        found = [each for each in sheet.cautions(options) if has_budgets or each.code in sheet.mistakes]
+        found += _unrollable(sheet, options)
+        if has_budgets:
+            found += self.left_undone(sheet, games_of(table).needed(system).creation(options))
+        return tuple(caution.but(system=system) for caution in found)
 
-def _is_a_hero(table: Table, character: str) -> bool:
-    """Budgets are for what players play, and not for staff's own characters."""
-    return table.has_player(character) or table.character(character).offered
+    def has_budgets(self, table: Table, character: str) -> bool:
+        """Budgets are for what players play, and not for staff's own characters."""
+        return table.has_player(character) or table.character(character).offered
+
+    def left_undone(self, sheet: Sheet, creation: Creation) -> list[Caution]:
+        return [caution for step in creation.steps for caution in step.cautions(sheet)]
 
 
 def _unrollable(sheet: Sheet, options: Options) -> Iterator[Caution]:
@@ -143,13 +148,12 @@ class SheetEdited(CharacterEvent):
         return state.but(sheet=sheet)
 
 
-class EditSheet(Command):
+class EditSheet(WritingSheets):
     """Change a sheet with a merge patch. With `expected`, only if those fields still hold those values."""
 
     type = "character.edit"
     caption = Text("Modifier la fiche", "Edit the sheet")
     returns = Checked
-    uses_game_types = True
     restates = True
 
     character: CharacterId
@@ -190,7 +194,7 @@ class EditSheet(Command):
             sheet, patch = final, diff(before.dump(), final.dump())
         yield SheetEdited(character=self.character, patch=patch, reason=self.reason)
         yield from submit(table, self.character, before)
-        known, found = (cautions(each, self.character, table) for each in (before, sheet))
+        known, found = (self.cautions(each, self.character, table) for each in (before, sheet))
         return Checked(warnings=tuple(caution for caution in paced(found) if caution not in known))
 
 

@@ -169,12 +169,12 @@ class RollTurns(Command):
         for character, amount in amounts.items():
             yield from _place(table, Participant(id=character), amount, dice)
         yield TurnsSorted(scene=table.scene_id, lowest_first=self.lowest_first)
-        if self.notation and (self._was_remembered or table.act.core_version < 4 or self._shows_its_notation(table)):
+        if self.notation and (self._was_remembered or self.may_remember_notation(table)):
             yield TurnNotationChosen(notation=read(self.notation).formula, characters=self.characters)
         return None
 
-    def _shows_its_notation(self, table: Table) -> bool:
-        """Any other may hold a secret bonus, which the next public roll would tell."""
+    def may_remember_notation(self, table: Table) -> bool:
+        """Only one that players saw. Any other may hold a secret bonus, which the next public roll would show."""
         return table.act.visibility == "public" and not all(table.character(each).hidden for each in self.characters)
 
     def _amounts(self, table: Table) -> dict[str, Notation]:

@@ -86,18 +86,16 @@ class PassTurn(Command):
     def authorise(self, table: Table) -> None:
         """Having the turn is what gives the right to end it. If the order is then rerolled, a turn has still ended."""
         super().authorise(table)
-        self._require_the_turn(table)
+        self.require_the_turn(table)
 
     def vet(self, table: Table, given: Collection[str]) -> None:
         """The answer to a request is not authorised as this command."""
-        self._require_the_turn(table)
+        self.require_the_turn(table)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if table.act.core_version < 4:
-            self._require_the_turn(table)
         return (yield from _give(table, order_of(table).next(table.is_on_stage)))
 
-    def _require_the_turn(self, table: Table) -> None:
+    def require_the_turn(self, table: Table) -> None:
         if not _has_the_turn(table, self.character):
             raise NOT_THEIR_TURN(name=table.name(self.character))
 

@@ -8,7 +8,7 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.journal.amending import Amended, PlayedCommand, Restored
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.history import History, games_of
+from greffier_domain.journal.history import History, games_of, in_force
 from greffier_domain.journal.mentions import Mentions, ids_in, mentions_of
 from greffier_domain.rules import Command, run
 from greffier_domain.state import (
@@ -72,7 +72,7 @@ def _sight_needed(outcome: Outcome, args: Json) -> Sight:
         own = amendment and [args, outcome.result, amendment.outcome and amendment.outcome.dump()]
         if not own or ids_in(own).intersection(offstage):
             return BLIND
-    if sight.visibility == "private" and not amendment and not table.act.in_format_1:
+    if sight.visibility == "private" and not amendment and table.act.core_version >= 2:
         fighters = {member for member in _fighters_players(outcome) if not sight.admits(member)}
         if fighters:
             return sight.but(to=tuple(sorted(fighters.union(sight.to or ()))))
@@ -105,7 +105,7 @@ def cut_short_by(rule: Command, table: Table) -> list[Caution]:
 
 def _cut_short(rule: Command, table: Table) -> list[Json]:
     """Naming an offstage character would make the whole entry blind, so only staff's preview does."""
-    unfinished = () if table.act.in_format_1 else cut_short_by(rule, table)
+    unfinished = () if table.act.core_version < 2 else cut_short_by(rule, table)
     return [each.dump() for each in unfinished if not any(_is_offstage(table, key) for key in ids_in(each.values))]
 
 
@@ -155,8 +155,9 @@ def _holds_a_map(values: Iterable[object]) -> bool:
     return False
 
 
-def command_of(played: PlayedCommand, games: Games) -> Command:
-    return games.command(played.type).load(in_key_order(played.args)).as_decided(played.events)
+def command_of(played: PlayedCommand, table: Table) -> Command:
+    kind = in_force(games_of(table).command(played.type), table)
+    return kind.load(in_key_order(played.args)).as_decided(played.events)
 
 
 def table_for(played: PlayedCommand, act: Act, states: States, history: History) -> Table:
@@ -169,12 +170,12 @@ def decide_again(
     played: PlayedCommand, act: Act, states: States, history: History, dice: Dice
 ) -> tuple[PlayedCommand, Outcome]:
     """Decide a command on another table, without authorising it again. `act` is that of whoever asks for this."""
-    games = history.games
-    outcome = decide(command_of(played, games), played.args, table_for(played, act, states, history), dice)
+    table = table_for(played, act, states, history)
+    outcome = decide(command_of(played, table), played.args, table, dice)
     again = played.but(
         sight=outcome.sight,
         rule=outcome.rule,
-        rules_version=games.game_of(outcome.rule).version,
+        rules_version=history.games.game_of(outcome.rule).version,
         dice=tuple(dice.rolled),
         events=outcome.records,
         result=outcome.result,

@@ -1,6 +1,8 @@
 """The games that one Greffier knows, as a value. Only the names that they list ever resolve."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
+from typing import TypeVar, cast
 
 from greffier_domain import limits
 from greffier_domain.events import Event, EventRecord
@@ -9,6 +11,7 @@ from greffier_domain.rules import Command
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import nearest
+from greffier_domain.support.ownership import claim, game_of
 from greffier_domain.system import System
 from greffier_domain.text import Words
 
@@ -26,6 +29,7 @@ UNKNOWN_EVENT = malformed(
     "unknown_event", "Le type d’événement « {name} » est inconnu.", "The event type “{name}” is unknown."
 )
 
+CommandT = TypeVar("CommandT", bound=Command)
 Records = Sequence[EventRecord]
 
 
@@ -39,6 +43,8 @@ class Games:
         everything = (core, *self.systems.values())
         self.commands = {command.type: command for game in everything for command in game.commands}
 
+        self._earlier_rules = [earlier for game in everything for earlier in game.earlier_rules]
+        self._earlier_commands: dict[tuple[type[Command], int], type[Command]] = {}
         self._owners = {command.type: game for game in everything for command in game.commands}
 
         captions = {name: command.caption for name, command in self.commands.items()}
@@ -72,6 +78,19 @@ class Games:
             public = [known for known, kind in self.commands.items() if kind.role != "server"]
             raise UNKNOWN_COMMAND(name=name, near=nearest(name, public))
         return found
+
+    def command_as_of(self, kind: type[CommandT], core_version: int) -> type[CommandT]:
+        """The command with every later change of the core taken back: see `format1/`."""
+        if (kind, core_version) not in self._earlier_commands:
+            earlier = [
+                rule
+                for rule in sorted(self._earlier_rules, key=attrgetter("before_core"))
+                if core_version < cast(int, rule.before_core) and issubclass(kind, rule.__bases__)
+            ]
+            found = type(kind.__name__, (*earlier, kind), {"__module__": kind.__module__}) if earlier else kind
+            claim(found, game_of(kind))
+            self._earlier_commands[kind, core_version] = found
+        return cast(type[CommandT], self._earlier_commands[kind, core_version])
 
     def event_kind(self, record: EventRecord) -> type[Event]:
         found = self.needed(record.system).events.get(record.type)

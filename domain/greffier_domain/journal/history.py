@@ -6,10 +6,10 @@ from typing import Literal, Protocol, cast
 
 from greffier_domain.journal.amending import Amended, AmendmentDiff, EntryRevealed, Occupant, Retold, amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.games import Games
+from greffier_domain.journal.games import CommandT, Games
 from greffier_domain.journal.world import World
 from greffier_domain.state import REGISTER, Sight
-from greffier_domain.table import Table
+from greffier_domain.table import CORE_VERSION, Table
 from greffier_domain.values import Value
 
 START_SESSION, END_SESSION = "session.start", "session.end"
@@ -78,6 +78,12 @@ def history_of(table: Table) -> History:
 
 def games_of(table: Table) -> Games:
     return history_of(table).games
+
+
+def in_force(kind: type[CommandT], table: Table) -> type[CommandT]:
+    """The class that decides a command on this table: today's, unless a stored entry is being decided again."""
+    version = table.act.core_version
+    return kind if version == CORE_VERSION else games_of(table).command_as_of(kind, version)
 
 
 def marks_made_by(entry: Entry, diff: AmendmentDiff | None = None) -> dict[int, Mark]:

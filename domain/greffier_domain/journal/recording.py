@@ -10,7 +10,7 @@ from greffier_domain.journal.conflicts import conflicts_of
 from greffier_domain.journal.deciding import Outcome, decide
 from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.history import History, games_of
+from greffier_domain.journal.history import History, games_of, in_force
 from greffier_domain.journal.versions import Versions, require_installed, upgrades, version_of
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused, malformed
@@ -130,7 +130,7 @@ def _addressees(register: Register, sent: SentCommand) -> tuple[str, ...]:
 
 
 def authorised(table: Table, sent: SentCommand) -> Command:
-    kind = games_of(table).command(sent.type)
+    kind = in_force(games_of(table).command(sent.type), table)
     if kind.role == "gm" and not table.by_staff:
         raise GM_ONLY(what=sent.type)
     if not kind.for_moderators:
@@ -223,7 +223,7 @@ def seal(world: World, sent: SentCommand, inputs: EntryInputs, dice: Dice, outco
 def contesters(table: Table) -> tuple[str, ...] | None:
     """The members whose contests have been settled on this table."""
     before = table.before(REGISTER)
-    if table.act.in_format_1 or not isinstance(before, Register):
+    if table.act.core_version < 2 or not isinstance(before, Register):
         return None
     settled = (contest for key, contest in before.contests.items() if key not in table.register.contests)
     return tuple(sorted({contest.member for contest in settled})) or None

@@ -76,7 +76,10 @@ class AttackAnswered(SheetEvent[Sheet]):
         return memory.settling(self.attack).but(blow=blow)
 
 
-class _Answering(Sequel):
+Attacks = list[tuple[Assault, Blow]]
+
+
+class Answering(Sequel):
     character: CharacterId
     attacker: Overt[CharacterId | None] = None
 
@@ -91,9 +94,10 @@ class _Answering(Sequel):
         secret = [found for found in aimed if found[1].sight.visibility != "public"]
         in_the_open = [found for found in awaiting if found not in secret]
         unseen = [found for found in secret if not (table.by_staff or found[1].sight.admits(table.member))]
-        if table.act.core_version >= 4:
-            awaiting.sort(key=lambda found: found in unseen)
-        return next(iter(in_the_open + awaiting + unseen + secret), None)
+        return next(iter(in_the_open + self.seen_first(awaiting, unseen) + unseen + secret), None)
+
+    def seen_first(self, attacks: Attacks, unseen: Attacks) -> Attacks:
+        return sorted(attacks, key=lambda found: found in unseen)
 
     def awaited(self, table: Table) -> Assault:
         attack = self.attack(table)
@@ -102,7 +106,7 @@ class _Answering(Sequel):
         return attack[0]
 
 
-class Defend(Attempt, _Answering):
+class Defend(Attempt, Answering):
     """Parry or dodge with a Physique test: the hit of `attacker`, or else the latest one."""
 
     type = "aventures.defend"
@@ -132,7 +136,7 @@ class DefenceWaived(SheetEvent[Sheet]):
     text = Text("{character} renonce à se défendre", "{character} does not defend")
 
 
-class TakeHit(_Answering):
+class TakeHit(Answering):
     """Do without a defence, so that the damage can be rolled."""
 
     type = "aventures.take_hit"

@@ -2,7 +2,7 @@
 
 from greffier_domain.system import System
 from greffier_domain.text import Text
-from greffier_games.custom import defining, gauges, testing
+from greffier_games.custom import defining, format1, gauges, testing
 from greffier_games.custom.library import LIBRARY
 from greffier_games.custom.pregens import DEMO, PREGENS
 from greffier_games.custom.screen import SCREEN
@@ -14,7 +14,7 @@ SYSTEM = System(
     title=Text("Votre propre jeu", "Your own game"),
     credit=Text("Les règles sont celles que définit le MJ.", "The rules are those that the GM defines."),
     version=1,
-    mechanics=(defining, testing, gauges),
+    mechanics=(defining, testing, gauges, format1),
     words=WORDS,
     sheet=Sheet,
     shared=Rules,

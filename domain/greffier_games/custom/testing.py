@@ -87,7 +87,7 @@ class RollTest(Command, Terms):
         numbers = attempt.numbers(**rolled)
         outcome = attempt.outcome(numbers, dice)
         faces = tuple(die.face for die in dice.rolled[first:])
-        is_one_sided, read_numbers = self._is_one_sided(table), attempt.numbers_read()
+        is_one_sided, read_numbers = self.is_one_sided(table), attempt.numbers_read()
         own_total = is_one_sided and names_opponent(read_numbers) and not attempt.reads_opponent(attempt.test.roll)
         yield TestRolled(
             character=self.character,
@@ -117,9 +117,9 @@ class RollTest(Command, Terms):
     def odds(self, table: Table) -> Odds | None:
         return self._attempt(table).odds()
 
-    def _is_one_sided(self, table: Table) -> bool:
-        """Whether players see its character's sheet and not the opponent's. Older entries did not note what follows."""
-        if self.opponent is None or table.act.core_version < 4:
+    def is_one_sided(self, table: Table) -> bool:
+        """Whether players see its character's sheet and not the opponent's."""
+        if self.opponent is None:
             return False
         return table.character(self.opponent).hidden and not table.character(self.character).hidden
 
