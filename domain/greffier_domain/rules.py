@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.events import CharacterRetired, Event, EventRecord
+from greffier_domain.notation import Notation
 from greffier_domain.refusals import GM_ONLY, NO_EFFECT, Refusal, malformed
 from greffier_domain.state import REGISTER, Caution, DuelState, Sight, system_of
 from greffier_domain.support.keys import Key
@@ -74,6 +75,12 @@ class Odds:
     outcomes: Mapping[str, Fraction] = field(default_factory=dict)
     threshold: int | None = None
     breakdown: Sequence[tuple[str, int]] = ()
+
+    @classmethod
+    def of_totals(cls, amount: Notation) -> "Odds | None":
+        """The chance of each total. None if it has no dice, or too many to count."""
+        chances = amount.distribution() if amount.has_dice else None
+        return cls(outcomes={str(total): chance for total, chance in chances.items()}) if chances else None
 
 
 class Command(Value):

@@ -159,6 +159,12 @@ def upcast_patch(value: object, patch: Json) -> Json:
     }
 
 
+def clamp(value: int, low: int | None, high: int | None) -> int:
+    """The nearest number within the bounds. None is no bound, and `low` wins if they cross."""
+    value = value if high is None else min(value, high)
+    return value if low is None else max(value, low)
+
+
 def _in_both_languages(refused: Refused) -> Text:
     return Text(refused.detail("fr"), refused.detail("en"))
 

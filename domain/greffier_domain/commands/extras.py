@@ -143,9 +143,9 @@ class ChangeExtra(_AboutAnExtra):
     reason: Reason | None = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        extra, amount, first = self.extra(table), self._amount(table), len(dice.rolled)
-        total = amount.roll(dice, "roll")
-        if faces := tuple(die.face for die in dice.rolled[first:]):
+        extra, amount = self.extra(table), self._amount(table)
+        total, faces = amount.roll_with_faces(dice, "roll")
+        if faces:
             yield ExtraRolled(
                 character=self.character, name=extra.name, notation=amount.formula, faces=faces, total=total
             )
@@ -156,9 +156,7 @@ class ChangeExtra(_AboutAnExtra):
         return Reading(value=after.value, maximum=after.maximum)
 
     def odds(self, table: Table) -> Odds | None:
-        amount = self._amount(table)
-        chances = amount.distribution() if amount.has_dice else None
-        return Odds(outcomes={str(total): chance for total, chance in chances.items()}) if chances else None
+        return Odds.of_totals(self._amount(table))
 
     def _amount(self, table: Table) -> Notation:
         try:

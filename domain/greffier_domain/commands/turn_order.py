@@ -107,9 +107,9 @@ class ParticipantRolled(Roll, _Placing):
 
 
 def _place(table: Table, who: Participant, amount: Notation | None, dice: Dice) -> Events:
-    first, secret = len(dice.rolled), table.act.visibility != "public" or None
-    value = amount.roll(dice, "turns") if amount else None
-    if amount and (faces := tuple(die.face for die in dice.rolled[first:])):
+    secret = table.act.visibility != "public" or None
+    value, faces = amount.roll_with_faces(dice, "turns") if amount else (None, ())
+    if amount and faces:
         yield ParticipantRolled.of(table, who, value=value, secret=secret, notation=amount.formula, faces=faces)
     else:
         yield ParticipantPlaced.of(table, who, value=value, secret=secret)

@@ -5,7 +5,7 @@ from typing import Self
 
 from greffier_domain import limits
 from greffier_domain.notation import key_of
-from greffier_domain.values import Value, fold
+from greffier_domain.values import Value, clamp, fold
 
 
 class Extra(Value):
@@ -22,7 +22,7 @@ class Extra(Value):
     def at(self, value: int) -> Self:
         """As near to that value as it can go."""
         low, high = (-limits.NUMBER, limits.NUMBER) if self.maximum is None else (0, self.maximum)
-        return self.but(value=min(max(value, low), high))
+        return self.but(value=clamp(value, low, high))
 
 
 class SavedRoll(Value):

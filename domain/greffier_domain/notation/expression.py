@@ -143,6 +143,11 @@ class Notation:
     def roll(self, dice: Dice, purpose: str) -> int:
         return sum(thrown.total for thrown in self.throws(dice, purpose))
 
+    def roll_with_faces(self, dice: Dice, purpose: str) -> tuple[int, tuple[int, ...]]:
+        """Its total, and the faces of its dice. A plain number has none."""
+        throws = list(self.throws(dice, purpose))
+        return sum(thrown.total for thrown in throws), tuple(face for thrown in throws for face in thrown.faces)
+
     def throws(self, dice: Dice, purpose: str) -> Iterator[Thrown]:
         numbers, comparison = self._known, self.comparison
         for _ in range(self.phrase.repeats):

@@ -5,7 +5,7 @@ from greffier_domain.events import SheetEvent
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Name, Reason, Signed, find
+from greffier_domain.values import CharacterId, Name, Reason, Signed, clamp, find
 from greffier_games.ardri.sheet import Sheet
 from greffier_games.ardri.words import WORDS
 
@@ -40,6 +40,6 @@ class MoveGauge(Command):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         gauge = find(table.sheet(self.character, Sheet).gauges, self.gauge, WORDS["gauge"])
-        value = min(max(gauge.value + self.change, 0), gauge.max)
+        value = clamp(gauge.value + self.change, 0, gauge.max)
         yield GaugeMoved(character=self.character, gauge=gauge.name, change=value - gauge.value, reason=self.reason)
         return Reading(value=value)

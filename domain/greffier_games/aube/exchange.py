@@ -55,9 +55,9 @@ class Exchanged(Result):
 def _damage(blow: Blow, percent: int, dice: Dice) -> Generator[Event, None, int]:
     if not percent:
         return 0
-    drawn = len(dice.rolled)
-    total = max(notation.read(blow.damage).roll(dice, "damage"), 0)
-    if faces := tuple(die.face for die in dice.rolled[drawn:]):
+    rolled, faces = notation.read(blow.damage).roll_with_faces(dice, "damage")
+    total = max(rolled, 0)
+    if faces:
         yield DamageRolled(
             character=blow.attacker, attack=blow.attack, notation=str(blow.damage), faces=faces, total=total
         )

@@ -12,7 +12,7 @@ from greffier_domain.rules import Command, Decision, Events, Odds, Result
 from greffier_domain.state import Sight
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Overt
+from greffier_domain.values import CharacterId, Overt, clamp
 from greffier_games.aventures.combat import open_attacks
 from greffier_games.aventures.d100 import FACES, critical_damage, judge
 from greffier_games.aventures.defence import AttackAnswered
@@ -142,7 +142,7 @@ class Fate(Result):
 
 
 def shifted(roll: OpenRoll, direction: int, options: Options) -> int:
-    return min(max(roll.value + direction * options.in_extremis_shift, 1), FACES)
+    return clamp(roll.value + direction * options.in_extremis_shift, 1, FACES)
 
 
 class _UseDie(Command):

@@ -54,9 +54,8 @@ def gauge_named(game: Game, name: str) -> Gauge:
 def roll_change(
     change: Notation, dice: Dice, gauge: Gauge, character: str, opponent: str | None = None
 ) -> Generator[Event, None, int]:
-    first = len(dice.rolled)
-    total = change.roll(dice, "change")
-    if faces := tuple(die.face for die in dice.rolled[first:]):
+    total, faces = change.roll_with_faces(dice, "change")
+    if faces:
         yield ChangeRolled(
             character=character, gauge=gauge.name, notation=change.formula, faces=faces, total=total, opponent=opponent
         )
@@ -95,8 +94,7 @@ class ChangeGauge(Command):
         return Level(value=table.sheet(self.character, Sheet).gauges[gauge.name])
 
     def odds(self, table: Table) -> Odds | None:
-        chances = self._change(table).distribution() if read(self.change).has_dice else None
-        return Odds(outcomes={str(total): chance for total, chance in chances.items()}) if chances else None
+        return Odds.of_totals(self._change(table)) if read(self.change).has_dice else None
 
     def _change(self, table: Table) -> Notation:
         with at("change"):

@@ -8,7 +8,7 @@ from greffier_domain.notation import key_of, read
 from greffier_domain.refusals import Refusal, malformed
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, NUMBER, Between, Json, Name, Signed, on_input, require_distinct
+from greffier_domain.values import LIST_ITEMS, NUMBER, Between, Json, Name, Signed, clamp, on_input, require_distinct
 from greffier_games.custom.checking import at, defined, in_working_order
 from greffier_games.custom.definition import Game, Gauge, Stat
 from greffier_games.custom.forms import Forms
@@ -97,15 +97,15 @@ class Sheet(state.Sheet):
             written = self.stats.get(former.stats.get(stat.name, ""))
             if stat.formula is not None:
                 with at("stats", stat.name):
-                    written = _clamped(_worked_out(stat.formula, numbers), stat.min, stat.max)
-            value = _clamped(stat.default or 0, stat.min, stat.max) if written is None else written
+                    written = clamp(_worked_out(stat.formula, numbers), stat.min, stat.max)
+            value = clamp(stat.default or 0, stat.min, stat.max) if written is None else written
             stats[stat.name] = numbers[key_of(stat.name)] = value
         gauges, maxima = {}, {}
         for gauge in sorted(game.gauges, key=lambda gauge: gauge.name):
             with at("gauges", gauge.name):
                 low, maxima[gauge.name], start = _levels(gauge, numbers)
             value = self.gauges.get(former.gauges.get(gauge.name, ""), start)
-            gauges[gauge.name] = _clamped(value, low, maxima[gauge.name])
+            gauges[gauge.name] = clamp(value, low, maxima[gauge.name])
         return self.but(stats=dict(sorted(stats.items())), gauges=gauges, maxima=maxima)
 
     def former_names(self, game: Game) -> FormerNames:
@@ -119,7 +119,7 @@ class Sheet(state.Sheet):
     def room_for(self, gauge: Gauge, change: int) -> int:
         """The part of a change that stays within the gauge's bounds."""
         value = self.gauges[gauge.name]
-        return _clamped(value + change, *_bounds(gauge, _by_key(self.stats))) - value
+        return clamp(value + change, *_bounds(gauge, _by_key(self.stats))) - value
 
 
 def _spelt(numbers: Mapping[str, int], known: tuple[Stat, ...] | tuple[Gauge, ...], kind: str) -> dict[str, int]:
@@ -151,19 +151,14 @@ def _bounds(gauge: Gauge, numbers: Mapping[str, int]) -> tuple[int, int]:
 
 def _levels(gauge: Gauge, numbers: Mapping[str, int]) -> tuple[int, int, int]:
     low, high = _bounds(gauge, numbers)
-    return low, high, high if gauge.start is None else _clamped(_worked_out(gauge.start, numbers), low, high)
+    return low, high, high if gauge.start is None else clamp(_worked_out(gauge.start, numbers), low, high)
 
 
 def _worked_out(formula: str | int, numbers: Mapping[str, int]) -> int:
     value = formula if isinstance(formula, int) else read(formula).given(numbers).value(numbers)
-    return _clamped(value, -NUMBER, NUMBER)
-
-
-def _clamped(value: int, low: int | None, high: int | None) -> int:
-    value = value if high is None else min(value, high)
-    return value if low is None else max(value, low)
+    return clamp(value, -NUMBER, NUMBER)
 
 
 def _require_within(value: int, low: int | None, high: int | None, field: str) -> None:
-    if _clamped(value, low, high) != value:
+    if clamp(value, low, high) != value:
         raise OUT_OF_BOUNDS(value=value, low=low, high=high, both=None not in (low, high)).at(field)

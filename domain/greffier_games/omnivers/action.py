@@ -63,15 +63,14 @@ class Act(Command):
         terms, daring = self._terms(table), self._daring(table)
         if daring:
             yield from disposable.use(table, self.character, self.substrate, daring)
-        score, drawn = sum(rank for _, rank in terms), len(dice.rolled)
-        if not self.automatic:
-            score += self._die(table).roll(dice, "action")
+        rolled, faces = (0, ()) if self.automatic else self._die(table).roll_with_faces(dice, "action")
+        score = sum(rank for _, rank in terms) + rolled
         success = self.automatic or (None if self.difficulty is None else score >= self.difficulty)
         yield ActionRolled(
             character=self.character,
             substrate=self.substrate,
             modules=tuple(name for name, _ in terms[: len(self.modules)]),
-            faces=tuple(die.face for die in dice.rolled[drawn:]),
+            faces=faces,
             difficulty=None if self.automatic else self.difficulty,
             score=None if self.automatic else score,
             success=success,

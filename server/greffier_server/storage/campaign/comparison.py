@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple, cast
 from uuid import UUID
 
@@ -22,6 +21,7 @@ from greffier_server.storage.campaign.streams import Streams
 from greffier_server.storage.engine.checksums import content_of, passes
 from greffier_server.storage.engine.damage import Damaged, naming_damage
 from greffier_server.storage.engine.database import EVENTS, SNAPSHOTS, Database
+from greffier_server.storage.engine.slices import batched
 
 _BATCH_ENTRIES = 500
 
@@ -62,8 +62,7 @@ class Comparison:
 
     def differences(self, entries: Iterable[Entry]) -> Iterator[Difference]:
         """`Damaged` if the journal is, or if the database cannot give a row at all."""
-        remaining = iter(entries)
-        while some := list(islice(remaining, _BATCH_ENTRIES)):
+        for some in batched(entries, _BATCH_ENTRIES):
             batch = _Batch()
             for entry in some:
                 self._follow(entry, batch)

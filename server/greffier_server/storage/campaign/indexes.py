@@ -12,6 +12,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import bounds_a_session, marks_made_by
 from greffier_server.storage.engine.checksums import checked_row, content_of, passes
 from greffier_server.storage.engine.database import EVENTS, Database
+from greffier_server.storage.engine.slices import batched
 
 COMMAND_ROW_TOPIC = "CommandAccepted"
 COMMAND_ROW_ID_CHARS = 10
@@ -66,7 +67,7 @@ def count_indexed(database: Database, campaign: str, seq: int) -> int:
     """The marks and the bounds of sessions that are stored, as of an entry. No checksum tells of a missing one."""
     marked = {stream.hex for stream in marked_between(database, campaign, 0, seq)}
     count = sum(map(passes, database.events.select_events(sessions_stream(campaign), lte=seq)))
-    while some := [marked.pop() for _ in range(min(len(marked), _STREAMS_PER_STATEMENT))]:
+    for some in batched(marked, _STREAMS_PER_STATEMENT):
         where = f"originator_version <= ? AND originator_id IN ({','.join('?' * len(some))})"
         count += int(database.query(f"SELECT count(*) FROM {EVENTS} WHERE {where}", (seq, *some))[0][0])
     return count

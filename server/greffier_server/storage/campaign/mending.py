@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import Context
-from itertools import islice
 from tempfile import TemporaryFile
 from threading import Lock
 from typing import TypeVar
@@ -20,8 +19,8 @@ from greffier_server.monitoring import metrics
 from greffier_server.storage.campaign.comparison import Comparison, Difference, Progress
 from greffier_server.storage.campaign.lines import LATEST, last_seq, read_lines
 from greffier_server.storage.engine.damage import Damaged
-from greffier_server.storage.engine.database import Database, Statements
-from greffier_server.storage.engine.slices import rest_after
+from greffier_server.storage.engine.database import Database, Statements, delete_row, write_row
+from greffier_server.storage.engine.slices import batched, rest_after
 
 logger = logging.getLogger(__name__)
 
@@ -88,7 +87,7 @@ def write_differences(database: Database, campaign: str, entries: Iterable[Entry
     comparison, sizes = Comparison(database, campaign), []
     differences = comparison.differences(entries)
     with TemporaryFile() as spool:
-        while some := list(islice(differences, _ROWS_PER_TRANSACTION if beside_play else _ROWS_WHEN_ALONE)):
+        for some in batched(differences, _ROWS_PER_TRANSACTION if beside_play else _ROWS_WHEN_ALONE):
             pickle.dump(some, spool)
             sizes.append(len(some))
         spool.seek(0)
@@ -116,14 +115,9 @@ class Mending:
             self._require_no_erasure()
             for table, stream, version, _, right, _ in differences:
                 if right is None:
-                    statement = f"DELETE FROM {table} WHERE originator_id = ? AND originator_version = ?"
-                    execute(statement, (stream.hex, version))
+                    delete_row(execute, table, stream, version)
                 else:
-                    execute(
-                        f"INSERT INTO {table} VALUES (?, ?, ?, ?) ON CONFLICT (originator_id, originator_version) "
-                        "DO UPDATE SET topic = excluded.topic, state = excluded.state",
-                        (stream.hex, version, right.topic, right.state),
-                    )
+                    write_row(execute, table, right)
 
     def _require_no_erasure(self) -> None:
         entries = list(_entries(self._database, self._campaign, self._head, LATEST))

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from threading import Lock
-from typing import Any, Protocol, Self
+from typing import Any, Protocol, Self, cast
 from uuid import UUID
 
 import orjson
@@ -90,6 +90,19 @@ class Statements(Protocol):
 
     def __call__(self, statement: str, parameters: Sequence[Any] = (), /) -> int:
         """Gives the number of rows that it changed."""
+
+
+def write_row(execute: Statements, table: str, row: StoredEvent) -> None:
+    """Replaces any row that is already at its position."""
+    execute(
+        f"INSERT INTO {table} VALUES (?, ?, ?, ?) ON CONFLICT (originator_id, originator_version) "
+        "DO UPDATE SET topic = excluded.topic, state = excluded.state",
+        (cast(UUID, row.originator_id).hex, row.originator_version, row.topic, row.state),
+    )
+
+
+def delete_row(execute: Statements, table: str, stream: UUID, version: int) -> None:
+    execute(f"DELETE FROM {table} WHERE originator_id = ? AND originator_version = ?", (stream.hex, version))
 
 
 class UnusableStore(Exception):

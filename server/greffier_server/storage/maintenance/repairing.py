@@ -38,17 +38,14 @@ from greffier_server.storage.engine.database import (
     Database,
     Statements,
     TableRow,
+    delete_row,
     keyring_stream,
+    write_row,
 )
 from greffier_server.storage.maintenance.entry_streams import entries_or_none, streams_of
 from greffier_server.storage.maintenance.salvage import salvaged_lines, stored_lines
 
 SetAside = Callable[[Iterator[TableRow]], None]
-
-_WRITE = (
-    f"INSERT INTO {EVENTS} VALUES (?, ?, ?, ?) ON CONFLICT (originator_id, originator_version) "
-    "DO UPDATE SET topic = excluded.topic, state = excluded.state"
-)
 
 
 @dataclass(slots=True)
@@ -119,7 +116,7 @@ class Repair:
                 if keyring:  # No row of it may stand past the journal's end.
                     self._write_keyring(execute, keyring)
                 for row in changed.values():
-                    _write(execute, row)
+                    write_row(execute, EVENTS, row)
                 return kept
 
     def _cut(self, execute: Statements, kept: int, later: list[TableRow]) -> None:
@@ -127,8 +124,7 @@ class Repair:
         if execute(f"DELETE FROM {EVENTS} WHERE originator_id = ? AND originator_version > ?", journal) != len(own):
             raise IntegrityError("the journal has changed meanwhile")
         for table, row in later:
-            position = cast(UUID, row.originator_id).hex, row.originator_version
-            execute(f"DELETE FROM {table} WHERE originator_id = ? AND originator_version = ?", position)
+            delete_row(execute, table, cast(UUID, row.originator_id), row.originator_version)
         execute(DROP_READ_MODELS, (self._campaign,))
         execute(SET, (BACKED_UP_AT + self._campaign, str(kept)))
 
@@ -193,14 +189,10 @@ class Repair:
     def _write_keyring(self, execute: Statements, keyring: Keyring) -> None:
         execute(f"DELETE FROM {EVENTS} WHERE originator_id = ?", (self._keyring.hex,))
         for row in keyring.rows():
-            _write(execute, row)
+            write_row(execute, EVENTS, row)
 
     def _rows_in(self, source: Database) -> Iterator[TableRow]:
         """Its journal and its keyring, unchecked."""
         lines = islice(stored_lines(source, self._campaign), last_seq(source, self._campaign))
         yield from ((EVENTS, StoredEvent(self._journal, seq, ENTRY_TOPIC, line)) for seq, line in enumerate(lines, 1))
         yield from ((EVENTS, row) for row in source.events.select_events(self._keyring))
-
-
-def _write(execute: Statements, row: StoredEvent) -> None:
-    execute(_WRITE, (cast(UUID, row.originator_id).hex, row.originator_version, row.topic, row.state))

@@ -17,6 +17,7 @@ from greffier_projections.views.filters import NO_FILTERS, Filters
 from greffier_projections.views.sheet_history import Field, Moment, history_item
 from greffier_projections.visibility import Viewer
 from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.engine.slices import batched
 from greffier_server.storage.queries.finding import Finder
 
 _CHUNK = 200
@@ -25,7 +26,7 @@ _CHUNK = 200
 def marked(journal: Journal, lines: Iterable[bytes], chunk: int = _CHUNK) -> Iterator[tuple[Entry, Sequence[Mark]]]:
     """Stored entries with what later ones did to them, looked up a chunk at a time."""
     entries = (Entry.from_line(line, journal.games) for line in lines)
-    while some := list(islice(entries, min(chunk, _CHUNK))):
+    for some in batched(entries, min(chunk, _CHUNK)):
         marks = journal.marks_to_read([entry.seq for entry in some])
         yield from ((entry, marks[entry.seq]) for entry in some)
 
