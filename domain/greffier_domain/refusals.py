@@ -50,7 +50,7 @@ class Refused(ValueError):
         return self.detail("en")
 
 
-def malformed(code: str, fr: str, en: str) -> Refusal:
+def malformed(code: str, fr: str, en: str | None = None) -> Refusal:
     """A refusal of one argument's form. Its text follows the argument's name, so it starts in lower case."""
     return Refusal(code, Text(fr, en), "malformed")
 

@@ -27,10 +27,16 @@ _NONE: Mapping[str, Any] = {}
 _Segment = tuple[bool, tuple[tuple[str, str, str], ...], str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Text:
+    """French, then English. One string alone, in any language, is what every reader gets."""
+
     fr: str
     en: str
+
+    def __init__(self, fr: str, en: str | None = None) -> None:
+        object.__setattr__(self, "fr", fr)
+        object.__setattr__(self, "en", fr if en is None else en)
 
     def __getitem__(self, language: Language) -> str:
         return self.fr if language == "fr" else self.en
@@ -67,7 +73,7 @@ class Text:
 
 
 def same(text: str) -> Text:
-    """A proper noun, or a template with no words in it."""
+    """In a translated game: a text that needs no translation, such as a proper noun or a template with no words."""
     return Text(text, text)
 
 

@@ -1,4 +1,4 @@
-"""The game reads well in French and in English."""
+"""The game reads well to a French reader and to an English one."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from typing import Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from greffier_domain.commands.core import with_core
+from greffier_domain.system import System
 from greffier_kit.failures import failing_at
 from greffier_kit.histories import SPECTATOR, Playtest, histories
 from greffier_kit.tabletop import GM
@@ -56,7 +57,14 @@ def every_entry_reads_as_one_whole_line(playtest: Playtest) -> None:
                             )
 
 
+def is_translated(system: System) -> bool:
+    """Whether its labels or captions come in two languages."""
+    return any(text.fr != text.en for text in (*system.words.values(), *(each.caption for each in system.commands)))
+
+
 def every_refusal_is_translated(playtest: Playtest) -> None:
+    if not is_translated(playtest.system):
+        return
     for history in histories(playtest):
         for attempt in history.refusals:
             if attempt.refused.detail("fr") == attempt.refused.detail("en"):
