@@ -179,11 +179,11 @@ class Command(Value):
         return None
 
     def premise(self, table: Table) -> object:
-        """What its sender was answering, where no id in its events says so. It stands only while this is the same."""
+        """What its sender was responding to, if no id in its events says so. It is struck out if this changes."""
         return None
 
     def as_decided(self, events: Sequence[EventRecord]) -> "Command":
-        """The command to decide again, given its former events: what it left unsaid may be settled by them."""
+        """The command to decide again, given its recorded events. They may fix an argument that it left to default."""
         return self
 
     @classmethod
@@ -254,7 +254,7 @@ def refuse_under_automatic(given: Collection[str], automatic: bool, of_the_dice:
 
 
 def require_entry_within_limit(size: int, limit: int = limits.ENTRY_BYTES) -> None:
-    """Every new entry is measured. For `vet`, to refuse before any work one that must take so many bytes."""
+    """Refuse an entry of that size. Call it in `vet` with a lower bound, to refuse before doing the work."""
     if size > limit:
         raise ENTRY_TOO_LARGE(limit=limit // limits.MIB)
 

@@ -104,7 +104,7 @@ class Sheet(Value):
         return patch
 
     def fields_unlike(self, other: "Sheet") -> tuple[str, ...]:
-        """Notes apart, since no rule reads them."""
+        """The fields that differ, apart from the notes, which no rule reads."""
         return tuple(name for name, value in self if name != "notes" and value != getattr(other, name))
 
 
@@ -321,11 +321,11 @@ class Register(State):
         return member in self.members and self.members[member].role == "player"
 
     def is_staff(self, member: str) -> bool:
-        """A moderator is one too, as far as play and secrets go."""
+        """Whether the member is a GM or a moderator. Both have the same rights over play and secrets."""
         return member in self.members and self.members[member].role in STAFF
 
     def is_gm(self, member: str) -> bool:
-        """A GM who is no moderator: access, options, erasure and the whole file are theirs alone."""
+        """False for a moderator. Only GMs control access, options, erasure and the whole campaign file."""
         return member in self.members and self.members[member].role == "gm"
 
 

@@ -1,4 +1,4 @@
-"""What can go wrong between us and Discord. No message holds a token, a link or a webhook's address."""
+"""The errors of the relay and the bot. No message holds a token, a link or a webhook's address."""
 
 from greffier_discord.text import Language, Text, inert
 
@@ -7,7 +7,7 @@ BLOCKED_CODES = (200_000, 240_000)
 
 
 class FatalError(Exception):
-    """Nothing more can be done until a person mends something. The message says what."""
+    """The relay or the bot cannot go on until a person fixes something. The message says what."""
 
 
 class RetryLater(Exception):

@@ -1,4 +1,4 @@
-"""An entry, as the messages that tell it."""
+"""Formatting an entry as Discord messages."""
 
 import re
 from collections.abc import Sequence

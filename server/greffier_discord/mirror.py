@@ -1,4 +1,4 @@
-"""The public log in a channel: each entry posted once and in order, and edited whenever it reads otherwise."""
+"""The public log in a channel. Each entry is posted once, in order, and edited whenever its text changes."""
 
 import logging
 from collections.abc import AsyncIterator

@@ -1,4 +1,4 @@
-"""How far a channel has been told, and which message tells which entry. It holds nobody's words."""
+"""The last entry posted in each channel, and the message of each entry. It stores no text that users wrote."""
 
 import hashlib
 import sqlite3

@@ -1,4 +1,4 @@
-"""Seeing work through: across outages, and across a request to stop."""
+"""Retrying work through outages, and letting it finish after a request to stop."""
 
 import asyncio
 import logging

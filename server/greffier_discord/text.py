@@ -1,4 +1,4 @@
-"""Words in French and English, and how anybody's text is kept from meaning something to Discord."""
+"""Texts in French and English, and the escaping that keeps users' text from being read as Discord markup."""
 
 import re
 import unicodedata

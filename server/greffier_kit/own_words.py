@@ -1,4 +1,4 @@
-"""A history in which every free text, and the label that each notation is given, is a word of its own."""
+"""A history in which every free text and every notation's label is a unique word, so that each can be traced."""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ class OwnWords:
         return next(entry.seq for entry in entries if table.journal.games.command(entry.command.type).undoable)
 
     def _worded(self, attempt: Attempt) -> Json:
-        """Notations are known by their looks, so that a field whose type hides its label is found out."""
+        """Notations are recognised by their text and not by their type, so that a field of the wrong type is caught."""
         table, args = self.table, self._labelled(attempt.args)
         if "drop" in table.journal.games.command(attempt.type).model_fields:
             args["drop"] = table.preview(attempt.type, args, by=attempt.by, **attempt.envelope)["drop"]

@@ -1,8 +1,8 @@
-"""Two campaigns that differ only in their secrets, played in step.
+"""Two campaigns that differ only in their secrets, played side by side.
 
-A secret may show in the ways that `docs/architecture.md` lists under "Visibility". If it did, the two tables would
-part for good, and nothing after that could be compared. So each command is decided on both before either keeps it,
-and one whose listed effects differ is kept by neither. All that players get from the others must be the same.
+A secret may show in the ways that `docs/architecture.md` lists under "Visibility". If it did, the two campaigns would
+diverge, and nothing after that could be compared. So each command is first decided on both, and is dropped from both if
+those allowed effects differ. For every other command, players must get the same from both campaigns.
 """
 
 import hashlib

@@ -1,4 +1,4 @@
-"""One roll that a player may not see, with its dice falling in several ways, and all that the player then tries."""
+"""Checking that a player cannot find out a secret roll: it is made with several sets of dice, and then they act."""
 
 import hashlib
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""What a command answers: the rolls, turns and other things of earlier commands that its events name."""
+"""The ids of the earlier rolls and turns that a command responds to, found in its events.
+
+An amendment carries a command over only if it still responds to the same ones.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -9,23 +12,23 @@ from greffier_domain.table import ID
 from greffier_domain.values import CONTEXT, TURN, refers_to
 
 
-class Named(NamedTuple):
-    """The ids in some events, apart from those of who acts and of where."""
+class NamedIds(NamedTuple):
+    """The ids in some events, leaving out those of characters, duels, members and `Context` fields."""
 
     things: frozenset[str]
     turns: frozenset[str]
 
     @classmethod
-    def by(cls, events: Iterable[Event]) -> "Named":
+    def by(cls, events: Iterable[Event]) -> "NamedIds":
         found = [each for event in events for each in _ids(event)]
         return cls(
             things=frozenset(each for each, is_turn in found if not is_turn),
             turns=frozenset(each for each, is_turn in found if is_turn),
         )
 
-    def less(self, ids: Iterable[str]) -> "Named":
+    def less(self, ids: Iterable[str]) -> "NamedIds":
         ids = frozenset(ids)
-        return Named(self.things - ids, self.turns - ids)
+        return NamedIds(self.things - ids, self.turns - ids)
 
 
 def _ids(event: Event) -> Iterator[tuple[str, bool]]:

@@ -1,7 +1,7 @@
-"""What new dice may make of the later commands, worked out before any of them is drawn.
+"""Predicting which later entries a reroll or a correction will strike out, before any new die is drawn.
 
-Each way in which they may fall is a future. Futures share a decision wherever the command reads nothing that sets them
-apart, and become one as soon as nothing does.
+Each way in which the dice may fall is a *future*. A later command is decided once for all the futures that agree on the
+states it reads, and futures are merged as soon as their states are equal.
 """
 
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ Future = dict[Key, State]
 
 class Forecast:
     def __init__(self, replay: Replay, outcomes: Outcomes[Decided]) -> None:
-        """`replay` is just past the place of the dice. It is told of what goes however they fall."""
+        """`replay` has just passed the amended command. Entries that go in every future are struck out in it."""
         self.replay = replay
         self._decisions_left = limits.FORECAST_DECISIONS
         self._uncertain: set[Key] = set()
@@ -40,7 +40,7 @@ class Forecast:
         self._merge({key for decided in outcomes.found for key in decided.outcome.table.changes})
 
     def run(self) -> None:
-        """Go on to the head."""
+        """Replay every future up to the latest entry."""
         for place in self.replay.ahead():
             played = self.replay.played_at(place)
             results, is_uncertain = self._pass(place, played)
@@ -51,7 +51,7 @@ class Forecast:
                 self._merge({as_key(event.on) for replayed in results for event in replayed.events})
 
     def _pass(self, place: int, played: PlayedCommand | None) -> tuple[list[Replayed], bool]:
-        """Take every future past a place. Gives each different result, and whether it read an uncertain state."""
+        """Replay one place in every future. Gives the distinct results, and whether an uncertain state was read."""
         results, waiting, is_uncertain = [], self.futures, False
         while waiting:
             first, *others = waiting
@@ -77,7 +77,7 @@ class Forecast:
                 self.cut_short.append(caution)
 
     def _judge(self, place: int, results: list[Replayed], *, is_uncertain: bool) -> None:
-        """A sample cannot show that a command goes whatever the dice."""
+        """A command is a dependant only if it goes in every future, which a sample cannot prove."""
         replay, dropped = self.replay, [replayed.fate == "dropped" for replayed in results]
         if replay.is_asked_to_drop(place) or (all(dropped) and not self.is_a_sample):
             replay.strike_out(place)

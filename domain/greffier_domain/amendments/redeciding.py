@@ -32,7 +32,7 @@ class Decided(NamedTuple):
         return self.outcome.events == events or comparable(self.outcome.events) == comparable(events)
 
     def changes(self) -> bytes:
-        """The states that it leaves, in a form that is equal for equal states."""
+        """The states that the command changed, as bytes that are equal whenever the states are."""
         changes = self.outcome.table.changes
         return proof.canonical({str(key): state and state.dump() for key, state in changes.items()})
 
@@ -52,7 +52,10 @@ class Redecider:
         vet(command_of(played, table).stands_for(table), table, command_of(former, table).stands_for(table))
 
     def attempt(self, played: PlayedCommand, states: States, shown: int) -> Decided | None:
-        """None if the rules refuse it, or if it would need a die that it never drew. Entry `shown` told it."""
+        """Decide a command with its own dice, under the core version of entry `shown`.
+
+        None if the rules refuse it, or if it would need a die that it never drew.
+        """
         try:
             return self.decide(played, states, Dice(played.dice), self._act_of(shown))
         except (Refused, DieNeeded):
@@ -80,7 +83,7 @@ class Redecider:
         return premise_of(played, self._act, then, history) == premise_of(played, self._act, states, history)
 
     def ids_made(self, played: PlayedCommand, *, is_coming_back: bool) -> set[str]:
-        """As it stood. Its events do not say which of their ids are its own."""
+        """The ids that a command created before this amendment. Its events do not say, so it is decided again."""
         states_before = self._states_before(is_coming_back=is_coming_back)
         decided = self.attempt(played, states_before.before(played.place), states_before.shown(played.place))
         return decided.outcome.table.ids_made if decided else set()
@@ -90,7 +93,11 @@ class Redecider:
         return decided.played.result if decided and decided.played.events == played.events else played.result
 
     def reads_the_same_states(self, played: PlayedCommand, states: States, *, is_coming_back: bool) -> bool:
-        """The older rules are gone, so they are assumed to have read what today's rules read or the command changed."""
+        """Whether the amendment changes no state that a command played under older rules has read.
+
+        Those rules are not installed. They are assumed to have read what today's rules read, and what the command
+        changed.
+        """
         states_before = self._states_before(is_coming_back=is_coming_back)
         then = states_before.before(played.place)
         watched = [Watched(then), Watched(states)]
@@ -103,9 +110,9 @@ class Redecider:
         return self._before_target if is_coming_back else self._until_now
 
     def _act_of(self, shown: int) -> Act:
-        """A command keeps the core that told it, so that an upgrade alone moves nothing.
+        """A command is decided again under the core version of its entry, so an upgrade alone changes nothing.
 
-        Commands from before version 3 have always been decided again under that one, through `Command.as_decided`.
+        The lowest is 3. For older commands, `Command.as_decided` makes up the difference.
         """
         if shown not in self._timeline.places:
             return self._act
@@ -114,7 +121,7 @@ class Redecider:
 
 
 def premise_of(played: PlayedCommand, act: Act, states: States, history: History) -> object:
-    """None where the rules refuse even to say."""
+    """The command's `premise` on those states, or None if the rules refuse to give one."""
     table = table_for(played, act, states, history)
     try:
         return command_of(played, table).stands_for(table).premise(table)

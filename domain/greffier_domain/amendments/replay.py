@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from typing import Literal, NamedTuple, Self
 
-from greffier_domain.amendments.answering import Named
+from greffier_domain.amendments.answering import NamedIds
 from greffier_domain.amendments.redeciding import Decided, Redecider
 from greffier_domain.amendments.retelling import Retelling
 from greffier_domain.amendments.timeline import EMPTY, Timeline
@@ -40,9 +40,9 @@ class Replay:
         self._drop = frozenset(drop)
         self._retelling = Retelling(timeline, rules.result_until_now)
         self._new_turns: set[str] = set()
-        """Those that begin in another entry than they did."""
+        """The ids of duel turns that a different entry now begins."""
         self.place = timeline.start
-        """The next one to pass."""
+        """The next place to replay."""
         self.states = dict(timeline.base.states)
         self.changes: dict[int, Occupant] = {}
         self.decided_again: list[PlayedCommand] = []
@@ -51,11 +51,11 @@ class Replay:
         self.follows_newer_rules = False
         self.dependants: list[int] = []
         self.affected: set[int] = set()
-        """The entries that stand now, and that go or read otherwise."""
+        """The standing entries that the amendment strikes out or retells."""
         self.under_older_rules: set[int] = set()
 
     def fork(self) -> Self:
-        """One that goes on from here by itself."""
+        """An independent copy, at the same place."""
         fork = copy(self)
         vars(fork).update({name: copy(held) for name, held in vars(self).items() if type(held) in (dict, list, set)})
         return fork
@@ -82,13 +82,13 @@ class Replay:
         return self._timeline.occupant(place).shown in self._drop
 
     def skip_to(self, first: int) -> None:
-        """What comes before the first place that changes is taken as it stands."""
+        """Apply the recorded events up to `first`, the earliest place that changes, without deciding anything again."""
         for place in range(self.place, first):
             fold(self.states, self._timeline.events(place, self._timeline.occupant(place)))
         self.place = max(self.place, first)
 
     def run(self) -> None:
-        """Go on to the head."""
+        """Replay up to the latest entry."""
         for place in self.ahead():
             played = self.played_at(place)
             fate, events, decided = replayed = self.try_place(place, played, self.states)
@@ -121,7 +121,7 @@ class Replay:
         return Replayed("dropped")
 
     def note(self, played: PlayedCommand, replayed: Replayed, states: States) -> None:
-        """What a preview tells of a command, and what later commands need to know of it."""
+        """Note whether the preview must list a command, and which duel turns it now begins."""
         occupant, decided = self.occupant(played.place), replayed.decided
         if decided and (replayed.fate == "carried" or played.place in self.changes):
             self.note_turns(decided)
@@ -135,16 +135,16 @@ class Replay:
             self.affected.add(occupant.shown)
 
     def note_turns(self, decided: Decided) -> None:
-        if begun := Named.by(decided.outcome.events).turns & decided.outcome.table.ids_made:
+        if begun := NamedIds.by(decided.outcome.events).turns & decided.outcome.table.ids_made:
             place = decided.played.place
-            self._new_turns |= begun - Named.by(self._timeline.events(place, self._timeline.occupant(place))).turns
+            self._new_turns |= begun - NamedIds.by(self._timeline.events(place, self._timeline.occupant(place))).turns
 
     def cut_short(self, played: PlayedCommand, decided: Decided) -> list[Caution]:
-        """What a command now leaves unfinished, and did not."""
+        """The warnings of unfinished business that a command gains through the amendment."""
         return newly_cut_short(self._retelling.result_of(played, self.occupant(played.place)), decided.played.result)
 
     def retell(self, played: PlayedCommand, decided: Decided | None) -> None:
-        """Only what a command read may move its totals: a change of rules alone does not."""
+        """Note a command's new result or events. A change of rules alone never gives it a new result."""
         occupant = self.occupant(played.place)
         result = self._retelling.result_of(played, occupant)
         if decided and decided.played.result != result and not self._stands_as_played(played, self.states):
@@ -171,9 +171,9 @@ class Replay:
         return self._rules.has_its_premise(played, states, is_coming_back=played.place in self.changes)
 
     def _may_carry(self, played: PlayedCommand, recorded: Sequence[Event], decided: Decided) -> bool:
-        """Whether it answers the same thing."""
+        """Whether its new events respond to the same rolls and turns as its recorded ones."""
         own = ids_in(played.args) | decided.outcome.table.ids_made
-        was, now = Named.by(recorded).less(own), Named.by(decided.outcome.events).less(own)
+        was, now = NamedIds.by(recorded).less(own), NamedIds.by(decided.outcome.events).less(own)
         if not (was.things <= now.things and was.turns <= now.turns):
             was = was.less(self._rules.ids_made(played, is_coming_back=played.place in self.changes))
         is_same_turn = was.turns == now.turns or (len(was.turns) == len(now.turns) and now.turns <= self._new_turns)
@@ -183,7 +183,7 @@ class Replay:
         return self._timeline.is_under_older_rules(played, occupant.stored_in, states)
 
     def _stands_as_played(self, played: PlayedCommand, states: States) -> bool:
-        """One that was played under older rules does, if nothing that it read has changed."""
+        """Whether it was played under older rules and read no state that has changed, so that it stays as recorded."""
         is_older = self._is_older(played, self.occupant(played.place), states)
         return is_older and self._rules.reads_the_same_states(
             played, states, is_coming_back=played.place in self.changes

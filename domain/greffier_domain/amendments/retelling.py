@@ -1,4 +1,4 @@
-"""Keeping the log true: which standing entries read otherwise once an earlier one is amended."""
+"""Finding the standing entries whose result or events an amendment changes, so that the log shows the new ones."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from greffier_domain.journal.comparing import comparable_result
 from greffier_domain.journal.mentions import Mentions
 from greffier_domain.support.merge import Json
 
-Told = tuple[Json, tuple[EventRecord, ...] | None]
+Reading = tuple[Json, tuple[EventRecord, ...] | None]
 """A result, and the events if they are not the entry's own."""
 
 
@@ -20,9 +20,9 @@ class Retelling:
         self._result_until_now = result_until_now
 
     def retold(self, played: PlayedCommand, occupant: Occupant, result: Json, mentions: Mentions) -> Retold | None:
-        """For a command that stands, with the result that it now has. None if it reads as it did."""
+        """What to record of a standing command, given its new result. None if the log already shows just that."""
         events = _other_events(played, occupant)
-        was, former_events = self._told(played.place, occupant.shown) or (played.result, ())
+        was, former_events = self._current_reading(played.place, occupant.shown) or (played.result, ())
         comparable = partial(comparable_result, self._timeline.games, played.rule)
         if events == former_events and (result == was or comparable(result) == comparable(was)):
             return None
@@ -30,12 +30,15 @@ class Retelling:
         return Retold(seq=seq, rule=played.rule, result=result, was=was, events=events, mentions=mentions, sight=sight)
 
     def result_of(self, played: PlayedCommand, occupant: Occupant) -> Json:
-        """For a command that is not decided again."""
-        told = self._told(played.place, occupant.shown)
-        return told[0] if told and told[1] == _other_events(played, occupant) else played.result
+        """The result that the log shows for a command, without deciding it again."""
+        reading = self._current_reading(played.place, occupant.shown)
+        return reading[0] if reading and reading[1] == _other_events(played, occupant) else played.result
 
-    def _told(self, place: int, shown: int) -> Told | None:
-        """How the entry reads until now. None if only an amendment of format 1, which recorded nothing, could say."""
+    def _current_reading(self, place: int, shown: int) -> Reading | None:
+        """What the log shows for an entry before this amendment.
+
+        None if that is unknown, because an amendment of format 1 did not record it.
+        """
         timeline = self._timeline
         if timeline.has_every_diff:
             if retold := timeline.retold.get(shown):

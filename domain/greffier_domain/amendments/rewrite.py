@@ -59,7 +59,7 @@ CHAIN_TOO_LONG = Refusal(
 
 
 class Rewrite:
-    """A change of history in the making. It stores nothing, and finds the dependants before it draws any die.
+    """An amendment while it is worked out. It stores nothing, and finds the dependants before it draws any die.
 
     After `extend`, the same calls decide only the new entries, and give what a new `Rewrite` would.
     """
@@ -71,23 +71,23 @@ class Rewrite:
         self._target = self._timeline.target
         self._rules = Redecider(act, self._timeline)
         self._foreseen = Replay(self._timeline, self._rules, drop)
-        """All that holds however new dice fall."""
+        """The part of the replay that does not depend on new dice."""
         self._forecast: Forecast | None = None
-        self._glance: Forecast | None = None
-        """The same over a few outcomes only."""
+        self._quick_forecast: Forecast | None = None
+        """A forecast over a few outcomes only."""
         self._replays: dict[tuple[bytes, frozenset[str]], Replay] = {}
-        """For each outcome that the new dice have given so far."""
+        """A replay for each outcome that the new dice have given so far, which the next try can reuse."""
         self.replay = self._foreseen
-        """The same, with the dice that were drawn."""
+        """The final replay, with the dice that were really drawn."""
 
     def extend(self, history: History) -> bool:
-        """Take in the entries appended since. False if they bear on what was worked out, which is then of no use."""
+        """Add the entries appended since. False if they invalidate the work so far, which must then start over."""
         self.replay = self._foreseen
         return self._timeline.extend(history)
 
     @property
     def played(self) -> PlayedCommand | None:
-        """The command that the target stands for, with its own dice."""
+        """The target's command, with its own dice. For a correction or a reroll, the command that it put in place."""
         amendment = amendment_of(self._target)
         place = amendment.outcome.place if amendment and amendment.outcome else self._target.seq
         return self._foreseen.with_its_dice(place, self._timeline.occupant(place))
@@ -97,7 +97,7 @@ class Rewrite:
         return list(self._foreseen.dependants)
 
     def dice_set_aside(self, kept: Sequence[Die]) -> list[Die]:
-        """Those of the same roll that earlier corrections left unused, so that correcting it back draws no others."""
+        """The dice of this roll that earlier corrections left unused. Correcting it back reuses them."""
         entry, aside = self._target, list[Die]()
         while (amendment := amendment_of(entry)) and amendment.kind == "correct":
             entry = self._timeline.entries[amendment.entry]
@@ -109,7 +109,7 @@ class Rewrite:
         return aside
 
     def require_short_chain(self) -> None:
-        """Each undo of an undo lists all those before it. One that brings the first entry back is always allowed."""
+        """Limit undos of undos, since each lists all those before it. Restoring the first entry is always allowed."""
         *undos, first = self._timeline.undo_chain()
         if len(undos) >= limits.UNDO_CHAIN and len(undos) % 2 == 0:
             raise CHAIN_TOO_LONG(entry=first, limit=limits.UNDO_CHAIN)
@@ -131,7 +131,7 @@ class Rewrite:
             raise CANNOT_RESTORE(entry=amendment.entry)
 
     def vet(self, played: PlayedCommand, former: PlayedCommand) -> None:
-        """What a correction changes meets the checks of a new command, in the target's place."""
+        """Run the checks of a new command on what a correction changes, in the target's place."""
         self._make_room(played)
         self._rules.vet(played, former, self._foreseen.states)
 
@@ -144,11 +144,11 @@ class Rewrite:
     def is_plainly_agreed(self, played: PlayedCommand) -> bool:
         """Whether a few outcomes suffice to show that `drop` is right. If not, it takes `foresee` to tell."""
         self._make_room(played)
-        if self._glance is None:
+        if self._quick_forecast is None:
             few = self._rules.a_few_outcomes(played, self._foreseen.states)
-            self._glance = Forecast(self._foreseen.fork(), Outcomes(few, is_a_sample=False))
-        self._glance.run()
-        return bool(self._glance.futures) and self._glance.replay.dependants == sorted(self.drop)
+            self._quick_forecast = Forecast(self._foreseen.fork(), Outcomes(few, is_a_sample=False))
+        self._quick_forecast.run()
+        return bool(self._quick_forecast.futures) and self._quick_forecast.replay.dependants == sorted(self.drop)
 
     def replace(self, played: PlayedCommand, dice: Dice) -> None:
         """Put a command in the target's place, drawing the dice that it lacks, and carry the later commands over."""
@@ -162,7 +162,7 @@ class Rewrite:
         self.replay = self._replays[outcome] = replay
 
     def follow(self, amendment: Amended) -> list[PlayedCommand]:
-        """Take an amendment's word for what stands. Gives its own commands that today's rules decide otherwise."""
+        """Apply a stored amendment as it was recorded. Gives those of its commands that are decided otherwise today."""
         replay = self.replay
         replay.changes = {revision.seq: revision.after for revision in amendment.revisions}
         own, games, otherwise = {played.place: played for played in amendment.steps}, self._timeline.games, []

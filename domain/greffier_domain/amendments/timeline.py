@@ -1,4 +1,4 @@
-"""The stretch of the journal that an undo has to think about, with what stands in it."""
+"""The range of entries that an amendment must consider, and which command now occupies each place in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
@@ -66,7 +66,7 @@ class Timeline:
         return (self.entries[place] for place in self.places)
 
     def extend(self, history: History) -> bool:
-        """Take in what was appended since. False, with nothing changed, if that bears on the entries already here."""
+        """Add the entries appended since. False, with nothing changed, if they affect the entries already here."""
         end = self.places.stop
         new = list(history.entries(end, history.seq))
         if (
@@ -84,7 +84,7 @@ class Timeline:
 
     @cached_property
     def at_head(self) -> dict[Key, State]:
-        """The recorded states, with those that have ended within the timeline."""
+        """The states at the latest entry, including characters, scenes and duels that ended within the timeline."""
         states = dict(self.base.states)
         for entry in self:
             fold(states, entry.loaded_events)
@@ -98,7 +98,7 @@ class Timeline:
         return self._sights[seq]
 
     def settled_by_target(self) -> dict[str, Contest]:
-        """The contests that it closed."""
+        """The contests that the target closed."""
         states: dict[Key, State] = {REGISTER: self.base.register}
         for seq in range(self.start, self.target.seq):
             fold(states, (event for event in self.entries[seq].loaded_events if event.on == REGISTER))
@@ -114,7 +114,7 @@ class Timeline:
         return chain
 
     def occupants_before(self, seq: int) -> dict[int, Occupant]:
-        """Of the places that had been amended by then."""
+        """What occupied each amended place just before entry `seq`."""
         amendments = (amendment_of(entry) for entry in self if entry.seq < seq)
         return {revision.seq: revision.after for found in amendments if found for revision in found.revisions}
 
@@ -123,12 +123,12 @@ class Timeline:
         return changed or self.occupants.get(place) or Occupant(shown=place, stored_in=place)
 
     def is_permanent(self, place: int) -> bool:
-        """Joining, options and contests stay whatever is undone."""
+        """Whether the entry is outside undo, as joining, options and contests are."""
         entry = self.entries[place]
         return not entry.games.command(entry.command.type).undoable
 
     def played_at(self, place: int, occupant: Occupant) -> PlayedCommand | None:
-        """The command in force at a place. An undo has none, and a correction's sits in the old place."""
+        """The command in force at a place. An undo has none, and a correction's is in its target's place."""
         if occupant == EMPTY or self.is_permanent(place):
             return None
         holder = self.entries[occupant.stored_in]
@@ -137,7 +137,7 @@ class Timeline:
         return PlayedCommand.of(holder)
 
     def events(self, place: int, occupant: Occupant) -> Sequence[Event]:
-        """What a place does to the state, as it was recorded."""
+        """The recorded events of the command in force at a place."""
         entry = self.entries[place]
         if self.is_permanent(place) or (occupant.stored_in == place and not amendment_of(entry)):
             return entry.loaded_events

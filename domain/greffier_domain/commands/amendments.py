@@ -135,7 +135,7 @@ class Amend(AboutAnEntry):
                     table.require_gm(entry.rule)
 
     def begin(self, table: Table) -> Rewrite:
-        """Or go on from an earlier try. That is kept again only once it has reached the head."""
+        """Start the amendment, or resume an earlier try. A try returns to the cache only once it reaches the head."""
         self.standing_target(table)
         act, history, drop = table.act, history_of(table), frozenset(self.drop or ())
         earlier: Rewrite | None = _replay_cache(table).pop(act, None)

@@ -49,7 +49,7 @@ class SheetSubmitted(CharacterEvent):
 
 
 def submit(table: Table, character: str, before: Sheet | None = None) -> Events:
-    """Follows a creation or an edit. What staff write on someone else's sheet needs no approval."""
+    """Submit a sheet for approval after a creation or an edit. What staff write on another's sheet needs none."""
     state = table.character(character)
     if not approves_sheets(table) or state.owner != table.member:
         return

@@ -1,4 +1,4 @@
-"""What every campaign has, gathered like a game."""
+"""The core: the commands, events and words of every campaign, declared as a `System` as a game is."""
 
 from greffier_domain.commands import (
     amendments,

@@ -98,7 +98,7 @@ def lapsing(before: World, entry: Entry, after: World, history: History) -> list
 
 
 def follow_ups(before: World, entry: Entry, after: World, history: History) -> list[tuple[str, SentCommand]]:
-    """Each with its author."""
+    """The commands that the server sends after an entry, each with its author."""
     if not after.play.requests:
         return []
     answered = [event.request for event in entry.loaded_events if isinstance(event, PartAnswered)]

@@ -34,7 +34,7 @@ class FreeText:
 
     @property
     def may_quote(self) -> bool:
-        """A roll's label may be the name of a saved roll."""
+        """Whether the entry may repeat words of an earlier one, as a roll's label repeats the name of a saved roll."""
         command = self._entry.command
         if command.type == RollDice.type and (character := self._before.character(command.args.get("character") or "")):
             return bool(character.saved_rolls)
@@ -52,7 +52,7 @@ class FreeText:
         return {tidied(old): new for old, new in pairs if old != new}
 
     def reworded(self, new: Rewording) -> Json:
-        """The command's arguments. A text that only restates what was already there is not the entry's own."""
+        """The command's arguments with each free text replaced, except those that only restate the existing state."""
         command = self._entry.command
         args = self._args(command.type, command.args, Rewriter(new, self._restated))
         if self._restated and isinstance(reason := command.args.get("reason"), str):
@@ -60,7 +60,7 @@ class FreeText:
         return args
 
     def _args(self, command_type: str, args: Json, new: Rewriter) -> Json:
-        """Its own fields, then those that hold a sheet, a patch or another command's arguments."""
+        """Reword a command's own fields, then those that hold a sheet, a patch or another command's arguments."""
         games, whole = self._entry.games, self._played.args
         args = dict(new.value(games.command(command_type), args))
         inner: Json = {}
@@ -107,7 +107,7 @@ class FreeText:
 
 
 def told_in(entry: Entry, history: History) -> list[Entry]:
-    """The entries whose words an entry tells: itself and, for a correction or a reroll, those that it stands for."""
+    """The entries whose words an entry shows: itself and, for a correction or a reroll, those that it replaces."""
     entries = [entry]
     while (amendment := amendment_of(entries[-1])) and amendment.outcome:
         entries += history.entries(amendment.entry, amendment.entry)

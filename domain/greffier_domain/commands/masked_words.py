@@ -1,4 +1,4 @@
-"""Masked words in later texts: the copies that stay masked, and the longer texts that would show them."""
+"""Keeping masked words out of later texts. A numbered copy stays masked, and staff may not add words to one."""
 
 import re
 from collections import defaultdict
@@ -36,7 +36,7 @@ def unnumbered(text: str) -> str:
 
 
 def is_one_of(text: str, words: Container[str]) -> bool:
-    """Or a numbered copy of one, which is numbered again if that name is taken."""
+    """Whether a text is one of those words, or a numbered copy of one. A copy may itself have been numbered again."""
     return text in words or (copied := unnumbered(text)) in words or unnumbered(copied) in words
 
 
@@ -46,9 +46,10 @@ def repeats(text: str, other: str) -> bool:
 
 
 def refuse_unmasking(world: World, history: History, entry: Entry) -> None:
-    """Staff read masked words, so their forms start from them, and whatever they add would show them to everyone.
+    """Refuse a text by staff that extends masked words.
 
-    It is for input alone, and never for a player, whom it would tell what is masked.
+    Staff can read those words, so their forms start from them. A longer text would not match the mask, and everyone
+    would read it. This checks new input only, and never a player's, since a refusal would tell them what is masked.
     """
     if not (world.seq and world.register.masks and world.register.is_staff(entry.member)):
         return
@@ -93,7 +94,7 @@ class _Masked:
 
 
 def _are_among(masked: list[str], words: list[str]) -> bool:
-    """In their order. A short text, such as "ok", is in too many sentences to count anywhere but at their ends."""
+    """Whether `words` holds the masked ones, in order. A short text, such as "ok", counts only at either end."""
     if not (letters := "".join(masked)).strip(digits):
         return False
     if len(letters) <= _SHORT_CHARS:

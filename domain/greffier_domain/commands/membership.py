@@ -87,7 +87,7 @@ class MemberRemoved(RegisterEvent):
 
 
 def remove(table: Table, member: str) -> Events:
-    """The member and their bots."""
+    """Remove a member and their bots."""
     member_of(table, member)
     members = table.register.members
     leaving = sorted(key for key, found in members.items() if member in (key, found.sponsor))
@@ -106,7 +106,7 @@ class Removal(Command):
     renew_invites: Flag | None = None
 
     def renews(self, table: Table) -> bool:
-        """A bot has no invite, and someone who leaves need not be kept out."""
+        """Whether to renew the invites. By default, only when a person is removed by someone else."""
         leaving = table.register.members.get(self.member)
         is_put_out = leaving is not None and not leaving.sponsor and self.member != table.member
         return is_put_out if self.renew_invites is None else self.renew_invites

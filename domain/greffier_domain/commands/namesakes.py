@@ -44,7 +44,7 @@ class _Names:
         """For each name, a number below which all its copies are taken."""
 
     def free(self, name: str) -> str:
-        """That name, or the first that is like it. It is then taken."""
+        """Take that name or, if it is in use, the first numbered copy that is not."""
         free = self.first_free(name)
         self._taken |= _looks(free[: limits.NAME_CHARS])
         return free

@@ -73,7 +73,7 @@ class GiveTime(_AboutTheWait):
 
 
 def if_overdue(table: Table, duel: str) -> Iterator[Choice]:
-    """From the mildest."""
+    """The choices that staff have against a late fighter, from the mildest."""
     state = table.duel(duel, DuelState)
     if state.turn:
         yield from (Choice(kind.type, {"duel": duel, "character": state.turn}) for kind in (Remind, GiveTime))

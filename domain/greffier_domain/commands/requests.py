@@ -102,7 +102,7 @@ class RequestRoll(Command):
         return [cls.load(args).command.type]
 
     def as_decided(self, events: Sequence[EventRecord]) -> Self:
-        """In format 1 the first answer closed it."""
+        """It waits for everyone only if it did the first time. In format 1, the first answer always closed it."""
         return self.but(everyone="members" in events[0].data or bool(events[0].data["characters"]))
 
     def authorise(self, table: Table) -> None:

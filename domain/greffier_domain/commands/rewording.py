@@ -1,4 +1,4 @@
-"""Putting other words in the place of the free text in some data, which the types of its fields point to."""
+"""Replacing the free text in some data. The types of its fields say which strings are free text."""
 
 from collections.abc import Callable, Container
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Rewriter:
         return text if replacement == tidy else replacement
 
     def _field(self, kind: type[Value], name: str, value: Any) -> Any:
-        """Stored arguments have the names of their day. Nothing says what a dropped field was, so its text counts."""
+        """A stored field may have a former name. A dropped field has lost its type, so it is treated as free text."""
         today = next(iter(upcast(kind, {fold(name): value}, whole=False)), None)
         if today is None:
             return self.text(value) if isinstance(value, str) else value

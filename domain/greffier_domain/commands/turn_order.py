@@ -82,7 +82,7 @@ class TurnHeld(ParticipantEvent):
 
 
 def _keeping_the_turn(table: Table) -> Events:
-    """A turn that came to someone because its holder left would otherwise go elsewhere when the order changes."""
+    """Record who has the turn, if they got it because its holder left. Otherwise a new order would move it."""
     if (order := table.turns) and (turn := order.current(table.is_on_stage)) and turn.participant.id != order.holder:
         yield TurnHeld.of(table, turn.participant, rounds=turn.round - order.round)
 

@@ -89,7 +89,7 @@ class PassTurn(Command):
         self.require_the_turn(table)
 
     def vet(self, table: Table, given: Collection[str]) -> None:
-        """The answer to a request is not authorised as this command."""
+        """Check the turn here too, since the answer to a request does not go through this command's `authorise`."""
         self.require_the_turn(table)
 
     def decide(self, table: Table, dice: Dice) -> Decision:

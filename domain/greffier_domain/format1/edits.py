@@ -29,13 +29,13 @@ class OtherReading(Value):
     warnings: tuple[Caution, ...]
 
     def or_else(self, sheet: Sheet, before: CharacterState, patched: Callable[[Json], Sheet]) -> Sheet:
-        if _told(before, sheet) == self.warnings:
+        if _warnings(before, sheet) == self.warnings:
             return sheet
         instead = patched(self.patch)
-        return instead if _told(before, instead) == self.warnings else sheet
+        return instead if _warnings(before, instead) == self.warnings else sheet
 
 
-def _told(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
+def _warnings(before: CharacterState, sheet: Sheet) -> tuple[Caution, ...]:
     """The warnings of an edit, at a time when no option bore on them."""
     book = game_of(sheet.__class__).options()
     known = list(before.sheet.cautions(book))

@@ -134,7 +134,7 @@ class Retold(Value):
 
 
 def newly_cut_short(was: Json, result: Json) -> list[Caution]:
-    """What a command leaves unfinished, and did not when it had that former result."""
+    """The warnings of unfinished business that are in a command's new result, and were not in its former one."""
     return [Caution.load(each) for each in result.get("cut_short", ()) if each not in was.get("cut_short", ())]
 
 

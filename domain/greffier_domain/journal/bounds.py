@@ -1,4 +1,4 @@
-"""The size of a new entry. Stored ones are never held to it: an audit reads whatever a store can hold."""
+"""The limit on the size of a new entry. It does not apply to stored ones, which an audit must always read."""
 
 from collections import Counter
 

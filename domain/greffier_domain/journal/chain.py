@@ -1,7 +1,7 @@
 """Checking the hash chain of a journal, from its lines alone.
 
-An erased entry keeps its hash, which its content no longer gives. The erasing entry holds a digest in its stead, of
-the previous hash and the line that remains, so that a later hash still covers the entry and all those before it.
+An erased entry keeps its original hash, which no longer matches its content. So the erasing entry holds a digest of the
+previous hash and of the line that remains. Later hashes thus still cover that entry and all those before it.
 """
 
 import orjson

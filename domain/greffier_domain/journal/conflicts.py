@@ -63,7 +63,7 @@ def _settles_a_contest(table: Table) -> bool:
 
 
 def _duels(table: Table, keys: Iterable[Key]) -> Duels:
-    """Those that the command ends or opens too."""
+    """The duels among those keys, including any that the command opens or ends."""
     states = ((key, table.changes.get(key) or table.before(key)) for key in keys)
     return {key.id: state for key, state in states if isinstance(state, DuelState)}
 
@@ -90,7 +90,7 @@ def _is_edited(before: State | None, after: State | None) -> bool:
 
 
 def _uses_staff_rights(sent: SentCommand, outcome: Outcome, moved: Duels) -> bool:
-    """As opposed to playing one's own fighter, as any member would."""
+    """Whether the command needed staff's rights. Playing one's own fighter does not."""
     table, kind = outcome.table, games_of(outcome.table).command(outcome.rule)
     args = {**sent.args, **(sent.args.get("args") or {})}
     edited = [key.id for key, state in table.changes.items() if not moved and _is_edited(table.before(key), state)]

@@ -1,4 +1,4 @@
-"""The games that one Greffier knows, as a value. Only the names that they list ever resolve."""
+"""The installed games, and the lookup of commands and events by name. No name is ever imported."""
 
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter

@@ -1,4 +1,4 @@
-"""The journal as disputes read it."""
+"""Read access to past entries and states, and the marks that later entries put on earlier ones."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -87,7 +87,7 @@ def in_force(kind: type[CommandT], table: Table) -> type[CommandT]:
 
 
 def marks_made_by(entry: Entry, diff: AmendmentDiff | None = None) -> dict[int, Mark]:
-    """By the seq of the entry that each is on."""
+    """The marks that an entry puts on earlier entries, by their seq."""
     first = entry.loaded_events[0] if entry.events and entry.events[0].on == REGISTER else None
     if not isinstance(first, EntryRevealed | Amended):
         return {}

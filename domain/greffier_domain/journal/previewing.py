@@ -74,7 +74,7 @@ class Preview:
 
 
 def look_ahead(world: World, history: History, author: str, sent: SentCommand) -> Preview:
-    """Entered dice are ignored."""
+    """What a command would do. Any dice that were entered with it are ignored."""
     act = recording.act_for(world, author, sent)
     table, dice, entry = PreviewTable(world.states, act, history), Dice(), None
     with recording.explained(table, sent):
@@ -126,7 +126,7 @@ def would_accept(world: World, history: History, author: str, sent: SentCommand)
 
 
 def _explore(command: Command, sent: SentCommand, world: World, act: Act, history: History) -> list[Outcome]:
-    """One outcome shows who would see it. If that is not everyone, more show what the table could still notice."""
+    """Some outcomes of a roll. One is enough if it is public. For a secret one, they show what others could notice."""
 
     def decided(dice: Dice) -> Outcome:
         return decide(command, sent.args, Table(world.states, act, history), dice)

@@ -1,4 +1,4 @@
-"""A `cached_property` in which work may give way."""
+"""A `cached_property` whose computation may call `give_way`."""
 
 import functools
 from typing import Any, Generic, Self, TypeVar, overload

@@ -68,7 +68,7 @@ def forget_names() -> None:
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
-    """Matching two names takes the cube of their length, so it is kept for the starts of a few likely ones."""
+    """The likeliest of the known names. Matching takes cubic time, so only the starts of a few are compared."""
     by_fold = {fold(candidate[: limits.NAME_CHARS])[:_COMPARED_CHARS]: candidate for candidate in known}
     wanted = fold(name[: limits.NAME_CHARS])[:_COMPARED_CHARS]
     letters = SequenceMatcher(b=wanted)

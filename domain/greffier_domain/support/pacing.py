@@ -1,6 +1,6 @@
-"""The points at which long work can be made to wait, or be dropped to start again elsewhere.
+"""`give_way` is called wherever long work may be paused, or dropped and started again on another thread.
 
-Neither changes what it gives, so work that keeps anything between two calls must leave it whole at each such point.
+That must never change the result. So work that keeps state between calls must leave it consistent at each such point.
 """
 
 from collections.abc import Callable, Iterable, Iterator

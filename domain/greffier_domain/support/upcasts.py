@@ -1,7 +1,7 @@
-"""The steps by which a value that was stored in an earlier shape is read in today's. Stored bytes never change.
+"""Upcasts: reading a value that was stored in an earlier shape. Stored bytes never change.
 
-A step goes by the shape alone, and leaves data that already has the new shape as it is. What a client sends must have
-the new shape already.
+An upcast looks only at the shape, and leaves alone data that already has the new one. What a client sends must have the
+new shape already.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Validation errors, retold as refusals in both languages."""
+"""Turning pydantic's validation errors into refusals in both languages."""
 
 from collections.abc import Iterator
 from typing import Any, get_args

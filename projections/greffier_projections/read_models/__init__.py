@@ -1,4 +1,4 @@
-"""Folds of a journal that are worth storing, and the questions that each answers. None of them knows a database."""
+"""Indexes and counts that are computed from a journal, and the queries on them. None of them knows a database."""
 
 from greffier_projections.read_models.dice import DICE
 from greffier_projections.read_models.duels import DUELS

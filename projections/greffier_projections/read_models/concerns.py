@@ -1,4 +1,4 @@
-"""The terms of the `subjects` index that lead from a member to what concerns them."""
+"""The terms of the `subjects` index by which a member's digest finds the entries that concern them."""
 
 from collections.abc import Iterable, Iterator
 

@@ -30,7 +30,7 @@ class DuelQueries:
     world: World
     viewer: Viewer
     _retired: dict[str, CharacterState | None] = field(default_factory=dict)
-    _reviewed: dict[str, str] = field(default_factory=dict)
+    _approval_times: dict[str, str] = field(default_factory=dict)
 
     def name(self, character: str) -> str | None:
         """None if the viewer knows nothing of it."""
@@ -66,7 +66,7 @@ class DuelQueries:
         waiting = self._views([row for row in self._seen(self._live()) if row.status in LIVE])
         return sorted(waiting, key=lambda view: (view["since"], view["id"]))
 
-    def reviewed(self, characters: Iterable[str]) -> dict[str, str]:
+    def approval_times(self, characters: Iterable[str]) -> dict[str, str]:
         """When each sheet was last submitted, approved or sent back."""
         return read(self.cells, duels.REVIEWED, characters)
 
@@ -130,7 +130,9 @@ class DuelQueries:
 
     def _views(self, rows: Collection[Row]) -> list[Json]:
         if self.world.register.options.approved_sheets:
-            self._reviewed.update(self.reviewed(key for row in rows if row.status in LIVE for key in row.characters))
+            self._approval_times.update(
+                self.approval_times(key for row in rows if row.status in LIVE for key in row.characters)
+            )
         contested = self._contested() if any(row.status in LIVE for row in rows) else {}
         return [self._view(row, contested.get(row.id, [])) for row in rows]
 
@@ -151,7 +153,7 @@ class DuelQueries:
     def _wait(self, row: Row, contested: list[int]) -> Json:
         """No deadline runs while the duel waits for staff, over a sheet or a contest. Their answer starts it again."""
         options = self.world.register.options
-        since = max(row.since, *(self._reviewed.get(key, "") for key in row.characters))
+        since = max(row.since, *(self._approval_times.get(key, "") for key in row.characters))
         wait: Json = {"since": since, **({"reminded": row.reminded} if row.reminded else {})}
         held_by = [key for key in row.characters if (found := self.world.character(key)) and found.review]
         if held_by and options.approved_sheets:

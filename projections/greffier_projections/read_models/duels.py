@@ -81,7 +81,7 @@ def read_map(cells: Cells, cell: Cell) -> dict[str, Any]:
 
 class _Batch:
     def __init__(self, past: Past, cells: Cells | None) -> None:
-        """With no cells, it starts from nothing."""
+        """Without `cells`, it starts from an empty model."""
         self._past, self._cells = past, cells
         self._states = past.states
         self._stored: dict[Cell, bytes] = {}
@@ -153,7 +153,7 @@ class _Batch:
             self.written[Cell(CONTESTED, str(target.seq))] = sorted(concerned)
 
     def _rule(self, ruling: Entry, seqs: Sequence[str]) -> None:
-        """Nobody is late for the time that staff took, so the wait starts again."""
+        """A ruling restarts the wait, so that nobody is late because of the time that staff took."""
         stored = read(self._cells, CONTESTED, seqs) if self._cells else {}
         for seq in seqs:
             for duel in self.written.get(Cell(CONTESTED, seq)) or stored.get(seq, ()):
@@ -228,7 +228,7 @@ def _sights(old: Row | None, entry: Entry, events: Sequence[Event]) -> tuple[Sig
 
 
 def _filing(row: Row) -> tuple[object, ...]:
-    """All that its lists and the scores depend on."""
+    """The parts of a row that decide which lists it is in, and how it counts in the scores."""
     return row.status, row.seq, row.characters, row.outcomes(), row.sights
 
 

@@ -1,4 +1,4 @@
-"""Candidates from the journal's own lines, where an index is missing, behind or outdated.
+"""Searching the journal's raw lines, where an index is missing, behind or outdated.
 
 Looking for a few bytes in a line costs a fraction of indexing it, and only the blocks that a reader reaches are read.
 """
@@ -78,9 +78,10 @@ class Subjects:
 
 
 def may_say(text: str, wording: str, unsure: Collection[int], past: Past) -> Clause:
-    """Those of the `unsure` entries that may read with a text.
+    """Those of the `unsure` entries whose description may contain a text.
 
-    A word that is not in the `wording` of the games and the core comes from the entry itself, or from a mark on it.
+    A word that is not in the `wording` of the games and the core can only come from the entry itself, or from a mark on
+    it.
     """
     stems = {_ENDING.sub("", word) for word in _LETTERS.findall(fold(text))}
     needed = [stem for stem in stems if stem not in wording]

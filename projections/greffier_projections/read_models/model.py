@@ -1,4 +1,4 @@
-"""What a read model is: cells of bytes, to which each batch of entries adds."""
+"""The interface of a read model. Its data is cells of bytes, which each batch of entries adds to."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -26,7 +26,7 @@ LOST_BY_AN_UPGRADE = ("value:", "type:")
 
 
 def meeting(cells: Cells, filters: Filters) -> list[Clause]:
-    """For all but the text and the session."""
+    """The index clauses for a search's filters, except those on the text and on the session."""
     wanted = (("type", filters.type), ("by", filters.author), ("about", filters.character), ("about", filters.duel))
     return [any_of(cells, f"{kind}:{value}") for kind, value in wanted if value]
 
@@ -42,12 +42,12 @@ def touching(cells: Cells, character: str, field: Field | None) -> Clause:
 
 
 def widened(term: str) -> str:
-    """One that is among the `possible_terms` of every entry that has this one."""
+    """A broader term, which is among the `possible_terms` of every entry that has this one."""
     return f"on:{term.split(':')[1]}" if term.startswith("value:") else term
 
 
 def clues_to(term: str) -> list[bytes]:
-    """An entry that has a term, or a term that begins so, has one of these in its line."""
+    """Bytes to look for in raw lines. An entry with this term, or with one that begins so, holds one of them."""
     kind, _, rest = term.partition(":")
     names: Sequence[str] = {
         ROLES: MOVED_BY,

@@ -1,4 +1,4 @@
-"""The words of every way in which an entry has read: to any viewer, in either language, at any time."""
+"""The index behind text search: each word that an entry has ever shown, to any viewer and in either language."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -31,7 +31,7 @@ _SHORTEST_SUFFIX, _SUFFIX_CHARS = 3, 10
 
 
 def saying(cells: Cells, text: str) -> list[Clause]:
-    """No clause if the text has no letter or digit. It may begin or end inside a word."""
+    """The index clauses for a search text, which may begin or end inside a word. Empty with no letter or digit."""
 
     def having(fragment: str) -> Clause:
         def bitmaps(part: int) -> Iterable[bytes]:
@@ -109,7 +109,7 @@ def _every_reading(seqs: Sequence[int], past: Past, position: int) -> Iterator[t
 
 
 def _readings(entries: Sequence[Entry], past: Past) -> Iterator[tuple[Entry, Sequence[Mark]]]:
-    """Each entry as it was first told, then the earlier ones as it makes them read."""
+    """Each entry as it was first shown, then the earlier entries that it changes, as they are shown after it."""
     for entry in entries:
         if not may_change_others(entry):
             yield entry, ()

@@ -52,7 +52,7 @@ class Desk:
     def _sheets(self) -> list[tuple[str, str, CharacterState]]:
         characters = self._world.characters() if self._world.register.options.approved_sheets else ()
         submitted = {key: state for key, state in characters if state.review and state.review.status == "submitted"}
-        since = self._duel_queries.reviewed(submitted)
+        since = self._duel_queries.approval_times(submitted)
         return [(at, key, submitted[key]) for at, key in sorted((at, key) for key, at in since.items())]
 
     def _sheet(self, since: str, character: str, state: CharacterState, duels: list[Json]) -> Json:

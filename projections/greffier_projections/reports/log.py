@@ -60,7 +60,7 @@ class Throw:
 
     @property
     def dice(self) -> Sequence[str]:
-        """Each with its marks."""
+        """Each die in words, with its flags."""
         return self.shown or list(map(str, self.faces))
 
 
@@ -110,7 +110,7 @@ class Log:
                 at=datetime.fromisoformat(entry.at),
                 author=view["author_name"],
                 dice=entry.dice if view["dice"] else (),
-                labels=[*view.get("remarks", ()), *self._hands(entry, view, roles), *self._status(entry, view)],
+                labels=[*view.get("remarks", ()), *self._interventions(entry, view, roles), *self._status(entry, view)],
                 fate=self._fate(view["undone_by"]) if "undone_by" in view else "",
                 undone_by=view.get("undone_by", {}).get("seq"),
                 public=STRANGER.sees_entry(entry, marks),
@@ -129,8 +129,8 @@ class Log:
         ]
         return parts or [self.world.games.command(entry.command.type).caption[self.language]]
 
-    def _hands(self, entry: Entry, view: Json, roles: Roles) -> Iterator[str]:
-        """Where a person, and not the dice and the rules, had a hand in the outcome."""
+    def _interventions(self, entry: Entry, view: Json, roles: Roles) -> Iterator[str]:
+        """Labels for each way in which a person, and not the dice and the rules, affected the outcome."""
         kind = self.world.games.command(view.get("rule", entry.command.type))
         args, by_staff = view["command"]["args"], entry.member in roles.gms
         if any(die["source"] == "entered" for die in view["dice"]):

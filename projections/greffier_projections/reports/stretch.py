@@ -34,7 +34,7 @@ class Stretch:
         return [by for by, seqs in self._revised.items() if by not in span and any(seq in span for seq in seqs)]
 
     def worlds(self) -> tuple[World, World]:
-        """Just before it, and at its end."""
+        """The worlds just before the stretch and at its end."""
         return self._world(self._span[0] - 1), self._world(self._span[-1])
 
     def _world(self, seq: int) -> World:

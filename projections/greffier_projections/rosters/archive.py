@@ -1,4 +1,4 @@
-"""A workbook as a zip of XML files: what can be told of it without building a single cell."""
+"""Checking a workbook as a zip of XML files, before any cell is loaded."""
 
 import io
 import re

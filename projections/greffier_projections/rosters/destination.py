@@ -1,4 +1,4 @@
-"""The campaign that a roster is read for, as the member who sends it knows it."""
+"""The campaign into which a roster is imported, limited to what its sender may see."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -58,7 +58,7 @@ class Destination:
         return fold(tidied(name)) in self._characters
 
     def character(self, name: str) -> tuple[str, CharacterState] | None:
-        """Among namesakes, a player means their own."""
+        """The character with that name. If several have it, a player gets their own."""
         found = self._characters_seen.get(fold(tidied(name)), [])
         found = [each for each in found if self._controls(each[1])] or found
         if len(found) > 1:
@@ -99,7 +99,7 @@ class Destination:
         return details.but(offered=None)
 
     def secrecy_of_namesakes(self, name: str, details: RosterDetails) -> Json:
-        """What the file does not say of a new character, which is likely a copy of one that is in play."""
+        """Where the file is silent, a new character is as secret as its namesakes, since it is likely a copy."""
         left_blank = [field for field in SECRECY if getattr(details, field) is None and self._viewer.is_staff]
         if details.hidden is False and "alias" in left_blank:  # An alias would hide the sheet.
             left_blank.remove("alias")

@@ -1,4 +1,4 @@
-"""The form of each field of a sheet, as far as a spreadsheet cares, worked out from the model's JSON Schema."""
+"""The kind of value that each field of a sheet takes in a spreadsheet, worked out from the model's JSON Schema."""
 
 import re
 from collections.abc import Collection, Mapping

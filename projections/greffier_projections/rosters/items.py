@@ -1,6 +1,6 @@
-"""Where one item of a list ends, and where its name does.
+"""Splitting a cell into the items of a list, and an item into its name and its details.
 
-Double quotes protect a text that holds one of the signs that are read here.
+Text in double quotes is never split.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""What only the sender of a file can settle. Nothing is stored while a question is open."""
+"""Questions about a file that only its sender can answer. Nothing is stored while one is open."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

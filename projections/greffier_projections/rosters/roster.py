@@ -76,7 +76,7 @@ class Roster:
         return self.destination.allowed(details) if self.destination else details
 
     def item(self, data: Json, details: RosterDetails) -> Item:
-        """What a name, an owner and some fields of a sheet come to. A refusal is at one of them."""
+        """The creation or update that one character of the file asks for. A refusal names the field at fault."""
         fields, destination = dict(data), self.destination
         name: Any = fields.pop("name", None)
         written = fields.pop("owner", None)

@@ -16,7 +16,7 @@ class DiceText:
         self._left: list[Die | None] = list(dice) if any(map(_is_flagged, dice)) else []
 
     def shown(self, faces: Sequence[int], language: Language) -> list[str] | None:
-        """None if they read as their faces."""
+        """Those dice in words, or None if they show nothing but their faces."""
         for first in range(len(self._left) - len(faces) + 1) if self._left else ():
             run = [die for die in self._left[first : first + len(faces)] if die]
             if [die.face for die in run] == list(faces):

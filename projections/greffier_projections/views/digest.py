@@ -89,7 +89,7 @@ def _fate(earlier: str | None, news: Json) -> Text:
 
 
 def is_amended_since(after: int, seq: int, marks: Sequence[Mark]) -> bool:
-    """An amendment that was itself undone leaves nothing to tell."""
+    """Whether an entry was amended after entry `after`. An amendment that was itself undone does not count."""
     occupants = [
         (0, Occupant(shown=seq, stored_in=seq)),
         *((mark.by, mark.standing) for mark in marks if mark.standing),

@@ -28,7 +28,7 @@ class Neighbours:
 
     @classmethod
     def of(cls, world: World, viewer: Viewer) -> Self:
-        """They hold for all who know the same characters as `viewer`, and owe nothing to one that is offstage."""
+        """The result is valid for every viewer who knows the same characters. Offstage characters do not affect it."""
         owners = {key: state.owner or "" for key, state in world.characters() if viewer.knows(state)}
         if len(owners) <= limits.CHARACTERS_IN_FULL:
             return cls(None)

@@ -1,4 +1,4 @@
-"""The values that an amendment moves, in words. It compares states, so it needs no case for any command."""
+"""The values that an amendment changes, in words. It compares states, so it needs no case for any command."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -186,7 +186,7 @@ class Comparison:
         return {"session": play.session and self._redactor.viewer.mask(play.session.title), "request": requests}
 
     def _labelled(self, key: Key, subject: str, game: str, old: Json, new: Json) -> list[Moved]:
-        """A field that the game has no word for is its bookkeeping."""
+        """A field that the game has no label for is internal, and is not shown."""
         words = self._games.words(game)
 
         def told(value: Any) -> Any:

@@ -51,13 +51,13 @@ def _kept(tracker: MoveTracker, waiting: Waiting, viewer: Viewer, language: Lang
     if reader not in waiting.told:
         world = tracker.world
         table = WatchedTable(world, Act(world.campaign, viewer.member, f"{viewer.id}/move", "public"), tracker.history)
-        view = _Teller(world, table, viewer.under(table.register), language, waiting).move()
+        view = _MoveFormatter(world, table, viewer.under(table.register), language, waiting).move()
         tracker.keep(waiting, reader, view, table.read)
     return waiting.told[reader]
 
 
 @dataclass(frozen=True, slots=True)
-class _Teller:
+class _MoveFormatter:
     world: World
     table: Table
     viewer: Viewer

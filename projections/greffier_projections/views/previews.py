@@ -155,7 +155,7 @@ def _amendment(amendment: AmendmentPreview, read: Callable[[int], Json]) -> Json
 
 
 def _consequences(preview: Preview, world: World, viewer: Viewer, language: Language) -> Iterator[str]:
-    """Of an amendment."""
+    """What an amendment would do to the later entries and to the states."""
     if amendment := preview.amendment:
         if members := [contest.member for contest in amendment.reopened if contest.member in world.register.members]:
             yield _REOPENS.fill(language, {"names": _names(list(dict.fromkeys(members)), world, viewer)})

@@ -19,7 +19,7 @@ class Roles:
 
     @staticmethod
     def is_moved_by(entry: Entry) -> bool:
-        """A reader may skip the other entries."""
+        """Whether an entry can change the roles. A reader may skip the others."""
         return any(record.type in MOVED_BY for record in entry.events)
 
     def follow(self, entry: Entry) -> None:

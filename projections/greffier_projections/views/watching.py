@@ -1,6 +1,6 @@
-"""What a piece of work read of the table, and what an entry changed: enough to tell whether to do it again.
+"""Tracking what a computation read of the table and what an entry changed, to know when to compute it again.
 
-Both are sets of keys of states, and of the words below for what is not one state.
+Both are sets. They hold keys of states, and the names below for anything that is not a single state.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The bot on Discord's gateway: it declares the commands, and hands each interaction to its own."""
+"""The bot on Discord's gateway. It declares the slash commands, and routes each interaction to its handler."""
 
 import logging
 import re

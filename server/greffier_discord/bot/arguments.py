@@ -44,7 +44,7 @@ class Argument:
 
     @property
     def goes_without_saying(self) -> bool:
-        """A player mostly has one character and one duel."""
+        """Whether the argument can be filled in without asking, as a player's only character or duel can."""
         return self.is_required and self.refers_to == self.name
 
 

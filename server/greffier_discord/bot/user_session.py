@@ -1,4 +1,4 @@
-"""A user at their campaign for the length of one interaction, with their own link and so with their own rights."""
+"""One user's connection to their campaign during one interaction. It uses their own link, so it has their rights."""
 
 import asyncio
 from collections.abc import AsyncIterator

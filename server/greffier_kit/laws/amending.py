@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from greffier_domain.amendments.answering import Named
+from greffier_domain.amendments.answering import NamedIds
 from greffier_domain.journal import recording
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.deciding import Outcome
@@ -147,11 +147,11 @@ def _require_the_least_change(history: History, amendment: Amendment) -> None:
 
 
 def _turns_begun(outcome: Outcome) -> frozenset[str]:
-    return Named.by(outcome.events).turns & outcome.table.ids_made
+    return NamedIds.by(outcome.events).turns & outcome.table.ids_made
 
 
 def _answers_the_same(args: Mapping[str, object], then: Outcome, now: Outcome, new_turns: set[str]) -> bool:
     own = ids_in(args) | then.table.ids_made | now.table.ids_made
-    was, becomes = Named.by(then.events).less(own), Named.by(now.events).less(own)
+    was, becomes = NamedIds.by(then.events).less(own), NamedIds.by(now.events).less(own)
     is_renamed = len(was.turns) == len(becomes.turns) and becomes.turns <= new_turns
     return was.things == becomes.things and (was.turns == becomes.turns or is_renamed)

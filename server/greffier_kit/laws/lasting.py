@@ -1,4 +1,4 @@
-"""The record outlasts the game's rules, and can forget a person."""
+"""Stored campaigns survive a change of the game's rules, and a member can be erased from them."""
 
 import gzip
 from io import BytesIO
@@ -74,7 +74,7 @@ def _without_its_members(history: History) -> Tabletop:
 
 
 def _free_words(history: History) -> list[str]:
-    """Short ones may be found by chance, and so may those that a command also uses as something else."""
+    """The free texts to look for. It skips short ones, and those that a command also uses as something else."""
     texts = [FreeText(entry, history.table.journal) for entry in history.entries]
     words = {word for text in texts for word in text.words() if len(word) >= _SHORTEST_WORDS_SOUGHT}
     others = {found for text in texts for found in texts_in(text.reworded(lambda _: "?"))}

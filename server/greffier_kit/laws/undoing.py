@@ -90,7 +90,7 @@ def no_event_holds_a_running_total(playtest: Playtest) -> None:
 
 
 def _look_for_a_total(history: History, played: PlayedCommand, key: Key, former: State) -> None:
-    """A total is a field that alone makes the events differ, and that only repeats where the same change leads."""
+    """A field is a running total if it alone makes the events differ, and only repeats a number of the new state."""
     before, after = history.world(played.place - 1).states, history.world(played.place).states
     table = history.table
     try:

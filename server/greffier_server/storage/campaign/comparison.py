@@ -1,4 +1,4 @@
-"""Comparing the rows that follow from a journal with those that are stored. It writes nothing, and play may go on."""
+"""Comparing the stored rows with those that the journal should give. It writes nothing, and play may go on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator

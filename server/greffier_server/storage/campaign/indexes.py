@@ -1,6 +1,6 @@
 """Small streams, stored with each entry, that answer a question without reading the journal.
 
-All of them follow from the journal.
+They hold command ids, marks and the bounds of sessions, and can all be rebuilt from the journal.
 """
 
 from uuid import UUID
@@ -64,7 +64,7 @@ def marked_between(database: Database, campaign: str, after: int, last: int) -> 
 
 
 def count_indexed(database: Database, campaign: str, seq: int) -> int:
-    """The marks and the bounds of sessions that are stored, as of an entry. No checksum tells of a missing one."""
+    """How many marks and session bounds are stored, up to an entry. Checksums cannot reveal a missing row."""
     marked = {stream.hex for stream in marked_between(database, campaign, 0, seq)}
     count = sum(map(passes, database.events.select_events(sessions_stream(campaign), lte=seq)))
     for some in batched(marked, _STREAMS_PER_STATEMENT):

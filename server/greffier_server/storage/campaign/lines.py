@@ -53,7 +53,7 @@ def require_sound(database: Database, campaign: str, first: int, last: int) -> N
 
 
 def require_mended(database: Database, campaign: str) -> None:
-    """Nothing is added to a journal that this process has found damaged, since a restore would lose it."""
+    """Refuse to append to a journal that this process has found damaged, since a restore would lose the new entries."""
     if seq := database.broken_entries.get(campaign):
         require_sound(database, campaign, seq, seq)
         if last_seq(database, campaign) == seq - 1:  # Another entry in its place would roll its seed again.

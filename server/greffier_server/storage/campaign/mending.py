@@ -103,7 +103,7 @@ def _entries(database: Database, campaign: str, first: int, last: int) -> Iterat
 
 
 class Mending:
-    """Each row takes its right value on its own, so one that is cut short has only done less."""
+    """Writes corrected rows. Each is independent of the others, so it is safe to stop at any point."""
 
     def __init__(self, database: Database, campaign: str, head: int, *, beside_play: bool = True) -> None:
         self._database, self._campaign, self._head, self._beside_play = database, campaign, head, beside_play

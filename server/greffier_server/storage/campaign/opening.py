@@ -1,4 +1,4 @@
-"""Loading a campaign that is about to be played, and the new seeds that one from a backup needs first."""
+"""Loading a campaign for play. One that comes from a backup first gets new dice seeds."""
 
 from contextlib import suppress
 

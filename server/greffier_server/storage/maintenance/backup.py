@@ -1,4 +1,4 @@
-"""A whole store's way out to one checked SQLite file, and the opening of such a file."""
+"""Backing up a whole store to one checked SQLite file, and opening such a file."""
 
 import os
 import shutil
@@ -90,7 +90,7 @@ def _write_some(connection: sqlite3.Connection, table: str, values: Iterator[tup
 
 
 def room_lacking(folder: Path, size: int) -> int:
-    """In bytes, for a file of that size to leave play its share of the disk."""
+    """How many bytes the disk lacks to take a file of that size and still leave room for play."""
     return max(0, size + limits.BACKUP_RESERVE_BYTES - shutil.disk_usage(folder).free)
 
 
@@ -123,7 +123,7 @@ def opened_backup(path: Path, games: Games) -> Iterator[Database]:
 
 
 def _drop_log(path: Path) -> None:
-    """Which makes it a backup: see `is_backup`."""
+    """Turn the write-ahead log off, which is how `is_backup` knows a backup."""
     with translated(), closing(connect_as_it_is(path)) as connection:
         connection.execute("PRAGMA journal_mode = DELETE")
 

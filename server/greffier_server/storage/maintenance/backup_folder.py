@@ -1,7 +1,8 @@
-"""A store's automatic backups: their names, when one is due, and which are kept. All of it blocks.
+"""A store's automatic backups: their names, when one is due, and which are kept. Every call blocks.
 
-The folder is the only record, so any number of processes may share it. A name says where its store is from the
-folder, and holds its id. So the files of another store are never removed, be it a copy of this one or its successor.
+The folder is the only record, so any number of processes may share it. A backup's name holds its store's id, and the
+store's location relative to the folder. So the backups of another store are never removed, even if that store is a copy
+of this one or has replaced it.
 """
 
 import hashlib
@@ -117,7 +118,7 @@ class BackupFolder:
         return next((saved for saved in self._own(database) if saved.ending != _DAMAGED), None)
 
     def make(self, database: Database) -> Path:
-        """Earlier ones go only once it is checked and synced, unless that alone leaves room for it."""
+        """Earlier backups are removed once this one is checked and synced, or first if it needs their room."""
         ending = _BACKUP if database.version == STORE_VERSION else f".format-{database.version}{_BACKUP}"
         path = self._new_path(database, ending)
         self._clear_partials(database)

@@ -1,6 +1,6 @@
-"""Mending one campaign's journal and keyring in place, from a backup.
+"""Repairing one campaign's journal and keyring in place, from a backup.
 
-Each step is one transaction that leaves no less than was there, so a repair that fails or is killed can be run again.
+Each step is one transaction that loses no good data, so a repair that fails or is killed can be run again.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Bringing a backup into an empty store, or into a damaged one with all that can still be read there."""
+"""Restoring a backup into an empty store, or into a damaged one while keeping all that can still be read there."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""The longest sound journal that a damaged store and a backup hold between them."""
+"""Piecing together the longest valid journal from a damaged store and a backup."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -36,7 +36,7 @@ def salvaged_lines(campaign: str, store: Database | None, backup: Database | Non
 
 
 def _shared(campaign: str, store: Database | None, backup: Database | None) -> int:
-    """How much of the backup is of the store's own history. They part if the store once went back and played on."""
+    """How many entries of the backup are in the store's history. They diverge if it was restored and then played on."""
     agreed, previous = 0, proof.GENESIS
     for seq, ours, saved in zip(count(1), stored_lines(store, campaign), stored_lines(backup, campaign)):
         digest, body = split_line(ours)
@@ -82,7 +82,7 @@ def _erasures_in(line: bytes) -> tuple[int, set[int]]:
 
 
 def stored_lines(database: Database | None, campaign: str) -> Iterator[bytes]:
-    """Unchecked and without end. Each that is missing or past reading is empty."""
+    """A journal's raw lines, unchecked. A missing or unreadable line is empty, so the iterator never ends."""
     for first in count(1, _PAGE_ROWS):
         page = _rows(database, campaign, first, first + _PAGE_ROWS - 1) if database else {}
         yield from (page.get(seq, b"") for seq in range(first, first + _PAGE_ROWS))

@@ -71,7 +71,7 @@ class Report:
 
     @property
     def lasting_damage(self) -> list[Damaged]:
-        """What no rebuild mends."""
+        """The damage that rebuilding the derived rows would not repair."""
         return [damage for damage in self.damage if damage.spot != "derived"]
 
 
@@ -80,7 +80,7 @@ def check_store(database: Database, progress: Progress = lambda entries, _: entr
 
 
 def check_journals(database: Database) -> Report:
-    """Much quicker, and enough for a backup: derived rows are worked out again only if one of them fails."""
+    """A quicker check, which is enough for a backup. Derived rows are compared only if one fails its checksum."""
     report = _report(database, None)
     return check_store(database) if report.needs_mending and database.version == STORE_VERSION else report
 

@@ -1,9 +1,12 @@
-"""The stored cells of a read model, and their tracking row. All of it blocks.
+"""The stored cells of a read model, and their tracking row. Every call blocks.
 
-Cells belong to a *build*. Its row gives its position in the journal, and a *recipe* that says what code made it and
-which erasures it has yet to forget. Every transaction on a build changes the recipe, and requires the one that was
-read. So nothing needs a lock, and nothing that was read before an erasure can bring its words back. The recipe also
-holds a checksum of the position, since a wrong one would count entries twice, or never.
+Cells belong to a *build*. Its tracking row holds its position in the journal, and a `recipe` column with: the version
+and digest of the code that made it, a random token, a checksum of the position, and the erasures that it has yet to
+apply.
+
+Every transaction on a build changes that column, and fails unless it still has the value that was read. So no lock is
+needed, and data read before an erasure cannot bring the erased words back. The position has a checksum because a wrong
+one would count entries twice, or never.
 """
 
 import secrets
@@ -74,7 +77,7 @@ class Build(Selecting):
 
     @classmethod
     def read(cls, database: Database, campaign: str, model: ReadModel) -> tuple[Self, Self]:
-        """The one that serves, and the one that is to replace it."""
+        """The build that answers queries, and the one that is being made to replace it."""
         slots = (model.name, model.name + _NEXT)
         statement = f"SELECT model, recipe, build, position FROM {TRACKING} WHERE campaign = ? AND model IN (?, ?)"
         found = {slot: rest for slot, *rest in database.query(statement, (campaign, *slots))}
@@ -113,7 +116,7 @@ class Build(Selecting):
         return {Cell(part, name): zlib.decompress(value) for _, part, name, value in rows if name is not None}
 
     def begin(self, made_by: str) -> None:
-        """Before any line is read for it, and never for a campaign that was deleted."""
+        """Create the tracking row, unless the campaign was deleted. Call it before reading any entry for the build."""
         statement = (
             f"INSERT INTO {TRACKING} SELECT ?, ?, ?, ?, 0 "
             f"WHERE EXISTS (SELECT 1 FROM {EVENTS} WHERE originator_id = ? AND originator_version = 1) "

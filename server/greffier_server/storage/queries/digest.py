@@ -1,4 +1,4 @@
-"""What concerns one member since an entry, found from the `subjects` index. All of it blocks."""
+"""What concerns one member since an entry, found from the `subjects` index. Every call blocks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""Stretches of a stored journal, as the log, the statistics and the permalinks read them. All of it blocks."""
+"""Stretches of a stored journal, as the log, the statistics and the permalinks read them. Every call blocks."""
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Questions that the read models answer, so that nothing scans a journal. All of it blocks."""
+"""Questions that the read models answer, so that nothing scans a journal. Every call blocks."""
 
 import heapq
 from collections.abc import Collection, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""A build on its way along the journal, in memory. It answers from there if the store cannot be written."""
+"""Bringing a build up to date in memory. If the store cannot be written, queries are answered from there."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

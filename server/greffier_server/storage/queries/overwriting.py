@@ -1,4 +1,4 @@
-"""What an update that names no preview would take away from play."""
+"""Whether an import that was sent without a preview would overwrite values that changed in play."""
 
 from collections.abc import Sequence
 from functools import cache

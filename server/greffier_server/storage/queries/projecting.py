@@ -1,7 +1,7 @@
-"""Keeping a campaign's read models up with its journal, and reading them. All of it blocks.
+"""Keeping a campaign's read models up with its journal, and reading them. Every call blocks.
 
 A build that other code made is *outdated*. It goes on serving while the next one is built beside it. A reader catches a
-model up only if that is soon done, and never depends on being able to write.
+model up only if that is quick, and never depends on being able to write.
 """
 
 import logging
@@ -105,7 +105,7 @@ class Projection:
         return Serving(cells, build, is_outdated)
 
     def _catch_up_if_due(self, build: Build, is_outdated: bool) -> None:
-        """The journal stands in for an index. The other models hold answers, so their reader needs every entry."""
+        """The journal can be scanned for what an index lacks. Other models hold answers, and must be complete."""
         model, journal = self._model, self._journal
         if self.head <= limits.ENTRIES_INDEXED_ON_READING or not (build.number or model.is_index):
             catch_up(journal, [model])
@@ -207,7 +207,7 @@ def _advance(foldings: Sequence[Folding], journal: Journal, head: int, *, store:
 
 
 def _todays(journal: Journal, model: ReadModel) -> Build:
-    """It is begun if need be: beside an outdated one that can serve meanwhile, or else in its place."""
+    """The build made by today's code. A new one starts beside an outdated one that can serve, or replaces it."""
     today = made_today(journal.database, model)
     for is_last_try in (False, True):
         build, coming = Build.read(journal.database, journal.campaign, model)

@@ -67,7 +67,7 @@ class Reader:
         return {"entries": views[:limit][:: -1 if backwards else 1], "more": len(views) > limit}
 
     def character(self, character: str) -> CharacterState | None:
-        """Even one that has left the table."""
+        """A character's state, even if it has left play."""
         return self.journal.part(Character, Key.character(character)).current
 
     def sheet_history(self, character: str, field: Field | None, before: int | None = None) -> Iterator[Json]:
