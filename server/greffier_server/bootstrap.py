@@ -1,32 +1,20 @@
-"""The wiring: the one place that finds the games, opens the store and puts the server together."""
+"""The wiring: the one place that opens the store and puts the server together."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
-from functools import cache
-from importlib.metadata import entry_points
 from typing import Any
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from greffier_domain.journal.games import Games
-from greffier_domain.support.ownership import ENTRY_POINTS
-from greffier_server.application.campaigns import Campaigns
-from greffier_server.application.upkeep import Upkeep
-from greffier_server.gateway.connection import Gateway
-from greffier_server.installed import Installed, load_games
-from greffier_server.protocol.throttle import Throttles
+from greffier_server.installed import installed
 from greffier_server.settings import Settings, StoreSettings
 from greffier_server.storage.engine.database import STORE_VERSION, Database, UnreadableStore, UnusableStore
 from greffier_server.storage.engine.sqlite import SQLite
 from greffier_server.storage.maintenance.advice import advise, advise_on_empty
 from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_automatic_backup
 from greffier_server.storage.maintenance.upgrading import upgrade
-
-
-@cache
-def installed() -> Installed:
-    return load_games(entry_points(group=ENTRY_POINTS))
 
 
 def open_database(
@@ -66,9 +54,13 @@ def _connect(settings: StoreSettings, games: Games, *, create: bool, read_only: 
 
 
 def create_app(settings: Settings, database: Database) -> ASGIApp:
-    # FastAPI is slow to import, and most commands do without it.
+    # These are slow to import, and most commands only open the store.
     from greffier_server.api.app import create_api
     from greffier_server.api.context import Services
+    from greffier_server.application.campaigns import Campaigns
+    from greffier_server.application.upkeep import Upkeep
+    from greffier_server.gateway.connection import Gateway
+    from greffier_server.protocol.throttle import Throttles
 
     admin_key = settings.admin_key or database.admin_key()
 

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.metadata import EntryPoint
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
 
 from greffier_domain.commands.core import CORE, with_core
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.versions import CORE_KEY
 from greffier_domain.state import CampaignOptions
+from greffier_domain.support.ownership import ENTRY_POINTS
 from greffier_domain.system import System
 
 _KEY = re.compile(r"[A-Za-z0-9_-]{1,40}")
@@ -28,6 +30,11 @@ class Installed:
 
 class _Unfit(Exception):
     pass
+
+
+@cache
+def installed() -> Installed:
+    return load_games(entry_points(group=ENTRY_POINTS))
 
 
 def load_games(declared: Iterable[EntryPoint]) -> Installed:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from greffier_server.cli.remote import harmless
+from greffier_server.cli.shared import harmless
 from tests.serving import GREFFIER, environment, greffier
 
 BOTS = Path(__file__).parents[2] / "docs" / "bots.md"

@@ -4,56 +4,22 @@ import atexit
 import gc
 import io
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
-from eventsourcing.persistence import PersistenceError
 
-from greffier_domain.journal.games import UNKNOWN_SYSTEM
-from greffier_domain.refusals import GAME_MISSING, Refused
-from greffier_projections.audit.campaign_file import Unsound
-from greffier_server.cli import (
-    admin,
-    backups,
-    check,
-    discord,
-    files,
-    links,
-    privacy,
-    replay,
-    rosters,
-    serve,
-    table,
-    verify,
-)
-from greffier_server.cli.shared import Failure, warn_of_games_left_out, with_advice
-from greffier_server.storage.engine.damage import Damaged
-from greffier_server.storage.engine.database import UnusableStore
-from greffier_server.storage.maintenance.transfer import AlreadyStored
+from greffier_server.cli.index import LazyGroup
+from greffier_server.cli.shared import Failure
 
 _GC_ALLOCATIONS = 20_000
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (
-    serve.commands,
-    files.commands,
-    verify.commands,
-    replay.commands,
-    admin.commands,
-    links.commands,
-    backups.commands,
-    check.commands,
-    table.commands,
-    rosters.commands,
-    privacy.commands,
-    discord.commands,
-):
-    app.add_typer(commands)
+app = typer.Typer(cls=LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
 def _show_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version  # It is slow to import.
+
         print(f"greffier {version('greffier')}")
         raise typer.Exit
 
@@ -75,9 +41,11 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", line_buffering=True)
     try:
         app()
-    except Damaged as damage:
-        sys.exit(f"greffier: {with_advice(damage)}")
-    except (Failure, Unsound, UnusableStore, AlreadyStored, Refused, PersistenceError, OSError) as error:
-        if isinstance(error, Refused) and error.refusal in (GAME_MISSING, UNKNOWN_SYSTEM):
-            warn_of_games_left_out()
-        sys.exit(f"greffier: {error}")
+    except Failure as failure:
+        sys.exit(f"greffier: {failure}")
+    except Exception as error:
+        from greffier_server.cli.failures import explain  # It imports every layer whose errors it knows.
+
+        if (message := explain(error)) is None:
+            raise
+        sys.exit(f"greffier: {message}")

@@ -7,17 +7,11 @@ from typing import Annotated
 import typer
 
 from greffier_domain.refusals import Refused
-from greffier_server.bootstrap import installed, open_database
-from greffier_server.cli.shared import (
-    DatabaseOption,
-    Failure,
-    counted,
-    journal_of,
-    print_table,
-    warn_of_games_left_out,
-    with_advice,
-    with_progress,
-)
+from greffier_server.bootstrap import open_database
+from greffier_server.cli.games import warn_of_games_left_out
+from greffier_server.cli.progress import with_progress
+from greffier_server.cli.shared import DatabaseOption, Failure, counted, print_table
+from greffier_server.cli.store import journal_of, with_advice
 from greffier_server.storage.campaign import opening
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.campaign.keyring import Keyring
@@ -27,24 +21,18 @@ from greffier_server.storage.engine.database import Database
 from greffier_server.storage.maintenance.catalogue import list_campaigns
 from greffier_server.storage.maintenance.soundness import check_journal, check_store, refuse_damage
 
-commands = typer.Typer()
 
-
-@commands.command()
 def renew_seeds(database: DatabaseOption = None) -> None:
-    """Give every member a new dice seed. Run it if a store went back in time by other means than a backup."""
     with open_database(database, create=False) as store:
         renewed, refused = _for_each(store.campaigns(), partial(opening.renew_seeds, store))
     print(f"Renewed the dice seeds of {counted(renewed)}.")
     _fail_if(refused)
 
 
-@commands.command()
 def rebuild(
     campaign: Annotated[str | None, typer.Argument(metavar="[CAMPAIGN]", help="By default, all of them.")] = None,
     database: DatabaseOption = None,
 ) -> None:
-    """Mend the streams, snapshots and indexes from the journal alone. Play goes on meanwhile."""
     with open_database(database, create=False) as store:
         chosen = store.search_campaigns() if campaign is None else [journal_of(store, campaign).campaign]
         if store.structural_damage():
@@ -84,9 +72,7 @@ def _fail_if(refused: list[str]) -> None:
         raise Failure("\n".join(refused))
 
 
-@commands.command()
 def campaigns(database: DatabaseOption = None) -> None:
-    """List the campaigns, the most recently played first."""
     with open_database(database, read_only=True) as store:
         if store.evident_damage():
             refuse_damage(check_store(store), "nothing was listed")
@@ -100,14 +86,3 @@ def campaigns(database: DatabaseOption = None) -> None:
         rows.append((found["id"], found["name"], games, str(found["entries"]), found["last_at"], gms))
     print_table(("id", "name", "games", "entries", "last played", "GMs"), rows)
     return _fail_if([with_advice(Damaged.load(found["damage"])) for found in listed if "damage" in found])
-
-
-@commands.command()
-def games() -> None:
-    """List the installed games, with their versions and packages. Exits 1 if one could not be loaded."""
-    found = installed()
-    rows = [(key, game.title.en, str(game.version), found.packages[key]) for key, game in found.games.systems.items()]
-    print_table(("key", "game", "version", "package"), rows)
-    warn_of_games_left_out()
-    if found.problems:
-        raise typer.Exit(1)

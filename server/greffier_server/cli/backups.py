@@ -10,10 +10,11 @@ from typing import Annotated
 import typer
 
 from greffier_domain.journal.world import CAMPAIGN_ID
-from greffier_server.bootstrap import installed, open_database
+from greffier_server.bootstrap import open_database
 from greffier_server.cli.links import renew_every_link
-from greffier_server.cli.remote import harmless
-from greffier_server.cli.shared import DatabaseOption, Failure, counted, read_settings
+from greffier_server.cli.shared import DatabaseOption, Failure, counted, harmless
+from greffier_server.cli.store import read_settings
+from greffier_server.installed import installed
 from greffier_server.settings import Settings, StoreSettings
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.engine.database import Database, UnreadableStore
@@ -24,14 +25,10 @@ from greffier_server.storage.maintenance.repairing import RestoredCampaign
 from greffier_server.storage.maintenance.restoring import Outcome, replace_file, restore_campaigns, restore_whole
 from greffier_server.storage.maintenance.soundness import Report, check_journals, refuse_damage
 
-commands = typer.Typer()
-
 _HELP = "A backup, which is a SQLite file."
 
 
-@commands.command()
 def backup(path: Annotated[Path, typer.Argument(metavar="FILE", help=_HELP)], database: DatabaseOption = None) -> None:
-    """Copy the whole store, as of one moment, into one private file. Play goes on meanwhile."""
     if path.resolve() == StoreSettings(database=database).path:
         raise Failure(f"{path} is the store itself, which a backup would overwrite")
     with open_database(database, read_only=True) as store:
@@ -39,7 +36,6 @@ def backup(path: Annotated[Path, typer.Argument(metavar="FILE", help=_HELP)], da
     print(f"Saved {counted(saved)} to {path}. It holds the dice seeds and every secret of play: keep it private.")
 
 
-@commands.command()
 def restore(
     path: Annotated[
         Path | None,
@@ -51,7 +47,6 @@ def restore(
         bool, typer.Option("--renew-links", help="Replace the links and invites that predate the backup.")
     ] = False,
 ) -> None:
-    """Load a backup into an empty store, or mend a damaged store with it. No sound campaign is ever replaced."""
     settings = read_settings(database=database)
     if path and is_automatic_backup(path) and not settings.backups:  # This shell may not have the server's variable.
         settings = settings.model_copy(update={"backups": str(path.resolve().parent)})

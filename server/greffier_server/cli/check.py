@@ -6,17 +6,14 @@ from functools import partial
 import typer
 
 from greffier_server.bootstrap import open_database
-from greffier_server.cli.shared import DatabaseOption, with_progress
+from greffier_server.cli.progress import with_progress
+from greffier_server.cli.shared import DatabaseOption
 from greffier_server.settings import StoreSettings
 from greffier_server.storage.maintenance.advice import advise
 from greffier_server.storage.maintenance.soundness import Report, check_store
 
-commands = typer.Typer()
 
-
-@commands.command()
 def check(database: DatabaseOption = None) -> None:
-    """Check the whole store without changing it, and say what to do about any damage. Exits 1 if there is some."""
     settings = StoreSettings(database=database)
     with open_database(database, read_only=True) as store:
         report = check_store(store, partial(with_progress, description="Checking"))

@@ -12,15 +12,15 @@ from typing import Annotated, Any
 
 import typer
 
-from greffier_server.cli.remote import LangOption, LinkOption, harmless
-from greffier_server.cli.shared import Failure
+from greffier_server.cli.remote import LangOption, LinkOption
+from greffier_server.cli.shared import Failure, harmless
 
 _HOW_TO_INSTALL = """the bot needs discord.py, so install greffier[discord]. In Greffier's folder, run one of:
     pip install '.[discord]'
     pipx install --force '.[discord]'
     uv tool install --force '.[discord]'"""
 
-commands = typer.Typer(name="discord", help="Follow a campaign in Discord, or play it there.", no_args_is_help=True)
+commands = typer.Typer(no_args_is_help=True)
 
 
 @commands.command()

@@ -11,24 +11,13 @@ from greffier_domain.support.names import fold
 from greffier_server.application.access import renew_invites, renew_link
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.bootstrap import open_database
-from greffier_server.cli.remote import harmless
-from greffier_server.cli.shared import (
-    CampaignArgument,
-    DatabaseOption,
-    Failure,
-    LinkPortOption,
-    journal_of,
-    read_settings,
-    served_at,
-)
+from greffier_server.cli.shared import CampaignArgument, DatabaseOption, Failure, LinkPortOption, harmless
+from greffier_server.cli.store import journal_of, read_settings, served_at
 from greffier_server.protocol.links import member_link
 from greffier_server.settings import Settings
 from greffier_server.storage.engine.database import Database
 
-commands = typer.Typer()
 
-
-@commands.command()
 def link(
     campaign: CampaignArgument,
     member: Annotated[
@@ -38,7 +27,6 @@ def link(
     database: DatabaseOption = None,
     port: LinkPortOption = None,
 ) -> None:
-    """Print a new link for a GM, or any member, who lost theirs. The old one stops working."""
     settings = read_settings(port=port)
     if everyone and member:
         raise Failure("give either --member or --all")

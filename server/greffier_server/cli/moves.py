@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
-from greffier_server.cli.remote import harmless
-from greffier_server.cli.shared import Failure
+from greffier_server.cli.shared import Failure, harmless
 
 if TYPE_CHECKING:
     from greffier_server.client import Choice, Move

@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 import typer
 
 from greffier_domain.support.merge import Json
-from greffier_server.cli.remote import harmless
-from greffier_server.cli.shared import Failure
+from greffier_server.cli.shared import Failure, harmless
 
 Answer = tuple[str, str]
 """A flag's name, and its value."""

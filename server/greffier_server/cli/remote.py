@@ -1,7 +1,6 @@
 """What the commands that talk to a running server have in common."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -10,7 +9,7 @@ import typer
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.text import Language
-from greffier_server.cli.shared import Failure
+from greffier_server.cli.shared import Failure, harmless
 
 if TYPE_CHECKING:
     from greffier_server.client import Client
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 10
-_TERMINAL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 LinkOption = Annotated[
     str,
@@ -65,8 +63,3 @@ def find_named(named: Json, wanted: str, what: str) -> str:
         raise Failure(harmless(f"several {what}s are named “{wanted}”; give one's id: {', '.join(fitting)}"))
     near = nearest(wanted, names.values())
     raise Failure(harmless(f"there is no {what} “{wanted}”" + (f"; did you mean “{near}”?" if near else "")))
-
-
-def harmless(text: str) -> str:
-    """One line that cannot move the cursor, recolour the terminal or reverse the text."""
-    return _TERMINAL_CODES.sub(" ", text)

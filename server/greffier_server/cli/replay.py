@@ -26,10 +26,9 @@ from greffier_projections.reports.sheet_tables import sheet_tables
 from greffier_projections.reports.stretch import Stretch
 from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import GM, STRANGER, Viewer
-from greffier_server.bootstrap import installed
-from greffier_server.cli.shared import Failure, FileArgument, opened, with_progress
-
-commands = typer.Typer()
+from greffier_server.cli.progress import with_progress
+from greffier_server.cli.shared import Failure, FileArgument, opened
+from greffier_server.installed import installed
 
 
 def _secrets_by_flag_only(context: typer.Context, view: str | None) -> str | None:
@@ -38,7 +37,6 @@ def _secrets_by_flag_only(context: typer.Context, view: str | None) -> str | Non
     return None if view == "gm" and source and source.name == "ENVIRONMENT" else view
 
 
-@commands.command()
 def replay(
     path: FileArgument,
     until: Annotated[
@@ -65,7 +63,6 @@ def replay(
         ),
     ] = None,
 ) -> None:
-    """Verify a campaign file, then print its log or its state."""
     zone = find_zone(tz) if tz else None
     if tz and zone is None:
         raise Failure(f"“{tz}” is not a time zone; write Europe/Paris, for example")

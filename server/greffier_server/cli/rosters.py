@@ -12,11 +12,10 @@ import typer
 from greffier_domain import limits
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
-from greffier_server.bootstrap import installed
 from greffier_server.cli.private_files import private_file
 from greffier_server.cli.questions import Answer, answers_to, as_flags
-from greffier_server.cli.remote import LangOption, LinkOption, at_table, harmless
-from greffier_server.cli.shared import Failure, opened
+from greffier_server.cli.remote import LangOption, LinkOption, at_table
+from greffier_server.cli.shared import Failure, harmless, opened
 
 if TYPE_CHECKING:
     from greffier_server.client import Client
@@ -27,9 +26,7 @@ F = TypeVar("F", bound=str)
 _TABLES: tuple[Literal["csv", "xlsx"], ...] = ("csv", "xlsx")
 _FORMATS: tuple[Literal["csv", "xlsx", "json"], ...] = (*_TABLES, "json")
 
-commands = typer.Typer()
-roster = typer.Typer(no_args_is_help=True, help="Import and export characters as CSV, xlsx or JSON.")
-commands.add_typer(roster, name="roster")
+roster = typer.Typer(no_args_is_help=True)
 
 SystemOption = Annotated[
     str | None, typer.Option(envvar="GREFFIER_SYSTEM", metavar="KEY", help="The game, if the campaign has several.")
@@ -163,7 +160,9 @@ def template(
     lang: Annotated[Language, typer.Option(envvar="GREFFIER_LANG")] = "en",
 ) -> None:
     """Save a game's columns, with one example. Needs no server."""
-    from greffier_projections.rosters.writing import write_template  # openpyxl is slow to import.
+    # openpyxl and the games are slow to import, and the other commands leave them to the server.
+    from greffier_projections.rosters.writing import write_template
+    from greffier_server.installed import installed
 
     _save(path, write_template(installed().games.system(system), _format(path, *_TABLES), lang))
 

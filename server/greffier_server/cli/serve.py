@@ -14,18 +14,11 @@ import typer
 from eventsourcing.persistence import PersistenceError
 
 from greffier_server.application.demo import stage_demo
-from greffier_server.bootstrap import installed, open_database
-from greffier_server.cli.shared import (
-    SERVED_AT,
-    DatabaseOption,
-    Failure,
-    LinkPortOption,
-    base_url,
-    counted,
-    read_settings,
-    served_at,
-    warn_of_games_left_out,
-)
+from greffier_server.bootstrap import open_database
+from greffier_server.cli.games import warn_of_games_left_out
+from greffier_server.cli.shared import DatabaseOption, Failure, LinkPortOption, counted
+from greffier_server.cli.store import SERVED_AT, base_url, read_settings, served_at
+from greffier_server.installed import installed
 from greffier_server.protocol import links
 from greffier_server.settings import Settings
 from greffier_server.storage.campaign.keyring import new_token
@@ -34,8 +27,6 @@ from greffier_server.storage.engine.database import BACKED_UP_AT, Database
 from greffier_server.storage.maintenance.advice import advise_on_empty
 from greffier_server.storage.maintenance.backup_folder import BackupFolder
 
-commands = typer.Typer()
-
 Host = Annotated[str | None, typer.Option(envvar="GREFFIER_HOST", help="The address to listen on. Default: 127.0.0.1.")]
 Port = Annotated[int | None, typer.Option(envvar="GREFFIER_PORT", help="Default: 8765. 0 picks a free port.")]
 Lan = Annotated[
@@ -43,10 +34,7 @@ Lan = Annotated[
 ]
 
 
-@commands.command()
 def serve(host: Host = None, port: Port = None, database: DatabaseOption = None, lan: Lan = False) -> None:
-    """Serve campaigns, and print the link from which a GM creates one."""
-
     def welcome(settings: Settings, store: Database) -> str:
         base = base_url(settings)
         if settings.admin_key:
@@ -61,7 +49,6 @@ def serve(host: Host = None, port: Port = None, database: DatabaseOption = None,
     _run(read_settings(host=host, port=port, database=database), lan, welcome)
 
 
-@commands.command()
 def demo(
     system: Annotated[
         str | None, typer.Option(envvar="GREFFIER_SYSTEM", metavar="KEY", help="The game. Default: the first.")
@@ -73,7 +60,6 @@ def demo(
     ] = None,
     lan: Lan = False,
 ) -> None:
-    """Serve a ready campaign, with characters and a played session, and print its links."""
     games = installed().games
     game = games.system(system or min(games.systems, default=""))
 
@@ -95,13 +81,11 @@ def demo(
         _run(read_settings(host=host, port=port, database=location, backups=None if database else "off"), lan, welcome)
 
 
-@commands.command()
 def admin_link(
     database: DatabaseOption = None,
     port: LinkPortOption = None,
     renew: Annotated[bool, typer.Option("--renew", help="Replace the key, if others may have seen it.")] = False,
 ) -> None:
-    """Print the link that holds the admin key, from which campaigns are created."""
     settings = read_settings(port=port)
     if renew and settings.admin_key:
         raise Failure("the admin key is your GREFFIER_ADMIN_KEY: change that, then restart the server")

@@ -8,18 +8,17 @@ import typer
 
 from greffier_domain.state import Visibility
 from greffier_server.cli.moves import arguments, find_choice, listed
-from greffier_server.cli.remote import LangOption, LinkOption, at_table, find_named, harmless
+from greffier_server.cli.remote import LangOption, LinkOption, at_table, find_named
+from greffier_server.cli.shared import harmless
 
 if TYPE_CHECKING:
     from greffier_server.client import Client, Entry
 
-commands = typer.Typer()
 
 Output = Literal["text", "json"]
 OutputOption = Annotated[Output, typer.Option("--format", envvar="GREFFIER_FORMAT", help="json: one entry per line.")]
 
 
-@commands.command()
 def roll(
     notation: Annotated[list[str], typer.Argument(metavar="DICE", help="Such as 2d6+1, d% or 4d6kh3.")],
     link: LinkOption,
@@ -32,8 +31,6 @@ def roll(
     output: OutputOption = "text",
     lang: LangOption = None,
 ) -> None:
-    """Roll dice at a running table, and print the result with its receipt."""
-
     async def play(table: "Client") -> "Entry":
         args = {"notation": " ".join(notation), "label": label, "character": await _find(table, character)}
         members = (await table.get("state"))["state"]["members"] if to else {}
@@ -47,7 +44,6 @@ def roll(
         print(harmless(f"Receipt: {entry.seq}:{entry.hash}"))
 
 
-@commands.command()
 def watch(
     link: LinkOption,
     last: Annotated[int, typer.Option(envvar="GREFFIER_LAST", min=0, help="Start this many entries back.")] = 10,
@@ -55,8 +51,6 @@ def watch(
     output: OutputOption = "text",
     lang: LangOption = None,
 ) -> None:
-    """Print a running table's log as it grows, through cuts and restarts, until Ctrl+C."""
-
     async def tell_moves(table: "Client") -> None:
         async for waiting in table.waiting():
             print(listed(waiting, output), flush=True)
@@ -71,13 +65,10 @@ def watch(
     at_table(link, lang, follow, live=True, waiting=moves)
 
 
-@commands.command()
 def moves(link: LinkOption, output: OutputOption = "text", lang: LangOption = None) -> None:
-    """List what you can do now at a running table. `greffier play` takes the code of a choice."""
     print(listed(at_table(link, lang, lambda table: table.moves()), output))
 
 
-@commands.command()
 def play(
     code: Annotated[str, typer.Argument(metavar="CODE", help="As `greffier moves` prints it.")],
     link: LinkOption,
@@ -85,8 +76,6 @@ def play(
     output: OutputOption = "text",
     lang: LangOption = None,
 ) -> None:
-    """Make one of your moves."""
-
     async def choose(table: "Client") -> "Entry":
         choice = find_choice(await table.moves(), code)
         return await table.play(choice, **arguments(choice, added or ()))
@@ -94,11 +83,9 @@ def play(
     print(_line(at_table(link, lang, choose), output))
 
 
-@commands.command()
 def bot(
     name: Annotated[str, typer.Argument(metavar="NAME", help="As the log will show it.")], link: LinkOption
 ) -> None:
-    """Add a bot that has your rights, and print its link."""
     print(harmless(at_table(link, None, lambda table: table.add_bot(name))))
 
 

@@ -12,16 +12,9 @@ from greffier_projections.audit.receipts import Receipts, weakened
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.summary import COLUMNS, Summary
 from greffier_projections.audit.verification import Audit
-from greffier_server.bootstrap import installed
-from greffier_server.cli.shared import (
-    Failure,
-    FileArgument,
-    opened,
-    print_table,
-    with_progress,
-)
-
-commands = typer.Typer()
+from greffier_server.cli.progress import with_progress
+from greffier_server.cli.shared import Failure, FileArgument, opened, print_table
+from greffier_server.installed import installed
 
 _SEQS_LISTED = 10
 _BEYOND_A_FILE = (
@@ -30,7 +23,6 @@ _BEYOND_A_FILE = (
 _RECEIPT = re.compile(r"([1-9][0-9]{0,12}):([0-9a-f]{64})")
 
 
-@commands.command()
 def verify(
     path: FileArgument,
     receipt: Annotated[
@@ -41,7 +33,6 @@ def verify(
         bool, typer.Option("--strict", envvar="GREFFIER_STRICT", help="Exit 1 if a part of the file is unchecked.")
     ] = False,
 ) -> None:
-    """Audit a campaign file offline: its chain, its seeds, its dice, and the rules run again."""
     receipts = _read_receipts(receipt or [])
     try:
         with opened(path) as raw:
