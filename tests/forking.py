@@ -9,10 +9,14 @@ import os
 import sys
 from importlib.metadata import entry_points
 
+from greffier_server.cli.index import COMMANDS
+
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
     [
         "greffier_server.api.app",
+        *(f"greffier_server.cli.{place.partition(':')[0]}" for place, _ in COMMANDS.values()),
+        "greffier_server.cli.failures",
         "greffier_server.cli.run",
         "greffier_server.client",
         "greffier_server.storage.engine.postgres",
@@ -47,6 +51,7 @@ class Fork:
 def _run(args, env, stdout, stderr):
     from greffier_server.cli import main
 
+    multiprocessing.current_process().daemon = False  # A daemon may not start the helpers of an audit.
     for descriptor, path in ((1, stdout), (2, stderr)):
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), descriptor)
     os.environ.clear()

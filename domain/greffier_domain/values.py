@@ -71,6 +71,14 @@ class Value(BaseModel):
             cls._upcast = model_validator(mode="before")(validator)  # type: ignore[attr-defined]
 
     @classmethod
+    def __pydantic_on_complete__(cls) -> None:
+        # `verify` builds each class on first use. Pydantic 2.12 cannot dump one that was only met inside another.
+        if cls.model_config.get("defer_build"):
+            for field in cls.model_fields.values():
+                for held in models_in(field.annotation):
+                    held.model_rebuild()
+
+    @classmethod
     def parse(cls, data: object) -> Self:
         """Read what a user sent, or refuse it with the field and the cause."""
         try:

@@ -37,6 +37,10 @@ def installed() -> Installed:
     return load_games(entry_points(group=ENTRY_POINTS))
 
 
+def installed_games() -> Games:
+    return installed().games
+
+
 def load_games(declared: Iterable[EntryPoint]) -> Installed:
     points = sorted(declared, key=lambda point: (point.name, _package(point)))
     keys = Counter(point.name for point in points)

@@ -13,6 +13,7 @@ from typer.main import get_command
 from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL
 from greffier_server.bootstrap import open_database
 from greffier_server.cli import app
+from greffier_server.cli.index import COMMANDS, load_command
 from greffier_server.cli.shared import Failure
 from greffier_server.settings import Settings
 from greffier_server.storage.campaign.journal import Journal
@@ -277,4 +278,6 @@ def test_the_manual_lists_every_variable():
     manual = (Path(__file__).parents[2] / "docs/operations.md").read_text("utf-8")
     listed = re.findall(r"GREFFIER_\w+", manual.partition("## Settings")[2].partition("\n## ")[0])
     settings = {f"GREFFIER_{name.upper()}" for name in Settings.model_fields}
-    assert set(listed) == settings | set(variables(get_command(app)))
+    assert set(listed) == settings | set(variables(get_command(app))).union(
+        *map(variables, map(load_command, COMMANDS))
+    )

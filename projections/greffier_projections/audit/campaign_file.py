@@ -47,7 +47,7 @@ class CampaignFile:
     """Reads a file line by line, checking its order and its hash chain."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+        self.source = file
         self.line_number = 0
         self.chain = Chain()
         self.header = self._read_header()
@@ -83,7 +83,7 @@ class CampaignFile:
         return Unsound(cause, line=self.line_number, seq=seq)
 
     def _next_line(self, limit: int = limits.FILE_LINE_BYTES) -> bytes | None:
-        while line := self._file.readline(limit + 1):
+        while line := self.source.readline(limit + 1):
             self.line_number += 1
             if len(line) > limit:
                 raise self.unsound(f"the line is over the limit of {limit} bytes")

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from greffier_domain.journal.entry import Entry
+from greffier_domain.state import Register
 
 _EDITS = ("character.edit", "shared.edit")
 COLUMNS = ("rolls", "entered dice", "GM edits", "own edits", "undos", "corrections", "rerolls")
@@ -12,6 +13,7 @@ _COUNTED = {"undo": "undos", "correct": "corrections", "reroll": "rerolls"}
 
 @dataclass
 class Summary:
+    campaign_name: str = ""
     names: dict[str, str] = field(default_factory=dict)
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """What each member did by hand."""
@@ -20,12 +22,23 @@ class Summary:
     erased_by: dict[int, int] = field(default_factory=dict)
     """For each entry that has lost words, the erasure."""
 
-    def count(self, entry: Entry, *, by_staff: bool) -> None:
+    def count(self, entry: Entry, register: Register) -> None:
+        """`register` is as the entry leaves it."""
+        self.campaign_name = register.name
         self.names[entry.author] = entry.names[entry.author]
         counts = self.counts[entry.author]
         counts["rolls"] += entry.proof is not None
         counts["entered dice"] += sum(die.source == "entered" and not die.from_seq for die in entry.dice)
         if entry.command.type in _EDITS or entry.command.args.get("updates"):
-            counts["GM edits" if by_staff else "own edits"] += 1
+            counts["GM edits" if register.is_staff(entry.member) else "own edits"] += 1
         elif entry.command.type in _COUNTED:
             counts[_COUNTED[entry.command.type]] += 1
+
+    def add(self, later: "Summary") -> None:
+        """That of the entries that come next."""
+        self.campaign_name = later.campaign_name or self.campaign_name
+        self.names |= later.names
+        for member, counts in later.counts.items():
+            self.counts[member].update(counts)
+        self.older += later.older
+        self.erased_by |= later.erased_by

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import cast
 
 from pydantic import ValidationError
@@ -24,20 +25,29 @@ _MISFITS = (LookupError, AttributeError, TypeError, ValueError, ArithmeticError)
 """The events of an older entry are applied as they come, and a forged one may fit nothing."""
 
 
+def require_whole(file: CampaignFile) -> None:
+    if file.header.member:
+        raise Unsound("this is one member’s own file, which withholds entries: only a whole campaign will do here")
+
+
 class Audit:
     def __init__(self, file: CampaignFile, journal: ScratchJournal, receipts: Receipts | None = None) -> None:
-        if file.header.member:
-            raise Unsound("this is one member’s own file, which withholds entries: only a whole campaign will do here")
+        require_whole(file)
         self._file = file
         self._journal = journal
-        self._receipts = receipts or {}
+        self._lines = receipted_lines(file, receipts or {})
         self._used = UsedOnce()
         self._versions: dict[str, int] = {}
         self.summary = Summary()
 
-    def entries(self) -> Iterator[Entry]:
-        """Each entry once it has been checked. Raises `Unsound` at the first that is not sound."""
-        for seq, line, body in receipted_lines(self._file, self._receipts):
+    @property
+    def seq(self) -> int:
+        """The last entry that it has judged or trusted."""
+        return self._journal.seq
+
+    def entries(self, until: int | None = None) -> Iterator[Entry]:
+        """Each next entry once it has been checked. Raises `Unsound` at the first that is not sound."""
+        for seq, line, body in self._lines_until(until):
             try:
                 today = self._foreseen(body)
                 is_as_foreseen = isinstance(today, Entry) and today.line == line
@@ -60,6 +70,23 @@ class Audit:
                 raise self._file.unsound(cause, seq)
             yield entry
 
+    def trusted_entries(self, until: int) -> Iterator[Entry]:
+        """Each next entry, which another process judges. This keeps all that is needed to judge the later ones."""
+        for _, line, _ in self._lines_until(until):
+            entry = Entry.from_line(line, self._journal.games)
+            self._versions.update(_stated_versions(entry))
+            self._used.first_time(_command_key(entry))
+            if entry.proof:
+                self._used.first_time(self._journal.head.seeds[entry.author][0])
+            self._journal.append(entry)
+            yield entry
+
+    def _lines_until(self, until: int | None) -> Iterator[tuple[int, bytes, Json]]:
+        """Whoever reads the last entry reads on, which is what checks the end of the file."""
+        if until is None or until == self._file.header.entries:
+            return self._lines
+        return islice(self._lines, until - self.seq)
+
     def _foreseen(self, body: Json) -> Entry | Refused | None:
         """None for a line so wrong that only the checks, in their order, can name the cause."""
         try:
@@ -75,7 +102,7 @@ class Audit:
             return "a campaign is created by its first entry, and by no other"
         if not _TIME.fullmatch(entry.at):
             return "its time is not in the stored form"
-        if not self._used.first_time(f"{entry.author}/{entry.command.id}"):
+        if not self._used.first_time(_command_key(entry)):
             return "its author had already used this command id"
         return self._erasure_fault(entry) or self._seed_fault(entry)
 
@@ -91,8 +118,7 @@ class Audit:
         return None
 
     def _version_fault(self, entry: Entry) -> str | None:
-        stated = [*(entry.versions or {}).items(), (version_key(entry.games.game_of(entry.rule)), entry.rules_version)]
-        for key, version in stated:
+        for key, version in _stated_versions(entry):
             if version < (reached := self._versions.get(key, 1)):
                 return f"it claims version {version} of the rules of “{key}”, which had already reached {reached}"
             self._versions[key] = version
@@ -109,9 +135,17 @@ class Audit:
         if judgement.fault:
             return judgement.fault
         self._journal.append(judgement.entry)
-        self.summary.count(entry, by_staff=self._journal.head.register.is_staff(entry.member))
+        self.summary.count(entry, self._journal.head.register)
         if entry.erased_by:
             self.summary.erased_by[entry.seq] = entry.erased_by
         if judgement.older:
             self.summary.older.append(entry.seq)
         return None
+
+
+def _command_key(entry: Entry) -> str:
+    return f"{entry.author}/{entry.command.id}"
+
+
+def _stated_versions(entry: Entry) -> list[tuple[str, int]]:
+    return [*(entry.versions or {}).items(), (version_key(entry.games.game_of(entry.rule)), entry.rules_version)]

@@ -33,7 +33,20 @@ def greffier(
     """The clerk at a role-playing table: everyone in sync, any session replayable, any roll undoable."""
 
 
+def _build_values_on_first_use() -> None:
+    """An audit uses few of the games' classes, and building them all takes a fifth of a short one's time."""
+    from greffier_domain.values import Value
+
+    Value.model_config["defer_build"] = True
+
+
 def main() -> None:
+    if getattr(sys, "frozen", False):  # A packaged app starts an audit's helpers by running itself.
+        from multiprocessing import freeze_support
+
+        freeze_support()
+    if sys.argv[1:2] == ["verify"]:
+        _build_values_on_first_use()
     gc.set_threshold(_GC_ALLOCATIONS)
     atexit.register(gc.freeze)  # Collecting the games' classes on the way out takes a fifth of a short command's time.
     for stream in (sys.stdout, sys.stderr):

@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from greffier_projections.audit.campaign_file import CampaignFile
-from greffier_projections.audit.scratch_journal import ScratchJournal
-from greffier_projections.audit.verification import Audit
+from greffier_projections.audit.parallel import ParallelAudit
+from greffier_projections.audit.sharing import stretch_ends, usable_cores
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.private_files import private_file
 from greffier_server.cli.progress import with_progress
-from greffier_server.cli.shared import CampaignArgument, DatabaseOption, FileArgument, LinkPortOption, opened
+from greffier_server.cli.shared import CampaignArgument, DatabaseOption, FileArgument, LinkPortOption, named, opened
 from greffier_server.cli.store import journal_of, read_settings, served_at, warn_of_damage
+from greffier_server.installed import installed_games
 from greffier_server.protocol.links import member_link
 from greffier_server.storage.maintenance.transfer import export_lines, import_campaign
 
@@ -36,10 +37,9 @@ def import_(path: FileArgument, database: DatabaseOption = None, port: LinkPortO
     with opened(path) as raw:
         file = CampaignFile(raw)
         campaign, total = file.header.campaign, file.header.entries
-        with open_database(database) as store, ScratchJournal(campaign, store.games) as journal:
-            imported = import_campaign(
-                store, campaign, with_progress(Audit(file, journal).entries(), total, "Importing")
-            )
+        ends = stretch_ends(total, usable_cores(), storing=True)
+        with open_database(database) as store, ParallelAudit(file, named(path), installed_games, ends) as audit:
+            imported = import_campaign(store, campaign, with_progress(audit.entries(), total, "Importing"))
             base = served_at(settings, store)
     print(f"Imported the campaign {campaign}: {total} entries, with new dice seeds.")
     for gm, token in imported.tokens.items():

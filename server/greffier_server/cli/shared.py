@@ -34,9 +34,14 @@ class Failure(Exception):
     """Ends the command with its message and exit code 1."""
 
 
+def named(path: Path) -> Path | None:
+    """None for standard input."""
+    return None if str(path) == "-" else path
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
-    if str(path) == "-":
+    if named(path) is None:
         yield sys.stdin.buffer
     else:
         with path.open("rb") as file:

@@ -2,19 +2,20 @@
 
 import re
 from collections import deque
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
-from greffier_projections.audit.own_file import OwnAudit
+from greffier_projections.audit.own_audit import OwnAudit
+from greffier_projections.audit.parallel import ParallelAudit
 from greffier_projections.audit.receipts import Receipts, weakened
-from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_projections.audit.sharing import stretch_ends, usable_cores
 from greffier_projections.audit.summary import COLUMNS, Summary
-from greffier_projections.audit.verification import Audit
-from greffier_server.cli.progress import with_progress
-from greffier_server.cli.shared import Failure, FileArgument, opened, print_table
-from greffier_server.installed import installed
+from greffier_server.cli.progress import progress_bar, with_progress
+from greffier_server.cli.shared import Failure, FileArgument, named, opened, print_table
+from greffier_server.installed import installed_games
 
 _SEQS_LISTED = 10
 _BEYOND_A_FILE = (
@@ -37,8 +38,11 @@ def verify(
     try:
         with opened(path) as raw:
             file = CampaignFile(raw)
-            check = _check_own_file if file.header.member else _check_whole_file
-            is_vouched_for = check(file, receipts)
+            is_vouched_for = (
+                _check_own_file(file, receipts)
+                if file.header.member
+                else _check_whole_file(file, named(path), receipts)
+            )
     except Unsound as unsound:
         print(f"Not sound: {unsound}")
         raise typer.Exit(1) from None
@@ -46,23 +50,29 @@ def verify(
         raise typer.Exit(1)
 
 
-def _check_whole_file(file: CampaignFile, receipts: Receipts) -> bool:
-    with ScratchJournal(file.header.campaign, installed().games) as journal:
-        audit = Audit(file, journal, receipts)
-        deque(with_progress(audit.entries(), file.header.entries, "Verifying"), maxlen=0)
-    checked = len(receipts) - len(weakened(receipts, audit.summary.erased_by))
-    print(f"Sound: {journal.seq} entries of “{journal.head.register.name}”, {checked} receipts checked.")
-    print(f"Receipt of the last entry: {journal.seq}:{journal.head.hash}")
-    if older := audit.summary.older:
+def _check_whole_file(file: CampaignFile, path: Path | None, receipts: Receipts) -> bool:
+    total = file.header.entries
+    ends = stretch_ends(total, usable_cores(), storing=False)
+    with (
+        ParallelAudit(file, path, installed_games, ends, receipts) as audit,
+        progress_bar(total, "Verifying") as advance,
+    ):
+        summary = audit.verify(advance)
+    checked = len(receipts) - len(weakened(receipts, summary.erased_by))
+    print(f"Sound: {total} entries of “{summary.campaign_name}”, {checked} receipts checked.")
+    print(f"Receipt of the last entry: {total}:{file.header.head}")
+    if older := summary.older:
         print(f"{_entries(older)} played under older rules: the dice are checked, the outcome is not.")
-    _print_erasures(audit.summary.erased_by, receipts)
+    _print_erasures(summary.erased_by, receipts)
     print(_BEYOND_A_FILE)
-    _print_summary(audit.summary)
-    return not older and not weakened(receipts, audit.summary.erased_by)
+    _print_summary(summary)
+    return not older and not weakened(receipts, summary.erased_by)
 
 
 def _check_own_file(file: CampaignFile, receipts: Receipts) -> bool:
-    summary = OwnAudit(file, receipts).run()
+    audit = OwnAudit(file, receipts)
+    deque(with_progress(audit.entries(), file.header.entries, "Verifying"), maxlen=0)
+    summary = audit.summary
     checked = len(receipts) - len(weakened(receipts, summary.erased_by))
     print(f"Sound, as far as a member’s own file shows: {file.header.entries} entries, {checked} receipts checked.")
     print(f"The dice of {summary.rolls} rolls follow from their seeds, and each entry shown whole from its hash.")
