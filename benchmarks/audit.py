@@ -1,58 +1,107 @@
-"""`verify` and `import` against those of the first release, which is read from the repository's history."""
+"""`verify`, `import` and the start of a command, side by side with the last release, on files that it wrote."""
 
 import os
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
+from benchmarks.release import CODE, RELEASE, release_python
+from greffier_projections.audit.sharing import usable_cores
 from tests.serving import environment
 
-FIRST_RELEASE, ENTRIES = "b36afc5", 20_000
-ROOT = Path(__file__).parents[1]
-MAIN = "from greffier_server.cli import main; main()"
-STORE = f"""
+VERIFIED, IMPORTED, SHORT = 100_000, 50_000, 100
+STARTS_PER_ROUND = 3
+WRITE = """
 import sys
 from benchmarks.campaigns import store_campaign
-from greffier_server.{{}} import open_database
-with open_database(sys.argv[1]) as database:
-    print(store_campaign(database, {ENTRIES}).campaign)
+from greffier_server.bootstrap import open_database
+from greffier_server.storage.journal import Journal
+from greffier_server.storage.transfer import export_lines
+with open_database(sys.argv[1] + ".sqlite3") as database, open(sys.argv[1], "wb") as file:
+    file.writelines(export_lines(Journal(database, store_campaign(database, int(sys.argv[2])).campaign)))
 """
 
 
-class Release:
-    """The code in one folder, and a campaign file that it wrote."""
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peaks_mb: list[float]
+    """Of the command, then of each of its helpers."""
 
-    def __init__(self, code, opener, folder):
-        folder.mkdir()
-        self._code, self._folder, self.file = code, folder, folder / "campaign.jsonl"
-        campaign = self._run(STORE.format(opener), store := folder / "played.sqlite3").strip()
-        self._run(MAIN, "export", campaign, "--output", self.file, "--database", store)
 
-    def seconds(self, command, file):
-        store = self._folder / f"{time.monotonic_ns()}.sqlite3"
-        start = time.perf_counter()
-        self._run(MAIN, command, file, *(("--database", store) if command == "import" else ()))
-        taken = time.perf_counter() - start
-        store.unlink(missing_ok=True)
-        return taken
+def _environment(scratch):
+    """Both sides have their bytecode, as an installation does."""
+    env = environment() | {"PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
+    return {name: value for name, value in env.items() if name not in ("PYTHONDONTWRITEBYTECODE", "PYTHONPATH")}
 
-    def _run(self, script, *args):
-        path = os.pathsep.join(str(self._code / package) for package in ("domain", "projections", "server"))
-        command, env = [sys.executable, "-c", script, *args], environment() | {"PYTHONPATH": path}
-        return subprocess.run(command, cwd=self._code, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+def _write(scratch, entries):
+    path = scratch / f"{entries}.jsonl"
+    subprocess.run([release_python(), "-c", WRITE, path, str(entries)], cwd=CODE, env=_environment(scratch), check=True)
+    return path
+
+
+def _run(scratch, python, *args):
+    peaks, ended, start = {}, threading.Event(), time.perf_counter()
+    command = [python, "-m", "greffier_server", *args]
+    process = subprocess.Popen(command, cwd=scratch, env=_environment(scratch), stdout=subprocess.DEVNULL)
+    watcher = threading.Thread(target=_watch, args=(process.pid, peaks, ended))
+    watcher.start()
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+    ended.set()
+    watcher.join()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    for stored in scratch.glob("imported.sqlite3*"):
+        stored.unlink()
+    return Run(seconds, usage.ru_utime + usage.ru_stime, list(peaks.values()))
+
+
+def _watch(pid, peaks, ended):
+    while not ended.wait(0.1):
+        with suppress(OSError, IndexError):  # A process may end between two reads.
+            children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+            helpers = [child for child in children if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes()]
+            for each in (pid, *helpers):
+                peaks[each] = int(Path(f"/proc/{each}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
+def _side_by_side(scratch, rounds, *args):
+    """The runs of the release, and today's. Each side goes first in every other round."""
+    runs = {release_python(): [], sys.executable: []}
+    for number in range(rounds):
+        for python in reversed(runs) if number % 2 else runs:
+            runs[python].append(_run(scratch, python, *args))
+    return runs.values()
+
+
+def _peaks(runs):
+    return " + ".join(f"{max(peaks):.0f}" for peaks in zip(*(run.peaks_mb for run in runs), strict=False)) + " MB"
 
 
 def measure(scratch, rounds):
-    (old_code := scratch / FIRST_RELEASE).mkdir()
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
-    subprocess.run(["tar", "-x"], cwd=old_code, input=archive, check=True)
-    first, today = Release(old_code, "storage.locate", scratch / "first"), Release(ROOT, "bootstrap", scratch / "now")
-    print(f"| {ENTRIES:,} entries | First release | Today | Speed |\n| --- | --- | --- | --- |")
-    for command in ("verify", "import"):
-        sides = ((first, first.file), (today, first.file), (today, today.file))
-        turns = [[release.seconds(command, file) for release, file in sides] for _ in range(rounds)]
-        before, *now = map(median, zip(*turns, strict=True))
-        for name, taken in zip(("the same file", "the same play in today's format"), now, strict=True):
-            print(f"| `{command}`, {name} | {before:.1f} s | {taken:.1f} s | {before / taken:.2f}x |", flush=True)
+    (scratch := scratch / "audit").mkdir()
+    files = {entries: _write(scratch, entries) for entries in (VERIFIED, IMPORTED, SHORT)}
+    into = ("--database", "imported.sqlite3")
+    for args in (["--help"], ["verify", files[SHORT]], ["import", files[SHORT], *into]):  # This writes the bytecode.
+        _side_by_side(scratch, 1, *args)
+
+    print(f"| On {usable_cores()} cores | {RELEASE} | Today | Speed | Memory of {RELEASE} | Today, for each process |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    for command, entries, options in (("verify", VERIFIED, ()), ("import", IMPORTED, into)):
+        sides = _side_by_side(scratch, rounds, command, files[entries], *options)
+        before, now = (median(run.seconds for run in runs) for runs in sides)
+        cells = (f"{before:.1f} s", f"{now:.1f} s", f"{before / now:.2f}x", *map(_peaks, sides))
+        print(f"| `{command}`, {entries:,} entries | {' | '.join(cells)} |", flush=True)
+
+    print(f"\n| CPU time | {RELEASE} | Today | Ratio |\n| --- | --- | --- | --- |")
+    for name, args in (("`greffier --help`", ["--help"]), (f"`verify`, {SHORT} entries", ["verify", files[SHORT]])):
+        sides = _side_by_side(scratch, rounds * STARTS_PER_ROUND, *args)
+        before, now = (median(run.cpu_seconds for run in runs) for runs in sides)
+        print(f"| {name} | {before * 1000:.0f} ms | {now * 1000:.0f} ms | {now / before:.2f}x |", flush=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 from greffier_domain import limits
 
 # Measured on rolls, as shares of the time that judging an entry takes.
-_FOLDING = 0.28
-_STORING = 0.45
+_FOLDING = 0.23
+_STORING = 0.4
 _HEAD_START_ENTRIES = 2_000
 """What the first process judges while the others start."""
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")

@@ -71,4 +71,4 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     table = Table(*columns, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*map(Text, row))
-    Console(width=_UNWRAPPED).print(table)
+    Console(width=_UNWRAPPED, emoji=False).print(table)
