@@ -64,12 +64,13 @@ def _run(scratch, python, *args):
 
 
 def _watch(pid, peaks, ended):
-    while not ended.wait(0.1):
-        with suppress(OSError, IndexError):  # A process may end between two reads.
-            children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-            helpers = [child for child in children if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes()]
-            for each in (pid, *helpers):
-                peaks[each] = int(Path(f"/proc/{each}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+    while not ended.wait(0.2):
+        for folder in sorted(Path("/proc").glob("[0-9]*"), key=lambda folder: int(folder.name)):
+            with suppress(OSError, IndexError):  # A process may end between two reads.
+                status = (folder / "status").read_text()
+                is_helper = f"\nPPid:\t{pid}\n" in status and b"spawn_main" in (folder / "cmdline").read_bytes()
+                if is_helper or folder.name == str(pid):
+                    peaks[folder.name] = int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def _side_by_side(scratch, rounds, *args):

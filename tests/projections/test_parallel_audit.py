@@ -128,8 +128,9 @@ def reuse_id(entries):
 
 
 def go_back(entries):
-    entries[LATER_ROLL]["versions"] = {"greffier": 1}
-    decided_again(entries, LATER_ROLL)
+    entries[LAST - 1]["versions"] = {"greffier": 1}
+    decided_again(entries, LAST - 1)
+    decided_again(entries, LAST)
 
 
 def decided_again(entries, seq):
@@ -158,7 +159,7 @@ FAULTS = {
     "die": (forged(FILE, wrong_die), LATER_ROLL, "dice do not follow"),
     "a seed used twice": (forged(FILE, reuse_seed), LATER_ROLL, "seed had already been used"),
     "an id used twice": (forged(FILE, reuse_id), LATER_ROLL, "already used this command id"),
-    "a version that goes back": (forged(FILE, go_back), LATER_ROLL, "had already reached"),
+    "a version that goes back": (forged(FILE, go_back), LAST - 1, "had already reached"),
     "what an undo restores": (
         forged(FILE, lambda e: e[UNDO]["events"][1]["data"]["state"]["sheet"].update(xp=9)),
         UNDO,
