@@ -137,13 +137,16 @@ def rows_of(store):
         return list(database.dump())
 
 
-def test_ctrl_c_leaves_no_process_no_copy_no_row_and_no_traceback(files, tmp_path):
+@pytest.mark.parametrize("when", ["as the helper starts", "while it reads"])
+def test_ctrl_c_leaves_no_process_no_copy_no_row_and_no_traceback(files, tmp_path, when):
     (scratch := tmp_path / "scratch").mkdir()
     with (
         (files / "sound").open("rb") as given,
         started("import", "-", "--database", store := tmp_path / "store", stdin=given, scratch=scratch) as process,
     ):
-        helper_of(process)
+        helper = helper_of(process)
+        if when == "while it reads":
+            eventually(lambda: any(path.name == "campaign.jsonl" for path in open_files(helper)))
         os.killpg(process.pid, signal.SIGINT)
         status, out, err = ending(process)
     assert (status != 0, out, "Traceback" in err) == (True, "", False), err

@@ -138,7 +138,7 @@ def decided_again(entries, seq):
     before = forged(FILE, lambda fresh: [fresh[each].update(entries[each]) for each in range(1, seq)])
     file = CampaignFile(io.BytesIO(before))
     with ScratchJournal(file.header.campaign, installed_games()) as journal:
-        list(verification.Audit(file, journal).entries(seq - 1))
+        list(verification.Audit(file, journal).trusted_entries(seq - 1))
         entries[seq].update(orjson.loads(decide_today(Given.parse(entries[seq]), journal).line))
 
 

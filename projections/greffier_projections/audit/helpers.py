@@ -7,11 +7,13 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -37,7 +39,7 @@ class Task:
 
 
 class Helper:
-    """The starter's side. It must be made on the main thread."""
+    """As the process that starts it sees it."""
 
     def __init__(self, task: Task) -> None:
         self.last = task.last
@@ -50,13 +52,9 @@ class Helper:
         context = multiprocessing.get_context("spawn")
         self.reports, theirs = context.Pipe(duplex=False)
         self._process = context.Process(target=_work, args=(task, theirs, gc.get_threshold()), daemon=True)
-        # Ctrl+C reaches every process of the terminal. One that is still importing would print a traceback.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
-            with theirs, suppress(OSError):  # One that cannot start is one that stops at once.
-                self._process.start()
-        finally:
-            signal.signal(signal.SIGINT, handler)
+        # One that cannot start is one that stops at once.
+        with theirs, suppress(OSError), _interrupts_held():
+            self._process.start()
 
     def collect(self) -> int:
         """Read what it has reported, without waiting. Gives how many more entries it vouches for."""
@@ -77,9 +75,23 @@ class Helper:
         self.reports.close()
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Ctrl+C reaches every process of the terminal. One that is started meanwhile never gets it, even as it imports."""
+    if sys.platform == "win32":
+        yield
+    else:
+        resource_tracker.ensure_running()  # Starting it, as the first helper would, lets interrupts through again.
+        earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
 def _work(task: Task, reports: Connection, gc_threshold: tuple[int, ...]) -> None:
     gc.set_threshold(*gc_threshold)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not hand that down.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # For Windows, which cannot hold it back.
     threading.Thread(target=_end_with_the_starter, daemon=True).start()
     with suppress(Exception), task.path.open("rb") as raw:
         file = CampaignFile(raw)
