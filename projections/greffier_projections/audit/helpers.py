@@ -3,7 +3,6 @@
 It never reports a fault. It stops, as it does for any other cause, and leaves the rest to the process that started it.
 """
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -51,7 +50,7 @@ class Helper:
         # A fork would inherit the store's connections and threads, and Windows has none.
         context = multiprocessing.get_context("spawn")
         self.reports, theirs = context.Pipe(duplex=False)
-        self._process = context.Process(target=_work, args=(task, theirs, gc.get_threshold()), daemon=True)
+        self._process = context.Process(target=_work, args=(task, theirs), daemon=True)
         # One that cannot start is one that stops at once.
         with theirs, suppress(OSError), _interrupts_held():
             self._process.start()
@@ -89,8 +88,7 @@ def _interrupts_held() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
-def _work(task: Task, reports: Connection, gc_threshold: tuple[int, ...]) -> None:
-    gc.set_threshold(*gc_threshold)
+def _work(task: Task, reports: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # For Windows, which cannot hold it back.
     threading.Thread(target=_end_with_the_starter, daemon=True).start()
     with suppress(Exception), task.path.open("rb") as raw:

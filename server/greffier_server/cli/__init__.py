@@ -12,6 +12,8 @@ from greffier_server.cli.index import LazyGroup
 from greffier_server.cli.shared import Failure
 
 _GC_ALLOCATIONS = 20_000
+_GC_ALLOCATIONS_IN_VERIFY = 100_000
+"""More than loading the games takes, which makes no garbage."""
 
 app = typer.Typer(cls=LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -46,8 +48,10 @@ def main() -> None:
 
         freeze_support()
     if sys.argv[1:2] == ["verify"]:
+        gc.set_threshold(_GC_ALLOCATIONS_IN_VERIFY)
         _build_values_on_first_use()
-    gc.set_threshold(_GC_ALLOCATIONS)
+    else:
+        gc.set_threshold(_GC_ALLOCATIONS)
     atexit.register(gc.freeze)  # Collecting the games' classes on the way out takes a fifth of a short command's time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
