@@ -21,6 +21,7 @@ from benchmarks import (
     reports,
     size,
     throughput,
+    write_path,
 )
 
 TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
@@ -29,8 +30,8 @@ TABLES |= {"full_tables": full_tables, "largest": largest}
 TABLES |= {"backups": backups, "read_models": read_models, "erasures": erasures}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
-parser.add_argument("--only", choices=["throughput", "audit", "holds", *TABLES])
-parser.add_argument("--rounds", type=int, default=9, help="how many turns each side takes, in throughput and audit")
+parser.add_argument("--only", choices=["throughput", "write_path", "audit", "holds", *TABLES])
+parser.add_argument("--rounds", type=int, default=9, help="how many turns each side takes, where two are compared")
 parser.add_argument("--chart", type=Path, help="write the throughput chart to this SVG file")
 parser.add_argument("--seed", type=int, default=0, help="of the search for the worst inputs, in holds")
 parser.add_argument("--keep", action="store_true", help="let what that search finds replace the inputs that it beats")
@@ -43,9 +44,10 @@ with tempfile.TemporaryDirectory(prefix="greffier-bench-") as folder:
         throughput.report(figures)
         if options.chart:
             options.chart.write_text(throughput.chart(figures))
-    if options.only in (None, "audit"):
-        print()
-        audit.measure(scratch, options.rounds)
+    for name, table in (("write_path", write_path), ("audit", audit)):
+        if options.only in (None, name):
+            print()
+            table.measure(scratch, options.rounds)
     if options.only in (None, "holds"):
         print()
         holds.measure(scratch, options.seed, keep=options.keep)

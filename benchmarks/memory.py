@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 from websockets.asyncio.client import connect
 
-from benchmarks.throughput import TABLES, drive, greffier_tables
+from benchmarks.load import TABLES, drive, greffier_tables
 from tests.serving import FreshServer
 
 SOCKETS, LAPS, MOVES_PER_LAP = 2_000, 6, 1_500

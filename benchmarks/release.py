@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.serving import Server
+
 RELEASE = "8086cc0"
 ROOT = Path(__file__).parents[1]
 CODE = Path(sys.prefix) / f"release-{RELEASE}"
@@ -18,3 +20,8 @@ def release_python():
         subprocess.run(["tar", "-x"], cwd=CODE, input=archive, check=True)
         subprocess.run(["make", "--silent", ".venv/.installed", f"PYTHON={sys.executable}"], cwd=CODE, check=True)
     return python
+
+
+class ReleasedServer(Server):
+    def _launch(self, args, **options):
+        return subprocess.Popen([release_python(), "-m", "greffier_server", *args], **options)

@@ -9,8 +9,8 @@ import psycopg
 
 from benchmarks.campaigns import store_campaign
 from benchmarks.growth import RESTARTS, compare, ms
+from benchmarks.load import TABLES, WARMUP, drive, greffier_tables, wait_for_read_models
 from benchmarks.memory import resident_kb
-from benchmarks.throughput import TABLES, WARMUP, drive, greffier_tables, wait_for_read_models
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.engine.database import EVENTS, READ_MODELS, SNAPSHOTS, TRACKING
@@ -40,7 +40,7 @@ def _per_roll(name, location, size):
         tables = greffier_tables(server)
         before = [size(location, group) for group in GROUPS]
         drive("greffier", tables, MOVES)
-        wait_for_read_models(server)
+        wait_for_read_models(server, tables, WARMUP + MOVES)
         for campaign in database.campaigns():
             catch_up(Journal(database, campaign))
         grown = [size(location, group) - was for group, was in zip(GROUPS, before, strict=True)]

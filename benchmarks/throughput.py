@@ -5,62 +5,23 @@ import secrets
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from statistics import median
 
-import orjson
-
-from greffier_server.application.projector import LAG_ENTRIES
-from greffier_server.bootstrap import open_database
-from greffier_server.storage.campaign.journal import Journal
-from greffier_server.storage.queries.projecting import positions
+from benchmarks.load import AS_THE_BROWSER, PEER, SEATS, TABLES, drive, greffier_tables, play, script
+from benchmarks.release import RELEASE, ReleasedServer
 from tests import postgres
 from tests.serving import FreshServer, eventually, free_port
 
-PEER = Path(__file__).parent / "peer"
-TABLES, SEATS, WARMUP, MOVES = 20, 6, 30, 200
-
-AS_THE_BROWSER = {"waiting": True, "lean": True}
-
 SQLITE, POSTGRES, NO_MOVES = "Greffier, SQLite", "Greffier, PostgreSQL", "Greffier, SQLite, no moves"
+RELEASED = f"Greffier {RELEASE}, SQLite"
 IN_MEMORY, FLAT_FILE, RELAY = "boardgame.io, in memory", "boardgame.io, FlatFile", "Bare relay"
 
 
-def drive(protocol, tables, moves=MOVES, hello=None):
-    plan = orjson.dumps({"protocol": protocol, "hello": hello, "tables": tables, "warmup": WARMUP, "moves": moves})
-    return orjson.loads(
-        subprocess.run(["node", PEER / "driver.js"], input=plan, stdout=subprocess.PIPE, check=True).stdout
-    )
-
-
-def greffier_tables(server):
-    tables = []
-    for _ in range(TABLES):
-        gm = server.campaign("ardri")
-        members = [gm, *(gm.invite(f"Player {number}") for number in range(1, SEATS))]
-        seats = [{"token": member.token, "character": member.create("ardri")} for member in members]
-        tables.append({"url": f"ws://127.0.0.1:{server.port}{gm.path}/ws", "seats": seats})
-    return tables
-
-
-def wait_for_read_models(server):
-    with open_database(server.database) as database:
-        heads = {campaign: Journal(database, campaign).head() for campaign in database.campaigns()}
-
-        def lags():
-            time.sleep(0.2)
-            return (heads[campaign] - position for campaign, position in positions(database, heads).items())
-
-        eventually(lambda: max(lags()) < LAG_ENTRIES, 300)
-
-
 def plain_tables(url):
-    seats = [{"id": str(seat), "token": "t" * 32, "character": "c" * 16} for seat in range(SEATS)]
-    return [
-        {"id": name, "url": url.format(name), "seats": seats} for name in (secrets.token_hex(4) for _ in range(TABLES))
-    ]
+    seats, rolls = [{"id": str(seat), "token": "t" * 32} for seat in range(SEATS)], script("ardri", ["c" * 16] * SEATS)
+    names = (secrets.token_hex(4) for _ in range(TABLES))
+    return [{"id": name, "url": url.format(name), "seats": seats, "script": rolls} for name in names]
 
 
 @contextmanager
@@ -85,15 +46,9 @@ def measure(scratch, rounds):
     """For each server, the median of each figure. Every round has new tables."""
     with ExitStack() as stack:
 
-        def greffier(database, hello=AS_THE_BROWSER):
-            server = stack.enter_context(FreshServer(database))
-
-            def run():
-                figures = drive("greffier", greffier_tables(server), hello=hello)
-                wait_for_read_models(server)  # Or they would take a core from the next contender.
-                return figures
-
-            return run
+        def greffier(database, hello=AS_THE_BROWSER, kind=FreshServer):
+            server = stack.enter_context(kind(database))
+            return lambda: play(server, greffier_tables(server), hello)
 
         def peer(*store):
             port = stack.enter_context(listening("node", PEER / "server.js", "PORT", *store))
@@ -104,6 +59,7 @@ def measure(scratch, rounds):
         relay = stack.enter_context(listening(sys.executable, "-m", "benchmarks.relay", "PORT"))
         contenders = {
             SQLITE: greffier(scratch / "throughput.sqlite3"),
+            RELEASED: greffier(scratch / "released.sqlite3", kind=ReleasedServer),
             IN_MEMORY: peer(),
             FLAT_FILE: peer(scratch / "flat"),
             NO_MOVES: greffier(scratch / "no-moves.sqlite3", hello=None),
@@ -120,13 +76,20 @@ def measure(scratch, rounds):
 
 
 def report(figures):
-    print("| Server | Commands/s | Slowest and fastest round | p50 ms | p99 ms |\n| --- | --- | --- | --- | --- |")
+    print("| Server | Commands/s | Slowest and fastest round | With read models | p50 ms | p99 ms |")
+    print("| --- | --- | --- | --- | --- | --- |")
     for name, got in figures.items():
         spread = "{:,.0f} to {:,.0f}".format(*got["spread"])
-        print(f"| {name} | {got['per_second']:,.0f} | {spread} | {got['p50_ms']:.1f} | {got['p99_ms']:.1f} |")
+        sustained = f"{got['sustained']:,.0f}" if "sustained" in got else ""
+        print(
+            f"| {name} | {got['per_second']:,.0f} | {spread} | {sustained} | {got['p50_ms']:.1f} | {got['p99_ms']:.1f} |"
+        )
     print()
-    pairs = (SQLITE, IN_MEMORY), (SQLITE, FLAT_FILE), (NO_MOVES, IN_MEMORY), (POSTGRES, SQLITE), (SQLITE, RELAY)
-    for ours, other in pairs:
+    print(
+        f"{SQLITE} against {RELEASED}, with read models: {figures[SQLITE]['sustained'] / figures[RELEASED]['sustained']:.2f}x"
+    )
+    others = [(SQLITE, other) for other in (RELEASED, IN_MEMORY, FLAT_FILE, RELAY)]
+    for ours, other in (*others, (NO_MOVES, IN_MEMORY), (POSTGRES, SQLITE)):
         if ours in figures:
             print(f"{ours} against {other}: {figures[ours]['per_second'] / figures[other]['per_second']:.2f}x")
 

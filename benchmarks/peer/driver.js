@@ -10,13 +10,21 @@ const begins = (data, text) => data.latin1Slice(0, Math.min(text.length, data.le
 
 const greffier = {
   open: (socket, seat) => socket.send(JSON.stringify({ type: "hello", token: seat.token, ...plan.hello })),
-  hear(data) {
+  hear(data, socket, seat, table) {
     if (begins(data, '{"type":"error"')) throw new Error(data.toString());
-    return begins(data, '{"type":"entry"') ? "move" : begins(data, '{"type":"state"') ? "ready" : null;
+    if (!begins(data, '{"type":"entry"')) return begins(data, '{"type":"state"') ? "ready" : null;
+    if (table.known && seat === table.seats[0]) {
+      const { seq, result } = JSON.parse(data).entry;
+      Object.assign(table.known, result, { seq });
+    }
+    return "move";
   },
-  move(seat) {
-    const args = { character: seat.character, domain: "corps", situation: 1 };
-    return JSON.stringify({ type: "command", command: { id: randomBytes(8).toString("hex"), type: "ardri.act", args } });
+  // "$seq" in a script stands for the last entry, and "$duel" or "$trial" for the last that a result named.
+  move(seat, table, turn) {
+    const { type, args } = table.script[turn % table.script.length];
+    const command = { id: randomBytes(8).toString("hex"), type, args };
+    const filled = (_, value) => (value[0] === "$" ? table.known[value.slice(1)] : value);
+    return JSON.stringify({ type: "command", command }, table.known && filled);
   },
 };
 
@@ -41,6 +49,7 @@ const protocol = { greffier, boardgame }[plan.protocol];
 async function sit(table) {
   table.sockets = [];
   table.turn = 0;
+  if (JSON.stringify(table.script).includes('"$')) table.known = {};
   for (const seat of table.seats) {
     const socket = new WebSocket(table.url, { perMessageDeflate: false, skipUTF8Validation: true });
     table.sockets.push(socket);
@@ -57,7 +66,7 @@ async function sit(table) {
 
 async function play(table, moves, latencies) {
   for (const last = table.turn + moves; table.turn < last; table.turn++) {
-    const index = table.turn % table.seats.length;
+    const index = table.script[table.turn % table.script.length].seat;
     const sent = performance.now();
     table.waiting = table.seats.length;
     await new Promise((done) => {
