@@ -38,6 +38,7 @@ def _duels(cast):
         (0, "aube.give_turn", turn),
         (1, "aube.attack", {**turn, "weapon": "Sabre laser"}),
         (0, "aube.end_duel", {"duel": "$duel"}),
+        (0, "character.edit", {"character": cast[2], "patch": {"pv": 40}, "reason": "Rest"}),
     ]
 
 

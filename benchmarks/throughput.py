@@ -81,13 +81,10 @@ def report(figures):
     for name, got in figures.items():
         spread = "{:,.0f} to {:,.0f}".format(*got["spread"])
         sustained = f"{got['sustained']:,.0f}" if "sustained" in got else ""
-        print(
-            f"| {name} | {got['per_second']:,.0f} | {spread} | {sustained} | {got['p50_ms']:.1f} | {got['p99_ms']:.1f} |"
-        )
-    print()
-    print(
-        f"{SQLITE} against {RELEASED}, with read models: {figures[SQLITE]['sustained'] / figures[RELEASED]['sustained']:.2f}x"
-    )
+        waits = f"{got['p50_ms']:.1f} | {got['p99_ms']:.1f}"
+        print(f"| {name} | {got['per_second']:,.0f} | {spread} | {sustained} | {waits} |")
+    gain = figures[SQLITE]["sustained"] / figures[RELEASED]["sustained"]
+    print(f"\n{SQLITE} against {RELEASED}, with read models: {gain:.2f}x")
     others = [(SQLITE, other) for other in (RELEASED, IN_MEMORY, FLAT_FILE, RELAY)]
     for ours, other in (*others, (NO_MOVES, IN_MEMORY), (POSTGRES, SQLITE)):
         if ours in figures:
