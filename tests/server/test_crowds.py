@@ -19,6 +19,7 @@ from greffier_projections.visibility import StateRedactor
 from greffier_server.application import access
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.bootstrap import open_database
+from greffier_server.storage.campaign import aggregates
 from greffier_server.storage.campaign.journal import Journal
 from tests.games.aventures.fighter import SHEET
 from tests.stores import audit
@@ -79,7 +80,9 @@ async def test_a_past_world_and_an_undo_load_only_the_characters_that_have_chang
     wounded, retired, *_ = imported.result["characters"]
     await gm.play("aventures.wound", character=wounded, pv=1)
     last = await gm.play("character.retire", character=retired)
-    stored = [Journal(database, gm.campaign.id).world(seq) for seq in range(1, last.seq + 1)]
+    for _ in range(aggregates.EARLIER_ENTRIES):
+        head = await gm.play("note", text="Time passes")
+    stored = [Journal(database, gm.campaign.id).world(seq) for seq in range(1, head.seq + 1)]
     loaded = calls_of(monkeypatch, Journal, "_part", lambda journal, kind, key, version: key.id)
     read = calls_of(monkeypatch, Entry, "from_line", lambda line, games: orjson.loads(line)["seq"])
 
@@ -91,6 +94,16 @@ async def test_a_past_world_and_an_undo_load_only_the_characters_that_have_chang
     assert imported.seq not in read
     for world in stored:
         assert list(gm.campaign.journal.world(world.seq).states.items()) == list(world.states.items())
+
+
+async def test_the_worlds_of_the_last_few_entries_come_from_memory(gm, database, monkeypatch):
+    wounded, retired, *_ = (await gm.play("character.import", **CROWD)).result["characters"]
+    await gm.play("aventures.wound", character=wounded, pv=1)
+    last = await gm.play("character.retire", character=retired)
+    stored = [Journal(database, gm.campaign.id).world(seq) for seq in range(1, last.seq)]
+    loaded = calls_of(monkeypatch, Journal, "_load", lambda journal, blank, version: blank.id)
+    assert [gm.campaign.journal.world(world.seq) for world in stored] == stored
+    assert loaded == []
 
 
 def test_an_audit_loads_only_the_characters_that_have_changed_since_its_checkpoint(monkeypatch):

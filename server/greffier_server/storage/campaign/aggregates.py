@@ -18,6 +18,7 @@ from greffier_server.storage.campaign.indexes import index_rows
 from greffier_server.storage.engine.mapper import ListedTopics
 
 EPOCH = datetime.fromtimestamp(0, UTC)
+EARLIER_ENTRIES = 16
 
 
 @dataclass(slots=True)
@@ -37,6 +38,14 @@ class InMemory:
 
     aggregates: "Aggregates"
 
+    def recent(self, seq: int) -> "Aggregates | None":
+        """All of them as of that entry, if it is one of the last few."""
+        held = self.aggregates
+        if not (seq and 0 < (back := held.world.seq - seq) <= len(held.earlier)):
+            return None
+        campaign, parts = held.earlier[-back]
+        return Aggregates.of(campaign, dict(sorted(parts.items())))
+
     def parts_at(self, seq: int, since: Callable[[Part], int]) -> dict[Key, Part]:
         """Those that were already so at that entry. `since` gives the version from which a part counts as the same."""
         held, version = self.aggregates, last_version_at(seq)
@@ -50,6 +59,8 @@ class Aggregates:
     campaign: Campaign
     parts: Mapping[Key, Part]
     world: World
+    earlier: tuple[tuple[Campaign, Mapping[Key, Part]], ...] = ()
+    """As they were after each of the last few entries, which are the ones that get undone. Oldest first."""
 
     @classmethod
     def of(cls, campaign: Campaign, parts: Mapping[Key, Part]) -> Self:
@@ -79,7 +90,8 @@ class Aggregates:
             else:
                 del parts[key]
                 states.pop(key, None)
-        aggregates = Aggregates(campaign, parts, campaign.own.with_states(states))
+        earlier = (*self.earlier[1 - EARLIER_ENTRIES :], (self.campaign, self.parts))
+        aggregates = Aggregates(campaign, parts, campaign.own.with_states(states), earlier)
 
         mapper = ListedTopics(self.world.games)
         rows.events += map(mapper.to_stored_event, recorded)

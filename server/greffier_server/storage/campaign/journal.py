@@ -145,6 +145,8 @@ class Journal:
         return self._aggregates(attrgetter("version"))
 
     def _aggregates(self, since: Callable[[Part], int]) -> Aggregates:
+        if recent := self.in_memory and self.in_memory.recent(self.seq):
+            return recent
         campaign = self.campaign_alone()
         require_installed(self.games, campaign.own.versions)
         pinned = self.until(campaign.version)
