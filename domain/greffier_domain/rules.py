@@ -1,7 +1,6 @@
 """Commands: requests that decide, from the table and the dice, which events happen."""
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, Literal
@@ -323,7 +322,8 @@ def rehearse(command: Command, table: Table) -> None:
     """Raise whatever refusal the command would meet, and leave the table as it was."""
     changes = dict(table.changes)
     try:
-        with suppress(DieNeeded):
-            run(command, table, Dice())
+        run(command, table, Dice())
+    except DieNeeded:
+        pass
     finally:
         table.changes = changes

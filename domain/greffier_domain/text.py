@@ -57,10 +57,14 @@ class Text:
                     if value is not None:
                         break
                     piece += before
-                elif optional and not value and (style == "?" or _absent(value, style)):
+                elif optional and not value and (value is None or style == "?" or _absent(value, style)):
                     break
                 elif not style and type(value) is str:
                     piece += before + names.get(value, value)
+                elif not style and type(value) is int:
+                    piece += f"{before}{value}"
+                elif style == "?":
+                    piece += before
                 else:
                     piece += before + _spell(value, style, language, words, names)
             else:
@@ -100,8 +104,6 @@ def _absent(empty: object, style: str) -> bool:
 
 
 def _spell(value: object, style: str, language: Language, words: Words, names: Mapping[str, str]) -> str:
-    if style == "?":
-        return ""
     if not style and type(value) is int:
         return str(value)
     if value is None:

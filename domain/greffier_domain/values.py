@@ -56,6 +56,7 @@ from greffier_domain.text import Text
 
 T = TypeVar("T")
 _INPUT, _NEW_VALUE, _NEW_PATCH = object(), object(), object()
+_set = object.__setattr__
 
 
 class Value(BaseModel):
@@ -123,7 +124,15 @@ class Value(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. It is not validated."""
-        return self.model_copy(update=changes)
+        # `model_copy` does the same in three times as long, and every event calls this.
+        if self.__pydantic_extra__ is not None or self.__pydantic_private__ is not None:
+            return self.model_copy(update=changes)
+        twin = object.__new__(self.__class__)
+        _set(twin, "__dict__", self.__dict__ | changes)
+        _set(twin, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        _set(twin, "__pydantic_extra__", None)
+        _set(twin, "__pydantic_private__", None)
+        return twin
 
     def telltale_fields(self) -> Collection[str]:
         """Fields that are `Overt` or `Own` as a rule, but that would give a hidden sheet away in this very value."""

@@ -54,8 +54,10 @@ def mentions_of(
         if member := members.get(mention):
             names[mention] = member.name
             continue
-        key = Key.character(mention)
+        key = Key(f"character:{mention}")  # Most are no character's id, and would only crowd the cache of keys.
         was, now = before(key), after(key)
+        if was is None and now is None and mention not in hidden_read:
+            continue
         if mention in hidden_read or _is_secret(was) or _is_secret(now):
             hidden.append(mention)
         if isinstance(last := now or was, CharacterState):

@@ -86,6 +86,8 @@ class Scene(Staged):
     privileged: Overt[CharacterId | None] = None
 
     def as_shown(self, shared: Quest) -> Self:
+        if not (self.oppositions or shared.works):
+            return self
         oppositions = {key: each.but(turn=each.to_move) for key, each in self.oppositions.items()}
         return self.but(trials={**self.trials, **(shared.works or {})}, oppositions=oppositions)
 

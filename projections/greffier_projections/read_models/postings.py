@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import reduce
 from operator import or_
 
+from greffier_domain.support.pacing import paced
 from greffier_projections.read_models.model import Cell, Cells
 
 BLOCK_ENTRIES = 4096
@@ -27,21 +28,29 @@ def cell_name(term: str) -> str:
     return term[:_TERM_CHARS].encode(errors="replace").decode().replace("\0", "?")
 
 
+def _itself(term: str) -> Iterable[str]:
+    return (term,)
+
+
 def postings(
-    terms_by_seq: Iterable[tuple[int, Iterable[str]]], listed_as: Callable[[str], Iterable[str]] = lambda term: (term,)
+    pieces_by_seq: Iterable[tuple[int, Iterable[str]]],
+    terms_in: Callable[[str], Iterable[str]] = _itself,
+    listed_as: Callable[[str], Iterable[str]] = _itself,
 ) -> Mapping[Cell, bytes]:
-    """`listed_as` gives a term's names in the directory."""
+    """Entries share most of their pieces, so each is cut into terms once. `listed_as` names a term in the directory."""
     blocks: defaultdict[int, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for seq, terms in terms_by_seq:
+    for seq, pieces in pieces_by_seq:
         block, bit = blocks[seq // BLOCK_ENTRIES], 1 << seq % BLOCK_ENTRIES
-        for term in terms:
-            block[term] |= bit
+        for piece in pieces:
+            block[piece] |= bit
     cells: defaultdict[Cell, int] = defaultdict(int)
     for number, block in blocks.items():
-        for term, bits in block.items():
-            cells[Cell(number, name := cell_name(term))] |= bits
-            for listed in listed_as(name):
-                cells[Cell(DIRECTORY, listed)] |= 1 << number
+        for piece, bits in paced(block.items()):
+            for term in terms_in(piece):
+                if (cell := Cell(number, cell_name(term))) not in cells:
+                    for listed in listed_as(cell.name):
+                        cells[Cell(DIRECTORY, listed)] |= 1 << number
+                cells[cell] |= bits
     return {cell: _bitmap(bits) for cell, bits in cells.items()}
 
 

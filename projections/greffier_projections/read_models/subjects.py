@@ -85,41 +85,40 @@ def _forget(_: Collection[int], past: Past, cells: Cells, position: int) -> Chan
 
 def _fold(entries: Sequence[Entry], past: Past, cells: Cells) -> Mapping[Cell, bytes]:
     # Rolls have ids too. Only an id that has had events of its own is worth a term.
-    named = [set(_named(entry, past)) for entry in entries]
-    known = set(cells.named(DIRECTORY, {f"on:{name}" for names in named for name in names}))
+    named = [_named(entry, past) for entry in entries]
+    stored = cells.named(DIRECTORY, [f"on:{name}" for name in set[str]().union(*named)])
+    known = {term.removeprefix("on:") for term in stored}
 
-    def terms(entry: Entry, names: set[str]) -> Iterator[str]:
-        known.update(touched := _touched(entry))
-        yield from touched
-        yield from (f"about:{name}" for name in names if f"on:{name}" in known)
-        yield from _kinds(entry)
-        yield from concerns(entry, past)
-        yield from _values(entry, past)
+    def terms(entry: Entry, names: set[str]) -> list[str]:
+        known.update([record.on.id for record in entry.records if record.on.id])
+        about = [f"about:{name}" for name in names & known]
+        return [*_touched(entry), *about, *_kinds(entry), *concerns(entry, past), *_values(entry, past)]
 
     return postings((entry.seq, terms(entry, names)) for entry, names in zip(entries, named, strict=True))
 
 
-def _named(entry: Entry, past: Past, depth: int = AMENDMENTS_FOLLOWED) -> Iterator[str]:
-    yield from ids_in([entry.command.args, [(record.on, record.data) for record in entry.records]])
-    yield from entry.remarks.duels if entry.remarks else ()
+def _named(entry: Entry, past: Past, depth: int = AMENDMENTS_FOLLOWED) -> set[str]:
+    names = ids_in([entry.command.args, [(record.on, record.data) for record in entry.records]])
+    if entry.remarks:
+        names.update(entry.remarks.duels)
     if depth and (amendment := amendment_of(entry)):
-        yield from _named(past.entry(amendment.entry), past, depth - 1)
+        names |= _named(past.entry(amendment.entry), past, depth - 1)
+    return names
 
 
-def _kinds(entry: Entry) -> Iterator[str]:
+def _kinds(entry: Entry) -> list[str]:
     amendment, events = amendment_of(entry), entry.loaded_events
+    terms = [f"type:{entry.command.type}", f"type:{entry.rule}", f"by:{entry.author}", f"by:{entry.member}"]
     if amendment:
-        yield AMENDMENT
+        terms.append(AMENDMENT)
         events += amendment.outcome.loaded_events(entry.games) if amendment.outcome else ()
-    kinds = [type(event) for event in events]
-    kinds += [DISGUISES[kind] for kind in kinds if kind in DISGUISES]
-    yield from (f"type:{name}" for name in (entry.command.type, entry.rule, *(kind.__name__ for kind in kinds)))
-    yield from (f"by:{member}" for member in (entry.author, entry.member))
+    for kind in map(type, events):
+        terms += f"type:{kind.__name__}", f"type:{DISGUISES.get(kind, kind).__name__}"
     if Roles.is_moved_by(entry):
-        yield ROLES
+        terms.append(ROLES)
     if bounds_a_session(entry):
-        yield SESSION_BOUND
-        yield from (f"starts:{event.session}" for event in events if isinstance(event, SessionStarted))
+        terms += SESSION_BOUND, *(f"starts:{event.session}" for event in events if isinstance(event, SessionStarted))
+    return terms
 
 
 def _values(entry: Entry, past: Past) -> Iterator[str]:
@@ -131,6 +130,8 @@ def _values(entry: Entry, past: Past) -> Iterator[str]:
             before.setdefault(key, characters[key])
             characters[key] = event.evolve(characters[key])
     for key, was in before.items():
+        if was and was.live and was is characters[key]:
+            continue
         yield from ownership(key.id, was, characters[key])
         yield from (f"value:{key.id}:{path}" for path in Moment(was, characters[key]).paths())
         if not (characters[key] and characters[key].live):

@@ -24,6 +24,7 @@ from greffier_projections.views.entries import entry_text
 from greffier_projections.visibility import GM, changed_by, may_change_others, readers_of
 
 _WORD = re.compile(r"[^\W_]+")
+_LANGUAGES = get_args(Language)
 _FRAGMENT_CHARS = 60
 """A long word is stored in pieces that overlap by this much, and no more than this of one is looked for."""
 _SHORTEST_SUFFIX, _SUFFIX_CHARS = 3, 10
@@ -64,16 +65,12 @@ def _fold(entries: Sequence[Entry], past: Past, _: Cells) -> Mapping[Cell, bytes
 
 
 def _postings(readings: Iterable[tuple[Entry, Sequence[Mark]]]) -> Mapping[Cell, bytes]:
-    known: dict[str, list[str]] = {}
-
-    def terms(entry: Entry, marks: Sequence[Mark]) -> set[str]:
+    def pieces(entry: Entry, marks: Sequence[Mark]) -> list[str]:
         give_way()
-        texts = (entry_text(entry, reader, get_args(Language), marks) for reader in readers_of(entry, marks))
-        pieces = {piece for languages in texts for text in languages for piece in text.split()}
-        known.update((piece, list(_terms(piece))) for piece in pieces.difference(known))
-        return {term for piece in pieces for term in known[piece]}
+        texts = [text for reader in readers_of(entry, marks) for text in entry_text(entry, reader, _LANGUAGES, marks)]
+        return " ".join(texts).split()
 
-    return postings(((entry.seq, terms(entry, marks)) for entry, marks in readings), _suffixes)
+    return postings(((entry.seq, pieces(entry, marks)) for entry, marks in readings), _terms, _suffixes)
 
 
 def _forget(erased: Collection[int], past: Past, cells: Cells, position: int) -> Changes:

@@ -25,6 +25,7 @@ _ROLL = Text(
     "{name} — {test}: [{faces}][ against {threshold}][{faces:?}{verdict:?} → ]{verdict}",
 )
 _OTHER_DICE = Text("dés : {dice}", "dice: {dice}")
+_KIND = attrgetter("kind")
 _MORE = Text("et {count} de plus", "and {count} more")
 _SEPARATOR = Text(" ; ", "; ")
 _ABOUT = Text("[{about} : ]{caution}", "[{about}: ]{caution}")
@@ -58,15 +59,10 @@ def _as_shown(roll: Json) -> Json:
 
 def describe(outcome: SeenOutcome, dice: Sequence[Die], rule: str, games: Games, language: Language) -> Description:
     description, names, dice_text = Description([], [], []), outcome.names, DiceText(dice)
-
-    def add_effect(text: Text | None, data: Json, system: str | None, names: Mapping[str, str]) -> None:
-        if text and (phrase := text.fill(language, data, games.words(system), names)):
-            description.add(phrase)
-
-    for kind, run in groupby(outcome.events, attrgetter("kind")):
-        alike = list(run)
-        listed = alike[: limits.EFFECTS_ALIKE] if kind.text and not issubclass(kind, Roll) else alike
-        for event in listed:
+    for kind, run in groupby(outcome.events, _KIND):
+        alike, is_a_roll = list(run), issubclass(kind, Roll)
+        listed = alike[: limits.EFFECTS_ALIKE] if kind.text and not is_a_roll else alike
+        for event in listed if is_a_roll or kind.text else ():
             cast = _with_retired(names, event, language)
             if issubclass(kind, Roll):
                 roll = _roll(kind, event, games.words(event.system), cast, language)
@@ -74,26 +70,35 @@ def describe(outcome: SeenOutcome, dice: Sequence[Die], rule: str, games: Games,
                     roll["shown"] = shown
                 description.rolls.append(roll)
                 description.parts.append(roll)
-            if kind.text:
-                data = {"author": event.author, **event.data}
-                if patch := data.get("patch"):
-                    data["patch"] = ValueFormatter(games.words(data.get("system")), language, cast).patch(patch)
-                add_effect(kind.text, data, event.system or data.get("system"), cast)
+            if kind.text and (effect := _effect(kind.text, event, games, cast, language)):
+                description.add(effect)
         if len(listed) < len(alike):
-            add_effect(_MORE, {"count": len(alike) - len(listed)}, None, names)
+            description.add(_MORE.fill(language, {"count": len(alike) - len(listed)}))
     if outside_rolls := dice_text.outside_rolls(language):
-        add_effect(_OTHER_DICE, {"dice": outside_rolls}, None, {})
+        description.add(_OTHER_DICE.fill(language, {"dice": outside_rolls}))
     command = games.command(rule)
-    add_effect(command.returns.text, outcome.result, system_of(command), names)
+    if (text := command.returns.text) and (
+        result := text.fill(language, outcome.result, games.words(system_of(command)), names)
+    ):
+        description.add(result)
     for caution in outcome.result.get("cut_short", ()):
         description.add(warning(Caution.load(caution), games, language, names))
     return description
 
 
+def _effect(text: Text, event: SeenEvent, games: Games, names: Mapping[str, str], language: Language) -> str:
+    data = {"author": event.author, **event.data}
+    if patch := data.get("patch"):
+        data["patch"] = ValueFormatter(games.words(data.get("system")), language, names).patch(patch)
+    return text.fill(language, data, games.words(event.system or data.get("system")), names)
+
+
 def _with_retired(names: Mapping[str, str], event: SeenEvent, language: Language) -> Mapping[str, str]:
     """An entry keeps the names of the characters in play, but its events may speak of one who has left."""
-    mentioned = [found for field in character_fields(event.kind) for found in _flatten(event.data.get(field))]
-    retired = {character: RETIRED[language] for character in mentioned if character not in names}
+    retired: dict[str, str] = {}
+    for field in character_fields(event.kind):
+        if (value := event.data.get(field)) and not (isinstance(value, str) and value in names):
+            retired |= {character: RETIRED[language] for character in _flatten(value) if character not in names}
     return {**names, **retired} if retired else names
 
 
@@ -113,7 +118,10 @@ def _roll(kind: type[Roll], event: SeenEvent, words: Words, names: Mapping[str, 
         "threshold": kind.against.fill(language, data, words, names) if kind.against else "",
         "verdict": kind.verdict.fill(language, data, words, names),
     }
-    return roll | {name: data[name] for name in ("character", "success", "critical") if name in data}
+    for name in ("character", "success", "critical"):
+        if name in data:
+            roll[name] = data[name]
+    return roll
 
 
 def warning(caution: Caution, games: Games, language: Language, names: Mapping[str, str] | None = None) -> str:

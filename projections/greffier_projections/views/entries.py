@@ -100,11 +100,13 @@ def _describe_now(
 
 def _text(entry: Entry, seen: Seen, description: Description, language: Language) -> str:
     text = description.one_line(language) or entry.games.command(entry.command.type).caption[language]
-    if any(die.source == "entered" for die in seen.dice):
+    if "entered" in [die.source for die in seen.dice]:
         text += _ENTERED[language]
     if entry.on_behalf_of:
         text += _ON_BEHALF.fill(language, {"author": entry.author, "member": entry.member}, names=seen.first.names)
-    return text + "".join(f" ({flag})" for flag in _conflicts(entry, language) if seen.is_whole)
+    if entry.remarks and seen.is_whole:
+        text += "".join(f" ({flag})" for flag in _conflicts(entry, language))
+    return text
 
 
 def _conflicts(entry: Entry, language: Language) -> list[str]:

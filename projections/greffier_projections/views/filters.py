@@ -1,6 +1,6 @@
 """What a search asks for, and whether an entry, as its viewer reads it, is that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from greffier_domain import limits
@@ -39,14 +39,19 @@ class Filters:
 NO_FILTERS = Filters()
 
 
-def ids_in(data: object) -> Iterator[str]:
+def ids_in(data: object) -> set[str]:
     """Every string of some JSON that could be an id. The key of a state gives that of its character or duel."""
-    if isinstance(data, str):
-        if len(data) <= limits.NAME_CHARS:
-            yield data.id if isinstance(data, Key) else data
-    elif isinstance(data, dict | list | tuple):
-        for item in (*data, *data.values()) if isinstance(data, dict) else data:
-            yield from ids_in(item)
+    found, unread = set(), [data]
+    for item in unread:
+        if isinstance(item, str):
+            if len(item) <= limits.NAME_CHARS:
+                found.add(item.id if isinstance(item, Key) else item)
+        elif isinstance(item, dict):
+            unread += item
+            unread += item.values()
+        elif isinstance(item, (list, tuple)):
+            unread += item
+    return found
 
 
 def _is_about(view: Json, wanted: str, read: Callable[[int], Json], depth: int = AMENDMENTS_FOLLOWED) -> bool:

@@ -128,7 +128,8 @@ class _MoveFormatter:
     def _options(self, choice: Choice, accepted: list[Json]) -> Json:
         def options(name: str) -> list[Json]:
             values = [value for value in choice.needs[name] if any(added[name] == value for added in accepted)]
-            return [{"value": value, "label": self._formatter(value).format(value)} for value in values]
+            formatter = self._formatter(values)
+            return [{"value": value, "label": formatter.format(value)} for value in values]
 
         return {name: options(name) for name, values in choice.needs.items() if values not in (ANY_TEXT, ANY_NUMBER)}
 

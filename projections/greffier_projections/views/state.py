@@ -9,7 +9,7 @@ import orjson
 from greffier_domain.commands.configuration import flat_options
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
-from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, SceneState
+from greffier_domain.state import PLAY, REGISTER, CharacterState, DuelState, SceneState, State
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, diff
 from greffier_domain.support.pacing import paced
@@ -43,11 +43,18 @@ def keys_reread(before: World, after: World, entry: Entry) -> set[Key]:
     """The states that may read otherwise after an entry."""
     if changes_words(entry):
         return {*before.states, *after.states}
-    keys = {record.on for record in entry.events if before.states.get(record.on) is not after.states.get(record.on)}
+    keys = {record.on for record in entry.events if _differ(before.states.get(record.on), after.states.get(record.on))}
     if not (keys and changes_sight(keys, before, after)):
         return keys
     duels = (key for key in after.states if key.kind == "duel") if changes_secrets(keys, before, after) else ()
     return {*keys, PLAY, *duels}
+
+
+def _differ(old: State | None, new: State | None) -> bool:
+    """Many rolls change only a character's memory, which nobody is shown."""
+    if old is not new and isinstance(old, CharacterState) and isinstance(new, CharacterState):
+        return any(value is not getattr(new, name) for name, value in vars(old).items() if name != "memory")
+    return old is not new
 
 
 def common_patch(before: World, after: World, keys: Collection[Key], viewer: Viewer) -> Json:
