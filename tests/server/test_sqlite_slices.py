@@ -16,7 +16,7 @@ from eventsourcing.persistence import IntegrityError, OperationalError, StoredEv
 
 from greffier_domain import limits
 from greffier_domain.journal.entry import SentCommand
-from greffier_server.application import access, writer
+from greffier_server.application import access, scrubber
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.campaign.journal import Journal
@@ -243,7 +243,7 @@ def test_a_store_of_an_earlier_release_gives_room_back_once_it_is_upgraded(tmp_p
 async def test_an_erasure_is_answered_and_its_table_plays_on_while_the_files_are_scrubbed(database, monkeypatch):
     go_on, done = Event(), Event()
     monkeypatch.setattr(limits, "SCRUB_WAIT_SECONDS", 0)
-    monkeypatch.setattr(writer, "scrub", lambda database: (go_on.wait(20), scrub(database), done.set()))
+    monkeypatch.setattr(scrubber, "scrub", lambda database: (go_on.wait(20), scrub(database), done.set()))
     async with Campaigns.open(database) as campaigns:
         campaign, gm = await access.found_campaign(campaigns, {"name": "Test", "systems": ["ardri"], "gm_name": "MJ"})
         caller, seqs = await campaign.authenticate(gm.token), []

@@ -1,6 +1,5 @@
 """What every store promises."""
 
-import asyncio
 from contextlib import closing
 from uuid import UUID
 
@@ -70,8 +69,7 @@ def test_a_taken_position_refuses_the_whole_append(database, rival, size, snapsh
 async def test_a_conflict_in_a_group_commit_spares_its_neighbours(database):
     database.append([row(B, 1, b"first")])
     writer = Writer(database, Hints())
-    commits = [writer.commit(stream.hex, Rows([row(stream, 1)])) for stream in (A, B, C)]
-    outcomes = await asyncio.gather(*commits, return_exceptions=True)
+    outcomes = await writer.commit([(stream.hex, Rows([row(stream, 1)])) for stream in (A, B, C)])
     await writer.close()
     assert [isinstance(outcome, IntegrityError) for outcome in outcomes] == [False, True, False]
     assert database.select_streams([A, B, C]) == [row(A, 1), row(B, 1, b"first"), row(C, 1)]

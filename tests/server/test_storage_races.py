@@ -21,7 +21,12 @@ async def test_a_member_who_joins_while_another_process_loads_the_campaign_is_kn
             aggregates = Journal(database, campaign.id).aggregates()
             joined = await access.join(campaign, campaign.keyring.invites(0)["player"], "Ana")
             elsewhere = OpenCampaign(
-                database, campaigns.writer, campaigns.workers, aggregates, Keyring.load(database, campaign.id)
+                database,
+                campaigns.pipeline,
+                campaigns.workers,
+                campaigns.scrubber,
+                aggregates,
+                Keyring.load(database, campaign.id),
             )
             assert (await elsewhere.authenticate(joined.token)).viewer.id == joined.member
 

@@ -16,7 +16,7 @@ from greffier_domain.journal.outcomes import possible_outcomes, sample_outcomes
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, Odds, rehearse
-from greffier_domain.state import Caution, Changes, Contest, Sight, States
+from greffier_domain.state import PUBLIC, Caution, Changes, Contest, Sight, States
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
 
@@ -77,7 +77,7 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
     """What a command would do. Any dice that were entered with it are ignored."""
     act = recording.act_for(world, author, sent)
     table, dice, entry = PreviewTable(world.states, act, history), Dice(), None
-    with recording.explained(table, sent):
+    try:
         command, sent = recording.completed(table, sent)
         rule, sight, outcomes = command.stands_for(table), sight_asked(command, table), []
         with suppress(DieNeeded):
@@ -94,6 +94,8 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
         untouched = Table(world.states, table.act, history)
         odds, odds_read_hidden = rule.odds(untouched), bool(untouched.hidden_read)
         forewarning = rule.forewarning(untouched)
+    except Refused as refused:
+        raise recording.explained(refused, table, sent) from None
     return Preview(
         rule=rule.type,
         sight=outcomes[0].sight if outcomes else sight,
@@ -111,8 +113,8 @@ def look_ahead(world: World, history: History, author: str, sent: SentCommand) -
 def try_out(table: Table, sent: SentCommand) -> Command:
     """The rule that a command stands for, or the refusal that it would meet. It leaves the table as it was."""
     command = recording.authorised(table, sent)
-    sight = sight_asked(command, table)
-    table.act = table.act._replace(visibility=sight.visibility, to=sight.to or ())
+    if (sight := sight_asked(command, table)) is not PUBLIC:
+        table.act = table.act._replace(visibility=sight.visibility, to=sight.to or ())
     rehearse(command, table)
     return command.stands_for(table)
 

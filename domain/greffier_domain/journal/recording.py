@@ -1,7 +1,5 @@
 """From a command to its entry. The server records with this, and `verify` runs it again to compare."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from greffier_domain.dice import Dice, EnteredDice, ServerDice
@@ -84,6 +82,46 @@ def is_audit(table: Table) -> bool:
     return isinstance(table, RecordingTable) and table.is_audit
 
 
+class Recording:
+    """A command on its way to an entry, in three steps. The server takes a whole batch through each."""
+
+    def __init__(
+        self,
+        world: World,
+        history: History,
+        author: str,
+        sent: SentCommand,
+        inputs: EntryInputs,
+        replay_cache: ReplayCache | None = None,
+    ) -> None:
+        """Refuses a command that is malformed, or that its author may not send."""
+        self._world, self._inputs = world, inputs
+        self._table = table = RecordingTable(world.states, act_for(world, author, sent), history)
+        table.replay_cache, table.is_audit = replay_cache, inputs.versions is not None
+        if inputs.versions is not None:
+            table.act = as_of(table.act, world.games, {**world.versions, **inputs.versions})
+        require_installed(world.games, world.versions)
+        try:
+            self._command, self._sent = completed(table, sent)
+        except Refused as refused:
+            raise explained(refused, table, sent) from None
+
+    def decide(self) -> None:
+        """The rules draw their dice and yield their events."""
+        sent, seed = self._sent, self._inputs.seed
+        self._dice = (
+            ServerDice.seeded(seed, self._world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
+        )
+        try:
+            self._outcome = decide(self._command, sent.args, self._table, self._dice)
+            self._dice.finish()
+        except Refused as refused:
+            raise explained(refused, self._table, sent) from None
+
+    def seal(self) -> Entry:
+        return seal(self._world, self._sent, self._inputs, self._dice, self._outcome)
+
+
 def record(
     world: World,
     history: History,
@@ -92,17 +130,9 @@ def record(
     inputs: EntryInputs,
     replay_cache: ReplayCache | None = None,
 ) -> Entry:
-    dice = ServerDice.seeded(inputs.seed, world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
-    table = RecordingTable(world.states, act_for(world, author, sent), history)
-    table.replay_cache, table.is_audit = replay_cache, inputs.versions is not None
-    if inputs.versions is not None:
-        table.act = as_of(table.act, world.games, {**world.versions, **inputs.versions})
-    require_installed(world.games, world.versions)
-    with explained(table, sent):
-        command, sent = completed(table, sent)
-        outcome = decide(command, sent.args, table, dice)
-        dice.finish()
-    return seal(world, sent, inputs, dice, outcome)
+    recording = Recording(world, history, author, sent, inputs, replay_cache)
+    recording.decide()
+    return recording.seal()
 
 
 def as_of(act: Act, games: Games, versions: Versions) -> Act:
@@ -168,18 +198,15 @@ def _principal(register: Register, author: str, sent: SentCommand) -> str:
     return principal
 
 
-@contextmanager
-def explained(table: Table, sent: SentCommand) -> Iterator[None]:
-    try:
-        yield
-    except Refused as refused:
-        refused.read_hidden = bool(table.hidden_read)
-        games = games_of(table)
-        keys = [games.game_of(sent.type).key]
-        if not keys[0] and table.get(REGISTER):
-            keys = list(table.register.rulings)
-        refused.words = {word: text for key in keys for word, text in games.words(key).items()}
-        raise
+def explained(refused: Refused, table: Table, sent: SentCommand) -> Refused:
+    """With the game's words, and with whether it rests on a hidden sheet."""
+    refused.read_hidden = bool(table.hidden_read)
+    games = games_of(table)
+    keys = [games.game_of(sent.type).key]
+    if not keys[0] and table.get(REGISTER):
+        keys = list(table.register.rulings)
+    refused.words = {word: text for key in keys for word, text in games.words(key).items()}
+    return refused
 
 
 def seal(world: World, sent: SentCommand, inputs: EntryInputs, dice: Dice, outcome: Outcome) -> Entry:

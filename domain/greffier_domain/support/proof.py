@@ -21,7 +21,8 @@ def commitment(seed: bytes) -> str:
 def words(seed: bytes, campaign: str, command: str) -> Iterator[int]:
     for block in count():
         message = f"greffier-dice-v1\n{campaign}\n{command}\n{block}".encode()
-        yield from struct.unpack(">8I", hmac.digest(seed, message, "sha256"))
+        # Unlike `hmac.digest`, this does not hand the interpreter to another thread in mid-command.
+        yield from struct.unpack(">8I", hmac.new(seed, message, "sha256").digest())
 
 
 def face(stream: Iterator[int], sides: int) -> int:

@@ -19,7 +19,8 @@ from greffier_domain.text import Language
 from greffier_domain.values import Value
 from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.application.campaigns import Campaigns
-from greffier_server.application.open_campaign import Caller, OpenCampaign
+from greffier_server.application.durable import Caller
+from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.upkeep import Upkeep
 from greffier_server.application.workers import Asker
 from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, preferred_language

@@ -13,7 +13,9 @@ from greffier_domain.state import Role
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
 from greffier_server.application.campaigns import Campaigns
-from greffier_server.application.open_campaign import Caller, OpenCampaign
+from greffier_server.application.durable import Caller
+from greffier_server.application.job import Submission
+from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.protocol.problems import BAD_INVITE
 from greffier_server.storage.campaign.draft import Draft, by_server
 from greffier_server.storage.campaign.keyring import Keyring, digest, new_token
@@ -24,13 +26,18 @@ class Granted:
     member: str
     token: str
 
+    @property
+    def tokens(self) -> dict[str, str]:
+        return {self.member: self.token}
+
 
 async def found_campaign(campaigns: Campaigns, args: Json) -> tuple[OpenCampaign, Granted]:
     campaign_id, gm = uuid4().hex, Granted(secrets.token_hex(8), new_token())
     draft = Draft.founding(campaigns.database, campaign_id)
     draft.record(gm.member, by_server(CreateCampaign.type, {**args, "campaign": campaign_id}))
-    draft.grant({gm.member: gm.token})
-    await campaigns.writer.commit(campaign_id, draft.rows)
+    draft.grant(gm.tokens)
+    if error := (await campaigns.writer.commit([(campaign_id, draft.rows)]))[0]:
+        raise error
     return await campaigns.get(campaign_id), gm
 
 
@@ -47,12 +54,10 @@ async def join(campaign: OpenCampaign, invite: str, name: str, idempotency_key: 
     granted = Granted(*campaign.keyring.joiner(invite, idempotency_key or new_token()))
     sent = SentCommand(id="join", type=Join.type, args={"name": name, "seat": role})
 
-    def decide(draft: Draft) -> None:
+    def require_invite(draft: Draft) -> None:
         invited_role(draft.keyring, draft.aggregates.world.register.invites, invite)
-        draft.record(granted.member, sent)
-        draft.grant({granted.member: granted.token})
 
-    await campaign.transact(decide, granted.member, sent, None)
+    await campaign.record(Submission(granted.member, sent, require=require_invite, tokens=granted.tokens))
     return granted
 
 
@@ -62,14 +67,12 @@ async def add_bot(campaign: OpenCampaign, sponsor: Caller, name: str, idempotenc
     granted = Granted(*campaign.keyring.joiner(f"bot of {member}", idempotency_key or new_token()))
     sent = SentCommand(id="join", type=Join.type, args=args)
 
-    def decide(draft: Draft) -> None:
+    def require_room(draft: Draft) -> None:
         members = draft.aggregates.world.register.members
         if sum(each.sponsor == member for each in members.values()) >= limits.BOTS_PER_MEMBER:
             raise LIMIT_REACHED(limit=limits.BOTS_PER_MEMBER, what=Text("robots par membre", "bots per member"))
-        draft.record(granted.member, sent)
-        draft.grant({granted.member: granted.token})
 
-    await campaign.transact(decide, granted.member, sent, sponsor)
+    await campaign.record(Submission(granted.member, sent, sponsor, require=require_room, tokens=granted.tokens))
     return granted
 
 
@@ -77,20 +80,10 @@ async def renew_link(campaign: OpenCampaign, member: str, by: Caller | None) -> 
     """With no caller it is the operator who asks, and the entry is in the member's own name."""
     author = by.viewer.id if by else member
     granted, sent = Granted(member, new_token()), by_server(RenewLink.type, {"member": member})
-
-    def decide(draft: Draft) -> None:
-        draft.record(author, sent)
-        draft.grant({member: granted.token})
-
-    await campaign.transact(decide, author, sent, by)
+    await campaign.record(Submission(author, sent, by, tokens=granted.tokens))
     return granted
 
 
 async def renew_invites(campaign: OpenCampaign) -> None:
     """The operator asks, and the entry is in a GM's name."""
-    author, sent = campaign.world.register.gms[0], by_server(RenewInvites.type, {})
-
-    def decide(draft: Draft) -> None:
-        draft.record(author, sent)
-
-    await campaign.transact(decide, author, sent, None)
+    await campaign.record(Submission(campaign.world.register.gms[0], by_server(RenewInvites.type, {})))

@@ -14,7 +14,9 @@ from greffier_domain import limits
 from greffier_domain.refusals import Refused
 from greffier_domain.support.names import forget_names
 from greffier_server.application.open_campaign import OpenCampaign
+from greffier_server.application.pipeline import Pipeline
 from greffier_server.application.projector import keep_projecting
+from greffier_server.application.scrubber import Scrubber
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
@@ -35,6 +37,8 @@ class Campaigns:
         self.hints = database.hints()
         self.hints.subscribe(self._hear)
         self.writer = Writer(database, self.hints)
+        self.pipeline = Pipeline(self.writer, self.workers)
+        self.scrubber = Scrubber(database, self.workers)
         # A campaign stays open while a socket or a request holds it, or while it is among the most recently used.
         self._open: WeakValueDictionary[str, OpenCampaign] = WeakValueDictionary()
         self._recent: OrderedDict[str, OpenCampaign] = OrderedDict()
@@ -53,6 +57,8 @@ class Campaigns:
         finally:
             for task in campaigns._tasks:
                 task.cancel()
+            campaigns.pipeline.close()
+            campaigns.scrubber.close()
             await campaigns.writer.close()
             await campaigns.hints.close()
             await campaigns.workers.close()
@@ -74,14 +80,16 @@ class Campaigns:
         self.writer.announce(campaign_id)
         if campaign := self._open.get(campaign_id):
             await self._refresh(campaign)
-        await self.writer.scrub(self.workers)
+        await self.scrubber.scrub()
 
     async def _opened(self, campaign_id: str) -> OpenCampaign:
         """After a restart, all its sockets come back at once. It is loaded for the first."""
         async with self._loading.setdefault(campaign_id, asyncio.Lock()):
             if (campaign := self._open.get(campaign_id)) is None:
                 loaded = await self.workers.decide(open_for_play, self.database, campaign_id)
-                campaign = self._open[campaign_id] = OpenCampaign(self.database, self.writer, self.workers, *loaded)
+                campaign = self._open[campaign_id] = OpenCampaign(
+                    self.database, self.pipeline, self.workers, self.scrubber, *loaded
+                )
             return campaign
 
     def _heads(self) -> dict[str, int]:
@@ -111,7 +119,7 @@ class Campaigns:
     async def _keep_scrubbing(self) -> None:
         """A crash, or a long read, may have kept an erasure from being scrubbed."""
         while True:
-            await self.writer.scrub(self.workers)
+            await self.scrubber.scrub()
             await asyncio.sleep(_SCRUB_SECONDS)
 
     async def _poll(self) -> None:

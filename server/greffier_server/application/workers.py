@@ -47,7 +47,7 @@ class Workers:
         self._reading = ThreadPoolExecutor(_THREADS, "greffier-reading")
         self._deciding = ThreadPoolExecutor(_THREADS, "greffier-deciding")
         self._overrunning = ThreadPoolExecutor(_THREADS, "greffier-overrunning")
-        self._allowance = Allowance()
+        self.attempt = Allowance().attempt
         self._chores = ThreadPoolExecutor(1, "greffier-chores")
         self._upkeep = ThreadPoolExecutor(1, "greffier-upkeep")
         self._turns: WeakValueDictionary[Asker | str, asyncio.Semaphore] = WeakValueDictionary()
@@ -93,10 +93,14 @@ class Workers:
         Without an `asker`, in whose line it then waits, it is for what a campaign does one at a time.
         """
         try:
-            return await self._allowance.attempt(work, *args)
+            return await self.attempt(work, *args)
         except Overrun:
             pass
-        return await (self.read(asker, work, *args) if asker else self._run(self._overrunning, work, *args))
+        return await (self.read(asker, work, *args) if asker else self.overrun(work, *args))
+
+    async def overrun(self, work: Callable[..., T], *args: Any) -> T:
+        """For work whose `attempt` on the event loop has passed the allowance."""
+        return await self._run(self._overrunning, work, *args)
 
     async def chore(self, work: Callable[..., T], *args: Any) -> T:
         """Work that nobody is waiting for. It stands still while any other work runs."""

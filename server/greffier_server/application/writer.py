@@ -2,36 +2,32 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from operator import attrgetter
 from queue import SimpleQueue
 from threading import Thread
 
-from eventsourcing.persistence import OperationalError, PersistenceError
+from eventsourcing.persistence import OperationalError
 
-from greffier_domain import limits
-from greffier_server.application.workers import Workers
 from greffier_server.monitoring import metrics
 from greffier_server.storage.campaign.aggregates import Rows
 from greffier_server.storage.campaign.lines import require_mended
 from greffier_server.storage.engine.damage import Damaged
 from greffier_server.storage.engine.database import Database
 from greffier_server.storage.engine.hints import Hint, Hints
-from greffier_server.storage.maintenance.erasing import scrub
 
 logger = logging.getLogger(__name__)
-
-_TURNS_FROM_SOCKET_TO_WRITE = 2
-_ENOUGH_WRITES = 8
-"""The event loop decides the next commands while these are synced."""
 
 
 @dataclass(slots=True)
 class _Write:
     campaign: str
     rows: Rows
-    done: asyncio.Future[None]
     error: Exception | None = None
+
+
+_Batch = tuple[list[_Write], "asyncio.Future[list[Exception | None]]"]
 
 
 class Writer:
@@ -39,71 +35,32 @@ class Writer:
         self._database = database
         self._hints = hints
         self._loop = asyncio.get_running_loop()
-        self._queue: SimpleQueue[list[_Write]] = SimpleQueue()
-        self._gathering: list[_Write] = []
-        self._scrubbing = asyncio.Lock()
-        self._scrubs: set[asyncio.Task[None]] = set()
+        self._queue: SimpleQueue[_Batch | None] = SimpleQueue()
         self._thread = Thread(target=self._run, name="greffier-writer", daemon=True)
         self._thread.start()
 
-    def commit(self, campaign: str, rows: Rows) -> asyncio.Future[None]:
-        """Resolves once the rows are durable."""
-        write = _Write(campaign, rows, self._loop.create_future())
-        if not self._gathering:
-            self._loop.call_soon(self._gather, 0, 0)
-        self._gathering.append(write)
-        return write.done
+    def commit(self, batch: Iterable[tuple[str, Rows]]) -> "asyncio.Future[list[Exception | None]]":
+        """For each campaign's rows, None once they are durable, or else why they may not be."""
+        self._queue.put(([_Write(*write) for write in batch], done := self._loop.create_future()))
+        return done
 
     def announce(self, campaign: str) -> None:
         self._hints.send(Hint("moved", campaign))
 
-    async def scrub(self, workers: Workers) -> None:
-        """Clients give up on a reply long before a large store is done, so that goes on in the background."""
-        task = asyncio.create_task(self._scrub(workers))
-        self._scrubs.add(task)
-        task.add_done_callback(self._scrubs.discard)
-        await asyncio.wait([task], timeout=limits.SCRUB_WAIT_SECONDS)
-
-    async def _scrub(self, workers: Workers) -> None:
-        """The erasure is already durable, so a failure here is only logged. It is tried again later."""
-        try:
-            async with self._scrubbing:
-                await workers.decide(scrub, self._database)
-        except PersistenceError as error:
-            logger.warning("Erased words may still be in the store's files: %s", error)
-
     async def close(self) -> None:
-        for task in self._scrubs:
-            task.cancel()
-        await asyncio.sleep(0)
-        self._hand_over()
-        self._queue.put([])
+        self._queue.put(None)
         await asyncio.to_thread(self._thread.join)
-
-    def _gather(self, counted: int, quiet_turns: int) -> None:
-        """Waking the thread costs more than a command, so it waits for the commands that have already arrived."""
-        count = len(self._gathering)
-        quiet_turns = quiet_turns + 1 if count == counted else 0
-        if count < _ENOUGH_WRITES and quiet_turns < _TURNS_FROM_SOCKET_TO_WRITE:
-            self._loop.call_soon(self._gather, count, quiet_turns)
-        else:
-            self._hand_over()
-
-    def _hand_over(self) -> None:
-        if self._gathering:
-            self._queue.put(self._gathering)
-            self._gathering = []
 
     def _run(self) -> None:
         while True:
             queued = [self._queue.get()]
             while not self._queue.empty():
                 queued.append(self._queue.get())
-            # Every process takes campaigns in the same order, so two batches cannot deadlock.
-            if batch := sorted(chain.from_iterable(queued), key=lambda write: write.campaign):
-                self._store(batch)
-                self._loop.call_soon_threadsafe(_settle, batch)
-            if not all(queued):
+            if batches := list(filter(None, queued)):
+                # Every process takes campaigns in the same order, so two transactions cannot deadlock.
+                self._store(sorted((write for writes, _ in batches for write in writes), key=attrgetter("campaign")))
+                self._loop.call_soon_threadsafe(_settle, batches)
+            if None in queued:
                 return
 
     def _store(self, batch: list[_Write]) -> None:
@@ -133,11 +90,7 @@ class Writer:
                 self.announce(write.campaign)
 
 
-def _settle(batch: list[_Write]) -> None:
-    for write in batch:
-        if write.done.cancelled():
-            continue
-        if write.error:
-            write.done.set_exception(write.error)
-        else:
-            write.done.set_result(None)
+def _settle(batches: list[_Batch]) -> None:
+    for writes, done in batches:
+        if not done.cancelled():
+            done.set_result([write.error for write in writes])

@@ -7,10 +7,9 @@ from typing import Protocol
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_projections.visibility import STRANGER, Viewer
-from greffier_server.application.open_campaign import Caller, OpenCampaign, Recorded
-from greffier_server.application.workers import Workers
-from greffier_server.gateway.deliveries import Deliveries, Recipient, frame
-from greffier_server.gateway.patches import Patches
+from greffier_server.application.durable import Caller, Recorded
+from greffier_server.application.open_campaign import OpenCampaign
+from greffier_server.gateway.deliveries import Alike, Deliveries, Recipient, classed, frame
 from greffier_server.gateway.presence import Presence
 from greffier_server.protocol.problems import BAD_TOKEN
 
@@ -19,8 +18,6 @@ class Listener(Recipient, Protocol):
     caller: Caller
     is_onlooker: bool
     """It reads what a spectator would, and does not show its member as online."""
-
-    def push(self, frame: str) -> None: ...
 
     async def tell_moves(self) -> None:
         """Send them, if they were asked for and have changed."""
@@ -34,30 +31,31 @@ def viewer_of(listener: Listener, world: World) -> Viewer:
 
 
 class Audience:
-    def __init__(self, campaign: OpenCampaign, workers: Workers) -> None:
+    def __init__(self, campaign: OpenCampaign) -> None:
         self.campaign = campaign
-        self._workers = workers
         self.listeners: list[Listener] = []
         self.presence = Presence()
         self._told_online: list[str] = []
         self._waited_for: set[str] = set()
         self._telling: asyncio.Task[None] | None = None
-        self._patches: Patches | None = None
+        self._classes: list[Alike] | None = None
+        """Kept until a socket comes or goes, or someone's access or masks change."""
+        self._last: Deliveries | None = None
 
     def add(self, listener: Listener) -> None:
-        self.listeners = [*self.listeners, listener]
+        self.listeners, self._classes = [*self.listeners, listener], None
         self.presence.here[listener.caller.viewer.id] += not listener.is_onlooker
         if not self.tell_presence():
             listener.push(self._presence_frame())
 
     def remove(self, listener: Listener) -> None:
         if listener in self.listeners:
-            self.listeners = [other for other in self.listeners if other is not listener]
+            self.listeners, self._classes = [other for other in self.listeners if other is not listener], None
             self.presence.here[listener.caller.viewer.id] -= not listener.is_onlooker
             self.tell_presence()
 
     def access_changed(self) -> None:
-        register = self.campaign.world.register
+        register, self._classes = self.campaign.world.register, None
         for listener in self.listeners:
             if not self.campaign.admits(caller := listener.caller):
                 self.remove(listener)
@@ -66,21 +64,18 @@ class Audience:
                 listener.caller = replace(caller, viewer=viewer)
 
     def closed(self, why: Refused) -> None:
-        listeners, self.listeners = self.listeners, []
+        listeners, self.listeners, self._classes = self.listeners, [], None
         self.presence.here.clear()
         for listener in listeners:
             listener.dismiss(why)
 
-    async def publish(self, recorded: Recorded) -> None:
-        world = self.campaign.world
-        readers = [(listener, viewer_of(listener, world)) for listener in self.listeners]
-        for before, entry, after in recorded:
-            deliveries = Deliveries(before, entry, after, self._patches, readers)
-            while not deliveries.is_done:
-                told, listeners = await self._workers.briefly(deliveries.next)
-                for listener in listeners:
-                    listener.push(told)
-            self._patches = deliveries.patches
+    def publish(self, recorded: Recorded) -> Deliveries:
+        if self._classes is None:
+            self._classes = classed(
+                [(listener, viewer_of(listener, self.campaign.world)) for listener in self.listeners]
+            )
+        self._last = Deliveries(recorded, self._classes, self._last.patches if self._last else None)
+        return self._last
 
     def moves_changed(self, members: set[str]) -> None:
         """They are told once the command has had its answer."""

@@ -3,14 +3,12 @@
 import time
 
 from greffier_server.application.open_campaign import OpenCampaign
-from greffier_server.application.workers import Workers
 from greffier_server.gateway.audience import Audience, Listener
 from greffier_server.storage.engine.hints import Hint, Hints
 
 
 class Audiences:
-    def __init__(self, hints: Hints, workers: Workers) -> None:
-        self._workers = workers
+    def __init__(self, hints: Hints) -> None:
         self._hints = hints
         self._by_campaign: dict[str, Audience] = {}
         hints.subscribe(self._hear)
@@ -21,7 +19,7 @@ class Audiences:
 
     def join(self, campaign: OpenCampaign, listener: Listener) -> None:
         if campaign.follower is None:
-            campaign.follower = self._by_campaign[campaign.id] = Audience(campaign, self._workers)
+            campaign.follower = self._by_campaign[campaign.id] = Audience(campaign)
             self._hints.send(Hint("who", campaign.id))
         self._by_campaign[campaign.id].add(listener)
         if not listener.is_onlooker:

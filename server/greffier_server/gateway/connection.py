@@ -17,7 +17,8 @@ from greffier_domain.text import Language, Text
 from greffier_projections.views.move_tracker import MoveTracker
 from greffier_projections.views.moves import moves_view
 from greffier_server.application.campaigns import Campaigns
-from greffier_server.application.open_campaign import Caller, OpenCampaign
+from greffier_server.application.durable import Caller
+from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.gateway.audience import viewer_of
 from greffier_server.gateway.audiences import Audiences
 from greffier_server.gateway.deliveries import frame
@@ -57,7 +58,7 @@ class Gateway:
     def __init__(self, campaigns: Campaigns, throttles: Throttles) -> None:
         self.campaigns = campaigns
         self.throttles = throttles
-        self.audiences = Audiences(campaigns.hints, campaigns.workers)
+        self.audiences = Audiences(campaigns.hints)
         self._connections: set[Connection] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,18 +1,20 @@
-"""One entry on its way to a table's sockets. A frame is encoded once for all those who read the same thing."""
+"""Entries on their way to a table's sockets. A frame is encoded once for all those who read the same thing."""
 
-from collections.abc import Hashable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 import orjson
 
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
+from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Language
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.lean import LeanChange
 from greffier_projections.visibility import Viewer, audiences, singled_out
+from greffier_server.application.durable import Recorded
 from greffier_server.gateway.patches import Patches
 
 
@@ -20,8 +22,24 @@ class Recipient(Protocol):
     language: Language
     is_lean: bool
 
+    def push(self, frame: str) -> None: ...
 
-R = TypeVar("R", bound=Recipient)
+
+Readers = Sequence[tuple[Recipient, Viewer]]
+
+
+class Alike(NamedTuple):
+    """Sockets with the same rank, language and kind of state. Most entries read the same to all of them."""
+
+    readers: Readers
+    recipients: Sequence[Recipient]
+
+
+def classed(readers: Readers) -> list[Alike]:
+    classes = defaultdict[Hashable, list[tuple[Recipient, Viewer]]](list)
+    for recipient, viewer in readers:
+        classes[viewer.is_staff, recipient.language, recipient.is_lean].append((recipient, viewer))
+    return [Alike(each, [recipient for recipient, _ in each]) for each in classes.values()]
 
 
 def frame(message: Json) -> str:
@@ -29,7 +47,7 @@ def frame(message: Json) -> str:
 
 
 @dataclass(slots=True)
-class _Delivery(Generic[R]):
+class _Delivery:
     """Sockets that all get the same frame."""
 
     viewer: Viewer
@@ -37,56 +55,70 @@ class _Delivery(Generic[R]):
     """The same for all who are told the entry in the same words."""
     change: LeanChange | None
     personal: Json
-    recipients: list[R]
+    recipients: list[Recipient]
 
 
-class Deliveries(Generic[R]):
-    def __init__(
-        self, before: World, entry: Entry, after: World, previous: Patches | None, readers: Sequence[tuple[R, Viewer]]
-    ) -> None:
-        self._moments, self._entry, self._readers = (before, after), entry, readers
-        self.patches = previous
-        self._left: list[_Delivery[R]] | None = None
-        self._told: dict[Hashable, orjson.Fragment] = {}
-        """What differs from one socket to the next is mostly the patch, so each telling of the entry is kept."""
-        self.is_done = not readers
+class Deliveries:
+    """A `Broadcast` to sockets. `patches` are those of the last entry, which the next one starts from."""
 
-    def next(self) -> tuple[str, list[R]]:
-        """A frame, and who gets it. If it was stopped, the same call gives that one again."""
-        if self._left is None or self.patches is None:
-            self.patches, self._left = self._grouped()
-        delivery = self._left[-1]
-        fields = self.patches.fields(delivery.viewer, delivery.change, delivery.personal)
-        told = frame({"type": "entry", "entry": self._telling(delivery, is_last=len(self._left) == 1), **fields})
-        self._left.pop()
-        self.is_done = not self._left
-        return told, delivery.recipients
+    def __init__(self, recorded: Recorded, classes: Sequence[Alike], patches: Patches | None) -> None:
+        self._left, self._classes = deque(recorded if classes else ()), classes
+        self._frames: list[tuple[str, list[Recipient]]] = []
+        self.patches = patches
 
-    def _telling(self, delivery: _Delivery[R], *, is_last: bool) -> Json | orjson.Fragment:
-        if (key := delivery.reading) not in self._told:
-            view = entry_view(self._entry, delivery.viewer, key[1])
-            if is_last:
-                return view
-            self._told[key] = orjson.Fragment(orjson.dumps(view))
-        return self._told[key]
+    @property
+    def is_done(self) -> bool:
+        return not self._left
 
-    def _grouped(self) -> tuple[Patches, list[_Delivery[R]]]:
-        (before, after), entry = self._moments, self._entry
-        kinds, patches = audiences(entry, before, after), Patches(before, entry, after, self.patches)
+    def encode(self) -> None:
+        if self._frames or not self._left:
+            return
+        before, entry, after = self._left[0]
+        patches = Patches(before, entry, after, self.patches)
+        deliveries, frames = self._grouped(audiences(entry, before, after), entry, patches), []
+        # What differs from one socket to the next is mostly the patch, so each view of the entry is kept.
+        views: dict[Hashable, Json | orjson.Fragment] = {}
+        for delivery in deliveries:
+            give_way()
+            if (view := views.get(delivery.reading)) is None:
+                view = entry_view(entry, delivery.viewer, delivery.reading[1])
+                if len(deliveries) > 1:
+                    view = views[delivery.reading] = orjson.Fragment(orjson.dumps(view))
+            fields = patches.fields(delivery.viewer, delivery.change, delivery.personal)
+            frames.append((frame({"type": "entry", "entry": view, **fields}), delivery.recipients))
+        self._frames, self.patches = frames, patches
+
+    def send(self) -> None:
+        for told, recipients in self._frames:
+            for recipient in recipients:
+                recipient.push(told)
+        if self._left:
+            self._left.popleft()
+        self._frames = []
+
+    def _grouped(self, kinds: int, entry: Entry, patches: Patches) -> Collection[_Delivery]:
+        """`kinds` is what `audiences` says of the entry."""
         named = () if kinds else singled_out(entry)
-        found: dict[Hashable, _Delivery[R]] = {}
-        for recipient, viewer in self._readers:
-            change = patches.change(viewer) if recipient.is_lean else None
-            personal: Json = {}
+        found: dict[Hashable, _Delivery] = {}
+
+        def add(viewer: Viewer, change: LeanChange | None, recipients: Sequence[Recipient]) -> None:
+            language, personal = recipients[0].language, {}
             reader: Hashable = kinds == 2 and viewer.is_staff
             if not kinds:
                 personal = patches.personal(viewer)
                 viewer = viewer if viewer.id in named or viewer.member in named else viewer.anonymous()
                 reader = viewer.id, viewer.is_staff
-            if delivery := found.get(
-                key := (reader, recipient.language, change, orjson.dumps(personal) if personal else b"")
-            ):
-                delivery.recipients.append(recipient)
+            if delivery := found.get(key := (reader, language, change, orjson.dumps(personal) if personal else b"")):
+                delivery.recipients += recipients
             else:
-                found[key] = _Delivery(viewer, (reader, recipient.language), change, personal, [recipient])
-        return patches, [*found.values()][::-1]
+                found[key] = _Delivery(viewer, (reader, language), change, personal, [*recipients])
+
+        for readers, recipients in self._classes:
+            first, viewer = readers[0]
+            is_crowded = first.is_lean and patches.change(viewer) is not None
+            if kinds and not is_crowded:
+                add(viewer, None, recipients)
+            else:
+                for recipient, viewer in readers:
+                    add(viewer, patches.change(viewer) if is_crowded else None, [recipient])
+        return found.values()

@@ -28,7 +28,7 @@ class ShortcutProtocol(WebSocketsSansIOProtocol):
     _due: ClassVar[deque["ShortcutProtocol"]] = deque()
 
     async def run_asgi(self) -> None:
-        self._gathered: list[bytes] = []
+        self._gathered: list[str] = []
         self.scope["extensions"][SHORTCUT] = {"write": self._write_now}
         await super().run_asgi()
         if self.close_timer is None and self.transport.get_write_buffer_size():
@@ -47,10 +47,10 @@ class ShortcutProtocol(WebSocketsSansIOProtocol):
         if not self.writable.is_set():
             return False
         if not self._gathered:
-            if not self._due:
-                self.loop.call_soon(self._flush_all)
+            if not self._due:  # Two turns from now, so that a command's result shares a write with its entry.
+                self.loop.call_soon(self.loop.call_soon, self._flush_all)
             self._due.append(self)
-        self._gathered.append(_framed(text))
+        self._gathered.append(text)
         return True
 
     def _flush_all(self) -> None:
@@ -64,4 +64,4 @@ class ShortcutProtocol(WebSocketsSansIOProtocol):
     def _flush(self) -> None:
         gathered, self._gathered = self._gathered, []
         if gathered and not (self.close_sent or self.transport.is_closing()):
-            self.transport.write(b"".join(gathered))
+            self.transport.write(b"".join(map(_framed, gathered)))

@@ -1,7 +1,7 @@
 """A transaction in the making: entries decided on the aggregates, with every row that they will store."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Self
 
@@ -9,10 +9,10 @@ from greffier_domain.commands.follow_ups import follow_ups
 from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.namesakes import told_apart
-from greffier_domain.journal import recording
 from greffier_domain.journal.bounds import require_room_for
 from greffier_domain.journal.entry import Entry, Erased, SentCommand
 from greffier_domain.journal.history import History
+from greffier_domain.journal.recording import EntryInputs, Recording, ReplayCache
 from greffier_domain.journal.world import World
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
@@ -21,9 +21,18 @@ from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.campaign.keyring import Keyring
 from greffier_server.storage.engine.database import Database
 
+_SALT_BYTES = 16
+
 
 def by_server(command_type: str, args: Json) -> SentCommand:
     return SentCommand(id=secrets.token_hex(8), type=command_type, args=args)
+
+
+def salts() -> Iterator[str]:
+    """Drawn many at a time, since each call to the system hands the interpreter to whichever thread waits for it."""
+    while True:
+        drawn = secrets.token_bytes(_SALT_BYTES * 256)
+        yield from (drawn[start : start + _SALT_BYTES].hex() for start in range(0, len(drawn), _SALT_BYTES))
 
 
 class Draft:
@@ -34,7 +43,7 @@ class Draft:
         database: Database,
         aggregates: Aggregates,
         keyring: Keyring,
-        replay_cache: recording.ReplayCache | None = None,
+        replay_cache: ReplayCache | None = None,
     ) -> None:
         self._replay_cache = replay_cache
         self.database = database
@@ -65,18 +74,36 @@ class Draft:
         history: History | None = None,
     ) -> Entry:
         """An erasure is decided on the `history` that it leaves, which is not stored yet."""
-        world, salt = self.aggregates.world, salt or secrets.token_hex(16)
-        inputs = recording.EntryInputs(
+        recording = self.begin(author, sent, salt, erases=erases, history=history)
+        recording.decide()
+        return self.add(recording.seal(), history)
+
+    def begin(
+        self,
+        author: str,
+        sent: SentCommand,
+        salt: str | None = None,
+        *,
+        erases: tuple[Erased, ...] | None = None,
+        history: History | None = None,
+    ) -> Recording:
+        """The next entry gets its time and its randomness, and its command is authorised."""
+        world, salt = self.aggregates.world, salt or secrets.token_hex(_SALT_BYTES)
+        inputs = EntryInputs(
             at=datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             salt=salt,
             seed=self.keyring.seed(author, world.seeds[author][1]) if author in world.seeds else b"",
             next_commitment=proof.commitment(self.keyring.seed(author, salt)),
             erases=erases,
         )
-        sent, history = told_apart(world, author, sent), history or self.journal
-        entry = recording.record(world, history, author, sent, inputs, self._replay_cache)
+        sent = told_apart(world, author, sent)
+        return Recording(world, history or self.journal, author, sent, inputs, self._replay_cache)
+
+    def add(self, entry: Entry, history: History | None = None) -> Entry:
+        """Record it on the aggregates, with the entries that the server sends after it."""
+        world = self.aggregates.world
         require_room_for(entry)
-        refuse_unmasking(world, history, entry)
+        refuse_unmasking(world, history or self.journal, entry)
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))
         if self.aggregates.world.play.requests:
@@ -90,6 +117,6 @@ class Draft:
         self.rows.events.append(row)
 
     def renew_seeds(self) -> Entry:
-        salt, register = secrets.token_hex(16), self.aggregates.world.register
+        salt, register = secrets.token_hex(_SALT_BYTES), self.aggregates.world.register
         commitments = {member: proof.commitment(self.keyring.seed(member, salt)) for member in register.members}
         return self.record(register.gms[0], by_server(RenewSeeds.type, {"commitments": commitments}), salt)
