@@ -11,7 +11,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.release import CODE, RELEASE, release_python
-from greffier_projections.audit.sharing import usable_cores
+from greffier_projections.audit.stretches import usable_cores
 from tests.serving import environment
 
 VERIFIED, IMPORTED, SHORT = 100_000, 50_000, 100

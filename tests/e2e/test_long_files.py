@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from greffier_domain import limits
-from greffier_projections.audit.sharing import usable_cores
+from greffier_projections.audit.stretches import usable_cores
 from greffier_server.bootstrap import open_database
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.maintenance.soundness import check_store

@@ -12,12 +12,12 @@ import pytest
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refused
-from greffier_projections.audit import sharing, verification
+from greffier_projections.audit import stretches, verification
 from greffier_projections.audit.campaign_file import CampaignFile, Unsound
 from greffier_projections.audit.judging import Given, decide_today
 from greffier_projections.audit.parallel import ParallelAudit
 from greffier_projections.audit.scratch_journal import ScratchJournal
-from greffier_projections.audit.sharing import stretch_ends, usable_cores
+from greffier_projections.audit.stretches import stretch_ends, usable_cores
 from greffier_server.installed import installed_games
 from tests.audits import audited, fault, flip, forged
 from tests.tabletop import Tabletop
@@ -274,7 +274,7 @@ def test_the_number_of_processes_follows_the_cores_and_the_length_up_to_the_limi
 
 @pytest.mark.parametrize(("quota", "cores"), [("max 100000", 6), ("150000 100000", 2), ("900000 100000", 6), (None, 6)])
 def test_a_container_s_quota_bounds_the_cores(monkeypatch, tmp_path, quota, cores):
-    monkeypatch.setattr(sharing, "_CPU_QUOTA", path := tmp_path / "cpu.max")
+    monkeypatch.setattr(stretches, "_CPU_QUOTA", path := tmp_path / "cpu.max")
     monkeypatch.setattr("sys.platform", "linux")
     monkeypatch.setattr("os.sched_getaffinity", lambda pid: set(range(6)), raising=False)
     if quota:

@@ -9,6 +9,7 @@ from greffier_domain.commands.amendments import Correct, Reroll, Undo
 from greffier_domain.commands.requests import Answer, Conclude
 from greffier_domain.dice import Die, EnteredDice, ServerDice
 from greffier_domain.events import CharacterRetired
+from greffier_domain.format1.twin_keys import reads_its_twins
 from greffier_domain.journal import recording
 from greffier_domain.journal.amending import Amended, PlayedCommand, Restored, amendment_of
 from greffier_domain.journal.entry import Entry
@@ -19,7 +20,6 @@ from greffier_domain.refusals import Refused
 from greffier_domain.state import system_of
 from greffier_domain.table import Act, Table
 from greffier_projections.audit.scratch_journal import ScratchJournal
-from greffier_projections.audit.twin_keys import reads_its_twins
 
 _AMENDING = (Undo.type, Correct.type, Reroll.type)
 _STANDING_IN = (Answer.type, Conclude.type, Correct.type, Reroll.type)

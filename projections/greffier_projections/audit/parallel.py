@@ -23,7 +23,7 @@ from greffier_projections.audit.summary import Summary
 from greffier_projections.audit.verification import Audit, require_whole
 
 if TYPE_CHECKING:
-    from greffier_projections.audit.helpers import Helper
+    from greffier_projections.audit.helper_process import Helper
 
 _ENTRIES_PER_LOOK = 100
 
@@ -44,12 +44,12 @@ class ParallelAudit:
         self._advance: Callable[[int], None] = lambda count: None
         with ExitStack() as stack:
             if len(ends) > 1:
-                from greffier_projections.audit import helpers  # A short file does without multiprocessing.
+                from greffier_projections.audit import helper_process  # A short file needs no multiprocessing.
 
                 file, path = _for_several_readers(file, path, stack)
                 for after, last in pairwise(ends):
-                    task = helpers.Task(path, file.header, receipts or {}, load_games, after, last)
-                    self._helpers.append(helpers.Helper(task))
+                    task = helper_process.Task(path, file.header, receipts or {}, load_games, after, last)
+                    self._helpers.append(helper_process.Helper(task))
                     stack.callback(self._helpers[-1].stop)
             journal = stack.enter_context(ScratchJournal(file.header.campaign, load_games()))
             self._audit = Audit(file, journal, receipts)

@@ -7,7 +7,7 @@ import typer
 
 from greffier_projections.audit.campaign_file import CampaignFile
 from greffier_projections.audit.parallel import ParallelAudit
-from greffier_projections.audit.sharing import stretch_ends, usable_cores
+from greffier_projections.audit.stretches import stretch_ends, usable_cores
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.private_files import private_file
 from greffier_server.cli.progress import with_progress

@@ -11,7 +11,7 @@ from greffier_projections.audit.campaign_file import CampaignFile, Unsound
 from greffier_projections.audit.own_audit import OwnAudit
 from greffier_projections.audit.parallel import ParallelAudit
 from greffier_projections.audit.receipts import Receipts, weakened
-from greffier_projections.audit.sharing import stretch_ends, usable_cores
+from greffier_projections.audit.stretches import stretch_ends, usable_cores
 from greffier_projections.audit.summary import COLUMNS, Summary
 from greffier_server.cli.progress import progress_bar, with_progress
 from greffier_server.cli.shared import Failure, FileArgument, named, opened, print_table
