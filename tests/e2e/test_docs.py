@@ -112,6 +112,13 @@ def test_every_link_leads_to_a_file_and_a_heading(path):
     assert [link for link in links if not leads(*link)] == []
 
 
+def test_every_file_and_folder_that_the_architecture_names_exists():
+    files = [path.as_posix() for top in ("domain", "projections", "server") for path in (ROOT / top).rglob("*.*")]
+    named = set(re.findall(r"`([\w/]+(?:\.py|\.js|/))`", page("architecture.md").partition("## Tests")[0]))
+    assert len(named) > 50
+    assert [name for name in sorted(named) if not any(f"/{name}" in file for file in files)] == []
+
+
 GUIDES = ["gm-guide", "guide-mj", "moderator-guide", "guide-moderation", "player-guide", "guide-joueur"]
 
 
