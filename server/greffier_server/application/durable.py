@@ -78,6 +78,8 @@ class DurableCampaign:
         self.is_closed = False
         self.published = aggregates.world.seq
         """The latest entry that the follower has passed on."""
+        self._in_memory = InMemory(aggregates)
+        """One for good, so that a journal which someone has kept holds no aggregates from before an erasure."""
         self._open_journal()
 
     @property
@@ -128,5 +130,4 @@ class DurableCampaign:
             self.follower.closed(why)
 
     def _open_journal(self) -> None:
-        self._in_memory = InMemory(self.aggregates)
         self._journal = Journal(self.database, self.id, in_memory=self._in_memory).with_missing_diffs()

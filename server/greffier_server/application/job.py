@@ -43,11 +43,11 @@ class Job:
         return not self.broadcast or self.broadcast.is_done
 
     def resolve(self) -> None:
-        if self.done.cancelled():
-            return
         if isinstance(self.outcome, Exception):
-            self.done.set_exception(self.outcome)
-        else:
+            if not self.done.cancelled():
+                self.done.set_exception(self.outcome)
+            del self.done, self.outcome  # The traceback holds this job and its batch, which would make a cycle.
+        elif not self.done.cancelled():
             self.done.set_result(self.outcome)
 
 
@@ -69,6 +69,12 @@ class CommandJob(Job):
     @property
     def is_amendment(self) -> bool:
         return issubclass(self.kind, Amend)
+
+    def forget_failure(self) -> None:
+        """Its traceback holds this job and its batch, so it must be in no cycle, as with the validator's error."""
+        if self.failure:
+            self.failure.__context__ = None
+        self.failure = None
 
     def next_attempt(self) -> "CommandJob":
         return CommandJob(

@@ -70,7 +70,9 @@ class LiveMoves:
 
     def follow(self) -> set[str]:
         """Gives the members whose moves the added entries may have changed. If it is dropped, a new call goes on."""
-        return self._when_caught_up(self._take_concerned) if self._tracker else set()
+        # With nothing left to do, it must not wait for a reader. A reader fills the second before it empties the first.
+        is_due = self._tracker and (self._unfollowed or self._concerned)
+        return self._when_caught_up(self._take_concerned) if is_due else set()
 
     def _take_concerned(self, _: MoveTracker) -> set[str]:
         concerned, self._concerned = self._concerned, set()

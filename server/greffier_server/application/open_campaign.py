@@ -21,9 +21,7 @@ from greffier_server.application.live_moves import LiveMoves
 from greffier_server.application.pipeline import Pipeline
 from greffier_server.application.scrubber import Scrubber
 from greffier_server.application.workers import Asker, Workers
-from greffier_server.protocol.problems import (
-    BAD_TOKEN,
-)
+from greffier_server.protocol.problems import BAD_TOKEN, STORE_AWAY
 from greffier_server.storage.campaign.aggregates import Aggregates
 from greffier_server.storage.campaign.keyring import Keyring, digest
 from greffier_server.storage.engine.database import Database
@@ -75,7 +73,13 @@ class OpenCampaign(DurableCampaign):
     async def record(self, submission: Submission) -> Entry:
         if not self.world.games.command(submission.sent.type).slow:
             return await self._pipeline.submit(self, submission)
+        # The pipeline sees a command through even if its caller is cancelled, so the turn must last as long.
+        return await asyncio.shield(self._record_in_turn(submission))
+
+    async def _record_in_turn(self, submission: Submission) -> Entry:
         async with self._slow_turn:
+            if self._pipeline.is_closed:
+                raise STORE_AWAY()
             return await self._pipeline.submit(self, submission)
 
     async def preview(self, caller: Caller, sent: SentCommand, language: Language) -> Json:

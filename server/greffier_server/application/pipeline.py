@@ -55,10 +55,12 @@ class Pipeline:
         self._loop = asyncio.get_running_loop()
         self._lines: dict[DurableCampaign, deque[Job]] = {}
         """The first job of each line is in flight."""
+        self._beside_play: set[CommandJob] = set()
         self._next_batch: list[CommandJob] = []
         self._last_commit: asyncio.Future[Any] | None = None
         self._salts = salts()
         self._tasks: set[asyncio.Task[None]] = set()
+        self.is_closed = False
 
     def submit(self, campaign: DurableCampaign, submission: Submission) -> Awaitable[Entry]:
         """Record a command exactly once: if its id was already used, this gives the entry that it made then."""
@@ -72,9 +74,10 @@ class Pipeline:
         return job.done
 
     def close(self) -> None:
+        self.is_closed = True
         for task in self._tasks:
             task.cancel()
-        for job in chain.from_iterable(self._lines.values()):
+        for job in chain(self._beside_play, *self._lines.values()):
             job.done.cancel()
 
     # A batch's whole way
@@ -151,6 +154,7 @@ class Pipeline:
 
     def _enter(self, job: CommandJob) -> None:
         if job.is_amendment:
+            self._beside_play.add(job)
             self._spawn(self._draft_beside_play(job))
         else:
             self._join_line(job)
@@ -238,6 +242,8 @@ class Pipeline:
             job.outcome = error
             job.resolve()
             return
+        finally:
+            self._beside_play.remove(job)
         self._join_line(job)
 
     async def _pass_on_alone(self, job: Job, stage: Stage[Job]) -> None:
@@ -278,6 +284,8 @@ class Pipeline:
             if isinstance(error, Refused):
                 job.campaign.close(error)
             job.outcome = error
+        if isinstance(job, CommandJob):
+            job.forget_failure()
         if job.stored and job.stored.recorded:
             await self._pass_on(self._each_at_once([job], _adopt))
         else:

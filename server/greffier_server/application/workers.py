@@ -131,6 +131,8 @@ class Workers:
             self._running.add(get_ident())
             try:
                 return work(*args)
+            except StopIteration as error:  # A future cannot hold it, and would never be done.
+                raise RuntimeError("the work raised StopIteration") from error
             finally:
                 self._running.discard(get_ident())
 

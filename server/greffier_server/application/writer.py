@@ -62,6 +62,7 @@ class Writer:
                 self._loop.call_soon_threadsafe(_settle, batches)
             if None in queued:
                 return
+            del queued, batches  # Their words may be erased before the next commit.
 
     def _store(self, batch: list[_Write]) -> None:
         try:

@@ -86,7 +86,7 @@ class Deliveries:
                     view = views[delivery.reading] = orjson.Fragment(orjson.dumps(view))
             fields = patches.fields(delivery.viewer, delivery.change, delivery.personal)
             frames.append((frame({"type": "entry", "entry": view, **fields}), delivery.recipients))
-        self._frames, self.patches = frames, patches
+        self._frames, self.patches = frames, None if entry.erases else patches  # They hold the world before it.
 
     def send(self) -> None:
         for told, recipients in self._frames:
