@@ -1,4 +1,4 @@
-"""Attaques: the test that decides a hit. The defence and the damage follow as commands of their own."""
+"""Attaques: a test of `d100.py` against an opponent. The defence and the damage follow as commands of their own."""
 
 from collections.abc import Iterator
 from typing import Self

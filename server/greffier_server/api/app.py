@@ -28,9 +28,9 @@ from greffier_server.api.openapi import describe
 from greffier_server.settings import Settings
 
 ROUTERS = (
+    play.router,  # Routes are tried in order, and most requests are commands.
     campaigns.router,
     transfers.router,
-    play.router,
     reads.router,
     reports.router,
     forums.router,

@@ -141,7 +141,7 @@ AnyCampaign = Annotated[OpenCampaign, Depends(_campaign)]
 """The campaign, with nobody authenticated. It may be behind another process until `refresh` is called."""
 
 
-async def _visit(
+async def _context(
     request: Request, campaign: OpenCampaign, bearer: HTTPAuthorizationCredentials | None
 ) -> RequestContext:
     try:
@@ -153,14 +153,15 @@ async def _visit(
     return RequestContext(services(request).campaigns, campaign, caller, campaign.world, reader)
 
 
-async def _reading(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> RequestContext:
+async def _reading(request: Request, campaign_id: CampaignId, bearer: Bearer, lang: Lang = None) -> RequestContext:
+    campaign = await _campaign(request, campaign_id)
     await campaign.refresh()
-    return await _visit(request, campaign, bearer)
+    return await _context(request, campaign, bearer)
 
 
-async def _writing(request: Request, campaign: AnyCampaign, bearer: Bearer, lang: Lang = None) -> RequestContext:
+async def _writing(request: Request, campaign_id: CampaignId, bearer: Bearer, lang: Lang = None) -> RequestContext:
     # No refresh: the write path checks the head and the token itself.
-    context = await _visit(request, campaign, bearer)
+    context = await _context(request, await _campaign(request, campaign_id), bearer)
     services(request).throttles.commands.take(context.who)
     return context
 

@@ -190,7 +190,7 @@ class Pipeline:
     async def _gather(self) -> None:
         if self._last_commit and len(self._next_batch) < _ENOUGH_COMMANDS:
             await self._last_commit
-        for _ in range(_TURNS_FROM_SOCKET):
+        for _ in range(_TURNS_FROM_SOCKET if len(self._lines) > 1 else 0):
             await asyncio.sleep(0)
         batch, self._next_batch = self._next_batch[:_BATCH_COMMANDS], self._next_batch[_BATCH_COMMANDS:]
         if self._next_batch:
