@@ -10,6 +10,7 @@ from pathlib import Path
 import orjson
 import psycopg
 
+from greffier_projections.read_models import READ_MODELS
 from greffier_server.application.projector import LAG_ENTRIES
 from greffier_server.storage.engine.database import TRACKING
 from tests.installed import GAMES
@@ -18,7 +19,6 @@ from tests.serving import eventually
 PEER = Path(__file__).parent / "peer"
 TABLES, SEATS, WARMUP, MOVES = 20, 6, 30, 200
 AS_THE_BROWSER = {"waiting": True, "lean": True}
-READ_MODELS = 4
 
 
 def _in_turn(type, **args):
@@ -107,8 +107,8 @@ def wait_for_read_models(server, tables, entries):
         positions = [
             row[0] for row in query(server.database, f"SELECT position FROM {TRACKING} WHERE campaign IN ({ids})")
         ]
-        is_done = len(positions) == READ_MODELS * len(tables) and min(positions) > max(entries - LAG_ENTRIES, 0)
-        return is_done and sum(positions) // READ_MODELS
+        is_done = len(positions) == len(READ_MODELS) * len(tables) and min(positions) > max(entries - LAG_ENTRIES, 0)
+        return is_done and sum(positions) // len(READ_MODELS)
 
     return eventually(indexed, 300)
 

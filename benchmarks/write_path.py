@@ -4,10 +4,12 @@ import secrets
 from statistics import median
 
 from benchmarks.growth import ms
-from benchmarks.load import AS_THE_BROWSER, SCRIPTS, greffier_tables, play
+from benchmarks.load import AS_THE_BROWSER, SCRIPTS, TABLES, greffier_tables, play
 from benchmarks.release import RELEASE, ReleasedServer
 from tests.serving import FreshServer
 
+FEWER_TABLES = {"arthurian": 4, "ardri, each roll undone": 10}
+"""For the scripts that would take minutes a round."""
 ROLLS = 75
 """Too few for the read models to start catching up beside the other server."""
 
@@ -40,7 +42,10 @@ def measure(scratch, rounds):
 
         print(f"\n| Commands/s | {RELEASE} | Today | Speed | With read models |\n| --- | --- | --- | --- | --- |")
         for name in SCRIPTS:
-            turns = [[play(each, greffier_tables(each, name)) for each in (released, today)] for _ in range(rounds)]
+            count = FEWER_TABLES.get(name, TABLES)
+            turns = [
+                [play(each, greffier_tables(each, name, count)) for each in (released, today)] for _ in range(rounds)
+            ]
             (before, now), (sustained_before, sustained) = (
                 [median(turn[side][figure] for turn in turns) for side in (0, 1)]
                 for figure in ("per_second", "sustained")

@@ -197,6 +197,21 @@ async def test_an_entry_that_is_long_to_tell_holds_up_no_neighbour(scene):
 
 
 @played
+async def test_moves_that_are_read_while_an_entry_is_being_told_include_it(scene):
+    seat, gate, entry_view = await scene.found(), scene.gate(), deliveries.entry_view
+    await scene.socket(seat)
+    await seat.note("Disputed")
+    assert await seat.campaign.moves(seat.caller.viewer, "en") == {"moves": []}
+    scene.patch(deliveries, "entry_view", lambda *given: gate.hold() or entry_view(*given))
+    contesting = seat.send("contest", {"entry": 2, "reason": "Never said"})
+    await gate.reached()
+    reading = asyncio.create_task(seat.campaign.moves(seat.caller.viewer, "en"))
+    await asyncio.sleep(0)
+    gate.open()
+    assert [move["since"] for move in (await reading)["moves"]] == [(await contesting).seq]
+
+
+@played
 async def test_concurrent_commands_of_one_campaign_keep_their_order_even_through_a_conflict(scene):
     seat, texts = await scene.found(), [f"Note {rank}" for rank in range(20)]
     socket = await scene.socket(seat)

@@ -5,7 +5,6 @@ from pydantic import BaseModel, Field
 
 from greffier_domain.support.merge import Json
 from greffier_projections.views.filters import Filters
-from greffier_projections.views.moves import moves_view
 from greffier_projections.views.turns import duel_turns
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Searching, json_response
@@ -32,8 +31,7 @@ class Turns(BaseModel):
 @router.get(f"{CAMPAIGN}/waiting", response_model=Waiting)
 async def waiting(context: Reading) -> Response:
     """What the caller can do now, with ready commands."""
-    viewer, language = context.caller.viewer, context.reader.language
-    return await context.campaign.read_moves(lambda tracker: json_response(moves_view(tracker, viewer, language)))
+    return json_response(await context.campaign.moves(context.caller.viewer, context.reader.language))
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)

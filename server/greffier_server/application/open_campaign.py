@@ -115,4 +115,7 @@ class OpenCampaign(DurableCampaign):
         return await self.live_moves.read(work)
 
     async def moves(self, viewer: Viewer, language: Language) -> Json:
+        """As of `world`, or later."""
+        if self.published < self.world.seq:  # Its latest entry is still on its way to the sockets.
+            await self._pipeline.refresh(self)
         return await self.read_moves(lambda tracker: moves_view(tracker, viewer, language))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from queue import SimpleQueue
 from threading import Thread
+from time import perf_counter
 
 from eventsourcing.persistence import OperationalError
 
@@ -52,27 +53,33 @@ class Writer:
         await asyncio.to_thread(self._thread.join)
 
     def _run(self) -> None:
-        while True:
-            queued = [self._queue.get()]
-            while not self._queue.empty():
-                queued.append(self._queue.get())
-            if batches := list(filter(None, queued)):
-                # Every process takes campaigns in the same order, so two transactions cannot deadlock.
-                self._store(sorted((write for writes, _ in batches for write in writes), key=attrgetter("campaign")))
-                self._loop.call_soon_threadsafe(_settle, batches)
-            if None in queued:
-                return
-            del queued, batches  # Their words may be erased before the next commit.
+        while self._store_what_is_queued():
+            pass
+
+    def _store_what_is_queued(self) -> bool:
+        """False once it is closed. It keeps no row, since its words may be erased before the next commit."""
+        queued = [self._queue.get()]
+        while not self._queue.empty():
+            queued.append(self._queue.get())
+        batches, began = list(filter(None, queued)), perf_counter()
+        # Every process takes campaigns in the same order, so two transactions cannot deadlock.
+        if writes := sorted([write for batch, _ in batches for write in batch], key=attrgetter("campaign")):
+            self._store(writes)
+            self._loop.call_soon_threadsafe(_settle, batches)
+            metrics.COMMIT_SECONDS.observe(perf_counter() - began)
+        for write in writes:
+            if not write.error:
+                self.announce(write.campaign)
+        return None not in queued
 
     def _store(self, batch: list[_Write]) -> None:
         try:
             for write in batch:
                 require_mended(self._database, write.campaign)
-            with metrics.COMMIT_SECONDS.time():
-                self._database.append(
-                    [row for write in batch for row in write.rows.events],
-                    [row for write in batch for row in write.rows.snapshots],
-                )
+            self._database.append(
+                [row for write in batch for row in write.rows.events],
+                [row for write in batch for row in write.rows.snapshots],
+            )
         except OperationalError as error:
             logger.warning("The store is away: %s", error)
             metrics.STORE_FAILURES.inc()
@@ -86,9 +93,6 @@ class Writer:
                 return
             for write in batch:  # One write's conflict, or its campaign's damage, must not fail its neighbours.
                 self._store([write])
-        else:
-            for write in batch:
-                self.announce(write.campaign)
 
 
 def _settle(batches: list[_Batch]) -> None:
