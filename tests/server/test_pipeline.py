@@ -10,6 +10,7 @@ from threading import Event
 
 import orjson
 import pytest
+import uvicorn
 
 from greffier_domain.commands.amendments import Undo
 from greffier_domain.commands.story import WriteNote
@@ -18,9 +19,11 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support.pacing import before_waiting
 from greffier_server.application import access
 from greffier_server.application.job import CommandJob
-from greffier_server.gateway import deliveries
+from greffier_server.gateway import connection, deliveries
+from greffier_server.gateway.shortcut import ShortcutProtocol
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from tests.installed import GAMES
+from tests.serving import Socket, eventually, free_port
 from tests.simulation.parts import Client, Process
 
 PATIENCE_SECONDS = 20
@@ -387,3 +390,36 @@ async def test_erased_words_do_not_stay_in_memory(scene, is_erased_here):
     await (seat if is_erased_here else await scene.elsewhere(seat)).send("erase", {"entry": 2, "reason": "Revu"})
     await seat.campaign.refresh()
     await let_go(lambda: (gc.collect(), holders_of(backwards))[1])
+
+
+@played
+async def test_an_entry_is_written_to_its_sockets_before_anyone_is_told_their_moves(scene):
+    seat, was_heard, waits, moves_view = await scene.found(), Event(), [], connection.moves_view
+    hero = {"name": "Hero", "system": "ardri", "sheet": GAMES.system("ardri").pregens[0].sheet}
+    act = {"character": (await seat.send("character.create", hero)).result["character"], "domain": "corps"}
+    config = uvicorn.Config(
+        scene.process.gateway, ws=ShortcutProtocol, lifespan="off", log_config=None, port=free_port()
+    )
+    server = uvicorn.Server(config)
+    serving = asyncio.create_task(server.serve())
+    await asyncio.to_thread(eventually, lambda: server.started)
+
+    def holding_the_loop(*given):
+        waits.append(was_heard.wait(PATIENCE_SECONDS / 4))
+        return moves_view(*given)
+
+    def roll_a_spare_hit():
+        with Socket(f"ws://127.0.0.1:{config.port}/api/v1/campaigns/{seat.campaign.id}/ws") as socket:
+            socket.send({"type": "hello", "token": seat.granted.token, "waiting": True})
+            socket.receive("waiting")
+            scene.patch(connection, "moves_view", holding_the_loop)
+            command = {"id": "c", "type": "ardri.act", "args": act, "dice": [1, 1, 2]}
+            socket.send({"type": "command", "command": command})
+            socket.receive("entry")
+            was_heard.set()
+            socket.receive("waiting")
+
+    await asyncio.to_thread(roll_a_spare_hit)
+    server.should_exit = True
+    await serving
+    assert set(waits) == {True}

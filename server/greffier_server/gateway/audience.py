@@ -78,13 +78,14 @@ class Audience:
         return self._last
 
     def moves_changed(self, members: set[str]) -> None:
-        """They are told once the command has had its answer."""
+        """They are told once the entry has gone out."""
         self._waited_for |= members
         if self._telling is None:
             self._telling = asyncio.create_task(self._tell_moves())
 
     async def _tell_moves(self) -> None:
         try:
+            await asyncio.sleep(0)  # By then the entry has been written to the sockets: see `shortcut.py`.
             while self._waited_for:
                 members, self._waited_for = self._waited_for, set()
                 for listener in self.listeners:
