@@ -46,9 +46,8 @@ def _connect(settings: StoreSettings, games: Games, *, create: bool, read_only: 
     scheme, _, _ = (url := settings.database or "").partition("://")
     if scheme not in ("postgresql", "postgres"):
         raise UnusableStore(f"“{scheme}://” is unknown: give a file's path, or postgresql://...")
-    from greffier_server.storage.engine.postgres import (
-        Postgres,  # Loading libpq is slow, and most tables never need it.
-    )
+    # Loading libpq is slow, and most tables never need it.
+    from greffier_server.storage.engine.postgres import Postgres
 
     return Postgres(url, games, read_only=read_only)
 
