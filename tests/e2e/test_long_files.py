@@ -40,7 +40,8 @@ def files(tmp_path_factory):
 @contextmanager
 def started(*args, prefix=(), program=("-m", "greffier_server"), scratch=None, **streams):
     """In a session of its own, as in a terminal. Nothing of that session may outlive the command."""
-    command = [*prefix, sys.executable, *program, *map(str, args)]
+    # A test run that was started in the background ignores Ctrl+C, and its children would too.
+    command = ["env", "--default-signal=INT", *prefix, sys.executable, *program, *map(str, args)]
     env = environment() | {"TERM": "xterm"} | ({"TMPDIR": str(scratch)} if scratch else {})
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
     with subprocess.Popen(command, env=env, start_new_session=True, **streams) as process:
