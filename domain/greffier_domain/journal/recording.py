@@ -95,7 +95,7 @@ class Recording:
         replay_cache: ReplayCache | None = None,
     ) -> None:
         """Refuses a command that is malformed, or that its author may not send."""
-        self._world, self._inputs = world, inputs
+        self.history, self._world, self._inputs = history, world, inputs
         self._table = table = RecordingTable(world.states, act_for(world, author, sent), history)
         table.replay_cache, table.is_audit = replay_cache, inputs.versions is not None
         if inputs.versions is not None:

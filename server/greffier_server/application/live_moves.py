@@ -70,7 +70,8 @@ class LiveMoves:
 
     def follow(self) -> set[str]:
         """Gives the members whose moves the added entries may have changed. If it is dropped, a new call goes on."""
-        # With nothing left to do, it must not wait for a reader. A reader fills the second before it empties the first.
+        # With nothing left to do, it must not wait for a reader. No lock is needed to tell: a reader that follows an
+        # entry notes whom it concerns before it takes that entry off the queue.
         is_due = self._tracker and (self._unfollowed or self._concerned)
         return self._when_caught_up(self._take_concerned) if is_due else set()
 

@@ -315,7 +315,7 @@ def _decide(job: CommandJob) -> None:
 
 
 def _seal(job: CommandJob) -> None:
-    job.entry = job.recording.seal()
+    job.entry = job.draft.seal(job.recording)
 
 
 def _record(job: CommandJob) -> None:

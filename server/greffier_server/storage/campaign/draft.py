@@ -76,7 +76,7 @@ class Draft:
         """An erasure is decided on the `history` that it leaves, which is not stored yet."""
         recording = self.begin(author, sent, salt, erases=erases, history=history)
         recording.decide()
-        return self.add(recording.seal(), history)
+        return self.add(self.seal(recording))
 
     def begin(
         self,
@@ -99,11 +99,16 @@ class Draft:
         sent = told_apart(world, author, sent)
         return Recording(world, history or self.journal, author, sent, inputs, self._replay_cache)
 
-    def add(self, entry: Entry, history: History | None = None) -> Entry:
+    def seal(self, recording: Recording) -> Entry:
+        """With the checks that only a new entry meets."""
+        entry = recording.seal()
+        require_room_for(entry)
+        refuse_unmasking(self.aggregates.world, recording.history, entry)
+        return entry
+
+    def add(self, entry: Entry) -> Entry:
         """Record it on the aggregates, with the entries that the server sends after it."""
         world = self.aggregates.world
-        require_room_for(entry)
-        refuse_unmasking(world, history or self.journal, entry)
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))
         if self.aggregates.world.play.requests:
