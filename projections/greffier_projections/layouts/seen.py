@@ -1,0 +1,76 @@
+"""One viewer's state at one moment, redacted piece by piece as it is read. A layout reads nothing else."""
+
+from collections.abc import Callable
+from typing import Any
+
+from greffier_domain.journal.world import World
+from greffier_domain.state import PLAY, DuelState
+from greffier_domain.support.keys import Key
+from greffier_domain.support.merge import Json
+from greffier_projections.views.state import part_of_state
+from greffier_projections.visibility import StateRedactor, Viewer
+
+Source = tuple[str, str]
+"""A kind of thing that a layout can read, which is a key of `_READERS`, and its id or its game."""
+
+
+class Seen:
+    def __init__(self, world: World, viewer: Viewer) -> None:
+        self.world = world
+        self.viewer = viewer.under(world.register)
+        self._redactor = StateRedactor.at(world, self.viewer)
+        self._read: dict[Source, Any] = {}
+
+    def get(self, kind: str, key: str = "") -> Any:
+        """As in the viewer's state, or None. The kinds are those of `_READERS`."""
+        if (kind, key) not in self._read:
+            self._read[kind, key] = _READERS[kind](self, key)
+        return self._read[kind, key]
+
+    def _character(self, key: str) -> Json | None:
+        character = self.world.character(key)
+        return self._redactor.character(character) if character else None
+
+    def _sheet(self, key: str) -> Json | None:
+        return (self.get("character", key) or {}).get("sheet")
+
+    def _name(self, key: str) -> str | None:
+        if character := self.world.character(key):
+            return self.viewer.name_of(character) if self.viewer.knows(character) else None
+        member = self.world.register.members.get(key)
+        return self.viewer.mask(member.name) if member else None
+
+    def _duel(self, key: str) -> Json | None:
+        duel = self.world.states.get(Key.duel(key))
+        return self._redactor.duel(duel) if isinstance(duel, DuelState) else None
+
+    def _duels(self, game: str) -> Json:
+        duels = ((key.id, self.get("duel", key.id)) for key in self.world.states if key.kind == "duel")
+        return {key: duel for key, duel in duels if duel and duel["system"] == game}
+
+    def _play(self, _: str) -> Json:
+        return part_of_state(self.world, [PLAY], self.viewer)
+
+    def _shared(self, game: str) -> Any:
+        shared = self.world.play.systems.get(game)
+        return None if shared is None else self._redactor.value(shared)
+
+    def _scene(self, game: str) -> Any:
+        return self.get("play").get("scene", {}).get("systems", {}).get(game)
+
+    def _options(self, game: str) -> Json | None:
+        options = self.world.register.rulings.get(game)
+        return None if options is None else self.viewer.mask(options.dump())
+
+
+_READERS: dict[str, Callable[[Seen, str], Any]] = {
+    "character": Seen._character,
+    "sheet": Seen._sheet,
+    "name": Seen._name,
+    "duel": Seen._duel,
+    "duels": Seen._duels,
+    "play": Seen._play,
+    "shared": Seen._shared,
+    "scene": Seen._scene,
+    "options": Seen._options,
+}
