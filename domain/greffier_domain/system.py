@@ -85,6 +85,21 @@ class Library:
 
 
 @dataclass(frozen=True)
+class Wording:
+    """How a value reads in a table of before and after, where the labels of its path would not do."""
+
+    label: Text | None = None
+    """`{item}` is the name that the last `*` of its path stands for."""
+    value: Text | None = None
+    """For a record, or each record of a list: the whole of it in a few words, filled from its fields.
+
+    A field of that record then gets a row only if it has a wording too.
+    """
+    otherwise: Text | None = None
+    """What to say of a record that has changed, if no row would show it."""
+
+
+@dataclass(frozen=True)
 class System:
     key: str
     title: Text
@@ -105,6 +120,8 @@ class System:
     scene: type[Staged] = Staged
     duel: type[DuelState] = DuelState
     screen: Screen = field(default_factory=Screen)
+    wordings: Mapping[str, Wording | None] = field(default_factory=dict)
+    """By path, such as "sheet.gifts.*" or "duel.blow". None is for what is internal, and gets no row."""
     pregens: Sequence[Pregen] = ()
     demo: Sequence[Move] = ()
     foreign_sheets: Mapping[str, Callable[[Json], ForeignSheet | None]] = field(default_factory=dict)

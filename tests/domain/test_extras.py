@@ -61,7 +61,7 @@ def test_a_gauge_stops_at_its_ends_and_the_event_holds_what_really_changed(table
 def test_undoing_a_change_keeps_the_later_ones_and_tells_what_moves(table, stressed):
     first, second = change(table, stressed, 1), change(table, stressed, 2)
     undo = table.amend("undo", first["seq"])
-    assert [moved["text"] for moved in undo["moved"]] == ["Alix — Gauges and counters › Stress › Value: 5 → 4"]
+    assert [moved["text"] for moved in undo["moved"]] == ["Alix — Stress: 5 → 4"]
     assert table.entry(second["seq"])["text"] == "Alix — adjustment: Stress +2; now 4 of 6"
 
 

@@ -121,9 +121,7 @@ def test_an_undo_tells_how_the_order_moves_without_a_hidden_value(fight, a):
     moving = fight.play("turns.remove", {"participant": a})
     fight.play("turns.next")
     undo = fight.entry(fight.amend("undo", moving["seq"])["seq"], "ana")
-    assert [moved["text"] for moved in undo["moved"]] == [
-        "Turn order › Participants: Basile (17), Ogre → Basile (17), Ogre, Alix (3)"
-    ]
+    assert [moved["text"] for moved in undo["moved"]] == ["Alix — Turn order: — → 3"]
 
 
 def test_players_get_no_value_that_is_hidden_or_was_rolled_in_secret(fight, a, ogre):

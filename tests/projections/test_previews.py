@@ -13,6 +13,10 @@ def said(table, seq, type="undo", **more):
     return [moved["text"] for moved in preview(table, seq, type, **more)["moved"]]
 
 
+def quoted(entry):
+    return {name: entry[name] for name in ("seq", "at", "author_name", "text", "parts") if name in entry}
+
+
 def wound(table, character, pv):
     return table.play("aventures.wound", {"character": character, "pv": pv})["seq"]
 
@@ -26,13 +30,13 @@ def wound(table, character, pv):
         (
             "character.edit",
             {"patch": {"gifts": [{"name": "Éclair", "cost": 2}]}},
-            ["Alix — Gifts › Éclair › Cost: 2 → 3"],
+            ["Alix — Éclair · Cost: 2 → 3"],
         ),
-        ("character.edit", {"patch": {"weapons": []}}, ["Alix — Weapons › Épée: — → Damage 1d6"]),
+        ("character.edit", {"patch": {"weapons": []}}, ["Alix — Weapons: — → Épée (Damage 1d6)"]),
         ("character.retire", {}, ["Alix is in play"]),
         ("session.start", {"title": "Veillée"}, ["Session: Veillée → —"]),
         ("scene.start", {"title": "Le pont"}, ["The scene “Le pont” is no longer open"]),
-        ("aventures.start_combat", {}, ["Combat: Round 1 → —"]),
+        ("aventures.start_combat", {}, ["Combat: round 1 → —"]),
         ("request", {"command": {"type": "roll", "args": {"notation": "d6"}}}, ["Request: free roll → —"]),
         ("note", {"text": "La nuit tombe."}, []),
     ],
@@ -40,7 +44,7 @@ def wound(table, character, pv):
 def test_the_undo_of_any_command_is_told_in_words(table, a, command, args, expected):
     entry = table.play(command, {"character": a, **args} if command.startswith("character") else args)
     assert said(table, entry["seq"]) == expected
-    assert preview(table, entry["seq"])["struck"] == [{"seq": entry["seq"], "text": entry["text"]}]
+    assert preview(table, entry["seq"])["struck"] == [quoted(entry)]
 
 
 def test_the_undo_of_an_amendment_says_what_comes_back(table, a):
@@ -85,12 +89,13 @@ def test_an_entry_that_can_stand_with_its_dice_is_carried_over_and_listed(table,
     table.play("aventures.attack", {"character": a, "opponent": b, "automatic": True})
     hit = table.play("aventures.damage", {"character": a}, dice=[4])
     seq, found = hit["seq"], preview(table, blow)
-    assert (found["drop"], found["later"]) == ([], [{"seq": seq, "text": hit["text"], "fate": "carried"}])
     assert "Basile — PV: -2 → 6" in said(table, blow)
 
     undo = table.amend("undo", blow)
     assert (undo["result"], [step["seq"] for step in undo["carried"]]) == ({"undone": [blow]}, [seq])
     kept = table.entry(seq, "bob")
+    later = quoted(hit) | {"fate": "carried", "becomes": quoted(table.entry(seq))}
+    assert (found["drop"], found["later"]) == ([], [later])
     assert (kept["status"], kept["result"]["pv"], kept["result_then"]) == ("standing", 6, hit["result"])
     table.amend("undo", undo["seq"])
     assert (table.sheet(b)["pv"], "result_then" in table.entry(seq)) == (-2, False)

@@ -27,6 +27,7 @@ def test_an_undo_retells_a_later_total_and_says_what_it_moved(table, a):
     assert undo["text"] == f"MJ undoes entry {first} (disputed); Alix — PV: 5 → 8"
     assert undo["moved"] == [
         {"on": f"character:{a}", "field": "pv", "before": 5, "after": 8, "text": "Alix — PV: 5 → 8"}
+        | {"subject": "Alix", "label": "PV", "from": "5", "to": "8"}
     ]
     assert f"PV left: 8 [GM’s ruling] [worked out again after entry {undo['seq']}]" in written(table, "text", "eye")
 
@@ -80,7 +81,7 @@ def test_undoing_a_step_retells_a_trials_total():
     undo = table.amend("undo", steps[0]["seq"])
     total = table.state()["scene"]["systems"]["arthurian"]["trials"][trial]["total"]
     assert table.entry(steps[1]["seq"])["result"]["total"] == total < steps[1]["result"]["total"]
-    assert f"Trials › Le gué › Succès: {steps[1]['result']['total']} → {total}" in undo["effects"]
+    assert f"Le gué · Succès: {steps[1]['result']['total']} → {total}" in undo["effects"]
 
 
 def test_undoing_a_move_retells_the_omnivers_track():
@@ -125,6 +126,6 @@ def test_an_item_that_has_only_a_name_is_told_when_it_comes_or_goes():
     sheet = {"physique": 60, "social": 50, "mental": 60, "pv_max": 10, "psy_max": 5, "equipment": ["Corde"]}
     edit = table.play("character.edit", {"character": table.create("Alix", sheet), "patch": {"equipment": ["Torche"]}})
     assert [moved["text"] for moved in table.amend("undo", edit["seq"])["moved"]] == [
-        "Alix — Equipment › Corde: — → yes",
-        "Alix — Equipment › Torche: yes → —",
+        "Alix — Equipment: — → Corde",
+        "Alix — Equipment: Torche → —",
     ]

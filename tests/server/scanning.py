@@ -163,7 +163,12 @@ def _histories(reader, views, keys, rng):
         paths = [rng.choice([path, f"{path}.0", f"{path}.1.name"]) for path in rng.choices(changed or ["notes"], k=3)]
         for field in (None, *(Field.of(path, reader.character(key.id), reader.viewer) for path in paths)):
             changes = ((seq, moment.changes(reader.viewer, field)) for seq, moment in reversed(moments.items()))
-            items = (history_item(views[seq - 1], some) for seq, some in changes if some or not field)
+            reading = (key, reader.journal.games, reader.viewer, reader.language, field)
+            items = (
+                history_item(views[seq - 1], some, moments[seq].moved(*reading))
+                for seq, some in changes
+                if some or not field
+            )
             yield (key, field), list(reader.sheet_history(key.id, field)), [item for item in items if item]
 
 

@@ -50,6 +50,7 @@ ROUTES = {
     f"GET {C}/digest": MEMBERS,
     f"GET {C}/entries": MEMBERS,
     f"GET {C}/entries/{{seq}}": MEMBERS,
+    f"GET {C}/entries/{{seq}}/moved": MEMBERS,
     f"GET {C}/sessions": MEMBERS,
     f"GET {C}/desk": STAFF,
     f"GET {C}/standings": MEMBERS,

@@ -66,6 +66,7 @@ def test_a_sheet_is_told_from_then_to_now_and_an_undone_change_is_not(server):
 
     first, second = forum.edit(forum.own, pv=5), forum.edit(forum.own, pv=3)
     change = {"on": f"character:{forum.own}", "field": "pv", "before": forum.pv, "after": 3}
+    change |= {"subject": "Ysolde", "label": "PV", "from": str(forum.pv), "to": "3"}
     changes = [change | {"text": f"Ysolde — PV : {forum.pv} → 3"}]
     assert forum.digest(lang="fr")["sheets"] == [{"character": forum.own, "name": "Ysolde", "changes": changes}]
     forum.rule("undo", second)
@@ -131,7 +132,7 @@ def test_a_duel_is_told_as_it_now_stands_with_its_last_lines_and_the_waiting_mov
 
     forum.leave()
     ending = forum.gm.play("aube.end_duel", {"duel": duel, "winner": forum.rival})
-    line = {name: ending[name] for name in ("seq", "at", "text", "status")}
+    line = {name: ending[name] for name in ("seq", "at", "author_name", "text", "parts", "status") if name in ending}
     ended = {"id": duel, "characters": [forum.own, forum.rival], "status": "ended", "winner": forum.rival}
     assert forum.digest()["duels"] == [ended | {"text": f"{title}: Tristan wins", "entries": [line]}]
     forum.rule("undo", ending["seq"])

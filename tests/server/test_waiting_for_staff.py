@@ -102,6 +102,7 @@ def test_a_sheet_healed_in_mid_duel_shows_its_old_value_and_holds_the_duel(arena
     arena.edit(arena.gm, volonte=1)
     [sheet] = arena.gm.get("desk")["sheets"]
     change = {"on": f"character:{arena.tristan}", "field": "pv", "before": 4, "after": 12}
+    change |= {"subject": "Tristan", "label": "PV", "from": "4", "to": "12"}
     assert sheet["changes"] == [change | {"text": "Tristan — PV: 4 → 12"}]
     assert [(duel["id"], duel["held_by"]) for duel in sheet["duels"]] == [(arena.duel, [arena.tristan])]
     assert arena.published() == ["The duel is on hold until staff approve the sheet of Tristan."]

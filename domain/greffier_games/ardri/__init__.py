@@ -9,6 +9,7 @@ from greffier_games.ardri.options import Options
 from greffier_games.ardri.pregens import DEMO, PREGENS
 from greffier_games.ardri.screen import SCREEN
 from greffier_games.ardri.sheet import Memory, Sheet
+from greffier_games.ardri.wordings import WORDINGS
 from greffier_games.ardri.words import WORDS
 
 SYSTEM = System(
@@ -21,6 +22,7 @@ SYSTEM = System(
     version=1,
     mechanics=(action, group, murphy, progress, gauges),
     words=WORDS,
+    wordings=WORDINGS,
     sheet=Sheet,
     options=Options,
     memory=Memory,

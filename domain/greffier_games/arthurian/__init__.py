@@ -25,6 +25,7 @@ from greffier_games.arthurian.pregens import DEMO, PREGENS
 from greffier_games.arthurian.scene import Quest, Scene, unfinished
 from greffier_games.arthurian.screen import SCREEN
 from greffier_games.arthurian.sheet import Sheet
+from greffier_games.arthurian.wordings import WORDINGS
 from greffier_games.arthurian.words import WORDS
 
 SYSTEM = System(
@@ -53,6 +54,7 @@ SYSTEM = System(
         privilege,
     ),
     words=WORDS,
+    wordings=WORDINGS,
     sheet=Sheet,
     options=Options,
     shared=Quest,

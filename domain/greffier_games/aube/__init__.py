@@ -9,6 +9,7 @@ from greffier_games.aube.options import Options
 from greffier_games.aube.pregens import DEMO, PREGENS
 from greffier_games.aube.screen import SCREEN
 from greffier_games.aube.sheet import Sheet
+from greffier_games.aube.wordings import WORDINGS
 from greffier_games.aube.words import WORDS
 
 SYSTEM = System(
@@ -21,6 +22,7 @@ SYSTEM = System(
     version=1,
     mechanics=(opening, attack, defence, exchange, turns, gauges, ending, lateness),
     words=WORDS,
+    wordings=WORDINGS,
     sheet=Sheet,
     options=Options,
     duel=Duel,

@@ -25,6 +25,7 @@ from greffier_games.aventures.pregens import DEMO, PREGENS
 from greffier_games.aventures.roll20 import read_roll20
 from greffier_games.aventures.screen import SCREEN
 from greffier_games.aventures.sheet import Sheet
+from greffier_games.aventures.wordings import WORDINGS
 from greffier_games.aventures.words import WORDS
 
 SYSTEM = System(
@@ -38,6 +39,7 @@ SYSTEM = System(
     changed={2: ("aventures.set_posture", "aventures.damage", "aventures.adventure_die")},
     mechanics=(d100, gifts, posture, attack, defence, damage, adventure, combat, rounds, strat, health, gear, format1),
     words=WORDS,
+    wordings=WORDINGS,
     sheet=Sheet,
     options=Options,
     memory=Memory,

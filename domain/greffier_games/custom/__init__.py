@@ -7,6 +7,7 @@ from greffier_games.custom.library import LIBRARY
 from greffier_games.custom.pregens import DEMO, PREGENS
 from greffier_games.custom.screen import SCREEN
 from greffier_games.custom.sheet import Rules, Sheet
+from greffier_games.custom.wordings import WORDINGS
 from greffier_games.custom.words import WORDS
 
 SYSTEM = System(
@@ -16,6 +17,7 @@ SYSTEM = System(
     version=1,
     mechanics=(defining, testing, gauges, format1),
     words=WORDS,
+    wordings=WORDINGS,
     sheet=Sheet,
     shared=Rules,
     screen=SCREEN,

@@ -8,6 +8,7 @@ from greffier_games.omnivers.options import Options
 from greffier_games.omnivers.pregens import DEMO, PREGENS
 from greffier_games.omnivers.screen import SCREEN
 from greffier_games.omnivers.sheet import Sheet
+from greffier_games.omnivers.wordings import WORDINGS
 from greffier_games.omnivers.words import WORDS
 
 SYSTEM = System(
@@ -20,6 +21,7 @@ SYSTEM = System(
     version=1,
     mechanics=(action, disposable, provocation, offers, narration, quintessence),
     words=WORDS,
+    wordings=WORDINGS,
     sheet=Sheet,
     options=Options,
     shared=quintessence.Quintessence,

@@ -13,6 +13,7 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.moved import Comparison
+from greffier_projections.views.quoting import in_parts
 from greffier_projections.visibility import StateRedactor, Viewer
 
 _ABOUT_THE_WAIT = (Remind.type, GiveTime.type)
@@ -98,4 +99,4 @@ def is_amended_since(after: int, seq: int, marks: Sequence[Mark]) -> bool:
 
 
 def line_of(view: Json) -> Json:
-    return {name: view[name] for name in ("seq", "hidden", "at", "text", "status") if name in view}
+    return in_parts(view) | ({"status": view["status"]} if "status" in view else {})

@@ -1,4 +1,4 @@
-"""A game's values in words, and where two of them differ."""
+"""A game's values in words."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -63,33 +63,3 @@ def by_item(items: object) -> Json | None:
         if len(keyed) == len(items):
             return keyed
     return None
-
-
-def differences(old: Any, new: Any, path: Path = ()) -> Iterator[tuple[Path, Any, Any]]:
-    """Each place at which two values differ, with what each holds there. What only one has is given whole.
-
-    Of two lists of items that have no names, only the items that the other lacks are given.
-    """
-    if old == new:
-        return
-    if (old_items := by_item(old)) is not None and (new_items := by_item(new)) is not None:
-        old, new = old_items, new_items
-    if None in (old, new) and any(
-        isinstance(side, dict) and side and all(map(ID.fullmatch, side)) for side in (old, new)
-    ):
-        old, new = old or {}, new or {}
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in sorted({*old, *new}):
-            yield from differences(old.get(name), new.get(name), (*path, name))
-    elif isinstance(old, list) and isinstance(new, list) and any(isinstance(item, dict) for item in old + new):
-        yield path, _less(old, new), _less(new, old)
-    else:
-        yield path, old, new
-
-
-def _less(items: list[Any], others: list[Any]) -> list[Any]:
-    left = list(items)
-    for other in others:
-        if other in left:
-            left.remove(other)
-    return left

@@ -1,7 +1,7 @@
-"""The values that an amendment changes, in words. It compares states, so it needs no case for any command."""
+"""The values that an entry changes, in words. It compares states, so it needs no case for any command."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from greffier_domain import limits
@@ -9,33 +9,58 @@ from greffier_domain.core_state.turn_order import TurnOrder
 from greffier_domain.journal.amending import AmendmentDiff
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.mentions import Mentions
-from greffier_domain.journal.world import fold
+from greffier_domain.journal.mentions import Mentions, mentions_in_states
+from greffier_domain.journal.world import World, fold
 from greffier_domain.state import INTERLUDE, REGISTER, Changes, CharacterState, DuelState, PlayState, SceneState, State
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
-from greffier_domain.support.pacing import paced
+from greffier_domain.system import Wording
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
-from greffier_projections.views.formatting import ABSENT, Path, ValueFormatter, differences
+from greffier_projections.views.changes import Change, Differ
+from greffier_projections.views.formatting import ABSENT, Path, ValueFormatter
 from greffier_projections.visibility import BESIDE_THE_SHEET, StateRedactor, Viewer
 
-_LONGEST_VALUE = 160
 _FLAGS = ("hidden", "offered", "offstage")
 
 _VALUE = Text("[{subject} — ]{label} : {before} → {after}", "[{subject} — ]{label}: {before} → {after}")
 _PLACE = same("[{subject} — ]{label}")
 _BY_THE_DICE = Text("selon les dés", "as the dice fall")
 _DUEL = Text("Duel entre {one} et {other}", "Duel between {one} and {other}")
-_LEAVES = Text("{subject} quitte la partie", "{subject} leaves play")
-_ENTERS = Text("{subject} est en jeu", "{subject} is in play")
-_STAYS_OUT = Text("{subject} reste hors jeu", "{subject} stays out of play")
-_DUEL_GOES = Text("{subject} : n’a plus lieu", "{subject}: no longer takes place")
-_DUEL_COMES = Text("{subject} : a bien lieu", "{subject}: takes place after all")
+_REQUEST = same("{type:word}[ ({waiting})]")
+_SCENE = Text("Scène", "Scene")
+
+
+class _Fate(NamedTuple):
+    """Of a whole state: the label of its row, and the sentence."""
+
+    label: Text
+    text: Text
+
+
+_LEAVES = _Fate(Text("Quitte la partie", "Leaves play"), Text("{subject} quitte la partie", "{subject} leaves play"))
+_ENTERS = _Fate(Text("Entre en jeu", "Enters play"), Text("{subject} est en jeu", "{subject} is in play"))
+_STAYS_OUT = _Fate(
+    Text("Reste hors jeu", "Stays out of play"), Text("{subject} reste hors jeu", "{subject} stays out of play")
+)
+_DUEL_GOES = _Fate(
+    Text("N’a plus lieu", "No longer takes place"),
+    Text("{subject} : n’a plus lieu", "{subject}: no longer takes place"),
+)
+_DUEL_COMES = _Fate(Text("A lieu", "Takes place"), Text("{subject} : a bien lieu", "{subject}: takes place after all"))
 _SCENE_GOES = Text("La scène « {subject} » n’est plus en cours", "The scene “{subject}” is no longer open")
 _SCENE_COMES = Text("La scène « {subject} » est en cours", "The scene “{subject}” is open")
-_PARTICIPANT = same("{name}[ ({value})]")
-_REQUEST = same("{type:word}[ ({waiting})]")
+
+_CORE_WORDINGS: Mapping[str, Wording | None] = {
+    "core.extras.*": Wording(value=same("{name}")),
+    "core.extras.*.value": Wording(same("{item}")),
+    "core.extras.*.maximum": Wording(same("{item} max")),
+    "core.saved_rolls.*": Wording(value=same("{name} ({notation})")),
+    "core.turns.participants.*": Wording(Text("Ordre du tour", "Turn order")),
+    "core.turns.order": Wording(Text("Ordre du tour", "Turn order")),
+    "core.turns.turn": Wording(Text("À qui de jouer", "To move")),
+    "core.turns.round": Wording(same("Round")),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +68,7 @@ class Moved:
     on: Key
     path: Path
     """Empty if the whole state comes or goes."""
+    change: Change
     place: str
     text: str
     open_ended: str
@@ -52,7 +78,12 @@ class Moved:
 
     def dump(self) -> Json:
         values = {"field": ".".join(self.path) or None, "before": self.before, "after": self.after}
-        return {"on": self.on, "text": self.text} | {name: value for name, value in values.items() if value is not None}
+        known = {name: value for name, value in values.items() if value is not None}
+        return {"on": self.on, "text": self.text} | known | self.change.dump()
+
+    def unsettled(self) -> Json:
+        change = self.change._replace(becomes="")
+        return Moved(self.on, self.path, change, "", self.open_ended, "", self.before).dump() | {"uncertain": True}
 
 
 class Abridged(NamedTuple):
@@ -69,15 +100,24 @@ def moved_by(entry: Entry, diff: AmendmentDiff, viewer: Viewer, language: Langua
     return Comparison(entry.games, diff.mentions, viewer.within(entry.seq), language).abridged(before, changes)
 
 
+def moved_by_any(entry: Entry, before: World, viewer: Viewer, language: Language) -> Abridged:
+    """What any entry changed in the world that it found."""
+    after, touched = before.after(entry), {event.on for event in entry.loaded_events}
+    was = {key: state for key in touched if (state := before.states.get(key))}
+    ended = {key: state for key, state in was.items() if key not in after.states}
+    fold(ended, (event for event in entry.loaded_events if event.on in ended))
+    changes = {key: after.states.get(key) or ended.get(key) for key in touched}
+    mentions = mentions_in_states(after.register.members, before.states, [changes])
+    return Comparison(entry.games, mentions, viewer.within(entry.seq), language).abridged(was, changes)
+
+
 def over_futures(futures: Sequence[Sequence[Moved]]) -> list[Json]:
     """What moves in any of them. It is `uncertain` unless it moves alike in all."""
     found: dict[tuple[Key, Path, str], list[Moved]] = {}
     for moved in (moved for future in futures for moved in future):
         found.setdefault((moved.on, moved.path, moved.open_ended), []).append(moved)
     return [
-        first.dump()
-        if [first, *others] == [first] * len(futures)
-        else Moved(first.on, first.path, "", first.open_ended, "", first.before).dump() | {"uncertain": True}
+        first.dump() if [first, *others] == [first] * len(futures) else first.unsettled()
         for first, *others in found.values()
     ]
 
@@ -132,14 +172,25 @@ class Comparison:
             sheets = [view.pop("sheet", None) for view in (was, becomes)]
             beside = [{name: view.pop(name, []) for name in BESIDE_THE_SHEET} for view in (was, becomes)]
             flags = dict.fromkeys(_FLAGS, False)
-            values += self._values(key, name, None, *(flags | view | _approval(view) for view in (was, becomes)))
+            values += self._values(key, name, *(flags | view | _approval(view) for view in (was, becomes)))
             if None not in sheets:
-                values += self._values(key, name, was["system"], *sheets) + self._values(key, name, None, *beside)
+                values += self._of_sheet(key, name, was["system"], sheets, beside)
         yield from values
         if was_in_play != is_in_play:
             yield self._whole(key, _ENTERS if is_in_play else _LEAVES, name)
         elif values and not is_in_play:
             yield self._whole(key, _STAYS_OUT, name)
+
+    def of_sheet(self, key: Key, old: CharacterState | None, new: CharacterState | None) -> list[Moved]:
+        """Its values alone. One that the viewer could not see has none."""
+        views = [(state and self._redactor.character(state)) or {} for state in (old, new)]
+        if "sheet" not in views[1]:
+            return []
+        beside = [{name: view.get(name, []) for name in BESIDE_THE_SHEET} for view in views]
+        return self._of_sheet(key, "", views[1]["system"], [view.get("sheet", {}) for view in views], beside)
+
+    def _of_sheet(self, key: Key, name: str, game: str, sheets: Sequence[Json], beside: Sequence[Json]) -> list[Moved]:
+        return self._told(key, name, self._differ(game, "sheet"), *sheets) + self._values(key, name, *beside)
 
     def _duel(self, key: Key, old: DuelState | None, new: DuelState | None, *, is_alone: bool) -> Iterator[Moved]:
         was, becomes = (state and self._redactor.duel(state) for state in (old, new))
@@ -147,7 +198,8 @@ class Comparison:
             one, *other = (self._names.get(fighter, ABSENT) for fighter in shown["characters"])
             title = _DUEL.fill(self._language, {"one": one, "other": other})
             if was and becomes:
-                yield from self._labelled(key, "Duel" if is_alone else title, shown["system"], was, becomes)
+                differ = replace(self._differ(shown["system"], "duel"), keeps_subject=not is_alone)
+                yield from self._labelled(key, "Duel" if is_alone else title, differ, was, becomes)
             else:
                 yield self._whole(key, _DUEL_COMES if becomes else _DUEL_GOES, title)
 
@@ -155,39 +207,52 @@ class Comparison:
         was, becomes = (state if state and state.live else SceneState() for state in (old, new))
         titles = self._redactor.viewer.mask([was.title, becomes.title])
         if key.id != INTERLUDE and titles[0] != titles[1]:
-            yield from (
-                self._whole(key, *each) for each in zip((_SCENE_GOES, _SCENE_COMES), titles, strict=True) if each[1]
-            )
+            for template, title in zip((_SCENE_GOES, _SCENE_COMES), titles, strict=True):
+                if title:
+                    ends = (title, "") if template is _SCENE_GOES else ("", title)
+                    yield self._sentence(key, template, title, Change("", _SCENE[self._language], *ends))
         for game in sorted({*was.systems, *becomes.systems}):
             blank = self._games.needed(game).scene()
             sides = (self._redactor.value(scene.systems.get(game, blank)) for scene in (was, becomes))
-            yield from self._labelled(key, "", game, *sides)
-        yield from self._values(key, "", None, self._turns(was.turns), self._turns(becomes.turns))
+            yield from self._labelled(key, "", self._differ(game, "scene"), *sides)
+        yield from self._turns(key, was.turns, becomes.turns)
 
-    def _turns(self, order: TurnOrder | None) -> Json:
-        shown = self._redactor.turns(order, self._names.__contains__, self._on_stage.__contains__) or {}
-        listed = shown.pop("participants", ())
-        names = {each["id"]: each.get("name") or self._names[each["id"]] for each in listed}
-        told = [_PARTICIPANT.fill(self._language, {**each, "name": names[each["id"]]}) for each in listed]
-        return {"turns": shown | {"participants": told, "turn": names.get(shown.get("turn"))}}
+    def _turns(self, key: Key, *orders: TurnOrder | None) -> list[Moved]:
+        """A row for each participant that comes, goes or has another value, and else one for their order."""
+        is_in_play, is_on_stage = self._names.__contains__, self._on_stage.__contains__
+        shown = [self._redactor.turns(order, is_in_play, is_on_stage) or {} for order in orders]
+        listed = [{each["id"]: each for each in side.get("participants", ())} for side in shown]
+        values = [{who: each.get("value", True) for who, each in side.items()} for side in listed]
+        names = {who: each["name"] for side in listed for who, each in side.items() if "name" in each}
+        sides = [
+            {"turns": side | {"participants": own} | ({"order": list(own)} if values[0] == values[1] else {})}
+            for side, own in zip(shown, values, strict=True)
+        ]
+        formatter = ValueFormatter(self._games.words(None), self._language, {**self._names, **names})
+        return self._told(key, "", Differ(formatter, _CORE_WORDINGS, "core"), *sides)
 
     def _play(self, key: Key, old: PlayState, new: PlayState) -> Iterator[Moved]:
-        yield from self._values(key, "", None, self._tracker(old), self._tracker(new))
+        yield from self._values(key, "", self._tracker(old), self._tracker(new))
         for game in sorted(old.systems.keys() & new.systems.keys()):
-            yield from self._labelled(key, "", game, *(self._redactor.value(play.systems[game]) for play in (old, new)))
+            sides = (self._redactor.value(play.systems[game]) for play in (old, new))
+            yield from self._labelled(key, "", self._differ(game, "shared"), *sides)
 
     def _tracker(self, play: PlayState) -> Json:
         requests = {}
         for key, request in play.requests.items():
             if shown := self._redactor.request(request, self._games):
-                asked = {"type": request.type, "waiting": self._without_ids(shown["waiting"])}
+                asked = {"type": request.type, "waiting": _without_ids(shown["waiting"], self._names)}
                 words = self._games.words(self._games.game_of(request.type).key)
                 requests[key] = _REQUEST.fill(self._language, asked, words, self._names)
         return {"session": play.session and self._redactor.viewer.mask(play.session.title), "request": requests}
 
-    def _labelled(self, key: Key, subject: str, game: str, old: Json, new: Json) -> list[Moved]:
+    def _differ(self, game: str | None, root: str) -> Differ:
+        formatter = ValueFormatter(self._games.words(game), self._language, self._names)
+        return Differ(formatter, self._games.needed(game).wordings if game else _CORE_WORDINGS, root)
+
+    def _labelled(self, key: Key, subject: str, differ: Differ, old: Json, new: Json) -> list[Moved]:
         """A field that the game has no label for is internal, and is not shown."""
-        words = self._games.words(game)
+        words = differ.formatter.words
 
         def told(value: Any) -> Any:
             if isinstance(value, dict):
@@ -195,64 +260,42 @@ class Comparison:
                 return {name: told(value[name]) for name in known}
             return [told(item) for item in value] if isinstance(value, list) else value
 
-        return self._values(key, subject, game, told(old), told(new))
+        return self._told(key, subject, differ, told(old), told(new))
 
-    def _values(self, key: Key, subject: str, game: str | None, old: Any, new: Any) -> list[Moved]:
-        formatter, language = ValueFormatter(self._games.words(game), self._language, self._names), self._language
-        old, new, found = self._without_ids(old), self._without_ids(new), []
-        for path, was, becomes in paced(differences(old, new)):
-            steps = (_step(formatter, path[: depth + 1], new, old) for depth in range(len(path)))
-            label = " › ".join(filter(None, steps))
-            before, after = (_short(_less_its_name(formatter, value, path, label)) for value in (was, becomes))
-            said = {"subject": subject, "label": label[:1].upper() + label[1:], "before": before}
-            if before != after or before.endswith("…"):
-                text, open_ended = (_VALUE.fill(language, said | {"after": end}) for end in (after, _BY_THE_DICE))
-                found.append(Moved(key, path, _PLACE.fill(language, said), text, open_ended, was, becomes))
+    def _values(self, key: Key, subject: str, old: Json, new: Json) -> list[Moved]:
+        return self._told(key, subject, self._differ(None, "core"), old, new)
+
+    def _told(self, key: Key, subject: str, differ: Differ, old: Json, new: Json) -> list[Moved]:
+        language, found = self._language, []
+        old, new = (_without_ids(side, differ.formatter.names) for side in (old, new))
+        for path, before, after, change in differ.between(subject, old, new):
+            said = {"subject": change.subject, "label": change.label, "before": change.was or ABSENT}
+            ends = (change.becomes or ABSENT, _BY_THE_DICE)
+            text, open_ended = (_VALUE.fill(language, said | {"after": end}) for end in ends)
+            found.append(Moved(key, path, change, _PLACE.fill(language, said), text, open_ended, before, after))
         return found
 
-    def _without_ids(self, value: Any) -> Any:
-        """An id that is nobody's would mean nothing to a reader."""
-        if isinstance(value, dict):
-            return {name: self._without_ids(item) for name, item in value.items() if not self._is_bare_id(item)}
-        if isinstance(value, list):
-            return [self._without_ids(item) for item in value if not self._is_bare_id(item)]
-        return value
+    def _whole(self, key: Key, fate: _Fate, subject: str) -> Moved:
+        return self._sentence(key, fate.text, subject, Change(subject, fate.label[self._language]))
 
-    def _is_bare_id(self, value: object) -> bool:
-        return isinstance(value, str) and value not in self._names and bool(ID.fullmatch(value))
-
-    def _whole(self, key: Key, template: Text, subject: str) -> Moved:
+    def _sentence(self, key: Key, template: Text, subject: str, change: Change) -> Moved:
         text = template.fill(self._language, {"subject": subject})
-        return Moved(key, (), subject, text, f"{text} ({_BY_THE_DICE[self._language]})")
+        return Moved(key, (), change, subject, text, f"{text} ({_BY_THE_DICE[self._language]})")
+
+
+def _without_ids(value: Any, names: Mapping[str, str]) -> Any:
+    """An id that is nobody's would mean nothing to a reader."""
+
+    def is_bare(item: object) -> bool:
+        return isinstance(item, str) and item not in names and bool(ID.fullmatch(item))
+
+    if isinstance(value, dict):
+        return {name: _without_ids(item, names) for name, item in value.items() if not is_bare(item)}
+    if isinstance(value, list):
+        return [_without_ids(item, names) for item in value if not is_bare(item)]
+    return value
 
 
 def _approval(character: Json) -> Json:
     """In one word. The state of an approved sheet says nothing of it."""
     return {"review": character["review"]["status"] if "review" in character else "approved"}
-
-
-def _step(formatter: ValueFormatter, path: Path, *sides: Any) -> str:
-    """An item that is filed under an id goes by its own name, if it has one."""
-    if path[-1] in formatter.names or not ID.fullmatch(path[-1]):
-        return formatter.format(path[-1])
-    for value in sides:
-        for step in (*path, "name"):
-            value = value.get(step) if isinstance(value, dict) else None
-        if value:
-            return str(value)
-    return ""
-
-
-def _less_its_name(formatter: ValueFormatter, value: Any, path: Path, label: str) -> str:
-    """The label of an item already names it. One that has nothing else to say is just there."""
-    if not isinstance(value, dict):
-        return formatter.format(value)
-    own = {"name": label.rpartition(" › ")[2], "character": path[-1]}
-    return formatter.format(
-        {field: item for field, item in value.items() if own.get(field) != item}
-    ) or formatter.format(True)
-
-
-def _short(text: str) -> str:
-    text = " ".join(text.split()) or ABSENT
-    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 1]}…"

@@ -7,7 +7,7 @@ from greffier_domain import limits
 from greffier_domain.commands.characters import CharacterCreated, CreateCharacter
 from greffier_domain.commands.follow_ups import lapsing
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import History
+from greffier_domain.journal.history import History, marks_made_by
 from greffier_domain.journal.mentions import ids_in, mentions_in_states
 from greffier_domain.journal.previewing import AmendmentPreview, PossibleChanges, Preview
 from greffier_domain.journal.world import World
@@ -19,6 +19,7 @@ from greffier_domain.text import Language, Text
 from greffier_projections.views.describing import warning
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.moved import Comparison, Moved, over_futures
+from greffier_projections.views.quoting import in_parts
 from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import STRANGER, Viewer, disclose_odds
 
@@ -61,7 +62,7 @@ def preview_view(
     if notices := [*notices, *_lapses(preview, world, history, viewer, language)]:
         view["notices"] = notices
     if preview.amendment:
-        view |= _amendment(preview.amendment, read)
+        view |= _amendment(preview.amendment, read, _retelling(preview.entry, history, viewer, language))
         possible, comparison = preview.possible, _comparison(preview.possible, world, viewer, language)
         futures = [comparison.abridged(possible.before, changes) for changes in possible.futures]
         view["moved"] = over_futures([future.listed for future in futures])
@@ -132,10 +133,26 @@ def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Languag
     return view
 
 
-def _amendment(amendment: AmendmentPreview, read: Callable[[int], Json]) -> Json:
+def _retelling(entry: Entry | None, history: History, viewer: Viewer, language: Language) -> Callable[[int], Json]:
+    """How a later entry would read after an amendment. Nothing is known of it while dice have yet to be rolled."""
+    marks = marks_made_by(entry) if entry else {}
+
+    def retold(seq: int) -> Json:
+        if seq not in marks or not marks[seq].retold:
+            return {}
+        view = entry_view(next(history.entries(seq, seq)), viewer, language, [*history.marks(seq), marks[seq]])
+        return {"becomes": in_parts(view)}
+
+    return retold
+
+
+def _amendment(amendment: AmendmentPreview, read: Callable[[int], Json], retold: Callable[[int], Json]) -> Json:
     @cache
     def quoted(seq: int) -> Json:
-        return {"seq": seq, "text": read(seq)["text"]}
+        return in_parts(read(seq))
+
+    def with_its_fate(seq: int) -> Json:
+        return quoted(seq) | ({"fate": fates[seq]} if seq in fates else {"fate": "carried", **retold(seq)})
 
     def told(seqs: Sequence[int]) -> list[Json]:
         return [quoted(seq) for seq in seqs[: limits.PREVIEW_ENTRIES]]
@@ -144,7 +161,7 @@ def _amendment(amendment: AmendmentPreview, read: Callable[[int], Json]) -> Json
     # If they cannot all be told, those that go come first.
     later = sorted(sorted(amendment.affected, key=lambda seq: seq not in fates)[: limits.PREVIEW_ENTRIES])
     lists = {
-        "later": [each | {"fate": fates.get(each["seq"], "carried")} for each in told(later)],
+        "later": list(map(with_its_fate, later)),
         "older_rules": amendment.under_older_rules,
         "may_drop": amendment.may_drop,
         "sampled": amendment.is_a_sample,

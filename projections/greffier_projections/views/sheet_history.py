@@ -1,17 +1,21 @@
 """A sheet's history: who changed which value, when, from what to what, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate
 from typing import Any
 
+from greffier_domain.journal.games import Games
+from greffier_domain.journal.mentions import Mentions
 from greffier_domain.state import CharacterState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
+from greffier_domain.text import Language
 from greffier_projections.views.formatting import Path, by_item
+from greffier_projections.views.moved import Comparison, Moved
+from greffier_projections.views.quoting import in_parts
 from greffier_projections.visibility import BESIDE_THE_SHEET, GM, STRANGER, Viewer
-
-_TOLD = ("seq", "hidden", "at", "author", "author_name", "text", "status")
 
 
 def _sheet(character: CharacterState | None, viewer: Viewer) -> Json:
@@ -59,6 +63,11 @@ class Field:
         ):
             yield self.path, old, new
 
+    def meets(self, path: Path) -> bool:
+        """Whether a row is at, under or around it."""
+        own, other = ".".join(self.through_items or (self.path,)).removeprefix("@"), ".".join(path)
+        return f"{other}.".startswith(f"{own}.") or own.startswith(f"{other}.")
+
 
 def _inside(value: Any, step: str) -> Any:
     return _contents(value).get(step)
@@ -83,6 +92,13 @@ class Moment:
             for path, old, new in (field.changes(before, after) if field else _differences(before, after, ""))
         ]
 
+    def moved(self, key: Key, games: Games, viewer: Viewer, language: Language, field: Field | None) -> list[Moved]:
+        """The same in words. A sheet that comes into sight lists its values only if one is asked for."""
+        if not field and not (self.before and viewer.sees_sheet(self.before)):
+            return []
+        moved = Comparison(games, Mentions(), viewer, language).of_sheet(key, self.before, self.after)
+        return [each for each in moved if not field or field.meets(each.path)]
+
     def paths(self) -> set[str]:
         """Where it changed for anyone, at every depth, with items by name. The whole sheet has an empty path."""
         before, after = self.before, self.after
@@ -102,9 +118,10 @@ def _paths(before: Any, after: Any, prefix: str = "") -> Iterator[str]:
             yield from _paths(old.get(name), new.get(name), f"{prefix}{name}.")
 
 
-def history_item(view: Json, changes: list[Json]) -> Json | None:
+def history_item(view: Json, changes: list[Json], moved: Sequence[Moved] = ()) -> Json | None:
     """A hidden entry is listed only where it changed a value that the viewer can see."""
-    item = {name: view[name] for name in _TOLD if name in view} | {"changes": changes}
+    item = in_parts(view) | {name: view[name] for name in ("author", "status") if name in view}
+    item |= {"changes": changes, "moved": [each.dump() for each in moved]}
     if view.get("hidden"):
         return item if changes else None
     if reason := view["command"]["args"].get("reason"):

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
 from greffier_domain.commands.disputes import UNKNOWN_ENTRY
+from greffier_domain.support.merge import Json
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Searching, json_response
 from greffier_server.storage.campaign.journal import LATEST
@@ -16,6 +17,8 @@ router = APIRouter(tags=["Forums"])
 
 class DigestLine(BaseModel):
     seq: int
+    author_name: str | None = None
+    parts: list[Json] | None = None
     hidden: bool | None = None
     at: str | None = None
     text: str | None = None

@@ -145,6 +145,14 @@ async def entry(context: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=0
     return json_response({"entry": found[0]})
 
 
+@router.get(f"{CAMPAIGN}/entries/{{seq}}/moved", response_model=shapes.MovedValues)
+async def moved(context: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=1, le=LATEST)]) -> Response:
+    """What differs for this viewer between the states just before and just after an entry."""
+    if seq > context.world.seq:
+        raise UNKNOWN_ENTRY(entry=seq)
+    return json_response(await context.read_slowly(replace(context.reader, viewer=viewer).moved, seq))
+
+
 @router.get(f"{CAMPAIGN}/sessions", response_model=shapes.Sessions)
 async def sessions(context: Reading) -> Response:
     mask, journal = context.caller.viewer.mask, context.reader.journal

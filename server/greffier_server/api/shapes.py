@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from greffier_domain.core_state.approval import Approval
 from greffier_domain.core_state.extras import Extra, SavedRoll
@@ -67,7 +67,16 @@ class Moved(BaseModel):
     field: str | None = None
     before: Any = None
     after: Any = None
+    subject: str | None = None
+    label: str
+    was: str | None = Field(None, alias="from")
+    to: str | None = None
     uncertain: bool | None = None
+
+
+class MovedValues(BaseModel):
+    moved: list[Moved]
+    moved_more: int | None = None
 
 
 class EntryView(BaseModel):
@@ -202,6 +211,9 @@ class SeenBy(BaseModel):
 class Quoted(BaseModel):
     seq: int
     text: str
+    at: str
+    author_name: str
+    parts: list[Json] | None = None
 
 
 class ReadyCommand(BaseModel):
@@ -250,6 +262,7 @@ class Budget(BaseModel):
 
 class Later(Quoted):
     fate: Literal["carried", "may_be_undone", "undone"]
+    becomes: Quoted | None = None
 
 
 class Preview(BaseModel):
@@ -365,6 +378,8 @@ class Change(BaseModel):
 class HistoryItem(BaseModel):
     seq: int
     changes: list[Change]
+    moved: list[Moved]
+    parts: list[Json] | None = None
     hidden: bool | None = None
     at: str | None = None
     author: str | None = None

@@ -14,6 +14,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
 from greffier_projections.views.entries import entry_view
 from greffier_projections.views.filters import NO_FILTERS, Filters
+from greffier_projections.views.moved import moved_by_any
 from greffier_projections.views.sheet_history import Field, Moment, history_item
 from greffier_projections.visibility import Viewer
 from greffier_server.storage.campaign.journal import Journal
@@ -72,15 +73,23 @@ class Reader:
 
     def sheet_history(self, character: str, field: Field | None, before: int | None = None) -> Iterator[Json]:
         """Newest first."""
-        moments: dict[int, Moment] = {}
+        key, moments = Key.character(character), dict[int, Moment]()
         for seq in Finder(self.journal).touching(
             character, field, range(1, self.journal.seq + 1 if before is None else before)
         ):
             if seq not in moments:
-                moments = _moments_until(self.journal.until(seq), Key.character(character))
+                moments = _moments_until(self.journal.until(seq), key)
             changes = moments[seq].changes(self.viewer, field)
-            if (changes or not field) and (item := history_item(self.entry(seq), changes)):
-                yield item
+            if changes or not field:
+                moved = moments[seq].moved(key, self.journal.games, self.viewer, self.language, field)
+                if item := history_item(self.entry(seq), changes, moved):
+                    yield item
+
+    def moved(self, seq: int) -> Json:
+        """The values that an entry changed when it was played."""
+        entry, before = next(self.journal.entries(seq, seq)), self.journal.world(seq - 1)
+        listed, more = moved_by_any(entry, before, self.viewer, self.language)
+        return {"moved": [each.dump() for each in listed]} | ({"moved_more": more} if more else {})
 
 
 def _moments_until(journal: Journal, key: Key) -> dict[int, Moment]:

@@ -1,0 +1,9 @@
+"""An entry as a preview, a history or a digest quotes it."""
+
+from greffier_domain.support.merge import Json
+
+_PARTS = ("seq", "hidden", "at", "author_name", "text", "parts")
+
+
+def in_parts(view: Json) -> Json:
+    return {name: view[name] for name in _PARTS if name in view}
