@@ -1,9 +1,10 @@
-"""The browser table: one page, and the files of `web/` that it loads."""
+"""The browser table: one page, and the bundle that it loads."""
 
 import hashlib
 from functools import cache
 from pathlib import Path
 
+import orjson
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader
@@ -16,8 +17,8 @@ from greffier_server.protocol.problems import NOT_FOUND
 
 router = APIRouter(tags=["Browser table"])
 
-WEB = next(folder / "web" for folder in Path(__file__).parents[1:3] if (folder / "web/index.html").exists())
-"""A wheel has it inside this package, and a checkout beside it."""
+BUNDLE = Path(__file__).parents[1] / "static"
+"""What Vite makes of `server/web`."""
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _POLICY = (
     "default-src 'none'",
@@ -39,29 +40,22 @@ _HEADERS = {
 }
 
 _FILES = StaticFiles()
-_NAMES = sorted(path.relative_to(WEB).as_posix() for path in WEB.rglob("*") if path.suffix in _MEDIA_TYPES)
-_STYLE = "style.css"
-"""The style sheets in one request, in the order of the cascade."""
-_CASCADE = (
-    *("theme", "controls", "forms", "house-rules", "layout", "sheet", "stage", "aids", "forum", "log", "dock"),
-    *("crowd", "creation", "defined", "rules", "figures", "landing"),
-)
+_NAMES = {path.name for path in BUNDLE.glob("*") if path.suffix in _MEDIA_TYPES}
 
 
 @cache
 def _file(name: str) -> tuple[bytes, str]:
     """Its bytes and its ETag."""
-    parts = [f"css/{sheet}.css" for sheet in _CASCADE] if name == _STYLE else [name]
-    body = b"".join((WEB / part).read_bytes() for part in parts)
+    body = (BUNDLE / name).read_bytes()
     return body, f'"{hashlib.sha256(body).hexdigest()[:32]}"'
 
 
 @cache
 def _page(root: str) -> str:
     """Links are relative, for a proxy with a prefix."""
-    templates = Environment(loader=FileSystemLoader(WEB), autoescape=True)
-    modules = [name for name in _NAMES if name.endswith(".js")]
-    return templates.get_template("index.html").render(root=root, modules=modules)
+    templates = Environment(loader=FileSystemLoader(BUNDLE), autoescape=True)
+    main = orjson.loads((BUNDLE / "manifest.json").read_bytes())["src/main.tsx"]
+    return templates.get_template("index.html").render(root=root, scripts=[main["file"]], styles=main["css"])
 
 
 @router.get("/", response_class=HTMLResponse)
@@ -83,7 +77,7 @@ def table(campaign: CampaignId) -> Response:
 )
 async def static(request: Request, name: str) -> Response:
     """A script, a style sheet or an image of the page."""
-    if name != _STYLE and name not in _NAMES:
+    if name not in _NAMES:
         raise NOT_FOUND(what=name[: limits.NAME_CHARS])
     body, etag = _file(name)
     response = Response(body, media_type=_MEDIA_TYPES[Path(name).suffix], headers={**_HEADERS, "ETag": etag})

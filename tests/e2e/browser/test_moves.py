@@ -1,8 +1,5 @@
 """Play by tapping: the dock, the combat board and guided creation."""
 
-import hashlib
-import hmac
-
 from playwright.sync_api import expect
 
 from tests.e2e.browser.seats import PHONE, expect_same_log, sent
@@ -109,16 +106,3 @@ def test_a_knight_is_made_in_nine_steps_and_the_draft_survives_a_reload(visit, s
         [{"name": "Élevée en forêt", "level": 4}],
         [{"name": "Harpe", "gift": "arts"}],
     )
-
-
-def test_the_browsers_own_hashes_are_the_standard_ones(party):
-    hashes = """async (messages) => {
-        const { sha256, hmac } = await import("/static/kit/sha256.js");
-        const bytes = messages.map((message) => Uint8Array.from(message));
-        return bytes.map((message) => [[...sha256(message)], [...hmac(message.slice(0, 32), message)]]);
-    }"""
-    messages = [bytes((7 * place) % 256 for place in range(length)) for length in range(200)]
-    assert party("ardri").gm.page.evaluate(hashes, [list(message) for message in messages]) == [
-        [list(hashlib.sha256(message).digest()), list(hmac.digest(message[:32], message, "sha256"))]
-        for message in messages
-    ]

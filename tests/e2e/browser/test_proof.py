@@ -14,7 +14,8 @@ from tests.serving import Server, greffier
 
 D100 = {"notation": "1d100"}
 VERIFIED, WEAKER = "Verified: your browser gets the same dice.", "These dice follow from the seed."
-SEND = """async (order) => (await import("/static/link/outbox.js")).send(order).catch(({ code }) => ({ code }))"""
+SEND = """async (order) => (await import(document.querySelector("script[type=module]").src))
+    .send(order).catch(({ code }) => ({ code }))"""
 
 
 @pytest.fixture

@@ -1,0 +1,41 @@
+// The notation at a glance.
+
+import { h } from "../kit/dom.js";
+import { t } from "../../src/kit/language";
+
+const LINES = [
+  ["d100, 2d6+1, 4dF", t("Des dés.", "Dice.")],
+  ["2d20kh, 3d6!", t("Garder le meilleur ; des dés explosifs.", "Keep the highest; exploding dice.")],
+  [t("@carac d6cs>=5", "@stat d6cs>=5"), t("Une réserve : on compte les 5 et les 6.", "A pool: count the 5s and 6s.")],
+  ["+ - * / min(a, b) max(a, b)", t("La division arrondit à l’inférieur.", "Division rounds down.")],
+  [t("< <= = != >= > et ou", "< <= = != >= > and or"), t("Pour écrire une condition.", "To write a condition.")],
+  [
+    t("@total, @dés", "@total, @dice"),
+    t("Le résultat du jet ; celui des dés seuls.", "The roll’s result; that of its dice alone."),
+  ],
+  [
+    t("@carac, @modificateur, @difficulté", "@stat, @modifier, @difficulty"),
+    t("Ce que l’on choisit au moment de lancer.", "What is chosen at the time of the roll."),
+  ],
+  [
+    t("@force, @pv, @pv.max", "@strength, @hp, @hp.max"),
+    t("Une caractéristique, une jauge, son maximum.", "A stat, a gauge, its maximum."),
+  ],
+  [
+    t("@adversaire.force", "@opponent.strength"),
+    t("La même chose, chez l’adversaire.", "The same, on the opponent’s sheet."),
+  ],
+];
+
+/** @param {boolean} open */
+export const notationHelp = (open) =>
+  h(
+    "details",
+    { open },
+    h("summary", {}, t("Écrire une formule", "How to write a formula")),
+    h(
+      "dl.facts",
+      {},
+      LINES.map(([written, meaning]) => [h("dt", {}, h("code", {}, written)), h("dd", {}, meaning)]),
+    ),
+  );

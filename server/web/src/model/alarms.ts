@@ -1,0 +1,52 @@
+// What this browser has caught the server doing. An alarm is kept, through reloads, until its reader dismisses it.
+
+import { closeDialogs } from "../kit/dialog";
+import type { Json } from "../kit/json";
+import { t } from "../kit/language";
+import { device } from "../kit/storage";
+import { Problem, campaignId } from "../link/http";
+import { table } from "./table";
+
+const ALARMS_KEPT = 10;
+
+export const ALARMS = {
+  command: t(
+    "Le serveur a enregistré une autre action que celle que vous avez envoyée.",
+    "The server recorded another action than the one that you sent.",
+  ),
+  dice: t(
+    "Le serveur vous a donné d’autres dés que ceux auxquels il s’était engagé, ou que vous aviez saisis.",
+    "The server gave you other dice than those that it had committed to, or that you had entered.",
+  ),
+  replaced: t(
+    "Le journal ne montre pas votre action telle que le serveur vous l’avait annoncée.",
+    "The log does not show your action as the server first told it to you.",
+  ),
+  stale: t(
+    "Le serveur a refusé votre action et veut tirer d’autres dés, sans que rien dans le journal ne l’explique.",
+    "The server turned your action down and wants to draw other dice, and nothing in the log explains why.",
+  ),
+  history: t(
+    "Une de vos actions a disparu du journal. Cela arrive quand l’hébergeur restaure une sauvegarde : demandez-lui si c’est le cas.",
+    "One of your actions is gone from the log. That happens when the host restores a backup: ask them whether they did.",
+  ),
+};
+
+type Alarm = { alarm: keyof typeof ALARMS } & Json;
+
+const key = () => `alarms.${campaignId}.${table.me.value}`;
+
+export const alarms = (): Alarm[] => device.get(key()) ?? [];
+
+/** Gives the problem for whoever waits for the action. */
+export function raise(alarm: Alarm["alarm"], evidence: Json): Problem {
+  const raised = { alarm, at: new Date().toISOString(), campaign: campaignId, member: table.me.value, ...evidence };
+  // The first ones stay, so that a flood cannot push them out.
+  device.set(key(), [...alarms().slice(0, ALARMS_KEPT - 1), raised]);
+  if (alarm !== "history") closeDialogs();
+  return new Problem({ status: 409, code: "alarm", detail: ALARMS[alarm] });
+}
+
+export function dismissAlarms() {
+  device.set(key(), undefined);
+}

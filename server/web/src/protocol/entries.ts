@@ -1,0 +1,67 @@
+// An entry of the journal, as `api/shapes.py` describes it.
+
+import type { Json } from "../kit/json";
+import type { Marks } from "../kit/dice";
+import type { Moved } from "./changes";
+
+export type Die = Marks & {
+  sides: number;
+  face: number;
+  purpose: string;
+  source: "server" | "entered";
+  from_seq?: number;
+};
+
+export type Roll = {
+  name: string;
+  test: string;
+  faces: number[];
+  threshold: string;
+  verdict: string;
+  success?: boolean;
+  critical?: boolean;
+};
+
+/** With `hidden`, it has only `seq` and `hash`, and perhaps `changed` and `next_commitment`. */
+export type Entry = {
+  seq: number;
+  hash: string;
+  hidden?: true;
+  at: string;
+  author: string;
+  author_name: string;
+  on_behalf_of_name?: string;
+  remarks?: string[];
+  duels?: string[];
+  command: { id: string; type: string; args: Json };
+  rule?: string;
+  visibility: string;
+  dice: Die[];
+  proof?: { commitment: string; seed: string };
+  next_commitment?: string;
+  events: { on: string; data: Json }[];
+  to?: string[];
+  to_names?: string[];
+  result: Json;
+  result_then?: Json;
+  text: string;
+  text_then?: string;
+  retold_by?: number;
+  moved?: Moved[];
+  rolls: Roll[];
+  effects: string[];
+  status: "standing" | "undone";
+  changed?: number[];
+  carried?: { seq: number; text: string }[];
+  undone_by?: {
+    seq: number;
+    kind?: "undo" | "correct" | "reroll";
+    along_with?: number;
+    author_name?: string;
+    reason?: string;
+  };
+  revised_by?: number;
+  revealed?: boolean;
+  erased_by?: number;
+  reworded?: true;
+};

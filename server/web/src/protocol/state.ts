@@ -1,0 +1,88 @@
+// The state of a campaign, as one member may see it.
+
+import type { Json } from "../kit/json";
+import type { Order } from "./commands";
+import type { Game } from "./games";
+
+export type Role = "gm" | "moderator" | "player" | "spectator";
+
+export type Member = { name: string; role: Role; sponsor?: string };
+
+export type Character = {
+  name: string;
+  system: string;
+  owner?: string;
+  hidden?: true;
+  offered?: true;
+  offstage?: true;
+  alias?: string;
+  sheet?: Json;
+  extras?: Extra[];
+  saved_rolls?: SavedRoll[];
+  review?: Review;
+  brief?: true;
+};
+
+export type Review = { status: "submitted" | "sent_back"; submission?: string; changed?: string[]; reason?: string };
+
+export type Extra = { name: string; value: number; maximum?: number };
+
+export type SavedRoll = { id: string; name: string; notation: string };
+
+export type Participant = { id: string; name?: string; value?: number; secret?: true };
+
+export type Turns = { participants: Participant[]; turn?: string; round?: number; lowest_first?: true };
+
+export type Duel = {
+  system: string;
+  characters: string[];
+  status: string;
+  turn?: string;
+  expects?: string;
+  winner?: string;
+  names?: Record<string, string>;
+  brief?: true;
+};
+
+export type ListedDuel = Duel & {
+  id: string;
+  names: Record<string, string>;
+  fought: boolean;
+  seq: number;
+  at: string;
+  since?: string;
+  deadline?: string;
+  reminded?: string;
+  held_by?: string[];
+  contested?: number[];
+};
+
+export type RollRequest = {
+  command: Order;
+  visibility: string;
+  characters: string[];
+  waiting: string[];
+  note?: string;
+};
+
+export type State = {
+  campaign: {
+    name: string;
+    systems: string[];
+    options: Json;
+    masked?: number[];
+    creation?: Record<string, Game["creation"]>;
+  };
+  members: Record<string, Member>;
+  characters: Record<string, Character>;
+  duels: Record<string, Duel>;
+  requests: Record<string, RollRequest>;
+  contests: Record<string, { entry: number; member: string; reason: string }>;
+  systems: Record<string, Json>;
+  session?: { id: string; title: string };
+  scene?: { title: string; systems: Record<string, Json> };
+  turns?: Turns;
+  turn_notation?: string;
+};
+
+export type Session = { id: string; title: string; at: string; first: number; last: number };

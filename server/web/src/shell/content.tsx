@@ -1,0 +1,82 @@
+// What the open tab shows.
+
+import { Old } from "../../old/bridge.js";
+import { archivesView, loadArchives } from "../../old/views/archives.js";
+
+import { backstage } from "../../old/views/backstage.js";
+
+import { castView } from "../../old/views/cast.js";
+import { recruiting } from "../../old/views/recruiting.js";
+import { sheetView } from "../../old/views/sheet.js";
+import { stage } from "../../old/views/stage.js";
+
+import { digestView } from "../../old/views/digest.js";
+import { forumView, hasForum } from "../../old/views/forum.js";
+
+import { useLayoutEffect } from "preact/hooks";
+import { Button } from "../kit/controls";
+import { t } from "../kit/language";
+import { Shortlist } from "../kit/shortlist";
+import { currentCharacter, currentTab, go, openSheet } from "../model/navigation";
+import { isStaff, mayAct, myCharacters, nameOf } from "../model/table";
+
+export function Content() {
+  const tab = currentTab.value;
+  return (
+    <div class="content">
+      {tab !== "log" && (
+        <div class="rows" key={tab}>
+          <Old draw={digestView} />
+          <OpenTab />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function OpenTab() {
+  const [tab, character] = [currentTab.value, currentCharacter.value];
+
+  if (tab === "forum" && hasForum()) return <Old draw={forumView} />;
+
+  if (tab === "chart") return <Archives />;
+  if (tab === "settings") return <Old draw={backstage} />;
+
+  if (tab === "sheet" && character)
+    return (
+      <>
+        <Old draw={() => stage(character, openSheet, false)} />
+        <Switcher current={character} />
+        <Old draw={() => sheetView(character)} />
+      </>
+    );
+  if (tab === "sheet" && mayAct() && !isStaff()) return <Old draw={() => recruiting(openSheet)} />;
+  return <Old draw={() => [stage(character, openSheet, true), castView(openSheet)]} />;
+}
+
+function Archives() {
+  useLayoutEffect(() => void loadArchives(), []);
+  return <Old draw={() => archivesView(() => go("cast"))} />;
+}
+
+/** For whoever plays several characters. */
+function Switcher({ current }: { current: string }) {
+  if (myCharacters().length < 2) return null;
+  return (
+    <Shortlist
+      label={t("Chercher parmi vos personnages", "Find one of your characters")}
+      ids={myCharacters()}
+      textOf={nameOf}
+    >
+      {(some) => (
+        <div class="inline">
+          {some.map((id) => (
+            <Button key={id} aria-pressed={id === current} onClick={() => openSheet(id)}>
+              {nameOf(id)}
+            </Button>
+          ))}
+        </div>
+      )}
+    </Shortlist>
+  );
+}

@@ -1,0 +1,59 @@
+// Taking a seat at the table, and losing it.
+
+import { openInvites } from "../../old/dialogs/access.js";
+import { tellIfNumbered } from "../../old/dialogs/members.js";
+
+import { openDuel } from "../../old/dialogs/duel.js";
+
+import { openRulesEditor } from "../../old/rules/editor.js";
+
+import { complain } from "../kit/notices";
+import { tab } from "../kit/storage";
+import { campaignId, Problem } from "../link/http";
+import { resumeSending } from "../link/outbox";
+import { forgetSeat } from "../link/seats";
+import { follow } from "../link/socket";
+import { loadCatalogue } from "../model/catalogue";
+import { definableGames, lacksRules } from "../model/definition";
+import { takeState } from "../model/details";
+import { look } from "../model/digest";
+import { askPosition, loseLink, readAgain, receive } from "../model/stream";
+import { ask, myself, table } from "../model/table";
+import { showFarewell, showTrouble } from "./landing";
+import { showPage } from "./page";
+import { Shell } from "./shell";
+
+export async function sitDown(token: string, fragment: URLSearchParams) {
+  table.token.value = token;
+  // The first state comes over HTTP, where it is compressed.
+  const arrived = await Promise.all([ask("state", { query: { lean: true } }), askPosition(), loadCatalogue()]).catch(
+    leave,
+  );
+  if (!arrived) return;
+  const [start] = arrived;
+  takeState(start.state, start.seq);
+  readAgain();
+  follow(token, start, { message: receive, lost: loseLink, dismissed: leave });
+  showPage(<Shell />);
+  document.addEventListener("visibilitychange", look);
+  resumeSending().catch(complain);
+  greet(fragment);
+}
+
+function greet(fragment: URLSearchParams) {
+  tellIfNumbered(tab.get("name-asked"), myself()?.name);
+  tab.set("name-asked", undefined);
+  const duel = fragment.get("duel");
+  if (duel) openDuel(duel);
+  if (!fragment.has("new")) return;
+  const blank = definableGames().find(lacksRules);
+  if (blank) openRulesEditor(blank, openInvites);
+  else openInvites();
+}
+
+function leave(problem: Problem) {
+  const farewell = table.farewell.value;
+  if (problem.status === 401 || problem.code === "unknown_campaign") forgetSeat(campaignId, table.token.value);
+  if (farewell && problem.status === 401) showFarewell(farewell === "member.erase");
+  else showTrouble(problem);
+}

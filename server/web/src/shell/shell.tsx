@@ -1,0 +1,63 @@
+// The table's frame.
+
+import { OldPane } from "../../old/bridge.js";
+import { dock } from "../../old/views/dock.js";
+import { logPane } from "../../old/views/log.js";
+
+import { timeline } from "../../old/views/timeline.js";
+
+import { useSignalEffect } from "@preact/signals";
+import { t } from "../kit/language";
+import { countDue, waiting } from "../model/moves";
+import { currentTab, go } from "../model/navigation";
+import { live, myself, table } from "../model/table";
+import { AlarmBanner } from "./alarms";
+import { Content } from "./content";
+import { Masthead } from "./masthead";
+import { Tabs } from "./tabs";
+
+export const Shell = () => (
+  <div id="page" class="table">
+    <Masthead>
+      <Title />
+    </Masthead>
+    <div>
+      <AlarmBanner />
+    </div>
+    <Status />
+    <OldPane make={timeline} />
+    <Tabs />
+    <main data-tab={currentTab.value}>
+      <div class="pane">
+        <Content />
+      </div>
+      <OldPane make={() => dock(() => go("log"))} />
+      <OldPane make={logPane} />
+    </main>
+  </div>
+);
+
+function Title() {
+  useSignalEffect(() => {
+    const due = countDue(waiting.moves.value);
+    document.title = `${due ? `(${due}) ` : ""}${live.campaign.value.name} · Greffier`;
+  });
+  return (
+    <div>
+      <h1>{live.campaign.value.name}</h1>
+      <p>{myself()?.name}</p>
+    </div>
+  );
+}
+
+const Status = () => (
+  <p class="status" role="status">
+    {table.link.value === "down" && (
+      <>
+        {t("Hors ligne : la liaison se rétablit toute seule.", "Offline: the link will come back by itself.")}
+        {table.sending.value &&
+          t(" Votre action partira dès son retour.", " Your action will go as soon as it is back.")}
+      </>
+    )}
+  </p>
+);
