@@ -1,4 +1,4 @@
-"""How a game lays out its sheet and its shared state, as data for the browser table.
+"""How a game lays out its sheet and its shared state, as data that the server resolves for each viewer.
 
 What a player is asked to do next is not here: see `moves.py`.
 
@@ -72,6 +72,8 @@ class Stat(Part):
     """The path of its full value, which shows while it is lower."""
     less: str | None = None
     """The path of a number to subtract."""
+    beside: Sequence[Part] = ()
+    """Actions, or an `Each` of them: small captioned buttons under it, for what is done to this value."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class Gauge(Part):
     down: Action | None = None
     up: Action | None = None
     """These two are small buttons on either side of it, which send their command at once."""
+    beside: Sequence[Part] = ()
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ class Line(Part):
     """A few words."""
 
     caption: Caption
+    beside: Sequence[Part] = ()
 
 
 @dataclass(frozen=True)
@@ -113,6 +117,8 @@ class Group(Part):
     caption: Caption | None
     parts: Sequence[Part]
     layout: Literal["rows", "tiles", "grid", "inline"] = "rows"
+    beside: Sequence[Part] = ()
+    """Small buttons for all of its parts. Whoever may press one sees the title even if there is no part."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def item_of(schema):
 
 
 class Reading:
-    """Walks a screen as the browser does, with schemas in place of values, and notes what leads nowhere."""
+    """Walks a screen as the server does, with schemas in place of values, and notes what leads nowhere."""
 
     def __init__(self, game):
         self.game, self.words, self.faults = game, {**GAMES.core.words, **game.words}, []
@@ -98,6 +98,8 @@ class Reading:
         self.condition(part.when, scope)
         self.condition(part.unless, scope)
         self.caption(getattr(part, "caption", None), scope)
+        for action in getattr(part, "beside", ()):
+            self.part(action, scope)
         match part:
             case Each():
                 item = item_of(self.path(part.path, scope))

@@ -1,6 +1,7 @@
 """The sheet as the Trinité: each characteristic above its three domains."""
 
 from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.text import Text
 from greffier_games.ardri.sheet import CHARACTERISTIC_OF
 
 
@@ -31,6 +32,9 @@ _GAUGES = (
     ),
 )
 
+_SPEND = Action("ardri.act", {"murphy": "$banked"}, Text("Jouer le {banked}", "Play the {banked}"))
+_MURPHY = Group(None, [Stat("sheet.murphy", beside=(Each("banked", "sheet.murphy", _SPEND), Action("ardri.bank")))])
+_EXPERIENCE = (Action("ardri.propose_advance", unless={"sheet.xp": 0}), Action("ardri.award"))
 _CHALLENGE = Group(
     None, (Stat("sheet.challenge"), Each("level", "sheet.challenge_in", Stat("level", "ND {level_id:word}"))), "inline"
 )
@@ -41,10 +45,10 @@ SCREEN = Screen(
         _TRINITY,
         Group("talents", [Each("talent", "sheet.talents", _TALENT)]),
         Group("gauges", _GAUGES),
-        Group(None, (Stat("sheet.xp"), Stat("sheet.piete"), Stat("sheet.murphy")), "tiles"),
+        _MURPHY,
+        Group(None, (Stat("sheet.xp", beside=_EXPERIENCE), Stat("sheet.piete"))),
         Group("abilities", [Each("ability", "sheet.abilities", Line("{ability}"))]),
         _CHALLENGE,
-        Group(None, (Action("ardri.propose_advance", unless={"sheet.xp": 0}), Action("ardri.award")), "inline"),
     ),
     glance=(_TRINITY, _CHALLENGE, *_GAUGES),
     choices={

@@ -4,8 +4,22 @@ from greffier_domain.screen import Action, Among, Choice, Each, Gauge, Group, Li
 from greffier_domain.text import Text
 
 _FULL_GIFT = "sheet.full_gifts.{gift_id}"
-_GIFTS = Each(
-    "gift", "sheet.gifts", Stat("gift", None, Action("arthurian.act", {"gift": "$gift_id"}), "pips", out_of=_FULL_GIFT)
+_FULL_VERTU = "sheet.full_vertus.{vertu_id}"
+_THAT_GIFT = {"gift": "$gift_id"}
+_RECOVERY = [
+    Action(f"arthurian.{move}", _THAT_GIFT, unless={"gift": f"${_FULL_GIFT}"}) for move in ("recover", "move_loss")
+]
+_GIFT = Stat("gift", None, Action("arthurian.act", _THAT_GIFT), "pips", out_of=_FULL_GIFT, beside=_RECOVERY)
+_GIFTS = Group("gifts", [Each("gift", "sheet.gifts", _GIFT)], beside=[Action("arthurian.lose_gift")])
+_AMENDS = Action("arthurian.make_amends", {"vertu": "$vertu_id"}, unless={"vertu": f"${_FULL_VERTU}"})
+_VERTUS = Group(
+    "vertus",
+    [Each("vertu", "sheet.vertus", Stat("vertu", style="pips", out_of=_FULL_VERTU, beside=[_AMENDS]))],
+    beside=(Action("arthurian.lose_vertu"), Action("arthurian.dilemma")),
+)
+_OATH = Line(
+    "{oath.name} ({oath.vertu:word})",
+    [Action("arthurian.break_oath", {"oath": "$oath.name"}, Text("Rompre ce Serment", "Break this oath"))],
 )
 _SPECIALTY = Action(
     "arthurian.act",
@@ -14,25 +28,38 @@ _SPECIALTY = Action(
 )
 
 
-def _rated(field: str) -> Group:
-    return Group(field, [Each("item", f"sheet.{field}", Stat("item.level", "{item.name}", style="pips"))])
+def _rated(field: str, *beside: Action) -> Group:
+    return Group(
+        field, [Each("item", f"sheet.{field}", Stat("item.level", "{item.name}", style="pips"))], beside=beside
+    )
 
 
-def _close(trial: str) -> Group:
-    return Group(None, [Action("arthurian.close_trial", {"trial": f"${trial}_id"})], "inline")
+def _close(trial: str) -> list[Action]:
+    return [Action("arthurian.close_trial", {"trial": f"${trial}_id"})]
 
 
 _TRIAL = Group(
     Text("Épreuve : {trial.name}[ ({trial.duration})]", "Trial: {trial.name}[ ({trial.duration})]"),
-    (Gauge("trial.total", "trial.difficulty", style="progress"), _close("trial")),
+    [Gauge("trial.total", "trial.difficulty", style="progress")],
+    beside=_close("trial"),
 )
 _OPPOSITION = Group(
     Text("Opposition : {opposition.name}", "Opposition: {opposition.name}"),
     (
         Group(None, [Each("side", "opposition.sides", Stat("side.total", "{side.character}", large=True))], "tiles"),
         Line(Text("À qui de jouer : {opposition.turn}", "To move: {opposition.turn}")),
-        _close("opposition"),
     ),
+    beside=_close("opposition"),
+)
+_IN_A_QUEST = {"shared.title": True}
+_QUEST = Group(
+    None,
+    (
+        Line(Text("[Quête : {shared.title}]", "[Quête: {shared.title}]"), [Action("arthurian.end_quest")]),
+        Line(Text("[Scène Privilégiée : {scene.privileged}]", "[Scène Privilégiée: {scene.privileged}]")),
+        Action("arthurian.start_quest", unless=_IN_A_QUEST),
+    ),
+    "inline",
 )
 
 _AT_HAND = (
@@ -44,30 +71,12 @@ _AT_HAND = (
 SCREEN = Screen(
     subtitle=Text("[{sheet.role}][ · {sheet.age} ans]", "[{sheet.role}][ · aged {sheet.age}]"),
     sheet=(
-        Group(
-            None,
-            (
-                Group("gifts", [_GIFTS]),
-                Group(
-                    "vertus",
-                    [Each("vertu", "sheet.vertus", Stat("vertu", style="pips", out_of="sheet.full_vertus.{vertu_id}"))],
-                ),
-            ),
-            "tiles",
-        ),
+        Group(None, (_GIFTS, _VERTUS), "tiles"),
         Group("specialties", [Each("specialty", "sheet.specialties", _SPECIALTY)], "inline"),
         _rated("assets"),
-        Group("oaths", [Each("oath", "sheet.oaths", Line("{oath.name} ({oath.vertu:word})"))]),
-        _rated("past"),
-        Group(
-            None,
-            (
-                Action("arthurian.recover"),
-                Action("arthurian.move_loss"),
-                Action("arthurian.claim_scene", unless={"scene.privileged": True}),
-            ),
-            "inline",
-        ),
+        Group("oaths", [Each("oath", "sheet.oaths", _OATH)], beside=[Action("arthurian.swear_oath")]),
+        _rated("past", Action("arthurian.extend_past")),
+        Group(None, [Action("arthurian.claim_scene", unless={"scene.privileged": True})], "inline"),
     ),
     glance=(
         Group(
@@ -83,17 +92,8 @@ SCREEN = Screen(
         ),
     ),
     table=(
-        Group(
-            None,
-            (
-                Line(Text("[Quête : {shared.title}]", "[Quête: {shared.title}]")),
-                Line(Text("[Scène Privilégiée : {scene.privileged}]", "[Scène Privilégiée: {scene.privileged}]")),
-                Action("arthurian.open_trial"),
-                Action("arthurian.open_opposition"),
-                Action("arthurian.open_work"),
-            ),
-            "inline",
-        ),
+        _QUEST,
+        Group(None, [Action(f"arthurian.open_{kind}") for kind in ("trial", "opposition", "work")], "inline"),
         Each("trial", "scene.trials", _TRIAL),
         Each("opposition", "scene.oppositions", _OPPOSITION),
     ),

@@ -53,7 +53,10 @@ SCREEN = Screen(
     ),
     duel=(
         Action("aube.decline", when={"duel.status": "challenged"}),
-        *(Action(f"aube.{move}", when=_OPEN) for move in ("standing_defence", "stop", "forfeit", "give_turn")),
+        *(
+            Action(f"aube.{move}", when=_OPEN)
+            for move in ("standing_defence", "stop", "forfeit", "give_turn", "set_gauges")
+        ),
         Action("aube.end_duel"),
     ),
     choices={

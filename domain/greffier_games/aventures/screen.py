@@ -1,6 +1,7 @@
 """Three stats to test, the shared adventure dice, and a combat's fighters at a glance."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from greffier_domain.screen import Action, Board, Choice, Each, Gauge, Group, Line, Part, Screen, Stat
 from greffier_domain.text import Text
@@ -19,8 +20,28 @@ _STATE = "[{item.state:word}]"
 _FIGHTING = {"scene.combat": True}
 
 
+_HEALTH = (
+    Action("aventures.wound"),
+    Action("aventures.heal"),
+    Action("aventures.lower_pv"),
+    Action("aventures.restore_pv", unless={"sheet.pv_withheld": 0}),
+)
+_REPAIR = [
+    Action(
+        "aventures.repair_gear", {"item": "$item.name"}, Text("Remettre en état", "Restore"), when={"item.state": True}
+    )
+]
+
+
 def _list(field: str, item: Part | Sequence[Part]) -> Group:
     return Group(field, [Each("item", f"sheet.{field}", item)])
+
+
+def _gear(field: str, *items: Stat | Line) -> Group:
+    damage = Action(
+        "aventures.damage_gear", caption=Text("Abîmer ou perdre", "Damage or lose"), when={f"sheet.{field}": True}
+    )
+    return replace(_list(field, [replace(item, beside=_REPAIR) for item in items]), beside=[damage])
 
 
 _DICE = Group(
@@ -91,11 +112,11 @@ SCREEN = Screen(
     ),
     sheet=(
         _STATS,
-        Group(None, _GAUGES),
+        Group(None, (replace(_GAUGES[0], beside=_HEALTH), _GAUGES[1])),
         Group(None, (Action("aventures.set_posture"), Action("aventures.rest", unless=_FIGHTING)), "inline"),
         _list("skills", Stat("item.bonus", "{item.name}", Action("aventures.test", {"skill": "$item.name"}), "signed")),
         _list("gifts", _GIFTS),
-        _list(
+        _gear(
             "weapons",
             Stat(
                 "item.damage",
@@ -104,8 +125,8 @@ SCREEN = Screen(
                 detail=_STATE,
             ),
         ),
-        _list("armour", _ARMOUR),
-        _list("equipment", Line("{item.name}[, {item.detail}][ ({item.state:word})]")),
+        _gear("armour", *_ARMOUR),
+        _gear("equipment", Line("{item.name}[, {item.detail}][ ({item.state:word})]")),
     ),
     glance=(_STATS, *_GAUGES),
     table=(_DICE, Group(None, [Action("aventures.start_combat")], "inline", unless=_FIGHTING)),

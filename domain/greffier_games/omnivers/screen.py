@@ -12,6 +12,11 @@ _MODULE = Stat(
     Action("omnivers.act", {"modules": ["$module.name"]}),
     style="signed",
 )
+_OFFER = Line(
+    Text("[Module Jetable proposé : {offer.disposable:word}]", "[Disposable Module on offer: {offer.disposable:word}]"),
+    [Action("omnivers.withdraw_offer")],
+    when={"offer_id": "$character"},
+)
 _WOUNDS = Group("wounds", [Each("wound", "sheet.wounds", Stat("wound"))], "tiles")
 
 _REACTION = "{option.intensity:word}[ ({option.character})]"
@@ -20,7 +25,11 @@ SCREEN = Screen(
     subtitle=Text("Substrat dominant : {sheet.dominant:word}", "Dominant Substrat: {sheet.dominant:word}"),
     sheet=(
         Group(Text("Agir selon un Substrat", "Act through a Substrat"), _SUBSTRATES, "tiles"),
-        Group("modules", [Each("module", "sheet.modules", _MODULE)]),
+        Group(
+            "modules",
+            [Each("module", "sheet.modules", _MODULE), Each("offer", "shared.offers", _OFFER)],
+            beside=[Action("omnivers.offer")],
+        ),
         _WOUNDS,
     ),
     glance=(
@@ -39,7 +48,8 @@ SCREEN = Screen(
                         Text(
                             "L’Omnivers réagit : {reaction.intensity:word}",
                             "The Omnivers reacts: {reaction.intensity:word}",
-                        )
+                        ),
+                        [Action("omnivers.narrate", {"reaction": "$reaction.id"})],
                     ),
                 ),
                 Group(None, [Action(f"omnivers.{move}") for move in ("provoke", "offer", "set_track")], "inline"),

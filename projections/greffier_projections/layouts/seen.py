@@ -1,14 +1,19 @@
 """One viewer's state at one moment, redacted piece by piece as it is read. A layout reads nothing else."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from greffier_domain.journal.world import World
-from greffier_domain.state import PLAY, DuelState
+from greffier_domain.state import PLAY, CharacterState, DuelState
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
+from greffier_domain.support.pacing import paced
 from greffier_projections.views.state import part_of_state
 from greffier_projections.visibility import StateRedactor, Viewer
+
+_NUMBER = re.compile(r"[0-9]+")
 
 Source = tuple[str, str]
 """A kind of thing that a layout can read, which is a key of `_READERS`, and its id or its game."""
@@ -17,8 +22,9 @@ Source = tuple[str, str]
 class Seen:
     def __init__(self, world: World, viewer: Viewer) -> None:
         self.world = world
-        self.viewer = viewer.under(world.register)
-        self._redactor = StateRedactor.at(world, self.viewer)
+        self.viewer = viewer
+        """With the masks to apply, which at a past moment are today's."""
+        self._redactor = StateRedactor.at(world, viewer)
         self._read: dict[Source, Any] = {}
 
     def get(self, kind: str, key: str = "") -> Any:
@@ -33,6 +39,24 @@ class Seen:
 
     def _sheet(self, key: str) -> Json | None:
         return (self.get("character", key) or {}).get("sheet")
+
+    def _system(self, key: str) -> str | None:
+        character = self.world.character(key)
+        return character.system if character and self.viewer.knows(character) else None
+
+    def _cast(self, game: str) -> list[str]:
+        """That game's characters on stage, by name, with those of players first."""
+        members = self.world.register.members
+        places = (
+            (not (each.owner in members and members[each.owner].role == "player"), self._sorted_as(each), key)
+            for key, each in paced(self.world.characters())
+            if each.system == game and not each.offstage
+        )
+        return [key for *_, key in sorted(places)]
+
+    def _sorted_as(self, character: CharacterState) -> str:
+        """So that the second goblin comes before the tenth."""
+        return _NUMBER.sub(lambda number: number[0].zfill(9), fold(self.viewer.name_of(character)))
 
     def _name(self, key: str) -> str | None:
         if character := self.world.character(key):
@@ -67,6 +91,8 @@ _READERS: dict[str, Callable[[Seen, str], Any]] = {
     "character": Seen._character,
     "sheet": Seen._sheet,
     "name": Seen._name,
+    "system": Seen._system,
+    "cast": Seen._cast,
     "duel": Seen._duel,
     "duels": Seen._duels,
     "play": Seen._play,

@@ -32,6 +32,8 @@ def _game(game: System) -> Json:
         "options": game.options.model_json_schema(),
         "shared": game.shared.model_json_schema() if game.shared else {},
         "screen": game.screen.dump(),
+        "has_duels": bool(game.screen.fighter),
+        **({"defined_by": game.screen.defined_by} if game.screen.defined_by else {}),
         "creation": game.creation(game.options()).dump(),
         "pregens": game.pregens,
     }

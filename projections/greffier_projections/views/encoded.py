@@ -30,7 +30,7 @@ def spliced(frame: Json, pieces: Iterable[bytes]) -> bytes:
     return b"".join([before, *[part for piece in pieces for part in (b",", piece)][1:], after])
 
 
-def encoded_snapshot(world: World, viewer: Viewer, **first: str) -> bytes:
+def encoded_snapshot(world: World, viewer: Viewer, **first: object) -> bytes:
     """The bytes that orjson would make of `snapshot`, after any `first` fields."""
     # All who share the bytes get what a member without an identity may see.
     redactor = StateRedactor.at(world, viewer.anonymous())

@@ -18,6 +18,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, NOT_FOR_MODERATORS
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
+from greffier_projections.layouts.first_screen import require_layouts
 from greffier_projections.views.encoded import GAP, encoded_snapshot, spliced
 from greffier_projections.views.filters import NO_FILTERS, Filters
 from greffier_projections.views.lean import details, lean_snapshot
@@ -34,6 +35,7 @@ from greffier_server.api.context import (
     count_search,
     json_response,
 )
+from greffier_server.api.layouts import Keys, layouts_at
 from greffier_server.protocol.problems import NOT_FOUND
 from greffier_server.storage.campaign.journal import LATEST
 from greffier_server.storage.maintenance.transfer import export_lines, export_own_lines
@@ -77,21 +79,24 @@ async def state(
     viewer: Viewing,
     at: Annotated[int | None, Query(ge=1, le=LATEST)] = None,
     lean: bool = False,
+    layouts: Keys = [],  # noqa: B006
 ) -> Response:
     """Now, or as it was for this viewer just after entry `at`, whatever was undone or revealed later.
 
     With `lean`, a crowded campaign gives in brief the characters and duels that are not the caller's concern.
+    With `layouts`, the reply also has those, as of the same entry.
     """
-    world = context.world
+    world, keys = context.world, require_layouts(layouts)
     if at is not None and at > world.seq:
         raise UNKNOWN_ENTRY(entry=at)
 
     def reply(moment: World) -> Response:
+        more = {"layouts": layouts_at(context, moment, viewer, keys, is_marked=at is not None)} if keys else {}
         if lean:
-            return compressed(request, json_response(lean_snapshot(moment, viewer)))
-        return json_response(encoded_snapshot(moment, viewer))
+            return compressed(request, json_response(lean_snapshot(moment, viewer) | more))
+        return json_response(encoded_snapshot(moment, viewer, **more))
 
-    if at is None or at == world.seq:
+    if at is None or (at == world.seq and not keys):
         return await asyncio.to_thread(reply, world)
     return await context.read_slowly(lambda: reply(context.reader.journal.world(at)))
 

@@ -191,6 +191,7 @@ class Snapshot(BaseModel):
     seq: int
     hash: str
     state: StateView
+    layouts: dict[str, Json | None] | None = None
 
 
 class OddsView(BaseModel):

@@ -10,6 +10,7 @@ from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.application.durable import Caller, Recorded
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.gateway.deliveries import Alike, Deliveries, Recipient, classed, frame
+from greffier_server.gateway.layouts import Reading, Watchers
 from greffier_server.gateway.presence import Presence
 from greffier_server.protocol.problems import BAD_TOKEN
 
@@ -18,6 +19,8 @@ class Listener(Recipient, Protocol):
     caller: Caller
     is_onlooker: bool
     """It reads what a spectator would, and does not show its member as online."""
+    watched: frozenset[str]
+    """The keys of the layouts that it is kept told of."""
 
     async def tell_moves(self) -> None:
         """Send them, if they were asked for and have changed."""
@@ -30,6 +33,10 @@ def viewer_of(listener: Listener, world: World) -> Viewer:
     return STRANGER.under(world.register) if listener.is_onlooker else listener.caller.viewer
 
 
+def _reading(listener: Listener) -> Reading:
+    return Reading(listener.caller.viewer.is_staff and not listener.is_onlooker, listener.language)
+
+
 class Audience:
     def __init__(self, campaign: OpenCampaign) -> None:
         self.campaign = campaign
@@ -40,6 +47,8 @@ class Audience:
         self._telling: asyncio.Task[None] | None = None
         self._classes: list[Alike] | None = None
         """Kept until a socket comes or goes, or someone's access or masks change."""
+        self._watchers: Watchers[Recipient] | None = None
+        """Kept as long, and until a socket watches other layouts."""
         self._last: Deliveries | None = None
 
     def add(self, listener: Listener) -> None:
@@ -71,11 +80,19 @@ class Audience:
 
     def publish(self, recorded: Recorded) -> Deliveries:
         if self._classes is None:
+            self._watchers = None
             self._classes = classed(
                 [(listener, viewer_of(listener, self.campaign.world)) for listener in self.listeners]
             )
-        self._last = Deliveries(recorded, self._classes, self._last.patches if self._last else None)
+        if self._watchers is None:
+            self._watchers = Watchers.of(
+                {each: (_reading(each), each.watched) for each in self.listeners if each.watched}
+            )
+        self._last = Deliveries(recorded, self._classes, self._watchers, self._last)
         return self._last
+
+    def watching_changed(self) -> None:
+        self._watchers = None
 
     def moves_changed(self, members: set[str]) -> None:
         """They are told once the entry has gone out."""

@@ -25,6 +25,10 @@ class Audiences:
         if not listener.is_onlooker:
             self._hints.send(Hint("here", campaign.id, listener.caller.viewer.id))
 
+    def watching_changed(self, campaign: OpenCampaign) -> None:
+        if audience := self._by_campaign.get(campaign.id):
+            audience.watching_changed()
+
     def leave(self, campaign: OpenCampaign, listener: Listener) -> None:
         member = listener.caller.viewer.id
         if audience := self._by_campaign.get(campaign.id):

@@ -14,6 +14,8 @@ from greffier_domain.refusals import Refusal, Refused, malformed
 from greffier_domain.support.json_input import read_json
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
+from greffier_projections.layouts.pieces import layouts, require_layout
+from greffier_projections.layouts.seen import Seen
 from greffier_projections.views.move_tracker import MoveTracker
 from greffier_projections.views.moves import moves_view
 from greffier_server.application.campaigns import Campaigns
@@ -24,7 +26,7 @@ from greffier_server.gateway.audiences import Audiences
 from greffier_server.gateway.deliveries import frame
 from greffier_server.gateway.outbox import SHORTCUT, Outbox
 from greffier_server.gateway.presence import ANNOUNCE_SECONDS
-from greffier_server.gateway.resume import Hello, greeting
+from greffier_server.gateway.resume import Hello, Watch, greeting
 from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
 from greffier_server.protocol.throttle import Throttles
@@ -98,6 +100,7 @@ class Connection:
         self._wish = preferred_language(Headers(scope=scope).get("accept-language"))
         self.language: Language = self._wish or "en"
         self.is_lean = self.is_onlooker = False
+        self.watched = frozenset[str]()
         self.push = outbox.push
 
     async def serve(self) -> None:
@@ -140,6 +143,7 @@ class Connection:
         except TimeoutError:
             raise NO_HELLO(limit=limits.HELLO_SECONDS) from None
         hello.require_whole_position()
+        self.watched = frozenset(map(require_layout, hello.layouts))
         self.is_lean, self.is_onlooker = hello.lean, hello.view == "players"
         self._wish = preferred_language(hello.lang) or self._wish
         self.language = self._wish or "en"
@@ -185,6 +189,9 @@ class Connection:
         command: Any = None
         try:
             data = _read(message)
+            if isinstance(data, dict) and data.get("type") == "watch":
+                await self._watch(campaign, data)
+                return
             command = data.get("command") if isinstance(data, dict) and data.get("type") == "command" else None
             self._gateway.throttles.commands.take((campaign.id, self.caller.viewer.id))
             if command is None:
@@ -196,6 +203,22 @@ class Connection:
             identity = command.get("id") if isinstance(command, dict) else None
             self._complain(refusal_for(failure, of_a_command=True), identity)
             await asyncio.sleep(0)  # Thousands of bad frames can arrive in one read, and none has had to wait.
+
+    async def _watch(self, campaign: OpenCampaign, data: Json) -> None:
+        self._gateway.throttles.commands.take((campaign.id, self.caller.viewer.id, "layouts"))
+        wanted = frozenset(map(require_layout, Watch.parse(data).layouts))
+        # No `await` comes between reading the head and watching, so every later entry brings what it changes.
+        world, added, self.watched = campaign.world, wanted - self.watched, wanted
+        self._gateway.audiences.watching_changed(campaign)
+        viewer = viewer_of(self, world).anonymous()
+
+        def told() -> str:
+            found = layouts(sorted(added), Seen(world, viewer), self.language)
+            return frame({"type": "layouts", "seq": world.seq, "layouts": found})
+
+        # A socket has one such read at a time, so it needs no place in its member's line.
+        self.push(await self._gateway.campaigns.workers.briefly(told))
+        await asyncio.sleep(0)
 
     def _complain(self, refused: Refused, identity: object = None) -> int:
         document = problem(refused, self.language)

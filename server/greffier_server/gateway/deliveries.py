@@ -15,6 +15,7 @@ from greffier_projections.views.entries import entry_view
 from greffier_projections.views.lean import LeanChange
 from greffier_projections.visibility import Viewer, audiences, singled_out
 from greffier_server.application.durable import Recorded
+from greffier_server.gateway.layouts import Kept, Watchers
 from greffier_server.gateway.patches import Patches
 
 
@@ -59,12 +60,16 @@ class _Delivery:
 
 
 class Deliveries:
-    """A `Broadcast` to sockets. `patches` are those of the last entry, which the next one starts from."""
+    """A `Broadcast` to sockets. `patches` and `layouts` are those of the last entry, which the next one starts from."""
 
-    def __init__(self, recorded: Recorded, classes: Sequence[Alike], patches: Patches | None) -> None:
+    def __init__(
+        self, recorded: Recorded, classes: Sequence[Alike], watchers: Watchers[Recipient], last: "Deliveries | None"
+    ) -> None:
         self._left, self._classes = deque(recorded if classes else ()), classes
         self._frames: list[tuple[str, list[Recipient]]] = []
-        self.patches = patches
+        self._watchers = watchers
+        self.patches: Patches | None = last.patches if last else None
+        self.layouts: Kept | None = last.layouts if last and watchers.sockets else None
 
     @property
     def is_done(self) -> bool:
@@ -86,6 +91,11 @@ class Deliveries:
                     view = views[delivery.reading] = orjson.Fragment(orjson.dumps(view))
             fields = patches.fields(delivery.viewer, delivery.change, delivery.personal)
             frames.append((frame({"type": "entry", "entry": view, **fields}), delivery.recipients))
+        if (watchers := self._watchers).sockets:
+            layouts, changed = watchers.follow(before, after, patches.keys, self.layouts)
+            if changed:
+                frames = [each for told, sockets in frames for each in watchers.frames(told, sockets, changed)]
+            self.layouts = layouts
         self._frames, self.patches = frames, None if entry.erases else patches  # They hold the world before it.
 
     def send(self) -> None:

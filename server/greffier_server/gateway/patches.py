@@ -15,7 +15,7 @@ class Patches:
 
     def __init__(self, before: World, entry: Entry, after: World, previous: "Patches | None") -> None:
         self._before, self._after = before, after
-        self._keys = keys_reread(before, after, entry)
+        self.keys = keys_reread(before, after, entry)
         self._personal: Personal | None = None
         self._common: dict[bool, Json] = {}
         self._changed: dict[bool, frozenset[Key]] = {}
@@ -23,7 +23,7 @@ class Patches:
         # Finding the neighbours reads every character, so they are handed on until an entry changes them.
         self._were: dict[bool, Neighbours] = previous._are if previous and previous._after.hash == before.hash else {}
         self._are: dict[bool, Neighbours] = (
-            {} if self._keys and changes_neighbours(self._keys, before, after) else self._were
+            {} if self.keys and changes_neighbours(self.keys, before, after) else self._were
         )
 
     def change(self, viewer: Viewer) -> LeanChange | None:
@@ -42,7 +42,7 @@ class Patches:
 
     def personal(self, viewer: Viewer) -> Json:
         give_way()
-        self._personal = self._personal or Personal.of(self._before, self._after, self._keys)
+        self._personal = self._personal or Personal.of(self._before, self._after, self.keys)
         return self._personal.patch(viewer)
 
     def fields(self, viewer: Viewer, change: LeanChange | None, personal: Json) -> Json:
@@ -65,5 +65,5 @@ class Patches:
 
     def _common_patch(self, viewer: Viewer) -> Json:
         if viewer.is_staff not in self._common:
-            self._common[viewer.is_staff] = common_patch(self._before, self._after, self._keys, viewer)
+            self._common[viewer.is_staff] = common_patch(self._before, self._after, self.keys, viewer)
         return self._common[viewer.is_staff]

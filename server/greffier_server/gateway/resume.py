@@ -10,6 +10,8 @@ from greffier_domain.journal.world import World
 from greffier_domain.refusals import malformed
 from greffier_domain.support import proof
 from greffier_domain.values import Between, Flag, Id, Value
+from greffier_projections.layouts.pieces import layouts
+from greffier_projections.layouts.seen import Seen
 from greffier_projections.views.encoded import encoded_snapshot
 from greffier_projections.views.lean import lean_snapshot
 from greffier_server.gateway.deliveries import frame
@@ -19,6 +21,17 @@ from greffier_server.storage.queries.reading import Reader
 HALF_A_POSITION = malformed(
     "half_a_position", "« after » et « hash » vont ensemble.", "“after” and “hash” go together."
 )
+
+
+LayoutKeys = Annotated[tuple[str, ...], Between(0, limits.LAYOUTS_AT_ONCE)]
+
+
+class Watch(Value):
+    """It replaces the layouts that a socket watches."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    layouts: LayoutKeys
 
 
 class Hello(Value):
@@ -33,7 +46,8 @@ class Hello(Value):
     view: Literal["mine", "players"] = "mine"
     lean: Flag = False
     has_state: Flag = False
-    """The client holds the state as of `after`."""
+    """The client holds the state as of `after`, and its `layouts` too."""
+    layouts: LayoutKeys = ()
 
     def require_whole_position(self) -> None:
         if self.after != 0 and (self.after is None) != (self.hash is None):
@@ -48,10 +62,13 @@ def greeting(hello: Hello, reader: Reader, world: World) -> Iterator[str]:
             yield from (frame({"type": "entry", "entry": view}) for view in reader.views(hello.after))
     if hello.has_state and (hello.after, hello.hash) == (world.seq, world.hash):
         yield frame({"type": "state", "seq": world.seq, "hash": world.hash})
-    elif hello.lean:
-        yield frame({"type": "state", **lean_snapshot(world, reader.viewer)})
+        return
+    seen = Seen(world, reader.viewer.anonymous())
+    more = {"layouts": layouts(hello.layouts, seen, reader.language)} if hello.layouts else {}
+    if hello.lean:
+        yield frame({"type": "state", **lean_snapshot(world, reader.viewer), **more})
     else:
-        yield encoded_snapshot(world, reader.viewer, type="state").decode()
+        yield encoded_snapshot(world, reader.viewer, type="state", **more).decode()
 
 
 def _why_not_resume(after: int, last_hash: str | None, reader: Reader, world: World) -> str | None:
