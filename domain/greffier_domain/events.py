@@ -4,8 +4,10 @@ A game subclasses the kind that matches what changes, and overrides `apply`. An 
 really happened, never a running total, and names the roll or the turn that it answers.
 """
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
+from greffier_domain.entry_parts import JudgedDie, Part
 from greffier_domain.state import (
     PLAY,
     CharacterState,
@@ -32,6 +34,15 @@ DuelT = TypeVar("DuelT", bound=DuelState)
 class Event(Value):
     text: ClassVar[Text | None] = None
     """How the log tells it, filled from the event's fields. None for bookkeeping."""
+
+    shown_as: ClassVar[Sequence[Part] | None] = None
+    """What a screen shows in place of `text`. If it has a `Delta` and none gives a row, `text` is shown after all."""
+
+    moment: ClassVar[Text | None] = None
+    """A few words that mark its entry as a high point of the evening, unless they come out empty."""
+
+    facing: ClassVar[str | None] = None
+    """The field that names whom a roll is made against. On an event that is no roll, it is for the next roll."""
 
     sealed: ClassVar[frozenset[str]] = frozenset()
     """Fields that are for the journal alone, and reach no viewer."""
@@ -101,14 +112,22 @@ class SheetEvent(CharacterEvent, Generic[SheetT]):
 class Roll(Event):
     """An event that the log shows as a roll: who, what test, the dice, the threshold and the verdict.
 
-    Fields named `success` and `critical`, where the event has them, colour the verdict.
+    Fields named `success` and `critical`, where the event has them, colour the verdict. A critical is a moment.
     """
 
     test: ClassVar[Text]
     against: ClassVar[Text | None] = None
     verdict: ClassVar[Text]
 
+    is_an_amount: ClassVar[bool] = False
+    """It only gives the amount of the next event, and is told as that event's character's."""
+
     faces: Overt[tuple[int, ...]]
+
+    @classmethod
+    def judge_dice(cls, seen: Json) -> Sequence[JudgedDie] | None:
+        """One for each face, from the fields that the reader gets. With None, the dice count toward a total."""
+        return None
 
 
 class SheetRoll(Roll, SheetEvent[SheetT], Generic[SheetT]):

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
+from greffier_domain.entry_parts import Left
 from greffier_domain.events import CharacterRetired, Event, EventRecord
 from greffier_domain.notation import Notation
 from greffier_domain.refusals import GM_ONLY, NO_EFFECT, Refusal, malformed
@@ -53,6 +54,9 @@ class Result(Value):
 
     text: ClassVar[Text | None] = None
     """A closing phrase for the log, filled from the result's fields."""
+
+    left: ClassVar[Left | None] = None
+    """A running total, which a screen shows in the row of its change, in place of `text`."""
 
     repeats: ClassVar[frozenset[str]] = frozenset()
     """Fields that only repeat those of its entry's first roll. Players get them whenever they get the roll's."""
@@ -105,6 +109,8 @@ class Command(Value):
 
     as_request: ClassVar[Text | None] = None
     """What a player is asked, filled from the arguments. By default, its caption and a list of them."""
+    is_named_by_its_arguments: ClassVar[bool] = False
+    """Its caption says nothing that they do not, as "Roll a test". The log then leaves it out of a request."""
     for_spectators: ClassVar[bool] = False
     for_moderators: ClassVar[bool] = True
     """False for a GM's command that concerns the campaign itself, and not play."""

@@ -68,7 +68,7 @@ def test_a_lifted_alias_goes_with_the_entry_that_gave_it(table, sheet, how):
     given = table.play("character.update", {"character": villain, "alias": HOODED})["seq"]
     lifted = table.play("character.update", {"character": villain, "alias": None})["seq"]
     seq = table.play(how, {"entry": given, "reason": "Hors charte"})["seq"]
-    assert table.entry(lifted, "ana")["text"] == f"[…{seq if how == 'erase' else ''}] is Mordred"
+    assert table.entry(lifted, "ana")["text"] == f"[{'erased text' if how == 'erase' else '…'}] is Mordred"
 
 
 def test_correcting_the_entries_of_one_who_has_left_does_not_lift_their_alias(table, sheet):

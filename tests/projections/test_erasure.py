@@ -42,7 +42,7 @@ def test_erasing_a_roll_takes_its_label_and_leaves_its_dice_its_hash_and_every_o
     before, told = table.file.splitlines(), table.entry(table.roll)
     erasure = table.play("erase", {"entry": table.roll, **REASON})
     left = table.entry(table.roll)
-    assert left["text"] == told["text"].replace("Contre les navets", f"[…{erasure['seq']}]")
+    assert left["text"] == told["text"].replace("Contre les navets", "[erased text]")
     assert [left[name] for name in ("hash", "dice", "proof", "result")] == [
         told[n] for n in ("hash", "dice", "proof", "result")
     ]
@@ -212,7 +212,7 @@ def test_masking_a_common_word_hides_it_in_that_entry_alone(table, word):
 def test_a_note_that_is_someones_id_is_erased_like_any_other(table):
     note = table.play("note", {"text": table.hero}, by="bob")["seq"]
     erasure = table.play("erase", {"entry": note, **REASON})
-    assert table.entry(note)["text"] == f"bob: […{erasure['seq']}]"
+    assert table.entry(note)["command"]["args"] == {"text": f"[…{erasure['seq']}]"}
     assert audited(table.file)[1].erased_by == {note: erasure["seq"]}
 
 
@@ -227,7 +227,7 @@ def test_taking_down_a_reroll_reaches_the_roll_that_it_stands_for_and_says_so_fi
 def test_a_reason_is_erased_even_if_it_repeats_the_sheet_or_was_quoted_by_a_mask(table):
     edit = table.play("character.edit", {"character": table.hero, "patch": {"pv": 9}, "reason": "Mordicus"})["seq"]
     table.play("erase", {"entry": edit, **REASON})
-    assert table.entry(edit)["text"].endswith(f"([…{edit + 1}])")
+    assert table.entry(edit)["text"].endswith("([erased text])")
     table.play("mask", {"entry": table.note, "reason": "Bande de navets"})
     table.play("erase", {"entry": table.note, **REASON})
     assert table.holds("Bande de navets", "Mordicus") == ["Mordicus"]

@@ -15,16 +15,16 @@ BY_HAND = " (dice entered by hand)"
             "Strike",
             [15, 5],
             18,
-            "Brienne — Strike, facing Ogre: 15 → total 18, Hit; Brienne — HP (-(1d8+@might)): 5 → -8; Ogre: HP -8",
+            "Brienne — Strike, facing Ogre: 15 → total 18, Hit; Ogre — HP: 5 → -8; Ogre: HP -8",
         ),
         ("Strike", [4], 7, "Brienne — Strike, facing Ogre: 4 → total 7, Miss"),
         ("Shove", [15], 18, "Brienne — Shove, facing Ogre: 15 → total 18, Hit; Ogre: HP -3"),
-        ("Feint", [15, 2], None, "Brienne — Feint, facing Ogre: 15 → Hit; Brienne — HP (-(1d4+@total)): 2; Ogre: HP"),
+        ("Feint", [15, 2], None, "Brienne — Feint, facing Ogre: 15 → Hit; Ogre — HP: 2; Ogre: HP, amount hidden"),
         (
             "Drain",
             [15, 2],
             18,
-            "Brienne — Drain, facing Ogre: 15 → total 18, Hit; Brienne — HP (-(1d4+@adversaire.might)): 2; Ogre: HP",
+            "Brienne — Drain, facing Ogre: 15 → total 18, Hit; Ogre — HP: 2; Ogre: HP, amount hidden",
         ),
     ],
 )
@@ -53,7 +53,7 @@ def test_a_hidden_monster_tells_whom_it_attacks_and_none_of_its_numbers():
     args = {"character": table.ogre, "test": "Strike", "opponent": table.hero}
     told = table.entry(table.play("custom.test", args, dice=[15, 5])["seq"], "ana")
     assert (told["text"], told["result"]) == (
-        f"Ogre — Strike, facing Brienne: 15 → Hit; Ogre — HP (-(1d8+@might)): 5; Brienne: HP -12{BY_HAND}",
+        f"Ogre — Strike, facing Brienne: 15 → Hit; Brienne — HP: 5; Brienne: HP -12{BY_HAND}",
         {"outcome": "Hit", "success": True},
     )
 
@@ -61,7 +61,9 @@ def test_a_hidden_monster_tells_whom_it_attacks_and_none_of_its_numbers():
 def test_between_two_hidden_characters_no_amount_is_told():
     table = Skirmish()
     table.play("character.update", {"character": table.hero, "hidden": True})
-    assert table.attack("Shove", 15)["text"] == f"Brienne — Shove, facing Ogre: 15 → Hit; Ogre: HP{BY_HAND}"
+    assert (
+        table.attack("Shove", 15)["text"] == f"Brienne — Shove, facing Ogre: 15 → Hit; Ogre: HP, amount hidden{BY_HAND}"
+    )
 
 
 def test_aventures_tells_the_weapon_the_threshold_and_the_damage(table, a, ogre):

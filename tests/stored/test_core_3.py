@@ -84,7 +84,7 @@ def test_a_stored_idle_modifier_stands_in_the_way_of_no_reroll_and_no_other_corr
 
 def test_a_stored_hit_on_a_hidden_monster_tells_what_is_known_to_be_the_heros_own(table):
     assert table.entry(17, "ana")["text"] == (
-        "Brienne — Strike, facing Ogre: 15 → Hit; Brienne — HP (-(1d8+@might)): 5 → -8; Ogre: HP (dice entered by hand)"
+        "Brienne — Strike, facing Ogre: 15 → Hit; Ogre — HP: 5 → -8; Ogre: HP, amount hidden (dice entered by hand)"
     )
 
 

@@ -4,6 +4,7 @@ from greffier_domain import limits
 from greffier_domain.commands.sheets import require_readable, require_unlocked
 from greffier_domain.core_state.extras import Extra
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta, Left
 from greffier_domain.events import CharacterEvent, Roll
 from greffier_domain.notation import Change, Notation
 from greffier_domain.refusals import LIMIT_REACHED, Refused
@@ -12,7 +13,7 @@ from greffier_domain.state import CharacterState
 from greffier_domain.support.names import UNKNOWN_NAME, nearest
 from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Name, Positive, Reason, Signed
 
 _AN_EXTRA = Text("Jauge ou compteur", "Gauge or counter")
@@ -49,6 +50,7 @@ class _AboutAnExtra(Command):
 
 class Reading(Result):
     text = Text("[soit {value}][ sur {maximum}]", "[now {value}][ of {maximum}]")
+    left = Left("value", of="change")
 
     value: int
     maximum: int | None = None
@@ -110,6 +112,7 @@ class SetExtra(_AboutAnExtra):
 class ExtraRolled(Roll, _OnExtra):
     test = Text("[{name}, ]variation[ ({notation})]", "[{name}, ]change[ ({notation})]")
     verdict = Text("[total {total}]", "[total {total}]")
+    is_an_amount = True
 
     notation: str
     total: int
@@ -123,6 +126,7 @@ class ExtraChanged(_OnExtra):
         "{character} — ajustement[ : {name} {change:+}][ ({reason})]",
         "{character} — adjustment[: {name} {change:+}][ ({reason})]",
     )
+    shown_as = (Delta("change", same("{name}"), note=same("[{reason}]")),)
 
     change: int
     reason: str | None = None

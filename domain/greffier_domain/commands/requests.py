@@ -54,8 +54,8 @@ def asked_of(table: Table, request: Request) -> Command:
 
 class RollRequested(PlayEvent):
     text = Text(
-        "{by} demande un jet[ à {characters}][{members:?} à chacun] : {type:word}[ ({note})]",
-        "{by} asks[ {characters}][{members:?} everyone] for a roll: {type:word}[ ({note})]",
+        "{by} demande un jet[ à {characters}][{members:?} à chacun] : {asked}[ ({note})]",
+        "{by} asks[ {characters}][{members:?} everyone] for a roll: {asked}[ ({note})]",
     )
 
     request: Overt[str]

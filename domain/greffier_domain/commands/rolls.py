@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import JudgedDie, by_success
 from greffier_domain.events import Roll
 from greffier_domain.notation import FreeRoll, Notation
 from greffier_domain.refusals import Refused
@@ -54,6 +55,10 @@ class DiceRolled(Roll, _Totalled):
     def evolve(self, state: State) -> State:
         return state
 
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie] | None:
+        return by_success(seen) if "success" in seen and [seen.get("total")] == seen["faces"] else None
+
 
 class Total(Result, _Totalled):
     text = Text("[{totals:?}en tout, {total}]", "[{totals:?}in all, {total}]")
@@ -71,6 +76,7 @@ class RollDice(Command):
     type = "roll"
     caption = Text("Lancer des dés", "Roll dice")
     returns = Total
+    is_named_by_its_arguments = True
 
     notation: Overt[FreeRoll]
     label: Overt[Label | None] = None

@@ -9,6 +9,7 @@ from pydantic import Field
 from greffier_domain.commands.approval import submit
 from greffier_domain.creation import Creation
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Settings
 from greffier_domain.events import CharacterEvent
 from greffier_domain.format1.edits import OtherReading
 from greffier_domain.journal.history import games_of
@@ -132,6 +133,12 @@ class SheetEdited(CharacterEvent):
     text = Text(
         "{author} modifie la fiche « {character} »[ : {patch}][ ({reason})]",
         "{author} edits {character}’s sheet[: {patch}][ ({reason})]",
+    )
+    shown_as = (
+        Text(
+            "{author} modifie la fiche « {character} »[ ({reason})]", "{author} edits {character}’s sheet[ ({reason})]"
+        ),
+        Settings("patch"),
     )
 
     patch: Json

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from greffier_domain import limits
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Quote, Settings
 from greffier_domain.events import PlayEvent, SceneEvent
 from greffier_domain.journal.history import END_SESSION, START_SESSION, games_of
 from greffier_domain.refusals import Refusal, Refused
@@ -167,6 +168,7 @@ class EndScene(Command):
 
 class NoteWritten(PlayEvent):
     text = Text("{author} : {note}", "{author}: {note}")
+    shown_as = (Quote("note"),)
 
     note: Overt[str]
 
@@ -192,6 +194,10 @@ class SharedEdited(PlayEvent):
     text = Text(
         "{author} modifie l’état de la partie : {patch}[ ({reason})]",
         "{author} edits the game’s state: {patch}[ ({reason})]",
+    )
+    shown_as = (
+        Text("{author} modifie l’état de la partie[ ({reason})]", "{author} edits the game’s state[ ({reason})]"),
+        Settings("patch"),
     )
 
     system: str

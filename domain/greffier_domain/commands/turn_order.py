@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from greffier_domain import limits
 from greffier_domain.core_state.turn_order import Participant, TurnOrder
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Place, Ranking
 from greffier_domain.events import EventRecord, PlayEvent, Roll, SceneEvent
 from greffier_domain.notation import Change, DiceNotation, Notation, read
 from greffier_domain.notation.checking import Demand, Span
@@ -15,7 +16,7 @@ from greffier_domain.state import PlayState, SceneState
 from greffier_domain.support.keys import Key
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Between, CharacterId, Context, Flag, Id, Overt, Title
+from greffier_domain.values import Between, CharacterId, Context, Flag, Id, Json, Overt, Title
 
 USUAL_NOTATION = "1d20"
 
@@ -87,7 +88,13 @@ def _keeping_the_turn(table: Table) -> Events:
         yield TurnHeld.of(table, turn.participant, rounds=turn.round - order.round)
 
 
+def _as_placed(seen: Json) -> list[Place]:
+    return [Place(seen.get("character") or seen["name"], score=seen.get("value"))]
+
+
 class _Placing(ParticipantEvent):
+    shown_as = (Ranking(Text("Ordre du tour", "Turn order"), _as_placed),)
+
     value: int | None = None
     secret: Overt[bool | None] = None
 

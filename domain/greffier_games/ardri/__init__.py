@@ -2,7 +2,7 @@
 
 from greffier_domain.system import System
 from greffier_domain.text import Text, same
-from greffier_games.ardri import action, gauges, group, murphy, progress
+from greffier_games.ardri import action, format1, gauges, group, murphy, progress
 from greffier_games.ardri.creation import guided_form
 from greffier_games.ardri.moves import MOVES
 from greffier_games.ardri.options import Options
@@ -20,7 +20,7 @@ SYSTEM = System(
         "After Ardri : les Légendes d’Enorhim (ardri.fr).",
     ),
     version=1,
-    mechanics=(action, group, murphy, progress, gauges),
+    mechanics=(action, group, murphy, progress, gauges, format1),
     words=WORDS,
     wordings=WORDINGS,
     sheet=Sheet,

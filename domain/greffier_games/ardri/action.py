@@ -1,18 +1,19 @@
 """Résoudre une action: three d12 under a threshold, of which enough must hit."""
 
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Collection, Generator
 from fractions import Fraction
 from itertools import product
 from typing import Annotated
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import HIT, MISSED, UNKNOWN, JudgedDie
 from greffier_domain.events import Event, SheetRoll
 from greffier_domain.refusals import ONE_OF, Refusal
 from greffier_domain.rules import Command, Decision, Odds, Result, refuse_under_automatic
 from greffier_domain.state import Sight
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same, sentences
-from greffier_domain.values import Between, CharacterId, Flag, Name, Overt, Own, Value, find
+from greffier_domain.values import Between, CharacterId, Flag, Json, Name, Overt, Own, Value, find
 from greffier_games.ardri import murphy
 from greffier_games.ardri.options import Options
 from greffier_games.ardri.sheet import (
@@ -44,10 +45,14 @@ BANKING_SHOWS = Text(
 )
 
 
+def _hits(face: int, faces: tuple[int, ...], threshold: int) -> bool:
+    return (face <= threshold and faces != OMA) or faces == BLESSING
+
+
 class ActionRolled(SheetRoll[Sheet]):
     test = Text(
-        "{tested:word}[ + {talent}][, face à {adversary}][{stressed:?}, sous le coup de l’émotion]",
-        "{tested:word}[ + {talent}][, facing {adversary}][{stressed:?}, under stress]",
+        "{tested:word}[ + {talent}][{stressed:?}, sous le coup de l’émotion]",
+        "{tested:word}[ + {talent}][{stressed:?}, under stress]",
     )
     against = same("[{threshold}]")
     verdict = Text(
@@ -56,6 +61,7 @@ class ActionRolled(SheetRoll[Sheet]):
         "[{hits} {hits:hit|hits}][{in_group:?} for the group][{automatic:?}automatic success]"
         "[{hits:|}, {success:success|failure}][{critical:?} (critical)][{oma:?} (OMA)]",
     )
+    facing = "adversary"
 
     roll: str
     tested: Overt[str]
@@ -78,6 +84,13 @@ class ActionRolled(SheetRoll[Sheet]):
             return memory
         return memory.but(roll=self.roll if self.spare_hits else None, spare_hits=self.spare_hits, secret=self.secret)
 
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie]:
+        faces = tuple(seen["faces"])
+        if "threshold" not in seen:
+            return [UNKNOWN] * len(faces)
+        return [HIT if _hits(face, faces, seen["threshold"]) else MISSED for face in faces]
+
 
 class Rolled(Result):
     threshold: int
@@ -95,9 +108,9 @@ class Throw(Value):
     spent: int | None = None
 
     @classmethod
-    def read(cls, faces: Sequence[int], threshold: int, offered: int | None) -> "Throw":
-        hit_dice = [face for face in faces if (face <= threshold and tuple(faces) != OMA) or tuple(faces) == BLESSING]
-        spent = offered if len(hit_dice) < len(faces) and tuple(faces) != OMA else None
+    def read(cls, faces: tuple[int, ...], threshold: int, offered: int | None) -> "Throw":
+        hit_dice = [face for face in faces if _hits(face, faces, threshold)]
+        spent = offered if len(hit_dice) < len(faces) and faces != OMA else None
         return cls(
             hit_dice=tuple(sorted([*hit_dice, spent] if spent else hit_dice)),
             critical=len(set(faces)) == 1,

@@ -1,17 +1,22 @@
 """The gauges that the MD keeps."""
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta, Left
 from greffier_domain.events import SheetEvent
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Name, Reason, Signed, clamp, find
 from greffier_games.ardri.sheet import Sheet
 from greffier_games.ardri.words import WORDS
 
 
 class GaugeMoved(SheetEvent[Sheet]):
-    text = Text("{character}[ : {gauge} {change:+}][ ({reason})]", "{character}[: {gauge} {change:+}][ ({reason})]")
+    text = Text(
+        "{character} : [{gauge} {change:+}][{gauge:!}une jauge varie][ ({reason})]",
+        "{character}: [{gauge} {change:+}][{gauge:!}a gauge moves][ ({reason})]",
+    )
+    shown_as = (Delta("change", same("{gauge}"), note=same("[{reason}]")),)
 
     gauge: str
     change: int
@@ -23,6 +28,8 @@ class GaugeMoved(SheetEvent[Sheet]):
 
 
 class Reading(Result):
+    left = Left("value", of="change")
+
     value: int
 
 

@@ -1,18 +1,20 @@
 """En cas de concurrence, en cas de coordination: rolls by several characters."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import prod
 from typing import Annotated
 
+from greffier_domain import entry_parts
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Place
 from greffier_domain.events import PlayEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, GroupCommand, Odds, Result
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import GROUP_SIZE, Between, CharacterId, Overt
+from greffier_domain.values import GROUP_SIZE, Between, CharacterId, Json, Overt, Value
 from greffier_games.ardri.action import Attempt, Rolled
 from greffier_games.ardri.murphy import spare_hit_at_stake
 from greffier_games.ardri.options import Options
@@ -71,10 +73,47 @@ class _Group(GroupCommand):
         return next(filter(None, (part.forewarning(table) for part in self.parts())), None)
 
 
+class Score(Value):
+    """What a competition compared of one character."""
+
+    character: CharacterId
+    hits: Overt[int]
+    own_threshold: int
+
+
+_HITS = Text("{hits} {hits:réussite|réussites}", "{hits} {hits:hit|hits}")
+_BY_THRESHOLD = Text(f"{_HITS.fr}, seuil de {{own_threshold}}", f"{_HITS.en}, threshold {{own_threshold}}")
+_BY_DICE = Text(f"{_HITS.fr}, dés plus bas", f"{_HITS.en}, lower dice")
+
+
+def _places(seen: Json) -> Iterator[Place]:
+    """A tie on hits says what broke it, if the reader knows the thresholds."""
+    scores = {score["character"]: score for score in seen.get("scores", ())}
+    rank = 1
+    for index, tied in enumerate(seen["ranking"]):
+        behind = [scores[other] for later in seen["ranking"][index + 1 :] for other in later if other in scores]
+        for character in tied:
+            score = scores.get(character)
+            rivals = [other for key, other in scores.items() if key not in tied]
+            yield Place(character, rank, reason=_reason(score, rivals, behind).given(score) if score else None)
+        rank += len(tied)
+
+
+def _reason(score: Json, rivals: Sequence[Json], behind: Sequence[Json]) -> Text:
+    if (own := score.get("own_threshold")) is None:
+        return _HITS
+    if any((other["hits"], other.get("own_threshold")) == (score["hits"], own) for other in behind):
+        return _BY_DICE
+    is_tie_broken = any(other["hits"] == score["hits"] and other.get("own_threshold") != own for other in rivals)
+    return _BY_THRESHOLD if is_tie_broken else _HITS
+
+
 class CompetitionRanked(PlayEvent):
     text = Text("Classement : {ranking}", "Ranking: {ranking}")
+    shown_as = (entry_parts.Ranking(Text("Classement", "Ranking"), _places),)
 
     ranking: Overt[Ranking]
+    scores: Overt[tuple[Score, ...] | None] = None
 
 
 class Ranked(Result):
@@ -103,8 +142,14 @@ class Compete(_Group):
             tuple(character for character, own in zip(self.actors(), ranks, strict=True) if own == rank)
             for rank in sorted(set(ranks))
         )
-        yield CompetitionRanked(ranking=ranking)
+        yield CompetitionRanked(ranking=ranking, scores=self.scores(results))
         return Ranked(ranking=ranking)
+
+    def scores(self, results: Sequence[Share]) -> tuple[Score, ...] | None:
+        return tuple(
+            Score(character=character, hits=share.hits, own_threshold=share.own_threshold)
+            for character, share in zip(self.actors(), results, strict=True)
+        )
 
     def odds(self, table: Table) -> Odds:
         """Each character's chance to come first, alone or tied. `success` is that of the first listed."""
@@ -128,6 +173,7 @@ class CoordinationResolved(PlayEvent):
         "Coordination : {hits} {hits:réussite|réussites} sur {needed} requises, {success:succès|échec}",
         "Coordination: {hits} {hits:hit|hits} of {needed} needed, {success:success|failure}",
     )
+    moment = Text("[{success:?}Coordination réussie]", "[{success:?}Coordination succeeds]")
 
     hits: Overt[int]
     needed: Overt[int]

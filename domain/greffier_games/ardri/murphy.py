@@ -7,7 +7,7 @@ from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Context, Overt
 from greffier_games.ardri.options import Options
 from greffier_games.ardri.sheet import Memory, Score, Sheet
@@ -87,6 +87,7 @@ class TripleThreeRewarded(SheetEvent[Sheet]):
         "3-3-3: {character} gains {xp} XP[{piete:?}, 1 piété][{ame:?}, all points d’âme back]"
         "[{murphy_returned:?}, their réussites de Murphy back]",
     )
+    moment = same("3-3-3")
 
     xp: Overt[int]
     piete: int

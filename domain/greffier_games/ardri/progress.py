@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import ONE_OF, Refusal
 from greffier_domain.rules import Command, Decision, refuse_idle
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Count, Name, Overt, Positive, Reason, find, fold, nearest
 from greffier_games.ardri.options import MAX_DOMAIN, Options
 from greffier_games.ardri.sheet import Domain, Memory, Proposal, Sheet, Talent
@@ -36,6 +37,7 @@ AT_THE_TOP = Refusal(
 
 class ExperienceGained(SheetEvent[Sheet]):
     text = Text("{character} gagne[ {xp}] XP[ ({reason})]", "{character} gains[ {xp}] XP[ ({reason})]")
+    shown_as = (Delta("xp", same("XP"), note=same("[{reason}]")),)
 
     xp: int
     reason: str | None = None

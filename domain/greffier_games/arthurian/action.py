@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from fractions import Fraction
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import JudgedDie, Verdict
 from greffier_domain.events import SheetRoll
 from greffier_domain.rules import Command, Decision, Odds, refuse_under_automatic
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Flag, Overt, find
+from greffier_domain.values import CharacterId, Flag, Json, Overt, find
 from greffier_games.arthurian.gifts import GiftLost, exhaustion
 from greffier_games.arthurian.options import Options
 from greffier_games.arthurian.pool import SIDES, Means, PoolDie, chance_under
@@ -41,6 +42,20 @@ class ActionRolled(SheetRoll[Sheet]):
     critical: Overt[bool] = False
     risk_failed: Overt[bool] = False
     automatic: Overt[bool] = False
+
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie]:
+        """The best die that is within its score gives the Succès."""
+        faces, best = seen["faces"], seen["successes"]
+        if "scores" not in seen:
+            risk = len(faces) - 1 if seen["risk_failed"] else None
+            return [JudgedDie("missed" if face > best or rank == risk else None) for rank, face in enumerate(faces)]
+        judged: list[JudgedDie] = []
+        for face, score, name in zip(faces, seen["scores"], [seen["gift"], *seen["helped_by"]], strict=False):
+            is_best = face == best and all(die.verdict != "hit" for die in judged)
+            verdict: Verdict = "missed" if face > score else "hit" if is_best else "spare"
+            judged.append(JudgedDie(verdict, name, score))
+        return judged
 
 
 class Acted(Progress):

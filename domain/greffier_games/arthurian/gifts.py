@@ -3,11 +3,12 @@
 from typing import Annotated, Literal
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Folded, Name, Overt, Positive, Reason, fold
 from greffier_games.arthurian.sheet import VITAL_GIFTS, Sheet
 from greffier_games.arthurian.words import WORDS
@@ -52,6 +53,7 @@ class GiftLost(SheetEvent[Sheet]):
         "{character} faiblit en {gift:word}[{levels:?} et perd {levels} {levels:niveau|niveaux}][ ({reason})]",
         "{character} weakens in {gift:word}[{levels:?} and loses {levels} {levels:level|levels}][ ({reason})]",
     )
+    shown_as = (Delta("levels", same("{gift:word}"), lost=True, note=same("[{reason}]")),)
 
     gift: Overt[str]
     levels: int
@@ -132,6 +134,7 @@ class GiftRecovered(SheetEvent[Sheet]):
         "{character} récupère[ {levels} {levels:niveau|niveaux} en {gift:word}][ ({activity})]",
         "{character} recovers[ {levels} {levels:level|levels} of {gift:word}][ ({activity})]",
     )
+    shown_as = (Delta("levels", same("{gift:word}"), note=same("[{activity}]")),)
 
     gift: str
     levels: int

@@ -53,6 +53,7 @@ class OppositionEnded(_Ending):
         "L’Opposition « {name} » s’achève[ : {winner} l’emporte][{undecided:?} sans vainqueur]",
         "The Opposition “{name}” ends[: {winner} wins][{undecided:?} with no winner]",
     )
+    moment = Text("[{winner} l’emporte]", "[{winner} wins]")
 
     winner: Overt[CharacterId | None] = None
     undecided: Overt[bool] = False

@@ -25,6 +25,8 @@ class StepTaken(StagedEvent[Scene]):
 
 class TrialPassed(StagedEvent[Scene]):
     text = Text("Épreuve réussie", "trial passed")
+    shown_as = ()
+    moment = Text("Épreuve réussie", "Trial passed")
 
     trial: str
 

@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta
 from greffier_domain.events import SheetEvent
 from greffier_domain.rules import Command, Decision
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import Between, CharacterId, Name, Reason
 from greffier_games.arthurian.gifts import ALREADY_FULL, Level
 from greffier_games.arthurian.sheet import LEGENDAIRE, LOWEST_VERTU, Sheet
@@ -20,6 +21,7 @@ class VertuLost(SheetEvent[Sheet]):
         "{character} a failli[ en {vertu:word}][{levels:?} et perd {levels} {levels:niveau|niveaux}][ ({reason})]",
         "{character} falls short[ in {vertu:word}][{levels:?} and loses {levels} {levels:level|levels}][ ({reason})]",
     )
+    shown_as = (Delta("levels", same("{vertu:word}"), lost=True, note=same("[{reason}]")),)
 
     vertu: str
     levels: int

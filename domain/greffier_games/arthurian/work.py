@@ -90,6 +90,7 @@ class WorkEnded(_OnWork):
     text = Text(
         "L’œuvre « {name} » {made:est achevée|reste inachevée}", "The work “{name}” {made:is made|stays unfinished}"
     )
+    moment = Text("[{made:?}Œuvre achevée]", "[{made:?}Work completed]")
 
     name: Overt[str]
     made: Overt[bool]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Annotated, Literal, get_args
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import JudgedDie, by_success
 from greffier_domain.events import SheetRoll
 from greffier_domain.rules import Odds
 from greffier_domain.text import Text, same
@@ -28,6 +29,10 @@ class D100Rolled(SheetRoll[Sheet]):
     success: Overt[bool]
     critical: Overt[bool]
     automatic: Overt[bool] = False
+
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie]:
+        return by_success(seen)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ class DuelEnded(DuelEnding[Duel]):
         "Fin du duel {cause:word}[ ({reason})][ : {winner} l’emporte]",
         "The duel ends {cause:word}[ ({reason})][: {winner} wins]",
     )
+    moment = Text("[{winner} remporte le duel]", "[{winner} wins the duel]")
+    shown_as = (Text("Le duel prend fin {cause:word}[ ({reason})]", "The duel ends {cause:word}[ ({reason})]"),)
 
     cause: Overt[Literal["by_knockout", "by_agreement", "by_forfeit", "by_ruling"]]
     reason: Overt[str | None] = None

@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 from greffier_domain import notation
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Left
 from greffier_domain.events import DuelEvent, Event, SheetRoll
 from greffier_domain.rules import Result
 from greffier_domain.table import Table
@@ -45,6 +46,7 @@ class DuelExchangeResolved(DuelEvent[Duel]):
 
 class Exchanged(Result):
     text = Text("[il reste {pv_left} PV à {wounded}]", "[{wounded} has {pv_left} PV left]")
+    left = Left("pv_left", of="pv")
 
     outcome: Overt[Outcome]
     damage: Overt[int | None] = None

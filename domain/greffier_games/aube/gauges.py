@@ -1,11 +1,12 @@
 """Points de Vie and Points de Force: on the sheet, or in the duel when it has its own."""
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta
 from greffier_domain.events import DuelEvent, Event, SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Count, DuelId, Reason
 from greffier_games.aube.duel import Duel, DuelMove
 from greffier_games.aube.ending import DuelEnded
@@ -25,6 +26,7 @@ GAUGES_ON_THE_SHEET = Refusal(
 
 class PvLost(SheetEvent[Sheet]):
     text = Text("[{character} perd {pv} PV]", "[{character} loses {pv} PV]")
+    shown_as = (Delta("pv", same("PV"), lost=True),)
 
     duel: DuelId
     pv: int
@@ -35,6 +37,7 @@ class PvLost(SheetEvent[Sheet]):
 
 class PfSpent(SheetEvent[Sheet]):
     text = Text("[{character} dépense {pf} PF]", "[{character} spends {pf} PF]")
+    shown_as = (Delta("pf", same("PF"), lost=True),)
 
     duel: DuelId
     pf: int
@@ -48,6 +51,7 @@ class DuelGaugesMoved(DuelEvent[Duel]):
         "[{character} :{pv:|} ][{pv:?}{pv:+} PV ][{pf:?}{pf:+} PF ][{pv:|}dans ce duel][ ({reason})]",
         "[{character}:{pv:|} ][{pv:?}{pv:+} PV ][{pf:?}{pf:+} PF ][{pv:|}in this duel][ ({reason})]",
     )
+    shown_as = (Delta("pv", same("PV"), note=same("[{reason}]")), Delta("pf", same("PF"), note=same("[{reason}]")))
 
     character: CharacterId
     pv: int = 0

@@ -52,6 +52,7 @@ class TimedOut(DuelEvent[Duel]):
 
 class Penalised(Result):
     text = Exchanged.text
+    left = Exchanged.left
 
     damage: Overt[int | None] = None
     wounded: CharacterId | None = None

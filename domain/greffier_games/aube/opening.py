@@ -5,12 +5,13 @@ from fractions import Fraction
 from typing import Annotated
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import JudgedDie, by_success
 from greffier_domain.events import DuelEnding, DuelEvent, DuelOpening, Event, SheetRoll
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Odds, Result
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import OPEN_DUELS, Between, CharacterId, DuelId, Overt
+from greffier_domain.values import OPEN_DUELS, Between, CharacterId, DuelId, Json, Overt
 from greffier_games.aube.duel import NOT_A_FIGHTER, Duel, DuelMove, Fighter
 from greffier_games.aube.gauges import OUT_OF_THE_FIGHT
 from greffier_games.aube.options import Options
@@ -69,6 +70,10 @@ class InitiativeRolled(SheetRoll[Sheet]):
     success: Overt[bool | None] = None
     critical: Overt[bool] = False
     tied: Overt[bool] = False
+
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie]:
+        return by_success(seen)
 
 
 class DuelStarted(DuelEvent[Duel]):

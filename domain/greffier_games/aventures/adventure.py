@@ -109,6 +109,7 @@ class RollMoved(SheetEvent[Sheet]):
         "{character}’s roll goes from {before} to {value}: [{critical:?}critical ]{success:success|failure}",
     )
     sealed = frozenset({"sight"})
+    moment = Text("[{critical:?}Critique]", "[{critical:?}Critical]")
 
     roll: Overt[str]
     before: Overt[int]

@@ -42,6 +42,8 @@ SECRET_ATTACK = Refusal(
 
 class AttackDeclared(StagedEvent[Scene]):
     text = Text("{character} attaque {opponent}", "{character} attacks {opponent}")
+    facing = "opponent"
+    shown_as = ()
 
     roll: Overt[str]
     character: CharacterId

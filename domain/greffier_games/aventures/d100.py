@@ -6,12 +6,13 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import JudgedDie, by_success
 from greffier_domain.events import Event, SheetRoll
 from greffier_domain.rules import Command, Decision, Odds, Result, refuse_under_automatic
 from greffier_domain.state import Sight
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Flag, Name, Overt, Own, Signed, find
+from greffier_domain.values import CharacterId, Flag, Json, Name, Overt, Own, Signed, find
 from greffier_games.aventures.combat import take_turn
 from greffier_games.aventures.health import require_conscious
 from greffier_games.aventures.memory import Memory, OpenRoll, sight_of
@@ -82,6 +83,10 @@ class D100Rolled(SheetRoll[Sheet]):
             answers=self.answers,
         )
         return memory.but(roll=roll).without_posture_die()
+
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie]:
+        return by_success(seen)
 
 
 class TestRolled(D100Rolled):

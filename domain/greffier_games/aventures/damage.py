@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from greffier_domain import notation
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta
 from greffier_domain.events import SheetEvent, SheetRoll, StagedEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Decision, Odds
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Flag, Overt, Signed
 from greffier_games.aventures.attack import Sequel
 from greffier_games.aventures.combat import Assault, Scene, open_attacks
@@ -59,6 +60,14 @@ class HitTaken(SheetEvent[Sheet]):
     text = Text(
         "{character} encaisse le coup[ et perd {pv} PV][{absorbed:?} (armure : {absorbed})]",
         "{character} takes the hit[ and loses {pv} PV][{absorbed:?} (armour: {absorbed})]",
+    )
+    shown_as = (
+        Delta(
+            "pv",
+            same("PV"),
+            lost=True,
+            note=Text("[{absorbed:?}l’armure absorbe {absorbed}]", "[{absorbed:?}armour absorbs {absorbed}]"),
+        ),
     )
 
     attack: Overt[str]

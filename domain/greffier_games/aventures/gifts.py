@@ -6,11 +6,12 @@ from math import ceil
 
 from greffier_domain import notation
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta
 from greffier_domain.events import Event, SheetEvent
 from greffier_domain.refusals import MISSING_FIELD, Refusal
 from greffier_domain.rules import Command, Decision, Events, Odds, Result
 from greffier_domain.table import Table
-from greffier_domain.text import Text, sentences
+from greffier_domain.text import Text, same, sentences
 from greffier_domain.values import CharacterId, Flag, Name, Overt, Own, find
 from greffier_games.aventures.combat import IN_COMBAT, Scene, take_turn
 from greffier_games.aventures.d100 import Attempt, TestRolled
@@ -30,6 +31,11 @@ class GiftUsed(SheetEvent[Sheet]):
     text = Text(
         "{character} utilise un don[ : {gift}][{psy:?}, -{psy} PSY][{pv:?}, -{pv} PV]",
         "{character} uses a gift[: {gift}][{psy:?}, -{psy} PSY][{pv:?}, -{pv} PV]",
+    )
+    shown_as = (
+        Text("{character} utilise un don[ : {gift}]", "{character} uses a gift[: {gift}]"),
+        Delta("psy", same("PSY"), lost=True),
+        Delta("pv", same("PV"), lost=True),
     )
 
     gift: str
@@ -123,6 +129,7 @@ class Rested(SheetEvent[Sheet]):
     text = Text(
         "{character} se repose[{psy:?} et regagne {psy} PSY]", "{character} rests[{psy:?} and regains {psy} PSY]"
     )
+    shown_as = (Text("{character} se repose", "{character} rests"), Delta("psy", same("PSY")))
 
     psy: int
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta, Left
 from greffier_domain.events import SheetEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Events, Result
 from greffier_domain.state import CharacterState
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import CharacterId, Items, Overt, Positive, Reason
 from greffier_games.aventures.sheet import Condition, Sheet
 
@@ -64,6 +65,7 @@ def undergo(table: Table, event: SheetEvent[Sheet]) -> Events:
 
 class Health(Result):
     text = Text("[PV restants : {pv}]", "[PV left: {pv}]")
+    left = Left("pv", of="pv")
 
     pv: int
     condition: Condition
@@ -89,6 +91,7 @@ class Wounded(SheetEvent[Sheet]):
         "{character} subit une blessure[ et perd {pv} PV][ ({reason})]",
         "{character} is wounded[ and loses {pv} PV][ ({reason})]",
     )
+    shown_as = (Delta("pv", same("PV"), lost=True, note=same("[{reason}]")),)
 
     pv: int
     reason: str | None = None
@@ -115,6 +118,7 @@ class Healed(SheetEvent[Sheet]):
         "{character} reçoit des soins[ et regagne {pv} PV][ ({reason})]",
         "{character} is healed[ and regains {pv} PV][ ({reason})]",
     )
+    shown_as = (Delta("pv", same("PV"), note=same("[{reason}]")),)
 
     pv: int
     reason: str | None = None
@@ -141,6 +145,9 @@ class PvLowered(SheetEvent[Sheet]):
         "{character} s’affaiblit pour un temps[ et perd {pv} PV][ ({reason})]",
         "{character} weakens for a while[ and loses {pv} PV][ ({reason})]",
     )
+    shown_as = (
+        Delta("pv", same("PV"), lost=True, note=Text("pour un temps[ ({reason})]", "for a while[ ({reason})]")),
+    )
 
     pv: int
     reason: str | None = None
@@ -166,6 +173,7 @@ class LowerPv(_OnPv):
 
 class PvRestored(SheetEvent[Sheet]):
     text = Text("{character} retrouve sa vigueur[ et regagne {pv} PV]", "{character} recovers[ and regains {pv} PV]")
+    shown_as = (Delta("pv", same("PV")),)
 
     pv: int
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Place, Ranking
 from greffier_domain.events import SheetEvent, StagedEvent
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import Caution
 from greffier_domain.table import Table
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import GROUP_SIZE, LIST_ITEMS, Between, CharacterId, Context, Items, Overt
 from greffier_games.aventures.combat import (
     ALREADY_ATTACKED,
@@ -32,6 +33,9 @@ NOT_OFFERED = Refusal(
 ALREADY_FIRST = Refusal("already_first", Text("{name} a déjà l’initiative.", "{name} already has the initiative."))
 
 
+_FIRST = Ranking(same("Initiative"), lambda seen: map(Place, seen.get("initiative", ())))
+
+
 class _Initiative(Command):
     role = "gm"
 
@@ -51,6 +55,7 @@ class Round(Result):
 
 class CombatStarted(StagedEvent[Scene]):
     text = Text("Le combat commence[, initiative : {initiative}]", "The combat begins[, initiative: {initiative}]")
+    shown_as = (Text("Le combat commence", "The combat begins"), _FIRST)
 
     combat: Overt[Context[str]]
     initiative: Characters
@@ -83,6 +88,7 @@ class StartCombat(_Initiative):
 
 class RoundStarted(StagedEvent[Scene]):
     text = Text("Le combat continue[, initiative : {initiative}]", "The combat goes on[, initiative: {initiative}]")
+    shown_as = (Text("Le combat continue", "The combat goes on"), _FIRST)
 
     combat: Overt[Context[str]]
     round_id: Overt[Context[str]]
@@ -114,6 +120,7 @@ class NextRound(_Initiative):
 
 class InitiativeGiven(CombatEvent):
     text = Text("L’initiative change de mains[ : {initiative}]", "The initiative changes hands[: {initiative}]")
+    shown_as = (Text("L’initiative change de mains", "The initiative changes hands"), _FIRST)
 
     round_id: Overt[Context[str]]
     initiative: Characters

@@ -35,6 +35,12 @@ class GameDefined(SharedEvent[Rules]):
         "[ ; modification : {altered}][ ; retrait : {removed}]",
         "{author} sets the rules of “{title}”[; added: {added}][; changed: {altered}][; removed: {removed}]",
     )
+    shown_as = (
+        Text("{author} fixe les règles de « {title} »", "{author} sets the rules of “{title}”"),
+        Text("[Ajouts : {added}]", "[Added: {added}]"),
+        Text("[Modifications : {altered}]", "[Changed: {altered}]"),
+        Text("[Retraits : {removed}]", "[Removed: {removed}]"),
+    )
 
     game: Game
     forms: Forms

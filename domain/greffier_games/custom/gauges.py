@@ -3,6 +3,7 @@
 from collections.abc import Collection, Generator
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import Delta, Left
 from greffier_domain.events import Event, SheetEvent, SheetRoll
 from greffier_domain.notation import Change, Notation, read
 from greffier_domain.rules import Command, Decision, Odds, Result
@@ -16,8 +17,9 @@ from greffier_games.custom.sheet import Sheet, game_in_force
 
 
 class ChangeRolled(SheetRoll[Sheet]):
-    test = same("{gauge} ({notation})")
+    test = same("{gauge}")
     verdict = same("[{total:+}]")
+    is_an_amount = True
 
     gauge: Overt[str]
     notation: Overt[str]
@@ -32,9 +34,10 @@ class ChangeRolled(SheetRoll[Sheet]):
 
 class GaugeChanged(SheetEvent[Sheet]):
     text = Text(
-        "{character} : {gauge}[ {change:+}][{change:!} {dealt:+}][ ({reason})]",
-        "{character}: {gauge}[ {change:+}][{change:!} {dealt:+}][ ({reason})]",
+        "{character} : {gauge}[ {change:+}][{change:!} {dealt:+}][{change:!}{dealt:!}, valeur cachée][ ({reason})]",
+        "{character}: {gauge}[ {change:+}][{change:!} {dealt:+}][{change:!}{dealt:!}, amount hidden][ ({reason})]",
     )
+    shown_as = (Delta("change", same("{gauge}"), note=same("[{reason}]"), otherwise="dealt", silent_at_zero=True),)
 
     gauge: Overt[str]
     change: int
@@ -69,6 +72,7 @@ def changed(table: Table, character: str, gauge: Gauge, change: int, reason: str
 
 class Level(Result):
     text = Text("[nouvelle valeur : {value}]", "[now at {value}]")
+    left = Left("value", of="change")
 
     value: int
 

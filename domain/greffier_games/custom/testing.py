@@ -3,13 +3,14 @@
 from collections.abc import Collection
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import JudgedDie, by_success
 from greffier_domain.events import SheetRoll
 from greffier_domain.notation import read
 from greffier_domain.refusals import malformed
 from greffier_domain.rules import Command, Decision, Odds, Result, refuse_idle
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Overt, Own
+from greffier_domain.values import CharacterId, Json, Overt, Own
 from greffier_games.custom.attempt import Attempt, Terms
 from greffier_games.custom.gauges import changed, gauge_named, roll_change
 from greffier_games.custom.names import BEFORE_THE_ROLL, OPPONENT, names_opponent, uses
@@ -22,12 +23,10 @@ _NOT_NAMED = Text("aucune formule de « {test} » ne contient @{name}", "no form
 
 
 class TestRolled(SheetRoll[Sheet]):
-    test = Text(
-        "{name}[, {stat}][ {value}][ ({modifier:+})][, face à {opponent}]",
-        "{name}[, {stat}][ {value}][ ({modifier:+})][, facing {opponent}]",
-    )
+    test = same("{name}[, {stat}][ {value}][ ({modifier:+})]")
     against = same("[{difficulty}]")
     verdict = same("[{summed:?}total {total}, ]{outcome}")
+    facing = "opponent"
 
     name: Overt[str]
     stat: Overt[str | None] = None
@@ -50,6 +49,10 @@ class TestRolled(SheetRoll[Sheet]):
             return ()
         return ("numbers",) if self.own_total else ("numbers", "total", "summed")
 
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie] | None:
+        return by_success(seen) if seen.get("summed") is False else None
+
 
 class Tested(Result):
     repeats = frozenset({"total"})
@@ -65,6 +68,7 @@ class RollTest(Command, Terms):
     type = "custom.test"
     caption = Text("Faire un jet", "Roll a test")
     returns = Tested
+    is_named_by_its_arguments = True
     as_request = Text(
         "{test}[, {stat}][{modifier:?} ({modifier:+})][, difficulté {difficulty}][, face à {opponent}]",
         "{test}[, {stat}][{modifier:?} ({modifier:+})][, difficulty {difficulty}][, facing {opponent}]",

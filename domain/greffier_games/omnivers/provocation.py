@@ -4,12 +4,13 @@ from collections.abc import Generator
 from fractions import Fraction
 
 from greffier_domain.dice import Dice
+from greffier_domain.entry_parts import JudgedDie, by_success
 from greffier_domain.events import Event, SharedEvent, SheetRoll
 from greffier_domain.rules import Command, Decision, Odds, Result
 from greffier_domain.state import Sheet as AnySheet
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import LIST_ITEMS, CharacterId, Overt
+from greffier_domain.values import LIST_ITEMS, CharacterId, Json, Overt
 from greffier_games.omnivers import disposable
 from greffier_games.omnivers.options import Options
 from greffier_games.omnivers.quintessence import Intensity, Quintessence, Reaction, intensity_at, next_position
@@ -24,6 +25,10 @@ class QuintessenceRolled(SheetRoll[AnySheet]):
 
     success: Overt[bool]
     critical: Overt[bool] = False
+
+    @classmethod
+    def judge_dice(cls, seen: Json) -> list[JudgedDie]:
+        return by_success(seen)
 
 
 class OmniversReacted(SharedEvent[Quintessence]):

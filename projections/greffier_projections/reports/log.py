@@ -125,7 +125,7 @@ class Log:
     def _parts(self, entry: Entry, description: Description) -> list[Throw | str]:
         parts = [
             part if isinstance(part, str) else Throw(**{key: part[key] for key in part.keys() - {"character"}})
-            for part in description.parts
+            for part in description.phrases
         ]
         return parts or [self.world.games.command(entry.command.type).caption[self.language]]
 

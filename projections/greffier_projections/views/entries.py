@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from greffier_domain import limits
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark, diff_of, stands
@@ -10,12 +11,25 @@ from greffier_domain.state import Caution
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.describing import Description, describe, warning
+from greffier_projections.views.erased import SIGN, member_name, readable, readable_names
 from greffier_projections.views.moved import Abridged, moved_by
-from greffier_projections.visibility import Seen, SeenCarried, SeenEvent, Viewer, changed_by, changes_words, disclose
+from greffier_projections.visibility import (
+    Seen,
+    SeenCarried,
+    SeenEvent,
+    SeenOutcome,
+    Viewer,
+    changed_by,
+    changes_words,
+    disclose,
+)
 
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")
 _ON_BEHALF = Text(" (par {author}, pour {member})", " (by {author}, for {member})")
 _NOTHING_MOVED = Abridged()
+_ERASED = SIGN.encode()
+_MEMBER_FIELDS = ("member", "by", "owner", "sponsor", "player")
+_ROW = ("subject", "label", "from", "to")
 _CONFLICTS = {
     "mid_duel": Text("modification en plein duel", "edited in mid-duel"),
     "own_roll": Text("décision du staff sur son propre jet", "staff ruling on their own roll"),
@@ -35,6 +49,8 @@ def read_entry(
     seen = disclose(entry, viewer, marks)
     if seen is None:
         return _placeholder(entry, viewer, marks), None
+    if _ERASED in entry.line:
+        _name_the_erased(entry, seen, language)
     first, games = seen.first, entry.games
     description, moved = _describe_now(entry, seen, viewer, language, marks)
     view: Json = {
@@ -51,8 +67,11 @@ def read_entry(
         "text": _text(entry, seen, description, language),
         "rolls": description.rolls,
         "effects": description.effects,
+        "parts": description.parts or [{"kind": "line", "text": _caption(entry, language)}],
         "status": "standing",
     }
+    if description.moment:
+        view["moment"] = description.moment
     if seen.is_whole:
         view |= _optional_fields(entry, seen)
         if entry.remarks:
@@ -63,22 +82,36 @@ def read_entry(
         view["moved_more"] = moved.more
     if seen.retold_by:
         view["retold_by"] = seen.retold_by
-        view["text_then"] = _text(
-            entry, seen, describe(first, seen.dice, _rule(entry, seen), games, language), language
-        )
+        then = describe(first, seen.dice, _rule(entry, seen), games, language)
+        view["text_then"] = readable(_text(entry, seen, then, language), language)
         if seen.now.result != first.result:
             view["result_then"] = _result(first.result, games, language)
     if seen.carried:
         view["carried"] = [_carried(played, games, language) for played in seen.carried]
     view |= _changes(entry, viewer, marks)
-    return view | _since(entry.seq, marks, viewer) if marks else view, description
+    return view | _since(entry.seq, marks, viewer, language) if marks else view, description
 
 
 def entry_text(entry: Entry, viewer: Viewer, languages: Iterable[Language], marks: Sequence[Mark]) -> list[str]:
     """The `text` of its view in each language, or nothing for a placeholder."""
+    if _ERASED in entry.line:
+        return [view["text"] for each in languages if "text" in (view := entry_view(entry, viewer, each, marks))]
     if (seen := disclose(entry, viewer, marks)) is None:
         return []
     return [_text(entry, seen, _describe_now(entry, seen, viewer, each, marks)[0], each) for each in languages]
+
+
+def _name_the_erased(entry: Entry, seen: Seen, language: Language) -> None:
+    outcomes: list[SeenOutcome] = [seen.first, seen.now, *(played.outcome for played in seen.carried)]
+    events = [event for outcome in outcomes for event in outcome.events]
+    named = [event.data.get(field, "") for event in events for field in _MEMBER_FIELDS]
+    members = [entry.author, entry.member, *(entry.to or ()), *(event.author for event in events), *named]
+    for outcome in outcomes:
+        outcome.names = readable_names(outcome.names, members, language)
+
+
+def _caption(entry: Entry, language: Language) -> str:
+    return entry.games.command(entry.command.type).caption[language]
 
 
 def _rule(entry: Entry, seen: Seen) -> str:
@@ -94,12 +127,18 @@ def _describe_now(
     diff = diff_of(entry, marks) if seen.is_whole else None
     moved = moved_by(entry, diff, viewer, language) if diff else _NOTHING_MOVED
     if moved.listed:
-        description.add_some([each.text for each in moved.listed], len(moved.listed) + moved.more, language)
+        some = [each.dump() for each in moved.listed[: limits.EFFECTS_ALIKE]]
+        for each in some:
+            description.say(each["text"])
+        description.parts.changes([{name: each[name] for name in _ROW if name in each} for each in some])
+        description.add_more(len(moved.listed) + moved.more - limits.EFFECTS_ALIKE)
+    if _ERASED in entry.line or seen.retold_by:
+        description.name_erased_words()
     return description, moved
 
 
 def _text(entry: Entry, seen: Seen, description: Description, language: Language) -> str:
-    text = description.one_line(language) or entry.games.command(entry.command.type).caption[language]
+    text = description.one_line() or _caption(entry, language)
     if "entered" in [die.source for die in seen.dice]:
         text += _ENTERED[language]
     if entry.on_behalf_of:
@@ -161,11 +200,11 @@ def _event(event: SeenEvent) -> Json:
 
 def _carried(played: SeenCarried, games: Games, language: Language) -> Json:
     dice = [die.but(from_seq=die.from_seq or played.seq).dump() for die in played.dice]
-    text = describe(played.outcome, played.dice, played.rule, games, language).one_line(language)
-    return {"seq": played.seq, "dice": dice, "result": played.outcome.result, "text": text}
+    text = describe(played.outcome, played.dice, played.rule, games, language).one_line()
+    return {"seq": played.seq, "dice": dice, "result": played.outcome.result, "text": readable(text, language)}
 
 
-def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
+def _since(seq: int, marks: Sequence[Mark], viewer: Viewer, language: Language) -> Json:
     """What later entries did to this one."""
     since: Json = {"revealed": True} if any(mark.kind == "reveal" for mark in marks) else {}
     amendments = [(mark, mark.standing) for mark in marks if mark.standing]
@@ -177,9 +216,10 @@ def _since(seq: int, marks: Sequence[Mark], viewer: Viewer) -> Json:
     struck = _struck_by(seq, [mark for mark, _ in amendments])
     since |= {"status": "undone", "undone_by": {"seq": struck.by}}
     if viewer.sees(struck.sight):
+        said = {"author_name": member_name(struck.author, language), "reason": readable(struck.reason, language)}
         since["undone_by"] |= {
             **({"kind": struck.kind} if struck.target == seq else {"kind": "undo", "along_with": struck.target}),
-            **viewer.within(struck.by).mask({"author_name": struck.author, "reason": struck.reason}),
+            **viewer.within(struck.by).mask(said),
         }
     return since
 

@@ -43,15 +43,15 @@ class ValueFormatter:
 
     def patch(self, patch: Json) -> str:
         """What an edit sets, field by field."""
-        return _SEPARATOR[self.language].join(self._settings(patch, ()))
+        return _SEPARATOR[self.language].join(f"{label} → {value}" for label, value in self.settings(patch))
 
-    def _settings(self, value: Any, labels: tuple[str, ...]) -> Iterator[str]:
+    def settings(self, value: Any, labels: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict) and value:
             for key, item in sorted(value.items()):
                 is_bare_id = ID.fullmatch(key) and key not in self.names
-                yield from self._settings(item, labels if is_bare_id else (*labels, self.format(key)))
+                yield from self.settings(item, labels if is_bare_id else (*labels, self.format(key)))
         else:
-            yield f"{' › '.join(labels)} → {self.format(value) or ABSENT}"
+            yield " › ".join(labels), self.format(value) or ABSENT
 
 
 def by_item(items: object) -> Json | None:

@@ -40,6 +40,66 @@ class RollView(BaseModel):
     critical: bool | None = None
 
 
+class JudgedDie(BaseModel):
+    sides: int
+    face: int
+    verdict: Literal["hit", "missed", "counted", "spare", "dropped", "rerolled"] | None = None
+    label: str | None = None
+    against: int | None = None
+    marks: list[str] | None = None
+    counts_as: int | None = None
+
+
+class RollPart(BaseModel):
+    kind: Literal["roll", "dice"]
+    who: str | None = None
+    what: str
+    target: str | None = None
+    dice: list[JudgedDie]
+    against: str | None = None
+    verdict: str | None = None
+    success: bool | None = None
+    critical: bool | None = None
+
+
+class WordsPart(BaseModel):
+    kind: Literal["line", "quote"]
+    who: str | None = None
+    text: str
+
+
+class ChangeRow(BaseModel):
+    subject: str | None = None
+    label: str
+    from_: str | None = Field(None, alias="from")
+    to: str | None = None
+
+
+class ChangesPart(BaseModel):
+    kind: Literal["changes"]
+    rows: list[ChangeRow]
+    note: str | None = None
+
+
+class PlaceRow(BaseModel):
+    name: str
+    rank: int | None = None
+    score: int | None = None
+    reason: str | None = None
+    dice: list[JudgedDie] | None = None
+
+
+class RankingPart(BaseModel):
+    kind: Literal["ranking"]
+    title: str
+    rows: list[PlaceRow]
+
+
+class Moment(BaseModel):
+    label: str
+    success: bool | None = None
+
+
 class CommandView(BaseModel):
     id: str
     type: str
@@ -93,6 +153,8 @@ class EntryView(BaseModel):
     text: str
     rolls: list[RollView]
     effects: list[str]
+    parts: list[RollPart | WordsPart | ChangesPart | RankingPart]
+    moment: Moment | None = None
     status: Literal["standing", "undone"]
     proof: Proof | None = None
     next_commitment: str | None = None
