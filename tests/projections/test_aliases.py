@@ -67,7 +67,7 @@ def test_a_lifted_alias_goes_with_the_entry_that_gave_it(table, sheet, how):
     villain = table.create("Mordred", sheet)
     given = table.play("character.update", {"character": villain, "alias": HOODED})["seq"]
     lifted = table.play("character.update", {"character": villain, "alias": None})["seq"]
-    seq = table.play(how, {"entry": given, "reason": "Hors charte"})["seq"]
+    table.play(how, {"entry": given, "reason": "Hors charte"})
     assert table.entry(lifted, "ana")["text"] == f"[{'erased text' if how == 'erase' else '…'}] is Mordred"
 
 
