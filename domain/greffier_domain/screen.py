@@ -97,6 +97,8 @@ class Line(Part):
 
     caption: Caption
     beside: Sequence[Part] = ()
+    action: Action | None = None
+    """It makes the words a button for those who may send it."""
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,8 @@ class Reading:
                 for name in ("action", "down", "up"):
                     if action := getattr(part, name, None):
                         self.part(action, scope)
+            case Line() if part.action:
+                self.part(part.action, scope)
             case Action():
                 self.action(part, scope)
 

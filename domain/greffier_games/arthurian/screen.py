@@ -21,10 +21,9 @@ _OATH = Line(
     "{oath.name} ({oath.vertu:word})",
     [Action("arthurian.break_oath", {"oath": "$oath.name"}, Text("Rompre ce Serment", "Break this oath"))],
 )
-_SPECIALTY = Action(
-    "arthurian.act",
-    {"gift": "$specialty.gift", "specialty": "$specialty.name"},
+_SPECIALTY = Line(
     "{specialty.name} ({specialty.gift:word})",
+    action=Action("arthurian.act", {"gift": "$specialty.gift", "specialty": "$specialty.name"}),
 )
 
 

@@ -38,7 +38,7 @@ def _resolved(part: Part, scope: Scope) -> Iterator[Json]:
                 steps = {"down": _action(part.down, scope), "up": _action(part.up, scope)}
                 yield _shape("gauge", value=value, maximum=maximum, style=part.style, **_of_value(part, scope), **steps)
         case Line() if text := scope.caption(part.caption):
-            yield _shape("line", text=text, beside=resolved(part.beside, scope))
+            yield _shape("line", text=text, action=_action(part.action, scope), beside=resolved(part.beside, scope))
         case Action() if action := _action(part, scope):
             yield action
 
@@ -65,7 +65,7 @@ def _of_value(part: Stat | Gauge, scope: Scope) -> Json:
     label = scope.caption(part.caption) or capitalised(scope.word(path[-1]))
     return {
         "label": label,
-        "field": ".".join(path[1:]) if path[0] == "sheet" else None,
+        **({"character": scope.character, "field": ".".join(path[1:])} if path[0] == "sheet" else {}),
         "action": _action(part.action, scope, label),
         "beside": resolved(part.beside, scope),
     }

@@ -8,19 +8,27 @@ import { Problem, campaignId, root } from "./http";
 const SILENCE_MS = 7000;
 const RETRY_MS = { first: 250, longest: 3000 };
 
+type Listener = {
+  /** The layouts that the page holds. */
+  layouts(): string[];
+  /** The state is current, and those layouts are watched. */
+  greeted(send: (message: Json) => void, layouts: string[]): void;
+  message(message: Json): void;
+  lost(): void;
+  dismissed(problem: Problem): void;
+};
+
 /** `start`: The moment whose state the page holds. */
-export function follow(
-  token: string,
-  start: { seq: number; hash: string },
-  listener: { message(message: Json): void; lost(): void; dismissed(problem: Problem): void },
-) {
+export function follow(token: string, start: { seq: number; hash: string }, listener: Listener) {
   const url = new URL(`api/v1/campaigns/${campaignId}/ws`, root).href.replace(/^http/, "ws");
   let position = { after: start.seq, hash: start.hash, has_state: true };
   let [delay, timer] = [RETRY_MS.first, 0];
 
   function connect() {
     const socket = new WebSocket(url);
+    const send = (message: Json) => socket.send(JSON.stringify(message));
     let complaint: Json = {};
+    let layouts: string[] = [];
 
     function drop(code: number = 0) {
       clearTimeout(timer);
@@ -40,8 +48,10 @@ export function follow(
     }
 
     expectNews();
-    socket.onopen = () =>
-      socket.send(JSON.stringify({ type: "hello", token, lang: language, waiting: true, lean: true, ...position }));
+    socket.onopen = () => {
+      layouts = listener.layouts();
+      send({ type: "hello", token, lang: language, waiting: true, lean: true, layouts, ...position });
+    };
     socket.onclose = (event) => drop(event.code);
     socket.onmessage = (event) => {
       expectNews();
@@ -52,6 +62,7 @@ export function follow(
       if (message.type === "state") delay = RETRY_MS.first;
       if (message.type === "error") complaint = message;
       listener.message(message);
+      if (message.type === "state") listener.greeted(send, layouts);
     };
   }
 

@@ -5,11 +5,11 @@ import type { Game } from "../protocol/games";
 import { games, shown } from "./table";
 
 export const rulesOf = (game: Game): Definition | undefined =>
-  game.screen.defined_by ? shown.systems.value[game.key]?.game : undefined;
+  game.defined_by ? shown.systems.value[game.key]?.game : undefined;
 
-export const lacksRules = (game: Game) => Boolean(game.screen.defined_by) && !rulesOf(game);
+export const lacksRules = (game: Game) => Boolean(game.defined_by) && !rulesOf(game);
 
-export const definableGames = () => games().filter((game) => game.screen.defined_by);
+export const definableGames = () => games().filter((game) => game.defined_by);
 
 /** Those that a player writes, unlike those that a formula works out. */
 export const writtenStats = (rules: Definition) => rules.stats.filter((stat) => stat.formula === undefined);

@@ -1,10 +1,12 @@
 // Looking at an earlier moment. The server says how things stood for this viewer, so nothing is worked out here.
 
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { t } from "../kit/language";
 import { complain } from "../kit/notices";
-import type { Session } from "../protocol/state";
+import type { Layouts } from "../protocol/layouts";
+import type { Session, State } from "../protocol/state";
 import { showLatest } from "./journal";
+import { layoutsInSight, takePastLayouts } from "./layouts";
 import { ask, table } from "./table";
 
 const STEP_MS = 1400;
@@ -29,8 +31,16 @@ export function startReplay(chosen: Span) {
 
 export function stopReplay() {
   pause();
-  span.value = table.past.value = undefined;
+  span.value = undefined;
+  show(undefined);
   showLatest().catch(complain);
+}
+
+function show(moment?: { seq: number; state: State; layouts?: Layouts }) {
+  batch(() => {
+    table.past.value = moment;
+    takePastLayouts(moment);
+  });
 }
 
 export async function seek(seq: number) {
@@ -39,8 +49,8 @@ export async function seek(seq: number) {
   isSeeking = true;
   try {
     while (span.value && table.past.value?.seq !== position.value) {
-      const moment = await ask("state", { query: { at: position.value } });
-      if (span.value) table.past.value = moment;
+      const moment = await ask("state", { query: { at: position.value, layouts: layoutsInSight() } });
+      if (span.value) show(moment);
       await showLatest();
     }
   } catch (error) {

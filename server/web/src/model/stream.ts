@@ -13,6 +13,7 @@ import { forgetDetails, takePatch, takeState } from "./details";
 import { closeDigest, look, readDigest } from "./digest";
 import { era } from "./following";
 import { forget, journal, record, showLatest } from "./journal";
+import { stopWatching, takeLayouts, takeLayoutsOfState, watchAgain } from "./layouts";
 import { takeMoves } from "./moves";
 import { stopReplay } from "./replay";
 import { ask, isReplaying, live, myself, table } from "./table";
@@ -26,6 +27,7 @@ export function receive(message: Json) {
 
 export function loseLink() {
   [table.link.value, table.online.value] = ["down", []];
+  stopWatching();
 }
 
 /** Notes the seat under its present names, and reads the end of the log. */
@@ -40,12 +42,20 @@ function take(message: Json) {
   switch (message.type) {
     case "state":
       if (message.state) takeState(message.state, message.seq);
+      takeLayoutsOfState(message.layouts, message.seq);
       table.link.value = "up";
       if (!journal.isSound.value) readAgain();
       break;
     case "entry":
       hear(message.entry);
       takeEntry(message.entry, message.patch, message.stale);
+      takeLayouts(message.layouts, message.entry.seq);
+      break;
+    case "layouts":
+      takeLayouts(message.layouts, message.seq);
+      break;
+    case "error":
+      watchAgain();
       break;
     case "waiting":
       takeMoves(message.moves, message.others);

@@ -26,6 +26,9 @@ export type Game = {
   options: Json;
   shared: Json;
   screen: Json;
+  has_duels: boolean;
+  /** The command by which a GM defines its rules, if they do. */
+  defined_by?: string;
   creation: { steps: { title: Bilingual; advice: Bilingual; fields: string[] }[]; start: Json };
   pregens: { name: string; sheet: Json }[];
 };

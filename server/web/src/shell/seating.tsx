@@ -17,6 +17,7 @@ import { loadCatalogue } from "../model/catalogue";
 import { definableGames, lacksRules } from "../model/definition";
 import { takeState } from "../model/details";
 import { look } from "../model/digest";
+import { heldLayouts, startWatching, takeLayoutsOfState } from "../model/layouts";
 import { askPosition, loseLink, readAgain, receive } from "../model/stream";
 import { ask, myself, table } from "../model/table";
 import { showFarewell, showTrouble } from "./landing";
@@ -26,14 +27,23 @@ import { Shell } from "./shell";
 export async function sitDown(token: string, fragment: URLSearchParams) {
   table.token.value = token;
   // The first state comes over HTTP, where it is compressed.
-  const arrived = await Promise.all([ask("state", { query: { lean: true } }), askPosition(), loadCatalogue()]).catch(
-    leave,
-  );
+  const arrived = await Promise.all([
+    ask("state", { query: { lean: true, layouts: "first" } }),
+    askPosition(),
+    loadCatalogue(),
+  ]).catch(leave);
   if (!arrived) return;
   const [start] = arrived;
   takeState(start.state, start.seq);
+  takeLayoutsOfState(start.layouts, start.seq);
   readAgain();
-  follow(token, start, { message: receive, lost: loseLink, dismissed: leave });
+  follow(token, start, {
+    layouts: heldLayouts,
+    greeted: startWatching,
+    message: receive,
+    lost: loseLink,
+    dismissed: leave,
+  });
   showPage(<Shell />);
   document.addEventListener("visibilitychange", look);
   resumeSending().catch(complain);

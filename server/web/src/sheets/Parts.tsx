@@ -1,0 +1,94 @@
+// The parts of a layout, with their buttons for whoever may press them.
+
+import { Old } from "../../old/bridge.js";
+import { withChance } from "../../old/dialogs/odds.js";
+
+import { Button, classes } from "../kit/controls";
+import { typeset } from "../kit/language";
+import type { Action, Group, Line, Part } from "../protocol/layouts";
+import { mayRun, run, usable } from "./actions";
+import { GaugeValue, StatValue } from "./Values";
+
+/** With `readOnly` there is no button, and nothing of the table is read. */
+type Props = { parts: Part[]; readOnly?: boolean };
+
+export const Parts = ({ parts, readOnly }: Props) => (
+  <List parts={usable(parts, readOnly ? () => false : mayRun)} readOnly={readOnly} />
+);
+
+/** A part is known by its words, so that it keeps its focus when others come and go. */
+function keyedParts(parts: Part[]): [string, Part][] {
+  const namesakes = new Map<string, number>();
+  return parts.map((part) => {
+    const words = part.kind === "group" ? (part.title ?? part.layout) : part.kind === "line" ? part.text : part.label;
+    const name = `${part.kind} ${words}`;
+    namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
+    return [`${name} ${namesakes.get(name)}`, part];
+  });
+}
+
+type Within = { layout?: Group["layout"]; readOnly?: boolean };
+
+const List = ({ parts, ...within }: { parts: Part[] } & Within) =>
+  keyedParts(parts).map(([key, part]) => <OnePart key={key} part={part} {...within} />);
+
+function OnePart({ part, layout, readOnly }: { part: Part } & Within) {
+  if (part.kind === "action") return <ActionButton action={part} />;
+  if (part.kind === "group") return <Section group={part} readOnly={readOnly} />;
+  const drawn = (
+    <>
+      {part.kind === "stat" && <StatValue part={part} readOnly={readOnly} />}
+      {part.kind === "gauge" && <GaugeValue part={part} readOnly={readOnly} />}
+      {part.kind === "line" && <Words line={part} />}
+      <Beside actions={part.beside} subject={part.kind === "line" ? part.text : part.label} />
+    </>
+  );
+  // A row always has its frame, so that a value which gains a button is not drawn anew.
+  const isFramed = layout === "rows" || (layout && layout !== "inline" && part.beside?.length);
+  return isFramed ? <div class="attended">{drawn}</div> : drawn;
+}
+
+function Section({ group: { title, layout, parts, beside }, readOnly }: { group: Group; readOnly?: boolean }) {
+  return (
+    <div class={classes("group", !parts.length && "vacant")}>
+      {title && <h3>{typeset(title)}</h3>}
+      {parts.length > 0 && (
+        <div
+          class={layout === "grid" ? "tiles grid" : layout}
+          data-count={layout === "grid" ? undefined : parts.length}
+        >
+          <List parts={parts} layout={layout} readOnly={readOnly} />
+        </div>
+      )}
+      <Beside actions={beside} subject={title} />
+    </div>
+  );
+}
+
+const Words = ({ line: { text, action, moved } }: { line: Line }) =>
+  action ? (
+    <Button look="line" onClick={() => run(action, text)}>
+      {text}
+    </Button>
+  ) : (
+    <p class={classes("line", moved && "just-moved")}>{typeset(text)}</p>
+  );
+
+const ActionButton = ({ action }: { action: Action }) => (
+  <Button look={action.at_once && "primary"} onClick={() => run(action)}>
+    {action.at_once ? <Old draw={() => withChance(action.label, action.command)} /> : action.label}
+  </Button>
+);
+
+function Beside({ actions, subject }: { actions?: Action[]; subject?: string }) {
+  if (!actions?.length) return null;
+  return (
+    <div class="beside" role="group" aria-label={subject}>
+      {actions.map((action, rank) => (
+        <Button key={`${action.label} ${rank}`} look="quiet" onClick={() => run(action)}>
+          {action.label}
+        </Button>
+      ))}
+    </div>
+  );
+}
