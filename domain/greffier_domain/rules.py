@@ -115,6 +115,8 @@ class Command(Value):
     for_moderators: ClassVar[bool] = True
     """False for a GM's command that concerns the campaign itself, and not play."""
     undoable: ClassVar[bool] = True
+    revealable: ClassVar[bool] = True
+    """False if not even a GM may show its entry to the table."""
     slow: ClassVar[bool] = False
     """Whether deciding reads the journal or takes long, and so is kept off the event loop."""
 

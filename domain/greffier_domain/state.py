@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_vali
 from greffier_domain.core_state.approval import Approval
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.core_state.options import CampaignOptions as CampaignOptions
+from greffier_domain.core_state.personal import Loan, PrivateNotes
 from greffier_domain.core_state.turn_order import TurnOrder
 from greffier_domain.support.keys import PLAY as PLAY
 from greffier_domain.support.keys import REGISTER as REGISTER
@@ -186,6 +187,14 @@ class CharacterState(State):
     extras: tuple[Extra, ...] | None = None
     saved_rolls: tuple[SavedRoll, ...] | None = None
     review: Approval | None = None
+    private_notes: PrivateNotes | None = None
+    loan: Loan | None = None
+    """While there is one, `owner` is the borrower."""
+
+    @property
+    def keeper(self) -> str | None:
+        """The member whose character it is, even while another borrows it."""
+        return self.loan.back_to if self.loan else self.owner
 
     @property
     def live(self) -> bool:

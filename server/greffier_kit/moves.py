@@ -18,6 +18,7 @@ _VISIBILITIES: list[Visibility] = ["public"] * 8
 _VISIBILITIES += ["private", "blind"]
 _DISPUTES = ["undo", "undo", "undo", "correct", "correct", "correct", "reroll", "contest", "reveal", "uphold"]
 _SECRECIES: list[Json] = [{"alias": "La silhouette"}, {"offstage": True}, {"hidden": False, "offstage": False}]
+_SUMMARY = {"summary": "Le pont a tenu."}
 _MOST_CHARACTERS = 6
 _SHARE_OF_AIDS = 0.1
 
@@ -97,7 +98,9 @@ class RandomPlay:
             yield "character.create", {"name": pregen.name, "system": self.game, "sheet": pregen.sheet}
         yield "roll", {"notation": rng.choice(["2d6+1", "d%", "4d6kh3"])}
         yield "note", {"text": "La nuit tombe."}
-        yield rng.choice([("session.start", {"title": "Veillée"}), ("session.end", {})])
+        yield rng.choice([("session.start", {"title": "Veillée"}), ("session.end", rng.choice([{}, _SUMMARY]))])
+        if session := state.get("session"):
+            yield "session.summarise", {"session": session["id"], **_SUMMARY}
         yield rng.choice([("scene.start", {"title": "Le pont"}), ("scene.end", {})])
         if characters:
             character = rng.choice(characters)
@@ -105,6 +108,12 @@ class RandomPlay:
             yield "character.edit", {"character": character, "patch": {"notes": f"n{rng.randrange(9)}"}, "reason": "x"}
             yield "character.edit", {"character": character, "patch": self._respelling(state["characters"][character])}
             yield "character.update", {"character": character, "owner": rng.choice(members)}
+            note = {"readers": rng.choice(["gm", "owner"]), "text": rng.choice(["Une dette.", "Un serment.", ""])}
+            yield "character.note", {"character": character, **note}
+            if "lent_by" in state["characters"][character]:
+                yield "character.return", {"character": character}
+            else:
+                yield "character.lend", {"character": character, "member": rng.choice(members)}
             if self.changes_secrecy:
                 yield "character.update", {"character": character, **rng.choice(_SECRECIES)}
         for request in sorted(state["requests"])[:1]:

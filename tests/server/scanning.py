@@ -14,6 +14,7 @@ from greffier_domain.support.names import fold
 from greffier_projections.read_models.postings import candidates
 from greffier_projections.reports.log import Log
 from greffier_projections.views.filters import Filters
+from greffier_projections.views.sessions import session_spans
 from greffier_projections.views.sheet_history import Field, Moment, history_item
 from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.storage.queries.extracts import read_log
@@ -75,7 +76,7 @@ def _some(rng, choices, count):
 
 
 def _statistics(reader, entries):
-    for session in (None, *reader.journal.sessions()):
+    for session in (None, *session_spans(reader.journal)):
         faces, names = Counter(), {}
         for entry, marks in entries[session["first"] - 1 : session["last"]] if session else entries:
             for die in entry.dice if reader.viewer.sees_entry(entry, marks) else ():

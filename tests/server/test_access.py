@@ -83,7 +83,8 @@ FOR_GMS = "campaign.configure custom.define erase invites.renew member.erase mem
 FOR_STAFF = """
     turns.add turns.back turns.end turns.give turns.move turns.next turns.remove turns.roll turns.set turns.sort
     character.retire shared.edit request request.cancel
-    request.conclude session.start session.end scene.start scene.end undo correct reroll reveal uphold mask
+    request.conclude session.start session.end session.summarise scene.start scene.end
+    undo correct reroll reveal uphold mask
     request.lapse character.approve character.send_back duel.give_time duel.remind
     ardri.advance ardri.award
     arthurian.break_oath arthurian.close_trial arthurian.dilemma arthurian.end_quest arthurian.extend_past
@@ -97,7 +98,7 @@ FOR_STAFF = """
     omnivers.narrate omnivers.offer omnivers.set_track omnivers.withdraw_offer
 """
 FOR_OWNERS = """
-    answer character.edit character.update roll
+    answer character.edit character.lend character.note character.return character.update roll
     extra.change extra.remove extra.set roll.forget roll.save turns.pass custom.gauge custom.test
     ardri.act ardri.bank ardri.compete ardri.coordinate ardri.decline_advance ardri.gauge ardri.propose_advance
     arthurian.act arthurian.claim_scene arthurian.give_up arthurian.move_loss arthurian.recover arthurian.rush
@@ -240,6 +241,7 @@ def well_formed(stage, name):
         "posture": "focus",
         "stat": "mental",
         "game": RULES,
+        "readers": "owner",
         "notation": "d6",
     }
     required = [field for field, described in GAMES.command(name).model_fields.items() if described.is_required()]

@@ -63,7 +63,7 @@ def everything_read(store, campaign, characters):
             [[event.record for event in journal.stream(key) if event.previous] for key in keys],
             [journal.world(seq) for seq in moments],
             journal.marks_to_read(range(1, head + 1)),
-            journal.sessions(),
+            journal.session_entries(),
         )
 
 

@@ -14,7 +14,7 @@ from greffier_domain.aggregates.scene import Scene
 from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL, Part, Stream, version_after
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.history import bounds_a_session, marks_made_by
+from greffier_domain.journal.history import is_about_a_session, marks_made_by
 from greffier_domain.journal.world import World
 from greffier_domain.support.keys import Key, as_key
 from greffier_domain.support.merge import Json
@@ -77,7 +77,7 @@ class Campaign(Stream):
                 if not lives.get(key, key in self.parts):
                     del parts[key]
             self.parts = parts
-        self.indexed += len(marks_made_by(entry)) + bounds_a_session(entry)
+        self.indexed += len(marks_made_by(entry)) + is_about_a_session(entry)
         states = self.own.with_events(own_events) if own_events else self.own.states
         self.own = self.own.at(entry, states)
         self._last_entry_events = len(entry.events)

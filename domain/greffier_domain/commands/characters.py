@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo
 
 from greffier_domain import limits
 from greffier_domain.commands.approval import submit
+from greffier_domain.commands.loans import end_loan
 from greffier_domain.commands.membership import member_of
 from greffier_domain.commands.sheets import (
     Checked,
@@ -22,7 +23,7 @@ from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
 from greffier_domain.journal.history import games_of
 from greffier_domain.journal.recording import is_audit
-from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refusal
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, NOT_YOURS, Refusal
 from greffier_domain.rules import Command, Decision, require_enabled, retire
 from greffier_domain.state import AnySheet, Caution, CharacterState, Memory
 from greffier_domain.support.merge import Json
@@ -103,7 +104,7 @@ class MakingCharacters(WritingSheets):
         if table.count("character") + self.count() > limits.CHARACTERS:
             raise LIMIT_REACHED(limit=limits.CHARACTERS, what=Text("personnages", "characters"))
         if not (table.by_staff or is_audit(table)):
-            owned = sum(state.owner == table.member for _, state in table.all(CharacterState))
+            owned = sum(state.keeper == table.member for _, state in table.all(CharacterState))
             if owned + self.count() > limits.CHARACTERS_PER_PLAYER:
                 what = Text("personnages par joueur", "characters per player")
                 raise LIMIT_REACHED(limit=limits.CHARACTERS_PER_PLAYER, what=what)
@@ -214,6 +215,10 @@ class CharacterUpdated(CharacterEvent):
         changes = {field: value for field, value in self.dump().items() if field in CharacterState.model_fields}
         cleared = {"owner": self.unowned, "alias": self.unaliased, "offstage": self.offstage is False}
         changes |= {field: None for field, is_cleared in cleared.items() if is_cleared}
+        if changes.get("owner", state.owner) != state.owner:
+            changes["loan"] = None
+            if self.owner and state.private_notes:
+                changes["private_notes"] = state.private_notes.handed_to(self.owner)
         return state.but(**({"offered": False} if self.owner else {}) | changes)
 
 
@@ -236,6 +241,8 @@ class UpdateCharacter(Command):
     def authorise(self, table: Table) -> None:
         super().authorise(table)
         require_unlocked(table)
+        if not table.by_staff and table.character(self.character).loan:
+            raise NOT_YOURS(name=table.name(self.character))
 
     def as_decided(self, events: Sequence[EventRecord]) -> Self:
         """Format 1 took a null owner for none given."""
@@ -244,6 +251,8 @@ class UpdateCharacter(Command):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         yield _with_public_names(self.changes(table), table.character(self.character))
+        if self.offstage:
+            yield from end_loan(table, self.character)
         return None
 
     def changes(self, table: Table) -> CharacterUpdated:
@@ -288,6 +297,7 @@ class ClaimCharacter(Command):
     def decide(self, table: Table, dice: Dice) -> Decision:
         if not table.character(self.character).offered:
             raise NOT_OFFERED(name=table.name(self.character))
+        yield from end_loan(table, self.character)
         yield CharacterUpdated(character=self.character, owner=table.member)
         return None
 

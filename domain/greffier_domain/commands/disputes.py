@@ -44,6 +44,13 @@ STILL_SECRET = Refusal(
         "This entry names {name}, whom the players do not know by that name yet.",
     ),
 )
+NEVER_PUBLIC = Refusal(
+    "never_public",
+    Text(
+        "L’entrée n° {entry} est une note privée : elle ne se révèle pas.",
+        "Entry {entry} is a private note, which cannot be revealed.",
+    ),
+)
 ALREADY_PUBLIC = Refusal(
     "already_public", Text("L’entrée n° {entry} est déjà publique.", "Entry {entry} is already public.")
 )
@@ -178,6 +185,8 @@ class Reveal(AboutAnEntry):
         if self.target_sight(table).visibility == "public":
             raise ALREADY_PUBLIC(entry=self.entry)
         target = self.target(table)
+        if not games_of(table).command(target.rule).revealable:
+            raise NEVER_PUBLIC(entry=self.entry)
         for key, name in target.names.items():
             character, shown = table.find_character(key), (target.aliases or {}).get(key, name)
             if character and (character.offstage or (character.known_as != character.name and shown == name)):

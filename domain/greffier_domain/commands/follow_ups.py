@@ -1,19 +1,21 @@
-"""What the server sends after an entry, in a GM's name: the outcome of a group roll, or the lapse of a request.
+"""What the server sends after an entry, in a GM's name: a group roll's outcome, a request's lapse, a loan's end.
 
 Each is an entry of its own, so that it has the request's secrecy and goes with whichever of its causes is undone.
 """
 
+from greffier_domain.commands.loans import ReturnCharacter
+from greffier_domain.commands.membership import MemberRemoved
 from greffier_domain.commands.requests import Conclude, PartAnswered, RequestClosed, asked_of, open_request
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent
-from greffier_domain.journal.amending import amendment_of
+from greffier_domain.journal.amending import Amended, amendment_of
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.history import History
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, GroupCommand, rehearse
-from greffier_domain.state import PLAY, CharacterState, PlayState, Request, Sight
+from greffier_domain.state import PLAY, REGISTER, CharacterState, PlayState, Request, Sight
 from greffier_domain.support.keys import Key
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Text
@@ -99,8 +101,33 @@ def lapsing(before: World, entry: Entry, after: World, history: History) -> list
 
 def follow_ups(before: World, entry: Entry, after: World, history: History) -> list[tuple[str, SentCommand]]:
     """The commands that the server sends after an entry, each with its author."""
-    if not after.play.requests:
-        return []
+    due = _for_requests(before, entry, after, history) if after.play.requests else []
+    return due + _for_loans(entry, after) if _may_strand_a_loan(entry) else due
+
+
+def may_have_follow_ups(entry: Entry, after: World) -> bool:
+    return bool(after.play.requests) or _may_strand_a_loan(entry)
+
+
+def _may_strand_a_loan(entry: Entry) -> bool:
+    first = entry.loaded_events[0] if entry.events and entry.events[0].on == REGISTER else None
+    return first is not None and isinstance(first, MemberRemoved | Amended)
+
+
+def _for_loans(entry: Entry, after: World) -> list[tuple[str, SentCommand]]:
+    """A character goes back once its borrower has left, even if an undo lends it to them again."""
+    register = after.register
+    lost = sorted(key for key, state in after.characters() if state.loan and state.owner not in register.members)
+    return [
+        (
+            register.gms[0],
+            SentCommand(id=f"return-{entry.salt}-{key}", type=ReturnCharacter.type, args={"character": key}),
+        )
+        for key in lost
+    ]
+
+
+def _for_requests(before: World, entry: Entry, after: World, history: History) -> list[tuple[str, SentCommand]]:
     answered = [event.request for event in entry.loaded_events if isinstance(event, PartAnswered)]
     due = [(Conclude, key, f"conclude-{entry.salt}") for key in answered if not after.play.requests[key].waiting]
     due_too = [(Lapse, key, f"lapse-{entry.salt}-{key}") for key in lapsing(before, entry, after, history)]

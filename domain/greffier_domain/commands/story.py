@@ -1,4 +1,4 @@
-"""Sessions, scenes, notes, and a GM's edit of a game's shared state."""
+"""Scenes, narration, and a GM's edit of a game's shared state."""
 
 from collections.abc import Collection, Iterator
 from typing import Annotated
@@ -7,78 +7,21 @@ from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.entry_parts import Quote, Settings
 from greffier_domain.events import PlayEvent, SceneEvent
-from greffier_domain.journal.history import END_SESSION, START_SESSION, games_of
+from greffier_domain.journal.history import games_of
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result, require_enabled
-from greffier_domain.state import INTERLUDE, Caution, PlayState, SceneState, Session, Shared
+from greffier_domain.state import INTERLUDE, Caution, PlayState, SceneState, Shared
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import Between, Context, Id, Overt, Prose, Reason, Title, upcast_patch
 
-NO_SESSION = Refusal("no_session", Text("Aucune séance n’est en cours.", "No session is open."))
 NO_SCENE = Refusal("no_scene", Text("Aucune scène n’est en cours.", "No scene is open."))
 NOTHING_SHARED = Refusal("nothing_shared", Text("{game} n’a pas d’état partagé.", "{game} has no shared state."))
-_TITLE_SHOWS = Text(
+TITLE_SHOWS = Text(
     "Même en secret, ce titre s’affichera chez tous les joueurs.", "Even in secret, this title will reach every player."
 )
-
-
-class SessionStarted(PlayEvent):
-    text = Text("Début de la séance « {title} »", "The session “{title}” begins")
-
-    session: str
-    title: str
-
-    def evolve(self, state: PlayState) -> PlayState:
-        return state.but(session=Session(id=self.session, title=self.title))
-
-
-class SessionOpened(Result):
-    session: str
-
-
-class StartSession(Command):
-    """Begin an evening of play, which ends the previous one."""
-
-    type = START_SESSION
-    caption = Text("Commencer une séance", "Start a session")
-    returns = SessionOpened
-    role = "gm"
-
-    title: Title
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        session = table.new_id("session")
-        yield SessionStarted(session=session, title=self.title)
-        return SessionOpened(session=session)
-
-    def forewarning(self, table: Table) -> Text | None:
-        return _TITLE_SHOWS if table.secret else None
-
-
-class SessionEnded(PlayEvent):
-    text = Text("Fin de la séance", "The session ends")
-
-    session: Context[str]
-
-    def evolve(self, state: PlayState) -> PlayState:
-        return state.but(session=None)
-
-
-class EndSession(Command):
-    """End the evening."""
-
-    type = END_SESSION
-    caption = Text("Terminer la séance", "End the session")
-    role = "gm"
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        if table.session_id is None:
-            raise NO_SESSION()
-        yield SessionEnded(session=table.session_id)
-        return None
 
 
 class SceneStarted(SceneEvent):
@@ -142,7 +85,7 @@ class StartScene(Command):
         return SceneOpened(scene=scene)
 
     def forewarning(self, table: Table) -> Text | None:
-        return _TITLE_SHOWS if table.secret else None
+        return TITLE_SHOWS if table.secret else None
 
     def cuts_short(self, table: Table) -> Iterator[Caution]:
         return unfinished(table)

@@ -101,7 +101,10 @@ def _uses_staff_rights(sent: SentCommand, outcome: Outcome, moved: Duels) -> boo
 
 
 def _approves_own_sheet(table: Table) -> bool:
-    return any(before.review and not after.review and after.owner == table.member for before, after in _changed(table))
+    return any(
+        before.review and not after.review and table.member in (after.owner, after.keeper)
+        for before, after in _changed(table)
+    )
 
 
 def _changed(table: Table) -> Iterator[tuple[CharacterState, CharacterState]]:
@@ -115,4 +118,4 @@ def _fights_in(table: Table, duels: Duels) -> bool:
 
 
 def _plays(table: Table, characters: Iterable[str]) -> bool:
-    return any(found and found.owner == table.member for found in map(table.find_character, characters))
+    return any(found and table.member in (found.owner, found.keeper) for found in map(table.find_character, characters))

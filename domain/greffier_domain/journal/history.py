@@ -1,10 +1,18 @@
 """Read access to past entries and states, and the marks that later entries put on earlier ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, cast
 
-from greffier_domain.journal.amending import Amended, AmendmentDiff, EntryRevealed, Occupant, Retold, amendment_of
+from greffier_domain.journal.amending import (
+    Amended,
+    AmendmentDiff,
+    EntryRevealed,
+    Occupant,
+    PlayedCommand,
+    Retold,
+    amendment_of,
+)
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import CommandT, Games
 from greffier_domain.journal.world import World
@@ -12,7 +20,7 @@ from greffier_domain.state import REGISTER, Sight
 from greffier_domain.table import CORE_VERSION, Table
 from greffier_domain.values import Value
 
-START_SESSION, END_SESSION = "session.start", "session.end"
+START_SESSION, END_SESSION, SUMMARISE = "session.start", "session.end", "session.summarise"
 
 
 class Mark(Value):
@@ -49,6 +57,9 @@ class History(Protocol):
     def marks(self, seq: int) -> Sequence[Mark]:
         """Oldest first."""
 
+    def session_entries(self) -> Iterable[int]:
+        """The seqs of those that are about a session, in order."""
+
 
 @dataclass(frozen=True, slots=True)
 class Earlier:
@@ -69,6 +80,9 @@ class Earlier:
 
     def marks(self, seq: int) -> Sequence[Mark]:
         return [mark for mark in self.whole.marks(seq) if mark.by <= self.seq]
+
+    def session_entries(self) -> Iterable[int]:
+        return (seq for seq in self.whole.session_entries() if seq <= self.seq)
 
 
 def history_of(table: Table) -> History:
@@ -102,8 +116,29 @@ def marks_made_by(entry: Entry, diff: AmendmentDiff | None = None) -> dict[int, 
     return marks
 
 
-def bounds_a_session(entry: Entry) -> bool:
-    return entry.command.type in (START_SESSION, END_SESSION)
+def is_about_a_session(entry: Entry) -> bool:
+    return entry.command.type in (START_SESSION, END_SESSION, SUMMARISE)
+
+
+def session_commands(history: History, seqs: Iterable[int] | None = None) -> Iterator[tuple[Entry, PlayedCommand]]:
+    """The entries about a session whose place is not empty, each with the command that is now in force there."""
+    for seq in history.session_entries() if seqs is None else seqs:
+        if not is_about_a_session(entry := next(history.entries(seq, seq))):
+            continue
+        if (stored_in := _occupant(seq, history).stored_in) == seq:
+            yield entry, PlayedCommand.of(entry)
+        elif stored_in and (amendment := amendment_of(next(history.entries(stored_in, stored_in)))):
+            yield entry, next(played for played in amendment.steps if played.place == seq)
+
+
+def shown_at(place: int, history: History) -> int:
+    """The entry that the log shows as standing in that place: its own, or a correction."""
+    return _occupant(place, history).shown
+
+
+def _occupant(place: int, history: History) -> Occupant:
+    occupants = [mark.standing for mark in history.marks(place) if mark.standing]
+    return occupants[-1] if occupants else Occupant(shown=place, stored_in=place)
 
 
 def stands(seq: int, marks: Sequence[Mark]) -> bool:

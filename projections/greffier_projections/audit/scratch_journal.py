@@ -11,11 +11,9 @@ import orjson
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.history import Earlier, History, Mark, bounds_a_session, marks_made_by
+from greffier_domain.journal.history import Earlier, History, Mark, is_about_a_session, marks_made_by
 from greffier_domain.journal.world import World
 from greffier_domain.support.keys import Key
-from greffier_domain.support.merge import Json
-from greffier_projections.views.sessions import session_spans
 
 _CHECKPOINT_ENTRIES = 128
 _RECENT_WORLDS = 32
@@ -65,7 +63,7 @@ class ScratchJournal:
             self._changed_at[record.on] = entry.seq
             if record.on not in self.head.states:
                 del self._changed_at[record.on]
-        if bounds_a_session(entry):
+        if is_about_a_session(entry):
             self._session_bounds.append(entry.seq)
         elif amendment := amendment_of(entry):
             if self._amendments[-1:] == [amendment.entry]:
@@ -101,8 +99,9 @@ class ScratchJournal:
         earlier = self._past.marks(seq) if self._past and seq < self._start else ()
         return [*earlier, *(Mark.load(orjson.loads(self._read(offset))) for offset in self._marks.get(seq, ()))]
 
-    def sessions(self, until: int) -> list[Json]:
-        return list(session_spans(Earlier(self, until), (seq for seq in self._session_bounds if seq <= until)))
+    def session_entries(self) -> list[int]:
+        earlier = Earlier(self._past, self._start).session_entries() if self._past else ()
+        return [*earlier, *self._session_bounds]
 
     def amendments(self, first: int, last: int) -> Iterator[Entry]:
         return (next(self.entries(seq, seq)) for seq in self._amendments if first <= seq <= last)

@@ -11,7 +11,7 @@ from hashlib import sha256
 import orjson
 
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import bounds_a_session, marks_made_by
+from greffier_domain.journal.history import is_about_a_session, marks_made_by
 from greffier_domain.state import PUBLIC, Sight
 from greffier_domain.support.merge import Json
 from greffier_projections.read_models.model import Cell, Cells, Changes, Past, ReadModel
@@ -70,7 +70,7 @@ def _fold(entries: Sequence[Entry], past: Past, _: Cells) -> Mapping[Cell, bytes
 
     bound = past.session_bound(at=entries[0].seq)
     for entry in entries:
-        bound = entry.seq if bounds_a_session(entry) else bound
+        bound = entry.seq if is_about_a_session(entry) else bound
         count(entry, bound, _sight(entry), 1)
         for seq in _first_revealed_by(entry, past):
             secret, its_bound = past.entry(seq), past.session_bound(at=seq)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import orjson
 
 from greffier_domain.commands.disputes import EntryUpheld
-from greffier_domain.commands.story import EndSession, SessionStarted, StartSession
+from greffier_domain.commands.sessions import EndSession, SessionStarted, StartSession, Summarise
 from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import bounds_a_session
+from greffier_domain.journal.history import is_about_a_session
 from greffier_domain.state import CharacterState
 from greffier_domain.support.keys import Key
 from greffier_projections.read_models.concerns import concerns, ownership
@@ -51,7 +51,7 @@ def clues_to(term: str) -> list[bytes]:
     kind, _, rest = term.partition(":")
     names: Sequence[str] = {
         ROLES: MOVED_BY,
-        SESSION_BOUND: (StartSession.type, EndSession.type),
+        SESSION_BOUND: (StartSession.type, EndSession.type, Summarise.type),
         AMENDMENT: (),
         "amends": (),
         "rules on": (EntryUpheld.__name__,),
@@ -116,7 +116,7 @@ def _kinds(entry: Entry) -> list[str]:
         terms += f"type:{kind.__name__}", f"type:{DISGUISES.get(kind, kind).__name__}"
     if Roles.is_moved_by(entry):
         terms.append(ROLES)
-    if bounds_a_session(entry):
+    if is_about_a_session(entry):
         terms += SESSION_BOUND, *(f"starts:{event.session}" for event in events if isinstance(event, SessionStarted))
     return terms
 

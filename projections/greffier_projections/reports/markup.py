@@ -45,6 +45,7 @@ class Style:
     title: str
     heading: str
     item: str
+    quote: str
     strong: str
     label: str
     brackets: str
@@ -62,6 +63,7 @@ TEXT = Style(
     title="{}\n",
     heading="\n{}\n",
     item="{}\n",
+    quote="> {}\n",
     strong="{}",
     label="{}",
     brackets="[{}]",
@@ -74,6 +76,7 @@ MARKDOWN = Style(
     title="## {}\n",
     heading="\n### {}\n\n",
     item="- {}\n",
+    quote="\n> {}\n",
     strong="**{}**",
     label="*{}*",
     brackets="({})",
@@ -86,6 +89,7 @@ BBCODE = Style(
     title="[b]{}[/b]\n",
     heading="\n[u]{}[/u]\n",
     item="{}\n",
+    quote="[quote]{}[/quote]\n",
     strong="[b]{}[/b]",
     label="[i]{}[/i]",
     brackets="({})",

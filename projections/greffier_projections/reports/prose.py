@@ -9,7 +9,7 @@ from typing import Literal
 from greffier_domain import limits
 from greffier_domain.text import Text
 from greffier_projections.reports.log import Line, Throw
-from greffier_projections.reports.markup import Style
+from greffier_projections.reports.markup import Style, plain
 from greffier_projections.reports.report import AGAINST, NOTHING, NUMBER, RECEIPT, SHEETS, Report, receipt
 from greffier_projections.reports.sheet_tables import Row
 
@@ -25,6 +25,7 @@ _READABLE_CHARS, _READABLE_ITEMS = 300, 24
 
 def write(style: Style, report: Report) -> Iterator[str]:
     yield _title(style, report, report.title)
+    yield from (style.quote.format(style.escape(paragraph)) for paragraph in report.paragraphs)
     line = None
     for day, line in report.dated_lines():
         if day:
@@ -57,7 +58,9 @@ def write_short(style: Style, report: Report) -> Iterator[str]:
     """The latest entries that fit in one message, and how many were left out."""
     counted = deque(enumerate(report.lines, 1), _MOST_SHORT_LINES)
     if not counted:
-        yield from write(style, replace(report, lines=(), sheets=()))
+        yield from write(
+            style, replace(report, lines=(), sheets=(), summary=_clip(plain(report.summary), _READABLE_CHARS))
+        )
         return
     total, latest = counted[-1][0], [line for _, line in counted]
 
@@ -89,6 +92,8 @@ def _fits(message: str) -> bool:
 
 def _message(style: Style, report: Report, lines: Sequence[Line], omitted: int, cut: _Cut) -> str:
     pieces = [_title(style, report, _clip(report.title, cut.chars))]
+    if report.summary:
+        pieces.append(style.quote.format(style.escape(_clip(report.summary, cut.chars))))
     if omitted:
         pieces.append(style.item.format(_OMITTED.fill(report.language, {"count": omitted})))
     # A duel's own permalink leads to every entry, which leaves room for more of them.

@@ -56,6 +56,13 @@ class Report:
     sheets: Sequence[SheetTable] = ()
     permalinks: Permalinks | None = None
     duel: str | None = None
+    summary: str = ""
+    """The session's."""
+
+    @property
+    def paragraphs(self) -> list[str]:
+        """Those of the summary."""
+        return [line.strip() for line in self.summary.splitlines() if line.strip()]
 
     @property
     def title(self) -> str:

@@ -26,6 +26,8 @@ _BYTE_ORDER_MARK = "\ufeff"
 def write(report: Report) -> Iterator[str]:
     written = partial(_row, SEPARATOR[report.language])
     yield _BYTE_ORDER_MARK + written({column: column for column in COLUMNS})
+    if report.summary:
+        yield written({"kind": "summary", "effects": report.summary})
     line = None
     for line in report.lines:
         yield from map(written, _cells(report, line))

@@ -84,7 +84,7 @@ class Destination:
         give_way()
         details = {field: value for field, value in RosterDetails.of(state).dump().items() if value}
         listed = Listed.load(self._viewer.mask({"name": state.name, "sheet": state.sheet.dump(), **details}))
-        return listed.but(owner=self.written(state.owner))
+        return listed.but(owner=self.written(state.keeper))
 
     def require_may_give(self, owner: str | None) -> None:
         if owner not in (None, self._viewer.member) and not self._viewer.is_staff:
@@ -120,7 +120,7 @@ class Destination:
         if not self._viewer.sees_sheet(state):
             raise refusal
         patch = self._patch(state.sheet, fields)
-        owner = None if owner == (state.owner or NOBODY_PLAYS) else owner
+        owner = None if owner == (state.keeper or NOBODY_PLAYS) else owner
         changed = changes(details, state, self._viewer.mask)
         if not (patch or changed) and owner is None:
             return None

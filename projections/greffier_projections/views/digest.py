@@ -31,7 +31,7 @@ _FATES = {
 
 
 def is_theirs(character: CharacterState | None, viewer: Viewer) -> bool:
-    return character is not None and character.owner == viewer.member and viewer.knows(character)
+    return character is not None and viewer.member in (character.owner, character.keeper) and viewer.knows(character)
 
 
 def sheet_news(

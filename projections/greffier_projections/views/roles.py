@@ -1,13 +1,15 @@
 """Who is staff and who plays whom, followed along the journal without working out any sheet."""
 
 from greffier_domain.commands.characters import CharacterCreated, CharacterUpdated
+from greffier_domain.commands.loans import CharacterLent, CharacterReturned
 from greffier_domain.commands.membership import MemberJoined, MemberRenamed
 from greffier_domain.journal.amending import Restored
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.state import STAFF, CharacterState
 
-MOVED_BY = tuple(kind.__name__ for kind in (MemberJoined, MemberRenamed, CharacterCreated, CharacterUpdated, Restored))
+_OF_CHARACTERS = (CharacterCreated, CharacterUpdated, CharacterLent, CharacterReturned, Restored)
+MOVED_BY = tuple(kind.__name__ for kind in (MemberJoined, MemberRenamed, *_OF_CHARACTERS))
 
 
 class Roles:
@@ -32,6 +34,8 @@ class Roles:
                 case MemberRenamed():
                     self._names[event.member] = event.name
                 case CharacterCreated(owner=str()) | CharacterUpdated(owner=str()) | CharacterUpdated(unowned=True):
+                    self._owners[event.character] = event.owner
+                case CharacterLent() | CharacterReturned():
                     self._owners[event.character] = event.owner
                 case Restored(state=CharacterState() as character):
                     self._owners[event.key.id] = character.owner

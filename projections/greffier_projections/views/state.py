@@ -63,29 +63,33 @@ def common_patch(before: World, after: World, keys: Collection[Key], viewer: Vie
         return {}
     anyone = GM if viewer.is_staff else STRANGER
     patch = diff(*(part_of_state(world, keys, _under(anyone, world)) for world in (before, after)))
-    return {name: value for name, value in patch.items() if name not in ("contests", "requests")}
+    return {name: value for name, value in patch.items() if name not in ("contests", "requests", "notes")}
 
 
 @dataclass(frozen=True, slots=True)
 class Personal:
-    """The contests and requests that may read otherwise after an entry. Each member sees their own share of them."""
+    """The contests, requests and private notes that may read otherwise after an entry. Each member has their share."""
 
     before: World
     after: World
     contests: Collection[str]
     requests: Collection[str]
+    has_notes: bool
 
     @classmethod
     def of(cls, before: World, after: World, keys: Collection[Key]) -> Self:
+        has_notes = any(
+            _note_and_readers(before.states.get(key)) != _note_and_readers(after.states.get(key)) for key in keys
+        )
         if REGISTER not in keys and PLAY not in keys:
-            return cls(before, after, (), ())
+            return cls(before, after, (), (), has_notes)
         are_all = before.register.masks != after.register.masks
         contests = _changed(before.register.contests, after.register.contests, are_all=are_all)
         requests = _changed(before.play.requests, after.play.requests, are_all=are_all)
         if ids := {key.id for key in keys if key.kind == "character"}:
             encoded = ((key, orjson.dumps(request.dump())) for key, request in after.play.requests.items())
             requests.update(key for key, request in encoded if ids.intersection(ID.findall(request.decode())))
-        return cls(before, after, sorted(contests), sorted(requests))
+        return cls(before, after, sorted(contests), sorted(requests), has_notes or are_all)
 
     def patch(self, viewer: Viewer) -> Json:
         def part(world: World) -> Json:
@@ -93,9 +97,23 @@ class Personal:
             return {
                 "contests": reader.mask(_contests(world, reader, self.contests)),
                 "requests": _requests(world, StateRedactor.at(world, reader), self.requests),
+                **(_notes(world, StateRedactor.at(world, reader)) if self.has_notes else {}),
             }
 
-        return diff(part(self.before), part(self.after)) if self.contests or self.requests else {}
+        return diff(part(self.before), part(self.after)) if self.contests or self.requests or self.has_notes else {}
+
+
+def _note_and_readers(state: State | None) -> object:
+    if isinstance(state, CharacterState) and state.private_notes:
+        return state.private_notes, state.keeper, state.offstage
+    return None
+
+
+def _notes(world: World, redactor: StateRedactor) -> Json:
+    """They lie apart from the characters, whose views are shared by all who have the same rank."""
+    noted = ((key, state) for key, state in world.characters() if state.private_notes)
+    notes = {key: shown for key, state in noted if (shown := redactor.private_notes(state))}
+    return {"notes": notes} if notes else {}
 
 
 def _changed(before: Mapping[str, object], after: Mapping[str, object], *, are_all: bool) -> set[str]:
@@ -116,7 +134,7 @@ def part_of_state(world: World, keys: Collection[Key], viewer: Viewer) -> Json:
         elif isinstance(state, DuelState) and (duel := redactor.duel(state)):
             view["duels"][key.id] = duel
     if REGISTER in keys:
-        view |= viewer.mask(_register(world, viewer))
+        view |= viewer.mask(_register(world, viewer)) | _notes(world, redactor)
     if PLAY in keys or Key.scene(world.play.scene) in keys:
         view |= _play(world, redactor)
     return view

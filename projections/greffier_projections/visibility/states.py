@@ -72,6 +72,8 @@ class StateRedactor:
         for field in ("owner", "hidden", "offered", *(("offstage", "alias") if viewer.is_staff else ())):
             if value := getattr(character, field):
                 view[field] = value
+        if loan := character.loan:
+            view["lent_by"] = loan.back_to or loan.by
         if review := character.review:
             view["review"] = viewer.mask(review.dump()) if viewer.sees_sheet(character) else {"status": review.status}
         return view
@@ -84,6 +86,20 @@ class StateRedactor:
                 if items := getattr(character, field):
                     view[field] = viewer.mask([item.dump() for item in items])
         return view
+
+    def private_notes(self, character: CharacterState) -> Json | None:
+        """A player's note is for the member for whom it was written, and only while the character is theirs."""
+        viewer, notes = self.viewer, character.private_notes
+        if not (notes and viewer.knows(character)):
+            return None
+        view: Json = {"gm": notes.gm} if notes.gm and viewer.is_staff else {}
+        if (note := notes.owner) and viewer.is_staff:
+            view["owner"] = note.text
+            if note.member and note.member != character.keeper:
+                view["written_for"] = note.member
+        elif note and viewer.member == note.member == character.keeper:
+            view["owner"] = viewer.mask(note.text)
+        return view or None
 
     def value(self, value: Value) -> Json:
         """A game's state for the campaign or for a scene."""

@@ -22,6 +22,7 @@ from greffier_projections.layouts.first_screen import require_layouts
 from greffier_projections.views.encoded import GAP, encoded_snapshot, spliced
 from greffier_projections.views.filters import NO_FILTERS, Filters
 from greffier_projections.views.lean import details, lean_snapshot
+from greffier_projections.views.sessions import sessions_view
 from greffier_projections.views.sheet_history import Field
 from greffier_projections.visibility import StateRedactor
 from greffier_server.api import shapes
@@ -160,8 +161,8 @@ async def moved(context: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=1
 
 @router.get(f"{CAMPAIGN}/sessions", response_model=shapes.Sessions)
 async def sessions(context: Reading) -> Response:
-    mask, journal = context.caller.viewer.mask, context.reader.journal
-    return json_response({"sessions": await asyncio.to_thread(lambda: mask(journal.sessions()))})
+    found = await asyncio.to_thread(sessions_view, context.reader.journal, context.caller.viewer)
+    return json_response({"sessions": found})
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)

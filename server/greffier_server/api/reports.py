@@ -18,6 +18,7 @@ from greffier_projections.reports.sheet_tables import sheet_tables
 from greffier_projections.reports.statistics import dice_statistics
 from greffier_projections.reports.stretch import Stretch
 from greffier_projections.views.filters import Filters
+from greffier_projections.views.sessions import summary_of
 from greffier_projections.visibility import Viewer
 from greffier_server.api.context import (
     CAMPAIGN,
@@ -141,6 +142,7 @@ def _report(
         language=language,
         lines=read_log(log, journal, span, filters, hidden=hidden, then=amended_by),
         subject=viewer.mask(subject),
+        summary=summary_of(filters.session, journal, viewer) if filters.session else "",
         zone=zone,
         sheets=sheets,
         permalinks=permalinks_of(request, context.campaign.id) if register.options.permalinks else None,

@@ -207,6 +207,7 @@ class CharacterView(BaseModel):
     name: str
     system: str
     owner: str | None = None
+    lent_by: str | None = None
     hidden: bool | None = None
     offered: bool | None = None
     offstage: bool | None = None
@@ -235,6 +236,12 @@ class TurnsView(BaseModel):
     lowest_first: bool | None = None
 
 
+class NotesView(BaseModel):
+    gm: str | None = None
+    owner: str | None = None
+    written_for: str | None = None
+
+
 class StateView(BaseModel):
     campaign: Json
     members: dict[str, Member]
@@ -243,6 +250,7 @@ class StateView(BaseModel):
     requests: dict[str, Json]
     contests: dict[str, Contest]
     systems: dict[str, Json]
+    notes: dict[str, NotesView] | None = None
     session: Session | None = None
     scene: Json | None = None
     turns: TurnsView | None = None
@@ -426,6 +434,8 @@ class SessionSpan(Session):
     at: str
     first: int
     last: int
+    summary: str | None = None
+    summary_seq: int | None = None
 
 
 class Sessions(BaseModel):

@@ -11,7 +11,7 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support.names import forget_names
 from greffier_projections.visibility import Viewer
 from greffier_server.application.live_moves import LiveMoves
-from greffier_server.protocol.problems import STORE_AWAY, UNKNOWN_CAMPAIGN
+from greffier_server.protocol.problems import BAD_TOKEN, MEMBER_REMOVED, STORE_AWAY, UNKNOWN_CAMPAIGN
 from greffier_server.storage.campaign.aggregates import Aggregates, InMemory, Rows
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from greffier_server.storage.campaign.keyring import Keyring
@@ -38,6 +38,11 @@ class Caller:
 
     def is_admitted(self, world: World, keyring: Keyring) -> bool:
         return self.digest in keyring.holders and self.viewer.id in world.register.members
+
+
+def no_access(digest: str, keyring: Keyring) -> Refused:
+    """For a token that is not admitted. The keyring still holds a removed member's, and never held a stranger's."""
+    return MEMBER_REMOVED() if digest in keyring.holders else BAD_TOKEN()
 
 
 class Broadcast(Protocol):

@@ -15,13 +15,13 @@ from greffier_projections.views.move_tracker import MoveTracker
 from greffier_projections.views.moves import moves_view
 from greffier_projections.views.previews import preview_view
 from greffier_projections.visibility import Viewer, disclose_refusal
-from greffier_server.application.durable import Caller, DurableCampaign
+from greffier_server.application.durable import Caller, DurableCampaign, no_access
 from greffier_server.application.job import Submission
 from greffier_server.application.live_moves import LiveMoves
 from greffier_server.application.pipeline import Pipeline
 from greffier_server.application.scrubber import Scrubber
 from greffier_server.application.workers import Asker, Workers
-from greffier_server.protocol.problems import BAD_TOKEN, STORE_AWAY
+from greffier_server.protocol.problems import STORE_AWAY
 from greffier_server.storage.campaign.aggregates import Aggregates
 from greffier_server.storage.campaign.keyring import Keyring, digest
 from greffier_server.storage.engine.database import Database
@@ -52,7 +52,7 @@ class OpenCampaign(DurableCampaign):
             await self.refresh()
         member = self.keyring.holders.get(hashed, "")
         if member not in self.world.register.members:
-            raise BAD_TOKEN()
+            raise no_access(hashed, self.keyring)
         return Caller(Viewer.of(self.world.register, member), hashed)
 
     async def refresh(self) -> None:

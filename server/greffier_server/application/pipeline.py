@@ -24,12 +24,12 @@ from greffier_domain.commands.privacy import Erasing
 from greffier_domain.journal.entry import Entry
 from greffier_domain.refusals import Refused
 from greffier_domain.support.pacing import Overrun
-from greffier_server.application.durable import DurableCampaign, Stored
+from greffier_server.application.durable import DurableCampaign, Stored, no_access
 from greffier_server.application.job import CommandJob, Job, Submission
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import BAD_TOKEN, CAMPAIGN_BUSY, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
+from greffier_server.protocol.problems import CAMPAIGN_BUSY, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
 from greffier_server.storage.campaign.draft import Draft, salts
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from greffier_server.storage.maintenance.erasing import store_erasure
@@ -362,7 +362,7 @@ def _draft_whole(job: CommandJob) -> None:
 def _require_access(submission: Submission, draft: Draft) -> None:
     world = draft.aggregates.world
     if submission.caller and not submission.caller.is_admitted(world, draft.keyring):
-        raise BAD_TOKEN()
+        raise no_access(submission.caller.digest, draft.keyring)
     if submission.commitment is not None and submission.commitment != (current := world.seeds[submission.author][0]):
         raise STALE_COMMITMENT(commitment=current)
     if submission.require:
@@ -376,7 +376,7 @@ def _read_ahead(job: Job) -> tuple[Stored, Entry | Exception | None]:
         return stored, None
     (author, sent, caller, *_), world = job.submission, stored.aggregates.world
     if caller and not caller.is_admitted(world, stored.keyring):
-        return stored, BAD_TOKEN()
+        return stored, no_access(caller.digest, stored.keyring)
     if first := Journal(campaign.database, campaign.id, world.seq).entry_of(author, sent.id):
         is_the_same = is_sent_again(first.command, sent) or first.erased_by
         return stored, first if is_the_same else ID_REUSED(id=sent.id, entry=first.seq)

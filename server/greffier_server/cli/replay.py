@@ -11,6 +11,7 @@ import orjson
 import typer
 
 from greffier_domain.format1.missing_diffs import MissingDiffs
+from greffier_domain.journal.history import Earlier
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
@@ -24,6 +25,7 @@ from greffier_projections.reports.markup import plain
 from greffier_projections.reports.report import Report, find_zone
 from greffier_projections.reports.sheet_tables import sheet_tables
 from greffier_projections.reports.stretch import Stretch
+from greffier_projections.views.sessions import session_spans, summary_of
 from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import GM, STRANGER, Viewer
 from greffier_server.cli.progress import with_progress
@@ -73,7 +75,7 @@ def replay(
             raise Failure(f"there is no entry {until}: the file ends at entry {total}")
         with ScratchJournal(file.header.campaign, installed().games) as journal:
             deque(with_progress(Audit(file, journal).entries(), total, "Verifying"), maxlen=0)
-            chosen = _choose(journal.sessions(until or total), session) if session else None
+            chosen = _choose(list(session_spans(Earlier(journal, until or total))), session) if session else None
             is_for_players = view == "players" if view else format != "json" and FORMATS[format].is_to_share
             viewer = STRANGER.under(journal.head.register) if is_for_players else GM
             if format == "json":
@@ -107,7 +109,8 @@ def _report(
     )
     sheets = sheet_tables(*stretch.worlds(), viewer, language) if stretch else ()
     name, title = viewer.mask([world.register.name, session["title"] if session else ""])
-    return Report(name, language, lines, title, zone, sheets)
+    summary = summary_of(session["id"], Earlier(journal, world.seq), viewer) if session else ""
+    return Report(name, language, lines, title, zone, sheets, summary=summary)
 
 
 def _choose(sessions: list[Json], wanted: str) -> Json:

@@ -7,12 +7,11 @@ from typing import Protocol
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_projections.visibility import STRANGER, Viewer
-from greffier_server.application.durable import Caller, Recorded
+from greffier_server.application.durable import Caller, Recorded, no_access
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.gateway.deliveries import Alike, Deliveries, Recipient, classed, frame
 from greffier_server.gateway.layouts import Reading, Watchers
 from greffier_server.gateway.presence import Presence
-from greffier_server.protocol.problems import BAD_TOKEN
 
 
 class Listener(Recipient, Protocol):
@@ -68,7 +67,7 @@ class Audience:
         for listener in self.listeners:
             if not self.campaign.admits(caller := listener.caller):
                 self.remove(listener)
-                listener.dismiss(BAD_TOKEN())
+                listener.dismiss(no_access(caller.digest, self.campaign.keyring))
             elif (viewer := caller.viewer.under(register)) is not caller.viewer:
                 listener.caller = replace(caller, viewer=viewer)
 

@@ -16,6 +16,14 @@ BAD_TOKEN = Refusal(
     ),
     "unknown_user",
 )
+MEMBER_REMOVED = Refusal(
+    "member_removed",
+    Text(
+        "Votre place dans cette campagne a été retirée. Pour revenir, demandez une invitation au MJ.",
+        "You have been removed from this campaign, or have left it. To come back, ask the GM for an invite.",
+    ),
+    "unknown_user",
+)
 BAD_ADMIN_KEY = Refusal(
     "bad_admin_key",
     Text(

@@ -19,7 +19,7 @@ def moves(rng, state, characters):
         defence = {"character": attack["opponent"], "defence": rng.choice(["parry", "dodge"])}
         yield "aventures.defend", defence | {"overrule": rng.random() < 0.3}
         yield "aventures.damage", {"character": attack["character"]}
-    for attack in scene.get("attacks", []):
+    for attack in scene.get("attacks", []) * 2:
         yield "aventures.take_hit", {"character": attack["opponent"]}
     yield rng.choice(["aventures.lower_group_pv", "aventures.restore_group_pv"]), {}
     healing = {"name": "Onguent", "cost": 1, "healing": "1d4"}

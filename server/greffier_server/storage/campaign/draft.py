@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Self
 
-from greffier_domain.commands.follow_ups import follow_ups
+from greffier_domain.commands.follow_ups import follow_ups, may_have_follow_ups
 from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.membership import RenewSeeds
 from greffier_domain.commands.namesakes import told_apart
@@ -111,7 +111,7 @@ class Draft:
         world = self.aggregates.world
         self.aggregates = self.aggregates.after(entry, self.rows)
         self.recorded.append((world, entry, self.aggregates.world))
-        if self.aggregates.world.play.requests:
+        if may_have_follow_ups(entry, self.aggregates.world):
             for following in follow_ups(world, entry, self.aggregates.world, self.journal):
                 self.record(*following)
         return entry

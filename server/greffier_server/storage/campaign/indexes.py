@@ -9,7 +9,7 @@ from eventsourcing.persistence import StoredEvent
 
 from greffier_domain.aggregates.stream import stream_id
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import bounds_a_session, marks_made_by
+from greffier_domain.journal.history import is_about_a_session, marks_made_by
 from greffier_server.storage.engine.checksums import checked_row, content_of, passes
 from greffier_server.storage.engine.database import EVENTS, Database
 from greffier_server.storage.engine.slices import batched
@@ -46,7 +46,7 @@ def index_rows(campaign: str, entry: Entry) -> list[StoredEvent]:
     if marks := marks_made_by(entry):
         rows += (checked_row(marks_stream(campaign, on), seq, _MARK_TOPIC, mark.dump()) for on, mark in marks.items())
         rows.append(checked_row(marked_stream(campaign), seq, _MARKED_TOPIC, {"entries": sorted(marks)}))
-    if bounds_a_session(entry):
+    if is_about_a_session(entry):
         rows.append(checked_row(sessions_stream(campaign), seq, _SESSION_TOPIC, {"seq": seq}))
     return rows
 

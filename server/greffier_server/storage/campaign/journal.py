@@ -22,9 +22,7 @@ from greffier_domain.journal.history import Mark
 from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
 from greffier_domain.support.keys import Key
-from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
-from greffier_projections.views.sessions import session_spans
 from greffier_server.storage.campaign.aggregates import EPOCH, Aggregates, InMemory
 from greffier_server.storage.campaign.indexes import command_stream, count_indexed, marks_stream, sessions_stream
 from greffier_server.storage.campaign.lines import LATEST as LATEST
@@ -128,9 +126,9 @@ class Journal:
         return dict(marks)
 
     @_mended
-    def sessions(self) -> list[Json]:
+    def session_entries(self) -> list[int]:
         rows = self.database.events.select_events(sessions_stream(self.campaign), lte=self.seq)
-        return list(session_spans(self, [content_of(row)["seq"] for row in rows]))
+        return [content_of(row)["seq"] for row in rows]
 
     @_mended
     def require_indexes(self, campaign: Campaign) -> None:
