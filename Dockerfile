@@ -7,7 +7,9 @@ COPY domain domain
 COPY projections projections
 COPY server server
 RUN python -m venv /greffier/venv
-RUN /greffier/venv/bin/pip install --no-cache-dir --quiet -c constraints.txt '.[discord]'
+# pip brings Node to build the browser table. Neither it nor npm's packages stay in the image.
+RUN npm_config_cache=/greffier/npm /greffier/venv/bin/pip install --no-cache-dir --quiet -c constraints.txt '.[discord]' \
+    && rm -rf /greffier/npm server/web/node_modules
 RUN install -d -m 700 -o 10001 -g 10001 /greffier/data
 
 ENV PATH=/greffier/venv/bin:$PATH

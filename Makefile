@@ -1,27 +1,41 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+BUNDLE := $(BIN)/python server/web/bundle.py
 
-.PHONY: run test soak lint bench
+# Runs bundle.py with those options. Where it needs Node and the machine has none, Node goes into .venv first.
+bundle = node=$$($(BUNDLE) --requirements $(1)) && { [ -z "$$node" ] || $(INSTALL) "$$node"; } && $(BUNDLE) $(1)
 
-run: .venv/.installed
+.PHONY: run dev test soak lint bench bundle web-tools
+
+run: .venv/.installed bundle
 	$(BIN)/greffier demo $(ARGS)
 
-test: .venv/.installed-dev
+dev: .venv/.installed
+	@$(call bundle,--watch $(BIN)/greffier demo $(ARGS))
+
+test: .venv/.installed-dev web-tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -q -rs $(ARGS)
 
 soak: .venv/.installed-dev
 	$(BIN)/python -m tests.soak $(ARGS)
 
-lint: .venv/.installed-dev
+lint: .venv/.installed-dev web-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	PATH="$(abspath $(BIN)):$$PATH" server/web/checks/run
 
-bench: .venv/.installed-dev
+bench: .venv/.installed-dev bundle
 	npm install --silent --no-package-lock --prefix benchmarks/peer
 	$(BIN)/python -m benchmarks $(ARGS)
+
+bundle: | $(BIN)/python
+	@$(call bundle)
+
+web-tools: | $(BIN)/python
+	@$(call bundle,--tools)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Greffier needs Python 3.11 or later: make PYTHON=python3.11 ...")'

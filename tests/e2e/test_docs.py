@@ -114,7 +114,7 @@ def test_every_link_leads_to_a_file_and_a_heading(path):
 
 def test_every_file_and_folder_that_the_architecture_names_exists():
     files = [path.as_posix() for top in ("domain", "projections", "server") for path in (ROOT / top).rglob("*.*")]
-    named = set(re.findall(r"`([\w/]+(?:\.py|\.js|/))`", page("architecture.md").partition("## Tests")[0]))
+    named = set(re.findall(r"`([\w/]+(?:\.py|\.tsx?|/))`", page("architecture.md").partition("## Tests")[0]))
     assert len(named) > 50
     assert [name for name in sorted(named) if not any(f"/{name}" in file for file in files)] == []
 
@@ -125,7 +125,11 @@ GUIDES = ["gm-guide", "guide-mj", "moderator-guide", "guide-moderation", "player
 @pytest.fixture(scope="module")
 def labelling():
     """The browser's code, and the rules, which give it captions."""
-    sources = [*(ROOT / "server/web").rglob("*.js"), *(ROOT / "domain").rglob("*.py")]
+    sources = [
+        *(ROOT / "server/web/src").rglob("*.ts*"),
+        *(ROOT / "server/web/old").rglob("*.js"),
+        *(ROOT / "domain").rglob("*.py"),
+    ]
     return "".join(path.read_text("utf-8") for path in sources).lower().replace("`", '"')
 
 

@@ -71,6 +71,8 @@ ROUTES = {
     "GET /c/{id}": ANYONE,
     "GET /": ANYONE,
     "GET /static/{name}": ANYONE,
+    "GET /service-worker.js": ANYONE,
+    "GET /c/{id}/app.webmanifest": ANYONE,
     "GET /api/v1/systems": ANYONE,
     "GET /api/v1/systems/{key}/template": ANYONE,
     "GET /healthz": ANYONE,

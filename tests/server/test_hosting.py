@@ -59,7 +59,7 @@ def test_what_is_no_request_for_this_server_gets_400(sqlite_server, sent):
 
 def test_head_answers_as_get_does_without_the_body(sqlite_server):
     gm = sqlite_server.campaign("ardri")
-    public = ["/", "/healthz", "/readyz", "/api/v1/systems", "/static/main.js", f"/c/{gm.campaign}"]
+    public = ["/", "/healthz", "/readyz", "/api/v1/systems", "/service-worker.js", f"/c/{gm.campaign}"]
     expected = dict.fromkeys([*public, f"{gm.path}/state", f"{gm.path}/export"], 200)
     for path, status in (expected | {"/nothing": 404, "/metrics": 401, f"{gm.path}/commands": 405}).items():
         # A stray body would be read as the start of the next reply on this connection.

@@ -153,7 +153,7 @@ def test_a_client_that_holds_the_state_is_sent_it_again_only_if_the_table_has_mo
 
 def test_large_replies_are_compressed_for_whoever_accepts_it_but_never_the_plain_state(gm):
     add_crowd(gm, 10)
-    paths = ["/static/pages/table.js", "/api/v1/systems", f"{gm.path}/entries", f"{gm.path}/state?lean=true"]
+    paths = ["/static/licences.txt", "/api/v1/systems", f"{gm.path}/entries", f"{gm.path}/state?lean=true"]
     for path in [*paths, f"{gm.path}/state"]:
         replies = [
             gm.server.http.get(path, headers={"Authorization": f"Bearer {gm.token}", "Accept-Encoding": accepted})

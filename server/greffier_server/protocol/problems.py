@@ -60,6 +60,14 @@ UNKNOWN_CAMPAIGN = Refusal(
     "unknown_campaign", Text("Cette campagne n’existe pas ici.", "There is no such campaign here."), "missing"
 )
 NOT_FOUND = Refusal("not_found", Text("Introuvable : {what}.", "Not found: {what}."), "missing")
+NOT_BUILT = Refusal(
+    "not_built",
+    Text(
+        "La table de jeu n’est pas construite. Dans le dossier des sources de Greffier, lancez « make bundle ».",
+        "The browser table is not built. In the folder of Greffier’s sources, run “make bundle”.",
+    ),
+    "away",
+)
 ID_REUSED = Refusal(
     "id_reused",
     Text(

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from tests.conftest import missing
 from tests.e2e.browser.seats import Party, Seat
 
-AXE = Path(__file__).parents[3] / ".ci/web/node_modules/axe-core/axe.min.js"
+AXE = Path(__file__).parents[3] / "server/web/node_modules/axe-core/axe.min.js"
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # The lightest first.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -25,7 +25,7 @@ def chromium():
 @pytest.fixture(scope="session")
 def axe():
     if not AXE.exists():
-        missing("The accessibility tests need axe-core: `npm install --prefix .ci/web --no-package-lock`.")
+        missing("The accessibility tests need axe-core: `make web-tools`.")
     return AXE.read_text("utf-8")
 
 

@@ -1,3 +1,0 @@
-// The checks must refuse this folder.
-AbortSignal.timeout(1);
-/(?<=a)b/.test("ab");

@@ -1,0 +1,59 @@
+// Keeps one version of the page and of its files, for when the server is away. It never sees or keeps a table's data.
+// It imports nothing, since not every browser runs a module as a service worker.
+
+declare const self: ServiceWorkerGlobalScope;
+/** The server writes it ahead of this code, so an upgrade makes a new worker. */
+declare const BUNDLE: { version: string; files: string[] };
+
+/** How long a page may take before the kept one is shown. That one still asks for the server's version. */
+const PATIENCE_MS = 4000;
+
+const { scope } = self.registration;
+const FAMILY = `greffier ${scope} `;
+const CACHE = FAMILY + BUNDLE.version;
+/** Every campaign has the same page. */
+const ANY_TABLE = `${scope}c/-`;
+
+async function keepFiles() {
+  const cache = await caches.open(CACHE);
+  await cache.addAll([scope, ANY_TABLE, ...BUNDLE.files.map((name) => `${scope}static/${name}`)]);
+  for (const page of [scope, ANY_TABLE]) {
+    if ((await (await cache.match(page))?.text())?.includes(BUNDLE.version)) continue;
+    await caches.delete(CACHE);
+    throw new Error("The server was upgraded meanwhile.");
+  }
+  await self.skipWaiting();
+}
+
+async function takeOver() {
+  const earlier = (await caches.keys()).filter((name) => name.startsWith(FAMILY) && name !== CACHE);
+  await Promise.all(earlier.map((name) => caches.delete(name)));
+  // The page is then asked for while this worker is still waking.
+  await self.registration.navigationPreload?.enable();
+  await self.clients.claim();
+}
+
+const kept = (address: string) => caches.match(address, { cacheName: CACHE, ignoreVary: true });
+
+/** From the server whenever it answers. A proxy answers for an absent one with a status above 500. */
+async function navigate(event: FetchEvent, path: string) {
+  const fresh = Promise.resolve(event.preloadResponse).then((early?: Response) => early ?? fetch(event.request));
+  const standIn = path === "" ? scope : /^c\/[^/]+$/.test(path) && ANY_TABLE;
+  if (!standIn) return fresh;
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const answer = await Promise.race([fresh.catch(() => undefined), late]);
+  return answer && answer.status <= 500 ? answer : ((await kept(standIn)) ?? fresh);
+}
+
+self.addEventListener("install", (event) => event.waitUntil(keepFiles()));
+self.addEventListener("activate", (event) => event.waitUntil(takeOver()));
+self.addEventListener("fetch", (event) => {
+  const { method, mode, url } = event.request;
+  if (method !== "GET" || !url.startsWith(scope)) return;
+  const [path] = url.slice(scope.length).split(/[?#]/);
+  if (mode === "navigate") event.respondWith(navigate(event, path));
+  else if (BUNDLE.files.some((name) => path === `static/${name}`))
+    event.respondWith(kept(url).then((file) => file ?? fetch(event.request)));
+});
+
+export type {};
