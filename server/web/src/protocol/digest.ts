@@ -1,10 +1,10 @@
 // What changed for a member while they were away.
 
-import type { Moved } from "./changes";
+import type { Moved, Quoted } from "./changes";
 import type { Entry } from "./entries";
 import type { Move } from "./moves";
 
-export type DigestLine = { seq: number; text?: string; status?: Entry["status"] };
+export type DigestLine = Quoted & { status?: Entry["status"] };
 
 export type DigestDecision = DigestLine & { entries: DigestLine[]; more?: true };
 

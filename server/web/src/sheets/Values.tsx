@@ -1,6 +1,6 @@
 // A stat and a gauge, as a layout gives them.
 
-import { openHistory } from "../../old/dialogs/history.js";
+import { openHistory } from "../disputes/open";
 
 import { type Children, classes } from "../kit/controls";
 import { DieFigure } from "../kit/dice";

@@ -10,15 +10,16 @@ import { recruiting } from "../../old/views/recruiting.js";
 import { sheetView } from "../../old/views/sheet.js";
 import { stage } from "../../old/views/stage.js";
 
-import { digestView } from "../../old/views/digest.js";
-import { forumView, hasForum } from "../../old/views/forum.js";
+import { Digest, Forum } from "../forum/open";
+import { hasForum } from "../forum/tab";
+import { digest } from "../model/digest";
 
 import { useLayoutEffect } from "preact/hooks";
 import { Button } from "../kit/controls";
 import { t } from "../kit/language";
 import { Shortlist } from "../kit/shortlist";
 import { currentCharacter, currentTab, go, openSheet } from "../model/navigation";
-import { isStaff, mayAct, myCharacters, nameOf } from "../model/table";
+import { isReplaying, isStaff, mayAct, myCharacters, nameOf } from "../model/table";
 
 export function Content() {
   const tab = currentTab.value;
@@ -26,7 +27,7 @@ export function Content() {
     <div class="content">
       {tab !== "log" && (
         <div class="rows" key={tab}>
-          <Old draw={digestView} />
+          {digest.value && !isReplaying() && <Digest news={digest.value} />}
           <OpenTab />
         </div>
       )}
@@ -37,7 +38,7 @@ export function Content() {
 function OpenTab() {
   const [tab, character] = [currentTab.value, currentCharacter.value];
 
-  if (tab === "forum" && hasForum()) return <Old draw={forumView} />;
+  if (tab === "forum" && hasForum()) return <Forum />;
 
   if (tab === "chart") return <Archives />;
   if (tab === "settings") return <Old draw={backstage} />;

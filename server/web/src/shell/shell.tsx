@@ -4,7 +4,8 @@ import { OldPane } from "../../old/bridge.js";
 import { dock } from "../../old/views/dock.js";
 import { logPane } from "../../old/views/log.js";
 
-import { timeline } from "../../old/views/timeline.js";
+import { replay } from "../model/replay";
+import { Timeline } from "../replay/open";
 
 import { useSignalEffect } from "@preact/signals";
 import { t } from "../kit/language";
@@ -25,7 +26,7 @@ export const Shell = () => (
       <AlarmBanner />
     </div>
     <Status />
-    <OldPane make={timeline} />
+    {replay.span.value && <Timeline />}
     <Tabs />
     <main data-tab={currentTab.value}>
       <div class="pane">

@@ -1,7 +1,6 @@
 // The tabs of the table.
 
-import { forumBadge, hasForum } from "../../old/views/forum.js";
-import { Old } from "../../old/bridge.js";
+import { ForumBadge, hasForum } from "../forum/tab";
 import type { Children } from "../kit/controls";
 import { Icon } from "../kit/icons";
 import { t } from "../kit/language";
@@ -25,7 +24,7 @@ export const Tabs = () => (
     {hasForum() && (
       <TabButton tab="forum">
         Forum
-        <Old draw={() => forumBadge(currentTab.value === "forum")} />
+        <ForumBadge />
       </TabButton>
     )}
     <TabButton tab="chart">Archives</TabButton>
