@@ -1,7 +1,7 @@
 // Code that the first screen does not need, fetched when it is first used.
 
 import { signal } from "@preact/signals";
-import type { ComponentType } from "preact";
+import type { ComponentChildren, ComponentType } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { t } from "./language";
 import { toast } from "./notices";
@@ -12,11 +12,11 @@ const UNREACHABLE = t(
 );
 
 /** `later(() => import("./duel"), "openDuel")` is that function, and gives a promise. */
-export function later<Name extends string, Args extends unknown[]>(
-  load: () => Promise<Record<NoInfer<Name>, (...args: Args) => unknown>>,
+export function later<Name extends string, Module extends Record<Name, (...args: any[]) => unknown>>(
+  load: () => Promise<Module>,
   name: Name,
 ) {
-  return (...args: Args): Promise<unknown> =>
+  return (...args: Parameters<Module[Name]>): Promise<unknown> =>
     load().then(
       (module) => module[name](...args),
       () => toast(UNREACHABLE),
@@ -24,12 +24,13 @@ export function later<Name extends string, Args extends unknown[]>(
 }
 
 /** `lazy(() => import("./desk"), "Desk")` is that component, which draws nothing until it has come. */
-export function lazy<Name extends string, Props extends object>(
-  load: () => Promise<Record<NoInfer<Name>, ComponentType<Props>>>,
+export function lazy<Name extends string, Module extends Record<Name, (props: any) => ComponentChildren>>(
+  load: () => Promise<Module>,
   name: Name,
 ) {
+  type Props = Module[Name] extends (props: infer Own) => unknown ? Own & object : never;
   const Unreachable = () => <p class="notice">{UNREACHABLE}</p>;
-  const loaded = signal<ComponentType<Props> | undefined>(undefined);
+  const loaded = signal<ComponentType<any> | undefined>(undefined);
   return (props: Props) => {
     useLayoutEffect(() => {
       load().then(
