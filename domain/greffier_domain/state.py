@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_validator
 
 from greffier_domain.core_state.approval import Approval
+from greffier_domain.core_state.conditions import Condition
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.core_state.options import CampaignOptions as CampaignOptions
 from greffier_domain.core_state.personal import Loan, PrivateNotes
@@ -80,6 +81,11 @@ class Sheet(Value):
             if data.get(field) is None and source in data:
                 data = {**data, field: data[source]}
         return data
+
+    @property
+    def is_down(self) -> bool:
+        """Whether the character is out of the fight. The turn order passes over it."""
+        return False
 
     def check(self) -> None:
         """Refuse a sheet that the rules cannot work with. Runs on creation and on edits."""
@@ -187,6 +193,9 @@ class CharacterState(State):
     extras: tuple[Extra, ...] | None = None
     saved_rolls: tuple[SavedRoll, ...] | None = None
     review: Approval | None = None
+    conditions: tuple[Condition, ...] | None = None
+    shown_down: bool | None = None
+    """While it is hidden: the last that players were told is that it is down."""
     private_notes: PrivateNotes | None = None
     loan: Loan | None = None
     """While there is one, `owner` is the borrower."""
@@ -204,6 +213,11 @@ class CharacterState(State):
     def known_as(self) -> str:
         """The name that players get."""
         return self.alias if self.alias and self.hidden else self.name
+
+    @property
+    def is_known_down(self) -> bool:
+        """As far as players know."""
+        return bool(self.shown_down) if self.hidden else self.sheet.is_down
 
 
 class SceneState(State):

@@ -1,4 +1,4 @@
-"""Commands worth trying in any game: extra gauges and counters, saved rolls, and the turn order."""
+"""Commands worth trying in any game: extra gauges and counters, saved rolls, conditions and the turn order."""
 
 from collections.abc import Iterator
 from random import Random
@@ -12,6 +12,7 @@ def aid_moves(rng: Random, state: Json, characters: list[str]) -> Iterator[tuple
     character = rng.choice(characters)
     yield from _extras(rng, character, state["characters"][character])
     yield from _saved_rolls(rng, character, state["characters"][character])
+    yield from _conditions(rng, character, state["characters"][character])
     yield from _turns(rng, characters, state.get("turns"))
 
 
@@ -35,6 +36,13 @@ def _saved_rolls(rng: Random, character: str, view: Json) -> Iterator[tuple[str,
     for saved in view.get("saved_rolls", ())[:1]:
         yield "roll", {"character": character, "notation": saved["notation"], "label": saved["name"]}
         yield "roll.forget", {"character": character, "saved_roll": saved["id"]}
+
+
+def _conditions(rng: Random, character: str, view: Json) -> Iterator[tuple[str, Json]]:
+    length = rng.choice([{}, {"rounds": 1}, {"rounds": 2}, {"rounds": 3}])
+    yield "condition.set", {"character": character, "name": rng.choice(["Sonné", "sonne", "À terre"]), **length}
+    for condition in view.get("conditions", ())[:1]:
+        yield "condition.clear", {"character": character, "name": condition["name"]}
 
 
 def _turns(rng: Random, characters: list[str], turns: Json | None) -> Iterator[tuple[str, Json]]:

@@ -101,6 +101,7 @@ FOR_STAFF = """
 """
 FOR_OWNERS = """
     answer character.edit character.lend character.note character.return character.update roll
+    condition.clear condition.set
     extra.change extra.remove extra.set roll.forget roll.save turns.pass custom.gauge custom.test
     ardri.act ardri.bank ardri.compete ardri.coordinate ardri.decline_advance ardri.gauge ardri.propose_advance
     arthurian.act arthurian.claim_scene arthurian.give_up arthurian.move_loss arthurian.recover arthurian.rush

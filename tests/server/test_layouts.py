@@ -81,7 +81,15 @@ def test_a_sheet_is_values_in_the_readers_words_with_ready_commands(gm):
         "field": "physique",
         "action": {"kind": "action", "label": "Test", "command": test, "character": hero},
     }
-    gauge = {"kind": "gauge", "label": "PV", "value": 9, "maximum": 14, "style": "life", "character": hero, "field": "pv"}
+    gauge = {
+        "kind": "gauge",
+        "label": "PV",
+        "value": 9,
+        "maximum": 14,
+        "style": "life",
+        "character": hero,
+        "field": "pv",
+    }
     assert value(layout(ana, f"card:{hero}", lang="fr"), "pv") == gauge
     assert ana.send(test["type"], test["args"]).status_code == 200
 

@@ -21,6 +21,7 @@ from greffier_domain.commands.story import unfinished
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
+from greffier_domain.fights import show_fall
 from greffier_domain.journal.history import games_of
 from greffier_domain.journal.recording import is_audit
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, NOT_YOURS, Refusal
@@ -250,7 +251,10 @@ class UpdateCharacter(Command):
         return self.load(self.model_dump(exclude_unset=True, exclude={"owner"})) if said_nothing else self
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        yield _with_public_names(self.changes(table), table.character(self.character))
+        before = table.character(self.character)
+        yield _with_public_names(self.changes(table), before)
+        if not (before.hidden or before.offstage):
+            yield from show_fall(table, self.character, is_told=True)
         if self.offstage:
             yield from end_loan(table, self.character)
         return None

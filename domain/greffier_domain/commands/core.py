@@ -1,9 +1,11 @@
 """The core: the commands, events and words of every campaign, declared as a `System` as a game is."""
 
+from greffier_domain import fights
 from greffier_domain.commands import (
     amendments,
     approval,
     characters,
+    conditions,
     configuration,
     disputes,
     extras,
@@ -20,6 +22,7 @@ from greffier_domain.commands import (
     sessions,
     sheets,
     story,
+    turn_counts,
     turn_order,
     turns,
 )
@@ -49,8 +52,10 @@ WORDS = {
     "character": Text("Personnage", "Character"),
     "characters": Text("Personnages", "Characters"),
     "command": Text("Commande", "Command"),
+    "conditions": Text("États", "Conditions"),
     "critical_failure": Text("échec critique", "critical failure"),
     "critical_success": Text("réussite critique", "critical success"),
+    "down": Text("Hors de combat", "Down"),
     "drop": Text("Entrées entraînées", "Dependants"),
     "duel": same("Duel"),
     "en": Text("anglais", "English"),
@@ -101,6 +106,7 @@ WORDS = {
     "review": Text("Validation", "Approval"),
     "roll": Text("jet libre", "free roll"),
     "round": same("Round"),
+    "rounds": Text("Durée en rounds", "Rounds"),
     "saved": Text("jet enregistré", "saved roll"),
     "saved_roll": Text("Jet enregistré", "Saved roll"),
     "saved_rolls": Text("Jets enregistrés", "Saved rolls"),
@@ -156,7 +162,10 @@ CORE = System(
         rolls,
         extras,
         saved_rolls,
+        fights,
+        conditions,
         turn_order,
+        turn_counts,
         turns,
         requests,
         follow_ups,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from greffier_domain.commands.characters import CreateCharacter
+from greffier_domain.commands.conditions import ConditionRenewed, SetCondition
 from greffier_domain.commands.configuration import Configure, CreateCampaign
 from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.requests import Answer, RequestRoll
@@ -62,6 +63,8 @@ class FreeText:
     def _args(self, command_type: str, args: Json, new: Rewriter) -> Json:
         """Reword a command's own fields, then those that hold a sheet, a patch or another command's arguments."""
         games, whole = self._entry.games, self._played.args
+        if command_type == SetCondition.type and self._renews_a_condition:
+            return dict(args)  # It only looks the name up, which stays with the entry that gave it.
         args = dict(new.value(games.command(command_type), args))
         inner: Json = {}
         match command_type:
@@ -93,6 +96,10 @@ class FreeText:
     @cached_property
     def _before(self) -> World:
         return self._history.world(self._played.place - 1)
+
+    @property
+    def _renews_a_condition(self) -> bool:
+        return any(record.type == ConditionRenewed.__name__ for record in self._played.events)
 
     @property
     def _restates(self) -> bool:

@@ -1,10 +1,12 @@
 """Stepping through the turn order, round after round, and ending it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from greffier_domain.commands.turn_counts import count_turn, uncount_turn
 from greffier_domain.commands.turn_order import TurnHeld, TurnsEvent, order_of, participant_in
 from greffier_domain.core_state.turn_order import Turn, TurnOrder
 from greffier_domain.dice import Dice
+from greffier_domain.fights import show_fall
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.table import Table
@@ -48,14 +50,41 @@ class TurnBegun(Result):
     round: Overt[int]
 
 
-def _give(table: Table, turn: Turn | None) -> Decision:
-    if turn is None:
-        raise NOBODY_ON_STAGE()
+def _give(table: Table, turn: Turn) -> Decision:
+    if (character := turn.participant.character) and not table.character(character).sheet.is_down:
+        yield from show_fall(table, character)
     yield TurnGiven.of(table, turn.participant, rounds=turn.round - order_of(table).round)
     return TurnBegun(participant=turn.participant.id, round=turn.round)
 
 
-class NextTurn(Command):
+class Stepping(Command):
+    """Passing over a hidden character would betray its fall, so the entry says it outright."""
+
+    def is_out(self, table: Table, character: str) -> bool:
+        return table.character(character).sheet.is_down
+
+    def up_to_one_standing(self, table: Table, turns: Sequence[Turn]) -> Sequence[Turn]:
+        """The turns of the fallen, then that of the first who is not. Empty if all are down."""
+        for rank, turn in enumerate(turns):
+            if not ((character := turn.participant.character) and self.is_out(table, character)):
+                return turns[: rank + 1]
+        return ()
+
+    def advance(self, table: Table) -> Decision:
+        """The conditions of the fallen count down as the turn passes over them. If all are down, nobody is skipped."""
+        lap, now = order_of(table).following(table.is_on_stage), current_turn(table)
+        if not lap:
+            raise NOBODY_ON_STAGE()
+        *skipped, turn = self.up_to_one_standing(table, lap) or lap[:1]
+        if now:
+            yield from count_turn(table, now)
+        for each in skipped:
+            yield from show_fall(table, each.participant.id)
+            yield from count_turn(table, each)
+        return (yield from _give(table, turn))
+
+
+class NextTurn(Stepping):
     """Begin the next turn, or the first. With `participant`, only if that one still has the turn."""
 
     type = "turns.next"
@@ -71,10 +100,10 @@ class NextTurn(Command):
             raise TURN_HAS_PASSED()
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        return (yield from _give(table, order_of(table).next(table.is_on_stage)))
+        return (yield from self.advance(table))
 
 
-class PassTurn(Command):
+class PassTurn(Stepping):
     """End a character's own turn."""
 
     type = "turns.pass"
@@ -93,15 +122,15 @@ class PassTurn(Command):
         self.require_the_turn(table)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        return (yield from _give(table, order_of(table).next(table.is_on_stage)))
+        return (yield from self.advance(table))
 
     def require_the_turn(self, table: Table) -> None:
         if not _has_the_turn(table, self.character):
             raise NOT_THEIR_TURN(name=table.name(self.character))
 
 
-class PreviousTurn(Command):
-    """Go back one turn. What was played in between stays."""
+class PreviousTurn(Stepping):
+    """Go back one turn. What was played in between stays, but conditions get back the round that they lost."""
 
     type = "turns.back"
     caption = Text("Tour précédent", "Previous turn")
@@ -109,13 +138,18 @@ class PreviousTurn(Command):
     returns = TurnBegun
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if (turn := order_of(table).previous(table.is_on_stage)) is None:
+        if not (lap := order_of(table).preceding(table.is_on_stage)):
             raise NO_EARLIER_TURN()
-        return (yield from _give(table, turn))
+        reopened = self.up_to_one_standing(table, lap) or lap[:1]
+        for turn in reopened[:-1]:
+            yield from show_fall(table, turn.participant.id)
+        for turn in reopened:
+            yield from uncount_turn(table, turn)
+        return (yield from _give(table, reopened[-1]))
 
 
 class GiveTurn(Command):
-    """Give the turn to any participant, within the same round."""
+    """Give the turn to any participant, even one who is down, within the same round."""
 
     type = "turns.give"
     caption = Text("Donner la main", "Give the turn")
@@ -128,6 +162,8 @@ class GiveTurn(Command):
         who, now = participant_in(table, self.participant), current_turn(table)
         if not who.takes_turns(table.is_on_stage):
             raise OFFSTAGE(name=table.name(who.id))
+        if now and now.participant.id != who.id:
+            yield from count_turn(table, now)
         return (yield from _give(table, Turn(who, now.round if now else 1)))
 
 

@@ -4,10 +4,11 @@ A character that is offstage or has left play keeps its place, and the turn pass
 someone they cannot see, and neither retiring a character nor undoing that has to touch the order.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
-from greffier_domain.values import Value
+from greffier_domain.core_state.conditions import Condition
+from greffier_domain.values import CharacterId, Overt, Value
 
 Presence = Callable[[str], bool]
 """Whether a character is in play and on stage."""
@@ -34,12 +35,23 @@ class Turn(NamedTuple):
     round: int
 
 
+class Count(Value):
+    """A turn that counted conditions down."""
+
+    character: CharacterId
+    round: Overt[int]
+    conditions: Overt[tuple[Condition, ...]]
+    """As they were before it ended."""
+
+
 class TurnOrder(Value):
     participants: tuple[Participant, ...] = ()
     holder: str | None = None
     """Who was last given the turn. None until the first round begins."""
     round: int = 0
     lowest_first: bool = False
+    counts: tuple[Count, ...] | None = None
+    """The latest ones, for stepping back."""
 
     def find(self, participant: str) -> Participant | None:
         return next((each for each in self.participants if each.id == participant), None)
@@ -48,24 +60,25 @@ class TurnOrder(Value):
         return any(each.takes_turns(is_present) for each in self.participants)
 
     def current(self, is_present: Presence) -> Turn | None:
-        return self._seek(self.holder, self.round, 0, 1, is_present) if self.holder else None
+        return next(self._lap(self.holder, self.round, 0, 1, is_present), None) if self.holder else None
 
-    def next(self, is_present: Presence) -> Turn | None:
+    def following(self, is_present: Presence) -> list[Turn]:
+        """One lap, from the next turn or from the first."""
         if now := self.current(is_present):
-            return self._seek(now.participant.id, now.round, 1, 1, is_present)
-        return self._seek(self.participants[0].id, 1, 0, 1, is_present) if self.participants else None
+            return list(self._lap(now.participant.id, now.round, 1, 1, is_present))
+        return list(self._lap(self.participants[0].id, 1, 0, 1, is_present)) if self.participants else []
 
-    def previous(self, is_present: Presence) -> Turn | None:
+    def preceding(self, is_present: Presence) -> list[Turn]:
+        """One lap backwards, as far as the first round."""
         now = self.current(is_present)
-        turn = now and self._seek(now.participant.id, now.round, -1, -1, is_present)
-        return turn if turn and turn.round > 0 else None
+        lap = self._lap(now.participant.id, now.round, -1, -1, is_present) if now else ()
+        return [turn for turn in lap if turn.round > 0]
 
-    def _seek(self, start: str, round: int, offset: int, step: int, is_present: Presence) -> Turn | None:
+    def _lap(self, start: str, round: int, offset: int, step: int, is_present: Presence) -> Iterator[Turn]:
         size, first = len(self.participants), self._rank(start) + offset
         for rank in range(first, first + step * size, step):
             if (found := self.participants[rank % size]).takes_turns(is_present):
-                return Turn(found, round + rank // size)
-        return None
+                yield Turn(found, round + rank // size)
 
     def _rank(self, participant: str) -> int:
         return [each.id for each in self.participants].index(participant)

@@ -11,7 +11,7 @@ from greffier_domain.commands.requests import RequestRoll
 from greffier_domain.commands.rewording import Rewriter
 from greffier_domain.commands.sheets import WritingSheets
 from greffier_domain.commands.turn_order import RollTurns
-from greffier_domain.commands.turns import PassTurn
+from greffier_domain.commands.turns import PassTurn, Stepping
 from greffier_domain.creation import Creation
 from greffier_domain.dice import Dice
 from greffier_domain.journal.entry import Entry
@@ -100,3 +100,10 @@ class RemovalKeptTheInvites(Removal):
 
     def renews(self, table: Table) -> bool:
         return bool(self.renew_invites)
+
+
+class FallenKeptTheirTurn(Stepping):
+    before_core = 6
+
+    def is_out(self, table: Table, character: str) -> bool:
+        return False

@@ -6,6 +6,7 @@ from greffier_domain import notation
 from greffier_domain.dice import Dice
 from greffier_domain.entry_parts import Left
 from greffier_domain.events import DuelEvent, Event, SheetRoll
+from greffier_domain.fights import show_fall
 from greffier_domain.rules import Result
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
@@ -90,6 +91,7 @@ def resolve(
         yield gauges.lose_pv(table, duel_id, target, min(damage, pv))
         if damage >= pv:
             yield DuelEnded(duel=duel_id, cause="by_knockout", winner=blow.attacker)
+            yield from show_fall(table, target, is_told=True)
             return result
         result = result.but(wounded=target, pv_left=pv - damage)
     if aftermath:

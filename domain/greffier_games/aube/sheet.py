@@ -37,6 +37,10 @@ class Sheet(state.Sheet):
     weapons: NamedItems[Weapon] = ()
     powers: NamedItems[Power] = ()
 
+    @property
+    def is_down(self) -> bool:
+        return self.pv <= 0
+
     def cautions(self, options: state.Options) -> Iterator[state.Caution]:
         for gauge, size in self.start_full.items():
             if getattr(self, gauge) > getattr(self, size):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import DuelEvent
+from greffier_domain.fights import end_turn
 from greffier_domain.rules import Decision, Events
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -87,6 +88,7 @@ def dice_due(table: Table, duel: Duel, character: str) -> int:
 def carry_on(table: Table, duel_id: str) -> Events:
     """Pass the turn until someone has a die to play."""
     while not ((duel := table.duel(duel_id, Duel)).action_dice or duel.riposte):
+        yield from end_turn(table, str(duel.active))
         following = duel.opponent(str(duel.active))
         if due := dice_due(table, duel, following):
             yield begin_turn(table, duel_id, following, due)
@@ -167,6 +169,8 @@ class GiveTurn(DuelMove):
         duel = self.open_duel(table)
         due = self.action_dice or max(dice_due(table, duel, self.character), 1)
         yield TurnOverruled(duel=self.duel, cancelled=duel.blow.attack if duel.blow else None, reason=self.reason)
+        if duel.active != self.character:
+            yield from end_turn(table, str(duel.active))
         yield begin_turn(table, self.duel, self.character, due)
         return None
 

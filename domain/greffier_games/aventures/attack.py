@@ -12,7 +12,7 @@ from greffier_domain.state import Caution, Sight
 from greffier_domain.table import Table
 from greffier_domain.text import Text, sentences
 from greffier_domain.values import LIST_ITEMS, CharacterId, Name, Overt, Own, find
-from greffier_games.aventures.combat import Assault, Scene, require_turn, take_turn, undealt
+from greffier_games.aventures.combat import Assault, Scene, count_turn, require_turn, take_turn, undealt
 from greffier_games.aventures.d100 import Attempt, D100Rolled, Tested, Verdict, critical_damage
 from greffier_games.aventures.gear import require_usable
 from greffier_games.aventures.gifts import cost_in_pv, pay
@@ -109,12 +109,14 @@ class Attack(Attempt):
         # A misspelt skill is told plainly only if it is met before a hidden opponent's sheet is read.
         self.terms(table)
         living(table, self.opponent)
+        combat = table.scene(Scene).combat
         yield from take_turn(table, self.character, attack=True)
         yield AttackDeclared(
             scene=table.scene_id, roll=table.new_id("roll"), character=self.character, opponent=self.opponent
         )
         tested = yield from self.throw(table, dice, AttackRolled, weapon=means and means.name, damage=damage)
         paid = (yield from pay(table, self.character, means)).dump() if isinstance(means, Gift) else {}
+        yield from count_turn(table, self.character, combat)
         return Attacked(**tested.dump(), **paid)
 
     def forewarning(self, table: Table) -> Text | None:

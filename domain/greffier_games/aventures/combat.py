@@ -5,6 +5,8 @@ from typing import Literal, Self
 
 from greffier_domain import state
 from greffier_domain.events import StagedEvent
+from greffier_domain.fights import end_turn
+from greffier_domain.moves import on_stage
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Events
 from greffier_domain.state import Caution, CharacterState
@@ -105,6 +107,18 @@ class TurnTaken(CombatEvent):
 def take_turn(table: Table, character: str, *, attack: bool = False) -> Events:
     if combat := table.scene(Scene).combat:
         yield TurnTaken(scene=table.scene_id, round_id=combat.round_id, character=character, attack=attack)
+
+
+def count_turn(table: Table, character: str, before: Combat | None) -> Events:
+    """A turn ends with its first attack or its pass, or else with the round. `before` is the combat until then."""
+    if before and character not in before.attacked:
+        yield from end_turn(table, character)
+
+
+def fighters_of(table: Table) -> list[str]:
+    combat, attacks = combat_of(table), table.scene(Scene).attacks
+    involved = [*combat.initiative, *combat.acted, *(attack.opponent for attack in attacks)]
+    return [each for each in on_stage(table, Sheet, involved) if each not in (combat.bystanders or ())]
 
 
 def require_turn(table: Table, character: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from greffier_domain.dice import Dice
 from greffier_domain.entry_parts import Delta, Left
 from greffier_domain.events import SheetEvent
+from greffier_domain.fights import show_fall
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Events, Result
 from greffier_domain.state import CharacterState
@@ -61,6 +62,7 @@ def undergo(table: Table, event: SheetEvent[Sheet]) -> Events:
     yield event
     if (after := table.sheet(event.character, Sheet).condition) != before:
         yield _BECOMING[after](character=event.character)
+        yield from show_fall(table, event.character, is_told=True)
 
 
 class Health(Result):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from greffier_domain.moves import Choice, Moves, OpenMove, on_stage
+from greffier_domain.moves import Choice, Moves, OpenMove
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
 from greffier_games.aventures.adventure import Shared, shifted
-from greffier_games.aventures.combat import Assault, Combat, Scene, is_standing, open_attacks
+from greffier_games.aventures.combat import Assault, Combat, Scene, fighters_of, is_standing, open_attacks
 from greffier_games.aventures.d100 import judge
 from greffier_games.aventures.defence import awaits_defence, defences
 from greffier_games.aventures.gifts import price
@@ -42,10 +42,8 @@ _POSTURE_DIE = Text(
 def _of_table(table: Table) -> Iterator[OpenMove]:
     yield from _recount(table.shared(Shared), table.options(Options).shared_dice)
     yield from (hits := list(_hits(table)))
-    scene = table.scene(Scene)
-    if combat := scene.combat:
-        involved = [*combat.initiative, *combat.acted, *(attack.opponent for attack in scene.attacks)]
-        fighters = [each for each in on_stage(table, Sheet, involved) if each not in (combat.bystanders or ())]
+    if combat := table.scene(Scene).combat:
+        fighters = fighters_of(table)
         standing = [each for each in fighters if is_standing(table, each)]
         heroes = [each for each in standing if table.has_player(each)]
         yield from _strat(combat, heroes)

@@ -20,6 +20,8 @@ from greffier_games.aventures.combat import (
     CombatEvent,
     Scene,
     combat_of,
+    count_turn,
+    fighters_of,
     take_turn,
     undealt,
 )
@@ -109,6 +111,8 @@ class NextRound(_Initiative):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         combat = combat_of(table)
+        for character in fighters_of(table):
+            yield from count_turn(table, character, combat)
         yield RoundStarted(
             scene=table.scene_id, combat=combat.id, round_id=table.new_id("round"), initiative=self.first(table)
         )
@@ -210,11 +214,13 @@ class Pass(Command):
     character: CharacterId
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if self.character in combat_of(table).attacked:
+        combat = combat_of(table)
+        if self.character in combat.attacked:
             raise ALREADY_ATTACKED(name=table.name(self.character))
         table.sheet(self.character, Sheet)
         yield from take_turn(table, self.character, attack=True)
         yield TurnPassed(character=self.character)
+        yield from count_turn(table, self.character, combat)
         return None
 
 

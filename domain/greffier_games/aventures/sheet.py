@@ -111,6 +111,10 @@ class Sheet(state.Sheet):
         return self.but(pv=self.pv + change, condition=_condition(self.pv + change, self.pv_max))
 
     @property
+    def is_down(self) -> bool:
+        return self.condition != "ok"
+
+    @property
     def pv_missing(self) -> int:
         return max(self.pv_max - self.pv_withheld - self.pv, 0)
 

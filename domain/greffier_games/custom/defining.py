@@ -62,6 +62,7 @@ class SheetFitted(SheetEvent[Sheet]):
     """For each, its bounds and its level if it is new."""
     renamed: dict[str, str]
     kept: tuple[str, ...]
+    vital: dict[str, bool] | None = None
 
     def apply(self, sheet: Sheet) -> Sheet:
         stats = {name: sheet.stats[self.renamed.get(name, name)] for name in self.kept} | self.stats
@@ -70,7 +71,7 @@ class SheetFitted(SheetEvent[Sheet]):
             for name, (low, high, start) in self.gauges.items()
         }
         maxima = {name: high for name, (_, high, _) in self.gauges.items()}
-        return sheet.but(stats=dict(sorted(stats.items())), gauges=gauges, maxima=maxima)
+        return sheet.but(stats=dict(sorted(stats.items())), gauges=gauges, maxima=maxima, vital=self.vital)
 
 
 def _fitting(character: str, sheet: Sheet, game: Game) -> SheetFitted:
@@ -82,6 +83,7 @@ def _fitting(character: str, sheet: Sheet, game: Game) -> SheetFitted:
         gauges=fitted.levels(game),
         renamed={name: former for name, former in (stats | gauges).items() if name != former},
         kept=tuple(sorted(stats)),
+        vital=game.vital,
     )
 
 

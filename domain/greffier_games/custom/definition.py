@@ -3,8 +3,15 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from greffier_domain.notation import Amount, Change, Condition, DiceNotation
+from greffier_domain.notation import Amount, Change, Condition, DiceNotation, key_of
 from greffier_domain.values import RULES_PER_ITEM, Between, Flag, Items, Name, NamedItems, Signed, Value
+
+_HIT_POINTS = frozenset(
+    map(
+        key_of,
+        ("PV", "PdV", "Points de vie", "Vie", "Santé", "Vitalité", "HP", "Hit points", "Life", "Health", "Vitality"),
+    )
+)
 
 
 class Stat(Value):
@@ -20,13 +27,21 @@ class Stat(Value):
 
 
 class Gauge(Value):
-    """A number that play moves between `min` and `max`. It begins at `start`, or else full."""
+    """A number that play moves between `min` and `max`. It begins at `start`, or else full.
+
+    `vital` says whether a character is down once it is at 0. Left out, it is so for the usual names of hit points.
+    """
 
     name: Name
     max: Amount
     min: Change = 0
     start: Change | None = None
+    vital: Flag | None = None
     was: Name | None = None
+
+
+def is_named_like_hit_points(name: str) -> bool:
+    return key_of(name) in _HIT_POINTS
 
 
 class Effect(Value):
@@ -67,6 +82,12 @@ class Game(Value):
     stats: Items[Stat] = ()
     gauges: Items[Gauge] = ()
     tests: NamedItems[Test] = ()
+
+    @property
+    def vital(self) -> dict[str, bool] | None:
+        """For the gauges that say whether they are."""
+        said = {gauge.name: gauge.vital for gauge in self.gauges if gauge.vital is not None}
+        return dict(sorted(said.items())) or None
 
     def without_former_names(self) -> "Game":
         stats, gauges = ([each.but(was=None) for each in listed] for listed in (self.stats, self.gauges))

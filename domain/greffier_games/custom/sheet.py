@@ -8,9 +8,20 @@ from greffier_domain.notation import key_of, read
 from greffier_domain.refusals import Refusal, malformed
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import LIST_ITEMS, NUMBER, Between, Json, Name, Signed, clamp, on_input, require_distinct
+from greffier_domain.values import (
+    LIST_ITEMS,
+    NUMBER,
+    Between,
+    Flag,
+    Json,
+    Name,
+    Signed,
+    clamp,
+    on_input,
+    require_distinct,
+)
 from greffier_games.custom.checking import at, defined, in_working_order
-from greffier_games.custom.definition import Game, Gauge, Stat
+from greffier_games.custom.definition import Game, Gauge, Stat, is_named_like_hit_points
 from greffier_games.custom.forms import Forms
 
 NO_RULES = Refusal(
@@ -60,11 +71,19 @@ class FormerNames(NamedTuple):
 class Sheet(state.Sheet):
     """Until the rules are defined, it holds whatever it is given."""
 
-    derived = {"maxima": "stats"}
+    derived = {"maxima": "stats", "vital": "gauges"}
 
     stats: Numbers = {}
     gauges: Numbers = {}
     maxima: Numbers = {}
+    vital: Annotated[dict[Name, Flag], Between(0, LIST_ITEMS)] | None = None
+
+    @property
+    def is_down(self) -> bool:
+        vital = self.vital or {}
+        return any(
+            value <= 0 and vital.get(name, is_named_like_hit_points(name)) for name, value in self.gauges.items()
+        )
 
     def numbers_for_notation(self) -> Json:
         maxima = {f"{name}.max": number for name, number in self.maxima.items()}
@@ -106,7 +125,7 @@ class Sheet(state.Sheet):
                 low, maxima[gauge.name], start = _levels(gauge, numbers)
             value = self.gauges.get(former.gauges.get(gauge.name, ""), start)
             gauges[gauge.name] = clamp(value, low, maxima[gauge.name])
-        return self.but(stats=dict(sorted(stats.items())), gauges=gauges, maxima=maxima)
+        return self.but(stats=dict(sorted(stats.items())), gauges=gauges, maxima=maxima, vital=game.vital)
 
     def former_names(self, game: Game) -> FormerNames:
         return FormerNames(_names_in(self.stats, game.stats), _names_in(self.gauges, game.gauges))

@@ -26,6 +26,7 @@ WORDS = {
     "test": Text("Jet", "Test"),
     "tests": Text("Jets", "Tests"),
     "trial": Text("Essai", "Trial"),
+    "vital": Text("Hors de combat à 0", "Down at 0"),
     "was": Text("Ancien nom", "Former name"),
     "when": same("Condition"),
 }

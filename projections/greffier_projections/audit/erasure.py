@@ -87,7 +87,8 @@ class _Eraser:
         self._no_longer_masked: set[str] = set()
         """The erased words that a mask hid. Wherever else it hid them, players would now read them."""
         self._placeholders: dict[str, str] = {}
-        self._by_any_spelling: dict[str, str] = {}
+        self._by_any_spelling: dict[str, list[str]] = {}
+        """Each spelling has its own placeholder. The latest erased comes first."""
 
     def remains_of(self, entry: Entry) -> Entry:
         """The entry itself if it loses nothing."""
@@ -115,7 +116,7 @@ class _Eraser:
 
             args = text.reworded(quoted)
         for holder, remains in text.holders(args).items():
-            self._by_any_spelling.setdefault(fold(holder), self._placeholders.setdefault(holder, remains))
+            self._by_any_spelling.setdefault(fold(holder), [self._placeholders.setdefault(holder, remains)])
         # With its salt, a short name could be guessed from the hash. One that a seed still derives from has to stay.
         salt = entry.salt if entry.salt in self._salts_in_use else ""
         args, today = self._decide(entry.but(salt=salt), args)
@@ -161,15 +162,20 @@ class _Eraser:
         return words - {tidied(entry.command.args.get("reason") or "")}
 
     def _decide(self, entry: Entry, args: Json) -> tuple[Json, Entry | Refused]:
-        """A command that looks something up by an erased name, such as an oath, has to use its placeholder."""
+        """A command that looks something up by an erased name, such as an oath, has to use its placeholder.
+
+        Without it, the command is refused or does something else: a condition is added, where it was renewed.
+        """
         today = decide_today(entry.but(command=entry.command.but(args=args)), self._journal)
-        if isinstance(today, Refused):
-            for name in dict.fromkeys(filter(self._is_named_in, texts_in(args))):
-                args_again = _replaced(args, name, self._by_any_spelling[fold(name)])
+        if isinstance(today, Refused) or _outline(today) != _outline(entry):
+            names = dict.fromkeys(filter(self._is_named_in, texts_in(args)))
+            tries = [(name, each) for name in names for each in self._by_any_spelling[fold(name)]]
+            for name, placeholder in tries:
+                args_again = _replaced(args, name, placeholder)
                 again = decide_today(entry.but(command=entry.command.but(args=args_again)), self._journal)
                 if isinstance(again, Refused) and str(again) != str(today):  # It got as far as another such name.
                     args_again, again = self._decide(entry, args_again)
-                if isinstance(again, Entry):
+                if isinstance(again, Entry) and (isinstance(today, Refused) or _outline(again) == _outline(entry)):
                     return args_again, again
         return args, today
 
@@ -179,7 +185,8 @@ class _Eraser:
             return words
         rank = len(self._placeholders) + 1
         placeholder = self._placeholders.setdefault(words, f"[…{self._seq}{f'.{rank}' if rank > 1 else ''}]")
-        self._by_any_spelling[fold(words)] = placeholder
+        others = (each for each in self._by_any_spelling.get(fold(words), ()) if each != placeholder)
+        self._by_any_spelling[fold(words)] = [placeholder, *others]
         if words in self._masked:
             self._no_longer_masked.add(words)
         return placeholder
@@ -202,6 +209,11 @@ class _Eraser:
             return today
         placeholder = self._placeholders.get(tidied(stored))
         return placeholder if placeholder and stored not in common else stored
+
+
+def _outline(entry: Entry) -> list[tuple[str, object]]:
+    """What happens, and to which condition if any."""
+    return [(record.type, record.data.get("condition")) for record in entry.events]
 
 
 def _replaced(data: Any, old: str, new: str) -> Any:

@@ -21,7 +21,7 @@ from greffier_projections.views.changes import Change, Differ
 from greffier_projections.views.formatting import ABSENT, Path, ValueFormatter
 from greffier_projections.visibility import BESIDE_THE_SHEET, StateRedactor, Viewer
 
-_FLAGS = ("hidden", "offered", "offstage")
+_FLAGS = ("hidden", "offered", "offstage", "down")
 
 _VALUE = Text("[{subject} — ]{label} : {before} → {after}", "[{subject} — ]{label}: {before} → {after}")
 _PLACE = same("[{subject} — ]{label}")
@@ -55,6 +55,8 @@ _CORE_WORDINGS: Mapping[str, Wording | None] = {
     "core.extras.*": Wording(value=same("{name}")),
     "core.extras.*.value": Wording(same("{item}")),
     "core.extras.*.maximum": Wording(same("{item} max")),
+    "core.conditions.*": Wording(value=same("{name}[ ({rounds} {rounds:round|rounds})]")),
+    "core.conditions.*.rounds": Wording(Text("{item}, rounds restants", "{item}, rounds left")),
     "core.saved_rolls.*": Wording(value=same("{name} ({notation})")),
     "core.turns.participants.*": Wording(Text("Ordre du tour", "Turn order")),
     "core.turns.order": Wording(Text("Ordre du tour", "Turn order")),
@@ -171,6 +173,9 @@ class Comparison:
         if was and becomes:
             sheets = [view.pop("sheet", None) for view in (was, becomes)]
             beside = [{name: view.pop(name, []) for name in BESIDE_THE_SHEET} for view in (was, becomes)]
+            for view in (was, becomes):
+                if view.pop("down", None) and None in sheets:  # A sheet that shows says so in its own words.
+                    view["down"] = True
             flags = dict.fromkeys(_FLAGS, False)
             values += self._values(key, name, *(flags | view | _approval(view) for view in (was, becomes)))
             if None not in sheets:

@@ -20,6 +20,10 @@ BESIDE_THE_SHEET = ("extras", "saved_rolls")
 """The fields of a character that are as secret as its sheet."""
 
 
+def _less_its_id(condition: Value) -> Json:
+    return {name: value for name, value in condition.dump().items() if name != "id"}
+
+
 @dataclass(frozen=True, slots=True)
 class _Those:
     find: Lookup
@@ -74,6 +78,10 @@ class StateRedactor:
                 view[field] = value
         if loan := character.loan:
             view["lent_by"] = loan.back_to or loan.by
+        if character.conditions:
+            view["conditions"] = viewer.mask([_less_its_id(each) for each in character.conditions])
+        if viewer.sees_down(character):
+            view["down"] = True
         if review := character.review:
             view["review"] = viewer.mask(review.dump()) if viewer.sees_sheet(character) else {"status": review.status}
         return view

@@ -83,6 +83,10 @@ class Viewer:
     def sees_sheet(self, character: CharacterState) -> bool:
         return self.is_staff or not (character.hidden or character.offstage)
 
+    def sees_down(self, character: CharacterState) -> bool:
+        """Whether it is out of the fight, for all they know."""
+        return character.sheet.is_down if self.is_staff else character.is_known_down
+
     def name_of(self, character: CharacterState) -> str:
         """For a character that they know."""
         return character.name if self.is_staff else self.mask(character.known_as)

@@ -203,6 +203,11 @@ class Page(BaseModel):
     more: bool
 
 
+class ConditionView(BaseModel):
+    name: str
+    rounds: int | None = None
+
+
 class CharacterView(BaseModel):
     name: str
     system: str
@@ -215,6 +220,8 @@ class CharacterView(BaseModel):
     sheet: Json | None = None
     extras: list[Extra] | None = None
     saved_rolls: list[SavedRoll] | None = None
+    conditions: list[ConditionView] | None = None
+    down: bool | None = None
     brief: bool | None = None
     review: Approval | None = None
 
