@@ -81,7 +81,8 @@ def test_a_horror_game_is_set_up_played_on_two_phones_changed_and_undone(visit, 
     gm.submit("Apply the rules")
     check(ada, axe)
     ada.press("Rules: d100 under a skill")
-    expect(ada.dialog.get_by_role("listitem").last).to_have_text("Otherwise: Terror · Sanity -10")
+    last = ada.dialog.get_by_role("listitem").last
+    expect(last).to_have_text("Terror In any other case. The character loses 10 Sanity.")
     bram.press("Fright", bram.sheet)
     bram.submit("Roll", {"Modifier": -40})
     expect(gauges(bram).last).to_have_text("Sanity 30 / 40")

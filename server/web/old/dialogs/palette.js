@@ -5,7 +5,7 @@ import { button, h } from "../kit/dom.js";
 import { alphabetical, say, t } from "../../src/kit/language";
 import { commandOf, gameOfCommand } from "../../src/model/catalogue";
 import { games, shown } from "../model/table.js";
-import { openRulesEditor } from "../rules/editor.js";
+import { openRulesEditor } from "../../src/rules/open";
 import { maySend } from "../screen/actions.js";
 import { openCommand } from "./command.js";
 

@@ -5,7 +5,7 @@ import { dig } from "../../src/kit/json";
 import { morph } from "../kit/morph.js";
 import { labelOf } from "../../src/model/catalogue";
 import { rulesOf, writtenStats } from "../../src/model/definition";
-import { boundsOf, workedOut } from "../rules/figures.js";
+import { boundsOf, workedOut } from "./figures.js";
 import { numberField } from "./inputs.js";
 import { titled } from "./objects.js";
 import { schemaField } from "./schema.js";

@@ -51,15 +51,17 @@ export const Dialogs = () => (
 type Props = Children & {
   title: string;
   look?: string;
+  /** For one in which much is done without typing. */
+  ignoresStrayTaps?: boolean;
   /** Finds what takes the focus as it opens. */
   focus?: (dialog: HTMLDialogElement) => HTMLElement | null | undefined;
 };
 
-export function Dialog({ title, look, focus, children }: Props) {
+export function Dialog({ title, look, ignoresStrayTaps = false, focus, children }: Props) {
   const [id, close] = [useUniqueId(), useClose()];
   const element = useRef<HTMLDialogElement>(null);
   const [place, setPlace] = useState<HTMLDialogElement | undefined>(undefined);
-  const wasTypedIn = useRef(false);
+  const wasTypedIn = useRef(ignoresStrayTaps);
 
   useLayoutEffect(() => {
     const dialog = element.current!;

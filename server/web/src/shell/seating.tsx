@@ -5,8 +5,6 @@ import { tellIfNumbered } from "../../old/dialogs/members.js";
 
 import { openDuel } from "../../old/dialogs/duel.js";
 
-import { openRulesEditor } from "../../old/rules/editor.js";
-
 import { complain } from "../kit/notices";
 import { tab } from "../kit/storage";
 import { campaignId, Problem } from "../link/http";
@@ -20,6 +18,7 @@ import { look } from "../model/digest";
 import { heldLayouts, startWatching, takeLayoutsOfState } from "../model/layouts";
 import { askPosition, loseLink, readAgain, receive } from "../model/stream";
 import { ask, myself, table } from "../model/table";
+import { openRulesEditor } from "../rules/open";
 import { showFarewell, showTrouble } from "./landing";
 import { showPage } from "./page";
 import { Shell } from "./shell";

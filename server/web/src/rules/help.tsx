@@ -1,7 +1,6 @@
 // The notation at a glance.
 
-import { h } from "../kit/dom.js";
-import { t } from "../../src/kit/language";
+import { t } from "../kit/language";
 
 const LINES = [
   ["d100, 2d6+1, 4dF", t("Des dés.", "Dice.")],
@@ -27,15 +26,18 @@ const LINES = [
   ],
 ];
 
-/** @param {boolean} open */
-export const notationHelp = (open) =>
-  h(
-    "details",
-    { open },
-    h("summary", {}, t("Écrire une formule", "How to write a formula")),
-    h(
-      "dl.facts",
-      {},
-      LINES.map(([written, meaning]) => [h("dt", {}, h("code", {}, written)), h("dd", {}, meaning)]),
-    ),
-  );
+export const NotationHelp = () => (
+  <details>
+    <summary>{t("Écrire une formule", "How to write a formula")}</summary>
+    <dl class="facts">
+      {LINES.map(([written, meaning]) => (
+        <>
+          <dt>
+            <code>{written}</code>
+          </dt>
+          <dd>{meaning}</dd>
+        </>
+      ))}
+    </dl>
+  </details>
+);
