@@ -1,12 +1,33 @@
 """Which values of a layout an entry moved, for a replay."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 
 from greffier_domain.support.merge import Json
+from greffier_domain.support.pacing import paced
+from greffier_domain.text import Language
+from greffier_projections.layouts.pieces import piece
+from greffier_projections.layouts.seen import Seen
 
 
-def mark_moved(layout: Json, before: Json) -> None:
+def mark_all(found: Mapping[str, Json | None], after: Seen, before: Seen, language: Language) -> None:
+    for key, layout in paced(found.items()):
+        if layout and (earlier := piece(key, before, language).layout):
+            _mark_moved(layout, earlier)
+            kind, _, character = key.partition(":")
+            if kind in ("sheet", "card") and (were := _extras_were(character, after, before)):
+                layout["extras_were"] = were
+
+
+def _extras_were(character: str, after: Seen, before: Seen) -> dict[str, int]:
+    now, then = (
+        {extra["name"]: extra["value"] for extra in seen.get("character", character).get("extras", ())}
+        for seen in (after, before)
+    )
+    return {name: value for name, value in then.items() if now.get(name, value) != value}
+
+
+def _mark_moved(layout: Json, before: Json) -> None:
     """Gives `moved` to each value or line that is new or reads otherwise, and `was` to a value that changed."""
     earlier = dict(_values(before))
     for place, part in _values(layout):

@@ -10,7 +10,7 @@ from greffier_domain.commands.disputes import UNKNOWN_ENTRY
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_projections.layouts.first_screen import expanded, require_layouts
-from greffier_projections.layouts.marks import mark_moved
+from greffier_projections.layouts.marks import mark_all
 from greffier_projections.layouts.pieces import layouts
 from greffier_projections.layouts.seen import Seen
 from greffier_projections.visibility import Viewer
@@ -57,11 +57,8 @@ def layouts_at(
     context: RequestContext, world: World, viewer: Viewer, keys: list[str], *, is_marked: bool
 ) -> dict[str, Json | None]:
     """Today's masks hold at any moment. Marking reads the journal."""
-    language, keys = context.reader.language, expanded(keys, world, viewer)
-    found = layouts(keys, Seen(world, viewer.anonymous()), language)
+    language, seen = context.reader.language, Seen(world, viewer.anonymous())
+    found = layouts(expanded(keys, world, viewer), seen, language)
     if is_marked and world.seq > 1:
-        before = layouts(keys, Seen(context.reader.journal.world(world.seq - 1), viewer.anonymous()), language)
-        for key, layout in found.items():
-            if layout and (earlier := before[key]):
-                mark_moved(layout, earlier)
+        mark_all(found, seen, Seen(context.reader.journal.world(world.seq - 1), seen.viewer), language)
     return found

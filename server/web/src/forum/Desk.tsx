@@ -5,7 +5,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { Old } from "../../old/bridge.js";
 import { openDuel } from "../../old/dialogs/duel.js";
 import { duelStatus } from "../../old/views/fighters.js";
-import { sheetView } from "../../old/views/sheet.js";
+import { Sheet } from "../sheets/Sheet";
 import { span, thisMinute, waitView } from "../../old/views/wait.js";
 import { Changes } from "../disputes/Changes";
 import { disputesOf, openDispute } from "../disputes/open";
@@ -142,7 +142,7 @@ function Reading({ id }: { id: string }) {
   if (character?.review?.status !== "submitted") return <Closed />;
   return (
     <Dialog title={character.name}>
-      <Old draw={() => sheetView(id)} />
+      <Sheet id={id} />
     </Dialog>
   );
 }

@@ -22,6 +22,7 @@ const PATHS = {
   pause: "M8 5v14M16 5v14",
   play: "M7 4.5v15L19 12z",
   plus: "M12 5v14M5 12h14",
+  print: "M7 9V3.5h10V9M7 17H3.5V9h17v8H17M7 13.5h10v7H7z",
   quill: "M4 21c2-7 6-12 11-14M7.5 16C6 8 12 3.5 20.5 3c-.5 7-4 13.5-13 13z",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4.5v5M9 14.5v5",
   sheet: "M6 3h12v18H6zM12 10.5a2 2 0 1 0 0-4 2 2 0 0 0 0 4zM9 14h6M9 17.5h6",

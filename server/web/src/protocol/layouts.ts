@@ -45,7 +45,7 @@ export type Group = Shown & {
 
 export type Part = Action | Stat | Gauge | Line | Group;
 
-export type SheetLayout = { subtitle?: string; parts: Part[] };
+export type SheetLayout = { subtitle?: string; parts: Part[]; extras_were?: Record<string, number> };
 
 /** By the first word of a key. */
 export type LayoutOf = {

@@ -17,7 +17,7 @@ export const Parts = ({ parts, readOnly }: Props) => (
 );
 
 /** A part is known by its words, so that it keeps its focus when others come and go. */
-function keyedParts(parts: Part[]): [string, Part][] {
+export function keyedParts(parts: Part[]): [string, Part][] {
   const namesakes = new Map<string, number>();
   return parts.map((part) => {
     const words = part.kind === "group" ? (part.title ?? part.layout) : part.kind === "line" ? part.text : part.label;
@@ -34,7 +34,7 @@ const List = ({ parts, ...within }: { parts: Part[] } & Within) =>
 
 function OnePart({ part, layout, readOnly }: { part: Part } & Within) {
   if (part.kind === "action") return <ActionButton action={part} />;
-  if (part.kind === "group") return <Section group={part} readOnly={readOnly} />;
+  if (part.kind === "group") return <Section group={part} layout={layout} readOnly={readOnly} />;
   const drawn = (
     <>
       {part.kind === "stat" && <StatValue part={part} readOnly={readOnly} />}
@@ -48,10 +48,23 @@ function OnePart({ part, layout, readOnly }: { part: Part } & Within) {
   return isFramed ? <div class="attended">{drawn}</div> : drawn;
 }
 
-function Section({ group: { title, layout, parts, beside }, readOnly }: { group: Group; readOnly?: boolean }) {
+const isAction = ({ kind }: Part) => kind === "action";
+
+/** Its buttons follow its title, or in a narrow tile its parts. */
+function Section({ group, layout: within, readOnly }: { group: Group } & Within) {
+  const { title, layout, parts, beside } = group;
+  const [heading, buttons] = [title && <h3>{typeset(title)}</h3>, <Beside actions={beside} subject={title} />];
+  const areOnTop = title && within !== "tiles";
   return (
-    <div class={classes("group", !parts.length && "vacant")}>
-      {title && <h3>{typeset(title)}</h3>}
+    <div class={classes("group", parts.every(isAction) && "only-buttons")}>
+      {areOnTop ? (
+        <div class="group-title">
+          {heading}
+          {buttons}
+        </div>
+      ) : (
+        heading
+      )}
       {parts.length > 0 && (
         <div
           class={layout === "grid" ? "tiles grid" : layout}
@@ -60,7 +73,7 @@ function Section({ group: { title, layout, parts, beside }, readOnly }: { group:
           <List parts={parts} layout={layout} readOnly={readOnly} />
         </div>
       )}
-      <Beside actions={beside} subject={title} />
+      {!areOnTop && buttons}
     </div>
   );
 }

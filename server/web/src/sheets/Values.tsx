@@ -25,7 +25,7 @@ export function StatValue({ part, readOnly }: Props<Stat>) {
         {detail && <small> {detail}</small>}
       </span>{" "}
       <span class={classes("value", value.length > 8 && "wordy")}>
-        <Was part={part} />
+        <Was value={part.was} />
         {pips !== undefined && (
           <span class="pips">
             {upTo(Math.min(pips, MOST_PIPS)).map((pip) => (
@@ -34,7 +34,9 @@ export function StatValue({ part, readOnly }: Props<Stat>) {
           </span>
         )}
         {value}
-        {out_of !== undefined && <small>{t(`\u00a0sur\u00a0${out_of}`, `\u00a0of\u00a0${out_of}`)}</small>}
+        {out_of !== undefined && (
+          <small class="out-of">{t(`\u00a0sur\u00a0${out_of}`, `\u00a0of\u00a0${out_of}`)}</small>
+        )}
         {unit && <small>{`\u00a0${unit}`}</small>}
       </span>
     </Tappable>
@@ -47,7 +49,7 @@ export function GaugeValue({ part, readOnly }: Props<Gauge>) {
     <Tappable part={part} readOnly={readOnly} look={`gauge ${style}`}>
       <span class="name">{label}</span>{" "}
       <span class="value">
-        <Was part={part} />
+        <Was value={part.was} />
         {numeral(value)}
         <small> / {maximum}</small>
       </span>
@@ -89,8 +91,9 @@ function Figure({ style, value, maximum }: Gauge) {
   ));
 }
 
-const Was = ({ part: { was } }: { part: Stat | Gauge }) =>
-  was === undefined ? null : <small class="was">{numeral(was)} → </small>;
+/** In a replay, what a value was before the current entry. */
+export const Was = ({ value }: { value?: string | number }) =>
+  value === undefined ? null : <small class="was">{numeral(value)} → </small>;
 
 /** A tap runs the part's action if it has one, and else opens the value's history if it is on a sheet. */
 function Tappable({ part, readOnly, look, children }: Props<Stat | Gauge> & Children & { look?: string }) {

@@ -5,10 +5,10 @@ import { archivesView, loadArchives } from "../../old/views/archives.js";
 
 import { backstage } from "../../old/views/backstage.js";
 
-import { castView } from "../../old/views/cast.js";
-import { recruiting } from "../../old/views/recruiting.js";
-import { sheetView } from "../../old/views/sheet.js";
-import { stage } from "../../old/views/stage.js";
+import { Cast } from "../sheets/Cast";
+import { Recruiting } from "../sheets/open";
+import { Sheet } from "../sheets/Sheet";
+import { Stage } from "../sheets/Stage";
 
 import { Digest, Forum } from "../forum/open";
 import { hasForum } from "../forum/tab";
@@ -46,13 +46,18 @@ function OpenTab() {
   if (tab === "sheet" && character)
     return (
       <>
-        <Old draw={() => stage(character, openSheet, false)} />
+        <Stage />
         <Switcher current={character} />
-        <Old draw={() => sheetView(character)} />
+        <Sheet key={character} id={character} />
       </>
     );
-  if (tab === "sheet" && mayAct() && !isStaff()) return <Old draw={() => recruiting(openSheet)} />;
-  return <Old draw={() => [stage(character, openSheet, true), castView(openSheet)]} />;
+  if (tab === "sheet" && mayAct() && !isStaff()) return <Recruiting />;
+  return (
+    <>
+      <Stage isWhole />
+      <Cast />
+    </>
+  );
 }
 
 function Archives() {

@@ -1,1 +1,0 @@
-export { openRecord } from "../../src/forum/open";

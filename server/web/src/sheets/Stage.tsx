@@ -1,0 +1,91 @@
+// What the whole table shares: the scene, its fights and duels, and each game's panels.
+
+import { Old } from "../../old/bridge.js";
+
+import { boardView } from "../../old/views/board.js";
+import { duelPanels } from "../../old/views/duels.js";
+import { turnsView } from "../../old/views/turns.js";
+
+import { RulesLinks } from "../rules/open";
+
+import { keyed } from "../kit/signals";
+import { definableGames } from "../model/definition";
+import { currentCharacter, openSheet } from "../model/navigation";
+import { characterOf, games, isStaff, mayRule, myCharacters, owns, shown } from "../model/table";
+import type { Part } from "../protocol/layouts";
+import { mayRun, usable } from "./actions";
+import { CommandButton } from "./CommandButton";
+import { useLayout } from "./layouts";
+import { keyedParts, Parts } from "./Parts";
+
+/** Above a sheet it is not whole: a fight shows only its head. */
+export const Stage = ({ isWhole }: { isWhole?: boolean }) => (
+  <div class="stage">
+    <Scene />
+
+    <Old draw={() => turnsView(openSheet, Boolean(isWhole))} />
+    <Old draw={() => games().map((game) => boardView(game, openSheet, Boolean(isWhole)))} />
+    <Old draw={duelPanels} />
+
+    {games().map(({ key }) => (
+      <Panels key={key} game={key} />
+    ))}
+
+    {definableGames().map((game) => (
+      <RulesLinks key={game.key} game={game} />
+    ))}
+  </div>
+);
+
+function Scene() {
+  const [session, title] = [shown.session.value, shown.scene.value?.title];
+  if (!session && !title && !mayRule()) return null;
+  return (
+    <div class="scene">
+      <div>
+        {session && <p class="kicker">{session.title}</p>}
+        {title && <h2>{title}</h2>}
+      </div>
+      {mayRule() && (
+        <div class="inline">
+          {!session && <CommandButton type="session.start" look="quiet" />}
+          <CommandButton type="scene.start" look="quiet" />
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** The viewer's character in that game: the one whose sheet is open, if they have several. */
+const actorIn = keyed((game) =>
+  isStaff()
+    ? undefined
+    : [currentCharacter.value ?? "", ...myCharacters()].find((id) => owns(id) && characterOf(id)?.system === game),
+);
+
+/** A run of buttons and words needs no frame. */
+const isBare = (part: Part) => part.kind === "group" && part.layout === "inline" && !part.title;
+
+function Panels({ game }: { game: string }) {
+  const actor = actorIn(game);
+  const layout = useLayout(actor ? `table:${game}:${actor}` : `table:${game}`);
+  const parts = keyedParts(usable(layout?.parts ?? [], mayRun));
+  const bare = parts.map(([, part]) => part).filter(isBare);
+  return (
+    <>
+      {parts.map(
+        ([key, part]) =>
+          !isBare(part) && (
+            <div class="panel" key={key}>
+              <Parts parts={[part]} />
+            </div>
+          ),
+      )}
+      {bare.length > 0 && (
+        <div class="inline">
+          <Parts parts={bare} />
+        </div>
+      )}
+    </>
+  );
+}
