@@ -86,3 +86,11 @@ def test_each_side_of_an_opposition_is_under_its_character():
 def test_players_get_no_row_of_a_hidden_sheet(table, ogre):
     seq = table.play("aventures.wound", {"character": ogre, "pv": 3})["seq"]
     assert (moved_by(table, seq), moved_by(table, seq, "ana")) == ([("Ogre", "PV", "10", "7")], [])
+
+
+def test_an_erased_name_reads_as_words(table, a):
+    blow = table.play("aventures.wound", {"character": a, "pv": 3})["seq"]
+    handed = table.play("character.update", {"character": a, "owner": "bob"})["seq"]
+    table.play("member.erase", {"member": "ana"})
+    assert moved_by(table, blow) == [("Nameless character", "PV", "10", "7")]
+    assert moved_by(table, handed) == [("Nameless character", "Player", "A former member", "bob")]

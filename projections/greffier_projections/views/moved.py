@@ -1,6 +1,7 @@
 """The values that an entry changes, in words. It compares states, so it needs no case for any command."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from greffier_domain.system import Wording
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text, same
 from greffier_projections.views.changes import Change, Differ
+from greffier_projections.views.erased import character_name, member_name, readable, readable_names
 from greffier_projections.views.formatting import ABSENT, Path, ValueFormatter
 from greffier_projections.visibility import BESIDE_THE_SHEET, StateRedactor, Viewer
 
@@ -128,7 +130,8 @@ class Comparison:
     def __init__(self, games: Games, mentions: Mentions, viewer: Viewer, language: Language) -> None:
         self._games = games
         self._redactor = StateRedactor.around(mentions, viewer)
-        self._names = self._redactor.names(mentions)
+        self._stored_names = self._redactor.names(mentions)
+        self._names = readable_names(self._stored_names, (), language)
         self._on_stage = mentions.names.keys() - set(mentions.offstage or ())
         self._language: Language = language
 
@@ -167,7 +170,7 @@ class Comparison:
 
     def _character(self, key: Key, old: CharacterState | None, new: CharacterState | None) -> Iterator[Moved]:
         was, becomes = (state and self._redactor.character(state) for state in (old, new))
-        name = (becomes or was or {}).get("name", "")
+        name = character_name((becomes or was or {}).get("name", ""), self._language)
         was_in_play, is_in_play = bool(old and was and old.live), bool(new and becomes and new.live)
         values: list[Moved] = []
         if was and becomes:
@@ -177,7 +180,8 @@ class Comparison:
                 if view.pop("down", None) and None in sheets:  # A sheet that shows says so in its own words.
                     view["down"] = True
             flags = dict.fromkeys(_FLAGS, False)
-            values += self._values(key, name, *(flags | view | _approval(view) for view in (was, becomes)))
+            sides = [flags | view | _approval(view) for view in (was, becomes)]
+            values += self._told(key, name, self._differ(None, "core", _members_in(sides)), *sides)
             if None not in sheets:
                 values += self._of_sheet(key, name, was["system"], sheets, beside)
         yield from values
@@ -251,8 +255,11 @@ class Comparison:
                 requests[key] = _REQUEST.fill(self._language, asked, words, self._names)
         return {"session": play.session and self._redactor.viewer.mask(play.session.title), "request": requests}
 
-    def _differ(self, game: str | None, root: str) -> Differ:
-        formatter = ValueFormatter(self._games.words(game), self._language, self._names)
+    def _differ(self, game: str | None, root: str, members: Iterable[str] = ()) -> Differ:
+        """An erased name reads as a character's, but for those `members`."""
+        stored, language = self._stored_names, self._language
+        people = {member: member_name(stored[member], language) for member in members if member in stored}
+        formatter = ValueFormatter(self._games.words(game), language, ChainMap(people, self._names))
         return Differ(formatter, self._games.needed(game).wordings if game else _CORE_WORDINGS, root)
 
     def _labelled(self, key: Key, subject: str, differ: Differ, old: Json, new: Json) -> list[Moved]:
@@ -273,7 +280,8 @@ class Comparison:
     def _told(self, key: Key, subject: str, differ: Differ, old: Json, new: Json) -> list[Moved]:
         language, found = self._language, []
         old, new = (_without_ids(side, differ.formatter.names) for side in (old, new))
-        for path, before, after, change in differ.between(subject, old, new):
+        for path, before, after, stored in differ.between(subject, old, new):
+            change = Change(*(readable(part, language) for part in stored))
             said = {"subject": change.subject, "label": change.label, "before": change.was or ABSENT}
             ends = (change.becomes or ABSENT, _BY_THE_DICE)
             text, open_ended = (_VALUE.fill(language, said | {"after": end}) for end in ends)
@@ -284,7 +292,8 @@ class Comparison:
         return self._sentence(key, fate.text, subject, Change(subject, fate.label[self._language]))
 
     def _sentence(self, key: Key, template: Text, subject: str, change: Change) -> Moved:
-        text = template.fill(self._language, {"subject": subject})
+        text = template.fill(self._language, {"subject": readable(subject, self._language)})
+        change = Change(*(readable(part, self._language) for part in change))
         return Moved(key, (), change, subject, text, f"{text} ({_BY_THE_DICE[self._language]})")
 
 
@@ -299,6 +308,10 @@ def _without_ids(value: Any, names: Mapping[str, str]) -> Any:
     if isinstance(value, list):
         return [_without_ids(item, names) for item in value if not is_bare(item)]
     return value
+
+
+def _members_in(characters: Iterable[Json]) -> list[str]:
+    return [each[field] for each in characters for field in ("owner", "lent_by") if field in each]
 
 
 def _approval(character: Json) -> Json:

@@ -23,27 +23,27 @@ from greffier_projections.views.quoting import in_parts
 from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import STRANGER, Viewer, disclose_odds
 
-_FEW = Text("Ne le verront que : le MJ, {names}.", "Only these will see it: the GM, {names}.")
+_FEW = Text("Seuls le verront le MJ et {names}.", "Only these will see it: the GM, {names}.")
 _GM_ALONE = Text("Seul le MJ le verra.", "Only the GM will see it.")
 _RULING = Text(
     "Pour {names} : la décision et son motif, sans le secret.",
     "For {names}: the ruling and its reason, without the secret.",
 )
-_SETTLES = Text("Cela règle la contestation de : {names}.", "This settles the contest by {names}.")
+_SETTLES = Text("Cela règle la contestation ({names}).", "This settles the contest by {names}.")
 _STILL_SHOWS = Text(
     "La table pourra tout de même voir changer : {places}.", "The table may still see these change: {places}."
 )
 _CUTS_SHORT = Text("Attention : {what}.", "Beware: {what}.")
 _MAY_CUT = Text("Selon les nouveaux dés : {what}.", "Depending on the new dice: {what}.")
-_REOPENS = Text("Cela rouvre la contestation de : {names}.", "This reopens the contest by {names}.")
+_REOPENS = Text("Cela rouvre la contestation ({names}).", "This reopens the contest by {names}.")
 _LAPSES = Text(
     "La demande de jet[ à {names}] deviendra sans objet : {what}.", "The request[ to {names}] will lapse: {what}."
 )
-_COMES_TO_LIGHT = Text("Les joueurs apprendront l’existence de : {name}.", "The players will learn of {name}.")
+_COMES_TO_LIGHT = Text("Les joueurs découvriront {name}.", "The players will learn of {name}.")
 _NAME_SHOWS = Text(
     "Les joueurs apprendront que « {alias} » s’appelle {name}.", "The players will learn that “{alias}” is {name}."
 )
-_SHEET_SHOWS = Text("Tout le monde verra la fiche cachée de : {name}.", "Everyone will see {name}’s hidden sheet.")
+_SHEET_SHOWS = Text("{name} : tout le monde verra sa fiche cachée.", "Everyone will see {name}’s hidden sheet.")
 
 
 def preview_view(
@@ -71,7 +71,7 @@ def preview_view(
     if entry := preview.entry:
         view["patch"] = state_patch(world, world.after(entry), entry, viewer)
         told = entry_view(entry, viewer, language)
-        view |= {name: told[name] for name in ("text", "result", "carried") if name in told}
+        view |= {name: told[name] for name in ("text", "parts", "result", "carried") if name in told}
         if entry.command.args.get("updates"):
             view["moved"] = over_futures(_moved(preview.possible, world, viewer, language))
         if budgets := _budgets(entry, world, language):

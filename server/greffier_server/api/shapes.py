@@ -360,6 +360,7 @@ class Preview(BaseModel):
     older_rules: list[int] | None = None
     patch: Json | None = None
     text: str | None = None
+    parts: list[Json] | None = None
     result: Json | None = None
     carried: list[Carried] | None = None
 

@@ -79,13 +79,15 @@ const readMoved = async (seq?: number): Promise<Found | undefined> => (seq ? ask
 /** It keeps its height, so that the table below does not jump at each entry. */
 function WhatMoved() {
   const found = useFollowing(readMoved, table.past.value?.seq, undefined);
+  const title = t("Ce que l’entrée a changé", "What the entry changed");
   return (
     <div
       class="what-moved"
       role="group"
       tabIndex={0}
-      aria-label={t("Ce que l’entrée a changé", "What the entry changed")}
+      aria-label={title}
     >
+      <p class="kicker" aria-hidden="true">{title}</p>
       {found && <Changes rows={found.moved} more={found.moved_more} />}
       {found?.moved.length === 0 && <p class="muted">{t("Aucune valeur n’a changé.", "No value changed.")}</p>}
     </div>
