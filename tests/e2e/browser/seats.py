@@ -1,6 +1,7 @@
 """People at the browser table. They find controls by role and by name, as a screen reader would."""
 
 import re
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
 from playwright.sync_api import expect
@@ -75,6 +76,20 @@ class Seat:
     def entry(self, seq):
         return self.page.locator(f'.entries .entry[data-key="{seq}"]')
 
+    def hear(self, seq):
+        """Wait until that entry has arrived, whichever tab is open."""
+        self.page.wait_for_function("seq => document.querySelector('.log')?.dataset.head >= seq", arg=seq)
+
+    @contextmanager
+    def in_log(self):
+        """A phone draws its log only while that tab is open."""
+        tabs = self.page.locator(".tabs")
+        left = tabs.locator("[aria-current]").element_handle()
+        if self.page.viewport_size["width"] < DESK["viewport"]["width"]:
+            tabs.locator("button", has=self.page.locator(".icon-log")).dispatch_event("click")
+        yield
+        left.dispatch_event("click")
+
     def act_on(self, seq, action):
         self.press(f"Actions on entry {seq}")
         self.press(action, self.dialog)
@@ -103,7 +118,9 @@ class Party:
 
     def seat(self, member, **device):
         seat = self.visit(member.link, **device)
-        expect(seat.log.first).to_be_attached()
+        expect(seat.page.locator(".tabs")).to_be_visible()
+        if "viewport" not in device:
+            expect(seat.log.first).to_be_attached()
         return seat
 
     @cached_property
@@ -136,8 +153,10 @@ def sent(member, *types):
 def expect_same_log(api, *seats):
     """Every screen ends up with the whole journal, told and struck out alike."""
     entries = api.entries()
-    for seat in seats:
-        expect(seat.log).to_have_count(len(entries))
-        expect(seat.page.locator(".entry.undone")).to_have_count(sum(e["status"] == "undone" for e in entries))
-        assert seat.seqs() == [entry["seq"] for entry in reversed(entries)]
-    eventually(lambda: len({tuple(seat.log.all_text_contents()) for seat in seats}) == 1)
+    with ExitStack() as logs:
+        for seat in seats:
+            logs.enter_context(seat.in_log())
+            expect(seat.log).to_have_count(len(entries))
+            expect(seat.page.locator(".entry.undone")).to_have_count(sum(e["status"] == "undone" for e in entries))
+            assert seat.seqs() == [entry["seq"] for entry in reversed(entries)]
+        eventually(lambda: len({tuple(seat.log.all_text_contents()) for seat in seats}) == 1)

@@ -19,7 +19,7 @@ def test_a_later_total_moves_on_every_open_screen_and_its_first_telling_is_one_t
     expect(gm.dialog.locator(".change")).to_have_text([f"{table.names[0]} — PV: {left} → {left + 3}"])
     gm.submit("Confirm", {"Reason": "Pas de piège"})
 
-    expect(phone.entry(second).locator(".story")).to_contain_text(f"PV left: {left + 3}")
+    expect(phone.entry(second).locator(".change")).to_have_text(f"PV {left + 5} → {left + 3}")
     expect(phone.entry(second + 1).locator(".change")).to_contain_text(f"{left} → {left + 3}")
     expect_same_log(table.api, gm, phone)
     phone.press(f"updated after {second + 1}")

@@ -17,7 +17,8 @@ def test_a_contested_answer_is_corrected_and_all_three_screens_agree(party):
     first.press("Contest", first.dialog)
     expect(first.field("Reason")).to_have_accessible_description("This field is required.")
     first.submit("Contest", {"Reason": "Il dormait"})
-    expect(second.entry(seq).locator(".badge")).to_have_text(["dice entered by hand", "contested"])
+    with second.in_log():
+        expect(second.entry(seq).locator(".badge")).to_have_text(["dice entered by hand", "contested"])
 
     gm.press("Correct", gm.prompts)
     expect(gm.field("Opponent’s ND")).to_have_value("3")
@@ -26,7 +27,8 @@ def test_a_contested_answer_is_corrected_and_all_three_screens_agree(party):
     gm.submit("Confirm", {"Reason": "Adversaire endormi"})
 
     expect(second.page.locator(".strip .verdict")).to_have_text("2 hits, success against 8")
-    expect(second.entry(seq).locator(".fate")).to_have_text("Corrected by MJ: Adversaire endormi")
+    with second.in_log():
+        expect(second.entry(seq).locator(".fate")).to_have_text("Corrected by MJ: Adversaire endormi")
     expect(gm.prompts).to_be_empty()
     expect_same_log(table.api, gm, first, second)
 

@@ -42,7 +42,7 @@ def test_staff_run_a_forum_from_their_desk(visit, sqlite_server, axe):
     asked = []
     player.page.on("request", lambda request: asked.append(request.url.split("?")[0].split("/")[-1]))
     last = [gm.play("note", {"text": "Ailleurs"}) for _ in range(30)][-1]
-    expect(player.entry(last["seq"])).to_be_attached()
+    player.hear(last["seq"])
     assert "preview" not in asked
     staff.press("Decide")
     page.evaluate(axe)

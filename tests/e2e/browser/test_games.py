@@ -118,7 +118,8 @@ def test_the_omnivers_track_moves_until_the_gm_narrates_a_reaction(gather):
     gm.press("Narrate the reaction", gm.prompts)
     gm.submit("Confirm", {"Text": "Une amarre cède."})
 
-    expect(isaure.log.first).to_contain_text("Une amarre cède.")
+    with isaure.in_log():
+        expect(isaure.log.first).to_contain_text("Une amarre cède.")
     expect(isaure.stage.locator(".track .here")).to_have_text("0")
     expect_same_log(api, gm, isaure, zoe)
 

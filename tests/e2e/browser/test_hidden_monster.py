@@ -19,7 +19,7 @@ def test_a_player_reads_their_own_blow_and_no_form_offers_an_idle_modifier(visit
     player.submit("Roll", {"Opponent": "The hooded man"}, dice="15 5")
     blow = api.entries()[-1]["seq"]
     player.go("Log")
-    for told in ("facing The hooded man", "Total 18", "The hooded man: HP -8"):
+    for told in ("facing The hooded man", "Total 18", "The hooded manHP −8"):
         expect(player.entry(blow)).to_contain_text(told)
 
     gm.act_on(blow, "Correct")

@@ -65,7 +65,9 @@ def test_a_horror_game_is_set_up_played_on_two_phones_changed_and_undone(visit, 
     gm.submit("Ask for the roll")
     ada.press("Roll", ada.prompts)
     expect(gauges(ada)).to_have_text(["HP 12 / 12", "Sanity 56 / 60"])
-    terror = ada.seqs()[0]
+    with ada.in_log():
+        expect(ada.log.first).to_contain_text("Fright")
+        terror = ada.seqs()[0]
 
     bram.press("Fighting", bram.sheet)
     expect(bram.dialog.locator("form > .fields label:visible")).to_have_text(["Test", "Modifier"])

@@ -32,7 +32,7 @@ def test_at_360_pixels_a_stat_is_rolled_in_two_taps_and_nothing_scrolls_sideways
     dice = phone.page.locator(".strip .die")
     expect(dice.first).to_be_in_viewport()
     faces = [f"{die['face']} (d{die['sides']})" for die in table.api.entries()[-1]["dice"]]
-    assert dice.evaluate_all("dice => dice.map(die => die.ariaLabel)") == faces
+    assert dice.evaluate_all("dice => dice.map(die => die.ariaLabel.match(/\\d+ \\(d\\d+\\)/)[0])") == faces
     for tab in ("Table", "Log", "Archives", "Backstage", "Sheet"):
         phone.go(tab)
         expect(phone.page.locator("[aria-current]")).to_have_text(tab)

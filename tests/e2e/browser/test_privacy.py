@@ -31,7 +31,7 @@ def test_a_note_is_masked_shown_again_and_erased_and_an_open_phone_follows(party
     expect(gm.dialog).to_contain_text("It leaves the automatic backups too, but not earlier exports")
     gm.submit("Confirm", {"Reason": "Insulte"})
     for seat in (gm, phone):
-        expect(seat.entry(seq)).to_contain_text("words erased")
+        expect(seat.entry(seq)).to_contain_text("Élodie: [erased text]")
         expect_nowhere(seat, "navets")
 
 
@@ -52,7 +52,10 @@ def test_a_player_exports_their_file_then_leaves_and_is_forgotten(party, tmp_pat
         expect_nowhere(seat, table.names[0])
     assert "Élodie" not in phone.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     expect(phone.page.get_by_role("status")).to_have_text("Your name and your words are erased.")
-    expect(gm.log.first).to_contain_text("erases a name and its words")
+    expect(gm.log.first).to_contain_text("A former member erases a name and its words")
+    expect(gm.card("Nameless character")).to_be_visible()
+    expect_nowhere(gm, "[…")
+    expect(gm.log.locator(".badge")).to_have_count(0)
 
 
 def test_a_host_deletes_a_campaign_by_typing_its_name(party, visit, sqlite_server):

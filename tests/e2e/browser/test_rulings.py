@@ -28,7 +28,7 @@ class Evening:
         if fields:
             expect(gm.dialog.locator(".change").first).to_be_attached()
         gm.submit("Confirm", {"Reason": "Revu"}, dice=dice)
-        expect(phone.entry(head + 1)).to_be_attached()
+        phone.hear(head + 1)
         expect_same_log(self.api, gm, phone)
         return self.api.get(f"entries/{head + 1}")["entry"]["result"]["undone"]
 

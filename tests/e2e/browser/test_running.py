@@ -92,6 +92,7 @@ def test_a_hidden_sheet_and_a_blind_roll_stay_off_a_players_screen_until_reveale
 
     phone.go("Table")
     expect(phone.card("Goule")).to_have_text("GGouleNPC hidden sheet")
+    phone.go("Log")
     expect(phone.entry(seq)).to_have_text("Something stirs behind the screen…")
     gm.act_on(seq, "Reveal")
     expect(phone.entry(seq).locator(".who")).to_have_text("Goule · Mental")

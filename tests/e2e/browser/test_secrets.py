@@ -35,7 +35,8 @@ def test_a_player_whispers_and_answers_a_secret_request_knowing_who_will_see(par
     first.fill({"Text": "Je lui fais les poches", "Eudes": True})
     expect(first.dialog.locator(".audience")).to_have_text("Only these will see it: the GM, Élodie, Eudes.")
     first.submit("Confirm")
-    expect(second.log.first.locator(".badge")).to_have_text(["private", "to Eudes"])
+    with second.in_log():
+        expect(second.log.first.locator(".hush")).to_have_text("Whispered to Eudes")
 
     asked = {"type": "ardri.act", "args": {"character": table.characters[1], "domain": "nature"}}
     table.api.play("request", {"command": asked}, visibility="blind")
@@ -59,7 +60,8 @@ def test_a_villain_waits_offstage_then_enters_under_an_alias(party):
     )
     expect(gm.dialog.locator(".audience")).to_have_text("Only the GM will see it.")
     gm.submit("Create")
-    expect(phone.page.locator(".entry.secret")).to_have_count(1)
+    with phone.in_log():
+        expect(phone.page.locator(".entry.secret")).to_have_count(1)
     expect(phone.page.locator(".card")).to_have_count(2)
 
     gm.press("Mordred", gm.card("Mordred"))

@@ -121,7 +121,7 @@ def test_typing_survives_others_rolls_and_two_edits_of_one_field_conflict_visibl
     phone.page.keyboard.press("Home")
     table.members[1].play("roll", {"notation": "1d6"})
     edit = table.api.play("character.edit", {"character": character, "patch": {"force": 4, "xp": 3}})
-    expect(phone.entry(edit["seq"])).to_be_attached()
+    phone.hear(edit["seq"])
     phone.page.keyboard.type("« ")
     expect(phone.field("Notes")).to_have_value("« Née dans les")
 

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Old } from "../../old/bridge.js";
 import { openDuel } from "../../old/dialogs/duel.js";
-import { copyResults, permalink } from "../../old/dialogs/sharing.js";
+import { copyResults, Permalink } from "../log/sharing";
 import { duelStatus } from "../../old/views/fighters.js";
 import { waitView } from "../../old/views/wait.js";
 import { Button, type Children } from "../kit/controls";
@@ -103,6 +103,6 @@ export function DuelList({ filters, ifEmpty, children }: ListProps) {
 export const Sharing = ({ query, path }: { query: Json; path: string }) => (
   <div class="inline">
     <Button onClick={() => copyResults(query)}>{t("Copier en BBCode", "Copy as BBCode")}</Button>
-    <Old draw={() => permalink(path)} />
+    <Permalink path={path} />
   </div>
 );

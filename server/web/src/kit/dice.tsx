@@ -5,6 +5,8 @@ import { t } from "./language";
 
 export type Marks = { marks?: string[]; counts_as?: number };
 
+export type Judged = Marks & { verdict?: string; label?: string; against?: number };
+
 const KITE = {
   body: "M24 2L46 21v8L24 46 2 29v-8z",
   edges: "M24 2l14 28-14 8-14-8zM38 30l8-1M10 30l-8-1M24 38v8",
@@ -33,27 +35,36 @@ const SOLIDS: Record<number, typeof KITE> = {
 /** The cells of a three by three grid that each face of a d6 fills. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-const MARKS: Record<string, string> = {
+const VERDICTS: Record<string, string> = {
+  hit: t("réussi", "hit"),
+  missed: t("manqué", "missed"),
+  spare: t("réussi mais non retenu", "hit but not kept"),
   dropped: t("écarté", "dropped"),
   rerolled: t("relancé", "rerolled"),
-  exploded: t("explosé", "exploded"),
-  counted: t("succès", "a success"),
 };
-const BADGES: Record<string, string> = { rerolled: "↻", exploded: "!", counted: "✓" };
+const BADGES: Record<string, string> = { rerolled: "↻", exploded: "!" };
 
-export function DieFigure({ sides, face, marks = [], counts_as }: { sides: number; face: number } & Marks) {
+/** In a seal at its foot, so that a verdict does not rest on colour alone. */
+const TICK = "M36.5 41.5l3 3 5-6.5";
+const SIGNS: Record<string, string> = { hit: TICK, spare: TICK, missed: "M37.5 38l6 6M43.5 38l-6 6" };
+
+export function DieFigure(die: { sides: number; face: number } & Judged) {
+  const { sides, face, marks = [], counts_as, verdict = "", against } = die;
   const isFate = marks.includes("fate");
   const { body, edges, y } = SOLIDS[isFate ? 6 : sides] ?? BALL;
   const bound = counts_as === (isFate ? face - 2 : face) ? undefined : counts_as;
   const badge = [bound === undefined ? "" : `→${bound}`, ...marks.map((mark) => BADGES[mark])].join("");
   const words = [
+    die.label,
     isFate ? `${face - 2} (dF)` : `${face} (d${sides})`,
+    against !== undefined && t(`contre ${against}`, `against ${against}`),
     bound !== undefined && t(`vaut ${bound}`, `counts as ${bound}`),
-    ...marks.map((mark) => MARKS[mark]),
+    marks.includes("exploded") && t("explosé", "exploded"),
+    VERDICTS[verdict],
   ];
   const label = words.filter(Boolean).join(", ");
   return (
-    <svg class={classes("die", ...marks)} viewBox="0 0 48 48" role="img" aria-label={label}>
+    <svg class={classes("die", verdict)} viewBox="0 0 48 48" role="img" aria-label={label}>
       {marks.length > 0 && <title>{label}</title>}
       <path class="body" d={body} />
       {edges && <path class="edges" d={edges} />}
@@ -64,7 +75,13 @@ export function DieFigure({ sides, face, marks = [], counts_as }: { sides: numbe
           {isFate ? "− +"[face - 1] : face}
         </text>
       )}
-      {marks.includes("dropped") && <path class="struck" d="M3 45L45 3" />}
+      {verdict === "dropped" && <path class="struck" d="M3 45L45 3" />}
+      {SIGNS[verdict] && (
+        <g class="seal">
+          <circle cx={40.5} cy={41} r={8} />
+          <path d={SIGNS[verdict]} />
+        </g>
+      )}
       {badge && (
         <text class="badge" x={42} y={6} font-size={19}>
           {badge}

@@ -4,6 +4,7 @@ import { batch, signal } from "@preact/signals";
 import { equal, type Json, merge } from "../kit/json";
 import { keyed } from "../kit/signals";
 import type { State } from "../protocol/state";
+import { nameTheErased } from "./erased";
 import { ask, isReplaying, table } from "./table";
 
 const AT_ONCE = 100;
@@ -29,7 +30,7 @@ const isLacking = keyed(
 
 export function takeState(state: State, seq: number) {
   batch(() => {
-    [lean.value, followedSince.value, changedAt.value] = [state, seq, {}];
+    [lean.value, followedSince.value, changedAt.value] = [nameTheErased(state), seq, {}];
     show(seq);
   });
 }
@@ -37,7 +38,7 @@ export function takeState(state: State, seq: number) {
 export function takePatch(patch: Json, seq: number, stale: string[] = []) {
   const ids = [...stale, ...Object.keys({ ...patch.characters, ...patch.duels })];
   batch(() => {
-    lean.value = merge(lean.value, patch);
+    lean.value = merge(lean.value, nameTheErased(patch));
     changedAt.value = { ...changedAt.value, ...Object.fromEntries(ids.map((id) => [id, seq])) };
     show(seq);
   });
@@ -63,6 +64,7 @@ async function fetchWanted() {
     while (wanted.size) {
       const ids = [...wanted].slice(0, AT_ONCE);
       const { seq, state } = await ask("state/details", { query: { of: ids } });
+      nameTheErased(state);
       const fresh = ids
         .filter((id) => isCurrent(id, seq))
         .map((id) => [id, { seq, view: state.characters[id] ?? state.duels[id], brief: briefOf(id) }]);

@@ -36,7 +36,9 @@ const isLive = () => !search.value && !isReplaying();
 
 /** Where two have one `seq`, the later wins. */
 const inOrder = (entries: Entry[]) =>
-  [...new Map(entries.map((e) => [e.seq, e])).values()].sort((a, b) => a.seq - b.seq);
+  entries.every((entry, rank) => rank === 0 || entries[rank - 1].seq < entry.seq)
+    ? entries
+    : [...new Map(entries.map((e) => [e.seq, e])).values()].sort((a, b) => a.seq - b.seq);
 
 function loseTrack(problem: Error): never {
   isSound.value = false;
@@ -114,10 +116,7 @@ export function forget() {
 
 export const fetchEntry = async (seq: number): Promise<Entry> => (await ask(`entries/${seq}`)).entry;
 
-/** The latest standing entry that passes a test, at the moment shown. */
-export function latest(test: (entry: Entry) => boolean) {
-  const entries = isReplaying() ? window.value : recent.value;
-  return entries.filter((entry) => entry.status === "standing" && test(entry)).at(-1);
-}
+/** Follows amendments, for as long as the log holds that entry. */
+export const asItStands = (entry: Entry) => window.value.find(({ seq }) => seq === entry.seq) ?? entry;
 
 export const isSecret = (entry: Entry) => entry.visibility !== "public" && !entry.revealed;

@@ -5,6 +5,7 @@ import { t } from "../kit/language";
 import { complain } from "../kit/notices";
 import type { Layouts } from "../protocol/layouts";
 import type { Session, State } from "../protocol/state";
+import { nameTheErased } from "./erased";
 import { showLatest } from "./journal";
 import { layoutsInSight, takePastLayouts } from "./layouts";
 import { ask, table } from "./table";
@@ -38,7 +39,7 @@ export function stopReplay() {
 
 function show(moment?: { seq: number; state: State; layouts?: Layouts }) {
   batch(() => {
-    table.past.value = moment;
+    table.past.value = moment && { ...moment, state: nameTheErased(moment.state) };
     takePastLayouts(moment);
   });
 }

@@ -1,8 +1,8 @@
 // An entry of the journal, as `api/shapes.py` describes it.
 
 import type { Json } from "../kit/json";
-import type { Marks } from "../kit/dice";
-import type { Moved } from "./changes";
+import type { Judged, Marks } from "../kit/dice";
+import type { Change, Moved } from "./changes";
 
 export type Die = Marks & {
   sides: number;
@@ -21,6 +21,36 @@ export type Roll = {
   success?: boolean;
   critical?: boolean;
 };
+
+export type JudgedDie = Judged & { sides: number; face: number };
+
+export type RollPart = {
+  kind: "roll";
+  who: string;
+  what: string;
+  target?: string;
+  dice: JudgedDie[];
+  against?: string;
+  verdict?: string;
+  success?: boolean;
+  critical?: boolean;
+};
+
+export type RankingPart = {
+  kind: "ranking";
+  title: string;
+  rows: { name: string; rank?: number; score?: number; reason?: string; dice?: JudgedDie[] }[];
+};
+
+export type Part =
+  | RollPart
+  | RankingPart
+  | { kind: "dice"; what: string; dice: JudgedDie[] }
+  | { kind: "changes"; rows: Change[]; note?: string }
+  | { kind: "quote"; who: string; text: string }
+  | { kind: "line"; text: string };
+
+export type Moment = { label: string; success?: boolean };
 
 /** With `hidden`, it has only `seq` and `hash`, and perhaps `changed` and `next_commitment`. */
 export type Entry = {
@@ -50,6 +80,8 @@ export type Entry = {
   moved?: Moved[];
   rolls: Roll[];
   effects: string[];
+  parts: Part[];
+  moment?: Moment;
   status: "standing" | "undone";
   changed?: number[];
   carried?: { seq: number; text: string }[];

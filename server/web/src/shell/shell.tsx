@@ -1,8 +1,7 @@
 // The table's frame.
 
-import { OldPane } from "../../old/bridge.js";
-import { dock } from "../../old/views/dock.js";
-import { logPane } from "../../old/views/log.js";
+import { Dock } from "../log/Dock";
+import { Log } from "../log/Log";
 
 import { replay } from "../model/replay";
 import { Timeline } from "../replay/open";
@@ -10,7 +9,7 @@ import { Timeline } from "../replay/open";
 import { useSignalEffect } from "@preact/signals";
 import { t } from "../kit/language";
 import { countDue, waiting } from "../model/moves";
-import { currentTab, go } from "../model/navigation";
+import { currentTab } from "../model/navigation";
 import { live, myself, table } from "../model/table";
 import { AlarmBanner } from "./alarms";
 import { Content } from "./content";
@@ -32,8 +31,8 @@ export const Shell = () => (
       <div class="pane">
         <Content />
       </div>
-      <OldPane make={() => dock(() => go("log"))} />
-      <OldPane make={logPane} />
+      <Dock />
+      <Log />
     </main>
   </div>
 );
