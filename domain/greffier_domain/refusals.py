@@ -57,11 +57,17 @@ def malformed(code: str, fr: str, en: str | None = None) -> Refusal:
 
 MISSING_FIELD = malformed("missing_field", "ce champ est obligatoire.", "this field is required.")
 NO_EFFECT = malformed("no_effect", "cela ne changerait rien, car {cause}.", "this would change nothing, since {cause}.")
-ONE_OF = malformed("one_of", "Indiquez un seul champ parmi : {fields}.", "Give exactly one of: {fields}.")
-GM_ONLY = Refusal("gm_only", Text("Seul le MJ peut utiliser « {what} ».", "Only a GM may use “{what}”."), "forbidden")
+ONE_OF = malformed(
+    "one_of", "Il faut un choix, et un seul, parmi : {fields:word}.", "Choose exactly one of: {fields:word}."
+)
+GM_ONLY = Refusal(
+    "gm_only", Text("Seul le MJ peut utiliser « {what:word} ».", "Only a GM may use “{what:word}”."), "forbidden"
+)
 NOT_FOR_MODERATORS = Refusal(
     "gm_only",
-    Text("« {what} » est réservé aux MJ, sans les modérateurs.", "“{what}” is for GMs, and not for moderators."),
+    Text(
+        "« {what:word} » est réservé aux MJ, sans les modérateurs.", "“{what:word}” is for GMs, and not for moderators."
+    ),
     "forbidden",
 )
 NOT_YOURS = Refusal(

@@ -78,6 +78,8 @@ class Odds:
     outcomes: Mapping[str, Fraction] = field(default_factory=dict)
     threshold: int | None = None
     breakdown: Sequence[tuple[str, int]] = ()
+    headline: tuple[Text, Fraction] | None = None
+    """The chance to show first, and what it is the chance of. By default it is `success`, as a plain success."""
 
     @classmethod
     def of_totals(cls, amount: Notation) -> "Odds | None":

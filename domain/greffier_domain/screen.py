@@ -164,6 +164,14 @@ class Argument:
 
 
 @dataclass(frozen=True)
+class Question:
+    """How a form asks for an argument, in place of its word."""
+
+    text: Text
+    of_staff: Text | None = None
+
+
+@dataclass(frozen=True)
 class Board(Part):
     """A fight at a glance: `head`, then a row for each of the game's characters that is on stage."""
 
@@ -201,6 +209,12 @@ class Screen:
 
     arguments: Mapping[str, Argument] = field(default_factory=dict)
     """By name, like `choices`."""
+
+    rare: Sequence[str] = ()
+    """The optional arguments that forms fold away, beside those that are for the GM alone."""
+
+    questions: Mapping[str, Question] = field(default_factory=dict)
+    """By the argument's name. In a list of fixed length, "characters.1" is the second place."""
 
     defined_by: str | None = None
     """For the `custom` game: the command that the rules editor sends. The rules are at `shared.game`."""

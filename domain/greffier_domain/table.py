@@ -44,8 +44,9 @@ ID = re.compile(r"[0-9a-f]{16}")
 UNKNOWN_CHARACTER = Refusal(
     "unknown_character",
     Text(
-        "Aucun personnage n’a l’identifiant « {id} ».[ Vouliez-vous dire {name} ({near}) ?]",
-        "No character has the id “{id}”.[ Did you mean {name} ({near})?]",
+        "[{typed:!}Ce personnage n’est pas en jeu.][Aucun personnage n’a l’identifiant « {typed} ».]"
+        "[ Vouliez-vous dire {name} ({near}) ?]",
+        "[{typed:!}This character is not in play.][No character has the id “{typed}”.][ Did you mean {name} ({near})?]",
     ),
     "missing",
 )
@@ -54,7 +55,7 @@ OTHER_GAME = Refusal(
 )
 DUEL_NOT_OPEN = Refusal(
     "duel_not_open",
-    Text("Le duel « {id} » est terminé ou n’existe pas.", "The duel “{id}” is over or unknown."),
+    Text("Ce duel est terminé ou n’existe pas.", "This duel is over or unknown."),
 )
 
 
@@ -191,7 +192,8 @@ class Table:
         if state is None:
             ids = {self._name(found): key for key, found in self.all(CharacterState)}
             name = nearest(character, ids)
-            raise UNKNOWN_CHARACTER(id=character, name=name, near=ids.get(name or ""))
+            typed = None if ID.fullmatch(character) else character
+            raise UNKNOWN_CHARACTER(id=character, typed=typed, name=name, near=ids.get(name or ""))
         return state
 
     def find_character(self, character: str) -> CharacterState | None:

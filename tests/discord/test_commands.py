@@ -166,9 +166,7 @@ async def test_odds_and_saved_rolls(club):
     hero = ana.api.create("aventures")
     ana.api.play("roll.save", {"character": hero, "name": "Dégâts", "notation": "2d6"})
     head = len(club.api.entries())
-    assert (await ana.slash("chances", dés="1d100<=@mental")).text.splitlines()[
-        1
-    ] == "Chances de réussite : **45\u00a0%**"
+    assert (await ana.slash("chances", dés="1d100<=@mental")).text.splitlines()[1] == "Réussite : **45\u00a0%**"
     assert (await ana.slash("chances", dés="dégâts")).text == (
         "**2d6**\nEn moyenne **7**, et au moins quatre fois sur cinq entre **4** et **10**"
     )

@@ -42,6 +42,7 @@ ROUTES = {
     f"POST {C}/bots": PLAYERS - BOTS,
     f"POST {C}/commands": PLAYERS,
     f"POST {C}/preview": PLAYERS,
+    f"POST {C}/form": PLAYERS,
     f"POST {C}/rehearsal": MEMBERS,  # A spectator is told that nothing would be accepted.
     f"POST {C}/characters/import": PLAYERS,
     f"GET {C}/me": MEMBERS,
@@ -192,6 +193,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         "definition": {"json": RULES},
         "commands": {"json": NOTE},
         "preview": {"json": NOTE},
+        "form": {"json": {"type": NOTE["type"]}},
         "rehearsal": {"json": {"type": NOTE["type"], "variants": [NOTE["args"]]}},
         "import": {"content": stage.gm.server.http.get("/api/v1/systems/ardri/template").content},
     }

@@ -15,8 +15,8 @@ from greffier_domain.values import CharacterId, Id, Overt, Reason
 NO_APPROVAL = Refusal(
     "approval_off",
     Text(
-        "Dans cette campagne, les fiches ne passent pas par le staff (option approved_sheets).",
-        "In this campaign sheets do not go through staff (the approved_sheets option).",
+        "Dans cette campagne, les fiches ne passent pas par le staff.",
+        "In this campaign sheets do not go through staff.",
     ),
 )
 ALREADY_APPROVED = Refusal(

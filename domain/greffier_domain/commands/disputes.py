@@ -26,8 +26,8 @@ ALREADY_UNDONE = Refusal(
 OUTSIDE_UNDO = Refusal(
     "outside_undo",
     Text(
-        "L’entrée n° {entry} ({type}) est définitive : membres, options et contestations ne s’annulent pas.",
-        "Entry {entry} ({type}) is permanent: members, options and contests are outside undo.",
+        "L’entrée n° {entry} ({type:word}) est définitive : membres, options et contestations ne s’annulent pas.",
+        "Entry {entry} ({type:word}) is permanent: members, options and contests are outside undo.",
     ),
 )
 ALREADY_CONTESTED = Refusal(

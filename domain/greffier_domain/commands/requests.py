@@ -27,11 +27,11 @@ from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reaso
 
 NO_SUCH_REQUEST = Refusal(
     "request_not_open",
-    Text("La demande « {id} » est close ou n’existe pas.", "The request “{id}” is closed or unknown."),
+    Text("Cette demande est close ou n’existe pas.", "This request is closed or unknown."),
 )
 NOT_REQUESTABLE = Refusal(
     "not_requestable",
-    Text("« {type} » ne peut pas être demandé à un joueur.", "“{type}” cannot be asked of a player."),
+    Text("« {type:word} » ne peut pas être demandé à un joueur.", "“{type:word}” cannot be asked of a player."),
 )
 NOT_ASKED = Refusal(
     "not_asked", Text("Cette demande ne vous est pas adressée.", "This request is not for you."), "forbidden"
@@ -219,7 +219,7 @@ class Answer(Command):
         fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
         for name in sorted(upcast_patch(asked, self.args)):
             if not table.by_staff and (name not in asked.player_choices or name in fixed):
-                raise GM_ONLY(what=name)
+                raise GM_ONLY(what=name).at(name)
         for name in self.stands_for(table).gm_values(table) if self.args and not table.by_staff else ():
             if name in self.args:
                 raise GM_GRANTS(what=name).at(name)

@@ -17,6 +17,8 @@ from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Flag, Json, Label, Overt, Value
 
+_AT_LEAST_ONCE = Text("Au moins une réussite en {rolls} jets", "At least one success in {rolls} rolls")
+
 
 class _Totalled(Value):
     numbers: dict[str, int] | None = None
@@ -124,6 +126,8 @@ class RollDice(Command):
         asked = self._asked(table)
         chances, success = asked.distribution() or {}, asked.chance()
         outcomes = {str(total): chance for total, chance in chances.items()}
+        if success is not None and asked.phrase.repeats > 1:
+            return Odds(success, outcomes, headline=(_AT_LEAST_ONCE.given({"rolls": asked.phrase.repeats}), success))
         return Odds(success, outcomes) if outcomes or success is not None else None
 
     def _asked(self, table: Table) -> Notation:

@@ -33,8 +33,8 @@ from greffier_domain.values import (
 SHEETS_LOCKED = Refusal(
     "locked_sheets",
     Text(
-        "Le MJ a verrouillé les fiches (option locked_sheets).",
-        "The GM has locked the sheets (locked_sheets).",
+        "Le MJ a verrouillé les fiches.",
+        "The GM has locked the sheets.",
     ),
     "forbidden",
 )

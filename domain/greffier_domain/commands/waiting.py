@@ -43,9 +43,9 @@ def request_moves(table: Table) -> Iterator[CoreMove]:
             zip(request.characters, asked.parts() if isinstance(asked, GroupCommand) else [asked], strict=False)
         )
         for character in request.waiting:
-            yield CoreMove(_answer(key, request, parts[character], character), asked=parts[character])
+            yield CoreMove(_answer(key, request, parts[character], character, asked.caption), asked=parts[character])
         if not request.characters:
-            move = _answer(key, request, asked, None)
+            move = _answer(key, request, asked, None, asked.caption)
             yield from (CoreMove(move, member, asked) for member in _members_asked(table, request))
 
         about = {"request": key}
@@ -67,12 +67,13 @@ def _members_asked(table: Table, request: Request) -> Sequence[str]:
     return list(filter(sight.admits, players))
 
 
-def _answer(key: str, request: Request, asked: Command, character: str | None) -> OpenMove:
+def _answer(key: str, request: Request, asked: Command, character: str | None, caption: Text) -> OpenMove:
+    """A part of a group roll goes by the `caption` of the whole, which tells what kind of roll it is."""
     fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
     args = {"request": key, "character": character} if character else {"request": key}
     may_add = ["args"] if asked.player_choices - fixed else []
     choice = Choice(Answer.type, args, may_add=may_add)
-    values = {"note": request.note, "about": sorted(ids_in(request.args))}
+    values = {"caption": caption, "note": request.note, "about": sorted(ids_in(request.args))}
     return OpenMove(key, character, _ASKED, [choice], values, overt=True)
 
 

@@ -37,8 +37,8 @@ GM_BOT_ONLY = Refusal(
 NO_ENTERED_DICE = Refusal(
     "entered_dice_off",
     Text(
-        "Dans cette campagne, seul le MJ peut saisir de vrais dés (option entered_dice).",
-        "In this campaign only a GM may enter real dice (the entered_dice option).",
+        "Dans cette campagne, seul le MJ peut saisir de vrais dés.",
+        "In this campaign only a GM may enter real dice.",
     ),
     "forbidden",
 )

@@ -27,6 +27,7 @@ NOT_THE_SAME_TEST = Refusal(
         "In a competition everyone rolls the same domain or characteristic.",
     ),
 )
+_COMES_FIRST = Text("{name} arrive en tête", "{name} comes first")
 
 Rank = tuple[int, int, tuple[int, ...]]
 Ranking = tuple[tuple[CharacterId, ...], ...]
@@ -63,6 +64,7 @@ class RollShare(Attempt, Command):
 
 class _Group(GroupCommand):
     player_choices = RollShare.player_choices
+    alternatives = RollShare.alternatives
 
     rolls: Overt[Annotated[tuple[Attempt, ...], Between(2, GROUP_SIZE)]]
 
@@ -165,7 +167,9 @@ class Compete(_Group):
                 first[character] += counted[rank] * prod(n for other, n in no_better.items() if other != character)
             no_better = {character: n - ways[character][rank] for character, n in no_better.items()}
         chances = {character: Fraction(n, rolls) for character, n in first.items()}
-        return Odds(success=chances[self.rolls[0].character], outcomes=chances)
+        listed_first = self.rolls[0].character
+        headline = _COMES_FIRST.given({"name": table.name(listed_first)}), chances[listed_first]
+        return Odds(success=chances[listed_first], outcomes=chances, headline=headline)
 
 
 class CoordinationResolved(PlayEvent):

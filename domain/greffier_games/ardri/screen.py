@@ -51,6 +51,7 @@ SCREEN = Screen(
         _CHALLENGE,
     ),
     glance=(_TRINITY, _CHALLENGE, *_GAUGES),
+    rare=("opponent", "other", "stressed"),
     choices={
         "talent": Choice(
             ["sheet.talents"], {"option.domain": "$args.domain"}, free_in=["ardri.advance", "ardri.propose_advance"]

@@ -19,6 +19,8 @@ from greffier_games.arthurian.step import Progress, Step
 from greffier_games.arthurian.trial import TrialId
 from greffier_games.arthurian.words import WORDS
 
+_ANY_SUCCESS = Text("Au moins 1 Succès", "At least 1 Succès")
+
 
 class ActionRolled(SheetRoll[Sheet]):
     test = Text(
@@ -112,8 +114,12 @@ class Act(Means, Command):
         step, pool = self._step(table), self.pool(table.sheet(self.character, Sheet), table.options(Options))
         best = max(die.score for die in pool)
         outcomes = {f"successes_{n}": chance_under(pool, n + 1) - chance_under(pool, n) for n in range(best + 1)}
+        success = 1 - chance_under(pool, step.needed if step else 1)
+        # A long trial cannot be passed in one roll, and what counts then is getting on with it.
+        headline = (step.goal, success) if step and success else (_ANY_SUCCESS, 1 - chance_under(pool, 1))
         return Odds(
-            success=1 - chance_under(pool, step.needed if step else 1),
+            success=success,
+            headline=headline,
             outcomes=outcomes | ({"risk_failed": pool[-1].at_most(0)} if self.risk else {}),
             threshold=best,
             breakdown=[(die.name, die.score) for die in pool],

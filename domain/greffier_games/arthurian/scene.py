@@ -11,7 +11,7 @@ from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Title, Value
 
 TRIAL_NOT_OPEN = Refusal(
     "trial_not_open",
-    Text("L’Épreuve « {id} » est terminée ou n’existe pas.", "The trial “{id}” is over or unknown."),
+    Text("Cette Épreuve est terminée ou n’existe pas.", "This trial is over or unknown."),
 )
 
 

@@ -96,6 +96,7 @@ SCREEN = Screen(
         Each("trial", "scene.trials", _TRIAL),
         Each("opposition", "scene.oppositions", _OPPOSITION),
     ),
+    rare=("oath", "past", "bonus", "in_role"),
     choices={
         "trial": Choice(["scene.trials", "scene.oppositions"], preferred=_AT_HAND),
         "gift": Choice(["sheet.gifts"]),

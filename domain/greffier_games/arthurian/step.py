@@ -61,6 +61,7 @@ class Step:
     trial: str
     character: str
     needed: int
+    goal: Text
 
     @classmethod
     def begin(cls, table: Table, trial: str, character: str, gift: str, *, overrule: bool) -> "Step":
@@ -69,9 +70,13 @@ class Step:
             own, other = sides(found, character)
             if not overrule and character not in found.to_move:
                 raise NOT_YOUR_TURN()
-            return cls(trial, character, needed=other.total - own.total + 1)
+            return cls(
+                trial, character, needed=other.total - own.total + 1, goal=Text("Prendre l’avantage", "Taking the lead")
+            )
         require_open_to(found, character, gift)
-        return cls(trial, character, needed=found.difficulty - found.total)
+        return cls(
+            trial, character, found.difficulty - found.total, goal=Text("Réussir l’Épreuve", "Passing the trial")
+        )
 
     def take(self, table: Table, successes: int) -> Generator[Event, None, Progress]:
         if is_work := is_a_work(table, self.trial):

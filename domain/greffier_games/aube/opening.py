@@ -23,10 +23,7 @@ AGAINST_ONESELF = Refusal(
 )
 ALREADY_FIGHTING = Refusal(
     "already_in_a_duel",
-    Text(
-        "{name} est déjà en duel. L’option own_gauges permet d’en mener plusieurs.",
-        "{name} is already in a duel. The own_gauges option allows several.",
-    ),
+    Text("{name} est déjà en duel.", "{name} is already in a duel."),
 )
 ALREADY_CHALLENGED = Refusal(
     "already_challenged",
@@ -116,7 +113,8 @@ def _initiative(duel: str, characters: Sequence[str], dice: Dice) -> Generator[E
 
 def _initiative_odds(characters: Sequence[str]) -> Odds:
     """Ties are rolled again, so each fighter is as likely to start."""
-    return Odds(success=Fraction(1, 2), outcomes=dict.fromkeys(characters, Fraction(1, 2)))
+    even = Fraction(1, 2)
+    return Odds(even, dict.fromkeys(characters, even), headline=(Text("Frapper en premier", "Striking first"), even))
 
 
 def _start(table: Table, dice: Dice, duel_id: str, fighters: dict[str, Fighter]) -> Decision:

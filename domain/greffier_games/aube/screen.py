@@ -1,6 +1,6 @@
 """Four percentages and two gauges, and the two sides of a duel."""
 
-from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Question, Screen, Stat
 from greffier_domain.text import Text
 
 _GAUGES = (
@@ -59,6 +59,13 @@ SCREEN = Screen(
         ),
         Action("aube.end_duel"),
     ),
+    rare=("action_dice",),
+    questions={
+        "characters.0": Question(Text("Qui lance le défi ?", "Who challenges?"), Text("Qui se bat ?", "Who fights?")),
+        "characters.1": Question(
+            Text("Qui défiez-vous ?", "Whom do you challenge?"), Text("Contre qui ?", "Against whom?")
+        ),
+    },
     choices={
         "weapon": Choice(["sheet.weapons"]),
         "power": Choice(["sheet.powers"]),

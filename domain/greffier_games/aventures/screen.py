@@ -131,6 +131,7 @@ SCREEN = Screen(
     glance=(_STATS, *_GAUGES),
     table=(_DICE, Group(None, [Action("aventures.start_combat")], "inline", unless=_FIGHTING)),
     board=_BOARD,
+    rare=("stat", "attacker", "bystanders"),
     choices={
         "posture": Choice([], current="sheet.posture"),
         "skill": Choice(["sheet.skills"]),

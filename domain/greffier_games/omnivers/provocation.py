@@ -100,4 +100,5 @@ class Provoke(Command):
     def odds(self, table: Table) -> Odds:
         """`success` is the chance of getting away with it."""
         chance = chance_of_reaction(table)
-        return Odds(success=1 - chance, outcomes={"reaction": chance}, threshold=next_position(table))
+        headline = Text("Aucune réaction", "No reaction"), 1 - chance
+        return Odds(1 - chance, {"reaction": chance}, threshold=next_position(table), headline=headline)

@@ -17,7 +17,7 @@ def describe_systems(games: Games) -> Json:
 def _common(system: System) -> Json:
     return {
         "words": system.words,
-        "commands": {kind.type: _command(kind) for kind in system.commands if kind.role != "server"},
+        "commands": {kind.type: _command(kind, system) for kind in system.commands if kind.role != "server"},
     }
 
 
@@ -39,7 +39,7 @@ def _game(game: System) -> Json:
     }
 
 
-def _command(kind: type[Command]) -> Json:
+def _command(kind: type[Command], system: System) -> Json:
     return {
         "caption": kind.caption,
         "role": kind.role,
@@ -48,6 +48,8 @@ def _command(kind: type[Command]) -> Json:
         "gm_args": sorted(kind.gm_args),
         "player_choices": sorted(kind.player_choices),
         "alternatives": sorted(kind.alternatives),
+        "listed": sorted(kind.model_fields.keys() & system.screen.choices),
+        "conditional": sorted(kind.model_fields.keys() & system.screen.arguments),
         "group": issubclass(kind, GroupCommand),
         "undoable": kind.undoable,
         **({"confirmation": kind.confirmation} if kind.confirmation else {}),

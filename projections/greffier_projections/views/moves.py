@@ -146,9 +146,10 @@ class _MoveFormatter:
         shown = StateRedactor.over(self.table.find_character, self.viewer).value(asked)
         if asked.as_request and shown.keys() >= given.keys():
             return self._fill(asked.as_request, shown, system_of(asked.__class__))
+        caption = self.waiting.found.move.values.get("caption", asked.caption)
         words_first = sorted(given, key=lambda name: not isinstance(given[name], str))
         terms = [self._term(name, shown[name], asked) for name in words_first if name in shown and name not in _UNSAID]
-        return " · ".join([asked.caption[self.language], *filter(None, terms)])
+        return " · ".join([caption[self.language], *filter(None, terms)])
 
     def _term(self, name: str, value: Any, asked: Command) -> str:
         formatter = self._formatter(value, system_of(asked.__class__))

@@ -24,6 +24,7 @@ from greffier_projections.views.state import state_patch
 from greffier_projections.visibility import STRANGER, Viewer, disclose_odds
 
 _FEW = Text("Seuls le verront le MJ et {names}.", "Only these will see it: the GM, {names}.")
+_SUCCESS = Text("Réussite", "Success")
 _GM_ALONE = Text("Seul le MJ le verra.", "Only the GM will see it.")
 _RULING = Text(
     "Pour {names} : la décision et son motif, sans le secret.",
@@ -128,6 +129,8 @@ def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Languag
     }
     if odds.success is not None:
         view |= {"success": float(odds.success), "exact": str(odds.success)}
+    if headline := odds.headline or (odds.success is not None and (_SUCCESS, odds.success)):
+        view["headline"] = {"label": headline[0][language], "chance": float(headline[1])}
     if odds.threshold is not None:
         view["threshold"] = odds.threshold
     return view

@@ -5,7 +5,7 @@ that names it keeps only its `Overt` fields, so a new field is withheld by defau
 offstage and left out altogether. And the words of a masked entry are for staff alone.
 """
 
-from greffier_projections.visibility.attempts import WITHHELD, disclose_odds, disclose_refusal
+from greffier_projections.visibility.attempts import WITHHELD, disclose_odds, disclose_refusal, disclose_verdict
 from greffier_projections.visibility.entries import (
     DISGUISES,
     Seen,
@@ -45,6 +45,7 @@ __all__ = [
     "disclose",
     "disclose_odds",
     "disclose_refusal",
+    "disclose_verdict",
     "holds_a_secret",
     "is_for",
     "may_change_others",

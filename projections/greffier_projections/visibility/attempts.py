@@ -3,6 +3,7 @@
 from greffier_domain.journal.previewing import Preview
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Odds
+from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_projections.visibility.viewer import Viewer
 
@@ -17,6 +18,11 @@ WITHHELD = Refusal(
 
 def disclose_odds(preview: Preview, viewer: Viewer) -> Odds | None:
     return None if preview.odds_read_hidden and not viewer.is_staff else preview.odds
+
+
+def disclose_verdict(table: Table, viewer: Viewer) -> bool:
+    """Whether a form may leave out a value that was refused on that table."""
+    return viewer.is_staff or not table.hidden_read
 
 
 def disclose_refusal(refused: Refused, viewer: Viewer) -> Refused:

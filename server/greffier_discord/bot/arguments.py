@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from greffier_discord import limits
 from greffier_discord.bot.catalogue import Game
 from greffier_discord.bot.controls import Field, Offer
-from greffier_discord.bot.scope import NO, YES, Scope
 from greffier_discord.errors import UserError
-from greffier_discord.text import Json, Language, Text, capitalised, clipped, fold
+from greffier_discord.text import Json, Language, Text, capitalised, clipped, fold, plain
+from greffier_server.client import Client
 
 _UNKNOWN = Text("{what} : « {typed} » n’est pas dans la liste.", "{what}: “{typed}” is not on the list.")
 _AMBIGUOUS = Text("{what} : « {typed} » peut désigner {names}.", "{what}: “{typed}” could mean {names}.")
@@ -19,7 +19,8 @@ _NO_CHARACTER = Text(
     "Vous n’avez pas de personnage pour cela. Prenez-en un avec `/personnage`.",
     "You have no character for this. Take one with `/character`.",
 )
-_VERSUS = Text(" contre ", " against ")
+_YES, _NO = Text("Oui", "Yes"), Text("Non", "No")
+_SEARCH_CHARS = 50
 _NAMES_QUOTED = 5
 
 
@@ -32,11 +33,18 @@ class Argument:
     is_required: bool = False
     takes_several: bool = False
     is_for_gms: bool = False
+    is_listed: bool = False
+    """Its game draws its values from the table, as a weapon's from the sheet."""
+    is_conditional: bool = False
     given_offers: Sequence[Offer] = ()
 
     @property
     def refers_to(self) -> str | None:
         return self.schema.get("x-refers-to")
+
+    @property
+    def has_offers(self) -> bool:
+        return self.is_listed or bool(self.refers_to) or "enum" in self.schema
 
     @property
     def can_be_typed(self) -> bool:
@@ -67,15 +75,18 @@ def arguments_of(command: Json) -> dict[str, Argument]:
         found = [item for form in found for item in forms(form.get("items", {}))] if is_list else found
         merged = {key: value for form in found for key, value in form.items()}
         types = frozenset(form.get("type", "object") for form in found)
-        return Argument(name, merged, types, name in root.get("required", ()), is_list, name in command["gm_args"])
+        is_listed, is_conditional = (name in command.get(mark, ()) for mark in ("listed", "conditional"))
+        is_required, is_for_gms = name in root.get("required", ()), name in command["gm_args"]
+        return Argument(name, merged, types, is_required, is_list, is_for_gms, is_listed, is_conditional)
 
     return {name: argument(name, schema) for name, schema in root.get("properties", {}).items()}
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One member, filling in the arguments of one command."""
+    """One member, filling in the arguments of one command. The server says what there is to choose from."""
 
+    client: Client
     game: Game
     type: str
     state: Json
@@ -86,100 +97,79 @@ class Reading:
     def label(self, argument: Argument) -> str:
         return capitalised(self.game.word(argument.name)[self.language])
 
-    def field(self, argument: Argument, args: Json) -> Field:
-        offers = () if self._is_free(argument) else self.offers(argument, args)
+    async def field(self, argument: Argument, args: Json) -> Field:
+        listing = await self._listing(argument, args)
+        offers = () if listing.is_free or listing.is_cut else listing.offers
         most = argument.schema.get("maxLength", limits.TYPED_CHARS)
         return Field(argument.name, self.label(argument), argument.is_required, offers, argument.takes_several, most)
 
-    def read(self, arguments: Sequence[Argument], typed: Json, known: Json, *, is_partial: bool = False) -> Json:
+    async def read(self, arguments: Sequence[Argument], typed: Json, known: Json, *, is_partial: bool = False) -> Json:
         """With `is_partial`, as while they still type, what makes no sense yet is left out."""
         args = dict(known)
         # Most offers come from the character's sheet.
         for argument in sorted(arguments, key=lambda each: (each.name != "character", not each.is_required)):
             try:
                 if typed.get(argument.name) not in (None, "", []):
-                    args[argument.name] = self._value(argument, typed[argument.name], args)
+                    args[argument.name] = await self._value(argument, typed[argument.name], args)
                 elif argument.goes_without_saying and argument.name not in args:
-                    args[argument.name] = self._only(argument, args)
+                    args[argument.name] = await self._only(argument, args)
             except UserError:
                 if not is_partial:
                     raise
         return args
 
-    def suggestions(self, argument: Argument, typed: str, args: Json) -> list[Offer]:
+    async def suggestions(self, argument: Argument, typed: str, args: Json) -> list[Offer]:
         """For a list, they complete its last item."""
-        if self._is_ruled_out(argument, args):
-            return []
         before, comma, last = typed.rpartition(",") if argument.takes_several else ("", "", typed)
-        fitting = [offer for offer in self.offers(argument, args) if fold(last) in fold(offer.label)]
+        listing = await self._listing(argument, args, last)
+        fitting = [offer for offer in listing.offers if listing.is_asked and fold(last) in fold(offer.label)]
         if not argument.takes_several:
             return fitting
         return [Offer(text := f"{before}{comma} {offer.label}".strip(), text) for offer in fitting]
 
-    def offers(self, argument: Argument, args: Json) -> Sequence[Offer]:
-        scope = self._scope(args)
-        choice, schema = self.game.screen.get("choices", {}).get(argument.name, {}), argument.schema
+    async def _listing(self, argument: Argument, args: Json, typed: str = "") -> "_Listing":
+        """With the values that the rules would refuse: Discord shows no preview, so a refusal has to say why."""
         if argument.given_offers:
-            return argument.given_offers
-        if choice.get("paths"):
-            return [offer for path in choice["paths"] for offer in _found_at(path, choice, scope)]
-        if "enum" in schema:
-            return [Offer(capitalised(scope.spell(value)), value) for value in schema["enum"]]
+            return _Listing(argument.given_offers)
         if "boolean" in argument.types:
-            return [Offer(capitalised(YES(self.language)), True), Offer(capitalised(NO(self.language)), False)]
-        match argument.refers_to:
-            case "character":
-                return self._characters(argument, args)
-            case "member":
-                return [Offer(member["name"], id) for id, member in self.state["members"].items()]
-            case "duel":
-                duels = {id: duel["characters"] for id, duel in scope.values["duels"].items()}
-                theirs = [id for id in duels if args.get("character") in (None, *duels[id])]
-                return [Offer(_VERSUS(self.language).join(map(scope.spell, duels[id])), id) for id in theirs]
-        return ()
+            return _Listing([Offer(_YES(self.language), True), Offer(_NO(self.language), False)])
+        if not argument.has_offers:
+            return _Listing(())
+        name, sought = argument.name, plain(typed).strip()[:_SEARCH_CHARS]
+        search = dict.fromkeys([name, f"{name}.0", f"{name}.1"], sought)
+        form = await self.client.form(self.type, args, only=[name], search=search, unfiltered=True)
+        fields = form["arguments"]
+        labels = {option["value"]: option["label"] for field in fields for option in field.get("options", ())}
+        offers = [Offer(label, value) for value, label in labels.items()]
+        is_free, is_asked = (any(field.get(mark) for field in fields) for mark in ("free", "asked"))
+        return _Listing(offers, is_free, any("found" in field for field in fields), is_asked)
 
-    def _scope(self, args: Json) -> Scope:
-        return Scope.of(self.game, self.state, self.language, args.get("character")).but({"args": args})
-
-    def _is_ruled_out(self, argument: Argument, args: Json) -> bool:
-        """By the other arguments. One that is still blank rules nothing out."""
-        scope, when = self._scope(args), self.game.screen.get("arguments", {}).get(argument.name, {}).get("when", {})
-        return any(scope.read(path) is not None and not scope.holds(path, wanted) for path, wanted in when.items())
-
-    def _characters(self, argument: Argument, args: Json) -> list[Offer]:
-        cast = {id: each for id, each in self.state["characters"].items() if self.game.key in ("", each["system"])}
-        if argument.name == "character" and not self.is_staff:
-            cast = {id: each for id, each in cast.items() if each.get("owner") == self.member}
-        offers = [Offer(each["name"], id) for id, each in cast.items()]
-        return sorted(offers, key=lambda offer: (offer.value == args.get("character"), fold(offer.label)))
-
-    def _only(self, argument: Argument, args: Json) -> Any:
-        offers = self.offers(argument, args)
+    async def _only(self, argument: Argument, args: Json) -> Any:
+        listing = await self._listing(argument, args)
+        values = [offer.value for offer in listing.offers]
         if argument.name == "character":
-            owned = [each for each in offers if self.state["characters"][each.value].get("owner") == self.member]
-            if not (offers := owned or offers):
+            cast = self.state["characters"]
+            owned = [id for id in cast if cast[id].get("owner") == self.member and (listing.is_cut or id in values)]
+            if not (values := [id for id in owned if self.game.key in ("", cast[id]["system"])] or values):
                 raise UserError(_NO_CHARACTER)
-        if len(offers) != 1:
+        if len(values) != 1:
             raise UserError(_WHICH, what=self.label(argument).lower())
-        return offers[0].value
+        return values[0]
 
-    def _is_free(self, argument: Argument) -> bool:
-        return self.type in self.game.screen.get("choices", {}).get(argument.name, {}).get("free_in", ())
-
-    def _value(self, argument: Argument, typed: Any, args: Json) -> Any:
+    async def _value(self, argument: Argument, typed: Any, args: Json) -> Any:
         """A menu gives a list, even of one."""
         if not argument.takes_several:
-            return self._one(argument, typed[0] if isinstance(typed, list) else typed, args)
+            return await self._one(argument, typed[0] if isinstance(typed, list) else typed, args)
         items = typed if isinstance(typed, list) else filter(None, map(str.strip, typed.split(",")))
-        return [self._one(replace(argument, takes_several=False), item, args) for item in items]
+        return [await self._one(argument, item, args) for item in items]
 
-    def _one(self, argument: Argument, typed: Any, args: Json) -> Any:
+    async def _one(self, argument: Argument, typed: Any, args: Json) -> Any:
         if not isinstance(typed, str):
             return typed
-        offers = self.offers(argument, args)
+        offers, is_free, *_ = await self._listing(argument, args, typed)
         fitting = [each for each in offers if each.key == typed]
         fitting = fitting or [each for each in offers if fold(each.label) == fold(typed)]
-        if not (fitting or self._is_free(argument)):
+        if not (fitting or is_free):
             fitting = [each for each in offers if fold(typed) in fold(each.label)]
         quoted = {"what": self.label(argument), "typed": clipped(typed, limits.OPTION_CHARS)}
         if len({each.key for each in fitting}) > 1:
@@ -193,18 +183,11 @@ class Reading:
         return int(typed.replace("−", "-")) if is_number else typed
 
 
-def _found_at(path: str, choice: Json, scope: Scope) -> list[Offer]:
-    is_map, offers = isinstance(scope.read(path), dict), []
-    for each in scope.each("option", path):
-        # A condition on an argument that is still blank leaves nothing out.
-        if all(not each.resolve(wanted) or each.holds(at, wanted) for at, wanted in choice.get("when", {}).items()):
-            item, key = each.values["option"], each.values["option_id"]
-            fields = item if isinstance(item, dict) else {}
-            value = key if is_map else fields.get("name") or fields.get("id") or item
-            offers.append(
-                Offer(
-                    each.caption(choice.get("label")) or fields.get("name") or capitalised(scope.word(str(value))),
-                    value,
-                )
-            )
-    return offers
+class _Listing(NamedTuple):
+    offers: Sequence[Offer]
+    is_free: bool = False
+    """They are only suggestions."""
+    is_cut: bool = False
+    """There are too many to list, and these are the first that fit what was typed."""
+    is_asked: bool = True
+    """False if the other arguments rule it out."""

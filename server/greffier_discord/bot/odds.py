@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from greffier_discord.text import Json, Language, Text, capitalised, inert
 
-_CHANCE = Text("Chances de réussite : **{percent}**", "Chance of success: **{percent}**")
+_CHANCE = Text("{what} : **{percent}**", "{what}: **{percent}**")
 _THRESHOLD = Text("Seuil : **{threshold}**", "Threshold: **{threshold}**")
 _SPREAD = Text(
     "En moyenne **{mean}**, et au moins quatre fois sur cinq entre **{low}** et **{high}**",
@@ -22,8 +22,8 @@ def odds_lines(preview: Json, language: Language) -> list[str]:
 
 
 def _lines(odds: Json, language: Language) -> Iterator[str]:
-    if "success" in odds:
-        yield _CHANCE(language, percent=_percent(odds["success"], language))
+    if headline := odds.get("headline"):
+        yield _CHANCE(language, what=inert(headline["label"]), percent=_percent(headline["chance"], language))
     terms = ", ".join(inert(f"{term['label']} {term['value']}") for term in odds["breakdown"])
     if "threshold" in odds:
         yield _THRESHOLD(language, threshold=odds["threshold"]) + (terms and f" ({terms})")

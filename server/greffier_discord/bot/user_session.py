@@ -53,7 +53,7 @@ class UserSession:
 
     def reading(self, command: str) -> Reading:
         game = self.catalogue.game_of(command)
-        return Reading(game, command, self.state, self.exchange.language, self.member, self.is_staff)
+        return Reading(self.client, game, command, self.state, self.exchange.language, self.member, self.is_staff)
 
     async def send(self, command: str, args: Json, visibility: Visibility = "public") -> Entry:
         return await self.client.send(command, args, visibility=visibility, id=self.exchange.command_id)

@@ -12,6 +12,7 @@ from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.refusals import malformed
 from greffier_domain.support.merge import Json
 from greffier_domain.values import Between, Id, Value
+from greffier_projections.layouts.forms.form import FormQuery
 from greffier_projections.views.entries import entry_view
 from greffier_server.api import shapes
 from greffier_server.api.context import CAMPAIGN, Reading, Writing, json_response, read_data, read_value, services
@@ -66,10 +67,18 @@ class Rehearsal(Value):
 
 @router.post(f"{CAMPAIGN}/rehearsal", response_model=shapes.Rehearsed, openapi_extra=body(Rehearsal))
 async def rehearsal(request: Request, context: Reading) -> Response:
-    """Whether a command would be accepted with each of these sets of arguments. A form offers only those that are."""
+    """Whether a command would be accepted with each of these sets of arguments."""
     services(request).throttles.commands.take((*context.who, "preview"))
     asked = await read_value(request, Rehearsal)
     if context.world.games.command(asked.type, internal=False).slow:
         raise NOT_REHEARSED(type=asked.type).at("type")
     variants = [SentCommand(id="rehearsal", type=asked.type, args=args) for args in asked.variants]
     return json_response({"accepted": await context.campaign.rehearse(context.caller, variants)})
+
+
+@router.post(f"{CAMPAIGN}/form", response_model=shapes.Form, openapi_extra=body(FormQuery))
+async def form(request: Request, context: Reading) -> Response:
+    """Given the arguments so far: which to ask for, the options that the rules accept, and the values to open with."""
+    services(request).throttles.commands.take((*context.who, "preview"))
+    query = await read_value(request, FormQuery)
+    return json_response(await context.campaign.form(context.caller, query, context.reader.language))

@@ -271,7 +271,13 @@ class Snapshot(BaseModel):
     layouts: dict[str, Json | None] | None = None
 
 
+class Headline(BaseModel):
+    label: str
+    chance: float
+
+
 class OddsView(BaseModel):
+    headline: Headline | None = None
     success: float | None = None
     exact: str | None = None
     threshold: int | None = None
@@ -329,6 +335,35 @@ class Move(BaseModel):
 
 class Rehearsed(BaseModel):
     accepted: list[bool]
+
+
+class FormOption(BaseModel):
+    value: Any
+    label: str
+
+
+class FormField(BaseModel):
+    name: str
+    label: str
+    asked: bool
+    required: bool
+    value: Any = None
+    options: list[FormOption] | None = None
+    found: int | None = None
+    free: bool = False
+    several: bool = False
+    maximum: int | None = None
+    rare: bool = False
+    from_sheet: bool = False
+    line: "list[FormField] | None" = None
+    lines: "list[list[FormField]] | None" = None
+
+
+class Form(BaseModel):
+    type: str
+    json_schema: dict[str, Any] = Field(alias="schema")
+    alternatives: list[str]
+    arguments: list[FormField]
 
 
 class Budget(BaseModel):

@@ -11,6 +11,7 @@ from greffier_domain.journal.previewing import look_ahead, would_accept
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
+from greffier_projections.layouts.forms.form import FormQuery, form_view
 from greffier_projections.views.move_tracker import MoveTracker
 from greffier_projections.views.moves import moves_view
 from greffier_projections.views.previews import preview_view
@@ -105,6 +106,15 @@ class OpenCampaign(DurableCampaign):
             Asker(self.id, caller.viewer.member),
             lambda: [would_accept(world, journal, author, sent) for sent in variants],
         )
+
+    async def form(self, caller: Caller, query: FormQuery, language: Language) -> Json:
+        world, journal, viewer = self.world, self.journal, caller.viewer
+        try:
+            return await self._workers.read(
+                Asker(self.id, viewer.member), lambda: form_view(query, world, journal, viewer, language)
+            )
+        except Refused as refused:
+            raise disclose_refusal(refused, viewer) from None
 
     async def track_moves(self) -> None:
         await self.live_moves.start(lambda: (self.world, self.journal))

@@ -131,6 +131,10 @@ class Client:
         command = _given(id="preview", type=type, args=args, visibility=visibility, to=list(to) if to else None)
         return await self._transport.json("POST", "preview", json=command)
 
+    async def form(self, type: str, args: Json | None = None, **more: Any) -> Json:
+        """A command's arguments, with their options and the values to open with. `more` is as in `POST C/form`."""
+        return await self._transport.json("POST", "form", json=_given(type=type, args=args, **more))
+
     async def entries(self, after: int | None = None) -> AsyncIterator[Entry]:
         """Every entry after that one, once and in order, for ever. By default, those since the client was opened."""
         feed = self._following

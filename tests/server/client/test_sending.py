@@ -100,7 +100,7 @@ async def test_a_refusal_is_raised_in_the_clients_language(gm):
         with pytest.raises(Refused) as refused:
             await table.send("session.start", {"title": "One"})
     assert (refused.value.status, refused.value.code) == (403, "gm_only")
-    assert str(refused.value) == "Only a GM may use “session.start”."
+    assert str(refused.value) == "Only a GM may use “Start a session”."
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ async def _take(exchange: Exchange) -> None:
     async with user_session(exchange) as seated:
         if not (available := _available(seated)):
             raise UserError(_NONE)
-        chosen = seated.reading("").read([_among(list(available))], exchange.values, {})["character"]
+        chosen = (await seated.reading("").read([_among(list(available))], exchange.values, {}))["character"]
         command, args = next(order for offer, order in available.items() if offer.value == chosen)
         if "name" in args:
             args["name"] = exchange.values.get("name", args["name"])
@@ -53,7 +53,7 @@ async def _take(exchange: Exchange) -> None:
 async def _suggest_available(exchange: Exchange) -> list[Offer]:
     async with glimpse(exchange) as seated:
         offers = list(_available(seated))
-        return seated.reading("").suggestions(_among(offers), exchange.typed, {}) if offers else []
+        return await seated.reading("").suggestions(_among(offers), exchange.typed, {}) if offers else []
 
 
 def _whole_cast(seated: UserSession) -> Argument:
@@ -63,7 +63,7 @@ def _whole_cast(seated: UserSession) -> Argument:
 async def _show_sheet(exchange: Exchange) -> None:
     async with user_session(exchange) as seated:
         argument = _whole_cast(seated) if "character" in exchange.values else CHARACTER
-        id = seated.reading("").read([argument], exchange.values, {})["character"]
+        id = (await seated.reading("roll").read([argument], exchange.values, {}))["character"]
     character = seated.state["characters"][id]
     scope = Scope.of(seated.catalogue.games[character["system"]], seated.state, exchange.language, id)
     await exchange.say(sheet_lines(character, scope))
@@ -71,7 +71,7 @@ async def _show_sheet(exchange: Exchange) -> None:
 
 async def _suggest_anyone(exchange: Exchange) -> list[Offer]:
     async with glimpse(exchange) as seated:
-        return seated.reading("").suggestions(_whole_cast(seated), exchange.typed, {})
+        return await seated.reading("roll").suggestions(_whole_cast(seated), exchange.typed, {})
 
 
 _NAME = Text("personnage", "character")

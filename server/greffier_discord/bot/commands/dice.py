@@ -18,9 +18,11 @@ VISIBILITY = Option(
 )
 
 
-def _saved_rolls(seated: UserSession) -> list[Json]:
+async def _saved_rolls(seated: UserSession) -> list[Json]:
     """Those of the character that was named, or else of the user's own, as the arguments of a roll."""
-    named = seated.reading("roll").read([CHARACTER], seated.exchange.values, {}, is_partial=True).get("character")
+    values = seated.exchange.values
+    args = await seated.reading("roll").read([CHARACTER], values, {}, is_partial=True) if "character" in values else {}
+    named = args.get("character")
     return [
         {"character": id, "label": saved["name"], "notation": saved["notation"]}
         | ({"saved": True} if character.get("hidden") else {})
@@ -30,22 +32,22 @@ def _saved_rolls(seated: UserSession) -> list[Json]:
     ]
 
 
-def _roll_asked(seated: UserSession) -> Json:
+async def _roll_asked(seated: UserSession) -> Json:
     values = seated.exchange.values
-    saved = (roll for roll in _saved_rolls(seated) if fold(roll["label"]) == fold(values["dice"]))
+    saved = (roll for roll in await _saved_rolls(seated) if fold(roll["label"]) == fold(values["dice"]))
     args = next(saved, {"notation": values["dice"]}) | {name: values[name] for name in values.keys() & {"label"}}
     is_someones = "character" in values or "@" in args["notation"]
-    return seated.reading("roll").read([CHARACTER] if is_someones else [], values, args)
+    return await seated.reading("roll").read([CHARACTER] if is_someones else [], values, args)
 
 
 async def _roll(exchange: Exchange) -> None:
     async with user_session(exchange) as seated:
-        await seated.play("roll", _roll_asked(seated), exchange.values.get("secret", "public"))
+        await seated.play("roll", await _roll_asked(seated), exchange.values.get("secret", "public"))
 
 
 async def _odds(exchange: Exchange) -> None:
     async with user_session(exchange) as seated:
-        preview = await seated.client.preview("roll", args := _roll_asked(seated))
+        preview = await seated.client.preview("roll", args := await _roll_asked(seated))
     await exchange.say([f"**{inert(args['notation'])}**", *odds_lines(preview, exchange.language)])
 
 
@@ -53,7 +55,7 @@ async def _suggest_dice(exchange: Exchange) -> list[Offer]:
     """What was typed comes first, so that Enter never rolls something else."""
     typed = exchange.typed.strip()
     async with glimpse(exchange) as seated:
-        saved = [roll for roll in _saved_rolls(seated) if fold(typed) in fold(roll["label"])]
+        saved = [roll for roll in await _saved_rolls(seated) if fold(typed) in fold(roll["label"])]
     offers = [Offer(f"{roll['label']} ({roll['notation']})", roll["label"]) for roll in saved]
     as_typed = Offer(typed, typed)
     return [as_typed, *offers] if offers and typed and as_typed.key == typed else offers
@@ -61,7 +63,7 @@ async def _suggest_dice(exchange: Exchange) -> list[Offer]:
 
 async def _suggest_character(exchange: Exchange) -> list[Offer]:
     async with glimpse(exchange) as seated:
-        return seated.reading("roll").suggestions(CHARACTER, exchange.typed, {})
+        return await seated.reading("roll").suggestions(CHARACTER, exchange.typed, {})
 
 
 _DICE = Option(

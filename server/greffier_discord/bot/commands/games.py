@@ -44,7 +44,7 @@ async def play_game(exchange: Exchange) -> None:
     async with user_session(exchange) as seated:
         type, command = _meant(seated)
         arguments = _arguments(command)
-        args = seated.reading(type).read(list(arguments.values()), _typed(exchange, arguments), {})
+        args = await seated.reading(type).read(list(arguments.values()), _typed(exchange, arguments), {})
         how = {name: value for name, value in exchange.values.items() if name not in arguments}
         if how.get("odds"):
             preview, caption = await seated.client.preview(type, args), command["caption"][exchange.language]
@@ -58,11 +58,11 @@ async def play_game(exchange: Exchange) -> None:
 async def suggest_for_game(exchange: Exchange) -> Sequence[Offer]:
     async with glimpse(exchange) as seated:
         type, command = _meant(seated)
-    arguments, reading = _arguments(command), seated.reading(type)
-    if (focused := arguments.pop(exchange.focused, None)) is None:
-        return ()
-    args = reading.read(list(arguments.values()), _typed(exchange, arguments), {}, is_partial=True)
-    return reading.suggestions(focused, exchange.typed, args)
+        arguments, reading = _arguments(command), seated.reading(type)
+        if (focused := arguments.pop(exchange.focused, None)) is None:
+            return ()
+        args = await reading.read(list(arguments.values()), _typed(exchange, arguments), {}, is_partial=True)
+        return await reading.suggestions(focused, exchange.typed, args)
 
 
 def _meant(seated: UserSession) -> tuple[str, Json]:
@@ -113,17 +113,16 @@ def _option(game: Game, name: str, argument: Argument) -> Option:
     description = _decorated(description, _SEVERAL) if argument.takes_several else description
     description = _decorated(description, _FOR_GMS) if argument.is_for_gms else description
     # Discord shows every option whatever the others hold, so this one says when it counts.
-    if argument.name in game.screen.get("arguments", ()):
+    if argument.is_conditional:
         description = _decorated(description, _IF_USED)
     kind = {"integer": Kind.integer, "boolean": Kind.boolean}.get(min(argument.types), Kind.string)
     kind = Kind.string if argument.takes_several or len(argument.types) > 1 else kind
-    has_offers = argument.refers_to or "enum" in argument.schema or argument.name in game.screen["choices"]
     return Option(
         Text(slug(word.fr), name),
         description,
         kind,
         is_required=argument.is_required and not argument.goes_without_saying,
-        suggest=suggest_for_game if has_offers and kind is not Kind.boolean else None,
+        suggest=suggest_for_game if argument.has_offers and kind is not Kind.boolean else None,
     )
 
 

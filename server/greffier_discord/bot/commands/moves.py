@@ -75,8 +75,8 @@ class _Blanks:
             if name in described and (seated.is_staff or not described[name].is_for_gms)
         ]
 
-    def filled(self, typed: Json) -> Json:
-        args = self.reading.read(self.arguments, typed, self.known)
+    async def filled(self, typed: Json) -> Json:
+        args = await self.reading.read(self.arguments, typed, self.known)
         added = {each.name: args[each.name] for each in self.arguments if each.name in args}
         return self._command.args | ({"args": added} if self._is_answer and added else added)
 
@@ -84,13 +84,13 @@ class _Blanks:
 async def _ask(exchange: Exchange) -> None:
     async with glimpse(exchange) as seated:
         choice = await _chosen(seated)
-    blanks, fields = _Blanks(seated, choice), []
-    for argument in blanks.arguments:
-        field = blanks.reading.field(argument, blanks.known)
-        # A weapon is not worth asking of someone who has none.
-        is_on_a_list = argument.name in blanks.reading.game.screen.get("choices", {})
-        if argument.is_required or (exchange.order.verb == "options" and (field.offers or not is_on_a_list)):
-            fields.append(field)
+        blanks, fields = _Blanks(seated, choice), []
+        for argument in blanks.arguments:
+            if argument.is_required or exchange.order.verb == "options":
+                field = await blanks.reading.field(argument, blanks.known)
+                # A weapon is not worth asking of someone who has none.
+                if argument.is_required or field.offers or not argument.is_listed:
+                    fields.append(field)
     if not fields:
         raise UserError(_NO_OPTIONS)
     await exchange.ask(choice.label, exchange.order._replace(verb="play"), fields)
@@ -101,7 +101,7 @@ async def _play(exchange: Exchange) -> None:
         choice = await _chosen(seated)
         if choice.command.type == "undo":
             return await show_preview(seated, Ruling("undo", choice.command.args["entry"]))
-        entry = await seated.send(choice.command.type, _Blanks(seated, choice).filled(exchange.values))
+        entry = await seated.send(choice.command.type, await _Blanks(seated, choice).filled(exchange.values))
         lines = await seated.aside(entry)
         # Whoever plays from `/moves` goes on there.
         return await _show(exchange, await seated.client.moves() if exchange.is_in_private else [], lines)

@@ -98,7 +98,7 @@ export function Form({ buttons, summary, look, problem, foreseen, pathOf = Strin
 }
 
 /** A phone's keyboard should rise only where something has to be typed. */
-function firstBlank(dialog: HTMLDialogElement) {
+export function firstBlank(dialog: HTMLDialogElement) {
   const required = dialog.querySelectorAll<HTMLInputElement>("input[aria-required], textarea[aria-required]");
   return [...required].find(({ value }) => !value) ?? dialog.querySelector<HTMLElement>("[type=submit]");
 }

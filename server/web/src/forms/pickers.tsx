@@ -1,5 +1,6 @@
 // Fields that are chosen from a list. One with too many options to draw gets a search box.
 
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { classes } from "../kit/controls";
 import { fold, t } from "../kit/language";
@@ -8,7 +9,35 @@ import { type FieldProps, Fieldset, Labelled } from "./inputs";
 
 const WHOLE = 100;
 const DRAWN = 30;
+const SOUGHT_CHARS = 60;
 const LONG_LABEL = 16;
+
+export const SearchBox = ({
+  label,
+  value,
+  onChange,
+  drawn,
+  found,
+}: FieldProps<string> & { drawn: number; found: number }) => (
+  <div class="narrowing">
+    <input
+      type="search"
+      autocomplete="off"
+      maxLength={SOUGHT_CHARS}
+      value={value}
+      onInput={(event) => onChange(event.currentTarget.value)}
+      aria-label={t(`Chercher : ${label}`, `Search: ${label}`)}
+      placeholder={t("Chercher par nom", "Search by name")}
+      onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+    />
+    <small class="muted" aria-live="polite">
+      {t(`${drawn} sur ${found}`, `${drawn} of ${found}`)}
+    </small>
+  </div>
+);
+
+/** `search` is the box of a list that the server cuts. */
+type Listed = { options: Option[]; search?: ComponentChildren };
 
 /** What is chosen stays in the list, whatever is sought. */
 function useNarrowing(
@@ -25,36 +54,21 @@ function useNarrowing(
     return sought ? options.filter((option) => fold(option.label).includes(sought)) : options;
   }
 
-  function onInput({ currentTarget: { value } }: { currentTarget: HTMLInputElement }) {
-    setTyped(value);
-    if (value.trim()) onFound?.(find(value)[0]);
+  function seek(text: string) {
+    setTyped(text);
+    if (text.trim()) onFound?.(find(text)[0]);
   }
 
   const found = find(typed);
   const first = new Set(found.slice(0, DRAWN));
-  const box = (
-    <div class="narrowing">
-      <input
-        type="search"
-        autocomplete="off"
-        value={typed}
-        onInput={onInput}
-        aria-label={t(`Chercher : ${label}`, `Search: ${label}`)}
-        placeholder={t("Chercher par nom", "Search by name")}
-        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-      />
-      <small class="muted" aria-live="polite">
-        {t(`${first.size} sur ${found.length}`, `${first.size} of ${found.length}`)}
-      </small>
-    </div>
-  );
+  const box = <SearchBox label={label} value={typed} onChange={seek} drawn={first.size} found={found.length} />;
   return { box, listed: options.filter((option) => first.has(option) || isChosen(option.value)) };
 }
 
 /** It shows a blank while `value` is none of its options, and offers one if it `mayBeBlank`. */
-export function SelectField<Value>(props: FieldProps<Value> & { options: Option[]; mayBeBlank?: boolean }) {
-  const { value, onChange, options, mayBeBlank, look, required, ...field } = props;
-  const { box, listed } = useNarrowing(
+export function SelectField<Value>(props: FieldProps<Value> & Listed & { mayBeBlank?: boolean }) {
+  const { value, onChange, options, mayBeBlank, search, look, required, ...field } = props;
+  const { box = search, listed } = useNarrowing(
     field.label,
     options,
     (one) => one === value,
@@ -90,9 +104,9 @@ export function SelectField<Value>(props: FieldProps<Value> & { options: Option[
 }
 
 /** Any number of the options, in the order in which they were ticked. */
-export function ChipsField<Value>(props: FieldProps<Value[]> & { options: Option[] }) {
-  const { label, value: ticked, onChange, options, path, look, children } = props;
-  const { box, listed } = useNarrowing(label, options, (one) => ticked.includes(one as Value));
+export function ChipsField<Value>(props: FieldProps<Value[]> & Listed) {
+  const { label, value: ticked, onChange, options, path, look, search, children } = props;
+  const { box = search, listed } = useNarrowing(label, options, (one) => ticked.includes(one as Value));
   const toggle = (one: Value) =>
     onChange(ticked.includes(one) ? ticked.filter((other) => other !== one) : [...ticked, one]);
   return (

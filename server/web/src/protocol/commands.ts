@@ -20,3 +20,31 @@ export type Preview = Json & {
   later?: Later[];
   restored?: Quoted[];
 };
+
+export type Odds = {
+  headline?: { label: string; chance: number };
+  threshold?: number;
+  breakdown: { label: string; value: number }[];
+  outcomes: Record<string, number>;
+  labels: Record<string, string>;
+};
+
+/** One argument of a command, as `POST form` resolves it. */
+export type FormField = {
+  name: string;
+  label: string;
+  asked: boolean;
+  required: boolean;
+  value?: any;
+  options?: Option[];
+  found?: number;
+  free?: true;
+  several?: true;
+  maximum?: number;
+  rare?: true;
+  from_sheet?: true;
+  line?: FormField[];
+  lines?: FormField[][];
+};
+
+export type ResolvedForm = { type: string; schema: Json; alternatives: string[]; arguments: FormField[] };
