@@ -51,9 +51,15 @@ class Seat:
     def field(self, label):
         return self.dialog.get_by_label(label, exact=True)
 
+    def unfolded(self, label):
+        """A field, with the fold that it may be in opened."""
+        control = self.field(label)
+        control.evaluate("control => control.closest('details')?.setAttribute('open', '')")
+        return control
+
     def fill(self, fields):
         for label, value in fields.items():
-            control = self.field(label)
+            control = self.unfolded(label)
             if value is True:
                 control.check()
             elif control.evaluate("control => control.tagName") == "SELECT":
@@ -65,7 +71,6 @@ class Seat:
         """Fill the open form, send it, and wait until the server has accepted it."""
         self.fill(fields or {})
         if dice or seen_by:
-            self.dialog.locator("details").evaluate("details => details.open = true")
             self.fill({"Real dice, in order": dice} if dice else {"Who sees it": seen_by})
         self.press(name, self.dialog)
         expect(self.page.locator("dialog form")).to_have_count(0)

@@ -200,7 +200,12 @@ class _Form:
         slots = slots_of(slot.schema, schema_of(self.subject.kind).get("$defs", {}))
         slots = [each for each in slots if each.argument != "character"]
         form = replace(self, trials=None, subject=replace(self.subject, played=self.subject.played and {}))
-        whose = {"name": "character", "label": capitalised(self.scope.word("character")), "asked": False, "required": True}
+        whose = {
+            "name": "character",
+            "label": capitalised(self.scope.word("character")),
+            "asked": False,
+            "required": True,
+        }
         each = [[whose | {"value": line["character"]}, *form.fields(slots, line)] for line in lines]
         values = [{part["name"]: part["value"] for part in parts if "value" in part} for parts in each]
         return field | {"several": True, "value": values, "line": form.fields(slots, {}), "lines": each}

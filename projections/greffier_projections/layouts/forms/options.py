@@ -94,7 +94,11 @@ def _characters(slot: Slot, scope: Scope, *, with_actor: bool) -> list[Option]:
 
     present = _in_question(slot, scope)
     cast = world.characters() if present is None else ((key, world.character(key)) for key in present)
-    options = [Option(key, viewer.name_of(found)) for key, found in paced(cast) if found and fits(key, found)]
+    options = [
+        Option(key, viewer.name_of(found), is_last_resort=is_target and viewer.sees_down(found))
+        for key, found in paced(cast)
+        if found and fits(key, found)
+    ]
     if present is None:
         options.sort(key=_alphabetically)
     if slot.argument in _TARGETS:

@@ -1,7 +1,7 @@
 // Defining and adjusting an extra gauge or counter.
 
 import { useState } from "preact/hooks";
-import { openHistory } from "../../old/dialogs/history.js";
+import { openHistory } from "../disputes/open";
 import { SendingDialog } from "../forms/previews";
 import { SchemaFields } from "../forms/SchemaFields";
 import { Button } from "../kit/controls";

@@ -1,6 +1,6 @@
 // Every command that the viewer may send, for those that no sheet or panel shows.
 
-import { openRulesEditor } from "../../old/rules/editor.js";
+import { openRulesEditor } from "../rules/open";
 import { Button } from "../kit/controls";
 import { Dialog, openDialog, useClose } from "../kit/dialog";
 import { alphabetical, say, t } from "../kit/language";

@@ -3,7 +3,8 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { openEditor } from "../../old/dialogs/character.js";
-import { correctionField } from "../../old/dialogs/correction.js";
+import { ArgumentFields } from "../commands/ArgumentFields";
+import { useArguments } from "../commands/arguments";
 import { Form } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
 import { Audience, SendingDialog, usePreview, Warnings } from "../forms/previews";
@@ -56,6 +57,7 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
   const close = useClose();
   const ruling = useSignal(start);
   const correction = useSignal<Json>({});
+  const settle = useRef<(() => Promise<Json>) | undefined>(undefined);
   /** The later entries that could stand, and that the GM strikes out all the same. */
   const struck = useSignal<number[]>([]);
   const [reason, faces] = [useSignal<string | undefined>(undefined), useSignal<string | undefined>(undefined)];
@@ -89,6 +91,7 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
   }
 
   async function confirm() {
+    if (ruling.value === "correct" && settle.current) correction.value = await settle.current();
     const { type, args } = draft();
     try {
       const drop = type === "uphold" ? undefined : await agreed();
@@ -137,7 +140,7 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
         <div class="hearing">
           <Case entry={entry} />
           <RulingChoice among={rulingsOn(entry)} value={ruling.value} onChange={choose} />
-          {order.type === "correct" && <Correction entry={entry} changed={correction} />}
+          {order.type === "correct" && <Correction entry={entry} changed={correction} settle={settle} />}
           {needsDice && (
             <details open={rollsRealDice()}>
               <summary>{t("Vrais dés", "Real dice")}</summary>
@@ -154,17 +157,16 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
   );
 }
 
+type CorrectionProps = { entry: Entry; changed: Signal<Json>; settle: { current?: () => Promise<Json> } };
+
 /** The fields of the entry's own command. `changed` follows the arguments that the GM has changed. */
-function Correction({ entry, changed }: { entry: Entry; changed: Signal<Json> }) {
-  const box = useRef<HTMLDivElement>(null);
+function Correction({ entry, changed, settle }: CorrectionProps) {
+  const form = useArguments({ type: "correct", args: { entry: entry.seq } });
   useLayoutEffect(() => {
-    changed.value = {};
-    correctionField(entry).then((field: any) => {
-      box.current?.append(field.node);
-      field.node.addEventListener("input", () => (changed.value = field.read()));
-    });
-  }, []);
-  return <div ref={box} />;
+    changed.value = form.args;
+  }, [JSON.stringify(form.args)]);
+  settle.current = form.resolved && form.confirm;
+  return <ArgumentFields form={form} />;
 }
 
 /** After a refusal. The other rulings are still there to be chosen. */

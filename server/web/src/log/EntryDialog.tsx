@@ -1,6 +1,6 @@
 // All that can be done with one entry of the log.
 
-import { sendAtOnce } from "../../old/dialogs/command.js";
+import { sendAtOnce } from "../commands/open";
 import { openDuel } from "../../old/dialogs/duel.js";
 import { confirmAndSend, disputesOf, openDispute } from "../disputes/open";
 import { Button, type Children } from "../kit/controls";

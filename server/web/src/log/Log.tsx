@@ -1,7 +1,6 @@
 // The log, newest first. It holds a few pages, and fetches the next as the reader nears either end.
 
-import { openCommand } from "../../old/dialogs/command.js";
-import { openFreeRoll } from "../../old/dialogs/free-roll.js";
+import { openFreeRoll, openNote } from "../commands/open";
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Button, IconButton } from "../kit/controls";
@@ -38,11 +37,7 @@ function OpenLog() {
         <SearchBox />
         {mayAct() && (
           <div class="inline">
-            <IconButton
-              icon="quill"
-              label={t("Écrire une note", "Write a note")}
-              onClick={() => openCommand({ type: "note", args: {} })}
-            />
+            <IconButton icon="quill" label={t("Écrire une note", "Write a note")} onClick={() => openNote()} />
             <IconButton icon="die" label={t("Lancer des dés", "Roll dice")} onClick={() => openFreeRoll()} />
           </div>
         )}

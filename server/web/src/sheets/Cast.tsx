@@ -2,8 +2,7 @@
 
 import { openInvites } from "../../old/dialogs/access.js";
 
-import { openCommand } from "../../old/dialogs/command.js";
-import { openPalette } from "../../old/dialogs/palette.js";
+import { openPalette, openWhisper } from "../commands/open";
 
 import { Old } from "../../old/bridge.js";
 import { openTurnRoll } from "../../old/dialogs/turn-order.js";
@@ -85,9 +84,7 @@ function Tools() {
 
       {mayAct() && (
         <>
-          <Button onClick={() => openCommand({ type: "note", args: {} }, { title: whisper, least: "private" })}>
-            {whisper}
-          </Button>
+          <Button onClick={() => openWhisper()}>{whisper}</Button>
           <Button onClick={() => openPalette()}>{t("Toutes les actions", "All actions")}</Button>
         </>
       )}

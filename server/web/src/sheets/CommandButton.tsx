@@ -1,6 +1,6 @@
 // A button that opens a command's form.
 
-import { openCommand } from "../../old/dialogs/command.js";
+import { openCommand } from "../commands/open";
 
 import { Button } from "../kit/controls";
 import type { Json } from "../kit/json";

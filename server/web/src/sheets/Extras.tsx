@@ -1,8 +1,6 @@
 // What a character of any game has beside its sheet: extra gauges and counters, and saved rolls.
 
-import { sendAtOnce } from "../../old/dialogs/command.js";
-import { nudge, openAdjustment, openExtra } from "../../old/dialogs/extras.js";
-import { openSavedRoll, openSavedRolls } from "../../old/dialogs/saved-rolls.js";
+import { nudge, openAdjustment, openExtra, openSavedRoll, openSavedRolls, sendAtOnce } from "../commands/open";
 
 import { openHistory } from "../disputes/open";
 import { Button, classes } from "../kit/controls";

@@ -8,7 +8,7 @@ import { openHistory } from "../disputes/open";
 import { openRecord } from "../forum/open";
 import { WithdrawalButton } from "../forum/Review";
 
-import { openPalette } from "../../old/dialogs/palette.js";
+import { openPalette } from "../commands/open";
 
 import { useState } from "preact/hooks";
 import { Button } from "../kit/controls";

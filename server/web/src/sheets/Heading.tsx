@@ -4,7 +4,7 @@ import { ReviewBadge } from "../forum/Review";
 
 import { openEditor } from "../../old/dialogs/character.js";
 
-import { sendAtOnce } from "../../old/dialogs/command.js";
+import { sendAtOnce } from "../commands/open";
 
 import { Button, type Children, IconButton } from "../kit/controls";
 import { say, t, typeset } from "../kit/language";

@@ -1,7 +1,6 @@
 // The parts of a layout, with their buttons for whoever may press them.
 
-import { Old } from "../../old/bridge.js";
-import { withChance } from "../../old/dialogs/odds.js";
+import { Chance } from "../commands/Chance";
 
 import { Button, classes } from "../kit/controls";
 import { typeset } from "../kit/language";
@@ -89,7 +88,8 @@ const Words = ({ line: { text, action, moved } }: { line: Line }) =>
 
 const ActionButton = ({ action }: { action: Action }) => (
   <Button look={action.at_once && "primary"} onClick={() => run(action)}>
-    {action.at_once ? <Old draw={() => withChance(action.label, action.command)} /> : action.label}
+    {action.label}
+    {action.at_once && <Chance order={action.command} />}
   </Button>
 );
 

@@ -1,7 +1,7 @@
 // The actions of a layout: which of them this viewer may use, and what they do.
 
-import { openCommand, sendAtOnce } from "../../old/dialogs/command.js";
-import { maySend } from "../../old/screen/actions.js";
+import { openCommand, sendAtOnce } from "../commands/open";
+import { maySend } from "../commands/rights";
 
 import { complain } from "../kit/notices";
 import { send } from "../link/outbox";
@@ -34,7 +34,7 @@ export function run(action: Action, title = action.label, history?: () => void) 
     name,
     values.map((value) => ({ value, label: value })),
   ]);
-  openCommand({ type: command.type, args }, { title, history, asks: { options: Object.fromEntries(options) } });
+  openCommand({ type: command.type, args }, { title, history, among: Object.fromEntries(options) });
 }
 
 let queued: Promise<unknown> = Promise.resolve();
