@@ -87,6 +87,7 @@ def test_a_failed_risk_die_misses_in_an_action_that_succeeds() -> None:
     [
         ("3d6kh2", [1, 5, 4], ["dropped", "counted", "counted"]),
         ("3d10cs>=8", [8, 2, 10], ["hit", "missed", "hit"]),
+        ("2d10cs>=8", [7, 2], ["missed", "missed"]),
         ("d100<=40", [41], ["missed"]),
         ("1d20+5>=15", [12], ["counted"]),
     ],

@@ -13,7 +13,7 @@ from tests.tabletop import GM
 def statistics(table, by=GM):
     viewer = table.viewer(by)
     with TemporaryDirectory() as folder, open_database(f"{folder}/store") as database:
-        return dice_statistics(Finder(store_table(database, table)).throws(viewer), viewer)["members"]
+        return dice_statistics(Finder(store_table(database, table)).throws(viewer), viewer, "en")["members"]
 
 
 def counts(table, by=GM):

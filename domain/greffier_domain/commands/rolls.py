@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import Field
 
 from greffier_domain.dice import Dice
-from greffier_domain.entry_parts import JudgedDie, by_success
+from greffier_domain.entry_parts import MISSED, JudgedDie, by_success
 from greffier_domain.events import Roll
-from greffier_domain.notation import FreeRoll, Notation
+from greffier_domain.notation import FreeRoll, Notation, read
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, Decision, Odds, Result
 from greffier_domain.state import PLAY, CharacterState, State
@@ -59,6 +59,8 @@ class DiceRolled(Roll, _Totalled):
 
     @classmethod
     def judge_dice(cls, seen: Json) -> list[JudgedDie] | None:
+        if "cs" in (notation := seen.get("notation", "")) and read(notation).only_counts_successes:
+            return [MISSED] * len(seen["faces"])  # Those that succeed have a flag, which prevails.
         return by_success(seen) if "success" in seen and [seen.get("total")] == seen["faces"] else None
 
 

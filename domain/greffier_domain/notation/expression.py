@@ -73,6 +73,11 @@ class Notation:
         return any(isinstance(node, Handful) for node in walk(self.phrase.tree))
 
     @cached_property
+    def only_counts_successes(self) -> bool:
+        handfuls = (node for node in walk(self.phrase.tree) if isinstance(node, Handful))
+        return all(any(modifier.name == "cs" for modifier in each.modifiers) for each in handfuls)
+
+    @cached_property
     def comparison(self) -> Operation | None:
         tree = self.phrase.tree
         return tree if isinstance(tree, Operation) and tree.sign in COMPARISONS else None

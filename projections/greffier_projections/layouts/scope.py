@@ -13,6 +13,7 @@ from greffier_domain.system import System
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text
 from greffier_projections.layouts.seen import Seen, Source
+from greffier_projections.views.erased import character_name
 
 _YES, _NO = Text("oui", "yes"), Text("non", "no")
 _GONE = Text("quelqu’un qui n’est plus là", "someone who has left")
@@ -109,7 +110,7 @@ class Scope:
             case _ if not value:
                 return "—"
             case str() if ID.fullmatch(value):
-                return self.get("name", value) or _GONE[self.language]
+                return character_name(self.get("name", value) or _GONE[self.language], self.language)
             case str():
                 return self.word(value) if in_words else value
             case {"name": str(name), **rest}:

@@ -13,9 +13,11 @@ from greffier_domain.state import CharacterState, Sheet
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.support.pacing import give_way
+from greffier_domain.text import Language
 from greffier_projections.read_models import duels
 from greffier_projections.read_models.duels import Row, read, read_map
 from greffier_projections.read_models.model import Cell, Cells
+from greffier_projections.views.erased import character_name
 from greffier_projections.visibility import Viewer
 
 LIVE = ("challenged", "open")
@@ -29,6 +31,7 @@ class DuelQueries:
     cells: Cells
     world: World
     viewer: Viewer
+    language: Language
     _retired: dict[str, CharacterState | None] = field(default_factory=dict)
     _approval_times: dict[str, str] = field(default_factory=dict)
 
@@ -36,7 +39,7 @@ class DuelQueries:
         """None if the viewer knows nothing of it."""
         self._look_up([character])
         found = self._character(character)
-        return self.viewer.name_of(found) if found and self.viewer.knows(found) else None
+        return character_name(self.viewer.name_of(found), self.language) if found and self.viewer.knows(found) else None
 
     def duels(
         self, statuses: Collection[str], *, character: str | None, duel: str | None, before: int | None, limit: int

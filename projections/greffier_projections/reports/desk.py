@@ -11,6 +11,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.table import Act, Table
 from greffier_domain.text import Language
 from greffier_projections.read_models.duel_queries import DuelQueries
+from greffier_projections.views.erased import character_name, member_name, readable
 from greffier_projections.views.moved import Comparison
 
 
@@ -37,7 +38,12 @@ class Desk:
                 "overdue": sum(map(self._is_overdue, duels)),
             },
             "contests": [
-                {"id": key, "reason": found.reason, "entry": read_entry(found.entry), **self._member(found.member)}
+                {
+                    "id": key,
+                    "reason": readable(found.reason, self._language),
+                    "entry": read_entry(found.entry),
+                    **self._member(found.member),
+                }
                 for key, found in contests[page]
             ],
             "sheets": [self._sheet(*each, duels) for each in sheets[page]],
@@ -47,7 +53,7 @@ class Desk:
     def _member(self, member: str | None) -> Json:
         """Nothing for one who has left."""
         found = self._world.register.members.get(member or "")
-        return {"member": member, "member_name": found.name} if found else {}
+        return {"member": member, "member_name": member_name(found.name, self._language)} if found else {}
 
     def _sheets(self) -> list[tuple[str, str, CharacterState]]:
         characters = self._world.characters() if self._world.register.options.approved_sheets else ()
@@ -58,7 +64,7 @@ class Desk:
     def _sheet(self, since: str, character: str, state: CharacterState, duels: list[Json]) -> Json:
         return self._member(state.owner) | {
             "character": character,
-            "name": state.name,
+            "name": character_name(state.name, self._language),
             "system": state.system,
             "since": since,
             "review": state.review and state.review.dump(),

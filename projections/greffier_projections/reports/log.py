@@ -13,6 +13,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.views.describing import Description
 from greffier_projections.views.entries import entry_view, read_entry
+from greffier_projections.views.erased import member_name, readable
 from greffier_projections.views.roles import Roles
 from greffier_projections.visibility import STRANGER, Viewer
 
@@ -117,7 +118,8 @@ class Log:
             )
 
     def _say(self, template: Text, /, **values: object) -> str:
-        return template.fill(self.language, self.viewer.mask(values), self.world.games.words(None))
+        said = template.fill(self.language, self.viewer.mask(values), self.world.games.words(None))
+        return readable(said, self.language)
 
     def _so_far(self, marks: Sequence[Mark]) -> list[Mark]:
         return [mark for mark in marks if mark.by <= self.world.seq]
@@ -150,9 +152,8 @@ class Log:
             actors = [args["character"]] if "character" in args else [r.get("character") for r in view["rolls"]]
             players = dict.fromkeys(roles.player_of(actor, other_than=entry.member) for actor in actors)
             if members := [name for name in players if name]:
-                yield _ACTS_FOR.fill(
-                    self.language, self.viewer.mask({"author": entry.names[entry.member], "members": members})
-                )
+                names = self.viewer.mask({"author": entry.names[entry.member], "members": members})
+                yield member_name(_ACTS_FOR.fill(self.language, names), self.language)
 
     def _status(self, entry: Entry, view: Json) -> Iterator[str]:
         if entry.visibility != "public":
@@ -167,7 +168,9 @@ class Log:
         for contest in register.contests.values():
             if contest.entry == entry.seq and self.viewer.sees_contest(contest):
                 member = register.members.get(contest.member)
-                yield self._say(_CONTESTED, member=member and member.name, reason=contest.reason)
+                yield self._say(
+                    _CONTESTED, member=member and member_name(member.name, self.language), reason=contest.reason
+                )
 
     def _fate(self, undone_by: Json) -> str:
         if undone_by.get("kind") not in _REPLACED:

@@ -8,6 +8,7 @@ from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
+from greffier_projections.views.erased import character_name
 from greffier_projections.views.formatting import ABSENT, ValueFormatter
 from greffier_projections.visibility import Viewer
 
@@ -33,7 +34,7 @@ def sheet_tables(before: World, after: World, viewer: Viewer, language: Language
     for key, character in dict(known).items():
         old, new = (_sheet(world.character(key), viewer) for world in (before, after))
         if rows := list(_rows(ValueFormatter(after.games.words(character.system), language), old, new)):
-            tables.append(SheetTable(key, viewer.name_of(character), rows))
+            tables.append(SheetTable(key, character_name(viewer.name_of(character), language), rows))
     return sorted(tables, key=lambda table: (fold(table.name), table.character))
 
 

@@ -6,7 +6,9 @@ from math import erfc, exp, lgamma, log, sqrt
 
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
+from greffier_domain.text import Language
 from greffier_projections.read_models.dice import Throws
+from greffier_projections.views.erased import member_name
 from greffier_projections.visibility import Viewer
 
 _LEAST_GROUPS = 4
@@ -14,14 +16,14 @@ _ENOUGH_PER_GROUP = 5
 """Cochran's rule: under five expected throws in a group of faces, the chi-squared test means little."""
 
 
-def dice_statistics(throws: Iterable[Throws], viewer: Viewer) -> Json:
+def dice_statistics(throws: Iterable[Throws], viewer: Viewer, language: Language) -> Json:
     members: list[Json] = []
     for each in throws:
         thrown: defaultdict[tuple[int, str], Counter[int]] = defaultdict(Counter)
         for (sides, source, face), times in each.faces.items():
             thrown[sides, source][face] = times
         dice = [_tally(*die, thrown[die]) for die in sorted(thrown)]
-        members.append({"id": each.member, "name": viewer.mask(each.latest[1]), "dice": dice})
+        members.append({"id": each.member, "name": member_name(viewer.mask(each.latest[1]), language), "dice": dice})
     return {"members": sorted(members, key=lambda member: (fold(member["name"]), member["id"]))}
 
 

@@ -12,6 +12,7 @@ from greffier_domain.state import CharacterState, DuelState, Member
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
+from greffier_projections.views.erased import character_name
 from greffier_projections.views.moved import Comparison
 from greffier_projections.views.quoting import in_parts
 from greffier_projections.visibility import StateRedactor, Viewer
@@ -50,7 +51,7 @@ def sheet_news(
     known = next(state for state in (now, was) if state and viewer.knows(state))
     news: Json = {
         "character": key.id,
-        "name": viewer.name_of(known),
+        "name": character_name(viewer.name_of(known), language),
         "changes": [each.dump() for each in moved[: limits.DIGEST_ITEMS]],
     }
     return news | {"more": True} if len(moved) > limits.DIGEST_ITEMS else news
@@ -72,7 +73,7 @@ def duel_news(
     before, after = (state and redactor.duel(state) for state in (was, now))
     if (before == after and not is_notable) or not (shown := after or before):
         return None
-    names = {key: viewer.name_of(state) for key, state in fighters.items() if state}
+    names = {key: character_name(viewer.name_of(state), language) for key, state in fighters.items() if state}
     news: Json = {"characters": shown["characters"], "status": after["status"] if after else "undone"}
     news |= {name: after[name] for name in ("turn", "winner") if after and name in after}
     told = _ON_HOLD if is_held and "turn" in news else _fate(before["status"] if before else None, news)

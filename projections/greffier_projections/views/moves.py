@@ -21,6 +21,7 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_domain.table import ID, Act, Table
 from greffier_domain.text import Language, Text
+from greffier_projections.views.erased import readable, readable_names
 from greffier_projections.views.formatting import RETIRED, ValueFormatter
 from greffier_projections.views.move_tracker import MoveTracker, Waiting
 from greffier_projections.views.previews import cut_short
@@ -169,7 +170,7 @@ class _MoveFormatter:
     def _fill(self, text: Text, values: Json, game: str = "") -> str:
         formatter = self._formatter(values, game)
         gone = {key: self._gone(key) for key in ids_in(values) if ID.fullmatch(key) and key not in formatter.names}
-        told = text.fill(self.language, values, formatter.words, {**gone, **formatter.names})
+        told = readable(text.fill(self.language, values, formatter.words, {**gone, **formatter.names}), self.language)
         return told[:1].upper() + told[1:] if told.startswith(tuple(gone.values())) else told
 
     def _gone(self, key: str) -> str:
@@ -182,4 +183,5 @@ class _MoveFormatter:
         ids, members = ids_in(values), self.table.register.members
         names = {key: self.viewer.mask(members[key].name) for key in ids if key in members}
         names |= {key: self.viewer.name_of(found) for key in ids if (found := self.table.find_character(key))}
+        names = readable_names(names, members, self.language)
         return ValueFormatter(self.world.games.words(game or self.waiting.game), self.language, names)

@@ -18,6 +18,7 @@ from greffier_domain.support.pacing import give_way
 from greffier_domain.text import Language, Text
 from greffier_projections.views.describing import warning
 from greffier_projections.views.entries import entry_view
+from greffier_projections.views.erased import character_name
 from greffier_projections.views.moved import Comparison, Moved, over_futures
 from greffier_projections.views.quoting import in_parts
 from greffier_projections.views.state import state_patch
@@ -86,7 +87,7 @@ def cut_short(
     for caution in cautions:
         named = {key: found for key in ids_in(caution.values) if (found := world.character(key))}
         if all(map(viewer.knows, named.values())):
-            names = {key: viewer.name_of(found) for key, found in named.items()}
+            names = {key: character_name(viewer.name_of(found), language) for key, found in named.items()}
             text = warning(caution.but(values=viewer.mask(caution.values)), world.games, language, names)
             yield wording.fill(language, {"what": text})
 
@@ -120,7 +121,13 @@ def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Languag
     def label(key: str) -> str:
         give_way()
         character = world.character(key)
-        return words[key][language] if key in words else viewer.name_of(character) if character else key
+        return (
+            words[key][language]
+            if key in words
+            else character_name(viewer.name_of(character), language)
+            if character
+            else key
+        )
 
     view: Json = {
         "outcomes": {key: float(chance) for key, chance in odds.outcomes.items()},

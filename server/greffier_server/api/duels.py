@@ -104,7 +104,7 @@ class DeskView(BaseModel):
 
 
 def _duel_queries(context: RequestContext, viewer: Viewer) -> DuelQueries:
-    return Finder(context.reader.journal).duel_queries(context.world, viewer)
+    return Finder(context.reader.journal).duel_queries(context.world, viewer, context.reader.language)
 
 
 @router.get(f"{CAMPAIGN}/duels", response_model=Duels)

@@ -39,7 +39,7 @@ async def turns(context: Searching, duel: str) -> Response:
     """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
 
     def read() -> Json:
-        states = DuelRecord.read(context.reader.journal, duel, context.caller.viewer).states
+        states = DuelRecord.read(context.reader.journal, duel, context.caller.viewer, context.reader.language).states
         seen = {view["seq"] for view in context.reader.views(min(states) - 1, None, Filters(duel=duel))}
         unread = [seq for seq in states if seq not in seen and context.reader.entry(seq).get("hidden")]
         awaited = {seq: state.turn if state else None for seq, state in states.items()}

@@ -19,6 +19,7 @@ from greffier_projections.reports.log import Line, Log
 from greffier_projections.reports.permalink_page import POLICY, DuelSummary, Neighbourhood, PermalinkPages
 from greffier_projections.reports.report import Permalinks
 from greffier_projections.reports.results import Listing, Results
+from greffier_projections.views.erased import member_name, readable
 from greffier_projections.views.filters import Filters
 from greffier_projections.visibility import STRANGER
 from greffier_server.api.campaigns import base_url
@@ -72,13 +73,13 @@ class _Window:
         shown = {*earlier, seq, *later}
         span, filters = range(min(shown), max(shown) + 1), Filters(author=entry.member)
         lines = list(read_log(self.log, self.journal, span, filters, only=shown))
-        member = self.log.viewer.within(seq).mask(entry.names[entry.member])
+        member = member_name(self.log.viewer.within(seq).mask(entry.names[entry.member]), self.log.language)
         around = Neighbourhood(lines, first, last, hidden_before + hidden_after)
         kept_from = sorted({die.from_seq for die in entry.dice if die.from_seq and die.source == "server"})
         return self.pages.roll(entry, member, around, {origin: self._public(origin) for origin in kept_from})
 
     def duel(self, duel: str, before: int | None) -> str:
-        record = DuelRecord.read(self.journal, duel, self.log.viewer)
+        record = DuelRecord.read(self.journal, duel, self.log.viewer, self.log.language)
         amendable_until = max(record.states) + limits.UNDO_DISTANCE_ENTRIES
         span = range(min(record.states), min(amendable_until + 1, before or LATEST))
         told = read_log(self.log, self.journal, span, Filters(duel=duel), hidden=record.states)
@@ -91,7 +92,7 @@ class _Window:
             raise NOT_PUBLISHED()
         state = record.states[max(record.states)]
         named = record.names.get(state.turn or state.winner or "") if state else None
-        duel_queries = Finder(self.journal).duel_queries(self.log.world, self.log.viewer)
+        duel_queries = Finder(self.journal).duel_queries(self.log.world, self.log.viewer, self.log.language)
         waiting: Json = next(
             iter(duel_queries.duels(LIVE, character=None, duel=duel, before=None, limit=1)["duels"]), {}
         )
@@ -101,7 +102,7 @@ class _Window:
         return self.pages.duel(summary, list(lines)[-limits.PAGE_ENTRIES :], more=len(lines) > limits.PAGE_ENTRIES)
 
     def results(self, list_of: Callable[[Results], Listing | None]) -> str:
-        duel_queries = Finder(self.journal).duel_queries(self.log.world, self.log.viewer)
+        duel_queries = Finder(self.journal).duel_queries(self.log.world, self.log.viewer, self.log.language)
         if (listing := list_of(Results(duel_queries, self.log.language, self.pages.permalinks))) is None:
             raise NOT_PUBLISHED()
         return self.pages.listing(listing)
@@ -187,7 +188,7 @@ async def _publish(request: Request, campaign_id: str, render: Callable[[_Window
         request.state.language = world.register.options.language
         language = language_of(request)
         stranger = STRANGER.under(world.register)
-        pages = PermalinkPages(campaign_id, stranger.mask(world.register.name), language, links)
+        pages = PermalinkPages(campaign_id, readable(stranger.mask(world.register.name), language), language, links)
         window = _Window(journal, Log(journal, world, stranger, language), pages)
         return HTMLResponse(await campaigns.workers.read(Asker(campaign_id, ""), render, window), headers=_HEADERS)
     except Refused as refused:

@@ -17,6 +17,7 @@ from greffier_projections.reports.report import Report, duel_title, find_zone
 from greffier_projections.reports.sheet_tables import sheet_tables
 from greffier_projections.reports.statistics import dice_statistics
 from greffier_projections.reports.stretch import Stretch
+from greffier_projections.views.erased import readable
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.sessions import summary_of
 from greffier_projections.visibility import Viewer
@@ -129,7 +130,7 @@ def _report(
             sheets = [table for table in tables if filters.character in (None, table.character)]
     in_it: Container[int] = span
     if filters.duel:
-        duel = DuelRecord.read(journal, filters.duel, viewer)
+        duel = DuelRecord.read(journal, filters.duel, viewer, language)
         subject = duel_title(list(duel.names.values()), language)
         span, in_it = range(max(span.start, min(duel.states)), span.stop), duel.states
     # Under any other filter, a placeholder would tell that the hidden entry passes it.
@@ -138,10 +139,10 @@ def _report(
         require_sound(journal.database, journal.campaign, span.start, span.stop - 1)
     log = Log(journal, context.world, viewer, language)
     return Report(
-        campaign=viewer.mask(register.name),
+        campaign=readable(viewer.mask(register.name), language),
         language=language,
         lines=read_log(log, journal, span, filters, hidden=hidden, then=amended_by),
-        subject=viewer.mask(subject),
+        subject=readable(viewer.mask(subject), language),
         summary=summary_of(filters.session, journal, viewer) if filters.session else "",
         zone=zone,
         sheets=sheets,
@@ -157,6 +158,6 @@ async def statistics(context: Searching, viewer: Viewing, session: Term = None) 
 
     def count() -> Json:
         span = find_session(journal, session) if session else None
-        return dice_statistics(Finder(journal).throws(viewer, span), viewer)
+        return dice_statistics(Finder(journal).throws(viewer, span), viewer, context.reader.language)
 
     return json_response(await context.read_slowly(count))

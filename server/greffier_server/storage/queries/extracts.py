@@ -10,7 +10,9 @@ from greffier_domain.aggregates.stream import VERSIONS_PER_ENTRY
 from greffier_domain.state import DuelState
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
+from greffier_domain.text import Language
 from greffier_projections.reports.log import Line, Log
+from greffier_projections.views.erased import character_name
 from greffier_projections.views.filters import Filters
 from greffier_projections.visibility import Viewer
 from greffier_server.protocol.problems import NOT_FOUND
@@ -60,7 +62,7 @@ class DuelRecord:
     """Its fighters', by id."""
 
     @classmethod
-    def read(cls, journal: Journal, duel: str, viewer: Viewer) -> "DuelRecord":
+    def read(cls, journal: Journal, duel: str, viewer: Viewer, language: Language) -> "DuelRecord":
         states: dict[int, DuelState | None] = {}
         state = None
         for recorded in journal.stream(Key.duel(duel)):
@@ -71,4 +73,4 @@ class DuelRecord:
         characters = {key: found for key in fighters if (found := journal.part(Character, Key.character(key)).current)}
         if not states or not all(map(viewer.knows, characters.values())):
             raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
-        return cls(states, {key: viewer.name_of(character) for key, character in characters.items()})
+        return cls(states, {key: character_name(viewer.name_of(each), language) for key, each in characters.items()})

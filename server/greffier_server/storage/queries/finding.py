@@ -10,6 +10,7 @@ from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
+from greffier_domain.text import Language
 from greffier_projections.read_models import dice, duels, subjects, words
 from greffier_projections.read_models.duel_queries import DuelQueries
 from greffier_projections.read_models.journal_scan import may_say
@@ -90,8 +91,8 @@ class Finder:
     def throws(self, viewer: Viewer, session: Json | None = None) -> Iterable[dice.Throws]:
         return dice.throws_seen(Projection(dice.DICE, self._journal), viewer, session)
 
-    def duel_queries(self, world: World, viewer: Viewer) -> DuelQueries:
-        return DuelQueries(Projection(duels.DUELS, self._journal), world, viewer)
+    def duel_queries(self, world: World, viewer: Viewer, language: Language = "en") -> DuelQueries:
+        return DuelQueries(Projection(duels.DUELS, self._journal), world, viewer, language)
 
     def _having(self, term: str, span: range, *, backwards: bool = False) -> Iterator[int]:
         return candidates([any_of(self._subjects, term)], self._within(span), backwards=backwards)

@@ -67,7 +67,7 @@ function Cause({ item }: { item: Item }) {
   const what = headline(item);
   return (
     <span class="cause">
-      <span>{typeset(what)}</span> {reason && !what.includes(reason) && <q>{reason}</q>}{" "}
+      <span>{typeset(what)}</span> {reason && !what.includes(readable(reason)) && <q>{readable(reason)}</q>}{" "}
       <small>{`${author_name} · ${dayOf(at)}, ${timeOf(at)}`}</small>
     </span>
   );

@@ -76,7 +76,7 @@ function Pages({ pages }: { pages: Pane }) {
       {journal.hasOlder.value && limit >= entries.length && (
         <Pager label={t("Entrées plus anciennes", "Older entries")} load={showOlder} />
       )}
-      {journal.search.value && entries.length === 0 && (
+      {journal.search.value !== "" && entries.length === 0 && (
         <p class="muted centred">{t("Aucune entrée ne correspond.", "No entry matches.")}</p>
       )}
     </div>

@@ -65,7 +65,7 @@ function Glance({ entry }: { entry: Entry }) {
   const { parts, moment } = entry;
   const rolls = parts.filter((part) => part.kind === "roll");
   const isOfGroup = rolls.length > ROLLS_OF_ONE || (rolls.length > 1 && rolls[0].who !== rolls[1].who);
-  const rest = parts.filter((part) => (isOfGroup ? part.kind !== "roll" : part !== rolls[0]));
+  const rest = isOfGroup ? parts.filter(({ kind }) => kind !== "roll") : parts.slice(parts.indexOf(rolls[0]) + 1);
   return (
     <>
       {rolls.length > 0 && !isOfGroup && <Roll roll={rolls[0]} />}
