@@ -23,14 +23,14 @@ def character_name(name: str, language: Language) -> str:
     return _PLACEHOLDER.sub(_CHARACTER[language], name) if SIGN in name else name
 
 
-def readable_names(names: Mapping[str, str], members: Container[str], language: Language) -> Mapping[str, str]:
+def readable_names(names: Mapping[str, str], members: Container[str], language: Language) -> dict[str, str]:
     """Events repeat some names as text, so each placeholder also becomes a key."""
     erased = {
         key: (member_name if key in members else character_name)(name, language)
         for key, name in names.items()
         if SIGN in name
     }
-    return {**names, **erased, **{names[key]: name for key, name in erased.items()}} if erased else names
+    return {**names, **erased, **{names[key]: name for key, name in erased.items()}}
 
 
 def readable(data: T, language: Language) -> T:

@@ -5,6 +5,7 @@ import { Button } from "../kit/controls";
 import { Dialog, openDialog } from "../kit/dialog";
 import { dayOf, t, timeOf, typeset } from "../kit/language";
 import { complain } from "../kit/notices";
+import { readable } from "../model/erased";
 import { ask, nameOf, table } from "../model/table";
 import type { Moved, Quoted } from "../protocol/changes";
 import { ChangeGroup, ChangeRow, ChangeTable } from "./Changes";
