@@ -181,6 +181,9 @@ class Board(Part):
     leaving_out: Sequence[Json] = ()
     """Conditions, any of which keeps a character off it."""
 
+    first: str | None = None
+    """The path of a list of those who act first. They lead it, in that order."""
+
 
 @dataclass(frozen=True)
 class Screen:

@@ -102,6 +102,7 @@ _BOARD = Board(
         ),
     ),
     leaving_out=[{"scene.combat.bystanders": "$character"}],
+    first="scene.combat.initiative",
     when=_FIGHTING,
 )
 

@@ -1,10 +1,12 @@
 """The layouts that a member's screen opens on, for a client that has no state yet to tell them by."""
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from greffier_domain import limits
 from greffier_domain.journal.world import World
-from greffier_domain.state import DuelState
+from greffier_domain.state import DuelState, SceneState
+from greffier_domain.support.keys import Key
 from greffier_domain.support.names import fold
 from greffier_domain.support.pacing import paced
 from greffier_projections.layouts.pieces import piece, require_layout
@@ -40,10 +42,16 @@ def _first(world: World, viewer: Viewer) -> Iterator[str]:
             yield f"ready:{game}"
         board = piece(f"board:{game}", Seen(world, viewer), "en").layout
         yield from (f"row:{key}" for key in (board["fighters"] if board else ()))
+    if not own and (order := _scene(world).turns):
+        yield from (f"row:{each.id}" for each in order.participants if each.id in known)
     yield from (f"sheet:{key}" for key in own[:_SHEETS])
     yield from _duels(world, viewer, own)
     if not own or len(cast) <= _FEW:
         yield from (f"card:{key}" for key in cast[:_FEW])
+
+
+def _scene(world: World) -> SceneState:
+    return cast(SceneState, world.states[Key.scene(world.play.scene)])
 
 
 def _duels(world: World, viewer: Viewer, own: list[str]) -> list[str]:

@@ -105,7 +105,8 @@ def _board(core: Scope, game: str) -> Json | None:
 
 
 def _fighters(board: Board, scope: Scope) -> Iterator[str]:
-    for character in paced(scope.get("cast", scope.game.key)):
+    cast, first = scope.get("cast", scope.game.key), board.first and scope.read(board.first)
+    for character in paced(dict.fromkeys([*(each for each in first or () if each in cast), *cast])):
         own = Scope(scope.seen, scope.game, scope.language, character, sources=scope.sources)
         if not any(map(own.holds, board.leaving_out)):
             yield character

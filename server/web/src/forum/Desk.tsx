@@ -2,11 +2,10 @@
 
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Old } from "../../old/bridge.js";
-import { openDuel } from "../../old/dialogs/duel.js";
-import { duelStatus } from "../../old/views/fighters.js";
+import { openDuel } from "../duels/open";
+import { duelStatus } from "../duels/status";
 import { Sheet } from "../sheets/Sheet";
-import { span, thisMinute, waitView } from "../../old/views/wait.js";
+import { span, thisMinute, Wait } from "../duels/Wait";
 import { Changes } from "../disputes/Changes";
 import { disputesOf, openDispute } from "../disputes/open";
 import { Quote } from "../disputes/Quote";
@@ -168,7 +167,7 @@ function Decision({ duel }: { duel: DeskDuel }) {
     <FormDialog title={duelTitle(duel)} look="ruling" buttons={buttons}>
       <div>
         <p class="turn">{duelStatus(duel)}</p>
-        <Old draw={() => waitView(duel)} />
+        <Wait duel={duel} />
       </div>
       <p class="muted">
         {t(

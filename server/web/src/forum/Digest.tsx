@@ -1,6 +1,6 @@
 // "Since your last visit", at the top of the table until it has been read.
 
-import { openDuel } from "../../old/dialogs/duel.js";
+import { openDuel } from "../duels/open";
 import { Changes } from "../disputes/Changes";
 import { Quote } from "../disputes/Quote";
 import { Button, type Children, IconButton } from "../kit/controls";

@@ -2,11 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Old } from "../../old/bridge.js";
-import { openDuel } from "../../old/dialogs/duel.js";
+import { openDuel } from "../duels/open";
 import { copyResults, Permalink } from "../log/sharing";
-import { duelStatus } from "../../old/views/fighters.js";
-import { waitView } from "../../old/views/wait.js";
+import { duelStatus } from "../duels/status";
+import { Wait } from "../duels/Wait";
 import { Button, type Children } from "../kit/controls";
 import type { Json } from "../kit/json";
 import { dayOf, t } from "../kit/language";
@@ -40,7 +39,7 @@ export function DuelButton({ duel, children }: { duel: ListedDuel } & Children) 
         {children}
         {isOver && <small>{` · ${dayOf(duel.at)}`}</small>}
       </span>
-      <Old draw={() => waitView(duel)} />
+      <Wait duel={duel} />
     </button>
   );
 }

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import { thisMinute } from "../../old/views/wait.js";
+import { thisMinute } from "../duels/Wait";
 import { useFollowing } from "../model/following";
 import { ask, games, isForum, isReplaying, isStaff, table } from "../model/table";
 import type { Desk } from "../protocol/forum";

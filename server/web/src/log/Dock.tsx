@@ -1,7 +1,6 @@
 // Under the thumb: what has just happened, and the next move.
 
-import { Old } from "../../old/bridge.js";
-import { moveView } from "../../old/views/move.js";
+import { Prompt } from "../moves/Prompt";
 import { Button } from "../kit/controls";
 import { t } from "../kit/language";
 import { choose, currentMove, openMoves, waiting } from "../model/moves";
@@ -27,7 +26,7 @@ function Prompts() {
         <>
           <h2 class="unseen">{t("On vous attend", "Waiting for you")}</h2>
           <Queue />
-          <Old draw={() => moveView(move)} />
+          <Prompt key={move.id} move={move} />
         </>
       )}
     </div>

@@ -1,7 +1,7 @@
 // All that can be done with one entry of the log.
 
 import { sendAtOnce } from "../commands/open";
-import { openDuel } from "../../old/dialogs/duel.js";
+import { openDuel } from "../duels/open";
 import { confirmAndSend, disputesOf, openDispute } from "../disputes/open";
 import { Button, type Children } from "../kit/controls";
 import { Dialog, openDialog, useClose } from "../kit/dialog";

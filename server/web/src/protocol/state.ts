@@ -19,11 +19,15 @@ export type Character = {
   sheet?: Json;
   extras?: Extra[];
   saved_rolls?: SavedRoll[];
+  conditions?: Condition[];
+  down?: true;
   review?: Review;
   brief?: true;
 };
 
 export type Review = { status: "submitted" | "sent_back"; submission?: string; changed?: string[]; reason?: string };
+
+export type Condition = { name: string; rounds?: number };
 
 export type Extra = { name: string; value: number; maximum?: number };
 

@@ -1,5 +1,6 @@
 // Characters at a glance.
 
+import { Conditions } from "../fight/Conditions";
 import { t } from "../kit/language";
 import { Shortlist } from "../kit/shortlist";
 import { need } from "../model/details";
@@ -35,6 +36,7 @@ function Card({ id }: { id: string }) {
         </h3>
       </Heading>
 
+      <Conditions id={id} />
       {layout && <Parts parts={layout.parts} />}
       <Extras id={id} />
       <SavedRolls id={id} />

@@ -4,9 +4,8 @@ import { openInvites } from "../../old/dialogs/access.js";
 
 import { openPalette, openWhisper } from "../commands/open";
 
-import { Old } from "../../old/bridge.js";
-import { openTurnRoll } from "../../old/dialogs/turn-order.js";
-import { duelList } from "../../old/views/duels.js";
+import { openTurnRoll } from "../fight/open";
+import { DuelList } from "../duels/Panels";
 
 import { Button } from "../kit/controls";
 import { alphabetical, say, t } from "../kit/language";
@@ -20,7 +19,7 @@ const MANY = 12;
 
 export const Cast = () => (
   <>
-    <Old draw={duelList} />
+    <DuelList />
 
     <Company />
     <Tools />

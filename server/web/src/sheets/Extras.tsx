@@ -3,6 +3,7 @@
 import { nudge, openAdjustment, openExtra, openSavedRoll, openSavedRolls, sendAtOnce } from "../commands/open";
 
 import { openHistory } from "../disputes/open";
+import { openConditions } from "../fight/open";
 import { Button, classes } from "../kit/controls";
 import { Icon } from "../kit/icons";
 import { t } from "../kit/language";
@@ -113,6 +114,9 @@ export function Additions({ id }: { id: string }) {
   if (!characterOf(id)?.sheet || !controls(id)) return null;
   return (
     <div class="inline" data-key="additions">
+      <Button look="quiet" icon="plus" onClick={() => openConditions(id)}>
+        {t("État", "Condition")}
+      </Button>
       {mayEditSheets() && (
         <Button look="quiet" icon="plus" onClick={() => openExtra(id)}>
           {t("Jauge ou compteur", "Gauge or counter")}

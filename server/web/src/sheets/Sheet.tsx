@@ -2,6 +2,7 @@
 
 import { ReviewNotice } from "../forum/Review";
 
+import { Conditions } from "../fight/Conditions";
 import { t } from "../kit/language";
 import { labelOf } from "../model/catalogue";
 import { need } from "../model/details";
@@ -23,6 +24,7 @@ export function Sheet({ id }: { id: string }) {
       </Heading>
       <ClaimButton id={id} />
       <ReviewNotice id={id} />
+      <Conditions id={id} />
 
       {layout ? <Parts parts={layout.parts} /> : <Absence isHidden={layout === null} />}
       <Extras id={id} isWhole />

@@ -1,16 +1,14 @@
 // What the whole table shares: the scene, its fights and duels, and each game's panels.
 
-import { Old } from "../../old/bridge.js";
 
-import { boardView } from "../../old/views/board.js";
-import { duelPanels } from "../../old/views/duels.js";
-import { turnsView } from "../../old/views/turns.js";
+import { Board } from "../fight/Board";
+import { DuelPanels } from "../duels/Panels";
 
 import { RulesLinks } from "../rules/open";
 
 import { keyed } from "../kit/signals";
 import { definableGames } from "../model/definition";
-import { currentCharacter, openSheet } from "../model/navigation";
+import { currentCharacter } from "../model/navigation";
 import { characterOf, games, isStaff, mayRule, myCharacters, owns, shown } from "../model/table";
 import type { Part } from "../protocol/layouts";
 import { mayRun, usable } from "./actions";
@@ -23,9 +21,8 @@ export const Stage = ({ isWhole }: { isWhole?: boolean }) => (
   <div class="stage">
     <Scene />
 
-    <Old draw={() => turnsView(openSheet, Boolean(isWhole))} />
-    <Old draw={() => games().map((game) => boardView(game, openSheet, Boolean(isWhole)))} />
-    <Old draw={duelPanels} />
+    <Board isWhole={isWhole} />
+    <DuelPanels />
 
     {games().map(({ key }) => (
       <Panels key={key} game={key} />

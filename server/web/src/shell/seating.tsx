@@ -3,7 +3,7 @@
 import { openInvites } from "../../old/dialogs/access.js";
 import { tellIfNumbered } from "../../old/dialogs/members.js";
 
-import { openDuel } from "../../old/dialogs/duel.js";
+import { openDuel } from "../duels/open";
 
 import { complain } from "../kit/notices";
 import { tab } from "../kit/storage";
