@@ -14,7 +14,8 @@ def said(table, seq, type="undo", **more):
 
 
 def quoted(entry):
-    return {name: entry[name] for name in ("seq", "at", "author_name", "text", "parts") if name in entry}
+    told = {name: entry[name] for name in ("seq", "at", "author_name", "text", "parts")}
+    return told | {"type": entry["command"]["type"]}
 
 
 def wound(table, character, pv):

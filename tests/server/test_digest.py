@@ -132,7 +132,8 @@ def test_a_duel_is_told_as_it_now_stands_with_its_last_lines_and_the_waiting_mov
 
     forum.leave()
     ending = forum.gm.play("aube.end_duel", {"duel": duel, "winner": forum.rival})
-    line = {name: ending[name] for name in ("seq", "at", "author_name", "text", "parts", "status") if name in ending}
+    line = {name: ending[name] for name in ("seq", "at", "author_name", "text", "parts", "status")}
+    line["type"] = ending["command"]["type"]
     ended = {"id": duel, "characters": [forum.own, forum.rival], "status": "ended", "winner": forum.rival}
     assert forum.digest()["duels"] == [ended | {"text": f"{title}: Tristan wins", "entries": [line]}]
     forum.rule("undo", ending["seq"])

@@ -6,4 +6,5 @@ _PARTS = ("seq", "hidden", "at", "author_name", "text", "parts")
 
 
 def in_parts(view: Json) -> Json:
-    return {name: view[name] for name in _PARTS if name in view}
+    played = {"type": view.get("rule", view["command"]["type"])} if "command" in view else {}
+    return {name: view[name] for name in _PARTS if name in view} | played

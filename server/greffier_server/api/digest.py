@@ -17,6 +17,7 @@ router = APIRouter(tags=["Forums"])
 
 class DigestLine(BaseModel):
     seq: int
+    type: str | None = None
     author_name: str | None = None
     parts: list[Json] | None = None
     hidden: bool | None = None

@@ -294,6 +294,7 @@ class SeenBy(BaseModel):
 
 class Quoted(BaseModel):
     seq: int
+    type: str
     text: str
     at: str
     author_name: str
@@ -494,6 +495,7 @@ class Change(BaseModel):
 class HistoryItem(BaseModel):
     seq: int
     changes: list[Change]
+    type: str | None = None
     moved: list[Moved]
     parts: list[Json] | None = None
     hidden: bool | None = None

@@ -16,7 +16,7 @@ def test_a_later_total_moves_on_every_open_screen_and_its_first_telling_is_one_t
     gm, phone = table.gm, table.first
     phone.go("Log")
     gm.act_on(first, "Undo")
-    expect(gm.dialog.locator(".change")).to_have_text([f"{table.names[0]} — PV: {left} → {left + 3}"])
+    expect(gm.dialog.locator(".outlook > .changes tbody tr")).to_have_text([table.names[0], f"PV {left} → {left + 3}"])
     gm.submit("Confirm", {"Reason": "Pas de piège"})
 
     expect(phone.entry(second).locator(".change")).to_have_text(f"PV {left + 5} → {left + 3}")
@@ -36,14 +36,14 @@ def test_a_phone_shows_every_later_entry_that_is_carried_over_and_one_may_be_str
     gm.go("Log")
     gm.act_on(blow, "Undo")
     gm.dialog.get_by_role("button", name="No other entry is undone").click()
-    listed = gm.dialog.locator(".outlook .carried li")
+    listed = gm.dialog.locator(".outlook li.carried")
     expect(listed).to_have_count(8)
     for item in listed.all():
         item.scroll_into_view_if_needed()
         expect(item).to_be_in_viewport(ratio=0.9)
 
     gm.fill({f"Undo entry {later[-1]} too": True})
-    expect(gm.dialog.locator(".outlook .going li")).to_have_count(1)
+    expect(gm.dialog.locator(".outlook li.going")).to_have_count(1)
     gm.submit("Confirm", {"Reason": "Pas de piège"})
     assert sent(table.api, "undo") == [("undo", {"entry": blow, "reason": "Pas de piège", "drop": later[-1:]})]
     assert table.api.state()["characters"][table.characters[0]]["sheet"]["pv"] == pv - 1
@@ -93,4 +93,4 @@ def test_a_preview_that_fails_gives_its_cause_and_a_way_on(party):
     expect(gm.button("Confirm", gm.dialog)).to_be_disabled()
     gm.press("Try again", gm.dialog)
     expect(gm.button("Confirm", gm.dialog)).to_be_enabled()
-    expect(gm.dialog.locator(".change")).to_have_count(1)
+    expect(gm.dialog.locator(".outlook > .changes .change")).to_have_count(1)

@@ -23,7 +23,8 @@ def test_a_contested_answer_is_corrected_and_all_three_screens_agree(party):
     gm.press("Correct", gm.prompts)
     expect(gm.field("Opponent’s ND")).to_have_value("3")
     gm.fill({"Opponent’s ND": 0})
-    expect(gm.dialog.locator(".outlook")).to_contain_text("6, 7, 12 against 8 → 2 hits, success")
+    expect(gm.dialog.locator(".corrected .die")).to_have_text(["6", "7", "12"])
+    expect(gm.dialog.locator(".corrected .verdict")).to_have_text("2 hits, success against 8")
     gm.submit("Confirm", {"Reason": "Adversaire endormi"})
 
     expect(second.page.locator(".strip .verdict")).to_have_text("2 hits, success against 8")
@@ -40,7 +41,7 @@ def test_the_consequences_stay_in_sight_under_a_long_correction_form(party):
     gm.go("Log")
     gm.act_on(seq, "Correct")
     expect(gm.dialog.get_by_text("No other entry is undone.")).to_be_in_viewport()
-    expect(gm.field("Reason")).not_to_be_in_viewport()
+    expect(gm.dialog.locator(".outlook h3")).not_to_be_in_viewport()
 
 
 def test_an_undo_shows_what_goes_with_it_and_a_value_tells_its_history(party):
@@ -52,16 +53,20 @@ def test_an_undo_shows_what_goes_with_it_and_a_value_tells_its_history(party):
     gm = table.gm
 
     gm.act_on(attack["seq"], "Undo")
-    expect(gm.dialog.locator(".notice li")).to_have_text([f"#{defence['seq']} · {defence['text']}"])
-    expect(gm.dialog.locator(".change").first).to_have_text("Dhorr Vaskaï — PV: 37 → 45")
+    expect(gm.dialog.locator(".fates header")).to_have_text([f"#{defence['seq']} · MJ Undone too"])
+    expect(gm.dialog.locator(".fates .die")).to_have_text(["80"])
+    expect(gm.dialog.locator(".outlook > .changes tbody").first.locator("tr")).to_have_text(
+        ["Dhorr Vaskaï", "PV 37 → 45"]
+    )
     gm.submit("Confirm", {"Reason": "Hors de portée"})
     assert sent(table.api, "undo") == [
         ("undo", {"entry": attack["seq"], "reason": "Hors de portée", "drop": [defence["seq"]]})
     ]
 
     gm.card("Dhorr Vaskaï").get_by_role("button", name="PV").click()
-    expect(gm.dialog.locator(".change")).to_have_text(["37 → 45", "45 → 37", "45"])
-    expect(gm.dialog.get_by_role("listitem").first).to_contain_text("Hors de portée")
+    expect(gm.dialog.locator(".change .from")).to_have_text(["37", "45", ""])
+    expect(gm.dialog.locator(".change .to b")).to_have_text(["45", "37", "45"])
+    expect(gm.dialog.locator(".change").first).to_contain_text("Hors de portée")
 
 
 def test_a_rerolled_roll_stays_struck_out_and_the_new_one_is_proved_in_the_browser(party):

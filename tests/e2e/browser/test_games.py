@@ -61,7 +61,8 @@ def test_ardri_is_played_by_asking_for_rolls_alone_and_in_groups(gather):
 
     gm.act_on(api.entries()[-2]["seq"], "Correct")
     gm.fill({"Situation’s ND": 3, "Other": -1, "Reason": "Le courant"})
-    expect(gm.dialog.locator(".outlook")).to_contain_text("1, 2, 12 against 1")
+    expect(gm.dialog.locator(".corrected .die")).to_have_text(["1", "2", "12"])
+    expect(gm.dialog.locator(".corrected .verdict small")).to_have_text("against 1")
     gm.submit("Confirm")
     expect_same_log(api, gm, maelys, zoe)
 

@@ -26,7 +26,7 @@ class Evening:
         expect(gm.dialog.locator(".tally")).to_be_visible()
         gm.fill(fields or {})
         if fields:
-            expect(gm.dialog.locator(".change").first).to_be_attached()
+            expect(gm.dialog.locator(".outlook > .changes .change").first).to_be_attached()
         gm.submit("Confirm", {"Reason": "Revu"}, dice=dice)
         phone.hear(head + 1)
         expect_same_log(self.api, gm, phone)

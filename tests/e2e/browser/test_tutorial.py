@@ -56,7 +56,7 @@ def test_the_game_is_installed_played_undone_restarted_exported_and_verified(vis
         assert api.state()["characters"][walker]["sheet"]["poise"] == 3
 
         gm.act_on(3, "Undo")
-        expect(gm.dialog.locator(".change")).to_have_text(["Zéphyrine — Poise: 3 → 5"])
+        expect(gm.dialog.locator(".outlook > .changes tbody tr")).to_have_text(["Zéphyrine", "Poise 3 → 5"])
         gm.submit("Confirm", {"Reason": "A gust of wind"})
         expect_same_log(api, gm)
 

@@ -10,7 +10,7 @@ export const Case = ({ entry }: { entry: Entry }) => (
   <div class="case-file">
     <div class="exhibit">
       {!entry.hidden && <small>{[numbered(entry.seq), entry.author_name, timeOf(entry.at)].join(" · ")}</small>}
-      <Quote entry={entry} />
+      <Quote entry={{ ...entry, type: entry.rule ?? entry.command?.type }} />
     </div>
     {contestsOf(entry.seq).map(({ member, reason }) => {
       const name = findName(member) ?? t("Un ancien membre", "A former member");

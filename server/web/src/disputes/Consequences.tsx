@@ -2,8 +2,8 @@
 
 import type { Children } from "../kit/controls";
 import { t } from "../kit/language";
-import type { Later, Quoted } from "../protocol/changes";
 import type { Preview } from "../protocol/commands";
+import type { Later, Quoted } from "../protocol/quotes";
 import { Changes } from "./Changes";
 import { numbered, Quote } from "./Quote";
 import type { Ruling } from "./rulings";
@@ -33,13 +33,14 @@ export function Consequences({ ruling, preview, hasFailed, ...striking }: Props)
 
 function Foreseen({ ruling, preview, ...striking }: Striking & { ruling: Ruling; preview: Preview }) {
   const { later = [], restored = [], moved = [], drop = [], patch } = preview;
+  const rolls = preview.parts?.filter((part) => "dice" in part || part.kind === "ranking") ?? [];
   const untold = drop.length - later.filter(({ fate }) => fate === "undone").length;
   return (
     <>
-      {ruling === "correct" && patch && (
+      {ruling === "correct" && rolls.length > 0 && (
         <div class="exhibit corrected">
           <small>{t("Une fois corrigée", "Once corrected")}</small>
-          <Quote entry={{ seq: 0, ...preview }} />
+          <Quote entry={{ seq: 0, parts: rolls }} />
         </div>
       )}
       {ruling === "correct" && !patch && (

@@ -120,9 +120,11 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
     refresh();
   }
 
+  /** It shows beside its field. */
+  const mistake = order.type === "correct" && problem?.field.startsWith("args.") ? problem : undefined;
   const summary = (
     <div class="ahead" aria-live="polite">
-      {problem && <WaysOn problem={problem} entry={entry} retry={retry} />}
+      {problem && !mistake && <WaysOn problem={problem} entry={entry} retry={retry} />}
       <Warnings preview={preview} />
       {preview && isAmending && (
         <Button look="quiet tally" onClick={() => outlook.current?.scrollIntoView({ block: "start" })}>
@@ -136,7 +138,13 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
 
   return (
     <Dialog title={titleOf(order.type, entry)} look="dispute" focus={firstStop}>
-      <Form summary={summary} buttons={[{ label, run: confirm, disabled: Boolean(problem) }]} onDone={close}>
+      <Form
+        foreseen={mistake}
+        pathOf={(field) => field.replace(/^args\./, "")}
+        summary={summary}
+        buttons={[{ label, run: confirm, disabled: Boolean(problem) }]}
+        onDone={close}
+      >
         <div class="hearing">
           <Case entry={entry} />
           <RulingChoice among={rulingsOn(entry)} value={ruling.value} onChange={choose} />
@@ -166,7 +174,7 @@ function Correction({ entry, changed, settle }: CorrectionProps) {
     changed.value = form.args;
   }, [JSON.stringify(form.args)]);
   settle.current = form.resolved && form.confirm;
-  return <ArgumentFields form={form} />;
+  return form.problem ? <p class="notice">{typeset(form.problem.message)}</p> : <ArgumentFields form={form} />;
 }
 
 /** After a refusal. The other rulings are still there to be chosen. */

@@ -1,14 +1,35 @@
 // An entry, as another screen quotes it.
 
-import { t, typeset } from "../kit/language";
-import type { Quoted } from "../protocol/changes";
+import { capitalised, say, t } from "../kit/language";
+import { Story } from "../log/Story";
+import { findCommand } from "../model/catalogue";
+import type { Quoted } from "../protocol/quotes";
 
 export const numbered = (seq: number) => t(`n°\u00a0${seq}`, `#${seq}`);
 
-export const Quote = ({ entry: { seq, text } }: { entry: Quoted }) => (
-  <p class="story">
-    {typeset(text ?? t(`Entrée n° ${seq}, derrière l’écran du MJ`, `Entry ${seq}, behind the GM’s screen`))}
-  </p>
-);
+const behindTheScreen = (seq: number) =>
+  t(`Entrée n°\u00a0${seq}, derrière l’écran du MJ`, `Entry ${seq}, behind the GM’s screen`);
 
-export const headline = ({ text = "" }: Quoted) => text;
+export function Quote({ entry }: { entry: Quoted }) {
+  const { seq, parts, text = behindTheScreen(seq) } = entry;
+  // Rows alone would not say what was done.
+  const caption = parts && !ownHeadline(entry) && captionOf(entry);
+  const told = caption ? [{ kind: "line" as const, text: caption }, ...parts] : parts;
+  return <Story entry={{ parts: told, text }} compact />;
+}
+
+/** What was done, without the values that it changed. */
+export const headline = (entry: Quoted) => ownHeadline(entry) ?? captionOf(entry);
+
+function captionOf({ type = "" }: Quoted) {
+  const command = findCommand(type);
+  return command ? say(command.caption) : "";
+}
+
+function ownHeadline({ parts = [] }: Quoted) {
+  for (const part of parts) {
+    if (part.kind === "roll") return `${part.who} · ${capitalised(part.what)}`;
+    if (part.kind === "line" || part.kind === "quote") return capitalised(part.text);
+    if (part.kind === "ranking") return part.title;
+  }
+}

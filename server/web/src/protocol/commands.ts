@@ -1,7 +1,8 @@
 // A command before it is sent, and what the server foresees of it.
 
 import type { Json } from "../kit/json";
-import type { Later, Moved, Quoted } from "./changes";
+import type { Moved } from "./changes";
+import type { Later, Quoted } from "./quotes";
 
 export type Order = { type: string; args: Json; visibility?: string; to?: string[]; dice?: (number | string)[] };
 
@@ -13,6 +14,7 @@ export type Preview = Json & {
   confirmation?: string;
   /** Left out if it needs new dice. */
   patch?: Json;
+  parts?: Quoted["parts"];
   moved?: Moved[];
   moved_more?: number;
   /** For an amendment: the later entries that go whatever the dice. */

@@ -1,8 +1,9 @@
 // What changed for a member while they were away.
 
-import type { Moved, Quoted } from "./changes";
+import type { Moved } from "./changes";
 import type { Entry } from "./entries";
 import type { Move } from "./moves";
+import type { Quoted } from "./quotes";
 
 export type DigestLine = Quoted & { status?: Entry["status"] };
 

@@ -23,7 +23,13 @@ export function Timeline() {
           <b>{span.title}</b>{" "}
           <small>
             {`${position - span.first + 1}\u00a0/\u00a0${span.last - span.first + 1}`}
-            {at && ` · ${dayOf(at)}, ${timeOf(at)}`}
+            {at && (
+              <>
+                {" "}
+                · <span class="day">{dayOf(at)}, </span>
+                {timeOf(at)}
+              </>
+            )}
           </small>
         </p>
         <Button onClick={stopReplay}>{t("Revenir au direct", "Back to live")}</Button>
@@ -81,13 +87,10 @@ function WhatMoved() {
   const found = useFollowing(readMoved, table.past.value?.seq, undefined);
   const title = t("Ce que l’entrée a changé", "What the entry changed");
   return (
-    <div
-      class="what-moved"
-      role="group"
-      tabIndex={0}
-      aria-label={title}
-    >
-      <p class="kicker" aria-hidden="true">{title}</p>
+    <div class="what-moved" role="group" tabIndex={0} aria-label={title}>
+      <p class="kicker" aria-hidden="true">
+        {title}
+      </p>
       {found && <Changes rows={found.moved} more={found.moved_more} />}
       {found?.moved.length === 0 && <p class="muted">{t("Aucune valeur n’a changé.", "No value changed.")}</p>}
     </div>
