@@ -5,7 +5,6 @@ import re
 from greffier_discord import limits
 from greffier_discord.bot.catalogue import Game
 from greffier_discord.bot.commands.games import commands_of
-from greffier_discord.bot.scope import Scope
 from greffier_discord.bot.sheets import sheet_lines
 from greffier_discord.bot.slash import declared
 from greffier_discord.text import Text
@@ -148,14 +147,13 @@ def test_a_game_of_any_size_fits_discords_limits():
     assert [each["name"] for group in groups for each in group["options"]] == [f"do-{n}" for n in range(40)]
 
 
-def test_a_game_that_lays_nothing_out_has_each_field_of_its_sheets_listed():
-    game = Game("bare", Text("Nu", "Bare"), {"poise": {"fr": "aplomb", "en": "poise"}}, {}, {"sheet": []}, [])
-    character = {"name": "Zig", "sheet": {"poise": -1, "tricks": [{"name": "*Salto*", "poise": 2}], "fell": False}}
-    character["extras"] = [{"name": "Or", "value": 3, "maximum": 9}]
-    state = {"systems": {}, "campaign": {"options": {}}, "duels": {}, "members": {}, "characters": {"z": character}}
-    assert list(sheet_lines(character, Scope.of(game, state, "fr", "z"))) == [
+def test_a_sheets_words_stay_text_and_its_extras_follow():
+    values = {"Aplomb": "−1", "Tours": "*Salto*"}
+    parts = [{"kind": "stat", "label": label, "value": value} for label, value in values.items()]
+    character = {"name": "Zig", "extras": [{"name": "Or", "value": 3, "maximum": 9}]}
+    assert list(sheet_lines(character, {"parts": [*parts, {"kind": "of a later release"}]}, "fr")) == [
         "### Zig",
-        r"Aplomb **−1** · Tricks **\*Salto\* (aplomb 2)** · Fell **non**",
+        r"Aplomb **−1** · Tours **\*Salto\***",
         "__Jauges et compteurs__ : Or **3**/9",
     ]
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from greffier_discord.bot.arguments import CHARACTER, Argument
 from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
-from greffier_discord.bot.scope import Scope
 from greffier_discord.bot.sheets import sheet_lines
 from greffier_discord.bot.slash import Option, Slash
 from greffier_discord.bot.user_session import UserSession, glimpse, user_session
@@ -64,9 +63,8 @@ async def _show_sheet(exchange: Exchange) -> None:
     async with user_session(exchange) as seated:
         argument = _whole_cast(seated) if "character" in exchange.values else CHARACTER
         id = (await seated.reading("roll").read([argument], exchange.values, {}))["character"]
-    character = seated.state["characters"][id]
-    scope = Scope.of(seated.catalogue.games[character["system"]], seated.state, exchange.language, id)
-    await exchange.say(sheet_lines(character, scope))
+        layouts = (await seated.client.get("layouts", of=f"sheet:{id}"))["layouts"]
+    await exchange.say(sheet_lines(seated.state["characters"][id], layouts[f"sheet:{id}"], exchange.language))
 
 
 async def _suggest_anyone(exchange: Exchange) -> list[Offer]:
