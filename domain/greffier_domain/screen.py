@@ -19,8 +19,8 @@ list in the table holds whatever is in it.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, field
-from typing import Any, Literal
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
 
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
@@ -32,13 +32,9 @@ Caption = str | Text
 class Part:
     """It is shown if all of `when` holds and none of `unless`."""
 
-    kind: str = field(init=False)
     _: KW_ONLY
     when: Json | None = None
     unless: Json | None = None
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "kind", self.__class__.__name__.lower())
 
 
 @dataclass(frozen=True)
@@ -221,10 +217,3 @@ class Screen:
 
     defined_by: str | None = None
     """For the `custom` game: the command that the rules editor sends. The rules are at `shared.game`."""
-
-    def dump(self) -> Json:
-        return asdict(self, dict_factory=_without_none)
-
-
-def _without_none(fields: list[tuple[str, Any]]) -> Json:
-    return {name: value for name, value in fields if value is not None}

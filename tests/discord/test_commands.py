@@ -141,7 +141,7 @@ def test_a_game_of_any_size_fits_discords_limits():
     args = {"properties": {f"Field_{n}": {"type": "string"} for n in range(30)}, "required": ["Field_29"]}
     command = {"caption": words, "role": "player", "gm_args": [], "args": args}
     commands = {f"big.do_{n}": command if n < 5 else command | {"args": {}} for n in range(40)}
-    game = Game("big", Text.of(words), dict.fromkeys(args["properties"], words), commands, {"choices": {}}, [])
+    game = Game("big", Text.of(words), dict.fromkeys(args["properties"], words), commands, [])
     groups = declared(list(commands_of(game)))
     shapes.check("PUT", "/applications/{application_id}/commands", groups)
     assert [each["name"] for group in groups for each in group["options"]] == [f"do-{n}" for n in range(40)]

@@ -165,6 +165,7 @@ def test_masked_and_erased_words_leave_the_watched_layouts(sqlite_server):
         assert shown_after("mask") == [True, False]
         assert "Gros mot" not in str(layout(bob, key, at=edit["seq"]))
         assert shown_after("erase") == [False, False]
+        assert "Trial: [erased text]" in str(watchers[1].held)
 
 
 def test_a_client_that_comes_back_gets_its_layouts_again_only_if_the_table_has_moved(gm):

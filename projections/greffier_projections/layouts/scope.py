@@ -13,7 +13,7 @@ from greffier_domain.system import System
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text
 from greffier_projections.layouts.seen import Seen, Source
-from greffier_projections.views.erased import character_name
+from greffier_projections.views.erased import character_name, readable
 
 _YES, _NO = Text("oui", "yes"), Text("non", "no")
 _GONE = Text("quelqu’un qui n’est plus là", "someone who has left")
@@ -88,7 +88,7 @@ class Scope:
     def word(self, key: str) -> str:
         """A key with no word, such as a name that a table made up, stands for itself."""
         found = self.game.words.get(key) or self.seen.world.games.core.words.get(key)
-        return found[self.language] if found else key
+        return found[self.language] if found else readable(key, self.language)
 
     def caption(self, caption: Caption | None) -> str:
         if caption is None:
@@ -112,9 +112,10 @@ class Scope:
             case str() if ID.fullmatch(value):
                 return character_name(self.get("name", value) or _GONE[self.language], self.language)
             case str():
-                return self.word(value) if in_words else value
+                return self.word(value) if in_words else readable(value, self.language)
             case {"name": str(name), **rest}:
-                return f"{name} ({self.spell(rest, in_words=in_words)})" if rest else name
+                told = readable(name, self.language)
+                return f"{told} ({self.spell(rest, in_words=in_words)})" if rest else told
             case dict():
                 return ", ".join(f"{self.spell(key)} {self.spell(value[key], in_words=in_words)}" for key in value)
         return ", ".join(self.spell(item, in_words=in_words) for item in value)

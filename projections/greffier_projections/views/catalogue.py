@@ -1,4 +1,4 @@
-"""The games, described as data: enough for a client that knows none of them to build its screens and forms."""
+"""The games, described as data: with their layouts, enough for a client that knows none of them."""
 
 from greffier_domain.journal.games import Games
 from greffier_domain.rules import Command, GroupCommand
@@ -31,7 +31,6 @@ def _game(game: System) -> Json:
         "sheet": game.sheet.model_json_schema(),
         "options": game.options.model_json_schema(),
         "shared": game.shared.model_json_schema() if game.shared else {},
-        "screen": game.screen.dump(),
         "has_duels": bool(game.screen.fighter),
         **({"defined_by": game.screen.defined_by} if game.screen.defined_by else {}),
         "creation": game.creation(game.options()).dump(),

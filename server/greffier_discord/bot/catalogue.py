@@ -13,7 +13,6 @@ class Game:
     title: Text
     words: Json
     commands: Json
-    screen: Json
     pregens: list[Json]
 
     def word(self, key: str) -> Text:
@@ -23,15 +22,15 @@ class Game:
 class Catalogue:
     def __init__(self, described: Json) -> None:
         core = described["core"]
-        self.core = Game("", Text("Greffier", "Greffier"), core["words"], core["commands"], {}, [])
+        self.core = Game("", Text("Greffier", "Greffier"), core["words"], core["commands"], [])
         self.games = {
             game["key"]: Game(
                 game["key"],
                 Text.of(game["title"]),
                 core["words"] | game["words"],
                 game["commands"],
-                game["screen"],
-                game["pregens"],
+                # A game that its GM defines has ready characters only for the rules of its demo.
+                [] if "defined_by" in game else game["pregens"],
             )
             for game in described["systems"]
         }

@@ -25,7 +25,7 @@ def _systems_json(games: Games) -> bytes:
 
 @router.get("/api/v1/systems", response_model=shapes.Systems)
 def systems(request: Request) -> Response:
-    """Each game's options, sheet, commands, vocabulary, screen layout and ready characters."""
+    """Each game's options, sheet, commands, vocabulary and ready characters."""
     reply = Response(_systems_json(services(request).games), media_type="application/json")
     return compressed(request, reply, is_constant=True)
 

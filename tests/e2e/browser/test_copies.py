@@ -27,6 +27,7 @@ def test_a_duplicate_is_as_secret_as_its_original(party, kept, copy, known):
         table.api.play("roll.save", {"character": villain, "name": "Venin", "notation": "2d6"})
     gm = table.gm
     gm.press("Mordred", gm.card("Mordred"))
+    gm.press("More", gm.sheet)
     gm.press("Duplicate")
     gm.submit("Create")
     assert secrecy(table.api)["Mordred (2)"] == copy

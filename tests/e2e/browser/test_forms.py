@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from greffier_domain.screen import Screen
 from greffier_games.custom.definition import Game
 from tests.e2e.browser.seats import define_rules, sent
 from tests.installed import GAMES
@@ -51,6 +50,7 @@ def test_a_gm_locks_the_sheets_overrules_shared_state_and_offers_a_character(par
     gm, newcomer = table.gm, table.seat(table.api.invite("Zoé"))
     table.api.create("omnivers", "Le Passeur")
     gm.press("Le Passeur")
+    gm.press("More", gm.sheet)
     gm.press("Name, player and secrecy")
     gm.submit("Save", {"Up for a player to take": True})
     gm.go("Backstage")
@@ -72,25 +72,3 @@ def test_a_spectator_is_offered_nothing_to_send(party):
     spectator = table.seat(table.api.invite("Zoé", "spectator"))
     expect(spectator.page.locator(".card")).to_have_count(2)
     expect(spectator.page.locator(".live, .pane .button, .log > header .button")).to_have_count(0)
-
-
-def seat_with_screen(table, screen):
-    def replace_screens(route):
-        described = route.fetch().json()
-        route.fulfill(
-            json={**described, "systems": [{**game, "screen": screen.dump()} for game in described["systems"]]}
-        )
-
-    return table.seat(table.members[0], prepare=lambda page: page.route("**/systems?*", replace_screens))
-
-
-def test_a_game_with_no_screen_still_shows_its_sheet_and_shared_state_and_is_played(party):
-    table = party("omnivers")
-    seat = seat_with_screen(table, Screen())
-    expect(seat.sheet.locator(".stat").first).to_have_text("Dominant Substrat Harmonie")
-    seat.press("All actions")
-    seat.press("Provoke the Omnivers", seat.dialog)
-    seat.submit("Roll")
-    track = table.api.state()["systems"]["omnivers"]["track"]
-    expect(seat.stage.locator(".value").first).to_have_text(str(track))
-    assert len(sent(table.api, "omnivers.provoke")) == 1

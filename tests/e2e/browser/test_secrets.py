@@ -65,6 +65,7 @@ def test_a_villain_waits_offstage_then_enters_under_an_alias(party):
     expect(phone.page.locator(".card")).to_have_count(2)
 
     gm.press("Mordred", gm.card("Mordred"))
+    gm.press("More", gm.sheet)
     gm.press("Name, player and secrecy")
     gm.field("Offstage, unknown to players").uncheck()
     expect(gm.dialog.locator(".ahead .notice")).to_have_text("The players will learn of Ombre.")

@@ -27,8 +27,7 @@ def _available(seated: UserSession) -> dict[Offer, tuple[str, Json]]:
         if character.get("offered"):
             found[Offer(_OFFERED(language, name=character["name"]), id)] = ("character.claim", {"character": id})
     for game in (seated.catalogue.games[key] for key in seated.state["campaign"]["systems"]):
-        # A game that its GM defines has ready characters only for the rules of its demo.
-        for index, pregen in enumerate([] if game.screen.get("defined_by") else game.pregens):
+        for index, pregen in enumerate(game.pregens):
             offer = Offer(_READY(language, name=pregen["name"], game=game.title[language]), f"{game.key}:{index}")
             found[offer] = ("character.create", {"system": game.key, "name": pregen["name"], "sheet": pregen["sheet"]})
     return found

@@ -56,7 +56,7 @@ function askingFirst(label, warning, run) {
 
 function running() {
   const { session, scene } = shown();
-  const shared = games().filter((game) => game.shared.properties && !game.screen.defined_by);
+  const shared = games().filter((game) => game.shared.properties && !game.defined_by);
   return panel(
     t("Mener la partie", "Running the game"),
     inline(

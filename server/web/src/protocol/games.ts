@@ -25,7 +25,6 @@ export type Game = {
   sheet: Json;
   options: Json;
   shared: Json;
-  screen: Json;
   has_duels: boolean;
   /** The command by which a GM defines its rules, if they do. */
   defined_by?: string;

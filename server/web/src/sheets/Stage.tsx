@@ -1,6 +1,5 @@
 // What the whole table shares: the scene, its fights and duels, and each game's panels.
 
-
 import { Board } from "../fight/Board";
 import { DuelPanels } from "../duels/Panels";
 
