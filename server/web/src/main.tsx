@@ -22,8 +22,8 @@ async function start() {
   const token = campaignId && tokenFor(campaignId);
   if (token) return sitDown(token, fragment);
   await loadCatalogue();
-  if (campaignId) await (await import("../old/pages/join.js")).showJoin();
-  else await (await import("../old/pages/home.js")).showHome();
+  if (campaignId) await (await import("./home/Join")).showJoin();
+  else await (await import("./home/Home")).showHome();
 }
 
 document.documentElement.lang = language;

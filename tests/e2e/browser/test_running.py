@@ -172,7 +172,7 @@ def test_a_player_changes_phone_with_a_new_link_and_loses_the_table_when_removed
     gm.press("Manage Élodie")
     gm.press("Remove", gm.dialog)
     gm.submit("Confirm")
-    expect(new.page.get_by_role("alert")).to_contain_text("not valid, or no longer")
+    expect(new.page.get_by_role("alert")).to_contain_text("You have been removed")
     assert sent(table.api, "member.remove")[0][1] == {"member": table.members[0].id, "renew_invites": True}
 
 

@@ -14,7 +14,7 @@ export function takeFragment() {
     kept = tab.set(`token.${campaignId}`, fragment.get("token") ?? undefined);
     tab.set(`invite.${campaignId}`, fragment.get("invite") ?? undefined);
   }
-  if (kept) history.replaceState(null, "", location.pathname);
+  if (kept) history.replaceState(history.state, "", location.pathname);
   return fragment;
 }
 

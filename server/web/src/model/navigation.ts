@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { media } from "../kit/signals";
-import { characterOf, isStaff, myCharacters, myself, owns } from "./table";
+import { characterOf, isStaff, mySheets, myself } from "./table";
 
 export type Tab = "sheet" | "cast" | "log" | "forum" | "chart" | "settings";
 
@@ -17,7 +17,7 @@ export const currentTab = computed<Tab>(() => {
 });
 
 export const currentCharacter = computed<string | undefined>(() =>
-  characterOf(chosenCharacter.value) ? chosenCharacter.value : myCharacters()[0],
+  characterOf(chosenCharacter.value) ? chosenCharacter.value : mySheets()[0],
 );
 
 export const isLogInSight = computed(() => isWide.value || currentTab.value === "log");
@@ -26,7 +26,7 @@ export function go(tab: Tab, character?: string) {
   const last = chosenCharacter.value;
   chosenTab.value = tab;
   // A player who has looked at someone else's sheet comes back to their own.
-  chosenCharacter.value = character ?? (isStaff() || owns(last) ? last : "");
+  chosenCharacter.value = character ?? (isStaff() || mySheets().includes(last) ? last : "");
   document.querySelector(".pane")?.scrollTo(0, 0);
 }
 

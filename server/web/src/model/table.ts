@@ -47,6 +47,7 @@ function partsOf(state: () => State) {
     requests: part("requests"),
     contests: part("contests"),
     systems: part("systems"),
+    notes: part("notes"),
     session: part("session"),
     scene: part("scene"),
     turns: part("turns"),
@@ -89,6 +90,9 @@ export const rollsRealDice = () => mayEnterDice() && Boolean(device.get("real-di
 
 export const ownerOf = keyed((id) => characterOf(id)?.owner);
 export const owns = (id: string) => ownerOf(id) === (myself()?.sponsor ?? table.me.value);
+/** The member whose character it is, even while another borrows it. */
+export const keeperOf = keyed((id) => characterOf(id)?.lent_by ?? ownerOf(id));
+export const keeps = (id: string) => keeperOf(id) === (myself()?.sponsor ?? table.me.value);
 export const controls = (id: string) => mayAct() && (isStaff() || owns(id));
 /** Whether its moves are the viewer's to make: their own, or for staff those that nobody plays. */
 export const plays = (id: string) => owns(id) || (isStaff() && !memberOf(ownerOf(id) ?? ""));
@@ -112,10 +116,18 @@ const owned = steadyList(() => {
   return sorted.value.filter((id) => characters[id].owner === owner);
 });
 
+const atHand = steadyList(() => {
+  const [characters, me] = [shown.characters.value, myself()?.sponsor ?? table.me.value];
+  const kept = sorted.value.filter((id) => (characters[id].lent_by ?? characters[id].owner) === me);
+  return [...new Set([...kept, ...owned.value])];
+});
+
 /** Every character, by name. */
 export const cast = () => sorted.value;
 /** The viewer's own. */
 export const myCharacters = () => owned.value;
+/** Those too that they have lent. What they have borrowed comes last. */
+export const mySheets = () => atHand.value;
 
 /** A listed duel brings its own names, since a fighter may have left play. */
 export const fighterName = (duel: Duel, id: string) => duel.names?.[id] ?? nameOf(id);

@@ -12,6 +12,8 @@ export type Character = {
   name: string;
   system: string;
   owner?: string;
+  /** While it is lent, its `owner` is the borrower. */
+  lent_by?: string;
   hidden?: true;
   offered?: true;
   offstage?: true;
@@ -24,6 +26,10 @@ export type Character = {
   review?: Review;
   brief?: true;
 };
+
+export type Readers = "gm" | "owner";
+
+export type Notes = { [readers in Readers]?: string } & { written_for?: string };
 
 export type Review = { status: "submitted" | "sent_back"; submission?: string; changed?: string[]; reason?: string };
 
@@ -83,10 +89,19 @@ export type State = {
   requests: Record<string, RollRequest>;
   contests: Record<string, { entry: number; member: string; reason: string }>;
   systems: Record<string, Json>;
+  notes?: Record<string, Notes>;
   session?: { id: string; title: string };
   scene?: { title: string; systems: Record<string, Json> };
   turns?: Turns;
   turn_notation?: string;
 };
 
-export type Session = { id: string; title: string; at: string; first: number; last: number };
+export type Session = {
+  id: string;
+  title: string;
+  at: string;
+  first: number;
+  last: number;
+  summary?: string;
+  summary_seq?: number;
+};

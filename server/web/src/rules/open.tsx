@@ -14,14 +14,16 @@ const openRules = later(() => import("./reading"), "openRules");
 /** `leave` closes the dialog that it stands in. */
 type Props = { game: Game; leave?: () => void };
 
+export function editingLabel(game: Game) {
+  if (keptDraft()) return t("Reprendre le brouillon des règles", "Resume the draft of the rules");
+  return rulesOf(game) ? t("Modifier les règles", "Edit the rules") : t("Définir les règles", "Define the rules");
+}
+
 export function EditRulesButton({ game, look, leave }: Props & { look?: string }) {
   if (!mayAdminister()) return null;
-  const usual = rulesOf(game)
-    ? t("Modifier les règles", "Edit the rules")
-    : t("Définir les règles", "Define the rules");
   return (
     <Button icon="quill" look={look} onClick={() => (leave?.(), openRulesEditor(game))}>
-      {keptDraft() ? t("Reprendre le brouillon des règles", "Resume the draft of the rules") : usual}
+      {editingLabel(game)}
     </Button>
   );
 }

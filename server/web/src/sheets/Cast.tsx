@@ -1,6 +1,6 @@
 // The table at a glance: who is there, and every character's card.
 
-import { openInvites } from "../../old/dialogs/access.js";
+import { openInvites } from "../backstage/open";
 
 import { openPalette, openWhisper } from "../commands/open";
 

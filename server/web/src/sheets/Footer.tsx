@@ -13,6 +13,7 @@ import { openPalette } from "../commands/open";
 import { useState } from "preact/hooks";
 import { Button } from "../kit/controls";
 import { say, t } from "../kit/language";
+import { LendButton } from "../loans/Loan";
 import { commandOf, gameOf } from "../model/catalogue";
 import { characterOf, controls, isStaff, mayEditSheets, mayRule } from "../model/table";
 import type { Character } from "../protocol/state";
@@ -52,16 +53,17 @@ export function Footer({ id }: { id: string }) {
 
 const bringIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
 
-function More({ id, character: { name, system, sheet } }: { id: string; character: Character }) {
+function More({ id, character: { name, system, sheet, lent_by } }: { id: string; character: Character }) {
   const game = gameOf(system);
   return (
     <div class="more" ref={bringIntoView}>
-      {controls(id) && mayEditSheets() && (
+      {controls(id) && mayEditSheets() && (isStaff() || !lent_by) && (
         <Button onClick={() => openSeating(id)}>
           {isStaff() ? say(commandOf("character.update").caption) : t("Renommer", "Rename")}
         </Button>
       )}
 
+      <LendButton character={id} />
       {game.has_duels && <Button onClick={() => openRecord(id, name)}>{t("Palmarès", "Record")}</Button>}
       {sheet && (
         <Button onClick={() => exportRoster(game, "json", { character: id })}>{t("Exporter", "Export")}</Button>

@@ -4,9 +4,11 @@ import { ReviewNotice } from "../forum/Review";
 
 import { Conditions } from "../fight/Conditions";
 import { t } from "../kit/language";
+import { LoanNotice } from "../loans/Loan";
 import { labelOf } from "../model/catalogue";
 import { need } from "../model/details";
 import { characterOf, table } from "../model/table";
+import { Notes } from "../notes/Notes";
 import { Additions, Extras, SavedRolls } from "./Extras";
 import { Footer } from "./Footer";
 import { ClaimButton, Heading } from "./Heading";
@@ -25,6 +27,7 @@ export function Sheet({ id }: { id: string }) {
       <ClaimButton id={id} />
       <ReviewNotice id={id} />
       <Conditions id={id} />
+      <LoanNotice character={id} />
 
       {layout ? <Parts parts={layout.parts} /> : <Absence isHidden={layout === null} />}
       <Extras id={id} isWhole />
@@ -37,6 +40,7 @@ export function Sheet({ id }: { id: string }) {
         </div>
       )}
 
+      <Notes character={id} />
       <Footer id={id} />
     </article>
   );

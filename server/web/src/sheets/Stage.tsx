@@ -5,7 +5,11 @@ import { DuelPanels } from "../duels/Panels";
 
 import { RulesLinks } from "../rules/open";
 
+import { openSessionEnd } from "../archives/open";
+import { Button } from "../kit/controls";
+import { say } from "../kit/language";
 import { keyed } from "../kit/signals";
+import { commandOf } from "../model/catalogue";
 import { definableGames } from "../model/definition";
 import { currentCharacter } from "../model/navigation";
 import { characterOf, games, isStaff, mayRule, myCharacters, owns, shown } from "../model/table";
@@ -44,7 +48,13 @@ function Scene() {
       </div>
       {mayRule() && (
         <div class="inline">
-          {!session && <CommandButton type="session.start" look="quiet" />}
+          {session ? (
+            <Button look="quiet" onClick={() => openSessionEnd()}>
+              {say(commandOf("session.end").caption)}
+            </Button>
+          ) : (
+            <CommandButton type="session.start" look="quiet" />
+          )}
           <CommandButton type="scene.start" look="quiet" />
         </div>
       )}

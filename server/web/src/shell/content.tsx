@@ -1,9 +1,8 @@
 // What the open tab shows.
 
-import { Old } from "../../old/bridge.js";
-import { archivesView, loadArchives } from "../../old/views/archives.js";
-
-import { backstage } from "../../old/views/backstage.js";
+import { Archives } from "../archives/open";
+import { Previously } from "../archives/Previously";
+import { Backstage } from "../backstage/open";
 
 import { Cast } from "../sheets/Cast";
 import { Recruiting } from "../sheets/open";
@@ -14,17 +13,17 @@ import { Digest, Forum } from "../forum/open";
 import { hasForum } from "../forum/tab";
 import { digest } from "../model/digest";
 
-import { useLayoutEffect } from "preact/hooks";
 import { Button } from "../kit/controls";
 import { t } from "../kit/language";
 import { Shortlist } from "../kit/shortlist";
-import { currentCharacter, currentTab, go, openSheet } from "../model/navigation";
-import { isReplaying, isStaff, mayAct, myCharacters, nameOf } from "../model/table";
+import { currentCharacter, currentTab, openSheet } from "../model/navigation";
+import { isReplaying, isStaff, mayAct, mySheets, nameOf } from "../model/table";
 
 export function Content() {
   const tab = currentTab.value;
   return (
     <div class="content">
+      <Previously />
       {tab !== "log" && (
         <div class="rows" key={tab}>
           {digest.value && !isReplaying() && <Digest news={digest.value} />}
@@ -41,7 +40,7 @@ function OpenTab() {
   if (tab === "forum" && hasForum()) return <Forum />;
 
   if (tab === "chart") return <Archives />;
-  if (tab === "settings") return <Old draw={backstage} />;
+  if (tab === "settings") return <Backstage />;
 
   if (tab === "sheet" && character)
     return (
@@ -60,18 +59,13 @@ function OpenTab() {
   );
 }
 
-function Archives() {
-  useLayoutEffect(() => void loadArchives(), []);
-  return <Old draw={() => archivesView(() => go("cast"))} />;
-}
-
 /** For whoever plays several characters. */
 function Switcher({ current }: { current: string }) {
-  if (myCharacters().length < 2) return null;
+  if (mySheets().length < 2) return null;
   return (
     <Shortlist
       label={t("Chercher parmi vos personnages", "Find one of your characters")}
-      ids={myCharacters()}
+      ids={mySheets()}
       textOf={nameOf}
     >
       {(some) => (

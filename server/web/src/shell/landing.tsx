@@ -78,3 +78,26 @@ export function showFarewell(isErased: boolean) {
     </Landing>,
   );
 }
+
+/** The device keeps nothing of the seat, so only this page's place in the history can tell a reload. */
+export const wasRemoved = () => Boolean(history.state?.removed);
+
+export function showRemoval() {
+  history.replaceState({ removed: true }, "");
+  closeDialogs();
+  showPage(
+    <Landing>
+      <Panel title={t("Vous n’êtes plus à cette table", "You are no longer at this table")}>
+        <p role="alert">
+          {t(
+            "Votre place dans cette campagne a été retirée. Pour revenir, demandez une invitation au MJ.",
+            "You have been removed from this campaign. To come back, ask the GM for an invite.",
+          )}
+        </p>
+        <div class="inline">
+          <HomeLink />
+        </div>
+      </Panel>
+    </Landing>,
+  );
+}

@@ -1,7 +1,7 @@
 // Taking a seat at the table, and losing it.
 
-import { openInvites } from "../../old/dialogs/access.js";
-import { tellIfNumbered } from "../../old/dialogs/members.js";
+import { openInvites } from "../backstage/open";
+import { tellIfNumbered } from "../backstage/numbered";
 
 import { openDuel } from "../duels/open";
 
@@ -19,7 +19,7 @@ import { heldLayouts, startWatching, takeLayoutsOfState } from "../model/layouts
 import { askPosition, loseLink, readAgain, receive } from "../model/stream";
 import { ask, myself, table } from "../model/table";
 import { openRulesEditor } from "../rules/open";
-import { showFarewell, showTrouble } from "./landing";
+import { showFarewell, showRemoval, showTrouble } from "./landing";
 import { showPage } from "./page";
 import { Shell } from "./shell";
 
@@ -64,5 +64,6 @@ function leave(problem: Problem) {
   const farewell = table.farewell.value;
   if (problem.status === 401 || problem.code === "unknown_campaign") forgetSeat(campaignId, table.token.value);
   if (farewell && problem.status === 401) showFarewell(farewell === "member.erase");
+  else if (problem.code === "member_removed") showRemoval();
   else showTrouble(problem);
 }

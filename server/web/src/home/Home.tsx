@@ -1,0 +1,114 @@
+// The first page: this browser's tables, and with the admin key a new campaign or the way back into a lost one.
+
+import { useSignal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { Form } from "../forms/form";
+import { bind, TextField } from "../forms/inputs";
+import { Panel } from "../kit/controls";
+import { t } from "../kit/language";
+import { tab } from "../kit/storage";
+import { api, type Problem, tableUrl } from "../link/http";
+import { type Seat, seats } from "../link/seats";
+import { countDue } from "../model/moves";
+import { Landing } from "../shell/landing";
+import { showPage } from "../shell/page";
+import { BackupAlerts, BackupList, type Backups } from "./Backups";
+import { Founding } from "./Founding";
+import { Hosted, type HostedCampaign } from "./Hosted";
+import { Importing } from "./Importing";
+
+export async function showHome() {
+  const token: string | undefined = tab.get("admin");
+  const listing: { campaigns?: HostedCampaign[]; problem?: Problem } = token
+    ? await api("campaigns", { token }).catch((problem) => ({ problem }))
+    : {};
+  const backups: Backups | undefined = listing.campaigns && (await api("backups", { token }).catch(() => undefined));
+  const motto = t(
+    "Il tient les fiches, lance les dés et n’oublie rien.",
+    "It keeps the sheets, rolls the dice and forgets nothing.",
+  );
+  showPage(
+    <Landing motto={motto}>
+      {backups && <BackupAlerts {...backups} />}
+      <Tables />
+      {token && listing.campaigns ? (
+        <>
+          <Founding token={token} />
+          <Hosted campaigns={listing.campaigns} token={token} onChange={showHome} />
+          <Importing token={token} />
+        </>
+      ) : (
+        <Unlocking problem={listing.problem} />
+      )}
+      {backups && <BackupList {...backups} />}
+    </Landing>,
+  );
+}
+
+function Tables() {
+  if (!seats().length) return null;
+  return (
+    <Panel title={t("Vos tables", "Your tables")}>
+      <ul class="list">
+        {seats().map((seat) => (
+          <Table key={seat.token} {...seat} />
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+async function newsOf(campaign: string, token: string) {
+  try {
+    const count = countDue((await api(`campaigns/${campaign}/waiting`, { token })).moves);
+    return count ? t(`on vous attend (${count})`, `waiting for you (${count})`) : "";
+  } catch (error) {
+    const { code, inconclusive } = error as Problem;
+    if (code === "member_removed") return t("place retirée", "you were removed");
+    return inconclusive ? "" : t("lien périmé", "expired link");
+  }
+}
+
+function Table({ campaign, title, name, token }: Seat) {
+  const [news, setNews] = useState("");
+  useEffect(() => void newsOf(campaign, token).then(setNews), [campaign, token]);
+  return (
+    <li class="listed">
+      <p>
+        <b>{title}</b> {news && <span class="badge">{news}</span>} <small>{name}</small>
+      </p>
+      <a
+        class="button"
+        href={tableUrl(campaign, { token })}
+        aria-label={t(`Ouvrir ${title} (${name})`, `Open ${title} (${name})`)}
+      >
+        {t("Ouvrir", "Open")}
+      </a>
+    </li>
+  );
+}
+
+/** `problem` is what the server said of the key that the link held. */
+function Unlocking({ problem }: { problem?: Problem }) {
+  const key = useSignal<string | undefined>(undefined);
+
+  async function run() {
+    const token = key.value?.replace(/^.*#admin=/, "");
+    await api("campaigns", { token: token?.replace(/[^\x21-\x7e]/g, "?") });
+    tab.set("admin", token);
+  }
+
+  return (
+    <Panel title={t("Ouvrir une table", "Open a table")}>
+      <Form problem={problem} buttons={[{ label: t("Continuer", "Continue"), run }]} onDone={showHome}>
+        <p>
+          {t(
+            "Pour jouer, ouvrez le lien d’invitation de votre MJ. Pour créer une campagne, ouvrez le lien qu’affiche « greffier admin-link », ou collez sa clé ici.",
+            "To play, open your GM’s invite link. To create a campaign, open the link that “greffier admin-link” prints, or paste its key here.",
+          )}
+        </p>
+        <TextField label={t("Clé d’administration", "Admin key")} password {...bind(key)} />
+      </Form>
+    </Panel>
+  );
+}
