@@ -245,6 +245,7 @@ class Act(Attempt, Command):
 
     type = "ardri.act"
     caption = Text("Jet d’action", "Action roll")
+    is_named_by_its_arguments = True
     returns = Rolled
     gm_args = frozenset({"automatic"})
     player_choices = frozenset({"murphy"})

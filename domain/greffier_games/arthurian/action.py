@@ -69,6 +69,7 @@ class Act(Means, Command):
 
     type = "arthurian.act"
     caption = Text("Jet d’action", "Action roll")
+    is_named_by_its_arguments = True
     returns = Acted
     gm_args = frozenset({"automatic", "overrule"})
     player_choices = frozenset({"specialty", "vertu", "oath", "assets", "past", "in_role", "risk"})

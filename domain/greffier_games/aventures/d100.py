@@ -185,6 +185,7 @@ class RollTest(Attempt):
 
     type = "aventures.test"
     caption = same("Test")
+    is_named_by_its_arguments = True
 
     stat: Overt[Stat]
 

@@ -45,6 +45,7 @@ class Act(Command):
 
     type = "omnivers.act"
     caption = Text("Jet d’action", "Action roll")
+    is_named_by_its_arguments = True
     returns = Acted
     gm_args = frozenset({"automatic"})
     player_choices = frozenset({"disposable"})

@@ -9,7 +9,7 @@ import { memo } from "../kit/memo";
 import { complain } from "../kit/notices";
 import { journal, showLatest, showNewer, showOlder } from "../model/journal";
 import { isLogInSight } from "../model/navigation";
-import { mayAct, table } from "../model/table";
+import { isReplaying, mayAct, table } from "../model/table";
 import type { Entry } from "../protocol/entries";
 import { EntryRow } from "./Entry";
 
@@ -42,7 +42,7 @@ function OpenLog() {
           </div>
         )}
       </header>
-      <Pages pages={pages} />
+      <Pages key={`${isReplaying()} ${journal.search.value}`} pages={pages} />
       {journal.hasNewer.value && (
         <Button look="primary floating" onClick={backToPresent}>
           {t("Revenir au présent", "Back to the present")}

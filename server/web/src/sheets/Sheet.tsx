@@ -49,7 +49,7 @@ export function Sheet({ id }: { id: string }) {
 function Absence({ isHidden }: { isHidden: boolean }) {
   if (isHidden)
     return <p class="empty">{t("Cette fiche est cachée aux joueurs.", "This sheet is hidden from the players.")}</p>;
-  if (table.link.value !== "down") return <div class="awaited" />;
+  if (table.link.value !== "down") return <div class="on-its-way" />;
   return (
     <p class="empty">
       {t("La fiche s’affichera au retour de la liaison.", "The sheet will show once the link is back.")}
