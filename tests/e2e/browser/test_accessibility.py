@@ -68,5 +68,5 @@ def test_a_roll_is_made_by_keyboard_is_announced_and_leaves_the_focus_where_it_w
     seat.page.keyboard.press("Enter")
 
     expect(seat.log.first.locator(".who")).to_have_text(f"{table.names[0]} · Épée")
-    expect(seat.page.locator("body > [aria-live]")).to_have_text(table.members[0].entries()[-1]["text"])
+    expect(seat.page.locator("#root > [aria-live]")).to_have_text(table.members[0].entries()[-1]["text"])
     expect(seat.button("Épée", seat.sheet)).to_be_focused()
