@@ -67,7 +67,9 @@ def test_no_exit_shows_a_note_to_anyone_else_whatever_befalls_the_character(tabl
         assert code(gm.send("reveal", {"entry": entry["seq"]})) == "never_public"
     for member, words in ((ana, [FOR_GM]), (bob, [FOR_GM, FOR_ANA]), (table.eve, [FOR_GM, FOR_ANA])):
         read = everything_read_by(member, characters=[table.hero], game="ardri")
-        read |= {path: member.request("GET", path).text for path in ("digest?after=1", "state?lean=true")}
+        paths = ["digest?after=1", "state?lean=true&layouts=first"]
+        paths += [f"entries/{seq}/moved" for seq in range(1, last["seq"] + 1)]
+        read |= {path: member.request("GET", path).text for path in paths}
         assert showing(read, *words) == []
         assert [member.get("entries", text=word)["entries"] for word in words] == [[]] * len(words)
     shared_by_the_gm = ["log?format=bbcode", "log?format=html", "characters/export?system=ardri&format=json"]

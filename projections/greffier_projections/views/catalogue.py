@@ -51,5 +51,6 @@ def _command(kind: type[Command], system: System) -> Json:
         "conditional": sorted(kind.model_fields.keys() & system.screen.arguments),
         "group": issubclass(kind, GroupCommand),
         "undoable": kind.undoable,
+        **({} if kind.revealable else {"revealable": False}),
         **({"confirmation": kind.confirmation} if kind.confirmation else {}),
     }

@@ -39,22 +39,18 @@ function Listed({ session }: { session: Session }) {
         <b>{title}</b> {id === live.session.value?.id && <span class="badge">{t("en cours", "under way")}</span>}
         {at && <small>{dayOf(at)}</small>}
       </p>
+      {summary && <blockquote class="prose">{summary}</blockquote>}
       <div class="inline">
         <Button icon="play" onClick={() => startReplay(session).then(() => go("cast"))}>
           {t("Revoir", "Replay")}
         </Button>
         <Button onClick={() => openReport(session)}>{t("Compte rendu", "Report")}</Button>
+        {id && mayRule() && (
+          <Button look="quiet" icon="quill" onClick={() => openSummary(session)}>
+            {summary ? t("Modifier le résumé", "Edit the summary") : t("Écrire un résumé", "Write a summary")}
+          </Button>
+        )}
       </div>
-      {(summary || (id && mayRule())) && (
-        <div class="summary">
-          {summary && <blockquote class="prose">{summary}</blockquote>}
-          {mayRule() && (
-            <Button look="quiet" icon="quill" onClick={() => openSummary(session)}>
-              {summary ? t("Modifier le résumé", "Edit the summary") : t("Écrire un résumé", "Write a summary")}
-            </Button>
-          )}
-        </div>
-      )}
     </li>
   );
 }

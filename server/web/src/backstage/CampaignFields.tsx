@@ -63,23 +63,29 @@ export function GamesField({ draft, played = [] }: Props & { played?: string[] }
   );
 }
 
+/** It ticks several options, which can still be changed one by one. */
+export function ForumField({ draft }: Props) {
+  const { common } = draft.value;
+  return (
+    <Card
+      title={t("Un forum", "A forum")}
+      about={t(
+        "Pour jouer par messages, entre inconnus. Jets, duels et classement ont leur page publique, et le staff valide les fiches. Le journal signale les modifications en plein duel et le staff qui s’arbitre lui-même.",
+        "For play by post among strangers. Rolls, duels and standings get public pages, and staff approve sheets. The log marks edits in mid-duel and staff who rule on their own play.",
+      )}
+      checked={OF_A_FORUM.every((name) => common[name])}
+      onChange={(is) =>
+        change(draft, { common: { ...common, ...Object.fromEntries(OF_A_FORUM.map((name) => [name, is])) } })
+      }
+    />
+  );
+}
+
 export function OptionFields({ draft, open }: Props & { open?: boolean }) {
   const { systems, common, games } = draft.value;
   const chosen = catalogue.value.systems.filter(({ key }) => systems.includes(key));
   return (
     <div class="group">
-      {/* It ticks several options, which can still be changed one by one. */}
-      <Card
-        title={t("Un forum", "A forum")}
-        about={t(
-          "Pour jouer par messages, entre inconnus. Jets, duels et classement ont leur page publique, et le staff valide les fiches. Le journal signale les modifications en plein duel et le staff qui s’arbitre lui-même.",
-          "For play by post among strangers. Rolls, duels and standings get public pages, and staff approve sheets. The log marks edits in mid-duel and staff who rule on their own play.",
-        )}
-        checked={OF_A_FORUM.every((name) => common[name])}
-        onChange={(is) =>
-          change(draft, { common: { ...common, ...Object.fromEntries(OF_A_FORUM.map((name) => [name, is])) } })
-        }
-      />
       <details open={open}>
         <summary>{t("Options et points de règle", "Options and rulings")}</summary>
         <SchemaFields

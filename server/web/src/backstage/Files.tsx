@@ -56,8 +56,8 @@ function Roster({ game }: { game: Game }) {
     <div class="group roster-files">
       <h3>{t(`Personnages : ${say(game.title)}`, `Characters: ${say(game.title)}`)}</h3>
       {mayEditSheets() && <Button onClick={() => openImport(game)}>{t("Importer un fichier", "Import a file")}</Button>}
+      <small aria-hidden="true">{t("Exporter en", "Export as")}</small>
       <div class="inline">
-        <span aria-hidden="true">{t("Exporter en", "Export as")}</span>
         {FORMATS.map((format) => (
           <Button
             key={format}

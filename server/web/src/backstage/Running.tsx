@@ -13,7 +13,7 @@ import { commandOf } from "../model/catalogue";
 import { definableGames } from "../model/definition";
 import { games, live, mayAdminister, mayRule, shown } from "../model/table";
 import { editingLabel, openRulesEditor } from "../rules/open";
-import { GamesField, NameField, OptionFields } from "./CampaignFields";
+import { ForumField, GamesField, NameField, OptionFields } from "./CampaignFields";
 import { argsOf, draftOf } from "./draft";
 import { openRulesInForce } from "./open";
 import { Setting, Settings } from "./Settings";
@@ -108,6 +108,7 @@ function Configuration() {
       <NameField draft={draft} />
       <OptionFields draft={draft} open />
       <GamesField draft={draft} played={played} />
+      <ForumField draft={draft} />
     </FormDialog>
   );
 }

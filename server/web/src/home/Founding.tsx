@@ -1,7 +1,7 @@
 // A new campaign.
 
 import { useSignal } from "@preact/signals";
-import { GamesField, NameField, OptionFields } from "../backstage/CampaignFields";
+import { ForumField, GamesField, NameField, OptionFields } from "../backstage/CampaignFields";
 import { argsOf, draftOf } from "../backstage/draft";
 import { Form } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
@@ -27,6 +27,7 @@ export function Founding({ token: key }: { token: string }) {
         <NameField draft={draft} />
         <GamesField draft={draft} />
         <TextField label={t("Votre nom", "Your name")} path="gm_name" {...bind(gm)} />
+        <ForumField draft={draft} />
         <OptionFields draft={draft} />
       </Form>
     </Panel>

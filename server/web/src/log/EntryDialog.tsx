@@ -6,7 +6,7 @@ import { confirmAndSend, disputesOf, openDispute } from "../disputes/open";
 import { Button, type Children } from "../kit/controls";
 import { Dialog, openDialog, useClose } from "../kit/dialog";
 import { dayOf, say, t, timeOf, typeset } from "../kit/language";
-import { commandOf } from "../model/catalogue";
+import { commandOf, findCommand } from "../model/catalogue";
 import { asItStands, isSecret } from "../model/journal";
 import { goTo } from "../model/replay";
 import { live, mayAdminister, mayRule } from "../model/table";
@@ -54,7 +54,9 @@ function EntryDialog({ opened }: { opened: Entry }) {
         {disputesOf(entry).map((type) => (
           <Next does={() => openDispute(type, entry)}>{captionOf(type)}</Next>
         ))}
-        {mayRule() && isSecret(entry) && !isMasked && <Reveal seq={seq} label={captionOf("reveal")} />}
+        {mayRule() && isSecret(entry) && !isMasked && isRevealable(entry) && (
+          <Reveal seq={seq} label={captionOf("reveal")} />
+        )}
         <Next does={() => goTo(seq)}>{t("Revoir ce moment", "Replay from here")}</Next>
         {duel && <Next does={() => openDuel(duel)}>{t("Voir le duel", "See the duel")}</Next>}
         {!isSecret(entry) && entry.dice.length > 0 && <Permalink path={`e/${seq}`} />}
@@ -89,6 +91,8 @@ function Moderation({ entry, isMasked }: { entry: Entry; isMasked: boolean }) {
     </div>
   );
 }
+
+const isRevealable = ({ rule, command }: Entry) => findCommand(rule ?? command.type)?.revealable !== false;
 
 const Reveal = ({ seq, label }: { seq: number; label: string }) => (
   <Next does={() => sendAtOnce({ type: "reveal", args: { entry: seq } }, label)}>{label}</Next>

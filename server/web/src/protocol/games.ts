@@ -13,6 +13,7 @@ export type Command = {
   alternatives: string[];
   group: boolean;
   undoable: boolean;
+  revealable?: false;
   confirmation?: Bilingual;
 };
 
