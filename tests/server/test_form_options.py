@@ -166,3 +166,16 @@ def test_odds_say_what_they_are_the_odds_of(sqlite_server):
     short, long = odds(1), odds(40)
     assert short["headline"] == {"label": "Passing the trial", "chance": short["success"]}
     assert (long["success"], long["headline"]) == (0, {"label": "At least 1 Succès", "chance": short["success"]})
+
+
+def test_the_fallen_are_not_the_default_target(sqlite_server):
+    gm = sqlite_server.campaign("custom")
+    gm.play("custom.define", GAMES.system("custom").demo[0].args)
+    state = gm.state()["systems"]["custom"]
+    test = next(name for name, form in state["forms"]["by_test"].items() if "opponent" in form["asks"])
+    hero, fallen, standing = (gm.create("custom", name) for name in ("Hero", "Abel", "Zoé"))
+    gm.play("custom.gauge", {"character": fallen, "gauge": state["game"]["gauges"][0]["name"], "change": -99})
+    assert gm.state()["characters"][fallen]["down"]
+    query = {"type": "custom.test", "args": {"character": hero, "test": test}, "only": ["opponent"]}
+    [opponent] = gm.request("POST", "form", json=query).json()["arguments"]
+    assert opponent["value"] == standing

@@ -25,9 +25,9 @@ def test_a_member_is_greeted_on_their_return_and_finds_anyone_in_the_crowd(party
     expect(phone.card("Zéphyrine")).to_contain_text("78")
 
     phone.press("Start a duel")
-    expect(phone.field("Characters 2").locator("option")).to_have_count(30)
-    phone.dialog.get_by_label("Search: Characters 2").fill("zephy")
-    phone.submit("Confirm")
+    expect(phone.dialog.get_by_role("radio")).to_have_count(30)
+    phone.dialog.get_by_label("Search: Whom do you challenge?").fill("zephy")
+    phone.submit("Confirm", {"Zéphyrine": True})
     assert sent(gm, "aube.start_duel") == [("aube.start_duel", {"characters": [own, stranger]})]
     expect(page.locator(".duel")).to_contain_text("78")
 

@@ -36,7 +36,7 @@ def test_ardri_is_played_by_asking_for_rolls_alone_and_in_groups(gather):
     gm.press("Nature", gm.sheet)
     gm.fill({"Talent": "Pistage", "Situation’s ND": 2})
     expect(gm.dialog.locator(".terms li")).to_have_text(["Esprit 6", "Nature 2", "Pistage 1", "Situation’s ND −2"])
-    expect(gm.dialog.locator(".odds-head > p")).to_have_text(["Threshold 7", "Odds 62%"])
+    expect(gm.dialog.locator(".odds-head > p")).to_have_text(["Threshold 7", "Success 62%"])
     gm.submit("Ask for the roll")
 
     expect(maelys.button("Roll", maelys.prompts)).to_have_text("Roll 62%")
@@ -49,9 +49,8 @@ def test_ardri_is_played_by_asking_for_rolls_alone_and_in_groups(gather):
 
     gm.go("Table")
     gm.press("Coordination")
-    for row in gm.dialog.locator(".row").all():
-        row.get_by_label("Domain").select_option(label="Corps")
-    gm.submit("Ask for the roll")
+    gm.press("Everyone", gm.dialog)
+    gm.submit("Ask for the roll", {"Domain": "Corps"})
     maelys.press("Details and options")
     maelys.submit("Roll", {"Réussites de Murphy": "2"}, dice="12 11 10")
     zoe.press("Details and options")
@@ -70,7 +69,7 @@ def test_ardri_is_played_by_asking_for_rolls_alone_and_in_groups(gather):
 def test_an_aube_duel_is_played_from_moves(gather):
     api, gm, ysane, zoe = gather("aube")
     ysane.press("Start a duel")
-    ysane.submit("Confirm", {"Who starts": "Zoé"})
+    ysane.submit("Confirm", {"Zoé": True, "Who starts": "Zoé"})
     zoe.press("Accept the challenge", zoe.prompts)
     zoe.press("Pass", zoe.prompts)
 
@@ -155,15 +154,15 @@ def test_aventures_rescues_a_test_and_fights_a_round(gather):
 
 @pytest.mark.parametrize("game", GAMES.systems.values(), ids=GAMES.systems)
 def test_every_command_has_a_form_with_a_field_for_each_argument(party, game):
-    gm = party(game.key).gm
-    words = {**GAMES.core.words, **game.words}
+    table = party(game.key)
+    gm = table.gm
     for command in (kind for kind in game.commands if kind.role != "server" and kind.type != game.screen.defined_by):
         gm.button("All actions").dispatch_event("click")
         gm.button(command.caption.en, gm.dialog).dispatch_event("click")
-        labels = gm.dialog.locator("form > .fields > * > :first-child").all_text_contents()
-        assert sorted(labels) == sorted(_capitalised(words[name].en) for name in command.model_fields), command.type
+        expect(gm.dialog.locator("form")).to_be_visible()
+        fields = table.api.request("POST", "form", json={"type": command.type}).json()["arguments"]
+        assert {field["name"].partition(".")[0] for field in fields} == command.model_fields.keys()
+        for field in (field for field in fields if field["asked"]):
+            label = "Who rolls?" if "line" in field else field["label"]
+            expect(gm.dialog.locator("label, legend").filter(has_text=label).first, command.type).to_be_attached()
         gm.page.keyboard.press("Escape")
-
-
-def _capitalised(text):
-    return text[0].upper() + text[1:]

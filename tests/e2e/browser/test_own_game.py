@@ -61,7 +61,7 @@ def test_a_horror_game_is_set_up_played_on_two_phones_changed_and_undone(visit, 
     gm.press("Fright", gm.card("Ada"))
     expect(gm.dialog.locator("form > .fields label:visible")).to_have_text(["Stat", "Modifier"])
     gm.fill({"Modifier": -60})
-    expect(gm.dialog.locator(".chance")).to_have_text("Odds 0%")
+    expect(gm.dialog.locator(".chance")).to_have_text("Success 0%")
     gm.submit("Ask for the roll")
     ada.press("Roll", ada.prompts)
     expect(gauges(ada)).to_have_text(["HP 12 / 12", "Sanity 56 / 60"])

@@ -11,7 +11,7 @@ def test_a_gms_private_roll_goes_to_the_characters_player_and_is_not_copied_for_
     gm.press(table.names[0], gm.card(table.names[0]))
     gm.press("Force", gm.sheet)
     expect(gm.dialog.locator(".audience")).to_have_text("The whole table will see it.")
-    gm.dialog.locator("summary").click()
+    gm.dialog.get_by_text("Secrecy and real dice").click()
     gm.fill({"Who sees it": PRIVATE})
     expect(gm.dialog.locator(".audience")).to_have_text("Only these will see it: the GM, Élodie.")
     gm.submit("Roll")
@@ -34,7 +34,7 @@ def test_a_player_whispers_and_answers_a_secret_request_knowing_who_will_see(par
     first.press("Whisper")
     first.fill({"Text": "Je lui fais les poches", "Eudes": True})
     expect(first.dialog.locator(".audience")).to_have_text("Only these will see it: the GM, Élodie, Eudes.")
-    first.submit("Confirm")
+    first.submit("Send")
     with second.in_log():
         expect(second.log.first.locator(".hush")).to_have_text("Whispered to Eudes")
 

@@ -29,11 +29,10 @@ export function Field({ field, schema: whole, game, form, placeholder, ...rest }
   const common = { ...rest, label: typeset(field.label), required };
   if (!options) {
     const bounded = { ...schema, maximum: maximum ?? schema.maximum, ...(placeholder && { examples: [placeholder] }) };
-    const label = maximum
-      ? t(`${field.label} (${maximum} au plus)`, `${field.label} (up to ${maximum})`)
-      : common.label;
     return (
-      <SchemaField {...common} label={label} schema={bounded} context={{ definitions: whole.$defs, whole, game }} />
+      <SchemaField {...common} schema={bounded} context={{ definitions: whole.$defs, whole, game }}>
+        {maximum && <small class="most">{t(`${maximum} au plus`, `Up to ${maximum}`)}</small>}
+      </SchemaField>
     );
   }
   if (field.free) return <TextField {...common} suggestions={options.map(({ value }) => value)} />;
