@@ -45,9 +45,9 @@ def test_a_long_trial_shows_the_chance_of_progress(party):
     phone, _ = table.first, open_trial(table, 40)
     phone.press("Act", phone.prompts)
     expect(phone.dialog.locator(".chance")).to_have_text(re.compile(r"At least 1 Succès [1-9]\d%"))
-    expect(phone.field("Bonus")).to_be_hidden()
+    expect(phone.field("Bonus die")).to_be_hidden()
     phone.dialog.get_by_text("More options").click()
-    expect(phone.field("Bonus")).to_be_visible()
+    expect(phone.field("Bonus die")).to_be_visible()
 
 
 def test_a_whisper_asks_to_whom_first_and_is_not_sent_to_nobody(party):
