@@ -169,7 +169,7 @@ async def test_odds_and_saved_rolls(club):
         "**2d6**\nEn moyenne **7**, et au moins quatre fois sur cinq entre **4** et **10**"
     )
     assert (await ana.slash("aventures test", stat="mental", modifier=10, odds=True)).text.splitlines()[1:] == [
-        "Chances de réussite : **55\u00a0%**",
+        "Réussite : **55\u00a0%**",
         "Seuil : **55** (Mental 45, Modificateur 10)",
         "Réussite critique **5\u00a0%** · Échec critique **5\u00a0%**",
     ]

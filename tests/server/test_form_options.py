@@ -179,3 +179,24 @@ def test_the_fallen_are_not_the_default_target(sqlite_server):
     query = {"type": "custom.test", "args": {"character": hero, "test": test}, "only": ["opponent"]}
     [opponent] = gm.request("POST", "form", json=query).json()["arguments"]
     assert opponent["value"] == standing
+
+
+def test_a_refusal_uses_words_where_the_command_has_keys_and_ids(sqlite_server):
+    gm = sqlite_server.campaign("aventures", "aube")
+    ana = gm.invite("Ana")
+    hero, gone = ana.create("aventures", "Alix", SHEET), gm.create("aventures", "Goblin", SHEET)
+    gm.play("character.retire", {"character": gone})
+    pair = [gm.create("aube", name) for name in "AB"]
+    gm.play("aube.start_duel", {"characters": pair})
+    replies = [
+        ana.send("aventures.next_round"),
+        ana.send("aventures.attack", {"character": hero, "opponent": gone}),
+        ana.send("roll", {"notation": "1d6"}, dice=[6]),
+        gm.send("aube.start_duel", {"characters": pair}),
+    ]
+    assert [reply.json()["detail"] for reply in replies] == [
+        "Only a GM may use “Next round”.",
+        "This character is not in play.",
+        "In this campaign only a GM may enter real dice.",
+        "A is already in a duel.",
+    ]

@@ -59,7 +59,7 @@ SCREEN = Screen(
         ),
         Action("aube.end_duel"),
     ),
-    rare=("action_dice",),
+    rare=("action_dice", "first"),
     questions={
         "characters.0": Question(Text("Qui lance le défi ?", "Who challenges?"), Text("Qui se bat ?", "Who fights?")),
         "characters.1": Question(

@@ -17,12 +17,12 @@ def test_an_open_form_follows_its_move_and_closes_with_a_word_when_that_is_gone(
     level = api.state()["characters"][own]["sheet"]["gifts"]["prouesse"]
     phone.press("Sacrifice", phone.prompts)
     phone.fill({"Gift": "Prouesse"})
-    expect(phone.dialog.get_by_role("heading")).to_contain_text("0 Succès of 5")
+    expect(phone.dialog.locator(".awaited-move")).to_contain_text("0 Succès of 5")
     expect(phone.dialog.locator(".most")).to_have_text(f"Up to {level}")
 
     api.play("arthurian.sacrifice", {"character": other, "trial": trial, "gift": "combat", "levels": 1})
     api.play("arthurian.lose_gift", {"character": own, "gift": "prouesse"})
-    expect(phone.dialog.get_by_role("heading")).to_contain_text("1 Succès of 5")
+    expect(phone.dialog.locator(".awaited-move")).to_contain_text("1 Succès of 5")
     expect(phone.dialog.locator(".most")).to_have_text(f"Up to {level - 1}")
 
     api.play("arthurian.close_trial", {"trial": trial})

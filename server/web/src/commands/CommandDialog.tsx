@@ -11,6 +11,7 @@ import { waiting } from "../model/moves";
 import { findName, live } from "../model/table";
 import type { Order } from "../protocol/commands";
 import type { Move, MoveChoice } from "../protocol/moves";
+import type { RollRequest } from "../protocol/state";
 import { ArgumentFields } from "./ArgumentFields";
 import { type Asks, useArguments } from "./arguments";
 import { OrderDialog, type OrderProps } from "./OrderDialog";
@@ -18,8 +19,8 @@ import { OrderDialog, type OrderProps } from "./OrderDialog";
 export type Opening = Asks &
   Pick<OrderProps, "problem" | "gone" | "links" | "children"> & {
     title?: string;
-    /** In place of the command's caption, under the title. */
-    label?: string;
+    /** The move that it is for, in words. */
+    prompt?: string;
     /** Opens the history of the value that was tapped. */
     history?: () => void;
     placeholders?: Record<string, string>;
@@ -31,7 +32,7 @@ const those = (args: Json, test: (name: string) => boolean) =>
 /** Given arguments are settled, but for lists, which the form starts from. With `only`, those alone are open. */
 export function CommandDialog({ order: { type, args }, ...opening }: Opening & { order: Order }) {
   const { caption, gm_args, args: schema } = commandOf(type);
-  const { title = say(caption), label = say(caption), needs, among, history, links } = opening;
+  const { title = say(caption), prompt, needs, among, history, links } = opening;
   const isOpen = (name: string) =>
     opening.only
       ? opening.only.includes(name) || (gm_args.includes(name) && args[name] === undefined)
@@ -43,12 +44,12 @@ export function CommandDialog({ order: { type, args }, ...opening }: Opening & {
     { only, needs, among, start: { ...those(args, isOpen), ...opening.start } },
   );
   const implied = form.resolved?.arguments.find(({ name, asked }) => !asked && name.endsWith(".0"))?.value;
-  const about = [findName(settled.character ?? implied ?? ""), gameOfCommand(type) && label];
+  const about = [findName(settled.character ?? implied ?? ""), !prompt && gameOfCommand(type) && say(caption)];
   return (
     <OrderDialog
-      {...{ title, form, problem: opening.problem, gone: opening.gone }}
+      {...{ title, form, prompt, problem: opening.problem, gone: opening.gone }}
       order={{ type, args: settled }}
-      about={about.filter((text) => text && text !== title).join(" · ")}
+      about={about.filter((text) => text && text !== title && !prompt?.includes(text)).join(" · ")}
       isLikelyARoll={Boolean(history)}
       links={
         history ? (
@@ -67,11 +68,17 @@ export function CommandDialog({ order: { type, args }, ...opening }: Opening & {
 }
 
 /** A request, with the choices that it leaves to the player. */
-function AnswerDialog({ order, title = "", problem, gone }: Opening & { order: Order }) {
+function AnswerDialog({ order, title, prompt, problem, gone }: Opening & { order: Order }) {
   const form = useArguments(order);
-  const [least] = useState(() => live.requests.peek()[order.args.request]?.visibility);
+  const [request] = useState<RollRequest | undefined>(() => live.requests.peek()[order.args.request]);
+  const { caption } = commandOf((request?.command ?? order).type);
   return (
-    <OrderDialog {...{ title, order, form, least, problem, gone }} about={findName(order.args.character ?? "")}>
+    <OrderDialog
+      {...{ order, form, prompt, problem, gone }}
+      title={title ?? say(caption)}
+      least={request?.visibility}
+      about={findName(order.args.character ?? "")}
+    >
       <ArgumentFields form={form} />
     </OrderDialog>
   );
@@ -92,16 +99,17 @@ function ChoiceDialog({ move: opened, choice, problem }: ChoiceProps) {
   const { command: order, needs = [], may_add = [], label } = choice;
   const move = [...waiting.moves.value, ...waiting.others.value].find(({ id }) => id === opened.id);
   const gone = !move && t("Trop tard : cette action n’est plus attendue.", "Too late: this move is no longer open.");
-  const common = { order, problem, gone, title: (move ?? opened).prompt };
+  const common = { order, problem, gone, prompt: (move ?? opened).prompt };
   if (order.type === "answer") return <AnswerDialog {...common} />;
+  const varying = varyingIn(opened, choice);
   const current = move?.choices.find((other) => equal(other.command, order)) ?? choice;
   return (
     <CommandDialog
       {...common}
-      only={[...needs, ...may_add, ...varyingIn(opened, choice)]}
+      only={[...needs, ...may_add, ...varying]}
       needs={needs}
       among={current.options}
-      label={needs.length ? label : undefined}
+      title={needs.length || !varying.length ? label : undefined}
     />
   );
 }

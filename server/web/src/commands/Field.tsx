@@ -91,22 +91,22 @@ function Rivals({
 
 type EveryoneProps = { field: FormField; most?: number; value?: string[]; onChange: (ids: string[]) => void };
 
-/** Ticks many characters in one tap. One who is offstage would make the whole command blind. */
+/** Ticks many characters in one tap, or none in a second. One who is offstage would make the whole command blind. */
 export function Everyone({ field, most = Infinity, value = [], onChange }: EveryoneProps) {
   const everyone: string[] = field.options!.map((option) => option.value).filter((id) => !characterOf(id)?.offstage);
   const players = everyone.filter(hasPlayer);
   const sets: [string, string[], boolean][] = [
     [t("Tout le monde", "Everyone"), everyone, everyone.length > 1],
     [t("Les joueurs", "The players"), players, players.length > 1 && players.length < everyone.length],
-    [t("Personne", "Nobody"), [], everyone.length > 2],
   ];
+  const isTicked = (ids: string[]) => equal([...ids].sort(), [...value].sort());
   const offered = sets.filter(([, ids, isUseful]) => isUseful && ids.length <= most && field.found === undefined);
   return offered.length ? (
     <div class="inline everyone">
       {offered.map(([label, ids]) => (
         <Button
-          aria-pressed={equal([...ids].sort(), [...value].sort())}
-          onClick={({ currentTarget }) => (signalInput(currentTarget), onChange(ids))}
+          aria-pressed={isTicked(ids)}
+          onClick={({ currentTarget }) => (signalInput(currentTarget), onChange(isTicked(ids) ? [] : ids))}
         >
           {label}
         </Button>

@@ -28,6 +28,8 @@ export type OrderProps = Children & {
   form: Arguments;
   /** A line under the title. */
   about?: string;
+  /** What the table waits for. It may change while the form is open. */
+  prompt?: string;
   /** Goes above the odds. */
   head?: ComponentChildren;
   links?: ComponentChildren;
@@ -70,7 +72,19 @@ export function mistakeIn(order: Order, { problem }: Foresight) {
 }
 
 function OrderForm(props: OrderProps & { onSend: (isSent: boolean) => void }) {
-  const { order: settled, form, about, head, links, least, problem, forecast, focus = firstBlank, children } = props;
+  const {
+    order: settled,
+    form,
+    about,
+    prompt,
+    head,
+    links,
+    least,
+    problem,
+    forecast,
+    focus = firstBlank,
+    children,
+  } = props;
   const whole = (args: Order["args"]): Order => merge({}, withArguments(settled, args));
   const order = whole(form.args);
   const manner = useManner(order, least);
@@ -111,6 +125,17 @@ function OrderForm(props: OrderProps & { onSend: (isSent: boolean) => void }) {
     if (!focused?.matches("dialog form :not([type=submit])")) focus(dialog)?.focus({ preventScroll: true });
   }, [place === "first"]);
 
+  // Above a group's rows, its odds would move them from under the finger as they are ticked.
+  const isGroup = commandOf(order.type).group;
+  const outlook = (
+    <div class="forecast" aria-live="polite" ref={anchor}>
+      {forecast?.(foresight)}
+      {preview?.odds && <OddsPanel odds={preview.odds} />}
+      {/* A form that is merely unfinished is not worth a warning. */}
+      {!forecast && refusal?.status === 409 && <p class="notice">{typeset(refusal.message)}</p>}
+    </div>
+  );
+
   return (
     <Form
       buttons={place === "first" ? [askIt, doIt] : [doIt, place === "second" && askIt]}
@@ -125,15 +150,16 @@ function OrderForm(props: OrderProps & { onSend: (isSent: boolean) => void }) {
         </div>
       }
     >
+      {prompt && (
+        <p class="awaited-move" aria-live="polite">
+          {typeset(prompt)}
+        </p>
+      )}
       {about && <p class="muted">{about}</p>}
       {head}
-      <div class="forecast" aria-live="polite" ref={anchor}>
-        {forecast?.(foresight)}
-        {preview?.odds && <OddsPanel odds={preview.odds} />}
-        {/* A form that is merely unfinished is not worth a warning. */}
-        {!forecast && refusal?.status === 409 && <p class="notice">{typeset(refusal.message)}</p>}
-      </div>
+      {!isGroup && outlook}
       {children}
+      {isGroup && outlook}
       {isPlay(order.type) && (
         <Folded title={manner.title} isInUse={rollsRealDice() || order.type === "note"}>
           {manner.fields}

@@ -1,10 +1,8 @@
 // The games as the server describes them. This is all that the browser knows of any rules.
 
 import { signal } from "@preact/signals";
-import type { Json } from "../kit/json";
 import { capitalised, say } from "../kit/language";
 import { api } from "../link/http";
-import type { Order } from "../protocol/commands";
 import type { Command, Game } from "../protocol/games";
 
 type Catalogue = { systems: Game[]; core: Pick<Game, "words" | "commands" | "options"> };
@@ -34,14 +32,3 @@ export function word(key: string, game?: Game) {
 }
 
 export const labelOf = (key: string, game?: Game) => capitalised(word(key, game));
-
-/** What a command asks of one character: the command itself, or their line of a group roll. */
-export function shareOf({ type, args }: Order, character?: string): { schema: Json; args: Json } {
-  const { group, args: schema } = commandOf(type);
-  for (const [name, lines] of group ? Object.entries(args) : []) {
-    const line = [lines].flat().find((item) => item?.character === character);
-    const definition = schema.properties[name].items?.$ref?.split("/").at(-1);
-    if (line && definition) return { schema: { ...schema.$defs[definition], $defs: schema.$defs }, args: line };
-  }
-  return { schema, args };
-}
