@@ -26,6 +26,24 @@ class Budget(Generic[SheetT]):
         return allowed - self.spent(sheet), allowed
 
 
+@dataclass(frozen=True)
+class Raise:
+    """An offer to add to one number of a map, which the player chooses."""
+
+    title: Text
+    field: str
+    by: int = 1
+
+
+@dataclass(frozen=True)
+class Add:
+    """An offer to add a row to a list. The player fills in what `row` does not settle."""
+
+    title: Text
+    field: str
+    row: Json
+
+
 def _no_cautions(sheet: object) -> Iterable[Caution]:
     return ()
 
@@ -35,10 +53,24 @@ class Step:
     title: Text
     advice: Text
     fields: Sequence[str] = ()
-    """Those of the sheet that it asks for. Left empty, it asks for all."""
+    """Those of the sheet that it asks for. "weapons.name" asks for that part of each row alone."""
     budgets: Sequence[Budget[Any]] = ()
     cautions: Callable[[Any], Iterable[Caution]] = _no_cautions
     """What a sheet has left undone of this step."""
+    scale: Sequence[int] = ()
+    """The few values to tap among for each number of its maps."""
+    offers: Sequence[Raise | Add] = ()
+    """What there is to choose from, `picks` times. With neither offers nor fields, it asks for the whole sheet."""
+    picks: int = 1
+
+    def dump(self) -> Json:
+        return {
+            "title": asdict(self.title),
+            "advice": asdict(self.advice),
+            "fields": list(self.fields),
+            **({"scale": list(self.scale)} if self.scale else {}),
+            **({"offers": [asdict(offer) for offer in self.offers], "picks": self.picks} if self.offers else {}),
+        }
 
 
 @dataclass(frozen=True)
@@ -48,10 +80,8 @@ class Creation:
     steps: Sequence[Step] = ()
     start: Json = field(default_factory=dict)
     """What the form opens with. A row that is left without a name is dropped."""
+    gm_fields: Sequence[str] = ()
+    """What no step asks of a hero, but a GM needs at hand for an adversary."""
 
     def dump(self) -> Json:
-        steps = [
-            {"title": asdict(step.title), "advice": asdict(step.advice), "fields": list(step.fields)}
-            for step in self.steps
-        ]
-        return {"steps": steps, "start": self.start}
+        return {"steps": [step.dump() for step in self.steps], "start": self.start, "gm_fields": list(self.gm_fields)}

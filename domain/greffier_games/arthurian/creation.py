@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from greffier_domain.creation import Budget, Creation, Step
+from greffier_domain.creation import Add, Budget, Creation, Raise, Step
 from greffier_domain.state import Caution
 from greffier_domain.text import Text
 from greffier_games.arthurian.budgets import COMMUN, HEROIQUE, REMARQUABLE, decades, hero_bonuses_in, spread
@@ -14,7 +14,13 @@ from greffier_games.arthurian.words import WORDS
 GIFTS = ("arts", "combat", "esprit", "nature", "prouesse", "savoir", "statut")
 # The seventh Vertu is the table's to name. Largesse is our suggestion.
 VERTUS = ("bravoure", "courtoisie", "devoir", "droiture", "Largesse", "loyaute", "temperance")
-
+_SCALE = (COMMUN, REMARQUABLE, HEROIQUE)
+_HERO_BONUSES = (
+    Raise(Text("Un niveau de plus à un Don", "A level more in a Gift"), "gifts"),
+    Raise(Text("Un niveau de plus à une Vertu", "A level more in a Vertu"), "vertus"),
+    Add(Text("Une Spécialité de plus", "Another specialty"), "specialties", {}),
+    Add(Text("Un Avoir magique, de niveau Héroïque", "A magic asset, at Héroïque"), "assets", {"level": HEROIQUE}),
+)
 
 Levels = Callable[[Sheet], Iterable[int]]
 
@@ -122,6 +128,7 @@ def _steps(options: Options) -> Iterator[Step]:
         ),
         ["gifts"],
         _spread("gifts", options),
+        scale=_SCALE,
     )
     yield Step(
         Text("Les Spécialités", "Specialties"),
@@ -144,6 +151,7 @@ def _steps(options: Options) -> Iterator[Step]:
         ),
         ["vertus"],
         _spread("vertus", options),
+        scale=_SCALE,
     )
     if options.most_oaths:
         yield Step(
@@ -174,17 +182,16 @@ def _steps(options: Options) -> Iterator[Step]:
         yield Step(
             Text("Le bonus de Héros", "The hero bonus"),
             advice(
-                "Choisissez-en {hero_bonuses} : un niveau de plus à un Don ou à une Vertu, une Spécialité de plus, ou "
-                "un Avoir magique de niveau Héroïque.",
-                "Choose {hero_bonuses}: a level more in a Gift or a Vertu, another specialty, or a magic asset at "
-                "Héroïque.",
+                "Voici ce qui distingue un héros. Choisissez-en {hero_bonuses}.",
+                "This is what sets a hero apart. Choose {hero_bonuses}.",
             ),
-            ["gifts", "vertus", "specialties", "assets"],
-            [
+            budgets=[
                 Budget[Sheet](
                     Text("Bonus de Héros", "Hero bonus"), options.hero_bonuses, partial(_hero_bonuses, options)
                 )
             ],
+            offers=_HERO_BONUSES,
+            picks=options.hero_bonuses,
         )
     yield Step(
         Text("Le portrait", "The portrait"),

@@ -3,6 +3,7 @@
 from greffier_domain.system import System
 from greffier_domain.text import Text, same
 from greffier_games.aube import attack, defence, ending, exchange, gauges, lateness, opening, turns
+from greffier_games.aube.creation import guided_form
 from greffier_games.aube.duel import Duel
 from greffier_games.aube.moves import MOVES
 from greffier_games.aube.options import Options
@@ -27,6 +28,7 @@ SYSTEM = System(
     options=Options,
     duel=Duel,
     moves=MOVES,
+    creation=guided_form,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -3,6 +3,7 @@
 from greffier_domain.system import System
 from greffier_domain.text import Text, same
 from greffier_games.omnivers import action, disposable, narration, offers, provocation, quintessence
+from greffier_games.omnivers.creation import guided_form
 from greffier_games.omnivers.moves import MOVES
 from greffier_games.omnivers.options import Options
 from greffier_games.omnivers.pregens import DEMO, PREGENS
@@ -26,6 +27,7 @@ SYSTEM = System(
     options=Options,
     shared=quintessence.Quintessence,
     moves=MOVES,
+    creation=guided_form,
     screen=SCREEN,
     pregens=PREGENS,
     demo=DEMO,

@@ -75,6 +75,18 @@ class Seat:
         self.press(name, self.dialog)
         expect(self.page.locator("dialog form")).to_have_count(0)
 
+    def unfold(self, section):
+        """Open a section of a sheet's form."""
+        self.dialog.locator("summary", has=self.page.get_by_text(section, exact=True)).click()
+
+    def create(self, name):
+        """Make a character with nothing but a name, by way of the recap if its game has several steps."""
+        self.press("Create a character")
+        self.fill({"Character’s name": name})
+        if self.dialog.locator(".trail").count():
+            self.press("Recap")
+        self.submit("Create")
+
     def card(self, name):
         return self.page.locator(".card", has=self.page.get_by_role("heading", name=name))
 

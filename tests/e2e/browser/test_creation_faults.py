@@ -42,8 +42,7 @@ def test_two_assets_of_one_name_are_told_under_the_assets(visit, sqlite_server):
 
 def test_a_mistake_below_a_blank_row_is_told_on_its_own_row(visit, sqlite_server):
     seat = creating(visit, sqlite_server, "aventures")
-    for _ in range(2):
-        seat.press("Add: Skills")
+    seat.press("Next")
     skills = seat.dialog.get_by_role("group", name="Skills")
     skills.get_by_label("Name", exact=True).nth(1).fill("Nage")
     skills.get_by_label("Bonus").nth(1).fill("dix")
@@ -52,8 +51,12 @@ def test_a_mistake_below_a_blank_row_is_told_on_its_own_row(visit, sqlite_server
 
 def test_a_gift_at_6_is_counted(visit, sqlite_server):
     seat = creating(visit, sqlite_server, "arthurian")
-    seat.press("3. Gifts")
+    seat.press("The whole sheet at once")
+    seat.unfold("Gifts")
     seat.dialog.get_by_label("Value").first.select_option(label="6 · Parfait")
+    seat.press("Make a hero step by step")
+    seat.press("3. Gifts")
+    expect(seat.dialog.get_by_role("radiogroup", name="Arts").get_by_label("Parfait")).to_be_checked()
     counted = ["Héroïque 1 of 2 left", "Remarquable 3 of 3 left", "Levels above Héroïque 1 too many"]
     expect(seat.dialog.locator(".budgets li")).to_have_text(counted)
 
@@ -64,8 +67,8 @@ def test_four_goblins_get_no_warning_about_the_budgets_of_heroes(party):
     gm.press("Character")
     gm.press("Create a character", gm.dialog)
     gm.fill({"Character’s name": "Gobelin", "How many": "4", "Physique": 30, "PV max": 4})
-    expect(gm.dialog.locator(".budgets li").first).to_have_text("Stat points 30 of 170 left")
-    expect(gm.dialog.locator(".notice")).to_have_count(0)
+    expect(gm.dialog.locator(".audience")).to_be_visible()
+    expect(gm.dialog.locator(".notice, .budgets")).to_have_count(0)
     gm.submit("Create")
     expect(gm.log.first).to_contain_text("Gobelin 4")
     expect(gm.page.locator(".entry .notice, .toast")).to_have_count(0)

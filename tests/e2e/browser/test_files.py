@@ -31,12 +31,30 @@ def test_a_roster_is_corrected_chosen_again_and_updates_by_name_once_its_differe
     choose(7)
     gm.press("Zoé (Mac)")
     gm.press("Update them instead")
-    expect(gm.dialog).to_contain_text(f"{name} — Habileté: {before['habilete']} → 7")
+    expect(gm.dialog.locator(".changes tr")).to_have_text([name, f"Habileté {before['habilete']} → 7"])
     expect(gm.dialog.get_by_role("term")).to_have_text(["Zoé (Eudes)"])
     roster.write_text("Saved again since the preview.", "utf-8")
     gm.submit("Import")
     found = {each["name"]: each["sheet"]["habilete"] for each in table.api.state()["characters"].values()}
     assert (found[name], found["Zoé"], len(found)) == (7, 1, 3)
+
+
+def test_a_refused_file_is_told_once_until_it_is_corrected_and_then_reads_as_a_table(party, tmp_path):
+    gm, roster = party("aube").gm, tmp_path / "roster.csv"
+    row = "nom;habilete;vigueur;intelligence;volonte;pv;armes\nZoe;{};2;3;4;5;Sabre (8)"
+    gm.go("Backstage")
+    gm.press("Import a file")
+    roster.write_text(row.format("beaucoup"), "utf-8")
+    pick(gm, "File", roster)
+    expect(gm.dialog.get_by_role("alert")).to_contain_text("beaucoup")
+    gm.press("Import", gm.dialog)
+    expect(gm.dialog.locator(".buttons").get_by_role("alert")).to_contain_text("beaucoup")
+    expect(gm.dialog.get_by_role("alert")).to_have_count(1)
+    roster.write_text(row.format(1), "utf-8")
+    pick(gm, "File", roster)
+    expect(gm.dialog.locator(".numbers li").first).to_have_text("Habileté 1")
+    expect(gm.dialog.get_by_role("row").last.locator("th, td")).to_have_text(["Weapons", "Sabre Damage 8"])
+    expect(gm.dialog.get_by_role("alert")).to_have_count(0)
 
 
 def pick(seat, label, path):
@@ -80,7 +98,7 @@ def test_an_update_whose_preview_play_has_overtaken_is_shown_again_before_it_is_
     table.api.play("character.edit", {"character": table.characters[0], "patch": {"vigueur": 99}})
     gm.press("Import", gm.dialog)
     expect(gm.dialog.get_by_role("alert")).to_contain_text("nothing was imported")
-    expect(gm.dialog).to_contain_text(f"{name} — Vigueur: 99 → 7")
+    expect(gm.dialog.locator(".changes tr")).to_have_text([name, "Vigueur 99 → 7"])
     assert sheets(table.api)[name]["vigueur"] == 99
     gm.submit("Import")
     assert sheets(table.api)[name]["vigueur"] == 7

@@ -30,6 +30,7 @@ def test_a_refusal_finds_its_field_inside_a_list(party):
     table = party("aube")
     phone = table.first
     phone.press(f"Edit the sheet: {table.names[0]}")
+    phone.unfold("Weapons")
     phone.press("Add: Weapons")
     phone.page.keyboard.type("Blaster")
     damage = phone.dialog.get_by_role("group", name="Weapons").get_by_label("Damage").last

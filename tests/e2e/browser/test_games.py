@@ -21,8 +21,7 @@ def gather(visit, sqlite_server):
         api = sqlite_server.campaign(game, entered_dice=True)
         gm, first, second = visit(api.link), join(api, "Élodie"), join(api, "Eudes")
         first.page.get_by_role("button", name=GAMES.system(game).pregens[0].name).click()
-        second.press("Create a character")
-        second.submit("Create", {"Character’s name": "Zoé"})
+        second.create("Zoé")
         expect(gm.page.locator(".card")).to_have_count(2)
         expect(gm.page.locator(".presence.online")).to_have_count(3)
         return api, gm, first, second

@@ -77,6 +77,8 @@ def test_a_gm_changes_and_resets_house_rules_and_the_creation_form_follows(visit
     gm.go("Table")
     gm.press("Character")
     gm.press("Create a character", gm.dialog)
+    gm.press("Make a hero step by step")
+    gm.press("Next")
     expect(gm.dialog).to_contain_text("A skill gives at least +20.")
 
 

@@ -1,7 +1,7 @@
 // The campaign's file, and each game's characters in and out of spreadsheets.
 
 import { useSignal } from "@preact/signals";
-import { exportRoster, openImport } from "../../old/dialogs/roster.js";
+import { exportRoster, openImport } from "../characters/open";
 import { saveFile } from "../kit/clipboard";
 import { Button, Panel } from "../kit/controls";
 import { say, t } from "../kit/language";

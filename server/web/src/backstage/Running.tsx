@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { openSessionEnd } from "../archives/open";
-import { openSharedEditor } from "../../old/dialogs/character.js";
+import { openSharedEditor } from "../characters/open";
 import { openCommand } from "../commands/open";
 import { FormDialog } from "../forms/form";
 import { Button, type Children, Panel } from "../kit/controls";

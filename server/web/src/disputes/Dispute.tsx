@@ -2,7 +2,7 @@
 
 import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { openEditor } from "../../old/dialogs/character.js";
+import { openEditor } from "../characters/open";
 import { ArgumentFields } from "../commands/ArgumentFields";
 import { useArguments } from "../commands/arguments";
 import { Form } from "../forms/form";

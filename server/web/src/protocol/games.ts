@@ -17,6 +17,19 @@ export type Command = {
   confirmation?: Bilingual;
 };
 
+/** It adds `by` to one number of a map, or a `row` to a list. */
+export type Offer = { title: Bilingual; field: string; by?: number; row?: Json };
+
+/** One page of a character's creation. */
+export type Step = {
+  title: Bilingual;
+  advice: Bilingual;
+  fields: string[];
+  scale?: number[];
+  offers?: Offer[];
+  picks?: number;
+};
+
 export type Game = {
   key: string;
   title: Bilingual;
@@ -29,6 +42,6 @@ export type Game = {
   has_duels: boolean;
   /** The command by which a GM defines its rules, if they do. */
   defined_by?: string;
-  creation: { steps: { title: Bilingual; advice: Bilingual; fields: string[] }[]; start: Json };
+  creation: { steps: Step[]; start: Json; gm_fields: string[] };
   pregens: { name: string; sheet: Json }[];
 };

@@ -1,8 +1,6 @@
 // The foot of a sheet: what is used every evening, and the rest folded away.
 
-import { openSeating } from "../../old/dialogs/character.js";
-import { openDuplicate } from "../../old/dialogs/creation.js";
-import { exportRoster } from "../../old/dialogs/roster.js";
+import { exportRoster, openDuplicate, openSeating } from "../characters/open";
 
 import { openHistory } from "../disputes/open";
 import { openRecord } from "../forum/open";

@@ -2,7 +2,7 @@
 
 import { ReviewBadge } from "../forum/Review";
 
-import { openEditor } from "../../old/dialogs/character.js";
+import { openEditor } from "../characters/open";
 
 import { sendAtOnce } from "../commands/open";
 

@@ -1,7 +1,6 @@
 // Getting a character: a ready one in one tap, a new one, or a file.
 
-import { openCreation } from "../../old/dialogs/creation.js";
-import { openImport } from "../../old/dialogs/roster.js";
+import { openCreation, openImport } from "../characters/open";
 import { RulesAwaited } from "../rules/open";
 
 import { Button, Panel } from "../kit/controls";
