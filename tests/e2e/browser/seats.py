@@ -23,7 +23,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 class Seat:
     def __init__(self, chromium, link, prepare=None, **device):
-        context = chromium.new_context(**{"locale": "en-GB", "reduced_motion": "reduce", **DESK, **device})
+        # A service worker would hide requests from `page.route`. Its own tests allow it.
+        usual = {"locale": "en-GB", "reduced_motion": "reduce", "service_workers": "block", **DESK}
+        context = chromium.new_context(**usual | device)
         context.set_default_timeout(PATIENCE_MS)
         self.page, self.faults = context.new_page(), []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))

@@ -1,5 +1,6 @@
 // Running the campaign: sessions, rulings, members and files. A player finds their own link and bots here.
 
+import { DeviceSettings } from "../device/settings";
 import { Files } from "./Files";
 import { Members } from "./Members";
 import { OwnSeat } from "./OwnSeat";
@@ -13,6 +14,7 @@ export const Backstage = () => (
     </div>
     <div class="rows">
       <OwnSeat />
+      <DeviceSettings />
       <Files />
     </div>
   </div>

@@ -7,6 +7,7 @@ const PREFIX = "greffier.";
 
 function shelf(area: () => Storage) {
   const fallback = new Map<string, unknown>();
+  const forgotten = new Set<string>();
   const writes = new Map<string, Signal<number>>();
   const writesOf = (key: string) => writes.get(key) ?? writes.set(key, signal(0)).get(key)!;
   const notify = (key: string) => (writesOf(key).value = writesOf(key).peek() + 1);
@@ -22,6 +23,7 @@ function shelf(area: () => Storage) {
     },
     /** `undefined` forgets it. Says whether it will last. */
     set(key: string, value: unknown): boolean {
+      if ([...forgotten].some((id) => key.includes(id))) value = undefined;
       try {
         if (value === undefined) area().removeItem(PREFIX + key);
         else area().setItem(PREFIX + key, JSON.stringify(value));
@@ -34,7 +36,20 @@ function shelf(area: () => Storage) {
         notify(key);
       }
     },
+    /** Every key that holds this id. Work that is still under way in this page cannot set one again. */
+    forget(id: string) {
+      forgotten.add(id);
+      for (const key of [...fallback.keys(), ...keysOf(area)]) if (key.includes(id)) this.set(key, undefined);
+    },
   };
+}
+
+function keysOf(area: () => Storage) {
+  try {
+    return Object.keys(area()).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : []));
+  } catch {
+    return [];
+  }
 }
 
 export const device = shelf(() => localStorage);

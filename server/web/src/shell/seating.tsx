@@ -5,11 +5,14 @@ import { tellIfNumbered } from "../backstage/numbered";
 
 import { openDuel } from "../duels/open";
 
+import { notice } from "../device/alerts";
+import { offlinePage } from "../device/open";
+import { settleIn } from "../device/settling";
 import { complain } from "../kit/notices";
 import { tab } from "../kit/storage";
 import { campaignId, Problem } from "../link/http";
 import { resumeSending } from "../link/outbox";
-import { forgetSeat } from "../link/seats";
+import { forgetSeat, isSeatLost, seats } from "../link/seats";
 import { follow } from "../link/socket";
 import { loadCatalogue } from "../model/catalogue";
 import { definableGames, lacksRules } from "../model/definition";
@@ -23,25 +26,37 @@ import { showFarewell, showRemoval, showTrouble } from "./landing";
 import { showPage } from "./page";
 import { Shell } from "./shell";
 
+/** How long a server may take before the device shows the sheet that it has kept. */
+const SLOW_MS = 4000;
+
 export async function sitDown(token: string, fragment: URLSearchParams) {
   table.token.value = token;
+  const seat = seats().find((seat) => seat.token === token);
+  let isWaiting = true;
+  setTimeout(() => isWaiting && offlinePage(seat).then((show) => isWaiting && show?.(true)), SLOW_MS);
   // The first state comes over HTTP, where it is compressed.
   const arrived = await Promise.all([
     ask("state", { query: { lean: true, layouts: "first" } }),
     askPosition(),
     loadCatalogue(),
-  ]).catch(leave);
+  ])
+    .finally(() => (isWaiting = false))
+    .catch(async (problem: Problem) => {
+      const showOffline = problem.inconclusive && (await offlinePage(seat));
+      return showOffline ? showOffline() : leave(problem);
+    });
   if (!arrived) return;
   const [start] = arrived;
   takeState(start.state, start.seq);
   takeLayoutsOfState(start.layouts, start.seq);
   readAgain();
+  const unsettle = settleIn();
   follow(token, start, {
     layouts: heldLayouts,
     greeted: startWatching,
-    message: receive,
+    message: (message) => (notice(message), receive(message)),
     lost: loseLink,
-    dismissed: leave,
+    dismissed: (problem) => (unsettle(), leave(problem)),
   });
   showPage(<Shell />);
   document.addEventListener("visibilitychange", look);
@@ -62,7 +77,7 @@ function greet(fragment: URLSearchParams) {
 
 function leave(problem: Problem) {
   const farewell = table.farewell.value;
-  if (problem.status === 401 || problem.code === "unknown_campaign") forgetSeat(campaignId, table.token.value);
+  if (isSeatLost(problem)) forgetSeat(campaignId, table.token.value);
   if (farewell && problem.status === 401) showFarewell(farewell === "member.erase");
   else if (problem.code === "member_removed") showRemoval();
   else showTrouble(problem);

@@ -7,6 +7,8 @@ import { replay } from "../model/replay";
 import { Timeline } from "../replay/open";
 
 import { useSignalEffect } from "@preact/signals";
+import { AlertLine } from "../device/alert-line";
+import { unread } from "../device/alerts";
 import { t } from "../kit/language";
 import { countDue, waiting } from "../model/moves";
 import { currentTab } from "../model/navigation";
@@ -21,6 +23,7 @@ export const Shell = () => (
     <Masthead>
       <Title />
     </Masthead>
+    <AlertLine />
     <div>
       <AlarmBanner />
     </div>
@@ -39,7 +42,7 @@ export const Shell = () => (
 
 function Title() {
   useSignalEffect(() => {
-    const due = countDue(waiting.moves.value);
+    const due = countDue(waiting.moves.value) + unread.value.length;
     document.title = `${due ? `(${due}) ` : ""}${live.campaign.value.name} · Greffier`;
   });
   return (

@@ -1,5 +1,6 @@
 // The tabs of the table.
 
+import { UnreadCount } from "../device/alert-line";
 import { ForumBadge, hasForum } from "../forum/tab";
 import type { Children } from "../kit/controls";
 import { Icon } from "../kit/icons";
@@ -20,7 +21,12 @@ export const Tabs = () => (
       <TabButton tab="sheet">{t("Fiche", "Sheet")}</TabButton>
     )}
     <TabButton tab="cast">Table</TabButton>
-    {!isWide.value && <TabButton tab="log">{t("Journal", "Log")}</TabButton>}
+    {!isWide.value && (
+      <TabButton tab="log">
+        {t("Journal", "Log")}
+        <UnreadCount />
+      </TabButton>
+    )}
     {hasForum() && (
       <TabButton tab="forum">
         Forum

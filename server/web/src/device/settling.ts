@@ -1,0 +1,25 @@
+// What a device does for a member once their table is on screen.
+
+import { hasWorker, registerWorker } from "../link/worker";
+import { table } from "../model/table";
+import { startAlerts } from "./alerts";
+import { stayAwake } from "./awake";
+import { checkOtherSeats, keepCopy } from "./copies";
+import { offerToInstall } from "./installing";
+
+/** What the first screen does not need waits this long, so as not to share the network with it. */
+const LULL_MS = 2000;
+
+/** Gives the function to call if the seat is lost. */
+export function settleIn() {
+  startAlerts();
+  if (hasWorker) keepCopy();
+  const [letSleep, timer] = [stayAwake(), setTimeout(useTheLull, LULL_MS)];
+  return () => (letSleep(), clearTimeout(timer));
+}
+
+function useTheLull() {
+  if (hasWorker) offerToInstall(table.me.value);
+  registerWorker().catch(() => {}); // A private window may refuse, and the table does without.
+  checkOtherSeats();
+}
