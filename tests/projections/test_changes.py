@@ -94,3 +94,12 @@ def test_an_erased_name_reads_as_words(table, a):
     table.play("member.erase", {"member": "ana"})
     assert moved_by(table, blow) == [("Nameless character", "PV", "10", "7")]
     assert moved_by(table, handed) == [("Nameless character", "Player", "A former member", "bob")]
+
+
+def test_a_correction_sets_its_net_effect_apart_from_what_it_played(table, a):
+    blow = table.play("aventures.wound", {"character": a, "pv": 3})["seq"]
+    tables = [part for part in table.amend("correct", blow, args={"pv": 1})["parts"] if part["kind"] == "changes"]
+    assert [(rows(part["rows"]), part.get("note")) for part in tables] == [
+        ([("Alix", "PV", "10", "9")], None),
+        ([("Alix", "PV", "7", "9")], "the ruling’s effect, all told"),
+    ]

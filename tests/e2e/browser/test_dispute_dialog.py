@@ -95,3 +95,14 @@ def test_the_replay_shows_what_its_entry_changed(party):
     expect(rows).to_have_text(["Anselme Brûlegivre", "PV 1 → 5"])
     seat.press("Next entry")
     expect(seat.page.locator(".what-moved")).to_contain_text("No value changed.")
+
+
+def test_a_mistake_in_a_correction_shows_beside_its_field(party):
+    table = party("aventures")
+    seq, gm = table.api.play("roll", {"notation": "d20"})["seq"], table.gm
+    gm.act_on(seq, "Correct")
+    gm.fill({"Dice": "d20+"})
+    expect(gm.field("Dice")).to_have_attribute("aria-invalid", "true")
+    expect(gm.button("Confirm", gm.dialog)).to_be_disabled()
+    gm.submit("Confirm", {"Dice": "d20+1", "Reason": "Bonus oublié"})
+    assert sent(table.api, "correct")[0][1]["args"] == {"notation": "d20+1"}

@@ -46,7 +46,7 @@ def test_the_desk_shows_the_old_value_and_the_duel_of_a_sheet_healed_in_mid_duel
         member.play("character.edit", {"character": table.characters[1], "patch": {"pv": pv}})
     expect(table.first.page.locator(".duel .turn")).to_have_text("The duel is on hold")
     staff.go("Forum")
-    expect(staff.page.locator(".case .story")).to_have_text(["PV: 4 → 12"])
+    expect(staff.page.locator(".case .change")).to_have_text(["PV 4 → 12"])
     staff.press(f"In mid-duel: {title}")
     expect(staff.dialog).to_contain_text("edited in mid-duel")
 

@@ -87,7 +87,7 @@ const Fate = ({ entry, fate, children }: { entry: Quoted; fate: keyof typeof FAT
       <small>{[numbered(entry.seq), entry.author_name].filter(Boolean).join(" · ")}</small>{" "}
       <span class="badge">{FATES[fate].words}</span>
     </header>
-    <Quote entry={entry} />
+    <Quote entry={entry} brief={fate === "undone"} />
     {children}
   </li>
 );

@@ -10,11 +10,16 @@ export const numbered = (seq: number) => t(`n°\u00a0${seq}`, `#${seq}`);
 const behindTheScreen = (seq: number) =>
   t(`Entrée n°\u00a0${seq}, derrière l’écran du MJ`, `Entry ${seq}, behind the GM’s screen`);
 
-export function Quote({ entry }: { entry: Quoted }) {
+/** `brief` leaves out its rows, for a screen that gives the sum of them elsewhere. */
+export function Quote({ entry, brief }: { entry: Quoted; brief?: boolean }) {
   const { seq, parts, text = behindTheScreen(seq) } = entry;
   // Rows alone would not say what was done.
   const caption = parts && !ownHeadline(entry) && captionOf(entry);
-  const told = caption ? [{ kind: "line" as const, text: caption }, ...parts] : parts;
+  const told = caption
+    ? [{ kind: "line" as const, text: caption }, ...parts]
+    : brief
+      ? parts?.filter(({ kind }) => kind !== "changes")
+      : parts;
   return <Story entry={{ parts: told, text }} compact />;
 }
 

@@ -89,8 +89,8 @@ function ContestRow({ contest: { id, reason, entry, member_name } }: { contest: 
     <li class="listed case" data-key={id}>
       <b>{t(`${name} conteste l’entrée n°\u00a0${entry.seq}`, `${name} contests entry ${entry.seq}`)}</b>
       <blockquote>{reason}</blockquote>
-      <Quote entry={entry} />
-      <div class="inline">
+      <Quote entry={entry} brief />
+      <div class="inline verdicts">
         {disputesOf(entry).map((type) => (
           <Button key={type} onClick={() => openDispute(type, entry)}>
             {say(commandOf(type).caption)}

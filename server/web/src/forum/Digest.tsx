@@ -3,7 +3,7 @@
 import { openDuel } from "../duels/open";
 import { Changes } from "../disputes/Changes";
 import { Quote } from "../disputes/Quote";
-import { Button, type Children, IconButton } from "../kit/controls";
+import { Button, type Children, classes, IconButton } from "../kit/controls";
 import { t, typeset } from "../kit/language";
 import { closeDigest } from "../model/digest";
 import { choose, waiting } from "../model/moves";
@@ -78,9 +78,9 @@ const Lead = ({ text, onClick }: { text: string; onClick?: () => unknown }) =>
 
 const Aside = ({ children }: Children) => <p class="muted">{children}</p>;
 
-const Line = (line: DigestLine) => (
-  <div key={line.seq} class={`line ${line.status ?? ""}`}>
-    <Quote entry={line} />
+const Line = ({ line, brief }: { line: DigestLine; brief?: boolean }) => (
+  <div class={classes("line", line.status)}>
+    <Quote entry={line} brief={brief} />
   </div>
 );
 
@@ -97,14 +97,20 @@ function Duel({ duel: { id, status, text, entries, more }, decided }: { duel: Ne
           )}
         </Aside>
       )}
-      {entries.filter(({ seq }) => !decided.includes(seq)).map(Line)}
+      {entries
+        .filter(({ seq }) => !decided.includes(seq))
+        .map((line) => (
+          <Line key={line.seq} line={line} brief />
+        ))}
     </>
   );
 }
 
 const Decision = ({ decision }: { decision: DigestDecision }) => (
   <>
-    {[decision, ...decision.entries].map(Line)}
+    {[decision, ...decision.entries].map((line) => (
+      <Line key={line.seq} line={line} />
+    ))}
     {decision.more && <Aside>{t("D’autres jets sont concernés.", "Other rolls are affected too.")}</Aside>}
   </>
 );
