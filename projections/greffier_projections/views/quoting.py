@@ -2,7 +2,7 @@
 
 from greffier_domain.support.merge import Json
 
-_PARTS = ("seq", "hidden", "at", "author_name", "text", "parts")
+_PARTS = ("seq", "hidden", "at", "author_name", "text", "parts", "remarks")
 
 
 def in_parts(view: Json) -> Json:

@@ -18,6 +18,7 @@ router = APIRouter(tags=["Forums"])
 class DigestLine(BaseModel):
     seq: int
     type: str | None = None
+    remarks: list[str] | None = None
     author_name: str | None = None
     parts: list[Json] | None = None
     hidden: bool | None = None

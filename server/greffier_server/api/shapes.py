@@ -299,6 +299,7 @@ class Quoted(BaseModel):
     at: str
     author_name: str
     parts: list[Json] | None = None
+    remarks: list[str] | None = None
 
 
 class ReadyCommand(BaseModel):
@@ -495,6 +496,7 @@ class Change(BaseModel):
 class HistoryItem(BaseModel):
     seq: int
     changes: list[Change]
+    remarks: list[str] | None = None
     type: str | None = None
     moved: list[Moved]
     parts: list[Json] | None = None

@@ -6,10 +6,23 @@ import type { Entry } from "../protocol/entries";
 import { numbered, Quote } from "./Quote";
 import { contestsOf } from "./rulings";
 
+const isEntered = ({ dice }: Entry) => dice.some(({ source }) => source === "entered");
+
 export const Case = ({ entry }: { entry: Entry }) => (
   <div class="case-file">
     <div class="exhibit">
-      {!entry.hidden && <small>{[numbered(entry.seq), entry.author_name, timeOf(entry.at)].join(" · ")}</small>}
+      {!entry.hidden && (
+        <small>
+          {[
+            numbered(entry.seq),
+            entry.author_name,
+            timeOf(entry.at),
+            isEntered(entry) && t("dés saisis à la main", "dice entered by hand"),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </small>
+      )}
       <Quote entry={{ ...entry, type: entry.rule ?? entry.command?.type }} />
     </div>
     {contestsOf(entry.seq).map(({ member, reason }) => {

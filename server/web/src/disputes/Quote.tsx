@@ -12,15 +12,26 @@ const behindTheScreen = (seq: number) =>
 
 /** `brief` leaves out its rows, for a screen that gives the sum of them elsewhere. */
 export function Quote({ entry, brief }: { entry: Quoted; brief?: boolean }) {
-  const { seq, parts, text = behindTheScreen(seq) } = entry;
+  const { seq, parts, remarks, text = behindTheScreen(seq) } = entry;
   // Rows alone would not say what was done.
   const caption = parts && !ownHeadline(entry) && captionOf(entry);
   const told = caption
     ? [{ kind: "line" as const, text: caption }, ...parts]
-    : brief
+    : brief && !remarks
       ? parts?.filter(({ kind }) => kind !== "changes")
       : parts;
-  return <Story entry={{ parts: told, text }} compact />;
+  return (
+    <>
+      <Story entry={{ parts: told, text }} compact />
+      {remarks && (
+        <p>
+          {remarks.map((remark) => (
+            <span class="badge">{remark}</span>
+          ))}
+        </p>
+      )}
+    </>
+  );
 }
 
 /** What was done, without the values that it changed. */

@@ -8,7 +8,8 @@ import { t } from "../kit/language";
 import { complain } from "../kit/notices";
 import { campaignId, tableUrl } from "../link/http";
 import { CopyButtons, copyExtract, Permalink } from "../log/sharing";
-import { Story, type Told } from "../log/Story";
+import { Quote } from "../disputes/Quote";
+import type { Told } from "../log/Story";
 import { useFollowing, versionOfDuel } from "../model/following";
 import { openMoves } from "../model/moves";
 import { ask, duelOf, duelTitle, isStaff, owns, table } from "../model/table";
@@ -101,7 +102,7 @@ const TurnTold = ({ duel, turn, number, lines }: { duel: string; turn: Turn; num
     <div class="duel-turn">
       {lines.map((line) => (
         <div key={line.seq} class={line.status}>
-          <Story entry={line} compact />
+          <Quote entry={line} />
         </div>
       ))}
     </div>

@@ -1,1 +1,0 @@
-export { disputesOf, openDispute } from "../../src/disputes/open";

@@ -1,1 +1,0 @@
-export { openHistory } from "../../src/disputes/open";

@@ -1,1 +1,0 @@
-export { confirmAndSend } from "../../src/disputes/open";
