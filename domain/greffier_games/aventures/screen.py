@@ -78,6 +78,7 @@ _ARMOUR = (
     Line("{item.name} ({item.state:word})", when={"item.state": True}, unless={"item.state": "worn"}),
 )
 
+_NO_POSTURE = {"sheet.posture": "none"}
 _DONE = {"scene.combat.attacked": "$character"}
 _BOARD = Board(
     Text("Combat, tour {scene.combat.round}", "Combat, round {scene.combat.round}"),
@@ -90,7 +91,14 @@ _BOARD = Board(
     ),
     columns=(
         *_GAUGES,
-        Stat("sheet.posture", action=Action("aventures.set_posture"), style="word"),
+        Group(
+            None,
+            (
+                Stat("sheet.posture", action=Action("aventures.set_posture"), style="word", unless=_NO_POSTURE),
+                Line(Text("Sans posture", "No posture"), action=Action("aventures.set_posture"), when=_NO_POSTURE),
+            ),
+            "inline",
+        ),
         Group(
             None,
             (

@@ -8,11 +8,12 @@ import { device } from "../kit/storage";
 import { copyExtract } from "../log/sharing";
 import { useFollowing } from "../model/following";
 import { journal } from "../model/journal";
-import { isForum, live, myCharacters, table } from "../model/table";
+import { duelTitle, isForum, live, myCharacters, table } from "../model/table";
+import type { Entry } from "../protocol/entries";
 import type { ListedDuel } from "../protocol/state";
 import { openDuel } from "./open";
 import { listedDuels, turnsOf } from "./reads";
-import { Sides } from "./Sides";
+import { Status } from "./Sides";
 
 const MOST = 3;
 const REMEMBERED = 20;
@@ -41,6 +42,13 @@ const followed = steadyList(() => {
   return Object.keys(duels).filter((id) => !isForum() || duels[id].characters.some((each) => mine.includes(each)));
 });
 
+/** One may begin and end while the link is down, and so never be among those that are followed. */
+const lastEnding = computed(() => {
+  const isEnded = ({ on }: { on: string }) => on.startsWith("duel:") && !live.duels.value[on.slice("duel:".length)];
+  const isWanted = (entry: Entry) => !isForum() || myCharacters().some((id) => JSON.stringify(entry).includes(id));
+  return journal.recent.value.filter((entry) => entry.events?.some(isEnded) && isWanted(entry)).at(-1)?.seq;
+});
+
 async function fetchLatest(characters: readonly string[] | null) {
   const queries = characters?.map((character) => ({ character, limit: 1 })) ?? [{ limit: MOST }];
   const found = await Promise.all(queries.map((query) => listedDuels({ status: "ended", ...query })));
@@ -50,7 +58,7 @@ async function fetchLatest(characters: readonly string[] | null) {
 /** The latest first. Only each fighter's last duel counts. */
 export function Results() {
   const whose = isForum() ? myCharacters().slice(0, MOST) : null;
-  const ended = useFollowing(fetchLatest, whose, [followed.value, lastAmendment.value], 0) ?? [];
+  const ended = useFollowing(fetchLatest, whose, [followed.value, lastEnding.value, lastAmendment.value], 0) ?? [];
   const isSuperseded = (duel: ListedDuel) =>
     duel.characters.some(
       (id) =>
@@ -74,8 +82,9 @@ function Result({ duel }: { duel: ListedDuel }) {
   const lastTurn = useFollowing(turnsOf, duel.id, [duel.seq, lastAmendment.value])?.turns.at(-1);
   return (
     <div class="panel duel ended" data-key={duel.id}>
-      <Sides id={duel.id} duel={duel} />
+      <h3>{duelTitle(duel)}</h3>
       <IconButton icon="close" label={t("Ranger ce duel", "Put this duel away")} onClick={() => putAway(duel)} />
+      <Status duel={duel} />
       <div class="inline">
         {lastTurn && (
           <Button icon="copy" onClick={() => copyExtract({ duel: duel.id, ...lastTurn })}>

@@ -20,11 +20,15 @@ export const Sides = ({ id, duel }: { id: string; duel: Duel }) => (
         </div>
       ))}
     </div>
-    <p class={classes("turn", duel.winner && "won")}>
-      {duel.winner && <Icon name="star" />}
-      {duelStatus(duel)}
-    </p>
+    <Status duel={duel} />
   </>
+);
+
+export const Status = ({ duel }: { duel: Duel }) => (
+  <p class={classes("turn", duel.winner && "won")}>
+    {duel.winner && <Icon name="star" />}
+    {duelStatus(duel)}
+  </p>
 );
 
 const Standing = ({ duel, character }: { duel: string; character: string }) => (

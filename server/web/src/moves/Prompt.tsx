@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Chance } from "../commands/Chance";
 import { openChoice, playChoice } from "../commands/open";
 import { disputesOf, openDispute } from "../disputes/open";
+import { Quote } from "../disputes/Quote";
 import { WaitOf } from "../duels/Wait";
 import { Button, classes, IconButton } from "../kit/controls";
 import { say, t, typeset } from "../kit/language";
@@ -12,6 +13,8 @@ import { commandOf, gameOfCommand } from "../model/catalogue";
 import { useEntry } from "../model/following";
 import { dismiss, waiting } from "../model/moves";
 import type { Move, MoveChoice } from "../protocol/moves";
+
+const FEW = 4;
 
 /** For staff: whether it waits for a player. */
 const isOthers = keyed((id) => waiting.others.value.some((move) => move.id === id));
@@ -43,7 +46,7 @@ export function Prompt({ move }: { move: Move }) {
       {move.entry ? (
         <Rulings seq={move.entry} />
       ) : (
-        <div class="inline">
+        <div class={classes("inline", move.choices.length > FEW && "crowded")}>
           {move.choices.map((choice) => (
             <ChoiceButton move={move} choice={choice} />
           ))}
@@ -73,7 +76,7 @@ function Rulings({ seq }: { seq: number }) {
   if (!contested) return null;
   return (
     <>
-      <p class="line">{typeset(contested.text)}</p>
+      <Quote entry={{ ...contested, type: contested.rule ?? contested.command?.type }} />
       <div class="inline">
         {disputesOf(contested).map((type) => (
           <Button key={type} onClick={() => openDispute(type, contested)}>
