@@ -53,6 +53,22 @@ def test_bad_input_is_refused(table, a, type, args, by, code):
     assert table.refused(type, {"character": a, **args}, by=by).code == code
 
 
+def test_it_is_not_asked_of_a_player(table, a):
+    asked = {"type": "condition.set", "args": {"character": a, "name": "Sonné"}}
+    assert table.refused("request", {"command": asked}).code == "not_requestable"
+
+
+def test_an_erased_name_goes_from_a_correction_that_renewed_it(table, a):
+    first = put(table, a, "Navet")["seq"]
+    table.amend("correct", put(table, a, "Béni", rounds=2)["seq"], args={"name": "navet"})
+    table.play("erase", {"entry": first, **REASON})
+    assert (b"navet" in table.export().read().lower(), list(held(table, a).values()), verifies(table)) == (
+        False,
+        [2],
+        True,
+    )
+
+
 def test_a_character_has_only_so_many(table, a):
     for rank in range(limits.CONDITIONS):
         put(table, a, f"État {rank}")
@@ -207,6 +223,15 @@ def test_a_turn_of_aventures_ends_with_its_attack_its_pass_or_else_the_round(tab
     assert [held(table, each)["Sonné"] for each in everyone] == [2, 2, 3, 3]
     table.play("aventures.next_round")
     assert [held(table, each)["Sonné"] for each in everyone] == [2, 2, 2, 3]
+
+
+def test_erasing_a_fighters_name_does_not_reorder_the_end_of_a_round(table, a, b):
+    for character in (a, b):
+        put(table, character, rounds=2)
+    for type in ("aventures.start_combat", "aventures.next_round"):
+        table.play(type)
+    table.play("member.erase", {"member": "bob"})
+    assert verifies(table)
 
 
 def test_a_turn_of_a_duel_ends_once_its_attack_is_answered():

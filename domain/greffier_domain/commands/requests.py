@@ -159,7 +159,7 @@ class RequestRoll(Command):
         return tuple(sorted(filter(register.is_player, people))) or None
 
 
-_NEVER_ASKED = ("request", "answer", "character")
+_NEVER_ASKED = ("condition", "request", "answer", "character")
 _NAMES_WHO_ROLLS = Text("la demande nomme déjà qui lance", "the request already names who rolls")
 _NOT_THEIR_REQUEST = Text("la demande ne concerne pas ce personnage", "the request is not for this character")
 

@@ -111,7 +111,7 @@ class NextRound(_Initiative):
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         combat = combat_of(table)
-        for character in fighters_of(table):
+        for character in sorted(fighters_of(table)):  # Not by name, which an erasure changes.
             yield from count_turn(table, character, combat)
         yield RoundStarted(
             scene=table.scene_id, combat=combat.id, round_id=table.new_id("round"), initiative=self.first(table)

@@ -213,7 +213,9 @@ class _Eraser:
 
 def _outline(entry: Entry) -> list[tuple[str, object]]:
     """What happens, and to which condition if any."""
-    return [(record.type, record.data.get("condition")) for record in entry.events]
+    amendment = amendment_of(entry)
+    records = amendment.outcome.events if amendment and amendment.outcome else entry.events
+    return [(record.type, record.data.get("condition")) for record in records]
 
 
 def _replaced(data: Any, old: str, new: str) -> Any:
