@@ -135,6 +135,8 @@ class Person:
         until(lambda: words in (self.driver.execute_script(read, within) or ""), f"“{words}” in {within}")
 
     def reload(self):
+        """Through the service worker."""
+        until(lambda: self.driver.execute_script("return Boolean(navigator.serviceWorker.controller);"), "the worker")
         self.check()
         self.driver.refresh()
         self.driver.execute_script(WATCH_FAULTS)

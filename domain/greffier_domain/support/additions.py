@@ -1,4 +1,4 @@
-"""What the server may add to a member's command. `web/link/checking.js` has the same list."""
+"""What the server may add to a member's command. `web/src/link/checking.ts` has the same list."""
 
 from greffier_domain.support.merge import Json
 

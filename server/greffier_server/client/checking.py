@@ -1,4 +1,4 @@
-"""What a client remembers, and checks against the server. `web/link/checking.js` does the same in a browser."""
+"""What a client remembers, and checks against the server. `web/src/link/checking.ts` does the same in a browser."""
 
 import secrets
 from collections import deque

@@ -121,6 +121,7 @@ def test_a_run_of_moves_chimes_once_and_a_turn_is_a_move(phone):
     assert phone.buzzes() == 1
     table.api.play("turns.next")
     phone.until("heard.buzzes === 2")
+    expect(phone.page).to_have_title("(5) Test · Greffier")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -95,6 +96,33 @@ def test_offline_it_opens_on_the_last_sheet_and_comes_back_by_itself(party, serv
 
     server.start()
     expect(seat.page.get_by_role("navigation")).to_be_visible()
+
+
+def test_a_server_that_is_only_slow_gets_the_kept_sheet_shown_until_it_answers(party, server):
+    table = party("ardri", server)
+    seat = install(table)
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        seat.page.reload()
+        expect_offline(seat)
+        expect(seat.sheet).to_contain_text(table.names[0])
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    expect(seat.page.get_by_role("navigation")).to_be_visible()
+
+
+def test_a_gm_keeps_the_last_sheet_that_they_opened(party, server):
+    table = party("ardri", server)
+    seat = install(table, table.api)
+    seat.card(table.names[1]).get_by_role("button", name=table.names[1], exact=True).click()
+    expect(seat.sheet).to_contain_text(table.names[1])
+    eventually(lambda: table.names[1] in held(seat))
+    seat.page.reload()
+    table.api.play("character.update", {"character": table.characters[1], "name": "Perrin"})
+    eventually(lambda: "Perrin" in held(seat))
+    server.stop()
+    seat.page.reload()
+    expect(seat.sheet).to_contain_text("Perrin")
 
 
 def nginx_with_a_prefix(folder, port, upstreams):
@@ -229,6 +257,19 @@ def test_a_device_keeps_nothing_of_a_seat_that_is_gone(party, way):
         expect(page.locator(".landing")).to_be_visible()
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         eventually(lambda page=page: page.evaluate(HELD) == NOTHING)
+
+
+def test_a_removed_member_can_be_invited_again_on_the_same_device(party):
+    table = party("ardri")
+    seat = install(table)
+    seat.page.goto("about:blank")
+    table.api.play("member.remove", {"member": table.members[0].id})
+    seat.page.goto(table.api.get("invites")["invites"]["player"]["link"])
+    seat.page.get_by_label("Your name").fill("Lise")
+    seat.press("Join the table")
+    expect(seat.page.get_by_role("banner")).to_contain_text("Lise")
+    eventually(lambda: table.members[0].id not in held(seat))
+    assert "Lise" in held(seat)
 
 
 def test_another_seat_on_the_same_device_keeps_its_own(party):

@@ -15,6 +15,8 @@ export function followUpgrades() {
   // An upgrade restarts the server, which drops the link. A page with no link asks when it comes back into sight.
   effect(() => void (table.link.value === "up" && checkVersion()));
   document.addEventListener("visibilitychange", () => document.hidden || table.link.peek() === "up" || checkVersion());
+  // The service worker shows its own page when the server is slow.
+  if (navigator.serviceWorker?.controller) checkVersion();
   addEventListener("vite:preloadError", () => checkVersion({ isBroken: true }));
 }
 

@@ -9,8 +9,9 @@ import { Timeline } from "../replay/open";
 import { useSignalEffect } from "@preact/signals";
 import { AlertLine } from "../device/alert-line";
 import { unread } from "../device/alerts";
+import { isAwaited } from "../device/concerns";
 import { t } from "../kit/language";
-import { countDue, waiting } from "../model/moves";
+import { waiting } from "../model/moves";
 import { currentTab } from "../model/navigation";
 import { live, myself, table } from "../model/table";
 import { AlarmBanner } from "./alarms";
@@ -42,7 +43,7 @@ export const Shell = () => (
 
 function Title() {
   useSignalEffect(() => {
-    const due = countDue(waiting.moves.value) + unread.value.length;
+    const due = waiting.moves.value.filter(isAwaited).length + unread.value.length;
     document.title = `${due ? `(${due}) ` : ""}${live.campaign.value.name} · Greffier`;
   });
   return (
