@@ -13,6 +13,10 @@ export default defineConfig({
     target: "safari15.4",
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
-    rolldownOptions: { input: ["src/main.tsx", "src/device/service-worker.ts"] },
+    rolldownOptions: {
+      input: ["src/main.tsx", "src/device/service-worker.ts"],
+      // Keeps what `main.tsx` exports.
+      preserveEntrySignatures: "allow-extension",
+    },
   },
 });

@@ -32,6 +32,8 @@ def ana(gm):
 def sit(visit):
     def sit(link, **device):
         seat = visit(link, **device)
+        if device == PHONE:
+            seat.go("Log")
         expect(seat.log.first).to_be_attached()
         return seat
 
@@ -95,7 +97,6 @@ def test_a_blind_roll_and_entered_dice_are_checked_too(sit, host, gm, ana):
 def test_an_alarm_gives_its_evidence_and_stays_through_a_reload_until_it_is_dismissed(sit, host, ana, axe):
     _, host.answer = LIES["another id"]
     phone = sit(host.link(ana), **PHONE)
-    phone.go("Log")
     press_roll(phone)
     expect(alarm(phone)).to_be_visible()
     assert verdicts(phone, ana.entries()[-1]["seq"]) == [WEAKER]
@@ -115,6 +116,7 @@ def test_an_alarm_gives_its_evidence_and_stays_through_a_reload_until_it_is_dism
     phone.press("Dismiss")
     expect(alarm(phone)).to_have_count(0)
     phone.page.reload()
+    phone.go("Log")
     assert_no_alarm(phone, ana)
 
 
