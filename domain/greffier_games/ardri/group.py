@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import prod
 from typing import Annotated
@@ -27,6 +28,7 @@ NOT_THE_SAME_TEST = Refusal(
         "In a competition everyone rolls the same domain or characteristic.",
     ),
 )
+_AT_LEAST = Text("Au moins {hits} {hits:réussite|réussites}", "At least {hits} {hits:hit|hits}")
 _COMES_FIRST = Text("{name} arrive en tête", "{name} comes first")
 
 Rank = tuple[int, int, tuple[int, ...]]
@@ -59,7 +61,9 @@ class RollShare(Attempt, Command):
         return spare_hit_at_stake(table, self.character)
 
     def odds(self, table: Table) -> Odds:
-        return self.chances(table)
+        """The group decides who succeeds, so these are only the chances of enough hits for a lone roll."""
+        odds, needed = self.chances(table), table.options(Options).hits_needed
+        return replace(odds, headline=(_AT_LEAST.given({"hits": needed}), odds.success or Fraction(0)))
 
 
 class _Group(GroupCommand):

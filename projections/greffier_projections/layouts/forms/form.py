@@ -12,6 +12,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
+from greffier_domain.support.pacing import give_way
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text
 from greffier_domain.values import Between, Flag, Id, Items, Label, Value
@@ -234,6 +235,7 @@ def _find(value: Any, options: Sequence[Option]) -> Option | None:
     """Names match whatever their case and accents."""
     if not isinstance(value, str | int) or isinstance(value, bool):
         return None
+    give_way()
     exact = next((option for option in options if option.value == value), None)
     return exact or next((option for option in options if matches(option.value, value)), None)
 

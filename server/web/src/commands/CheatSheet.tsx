@@ -1,6 +1,7 @@
 // The notation in a few lines, folded away until it is wanted.
 
 import { t } from "../kit/language";
+import "./commands.css";
 
 const LINES = [
   ["2d20kh", t("Garder le meilleur (kl : le pire)", "Keep the highest (kl: the lowest)")],
