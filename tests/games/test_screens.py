@@ -50,6 +50,8 @@ class Reading:
             self.part(part, common)
         for part in (*screen.fighter, *screen.duel):
             self.part(part, in_duel)
+        for name in (*screen.rare, *screen.questions):
+            self.require(self.takers(name.partition(".")[0]), name)
         for argument, choice in screen.choices.items():
             self.choice(argument, choice, common)
         for name, argument in screen.arguments.items():
