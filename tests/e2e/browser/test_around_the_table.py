@@ -23,6 +23,7 @@ def test_each_note_shows_to_its_readers_alone_and_raises_no_alarm(party):
     expect(hers.sheet.locator(".private-note .prose")).to_have_text(["An orphan"])
 
     hers.press("Edit: Private note")
+    expect(hers.field("Private note")).to_be_focused()
     table.api.play("character.note", {"character": table.characters[0], "readers": "owner", "text": "A foundling"})
     expect(hers.dialog.locator(".notice")).to_contain_text("A foundling")
     expect(hers.field("Private note")).to_have_value("An orphan")
