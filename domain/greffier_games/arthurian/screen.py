@@ -33,14 +33,14 @@ def _rated(field: str, *beside: Action) -> Group:
     )
 
 
-def _close(trial: str) -> list[Action]:
-    return [Action("arthurian.close_trial", {"trial": f"${trial}_id"})]
+def _close(trial: str, caption: Text) -> list[Action]:
+    return [Action("arthurian.close_trial", {"trial": f"${trial}_id"}, caption)]
 
 
 _TRIAL = Group(
     Text("Épreuve : {trial.name}[ ({trial.duration})]", "Trial: {trial.name}[ ({trial.duration})]"),
     [Gauge("trial.total", "trial.difficulty", style="progress")],
-    beside=_close("trial"),
+    beside=_close("trial", Text("Clore l’Épreuve", "Close the trial")),
 )
 _OPPOSITION = Group(
     Text("Opposition : {opposition.name}", "Opposition: {opposition.name}"),
@@ -48,7 +48,7 @@ _OPPOSITION = Group(
         Group(None, [Each("side", "opposition.sides", Stat("side.total", "{side.character}", large=True))], "tiles"),
         Line(Text("À qui de jouer : {opposition.turn}", "To move: {opposition.turn}")),
     ),
-    beside=_close("opposition"),
+    beside=_close("opposition", Text("Clore l’Opposition", "Close the Opposition")),
 )
 _IN_A_QUEST = {"shared.title": True}
 _QUEST = Group(

@@ -46,7 +46,8 @@ class Changes:
 
     def _has_changed(self, source: Source) -> bool:
         if source not in self._differs:
-            self._differs[source] = self._may_differ(*source) and self._before.get(*source) != self._after.get(*source)
+            may_differ = self._may_differ(source.kind, source.key)
+            self._differs[source] = may_differ and self._before.read(source) != self._after.read(source)
         return self._differs[source]
 
     def _may_differ(self, kind: str, key: str) -> bool:

@@ -12,7 +12,7 @@ from greffier_domain.support.names import fold
 from greffier_domain.system import System
 from greffier_domain.table import ID
 from greffier_domain.text import Language, Text
-from greffier_projections.layouts.seen import Seen, Source
+from greffier_projections.layouts.seen import Seen, Source, inside, is_present
 from greffier_projections.views.erased import character_name, readable
 
 _YES, _NO = Text("oui", "yes"), Text("non", "no")
@@ -49,19 +49,21 @@ class Scope:
             yield replace(self, values=values, origins={**self.origins, name: (*origin, key)})
 
     def get(self, kind: str, key: str = "") -> Any:
-        self.sources.add((kind, key))
+        self.sources.add(Source(kind, key))
         return self.seen.get(kind, key)
 
-    def read(self, path: str) -> Any:
-        """None where it leads nowhere."""
+    def read(self, path: str, *, is_tested: bool = False) -> Any:
+        """None where it leads nowhere. With `is_tested`, only whether it is there."""
         root, *steps = self._steps(path)
         if root == "duels" and steps and root not in self.values:
-            found = self.get("duel", steps.pop(0))
+            source = Source("duel", steps[0], tuple(steps[1:]), is_tested)
+        elif root in _OF_THE_GAME and root not in self.values:
+            source = Source(root, self.game.key, tuple(steps), is_tested)
         else:
-            found = self._root(root)
-        for step in steps:
-            found = _step(found, step)
-        return found
+            found = inside(self._root(root), steps)
+            return is_present(found) if is_tested else found
+        self.sources.add(source)
+        return self.seen.read(source)
 
     def full_path(self, path: str) -> tuple[str, ...]:
         """The same path from its true root, past the names that an `Each` gave."""
@@ -123,8 +125,6 @@ class Scope:
     def _root(self, name: str) -> Any:
         if name in self.values:
             return self.values[name]
-        if name in _OF_THE_GAME:
-            return self.get(name, self.game.key)
         if name == "sheet" and self.character:
             return self.get("sheet", self.character)
         return self.character if name == "character" else None
@@ -137,7 +137,7 @@ class Scope:
 
     def _holds(self, condition: tuple[str, Any]) -> bool:
         path, expected = condition
-        return matches(self.read(path), self.resolve(expected))
+        return matches(self.read(path, is_tested=expected is True), self.resolve(expected))
 
     def _if_present(self, optional: re.Match[str]) -> str:
         return optional[1] if all(is_present(self.read(path)) for path, _ in _FIELD.findall(optional[1])) else ""
@@ -148,10 +148,6 @@ def items_of(found: Any) -> list[tuple[str, Any]]:
     if isinstance(found, list | tuple):
         return [(str(index), item) for index, item in enumerate(found)]
     return list(found.items()) if isinstance(found, dict) else []
-
-
-def is_present(value: Any) -> bool:
-    return value is not False and value not in (None, "", [], ())
 
 
 def matches(found: Any, expected: Any) -> bool:
@@ -172,11 +168,3 @@ def capitalised(text: str) -> str:
 def _split(path: str) -> tuple[str, ...]:
     """Paths come from the games' code, so there are few."""
     return tuple(_STEP.findall(path))
-
-
-def _step(found: Any, step: str) -> Any:
-    if isinstance(found, dict):
-        return found.get(step)
-    if isinstance(found, list | tuple) and step.isdecimal() and int(step) < len(found):
-        return found[int(step)]
-    return None

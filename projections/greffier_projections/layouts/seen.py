@@ -1,8 +1,8 @@
 """One viewer's state at one moment, redacted piece by piece as it is read. A layout reads nothing else."""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from greffier_domain.journal.world import World
 from greffier_domain.state import PLAY, CharacterState, DuelState
@@ -15,8 +15,18 @@ from greffier_projections.visibility import StateRedactor, Viewer
 
 _NUMBER = re.compile(r"[0-9]+")
 
-Source = tuple[str, str]
-"""A kind of thing that a layout can read, which is a key of `_READERS`, and its id or its game."""
+
+class Source(NamedTuple):
+    """Something that a layout read."""
+
+    kind: str
+    """A key of `_READERS`."""
+    key: str
+    """Its id, or its game."""
+    steps: tuple[str, ...] = ()
+    """The path to the part of it that was read."""
+    is_tested: bool = False
+    """Only whether it is there was asked."""
 
 
 class Seen:
@@ -25,13 +35,17 @@ class Seen:
         self.viewer = viewer
         """With the masks to apply, which at a past moment are today's."""
         self._redactor = StateRedactor.at(world, viewer)
-        self._read: dict[Source, Any] = {}
+        self._read: dict[tuple[str, str], Any] = {}
 
     def get(self, kind: str, key: str = "") -> Any:
         """As in the viewer's state, or None. The kinds are those of `_READERS`."""
         if (kind, key) not in self._read:
             self._read[kind, key] = _READERS[kind](self, key)
         return self._read[kind, key]
+
+    def read(self, source: Source) -> Any:
+        found = inside(self.get(source.kind, source.key), source.steps)
+        return is_present(found) if source.is_tested else found
 
     def _character(self, key: str) -> Json | None:
         character = self.world.character(key)
@@ -85,6 +99,22 @@ class Seen:
     def _options(self, game: str) -> Json | None:
         options = self.world.register.rulings.get(game)
         return None if options is None else self.viewer.mask(options.dump())
+
+
+def inside(found: Any, steps: Iterable[str]) -> Any:
+    """None where they lead nowhere."""
+    for step in steps:
+        if isinstance(found, dict):
+            found = found.get(step)
+        elif isinstance(found, list | tuple) and step.isdecimal() and int(step) < len(found):
+            found = found[int(step)]
+        else:
+            return None
+    return found
+
+
+def is_present(value: Any) -> bool:
+    return value is not False and value not in (None, "", [], ())
 
 
 _READERS: dict[str, Callable[[Seen, str], Any]] = {
