@@ -182,8 +182,8 @@ def _steps(options: Options) -> Iterator[Step]:
         yield Step(
             Text("Le bonus de Héros", "The hero bonus"),
             advice(
-                "Voici ce qui distingue un héros. Choisissez-en {hero_bonuses}.",
-                "This is what sets a hero apart. Choose {hero_bonuses}.",
+                "Voici ce qui distingue un héros. Choisissez {hero_bonuses} bonus.",
+                "This is what sets a hero apart. Choose {hero_bonuses} {hero_bonuses:bonus|bonuses}.",
             ),
             budgets=[
                 Budget[Sheet](
@@ -208,6 +208,7 @@ def guided_form(options: Options) -> Creation:
         "gifts": dict.fromkeys(GIFTS, COMMUN),
         "specialties": [{}] * specialties,
         "vertus": dict.fromkeys(VERTUS, COMMUN),
+        "oaths": [{}] * min(options.most_oaths, 1),
         "assets": [{"level": REMARQUABLE}] * specialties + [{"level": COMMUN}] * options.common_assets,
     }
     return Creation(list(_steps(options)), start)

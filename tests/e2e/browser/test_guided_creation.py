@@ -70,6 +70,8 @@ def test_the_hero_bonus_is_one_choice_of_four_and_the_recap_shows_it(visit, sqli
     expect(seat.dialog.get_by_role("row", name="Gifts").get_by_role("listitem")).to_have_text(
         ["Combat Légendaire", "Arts Héroïque", "Esprit, Nature, Savoir Remarquable", "Prouesse, Statut Commun"]
     )
+    unspent = ["Age and past", "Specialties", "Vertus", "An oath", "Assets"]
+    expect(seat.dialog.locator(".unspent button")).to_have_text(unspent)
     seat.submit("Create")
     assert (made(api)["gifts"]["combat"], made(api)["full_gifts"]["combat"], made(api)["assets"]) == (5, 5, [])
 

@@ -170,3 +170,13 @@ def test_a_roll_is_corrected_with_the_tests_and_stats_of_its_day(party):
     table.gm.act_on(roll["seq"], "Correct")
     table.gm.submit("Confirm", {"Stat": "Adresse", "Reason": "Elle esquivait"})
     assert [args["args"] for _, args in sent(table.api, "correct")] == [{"stat": "Adresse"}]
+
+
+def test_which_gauges_put_a_character_down_is_kept_and_set_in_the_editor(party):
+    table = party("custom")
+    life, sanity = GAME["gauges"]
+    table.api.play("custom.define", {"game": {**GAME, "gauges": [{**life, "vital": False}, sanity]}})
+    table.gm.press("Edit the rules")
+    unfold(table.gm, "Gauges", "Raison")
+    table.gm.submit("Apply the rules", {"Down at 0": "Yes"})
+    assert [gauge["vital"] for gauge in rules(table.api)["gauges"]] == [False, True]

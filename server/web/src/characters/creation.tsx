@@ -19,7 +19,7 @@ import { characterOf, isStaff, live, table } from "../model/table";
 import type { Game } from "../protocol/games";
 import { type Draft, fieldsOf, fitted, onItsRow, orderOf, startOf, withoutZeroes, withPicks } from "./draft";
 import { SheetFields } from "./sheet-fields";
-import { type Budget, Budgets, type PageProps, RECAP, Recap, StepFields, Trail } from "./steps";
+import { type Budget, Budgets, type PageProps, RECAP, Recap, StepFields, Trail, Unspent } from "./steps";
 import "./creation.css";
 
 const SEAT = ["owner", "hidden", "offered", "offstage", "alias"];
@@ -90,7 +90,9 @@ function Creation({ game, model }: { game: Game; model?: Model }) {
   // Nothing is counted until it is put right.
   const fault = problem && !problem.inconclusive && problem.status !== 429 ? problem : undefined;
   const isHere = fault && stepOf(game, draft, fault) === draft.step;
-  const budgets: Budget[] = preview?.budgets ?? [];
+  // A choice shows for itself that it has been made.
+  const isChosen = (rank: number) => draft.picks?.[rank]?.every(Boolean);
+  const budgets: Budget[] = preview?.budgets?.filter(({ step, left }: Budget) => left < 0 || !isChosen(step)) ?? [];
   const foreseen = Object.values<Json>(preview?.patch?.characters ?? {})[0]?.sheet;
 
   useLayoutEffect(() => {
@@ -138,10 +140,7 @@ function Creation({ game, model }: { game: Game; model?: Model }) {
   const summary = (
     <div class="ahead" aria-live="polite">
       {fault && !isHere && <WayBack game={game} fault={fault} step={stepOf(game, draft, fault)} go={go} />}
-      {/* A choice shows for itself whether it has been made. */}
-      {step && (
-        <Budgets budgets={budgets.filter((each) => each.step === draft.step && !(step.offers && each.left >= 0))} />
-      )}
+      {step && <Budgets budgets={budgets.filter((each) => each.step === draft.step)} />}
       {!hasTrail && cautions}
       {isLast && <Audience order={alone} preview={preview} />}
     </div>
@@ -169,8 +168,13 @@ function Creation({ game, model }: { game: Game; model?: Model }) {
           {draft.step === 0 && <Identity {...props} />}
           {step && <StepFields {...props} foreseen={foreseen} />}
           {draft.isWhole && <WholeSheet {...props} foreseen={foreseen} />}
-          {hasTrail && !step && cautions}
-          {hasTrail && !step && <Recap game={game} draft={draft} />}
+          {hasTrail && !step && (
+            <>
+              {cautions}
+              <Recap game={game} draft={draft} />
+              <Unspent steps={steps} budgets={budgets} go={go} />
+            </>
+          )}
           <div class="inline other-ways">
             {!model && steps.length > 1 && draft.step === 0 && (
               <Button look="quiet" onClick={switchForm}>

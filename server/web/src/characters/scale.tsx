@@ -53,7 +53,10 @@ export function ScaleField({ game, label, path, schema, scale, value, onChange }
                   checked={level === held}
                   onInput={() => change(rank, [key, level])}
                 />
-                <span>{levelOf(level, schema, game)}</span>
+                <span>
+                  {scale[0] < 0 && level > 0 && "+"}
+                  {levelOf(level, schema, game)}
+                </span>
               </label>
             ))}
           </div>

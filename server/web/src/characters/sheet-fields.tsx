@@ -3,7 +3,7 @@
 import { Fieldset, NumberField } from "../forms/inputs";
 import { plain, slotsOf } from "../forms/schema";
 import { SchemaFields } from "../forms/SchemaFields";
-import type { Children } from "../kit/controls";
+import { type Children, classes } from "../kit/controls";
 import { useUniqueId } from "../kit/ids";
 import { dig, isMap, type Json } from "../kit/json";
 import { t } from "../kit/language";
@@ -13,11 +13,10 @@ import type { DefinedStat, Definition } from "../protocol/definitions";
 import type { Game } from "../protocol/games";
 import { Figures } from "../rules/figures";
 import { boundsOf } from "../rules/phrasing";
-import { spell } from "../sheets/spell";
 import "./sheet-fields.css";
 
 /** The fields of a sheet whose contents a GM's own rules decide. */
-export const DEFINED = ["stats", "gauges", "maxima"];
+export const DEFINED = ["stats", "gauges", "maxima", "vital"];
 const NOTES = "notes";
 
 export type SheetProps = { game: Game; schema: Json; value: Json; onChange: (sheet: Json) => void; path: string };
@@ -44,15 +43,12 @@ export function SheetFields({ foreseen, isRare = () => false, ...sheet }: Props)
       <SchemaFields {...sheet} only={(name) => usual.includes(name) && !isLong(name)} />
       <div class="folds">
         {usual.filter(isLong).map((name) => (
-          <Fold key={name} look="alone" title={labelOf(name, game)} glimpse={glimpseOf(value[name], game)}>
+          <Fold key={name} look="alone" title={labelOf(name, game)} count={countOf(value[name] ?? undefined)}>
             <SchemaFields {...sheet} only={(other) => other === name} />
           </Fold>
         ))}
         {rare.length > 0 && (
-          <Fold
-            title={t("Autres valeurs", "Other values")}
-            glimpse={rare.map((name) => labelOf(name, game)).join(", ")}
-          >
+          <Fold title={t("Autres valeurs", "Other values")}>
             <SchemaFields {...sheet} only={(name) => rare.includes(name)} />
           </Fold>
         )}
@@ -62,26 +58,12 @@ export function SheetFields({ foreseen, isRare = () => false, ...sheet }: Props)
   );
 }
 
-function glimpseOf(held: any, game: Game) {
-  if (isMap(held))
-    return Object.keys(held)
-      .map((key) => `${labelOf(key, game)} ${spell(held[key])}`)
-      .join(", ");
-  return (held ?? [])
-    .map((row: any) => (isMap(row) ? row.name : row))
-    .filter(Boolean)
-    .join(", ");
-}
+const countOf = (held: Json = {}) => Object.values(held).filter((row) => (isMap(row) ? row.name : row !== "")).length;
 
-const Fold = ({
-  title,
-  glimpse,
-  look = "",
-  children,
-}: { title: string; glimpse: string; look?: string } & Children) => (
-  <details class={`fold ${look}`}>
+const Fold = ({ title, count, look, children }: { title: string; count?: number; look?: string } & Children) => (
+  <details class={classes("fold", look)}>
     <summary>
-      <b>{title}</b> <small>{glimpse}</small>
+      <b>{title}</b> {Boolean(count) && <small>{count}</small>}
     </summary>
     {children}
   </details>

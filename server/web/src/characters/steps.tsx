@@ -2,7 +2,7 @@
 
 import { plain } from "../forms/schema";
 import { SchemaFields } from "../forms/SchemaFields";
-import { classes } from "../kit/controls";
+import { Button, classes } from "../kit/controls";
 import type { Json } from "../kit/json";
 import { capitalised, say, t } from "../kit/language";
 import { labelOf } from "../model/catalogue";
@@ -120,6 +120,20 @@ export function Trail({ steps, current, budgets, go }: TrailProps) {
         >
           {mark}
         </button>
+      ))}
+    </div>
+  );
+}
+
+/** The steps in which something is left to spend. */
+export function Unspent({ steps, budgets, go }: Omit<TrailProps, "current">) {
+  const ranks = [...new Set(budgets.filter(({ left }) => left > 0).map(({ step }) => step))];
+  if (!ranks.length) return null;
+  return (
+    <div class="inline unspent">
+      <span class="muted">{t("Il reste des choix à faire :", "There are choices left in:")}</span>
+      {ranks.map((rank) => (
+        <Button onClick={() => go(rank)}>{say(steps[rank].title)}</Button>
       ))}
     </div>
   );

@@ -11,7 +11,14 @@ export type DefinedStat = {
   was?: string;
 };
 
-export type DefinedGauge = { name: string; max: Formula; min?: Formula; start?: Formula; was?: string };
+export type DefinedGauge = {
+  name: string;
+  max: Formula;
+  min?: Formula;
+  start?: Formula;
+  vital?: boolean;
+  was?: string;
+};
 
 export type DefinedEffect = { gauge: string; change: Formula; on: "self" | "opponent" };
 

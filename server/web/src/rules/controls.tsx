@@ -88,7 +88,7 @@ export function Text({ hint, use, ...framed }: Labelled & { look?: string; hint?
 }
 
 /** A name that is no longer defined stays in the list, beside its refusal. */
-export function Choice({ options, value, ...framed }: Labelled & { options: Option[]; value?: string }) {
+export function Choice({ options, value, ...framed }: Labelled & { options: Option[]; value?: string; look?: string }) {
   const { owner, field } = framed;
   const { set } = useWorkshop();
   const held: string = value ?? owner[field] ?? "";

@@ -60,12 +60,13 @@ const SHAPES: { [Each in Kind]: Shape<Definition[Each]> } = {
     }),
   },
   gauges: {
-    typed: (gauge) => ({ ...gauge, was: gauge.name, known: gauge.name }),
+    typed: (gauge) => ({ ...gauge, was: gauge.name, known: gauge.name, vital: String(gauge.vital ?? "") }),
     defined: (gauge, inForce) => ({
       ...namesOf(gauge, inForce),
       max: amount(gauge.max) ?? "",
       min: amount(gauge.min) || undefined,
       start: amount(gauge.start),
+      vital: gauge.vital ? gauge.vital === "true" : undefined,
     }),
   },
   tests: {

@@ -2,9 +2,15 @@
 
 import { t } from "../kit/language";
 import type { DefinedGauge } from "../protocol/definitions";
-import { Text } from "./controls";
+import { Choice, Text } from "./controls";
 import type { KindOfItem } from "./kind";
 import { aboutGauge } from "./phrasing";
+
+const VITAL = [
+  { value: "", label: t("Si ce sont des points de vie", "If it is named as hit points") },
+  { value: "true", label: t("Oui", "Yes") },
+  { value: "false", label: t("Non", "No") },
+];
 
 export const GAUGES: KindOfItem<DefinedGauge> = {
   title: t("Jauges", "Gauges"),
@@ -28,6 +34,7 @@ export const GAUGES: KindOfItem<DefinedGauge> = {
       />
       <Text owner={gauge} field="min" label="Minimum" use="sheet" hint="0" />
       <Text owner={gauge} field="start" label={t("Au départ", "At the start")} use="sheet" hint={t("pleine", "full")} />
+      <Choice owner={gauge} field="vital" label={t("Hors de combat à 0", "Down at 0")} look="wide" options={VITAL} />
     </div>
   ),
 };

@@ -143,11 +143,12 @@ export function aboutStat(stat: DefinedStat, rules: Definition) {
   );
 }
 
-export function aboutGauge({ min = 0, max, start }: DefinedGauge, rules: Definition) {
+export function aboutGauge({ min = 0, max, start, vital }: DefinedGauge, rules: Definition) {
   const say = (formula: Formula) => inWords(formula, rules);
   return listed(
     boundsOf({ min, max }, say),
     start !== undefined && t(`commence à ${say(start)}`, `starts at ${say(start)}`),
+    Boolean(vital) && t("hors de combat à 0", "down at 0"),
   );
 }
 
