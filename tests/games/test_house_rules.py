@@ -97,7 +97,7 @@ def test_a_contradiction_names_both_rules():
 @pytest.mark.parametrize(
     ("game", "advice"),
     [
-        ("ardri", "a characteristic is 5 to 8 and a domain 0 to +3"),
+        ("ardri", "a characteristic is 5 to 8. By class, a domain is 0 to +3"),
         ("arthurian", "Raise 3 to Héroïque, and 4 to Remarquable"),
         ("aventures", "at least +15. A character has 1 to 2 gifts, which cost 2 to 4 PSY"),
     ],
@@ -112,7 +112,9 @@ def test_the_state_has_a_creation_form_only_while_house_rules_change_it(game, ad
 def test_the_form_opens_within_the_house_budgets_and_counts_them_down():
     table = under_house_rules("aventures")
     start = table.state()["campaign"]["creation"]["aventures"]["start"]
-    preview = table.preview("character.create", {"name": "A", "system": "aventures", "sheet": start})
+    assert [len(start["skills"]), "name" in start["gifts"][0]] == [2, False]
+    sent = {**start, "skills": [], "gifts": []}  # The form drops the rows that are left without a name.
+    preview = table.preview("character.create", {"name": "A", "system": "aventures", "sheet": sent})
     assert preview["result"]["warnings"] == []
     assert [(each["left"], each["allowed"]) for each in preview["budgets"]] == [(0, 200), (0, 20), (2, 2), (2, 2)]
 

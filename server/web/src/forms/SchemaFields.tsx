@@ -12,7 +12,6 @@ import { AmountField, type FieldProps, Fieldset, FlagField, NumberField, signalI
 import { ChipsField, SelectField } from "./pickers";
 import { asObject, type Context, keysOf, optionsOf, plain, slotsOf, startOf } from "./schema";
 
-const SHORT_TEXT = 100;
 const LONG_TEXT = 1000;
 
 type Props = FieldProps<any> & { schema: Json; context: Context };
@@ -141,8 +140,7 @@ function ListField({ schema, context, value = [], ...field }: Props) {
     return <SchemaField {...own} label={`${field.label} ${rank + 1}`} required onChange={(one) => change(one ?? "")} />;
   };
   const blank = () => startOf({ schema: items, required: true }, undefined, context) ?? "";
-  const parts = Object.values<Json>(items.properties ?? {});
-  const look = parts.length === 2 && parts[0].maxLength <= SHORT_TEXT ? "wide duos" : undefined;
+  const look = Object.keys(items.properties ?? {}).length === 2 ? "wide duos" : undefined;
   return (
     <Rows {...field} look={look} value={value} row={row} blank={blank} isFixed={schema.minItems >= schema.maxItems} />
   );
