@@ -98,8 +98,14 @@ def snapshots_gain_a_member():
     return wrapping(Campaign, "dump", lambda dump, campaign: merge(dump(campaign), {"seeds": {"ghost": ["", ""]}}))
 
 
+@contextmanager
 def marks_are_not_indexed():
-    return patch("greffier_server.storage.campaign.indexes.marks_made_by", lambda _: {})
+    """Nor counted, or the server would notice by itself at a restart."""
+    with (
+        patch("greffier_server.storage.campaign.indexes.marks_made_by", lambda _: {}),
+        patch("greffier_domain.aggregates.campaign.marks_made_by", lambda _: {}),
+    ):
+        yield
 
 
 @contextmanager
