@@ -63,7 +63,8 @@ def build() -> None:
 def watch(command: list[str]) -> int:
     """Builds again at each edit, for as long as the command runs."""
     node, _ = _node_and_npm()
-    with subprocess.Popen([node, _VITE, "build", "--watch"], cwd=WEB, stdin=subprocess.DEVNULL) as vite:
+    watching = [node, _VITE, "build", "--watch", "--logLevel", "warn"]
+    with subprocess.Popen(watching, cwd=WEB, stdin=subprocess.DEVNULL) as vite:
         try:
             return subprocess.call(command)
         except KeyboardInterrupt:

@@ -7,7 +7,13 @@ export default [
   compat.configs["flat/recommended"],
   {
     languageOptions: { ecmaVersion: 2022 },
-    settings: { browsers: ["ios_saf 15.4"], lintAllEsApis: true, ignoreConditionalChecks: true },
+    settings: {
+      browsers: ["ios_saf 15.4"],
+      lintAllEsApis: true,
+      ignoreConditionalChecks: true,
+      // The table asks whether these are there, and does without.
+      polyfills: ["navigator.vibrate", "navigator.wakeLock", "trustedTypes"],
+    },
     // What other browsers had by 2022, and neither the plugin nor the types can see.
     rules: {
       "no-restricted-syntax": [

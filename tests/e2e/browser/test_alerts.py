@@ -108,6 +108,18 @@ def test_a_gm_is_called_by_a_whisper_to_them_and_not_by_one_between_players(part
     expect(page).to_have_title("Test · Greffier")
 
 
+def test_a_move_that_follows_from_ones_own_entry_makes_no_call(party):
+    table = party("ardri")
+    first, second = (table.members[0].play("roll", {"notation": "d6"})["seq"] for _ in range(2))
+    gm = table.gm
+    table.api.play("contest", {"entry": first, "reason": "Un doute"})
+    expect(gm.prompts).to_contain_text("Un doute")
+    assert gm.page.locator(".alert-line").count() == 0
+    table.api.play("uphold", {"entry": first, "reason": "Il tient"})
+    table.members[1].play("contest", {"entry": second, "reason": "Un autre"})
+    expect(gm.page.locator(".alert-line")).to_have_text("Your move")
+
+
 def test_a_run_of_moves_chimes_once_and_a_turn_is_a_move(phone):
     table, hero = phone.table, phone.table.characters[0]
     for _ in range(4):

@@ -80,7 +80,8 @@ def test_offline_it_opens_on_the_last_sheet_and_comes_back_by_itself(party, serv
     seat.go("Log")
     table.api.play("character.edit", {"character": table.characters[0], "patch": {"pv": 3}})
     table.api.play("extra.set", {"character": table.characters[0], "name": "Flèches", "value": 17})
-    eventually(lambda: "Flèches" in held(seat))
+    table.api.play("condition.set", {"character": table.characters[0], "name": "Sonnée", "rounds": 2})
+    eventually(lambda: "Sonnée" in held(seat))
     server.stop()
     # The browser's own cache must not be what serves it.
     seat.page.context.new_cdp_session(seat.page).send("Network.clearBrowserCache")
@@ -90,6 +91,7 @@ def test_offline_it_opens_on_the_last_sheet_and_comes_back_by_itself(party, serv
         expect_offline(seat)
         expect(seat.sheet.locator(".gauge", has_text="PV")).to_have_text("PV 3 / 11")
         expect(seat.sheet).to_contain_text("Flèches 17")
+        expect(seat.sheet).to_contain_text("Sonnée · 2 rounds")
         expect(seat.sheet.get_by_role("button")).to_have_count(0)
     seat.page.evaluate(axe)
     assert (seat.page.evaluate(SERIOUS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
@@ -257,6 +259,8 @@ def test_a_device_keeps_nothing_of_a_seat_that_is_gone(party, way):
         expect(page.locator(".landing")).to_be_visible()
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         eventually(lambda page=page: page.evaluate(HELD) == NOTHING)
+    if way == "removed while away":
+        expect(seat.page.get_by_role("listitem")).to_contain_text("you were removed")
 
 
 def test_a_removed_member_can_be_invited_again_on_the_same_device(party):

@@ -1,6 +1,6 @@
 // The copy of one sheet that a device keeps for each of its seats, to show when the server is away.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { device } from "../kit/storage";
 import { api, campaignId, type Problem } from "../link/http";
 import { forgetSeat, isSeatLost, renameSeat, type Seat, seats } from "../link/seats";
@@ -11,7 +11,7 @@ import { isReplaying, isStaff, live, myCharacters, table } from "../model/table"
 import type { Layout, SheetLayout } from "../protocol/layouts";
 import type { Character } from "../protocol/state";
 
-export type Copy = Pick<Character, "name" | "extras" | "saved_rolls"> & {
+export type Copy = Pick<Character, "name" | "conditions" | "extras" | "saved_rolls"> & {
   character: string;
   at: string;
   layout: SheetLayout;
@@ -29,9 +29,9 @@ export const copyOf = (seat: Place): Copy | undefined => device.get(keyOf(seat))
 /** Without both parts, the earlier copy goes all the same: it may hold words that were taken down since. */
 function keep(seat: Place, id?: string, character?: Character, layout?: Layout) {
   if (!id || !character || !layout) return void device.set(keyOf(seat), undefined);
-  const { name, extras, saved_rolls, sheet } = character;
+  const { name, conditions, extras, saved_rolls, sheet } = character;
   const at = new Date().toISOString();
-  device.set(keyOf(seat), { character: id, at, name, layout, extras, saved_rolls, notes: sheet?.notes });
+  device.set(keyOf(seat), { character: id, at, name, layout, conditions, extras, saved_rolls, notes: sheet?.notes });
 }
 
 /** Of the last sheet that was opened, among a player's own. */
@@ -58,12 +58,16 @@ export function keepCopy() {
   effect(() => void (era.value && table.link.peek() === "down" && keep(seat)));
 }
 
+/** Those that this page has just found to be gone, so that it can say so once. */
+export const lostSeats = signal<Seat[]>([]);
+
 /** The seats that are not in use may have been removed, or have had words erased, since they last were. */
 export async function checkOtherSeats() {
   const others = seats().filter(({ token }) => token !== table.token.value);
   for (const seat of others.slice(0, SEATS_CHECKED))
     await refresh(seat).catch(async (problem: Problem) => {
-      if (isSeatLost(problem)) await forgetSeat(seat.campaign, seat.token);
+      if (!isSeatLost(problem)) return;
+      await batch(() => ((lostSeats.value = [...lostSeats.value, seat]), forgetSeat(seat.campaign, seat.token)));
     });
 }
 

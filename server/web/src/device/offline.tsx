@@ -1,6 +1,7 @@
 // The page that opens when the server is away: the last sheet, to be read only.
 
 import { useEffect } from "preact/hooks";
+import { conditionName, inRounds } from "../fight/Conditions";
 import { dayOf, t, timeOf, typeset } from "../kit/language";
 import { root } from "../link/http";
 import type { Seat } from "../link/seats";
@@ -64,6 +65,16 @@ const KeptSheet = (copy: Copy) => (
         </p>
       </div>
     </header>
+    {copy.conditions && (
+      <div class="conditions">
+        {copy.conditions.map(({ name, rounds }) => (
+          <span class="condition">
+            {conditionName(name)}
+            {rounds && ` · ${inRounds(rounds)}`}
+          </span>
+        ))}
+      </div>
+    )}
     <Parts parts={[...copy.layout.parts, ...besideTheSheet(copy)]} readOnly />
     {copy.notes && (
       <div class="group">

@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import { lostSeats } from "../device/copies";
 import { Form } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
 import { Panel } from "../kit/controls";
@@ -46,11 +47,12 @@ export async function showHome() {
 }
 
 function Tables() {
-  if (!seats().length) return null;
+  const listed = [...seats(), ...lostSeats.value];
+  if (!listed.length) return null;
   return (
     <Panel title={t("Vos tables", "Your tables")}>
       <ul class="list">
-        {seats().map((seat) => (
+        {listed.map((seat) => (
           <Table key={seat.token} {...seat} />
         ))}
       </ul>
