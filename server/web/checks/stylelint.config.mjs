@@ -10,6 +10,7 @@ export default {
         browserslist: browsers,
         allow: {
           features: [
+            "at-rules.page", // A printed sheet gets the default margins.
             "properties.accent-color",
             "properties.outline", // It works, with square corners.
             "properties.overflow-anchor",
@@ -20,7 +21,11 @@ export default {
     ],
     "plugin/no-unsupported-browser-features": [
       true,
-      { browsers, ignorePartialSupport: true, ignore: ["css-overflow-anchor", "css-overscroll-behavior"] },
+      {
+        browsers,
+        ignorePartialSupport: true,
+        ignore: ["css-overflow-anchor", "css-overscroll-behavior", "css-paged-media"],
+      },
     ],
   },
 };
