@@ -158,6 +158,15 @@ def test_a_sheets_words_stay_text_and_its_extras_follow():
     ]
 
 
+def test_conditions_show_even_on_a_hidden_sheet():
+    character = {"name": "Zig", "down": True, "conditions": [{"name": "Stunned", "rounds": 2}, {"name": "Prone"}]}
+    assert list(sheet_lines(character, None, "en")) == [
+        "### Zig",
+        "__Conditions__: Down · Stunned (2 rounds) · Prone",
+        "This sheet is hidden from the players.",
+    ]
+
+
 async def test_odds_and_saved_rolls(club):
     await club.tie("aventures")
     ana = await club.player("Ana", "fr")

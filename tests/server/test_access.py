@@ -48,6 +48,7 @@ ROUTES = {
     f"GET {C}/me": MEMBERS,
     f"GET {C}/state": MEMBERS,
     f"GET {C}/state/details": MEMBERS,
+    f"GET {C}/layouts": MEMBERS,
     f"GET {C}/digest": MEMBERS,
     f"GET {C}/entries": MEMBERS,
     f"GET {C}/entries/{{seq}}": MEMBERS,
@@ -202,7 +203,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         moved = stage.gm.server.campaign("ardri")
         body = {"content": moved.request("GET", "export").content}
         stage.call("admin key", "DELETE", f"/api/v1/campaigns/{moved.campaign}")
-    params = {"system": "ardri", "after": 1, **({"of": stage.duel} if template.endswith("details") else {})}
+    params = {"system": "ardri", "after": 1, "of": "first" if template.endswith("layouts") else stage.duel}
     replies = {caller: stage.call(caller, method, path, params=params, **body) for caller in stage.tokens}
 
     allowed = ROUTES[route]

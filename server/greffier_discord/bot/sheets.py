@@ -7,12 +7,19 @@ from greffier_discord.text import Json, Language, Text, inert
 _HIDDEN = Text("Cette fiche est cachée aux joueurs.", "This sheet is hidden from the players.")
 _EXTRAS = Text("Jauges et compteurs", "Gauges and counters")
 _SAVED_ROLLS = Text("Jets enregistrés", "Saved rolls")
+_CONDITIONS = Text("États", "Conditions")
+_DOWN = Text("Hors de combat", "Down")
+_ONE_ROUND = Text("{name} (1 tour)", "{name} (1 round)")
+_ROUNDS = Text("{name} ({rounds} tours)", "{name} ({rounds} rounds)")
 _TITLED = Text("__{title}__ : {items}", "__{title}__: {items}")
 _LINE_CHARS = 500
 
 
 def sheet_lines(character: Json, layout: Json | None, language: Language) -> Iterator[str]:
     yield f"### {inert(character['name'])}"
+    states = [_DOWN(language)] if character.get("down") else []
+    states += [_condition(each, language) for each in character.get("conditions", ())]
+    yield from _lines(_CONDITIONS(language), states, language)
     if layout is None:
         yield _HIDDEN(language)
         return
@@ -23,6 +30,11 @@ def sheet_lines(character: Json, layout: Json | None, language: Language) -> Ite
     yield from _lines(_EXTRAS(language), extras, language)
     saved = [_valued(each["name"], each["notation"]) for each in character.get("saved_rolls", ())]
     yield from _lines(_SAVED_ROLLS(language), saved, language)
+
+
+def _condition(condition: Json, language: Language) -> str:
+    name, rounds = inert(condition["name"]), condition.get("rounds")
+    return (_ONE_ROUND if rounds == 1 else _ROUNDS)(language, name=name, rounds=rounds) if rounds else name
 
 
 def _drawn(parts: Iterable[Json], language: Language) -> Iterator[str | list[str]]:

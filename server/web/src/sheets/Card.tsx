@@ -35,7 +35,6 @@ function Card({ id }: { id: string }) {
           </button>
         </h3>
       </Heading>
-
       <Conditions id={id} />
       {layout && <Parts parts={layout.parts} />}
       <Extras id={id} />

@@ -1,12 +1,9 @@
 // The table at a glance: who is there, and every character's card.
 
 import { openInvites } from "../backstage/open";
-
 import { openPalette, openWhisper } from "../commands/open";
-
-import { openTurnRoll } from "../fight/open";
 import { DuelList } from "../duels/Panels";
-
+import { openTurnRoll } from "../fight/open";
 import { Button } from "../kit/controls";
 import { alphabetical, say, t } from "../kit/language";
 import { cast, games, mayAct, mayAdminister, mayEditSheets, mayRule, nameOf, shown, table } from "../model/table";
@@ -20,7 +17,6 @@ const MANY = 12;
 export const Cast = () => (
   <>
     <DuelList />
-
     <Company />
     <Tools />
     <Cards ids={cast()} />
@@ -76,11 +72,9 @@ function Tools() {
         </Button>
       )}
       {mayRule() && cast().length > 1 && groupRolls.map((type) => <CommandButton key={type} type={type} />)}
-
       {mayRule() && !shown.turns.value && (
         <Button onClick={() => openTurnRoll()}>{t("Ordre du tour", "Turn order")}</Button>
       )}
-
       {mayAct() && (
         <>
           <Button onClick={() => openWhisper()}>{whisper}</Button>

@@ -1,7 +1,6 @@
 // A button that opens a command's form.
 
 import { openCommand } from "../commands/open";
-
 import { Button } from "../kit/controls";
 import type { Json } from "../kit/json";
 import { say } from "../kit/language";

@@ -1,7 +1,6 @@
 // What a character of any game has beside its sheet: extra gauges and counters, and saved rolls.
 
 import { nudge, openAdjustment, openExtra, openSavedRoll, openSavedRolls, sendAtOnce } from "../commands/open";
-
 import { openHistory } from "../disputes/open";
 import { openConditions } from "../fight/open";
 import { Button, classes } from "../kit/controls";

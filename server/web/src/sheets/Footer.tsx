@@ -1,14 +1,11 @@
 // The foot of a sheet: what is used every evening, and the rest folded away.
 
+import { useState } from "preact/hooks";
 import { exportRoster, openDuplicate, openSeating } from "../characters/open";
-
+import { openPalette } from "../commands/open";
 import { openHistory } from "../disputes/open";
 import { openRecord } from "../forum/open";
 import { WithdrawalButton } from "../forum/Review";
-
-import { openPalette } from "../commands/open";
-
-import { useState } from "preact/hooks";
 import { Button } from "../kit/controls";
 import { say, t } from "../kit/language";
 import { LendButton } from "../loans/Loan";
@@ -60,16 +57,13 @@ function More({ id, character: { name, system, sheet, lent_by } }: { id: string;
           {isStaff() ? say(commandOf("character.update").caption) : t("Renommer", "Rename")}
         </Button>
       )}
-
       <LendButton character={id} />
       {game.has_duels && <Button onClick={() => openRecord(id, name)}>{t("Palmarès", "Record")}</Button>}
       {sheet && (
         <Button onClick={() => exportRoster(game, "json", { character: id })}>{t("Exporter", "Export")}</Button>
       )}
       {mayRule() && sheet && <Button onClick={() => openDuplicate(id)}>{t("Dupliquer", "Duplicate")}</Button>}
-
       <WithdrawalButton id={id} />
-
       {mayRule() && <CommandButton type="character.retire" args={{ character: id }} look="grave" />}
     </div>
   );

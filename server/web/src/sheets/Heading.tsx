@@ -1,11 +1,8 @@
 // The top of a sheet or of a card, and the button by which a player takes an offered character.
 
-import { ReviewBadge } from "../forum/Review";
-
 import { openEditor } from "../characters/open";
-
 import { sendAtOnce } from "../commands/open";
-
+import { ReviewBadge } from "../forum/Review";
 import { Button, type Children, IconButton } from "../kit/controls";
 import { say, t, typeset } from "../kit/language";
 import { commandOf } from "../model/catalogue";

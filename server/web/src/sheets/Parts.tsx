@@ -1,7 +1,6 @@
 // The parts of a layout, with their buttons for whoever may press them.
 
 import { Chance } from "../commands/Chance";
-
 import { Button, classes } from "../kit/controls";
 import { typeset } from "../kit/language";
 import type { Action, Group, Line, Part } from "../protocol/layouts";

@@ -1,8 +1,6 @@
 // Getting a character: a ready one in one tap, a new one, or a file.
 
 import { openCreation, openImport } from "../characters/open";
-import { RulesAwaited } from "../rules/open";
-
 import { Button, Panel } from "../kit/controls";
 import { Dialog, openDialog, useClose } from "../kit/dialog";
 import { say, t, typeset } from "../kit/language";
@@ -12,6 +10,7 @@ import { send } from "../link/outbox";
 import { lacksRules, pregensOf, rulesOf } from "../model/definition";
 import { cast, games, isStaff, mayEditSheets, nameOf, shown } from "../model/table";
 import type { Game } from "../protocol/games";
+import { RulesAwaited } from "../rules/open";
 import { Cards } from "./Card";
 import { useLayout } from "./layouts";
 import { Seal } from "./Seal";

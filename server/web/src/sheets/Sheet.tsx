@@ -1,8 +1,7 @@
 // A character's whole sheet, as its game lays it out.
 
-import { ReviewNotice } from "../forum/Review";
-
 import { Conditions } from "../fight/Conditions";
+import { ReviewNotice } from "../forum/Review";
 import { t } from "../kit/language";
 import { LoanNotice } from "../loans/Loan";
 import { labelOf } from "../model/catalogue";
@@ -28,7 +27,6 @@ export function Sheet({ id }: { id: string }) {
       <ReviewNotice id={id} />
       <Conditions id={id} />
       <LoanNotice character={id} />
-
       {layout ? <Parts parts={layout.parts} /> : <Absence isHidden={layout === null} />}
       <Extras id={id} isWhole />
       <SavedRolls id={id} isWhole />
@@ -39,7 +37,6 @@ export function Sheet({ id }: { id: string }) {
           <p class="prose">{character.sheet.notes}</p>
         </div>
       )}
-
       <Notes character={id} />
       <Footer id={id} />
     </article>

@@ -1,11 +1,8 @@
 // What the whole table shares: the scene, its fights and duels, and each game's panels.
 
-import { Board } from "../fight/Board";
-import { DuelPanels } from "../duels/Panels";
-
-import { RulesLinks } from "../rules/open";
-
 import { openSessionEnd } from "../archives/open";
+import { DuelPanels } from "../duels/Panels";
+import { Board } from "../fight/Board";
 import { Button } from "../kit/controls";
 import { say } from "../kit/language";
 import { keyed } from "../kit/signals";
@@ -14,6 +11,7 @@ import { definableGames } from "../model/definition";
 import { currentCharacter } from "../model/navigation";
 import { characterOf, games, isStaff, mayRule, myCharacters, owns, shown } from "../model/table";
 import type { Part } from "../protocol/layouts";
+import { RulesLinks } from "../rules/open";
 import { mayRun, usable } from "./actions";
 import { CommandButton } from "./CommandButton";
 import { useLayout } from "./layouts";
@@ -23,14 +21,11 @@ import { keyedParts, Parts } from "./Parts";
 export const Stage = ({ isWhole }: { isWhole?: boolean }) => (
   <div class="stage">
     <Scene />
-
     <Board isWhole={isWhole} />
     <DuelPanels />
-
     {games().map(({ key }) => (
       <Panels key={key} game={key} />
     ))}
-
     {definableGames().map((game) => (
       <RulesLinks key={game.key} game={game} />
     ))}
@@ -47,7 +42,7 @@ function Scene() {
         {title && <h2>{title}</h2>}
       </div>
       {mayRule() && (
-        <div class="inline">
+        <div class="inline pacing">
           {session ? (
             <Button look="quiet" onClick={() => openSessionEnd()}>
               {say(commandOf("session.end").caption)}

@@ -1,7 +1,6 @@
 // A stat and a gauge, as a layout gives them.
 
 import { openHistory } from "../disputes/open";
-
 import { type Children, classes } from "../kit/controls";
 import { DieFigure } from "../kit/dice";
 import { t } from "../kit/language";

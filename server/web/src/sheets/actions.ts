@@ -2,7 +2,6 @@
 
 import { openCommand, sendAtOnce } from "../commands/open";
 import { maySend } from "../commands/rights";
-
 import { complain } from "../kit/notices";
 import { send } from "../link/outbox";
 import { controls } from "../model/table";
