@@ -203,7 +203,8 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         moved = stage.gm.server.campaign("ardri")
         body = {"content": moved.request("GET", "export").content}
         stage.call("admin key", "DELETE", f"/api/v1/campaigns/{moved.campaign}")
-    params = {"system": "ardri", "after": 1, "of": "first" if template.endswith("layouts") else stage.duel}
+    needed = {"details": {"of": stage.duel}, "layouts": {"of": "first"}}
+    params = {"system": "ardri", "after": 1, **needed.get(template.rpartition("/")[2], {})}
     replies = {caller: stage.call(caller, method, path, params=params, **body) for caller in stage.tokens}
 
     allowed = ROUTES[route]
