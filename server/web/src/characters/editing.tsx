@@ -11,6 +11,7 @@ import { say, t } from "../kit/language";
 import { Problem } from "../link/http";
 import { send } from "../link/outbox";
 import { commandOf, gameOf, labelOf } from "../model/catalogue";
+import { need } from "../model/details";
 import { isStaff, live } from "../model/table";
 import type { Game } from "../protocol/games";
 import type { Character } from "../protocol/state";
@@ -27,8 +28,12 @@ export const openSharedEditor = (game: Game) => void openDialog(<SharedEditor ga
 type Props = { id: string; character: Character };
 
 function InPlay({ id, Form }: { id: string; Form: typeof Seating }) {
-  const character = live.characters.value[id];
-  return character ? <Form id={id} character={character} /> : <Closed because={GONE} />;
+  const [character, wasWhole] = [live.characters.value[id], useRef(false)];
+  need(id);
+  if (!character) return <Closed because={GONE} />;
+  // In a crowd it may have come without its sheet, which the form must start from.
+  wasWhole.current ||= !character.brief;
+  return wasWhole.current ? <Form id={id} character={character} /> : null;
 }
 
 /** A form's value, and the merge patch of what has been changed in it. */

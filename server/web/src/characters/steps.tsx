@@ -30,7 +30,8 @@ function askedOf({ properties, ...schema }: Json, step: Step): Json {
       items: { ...row, properties: Object.fromEntries(parts.map((part) => [part, row.properties[part]])) },
     };
   }
-  return { ...schema, properties: Object.fromEntries(fieldsOf(step).map((field) => [field, narrowed(field)])) };
+  const known = fieldsOf(step).filter((field) => field in properties);
+  return { ...schema, properties: Object.fromEntries(known.map((field) => [field, narrowed(field)])) };
 }
 
 export function StepFields({ game, draft, change, foreseen }: PageProps & { foreseen?: Json }) {
@@ -46,7 +47,7 @@ export function StepFields({ game, draft, change, foreseen }: PageProps & { fore
   if (!step.fields.length) return <SheetFields {...whole} foreseen={foreseen} />;
   const schema = askedOf(whole.schema, step);
   const numbersOf = (field: string) => plain(schema.properties[field], schema.$defs).additionalProperties;
-  const scaled = step.scale ? fieldsOf(step).filter(numbersOf) : [];
+  const scaled = step.scale ? Object.keys(schema.properties).filter(numbersOf) : [];
   return (
     <div class={classes("rows step-fields", fieldsOf(step).length === 1 && "alone")}>
       {scaled.map((field) => (
