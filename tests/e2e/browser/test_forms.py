@@ -73,3 +73,13 @@ def test_a_spectator_is_offered_nothing_to_send(party):
     spectator = table.seat(table.api.invite("Zoé", "spectator"))
     expect(spectator.page.locator(".card")).to_have_count(2)
     expect(spectator.page.locator(".live, .pane .button, .log > header .button")).to_have_count(0)
+
+
+def test_a_games_shared_state_offers_its_plain_values_and_sends_what_was_changed(party):
+    table = party("arthurian")
+    gm = table.gm
+    gm.go("Backstage")
+    gm.page.get_by_role("button", name="Game state").click()
+    expect(gm.dialog.locator("label, legend")).to_have_text(["Title", "Reason"])
+    gm.submit("Save", {"Title": "Le Graal"})
+    assert sent(table.api, "shared.edit") == [("shared.edit", {"system": "arthurian", "patch": {"title": "Le Graal"}})]

@@ -3,7 +3,7 @@
 import { useRef, useState } from "preact/hooks";
 import { TextField } from "../forms/inputs";
 import { SendingDialog, usePreview } from "../forms/previews";
-import { filled } from "../forms/schema";
+import { filled, plain } from "../forms/schema";
 import { SchemaFields } from "../forms/SchemaFields";
 import { Closed, openDialog } from "../kit/dialog";
 import { diff, dig, equal, type Json, leaves, merge, touched } from "../kit/json";
@@ -104,7 +104,8 @@ function Seating({ id, character }: Props) {
 function SharedEditor({ game }: { game: Game }) {
   const { patch, ...edited } = useEdited(() => filled(game.shared, live.systems.value[game.key], game));
   const [reason, setReason] = useState<string | undefined>(undefined);
-  const isPlain = (name: string) => !["array", "object"].includes(game.shared.properties[name].type);
+  const isPlain = (name: string) =>
+    !["array", "object"].includes(plain(game.shared.properties[name], game.shared.$defs).type);
   const order = { type: "shared.edit", args: { system: game.key, patch, reason } };
   return (
     <SendingDialog title={say(commandOf("shared.edit").caption)} order={order} label={SAVE}>
