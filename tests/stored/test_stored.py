@@ -196,8 +196,11 @@ def test_amendments_of_format_2_verify_and_read_as_they_did(tmp_path):
     assert greffier("check", database=path).returncode == 0
     with Server(path) as server:
         views = stored_gm(folder, server).entries()
-    texts = [view["text"].replace("Attacks with no damage dealt", "Pending attacks") for view in views]
-    assert texts == expected_in(folder)["texts"]
+    # Changed values are put in words on reading. The list of pending attacks is internal, and has no row.
+    told = [re.sub(r"; Pending attacks › \w+: — → Opponent \w+", "", text) for text in expected_in(folder)["texts"]]
+    assert [view["text"] for view in views] == [
+        text.replace("Combat › Have acted", "Have acted this round") for text in told
+    ]
     fates = [views[seq - 1]["undone_by"] for seq in (attack, damage)]
     assert [(fate["kind"], fate.get("along_with")) for fate in fates] == [("reroll", None), ("undo", attack)]
 

@@ -121,7 +121,7 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
   }
 
   /** It shows beside its field. */
-  const mistake = order.type === "correct" && problem?.field.startsWith("args.") ? problem : undefined;
+  const mistake = order.type === "correct" && problem?.field && problem.status !== 409 ? problem : undefined;
   const summary = (
     <div class="ahead" aria-live="polite">
       {problem && !mistake && <WaysOn problem={problem} entry={entry} retry={retry} />}
@@ -140,7 +140,6 @@ function Dispute({ start, entry }: { start: Ruling; entry: Entry }) {
     <Dialog title={titleOf(order.type, entry)} look="dispute" focus={firstStop}>
       <Form
         foreseen={mistake}
-        pathOf={(field) => field.replace(/^args\./, "")}
         summary={summary}
         buttons={[{ label, run: confirm, disabled: Boolean(problem) }]}
         onDone={close}
