@@ -31,7 +31,7 @@ TOLD = "(reason) => [...document.querySelectorAll('.herald > *')].some((line) =>
 UNITS = {"Received before the first screen": "KB", "First screen": "ms", "Someone else's entry": "ms"}
 STORE_FORUMS = f"""
 import sys, orjson
-from benchmarks.phone import open_database, store_forum
+from benchmarks.forum import open_database, store_forum
 with open_database(sys.argv[1]) as database:
     print(orjson.dumps([store_forum(database, {FEW}), store_forum(database, {MANY})]).decode())
 """
