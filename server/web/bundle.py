@@ -76,7 +76,7 @@ def watch(command: list[str]) -> int:
 def _sources() -> list[Path]:
     """Not hidden files, which editors and file managers leave behind."""
     found = [path for path in WEB.iterdir() if path.suffix in (".html", ".json", ".ts")]
-    found += [path for folder in ("public", "src", "old") for path in (WEB / folder).rglob("*") if path.is_file()]
+    found += [path for folder in ("public", "src") for path in (WEB / folder).rglob("*") if path.is_file()]
     return [path for path in found if not path.name.startswith(".")]
 
 

@@ -311,9 +311,11 @@ def test_renewed_seeds_raise_no_alarm_and_a_restored_backup_is_told_as_that(sit,
         gm = server.campaign("aube")
         seat = sit(gm.link)
         assert greffier("backup", tmp_path / "saved", database=server.database).returncode == 0
+        seat.press("Roll dice")
+        seat.fill({"Dice": "1d100"})
         server.stop()
         assert greffier("renew-seeds", database=server.database).returncode == 0
-        press_roll(seat)
+        seat.press("Roll", seat.dialog)
         server.start()
         expect(seat.log).to_have_count(3)
         assert_no_alarm(seat, gm)

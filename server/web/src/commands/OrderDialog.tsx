@@ -12,7 +12,7 @@ import { t, typeset } from "../kit/language";
 import type { Problem } from "../link/http";
 import { send } from "../link/outbox";
 import { commandOf } from "../model/catalogue";
-import { isStaff, plays, rollsRealDice } from "../model/table";
+import { isStaff, plays, rollsRealDice, table } from "../model/table";
 import type { Order } from "../protocol/commands";
 import { type Arguments, withArguments } from "./arguments";
 import "./commands.css";
@@ -44,6 +44,19 @@ export type OrderProps = Children & {
   focus?: typeof firstBlank;
 };
 
+const Awaiting = () => (
+  <div class="awaiting" aria-busy="true">
+    {table.link.value === "down" && (
+      <p class="notice">
+        {t(
+          "Hors ligne : ce formulaire s’ouvrira dès le retour de la liaison.",
+          "Offline: this form will open as soon as the link is back.",
+        )}
+      </p>
+    )}
+  </div>
+);
+
 export function OrderDialog(props: OrderProps) {
   const { title, form, gone } = props;
   // Its own command takes its move away.
@@ -51,7 +64,7 @@ export function OrderDialog(props: OrderProps) {
   if (!isSent && (form.problem || gone)) return <Closed because={form.problem?.message ?? (gone || undefined)} />;
   return (
     <Dialog title={typeset(title)} look="order">
-      {form.resolved ? <OrderForm {...props} onSend={setSent} /> : <div class="awaiting" aria-busy="true" />}
+      {form.resolved ? <OrderForm {...props} onSend={setSent} /> : <Awaiting />}
     </Dialog>
   );
 }

@@ -9,6 +9,7 @@ import { ask, table } from "../model/table";
 import type { FormField, Option, Order, ResolvedForm } from "../protocol/commands";
 
 const TYPING_MS = 100;
+const RETRY_MS = 1000;
 
 export type Asks = {
   /** The arguments to ask for. By default, all that the server leaves open. */
@@ -139,13 +140,14 @@ export function useArguments(order: Order, { only, needs, among = {}, start = {}
   useEffect(() => {
     if (isSending && answer) return;
     let isLatest = true;
-    const look = () =>
-      resolve().then(
-        (fresh) => isLatest && (setAnswer(fresh), setProblem(undefined)),
-        // Once there is a form, it outlives a failure that may pass.
-        (found: Problem) => isLatest && (!answer || found.code === "no_longer_in_play") && setProblem(found),
-      );
-    const timer = setTimeout(look, answer ? TYPING_MS : 0);
+    const look = () => resolve().then((fresh) => isLatest && (setAnswer(fresh), setProblem(undefined)), fail);
+    /** A form waits for a server that is away. Once it has its fields, it outlives any failure that may pass. */
+    function fail(found: Problem) {
+      if (!isLatest) return;
+      if (!answer && found.inconclusive) timer = setTimeout(look, RETRY_MS);
+      else if (!answer || found.code === "no_longer_in_play") setProblem(found);
+    }
+    let timer = setTimeout(look, answer ? TYPING_MS : 0);
     return () => {
       isLatest = false;
       clearTimeout(timer);

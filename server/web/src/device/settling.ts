@@ -18,7 +18,12 @@ export function settleIn() {
   return () => (letSleep(), clearTimeout(timer));
 }
 
+/** The dialogs of every evening then open at once, even on a link that comes and goes. */
+const fetchDialogs = () =>
+  Promise.allSettled([import("../commands/forms"), import("../log/EntryDialog"), import("../disputes/Dispute")]);
+
 function useTheLull() {
+  if (table.link.value === "up") fetchDialogs();
   if (hasWorker) offerToInstall(table.me.value);
   registerWorker().catch(() => {}); // A private window may refuse, and the table does without.
   checkOtherSeats();

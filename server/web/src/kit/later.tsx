@@ -16,11 +16,15 @@ export function later<Name extends string, Module extends Record<Name, (...args:
   load: () => Promise<Module>,
   name: Name,
 ) {
-  return (...args: Parameters<Module[Name]>): Promise<unknown> =>
-    load().then(
-      (module) => module[name](...args),
-      () => toast(UNREACHABLE),
-    );
+  let isLoading = false;
+  return async (...args: Parameters<Module[Name]>): Promise<unknown> => {
+    // Someone who taps again while it is on its way wants it once.
+    if (isLoading) return;
+    isLoading = true;
+    const module = await load().catch(() => undefined);
+    isLoading = false;
+    return module ? module[name](...args) : toast(UNREACHABLE);
+  };
 }
 
 /** `lazy(() => import("./desk"), "Desk")` is that component, which draws nothing until it has come. */

@@ -8,17 +8,18 @@ const LIT_MS = 1600;
 /** It covers its parent. A replay marks what moved by itself, so neither its steps nor leaving it light anything. */
 export function Glow({ at: value }: { at: unknown }) {
   const isLive = !table.past.peek();
-  const last = useRef({ value, isLive });
-  const [times, setTimes] = useState(0);
+  const last = useRef({ value, isLive, changes: 0 });
+  // Counted while drawing, so that the light and its value are laid out together.
+  const isNews = last.current.value !== value && last.current.isLive && isLive;
+  const changes = last.current.changes + Number(isNews);
+  last.current = { value, isLive, changes };
+  const [faded, setFaded] = useState(0);
 
   useEffect(() => {
-    const before = last.current;
-    last.current = { value, isLive };
-    if (before.value === value || !before.isLive || !isLive) return setTimes(0);
-    setTimes((count) => count + 1);
-    const timer = setTimeout(() => setTimes(0), LIT_MS);
+    if (!changes) return;
+    const timer = setTimeout(() => setFaded(changes), LIT_MS);
     return () => clearTimeout(timer);
-  }, [value, isLive]);
+  }, [changes]);
 
-  return times ? <span key={times} class="glow" aria-hidden="true" /> : null;
+  return isLive && changes > faded ? <span key={changes} class="glow" aria-hidden="true" /> : null;
 }
