@@ -125,11 +125,7 @@ GUIDES = ["gm-guide", "guide-mj", "moderator-guide", "guide-moderation", "player
 @pytest.fixture(scope="module")
 def labelling():
     """The browser's code, and the rules, which give it captions."""
-    sources = [
-        *(ROOT / "server/web/src").rglob("*.ts*"),
-        *(ROOT / "server/web/old").rglob("*.js"),
-        *(ROOT / "domain").rglob("*.py"),
-    ]
+    sources = [*(ROOT / "server/web/src").rglob("*.ts*"), *(ROOT / "domain").rglob("*.py")]
     return "".join(path.read_text("utf-8") for path in sources).lower().replace("`", '"')
 
 
