@@ -61,25 +61,26 @@ def test_a_client_needs_no_sticky_routing(gm, other):
 
 @pytest.mark.parametrize("listening", [True, False])
 @pytest.mark.parametrize(
-    ("revoke", "code"),
+    ("revoke", "removed"),
     [
-        (lambda gm, member: gm.play("member.remove", {"member": member}), "member_removed"),
-        (lambda gm, member: gm.request("POST", f"members/{member}/token"), "bad_token"),
+        (lambda gm, member: gm.play("member.remove", {"member": member}), True),
+        (lambda gm, member: gm.request("POST", f"members/{member}/token"), None),
     ],
     ids=["removed", "relinked"],
 )
-def test_a_token_revoked_on_one_process_ends_on_the_other(gm, other, revoke, code, listening):
+def test_a_token_revoked_on_one_process_ends_on_the_other(gm, other, revoke, removed, listening):
     player = gm.invite("Ana").on(other)
     player.play("roll", ROLL, id="earlier")
     if listening:
         with player.socket() as socket:
             socket.receive("state")
             revoke(gm, player.id)
-            assert socket.receive()["code"] == code
+            assert socket.receive()["code"] == "bad_token"
     else:
         revoke(gm, player.id)
     replies = [player.send("roll", ROLL), player.send("roll", ROLL, id="earlier"), player.request("GET", "state")]
-    assert [(reply.status_code, reply.json()["code"]) for reply in replies] == [(401, code)] * 3
+    told = [(reply.status_code, reply.json()["code"], reply.json().get("removed")) for reply in replies]
+    assert told == [(401, "bad_token", removed)] * 3
 
 
 @on_postgresql

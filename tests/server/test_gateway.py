@@ -111,7 +111,8 @@ def test_a_removed_player_is_cut_off_at_once_and_their_character_and_rolls_remai
     with player.socket() as socket:
         socket.receive("state")
         gm.play("member.remove", {"member": player.id})
-        assert (socket.receive()["code"], close_code(socket)) == ("member_removed", 4401)
+        told = socket.receive()
+        assert (told["code"], told["removed"], close_code(socket)) == ("bad_token", True, 4401)
     assert (player.request("GET", "state").status_code, player.send("roll", ROLL).status_code) == (401, 401)
     assert (hero in gm.state()["characters"], gm.get(f"entries/{roll['seq']}")["entry"]) == (True, roll)
 

@@ -70,7 +70,7 @@ def test_an_erased_member_is_in_no_byte_or_row_on_no_exit_and_on_no_open_socket(
         reply = table.ana.send("member.erase", {"member": table.ana.id})
         assert (reply.status_code, table.name in reply.text) == (200, False)
         assert held_by(server.database, *words, table.title) == [table.title]
-        assert leaving.receive()["code"] == "member_removed"
+        assert leaving.receive()["code"] == "bad_token"
         assert merge(state, watching.receive()["patch"]) == gm.state()
     assert showing(table.read_by(gm), *words) == []
     assert table.ana.request("GET", "state").status_code == 401

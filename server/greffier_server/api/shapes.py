@@ -21,6 +21,7 @@ class Problem(BaseModel):
     field: str | None = None
     drop: list[int] | None = None
     commitment: str | None = None
+    removed: bool | None = None
 
 
 class EventView(BaseModel):

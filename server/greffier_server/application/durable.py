@@ -42,7 +42,7 @@ class Caller:
 
 def no_access(digest: str, keyring: Keyring) -> Refused:
     """For a token that is not admitted. The keyring still holds a removed member's, and never held a stranger's."""
-    return MEMBER_REMOVED() if digest in keyring.holders else BAD_TOKEN()
+    return MEMBER_REMOVED(removed=True) if digest in keyring.holders else BAD_TOKEN()
 
 
 class Broadcast(Protocol):

@@ -17,7 +17,7 @@ BAD_TOKEN = Refusal(
     "unknown_user",
 )
 MEMBER_REMOVED = Refusal(
-    "member_removed",
+    BAD_TOKEN.code,
     Text(
         "Votre place dans cette campagne a été retirée. Pour revenir, demandez une invitation au MJ.",
         "You have been removed from this campaign, or have left it. To come back, ask the GM for an invite.",
@@ -141,7 +141,7 @@ _STATUS: dict[Kind, HTTPStatus] = {
     "away": HTTPStatus(503),
 }
 _LANGUAGES: dict[str, Language] = {"fr": "fr", "en": "en"}
-_EXTENSIONS = ("drop", "commitment", "damage", "questions")
+_EXTENSIONS = ("removed", "drop", "commitment", "damage", "questions")
 
 
 def problem(refused: Refused, language: Language) -> Json:

@@ -44,8 +44,8 @@ async def test_removing_a_bot_or_its_sponsor_ends_its_token_and_its_stream(gm, r
     async with await bot_of(ana) as bot:
         remover, member = (ana, bot.me.id) if removed == "the bot" else (gm, ana.id)
         remover.play("member.remove", {"member": member})
-        assert await refusal(anext(bot.entries())) == "member_removed"
-        assert await refusal(bot.send("roll", D6)) == "member_removed"
+        assert await refusal(anext(bot.entries())) == "bad_token"
+        assert await refusal(bot.send("roll", D6)) == "bad_token"
 
 
 def test_only_the_listed_origins_may_call_from_a_browser(sqlite_server, new_store):

@@ -65,8 +65,8 @@ async function newsOf(campaign: string, token: string) {
     const count = countDue((await api(`campaigns/${campaign}/waiting`, { token })).moves);
     return count ? t(`on vous attend (${count})`, `waiting for you (${count})`) : "";
   } catch (error) {
-    const { code, inconclusive } = error as Problem;
-    if (code === "member_removed") return t("place retirée", "you were removed");
+    const { removed, inconclusive } = error as Problem;
+    if (removed) return t("place retirée", "you were removed");
     return inconclusive ? "" : t("lien périmé", "expired link");
   }
 }

@@ -19,14 +19,17 @@ export class Problem extends Error {
   readonly field: string;
   readonly commitment: string;
   readonly questions: Json[];
+  /** The token is that of a member who was removed or has left. */
+  readonly removed: boolean;
 
-  constructor({ detail, status = 0, code = "", field = "", commitment = "", questions = [] }: Json) {
+  constructor({ detail, status = 0, code = "", field = "", commitment = "", questions = [], removed = false }: Json) {
     super(detail);
     this.status = status;
     this.code = code;
     this.field = field;
     this.commitment = commitment;
     this.questions = questions;
+    this.removed = removed;
   }
 
   /** Whether the server may yet have done what was asked. */

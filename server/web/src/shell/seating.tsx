@@ -79,6 +79,6 @@ function leave(problem: Problem) {
   const farewell = table.farewell.value;
   if (isSeatLost(problem)) forgetSeat(campaignId, table.token.value);
   if (farewell && problem.status === 401) showFarewell(farewell === "member.erase");
-  else if (problem.code === "member_removed") showRemoval();
+  else if (problem.removed) showRemoval();
   else showTrouble(problem);
 }
