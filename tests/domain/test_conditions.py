@@ -186,13 +186,33 @@ class TestInTheTurnOrder:
 
     def test_a_member_can_be_erased_though_an_undo_made_two_of_one_name_meet(self, table, a):
         put(table, a, by="ana", rounds=1)
-        ended = table.play("turns.next")["seq"]
+        ended = table.play("condition.clear", {"character": a, "name": "Sonné"})["seq"]
         put(table, a, rounds=4)
         table.amend("undo", ended)
         table.play("condition.clear", {"character": a, "name": "Sonné"})
         assert held(table, a) == {"Sonné": 1}
         table.play("member.erase", {"member": "ana"})
         assert verifies(table)
+
+    @pytest.mark.parametrize("authors", [("ana", "gm"), ("gm", "ana")])
+    @pytest.mark.parametrize("way", ["back", "undo"])
+    def test_one_that_wore_off_and_was_set_again_does_not_come_back_twice(self, table, a, way, authors):
+        put(table, a, by=authors[0], rounds=1)
+        ended = table.play("turns.next")["seq"]
+        put(table, a, "SONNE", by=authors[1], rounds=4)
+        table.play("turns.back") if way == "back" else table.amend("undo", ended)
+        assert table.state()["characters"][a]["conditions"] == [{"name": "Sonné", "rounds": 4}]
+        table.play("turns.next")
+        table.play("member.erase", {"member": "ana"})
+        assert (list(held(table, a).values()), verifies(table)) == ([3], True)
+
+    @pytest.mark.parametrize("then", ["undo", "correct"])
+    def test_a_name_can_be_erased_once_its_renewal_under_another_spelling_stands_alone(self, table, a, then):
+        first = put(table, a, "Navet", by="ana", rounds=3)["seq"]
+        put(table, a, "NAVET", rounds=2)
+        table.amend(then, first, **({"args": {"name": "Béni"}} if then == "correct" else {}))
+        table.play("erase", {"entry": first, **REASON})
+        assert (b"navet" in table.export().read().lower(), verifies(table)) == (False, True)
 
     def test_a_renewal_and_a_clearing_outlive_the_undoing_of_the_first_setting(self, table, a):
         first = put(table, a, rounds=1)["seq"]

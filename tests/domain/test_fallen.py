@@ -37,6 +37,15 @@ class TestInTheTurnOrder:
         table.play("aventures.heal", {"character": b, "pv": 1})
         assert step(table) == ("Basile", 1)
 
+    @pytest.mark.parametrize("type", ["turns.remove", "character.retire", "character.update"])
+    def test_they_do_not_inherit_the_turn_of_one_who_leaves(self, table, a, b, ogre, type):
+        fell(table, b)
+        args = {"participant": a} if type == "turns.remove" else {"character": a}
+        left = table.play(type, args | ({"offstage": True} if type == "character.update" else {}))
+        assert [table.state(by)["turns"]["turn"] for by in (GM, "bob")] == [ogre, ogre]
+        table.amend("undo", left["seq"])
+        assert table.state()["turns"]["turn"] == a
+
     def test_the_gm_may_still_give_them_the_turn(self, table, b):
         fell(table, b)
         assert table.play("turns.give", {"participant": b})["result"] == {"participant": b, "round": 1}

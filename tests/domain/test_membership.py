@@ -70,7 +70,7 @@ def test_a_gms_bot_acts_for_a_member_with_that_members_rights(table, a, b):
 
 
 def test_a_gm_in_person_is_told_that_only_a_bot_acts_for_others(table):
-    assert table.refused(*ROLL, on_behalf_of="bob").detail("en") == "Only a GM’s bot may use “on_behalf_of”."
+    assert table.refused(*ROLL, on_behalf_of="bob").detail("en") == "Only a GM’s bot may act for another member."
 
 
 def test_members_and_options_are_outside_undo(table):

@@ -34,9 +34,9 @@ NO_OUTCOME = Refusal(
 DEPENDANTS = Refusal(
     "dependants",
     Text(
-        "« drop » doit nommer toutes les entrées qui tombent avec celle-ci, et seulement des entrées en vigueur qui "
+        "Il faut annuler aussi toutes les entrées qui tombent avec celle-ci, et seulement des entrées en vigueur qui "
         "la suivent.[ Ici : {drop}.]",
-        "“drop” must hold every entry that goes with this one, and only standing entries that follow it."
+        "Every entry that goes with this one must be struck out too, and only standing entries that follow it."
         "[ Here: {drop}.]",
     ),
 )

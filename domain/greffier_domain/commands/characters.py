@@ -18,6 +18,7 @@ from greffier_domain.commands.sheets import (
     require_unlocked,
 )
 from greffier_domain.commands.story import unfinished
+from greffier_domain.commands.turns import Stepping, current_turn
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.dice import Dice
 from greffier_domain.events import CharacterEvent, Event, EventRecord
@@ -223,7 +224,7 @@ class CharacterUpdated(CharacterEvent):
         return state.but(**({"offered": False} if self.owner else {}) | changes)
 
 
-class UpdateCharacter(Command):
+class UpdateCharacter(Stepping):
     """Rename a character, give it to a member, or change what players know of it. A null clears `owner` or `alias`."""
 
     type = "character.update"
@@ -251,12 +252,13 @@ class UpdateCharacter(Command):
         return self.load(self.model_dump(exclude_unset=True, exclude={"owner"})) if said_nothing else self
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        before = table.character(self.character)
+        before, turn = table.character(self.character), current_turn(table) if self.offstage else None
         yield _with_public_names(self.changes(table), before)
         if not (before.hidden or before.offstage):
             yield from show_fall(table, self.character, is_told=True)
         if self.offstage:
             yield from end_loan(table, self.character)
+            yield from self.hand_on(table, turn)
         return None
 
     def changes(self, table: Table) -> CharacterUpdated:
@@ -306,7 +308,7 @@ class ClaimCharacter(Command):
         return None
 
 
-class RetireCharacter(Command):
+class RetireCharacter(Stepping):
     """Take a character off the table. Its rolls stay in the log."""
 
     type = "character.retire"
@@ -316,7 +318,9 @@ class RetireCharacter(Command):
     character: CharacterId
 
     def decide(self, table: Table, dice: Dice) -> Decision:
+        turn = current_turn(table)
         yield from retire(table, self.character)
+        yield from self.hand_on(table, turn)
         return None
 
     def cuts_short(self, table: Table) -> Iterator[Caution]:

@@ -23,20 +23,29 @@ def conditions_of(table: Table, character: str) -> tuple[Condition, ...]:
     return table.character(character).conditions or ()
 
 
+def _worn_off(table: Table, character: str) -> list[Condition]:
+    """Those that a step back in the turn order would bring back."""
+    counts = (table.turns and table.turns.counts) or ()
+    return [each for count in counts if count.character == character for each in count.conditions if each.rounds == 1]
+
+
 class _AboutACondition(Command):
     character: CharacterId
     name: str
     _condition: str | None = None
+    _spelling: str | None = None
+    """That of the entry which gave the name, if this one only looked it up."""
 
     def as_decided(self, events: Sequence[EventRecord]) -> Self:
         """It keeps to the condition that it was about. If amendments went by names, erasing one would change them."""
         again, was = self.but(), events[0].data
         if was["character"] == self.character and fold(was["name"]) == fold(self.name):
             again._condition = was["condition"]
+            again._spelling = was["name"] if events[0].type in LOOKED_UP else None
         return again
 
-    def find(self, table: Table) -> Condition | None:
-        named = (each for each in reversed(conditions_of(table, self.character)) if each.is_called(self.name))
+    def find(self, among: Sequence[Condition]) -> Condition | None:
+        named = (each for each in reversed(among) if each.is_called(self.name))
         return next((each for each in named if self._condition in (None, each.id)), None)
 
 
@@ -53,6 +62,10 @@ class ConditionAdded(ConditionEvent):
         return state.but(conditions=(*(state.conditions or ()), added))
 
 
+class ConditionSetAgain(ConditionAdded):
+    """It is the one that wore off, so stepping back or undoing that turn cannot make two of it."""
+
+
 class ConditionRenewed(ConditionEvent):
     text = Text(
         "{character} garde l’état « {name} »[ pour {rounds} {rounds:round|rounds}][{rounds:!} jusqu’à nouvel ordre]",
@@ -65,6 +78,10 @@ class ConditionRenewed(ConditionEvent):
         return condition.but(rounds=self.rounds)
 
 
+LOOKED_UP = (ConditionRenewed.__name__, ConditionSetAgain.__name__)
+"""The events whose name stays with the entry that gave it."""
+
+
 class SetCondition(_AboutACondition):
     """Put a condition on a character, for so many of its turns or until it is cleared. One that it has is renewed."""
 
@@ -75,7 +92,7 @@ class SetCondition(_AboutACondition):
     rounds: Overt[Annotated[int, Between(1, limits.CONDITION_ROUNDS)] | None] = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if found := self.find(table):
+        if found := self.find(conditions_of(table, self.character)):
             yield ConditionRenewed.of(self.character, found, rounds=self.rounds)
             return None
         taken = [each.id for each in conditions_of(table, self.character)]
@@ -83,8 +100,12 @@ class SetCondition(_AboutACondition):
             raise LIMIT_REACHED(
                 limit=limits.CONDITIONS, what=Text("états par personnage", "conditions for one character")
             )
+        if (found := self.find(_worn_off(table, self.character))) and found.id not in taken:
+            yield ConditionSetAgain.of(self.character, found, rounds=self.rounds)
+            return None
         condition = self._condition if self._condition and self._condition not in taken else table.new_id("condition")
-        yield ConditionAdded(character=self.character, condition=condition, name=self.name, rounds=self.rounds)
+        name = self._spelling or self.name
+        yield ConditionAdded(character=self.character, condition=condition, name=name, rounds=self.rounds)
         return None
 
 
@@ -104,7 +125,7 @@ class ClearCondition(_AboutACondition):
     name: Overt[Name]
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if (found := self.find(table)) is None:
+        if (found := self.find(conditions_of(table, self.character))) is None:
             near = nearest(self.name, (each.name for each in conditions_of(table, self.character)))
             raise UNKNOWN_NAME(what=_A_CONDITION, name=self.name, near=near).at("name")
         yield ConditionCleared.of(self.character, found)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from greffier_domain.commands.characters import CreateCharacter
-from greffier_domain.commands.conditions import ConditionRenewed, SetCondition
+from greffier_domain.commands.conditions import LOOKED_UP, SetCondition
 from greffier_domain.commands.configuration import Configure, CreateCampaign
 from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.requests import Answer, RequestRoll
@@ -99,7 +99,7 @@ class FreeText:
 
     @property
     def _renews_a_condition(self) -> bool:
-        return any(record.type == ConditionRenewed.__name__ for record in self._played.events)
+        return any(record.type in LOOKED_UP for record in self._played.events)
 
     @property
     def _restates(self) -> bool:

@@ -27,7 +27,7 @@ _INVITES_RENEWED = Text(
 
 def member_of(table: Table, member: str) -> Member:
     if member not in table.register.members:
-        raise UNKNOWN_MEMBER(id=member)
+        raise UNKNOWN_MEMBER()
     return table.register.members[member]
 
 

@@ -195,7 +195,7 @@ class EraseMember(Removal, Erasing):
         for entry in history.entries(1, history.seq):
             if entry.author == self.member:
                 return Reach(entry.seq, self._is_theirs, ALREADY_ERASED())
-        raise UNKNOWN_MEMBER(id=self.member)
+        raise UNKNOWN_MEMBER()
 
     def _is_theirs(self, entry: Entry) -> bool:
         is_their_bot = entry.command.type == Join.type and entry.command.args.get("sponsor") == self.member

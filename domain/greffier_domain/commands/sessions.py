@@ -17,7 +17,7 @@ from greffier_domain.values import Context, Id, Overt, Prose, Title
 NO_SESSION = Refusal("no_session", Text("Aucune séance n’est en cours.", "No session is open."))
 UNKNOWN_SESSION = Refusal(
     "unknown_session",
-    Text("Aucune séance n’a l’identifiant « {id} ».", "No session has the id “{id}”."),
+    Text("Cette séance a été annulée, ou n’existe pas.", "This session was undone, or does not exist."),
     "missing",
 )
 
@@ -111,7 +111,7 @@ class Summarise(Command):
         history = history_of(table)
         events = (event for _, played in session_commands(history) for event in played.loaded_events(history.games))
         if not any(isinstance(event, SessionStarted) and event.session == self.session for event in events):
-            raise UNKNOWN_SESSION(id=self.session).at("session")
+            raise UNKNOWN_SESSION().at("session")
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         yield SessionSummarised(session=self.session, summary=self.summary or None)

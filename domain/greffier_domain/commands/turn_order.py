@@ -305,17 +305,3 @@ class ParticipantRemoved(ParticipantEvent):
 
     def apply(self, order: TurnOrder) -> TurnOrder | None:
         return order.without(self.participant)
-
-
-class RemoveParticipant(Command):
-    """Take a participant out of the turn order. If it had the turn, the next one has it."""
-
-    type = "turns.remove"
-    caption = Text("Retirer de l’ordre du tour", "Take out of the turn order")
-    role = "gm"
-
-    participant: Overt[Id]
-
-    def decide(self, table: Table, dice: Dice) -> Decision:
-        yield ParticipantRemoved.of(table, participant_in(table, self.participant))
-        return None

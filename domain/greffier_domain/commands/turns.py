@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 
 from greffier_domain.commands.turn_counts import count_turn, uncount_turn
-from greffier_domain.commands.turn_order import TurnHeld, TurnsEvent, order_of, participant_in
+from greffier_domain.commands.turn_order import ParticipantRemoved, TurnHeld, TurnsEvent, order_of, participant_in
 from greffier_domain.core_state.turn_order import Turn, TurnOrder
 from greffier_domain.dice import Dice
 from greffier_domain.fights import show_fall
 from greffier_domain.refusals import Refusal
-from greffier_domain.rules import Command, Decision, Result
+from greffier_domain.rules import Command, Decision, Events, Result
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Id, Overt
@@ -57,6 +57,13 @@ def _give(table: Table, turn: Turn) -> Decision:
     return TurnBegun(participant=turn.participant.id, round=turn.round)
 
 
+def _pass_over(table: Table, skipped: Sequence[Turn], turn: Turn) -> Decision:
+    for each in skipped:
+        yield from show_fall(table, each.participant.id)
+        yield from count_turn(table, each)
+    return (yield from _give(table, turn))
+
+
 class Stepping(Command):
     """Passing over a hidden character would betray its fall, so the entry says it outright."""
 
@@ -78,10 +85,14 @@ class Stepping(Command):
         *skipped, turn = self.up_to_one_standing(table, lap) or lap[:1]
         if now:
             yield from count_turn(table, now)
-        for each in skipped:
-            yield from show_fall(table, each.participant.id)
-            yield from count_turn(table, each)
-        return (yield from _give(table, turn))
+        return (yield from _pass_over(table, skipped, turn))
+
+    def hand_on(self, table: Table, was: Turn | None) -> Events:
+        """If whoever had the turn has just left it to one who is down, it goes further."""
+        if was and (now := current_turn(table)) and now.participant.id != was.participant.id:
+            turns = self.up_to_one_standing(table, [now, *order_of(table).following(table.is_on_stage)])
+            if len(turns) > 1:
+                yield from _pass_over(table, turns[:-1], turns[-1])
 
 
 class NextTurn(Stepping):
@@ -165,6 +176,22 @@ class GiveTurn(Command):
         if now and now.participant.id != who.id:
             yield from count_turn(table, now)
         return (yield from _give(table, Turn(who, now.round if now else 1)))
+
+
+class RemoveParticipant(Stepping):
+    """Take a participant out of the turn order. If it had the turn, the next who is not down has it."""
+
+    type = "turns.remove"
+    caption = Text("Retirer de l’ordre du tour", "Take out of the turn order")
+    role = "gm"
+
+    participant: Overt[Id]
+
+    def decide(self, table: Table, dice: Dice) -> Decision:
+        was = current_turn(table)
+        yield ParticipantRemoved.of(table, participant_in(table, self.participant))
+        yield from self.hand_on(table, was)
+        return None
 
 
 class TurnsEnded(TurnsEvent):

@@ -1,7 +1,7 @@
 """A scene's turn order, for any game.
 
 A character that is offstage or has left play keeps its place, and the turn passes over it. So players never wait for
-someone they cannot see, and neither retiring a character nor undoing that has to touch the order.
+someone they cannot see, and a character that comes back finds its place.
 """
 
 from collections.abc import Callable, Iterator

@@ -21,7 +21,7 @@ from greffier_domain.text import Text
 
 NOT_A_MEMBER = Refusal(
     "not_a_member",
-    Text("« {id} » n’est pas membre de cette campagne.", "“{id}” is not a member of this campaign."),
+    Text("Cette personne ne fait pas, ou plus, partie de la campagne.", "This person is not a member of the campaign."),
     "forbidden",
 )
 SPECTATOR = Refusal(
@@ -31,7 +31,7 @@ SPECTATOR = Refusal(
 )
 GM_BOT_ONLY = Refusal(
     "gm_only",
-    Text("Seul le robot d’un MJ peut utiliser « on_behalf_of ».", "Only a GM’s bot may use “on_behalf_of”."),
+    Text("Seul le robot d’un MJ peut agir au nom d’un autre membre.", "Only a GM’s bot may act for another member."),
     "forbidden",
 )
 NO_ENTERED_DICE = Refusal(
@@ -48,7 +48,10 @@ TO_NEEDS_PRIVATE = malformed(
 )
 UNKNOWN_MEMBER = Refusal(
     "unknown_member",
-    Text("Aucun membre n’a l’identifiant « {id} ».", "No member has the id “{id}”."),
+    Text(
+        "Ce membre ne fait pas, ou plus, partie de la campagne.",
+        "This member has left the campaign, or was never in it.",
+    ),
     "missing",
 )
 
@@ -155,7 +158,7 @@ def _addressees(register: Register, sent: SentCommand) -> tuple[str, ...]:
     to = tuple(sorted(set(sent.to or ())))
     for member in to:
         if member not in register.members:
-            raise UNKNOWN_MEMBER(id=member).at("to")
+            raise UNKNOWN_MEMBER().at("to")
     return to
 
 
@@ -188,13 +191,13 @@ def completed(table: Table, sent: SentCommand) -> tuple[Command, SentCommand]:
 def _principal(register: Register, author: str, sent: SentCommand) -> str:
     """A bot has its sponsor's rights. A GM's bot may act for any member instead, with that member's."""
     if author not in register.members:
-        raise NOT_A_MEMBER(id=author)
+        raise NOT_A_MEMBER()
     sponsor = register.members[author].sponsor
     principal = sent.on_behalf_of or sponsor or author
     if principal != (sponsor or author) and not (sponsor and register.is_gm(sponsor)):
-        raise GM_BOT_ONLY()
+        raise GM_BOT_ONLY().at("on_behalf_of")
     if principal not in register.members:
-        raise NOT_A_MEMBER(id=principal)
+        raise NOT_A_MEMBER()
     return principal
 
 

@@ -3,6 +3,7 @@
 One reads the same to all staff, and the same to all the others, so it can be shared among them.
 """
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -13,7 +14,7 @@ from greffier_domain.refusals import malformed
 from greffier_domain.screen import Board
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import paced
-from greffier_domain.text import Language
+from greffier_domain.text import Language, Text
 from greffier_projections.layouts.parts import plainly, resolved
 from greffier_projections.layouts.scope import Scope
 from greffier_projections.layouts.seen import Seen, Source
@@ -23,6 +24,11 @@ UNKNOWN_LAYOUT = malformed(
     "« {key} » ne désigne aucune mise en page. Elles s’écrivent comme « sheet:ID » ou « table:JEU ».",
     "“{key}” names no layout. They are written like “sheet:ID” or “table:GAME”.",
 )
+_FAULTY = Text(
+    "Le jeu n’a pas pu afficher ceci. Prévenez l’hôte du serveur.",
+    "The game could not show this. Tell the server’s host.",
+)
+_log = logging.getLogger(__name__)
 _KEY = re.compile(r"(?:sheet|card|row|board|ready):[\w-]{1,64}|(?:table|duel)(?::[\w-]{1,64}){1,2}")
 
 
@@ -39,9 +45,15 @@ def require_layout(key: str) -> str:
 
 
 def piece(key: str, seen: Seen, language: Language) -> Piece:
+    """A fault in a game's screen costs that layout alone, and never the state or the entry that it comes with."""
     kind, *ids = key.split(":")
     core = Scope(seen, seen.world.games.core, language)
-    return Piece(_KINDS[kind](core, *ids), core.sources)
+    try:
+        return Piece(_KINDS[kind](core, *ids), core.sources)
+    except Exception:
+        _log.exception("A game's screen failed on the layout %s", key)
+        told = {"parts": [{"kind": "line", "text": _FAULTY[language]}], "faulty": True}
+        return Piece(told if kind in ("sheet", "card", "table") else None, core.sources)
 
 
 def layouts(keys: Iterable[str], seen: Seen, language: Language) -> dict[str, Json | None]:
