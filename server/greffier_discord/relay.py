@@ -7,7 +7,7 @@ from pathlib import Path
 from greffier_discord.mirror import Mirror
 from greffier_discord.progress import Progress, digest, open_file
 from greffier_discord.retry import with_retries
-from greffier_discord.text import Language, plain
+from greffier_discord.text import Language, legible
 from greffier_discord.webhook import Webhook, read_address
 from greffier_server.client import Client, HistoryChanged
 
@@ -37,7 +37,7 @@ async def relay(link: str, address: str, folder: Path, *, language: Language | N
 
 async def _run(mirror: Mirror, table: Client, start: int) -> None:
     told = mirror.follow(start=start)
-    seq, name = await anext(told), plain(table.state["campaign"]["name"])
+    seq, name = await anext(told), legible(table.state["campaign"]["name"])
     logger.info("Relaying “%s” from entry %d, with %d to catch up on", name, seq + 1, table.seq - seq)
     async for _ in told:
         pass

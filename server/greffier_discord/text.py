@@ -12,6 +12,7 @@ Json = dict[str, Any]
 _ZERO_WIDTH_SPACE = "\u200b"
 # Line breaks could start a forged line, and bidi controls reorder what follows.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+_ERASED = re.compile(r"\[…[0-9]+(?:\.[0-9]+)?\]")
 _SYNTAX = re.compile(r"[\\`*_~|<>\[\]#]")
 # What Discord acts on with no markup: "@everyone", "scheme://", an invite's "host.tld/", and a list at a line's start.
 _TRIGGERS = re.compile(r"(?<=@)|(?<=:)(?=//)|(?<=\w\.)(?=[^\W\d]+/)|^(?=[-+] |\d+[.)] )")
@@ -37,9 +38,14 @@ def plain(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def legible(text: str) -> str:
+    """On one line, and without the number that an erasure's placeholder has in the state."""
+    return _ERASED.sub("[…]", plain(text))
+
+
 def inert(text: str) -> str:
     """Markdown that shows the text as it is, on one line, and neither mentions nor links."""
-    return _SYNTAX.sub(r"\\\g<0>", _TRIGGERS.sub(_ZERO_WIDTH_SPACE, plain(text)))
+    return _SYNTAX.sub(r"\\\g<0>", _TRIGGERS.sub(_ZERO_WIDTH_SPACE, legible(text)))
 
 
 def size(text: str) -> int:

@@ -158,6 +158,11 @@ def test_a_sheets_words_stay_text_and_its_extras_follow():
     ]
 
 
+def test_an_erased_name_shows_without_its_number():
+    character = {"name": "[…53]", "conditions": [{"name": "[…53.2]"}]}
+    assert list(sheet_lines(character, None, "en"))[:2] == [r"### \[…\]", r"__Conditions__: \[…\]"]
+
+
 def test_conditions_show_even_on_a_hidden_sheet():
     character = {"name": "Zig", "down": True, "conditions": [{"name": "Stunned", "rounds": 2}, {"name": "Prone"}]}
     assert list(sheet_lines(character, None, "en")) == [

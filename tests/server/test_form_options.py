@@ -200,3 +200,15 @@ def test_a_refusal_uses_words_where_the_command_has_keys_and_ids(sqlite_server):
         "In this campaign only a GM may enter real dice.",
         "A is already in a duel.",
     ]
+
+
+def test_an_erased_name_is_offered_in_words(sqlite_server):
+    gm = sqlite_server.campaign("arthurian")
+    knight, created = gm.create("arthurian"), gm.get("state")["seq"]
+    vertu = form(gm, "arthurian.swear_oath")["vertu"]["value"]
+    oath = gm.play("arthurian.swear_oath", {"character": knight, "name": "Venger Navet", "vertu": vertu})["seq"]
+    for entry in (created, oath):
+        gm.play("erase", {"entry": entry, "reason": "Asked for"})
+    fields = form(gm, "arthurian.break_oath")
+    assert labels(fields["character"]) == ["Nameless character"]
+    assert {label[: len("[erased text]")] for label in labels(fields["oath"])} == {"[erased text]"}

@@ -57,6 +57,7 @@ class Watcher:
         return told
 
     def check(self):
+        assert not any(found.get("faulty") for found in self.held.values() if found)
         assert self.held == layouts(self.member, *self.held, lang=self.language)
 
 

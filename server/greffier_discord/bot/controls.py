@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from discord import ButtonStyle, SelectOption, ui
 
 from greffier_discord import limits
-from greffier_discord.text import clipped, plain
+from greffier_discord.text import clipped, legible
 
 Control = ui.Item[Any]
 
@@ -52,7 +52,7 @@ class Field:
 
 
 def label(text: str, most: int) -> str:
-    return clipped(plain(text).strip(), most) or "—"
+    return clipped(legible(text).strip(), most) or "—"
 
 
 def button(text: str, order: Order, style: ButtonStyle = ButtonStyle.secondary) -> Control:

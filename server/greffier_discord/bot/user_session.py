@@ -23,6 +23,10 @@ LINK_REFUSED = Text(
     "Votre lien ne fonctionne plus. Demandez-en un nouveau au MJ, puis donnez-le-moi avec `/relier`.",
     "Your link no longer works. Ask the GM for a new one, then give it to me with `/link`.",
 )
+_REMOVED = Text(
+    "Vous ne faites plus partie de cette campagne. Pour revenir, voyez avec le MJ.",
+    "You are no longer in this campaign. To come back, ask the GM.",
+)
 _NOT_SEATED = Text(
     "Vous n’êtes pas encore à cette table : utilisez `/rejoindre`, ou `/relier` si vous avez déjà un lien.",
     "You are not at this table yet: use `/join`, or `/link` if you already have a link.",
@@ -110,4 +114,4 @@ async def _seated(exchange: Exchange) -> AsyncIterator[UserSession]:
     except Refused as refused:
         if refused.status != HTTPStatus.UNAUTHORIZED:
             raise
-        raise UserError(LINK_REFUSED) from None
+        raise UserError(_REMOVED if refused.problem.get("removed") else LINK_REFUSED) from None

@@ -11,6 +11,7 @@ from greffier_domain.support.pacing import paced
 from greffier_domain.text import Text
 from greffier_projections.layouts.forms.slots import Slot
 from greffier_projections.layouts.scope import Scope, capitalised, items_of
+from greffier_projections.views.erased import character_name, readable
 
 _VERSUS = Text(" contre ", " against ")
 _DIGITS = re.compile(r"([0-9]+)")
@@ -61,7 +62,8 @@ def _found_at(path: str, choice: Choice, scope: Scope) -> Iterator[Option]:
         if (each := scope.but(option=item)).holds(when):
             fields = item if isinstance(item, dict) else {}
             value = key if isinstance(found, dict) else fields.get("name") or fields.get("id") or item
-            yield Option(value, each.caption(choice.label) or fields.get("name") or capitalised(scope.spell(value)))
+            label = each.caption(choice.label) or fields.get("name") or capitalised(scope.spell(value))
+            yield Option(value, readable(label, scope.language))
 
 
 def _levels(schema: dict[str, Any], scope: Scope) -> list[Option]:
@@ -95,7 +97,11 @@ def _characters(slot: Slot, scope: Scope, *, with_actor: bool) -> list[Option]:
     present = _in_question(slot, scope)
     cast = world.characters() if present is None else ((key, world.character(key)) for key in present)
     options = [
-        Option(key, viewer.name_of(found), is_last_resort=is_target and viewer.sees_down(found))
+        Option(
+            key,
+            character_name(viewer.name_of(found), scope.language),
+            is_last_resort=is_target and viewer.sees_down(found),
+        )
         for key, found in paced(cast)
         if found and fits(key, found)
     ]

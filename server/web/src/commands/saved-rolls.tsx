@@ -7,6 +7,7 @@ import { say, t } from "../kit/language";
 import { complain } from "../kit/notices";
 import { send } from "../link/outbox";
 import { commandOf, labelOf } from "../model/catalogue";
+import { readable } from "../model/erased";
 import { characterOf } from "../model/table";
 import { ArgumentFields } from "./ArgumentFields";
 import { useArguments, withArguments } from "./arguments";
@@ -47,16 +48,16 @@ function SavedRolls({ character }: { character: string }) {
         {rolls.map(({ id, name, notation }) => (
           <li key={id} data-key={id}>
             <span>
-              {name} <small>{notation}</small>
+              {readable(name)} <small>{notation}</small>
             </span>
             <IconButton
               icon="quill"
-              label={t(`Modifier : ${name}`, `Edit: ${name}`)}
+              label={t(`Modifier : ${readable(name)}`, `Edit: ${readable(name)}`)}
               onClick={() => openSavedRoll({ character, saved_roll: id }, { name, notation })}
             />
             <IconButton
               icon="close"
-              label={t(`Retirer : ${name}`, `Remove: ${name}`)}
+              label={t(`Retirer : ${readable(name)}`, `Remove: ${readable(name)}`)}
               onClick={() => send({ type: "roll.forget", args: { character, saved_roll: id } }).catch(complain)}
             />
           </li>

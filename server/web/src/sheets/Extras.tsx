@@ -7,6 +7,7 @@ import { Button, classes } from "../kit/controls";
 import { Icon } from "../kit/icons";
 import { t } from "../kit/language";
 import { labelOf } from "../model/catalogue";
+import { readable } from "../model/erased";
 import { characterOf, controls, mayEditSheets, plays } from "../model/table";
 import type { Extra, SavedRoll } from "../protocol/state";
 import { Glow } from "./Glow";
@@ -76,12 +77,12 @@ export function SavedRolls({ id, isWhole }: Props) {
   function tile({ id: key, name, notation }: SavedRoll) {
     const words = (
       <span class="name">
-        {name}
+        {readable(name)}
         {isWhole && <small> {notation}</small>}
       </span>
     );
     const roll = () =>
-      sendAtOnce({ type: "roll", args: { character: id, notation, label: name, saved: hidden } }, name);
+      sendAtOnce({ type: "roll", args: { character: id, notation, label: name, saved: hidden } }, readable(name));
     return controls(id) ? (
       <button type="button" class="stat live" key={key} data-key={key} onClick={roll}>
         <Icon name="die" />
