@@ -109,7 +109,7 @@ def _duels(reader, world, entries, keys):
                 duel.status,
                 duel.turn,
                 duel.winner,
-                {each: viewer.name_of(c) for each, c in fighters.items()},
+                {each: re.sub(r"\[…[\d.]+]", "Nameless character", viewer.name_of(c)) for each, c in fighters.items()},
             )
             scores.update((each, each == duel.winner) for each in fighters if duel.winner)
     duel_queries = Finder(journal).duel_queries(world, viewer)

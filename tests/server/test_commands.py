@@ -131,8 +131,8 @@ BAD_INPUT = [
     (command(args={"notation": "9999999d999999999"}), 422, "notation_limit", "100 dice"),
     (command("ardri.act", {"character": "Maelys des Tourbiere", "domain": "foi"}), 404, "unknown_character", "Maëlys"),
     (command("aube.start_duel", {"characters": ["a", "b"]}), 409, "system_not_enabled", "Aube"),
-    (command(dice=[1, 2, 3]), 403, "entered_dice_off", "entered_dice"),
-    (command("undo", {"entry": 1, "reason": "x"}), 403, "gm_only", "undo"),
+    (command(dice=[1, 2, 3]), 403, "entered_dice_off", "only a GM may enter real dice"),
+    (command("undo", {"entry": 1, "reason": "x"}), 403, "gm_only", "Undo"),
 ]
 
 

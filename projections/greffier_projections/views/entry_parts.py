@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from greffier_domain.entry_parts import Delta, Left, Part, Place, Quote, Ranking, Settings
 from greffier_domain.support.merge import Json
-from greffier_domain.text import Language, Text, Words
+from greffier_domain.text import Language, Text, Words, same
 from greffier_projections.views.formatting import ValueFormatter
 
 
@@ -90,7 +90,7 @@ class Parts(list[Json]):
             self.append({"kind": "ranking", "title": title, "rows": rows})
 
 
-_AUTHOR, _CHARACTER = Text("{author}"), Text("{character}")
+_AUTHOR, _CHARACTER = same("{author}"), same("{character}")
 
 
 def is_silent(layout: Sequence[Part], seen: Json) -> bool:

@@ -131,4 +131,5 @@ def test_the_host_imports_a_campaign_and_its_gm_enters(visit, sqlite_server, tmp
     send(exported)
     host.page.get_by_role("link", name="Enter as MJ").scroll_into_view_if_needed()
     host.page.get_by_role("link", name="Enter as MJ").click()
+    host.go("Log")
     expect(host.entry(2)).to_contain_text("Avant le déménagement")

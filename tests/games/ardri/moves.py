@@ -13,7 +13,8 @@ def moves(rng, state, characters):
     yield "ardri.act", {"character": character, "characteristic": "force", "automatic": rng.random() < 0.5}
     yield "ardri.compete", {"rolls": [attempt(each, domain) for each in rng.sample(characters, 2)]}
     yield "ardri.coordinate", {"rolls": [attempt(each, rng.choice(DOMAINS)) for each in rng.sample(characters, 2)]}
-    yield "ardri.bank", {"character": character}
+    for each in characters:
+        yield "ardri.bank", {"character": each}
     yield "ardri.award", {"character": character, "xp": rng.randint(1, 5)}
     yield "ardri.advance", {"character": character, "domain": domain, "cost": 2} | rng.choice([{}, {"talent": "Ruse"}])
     yield "ardri.act", attempt(character, domain) | {"adversary": rng.choice(characters)}

@@ -9,7 +9,6 @@ from itertools import groupby
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.world import World
 from greffier_domain.support.merge import Json
-from greffier_domain.support.names import fold
 from greffier_domain.text import Language
 from greffier_projections.read_models import dice, duels, subjects, words
 from greffier_projections.read_models.duel_queries import DuelQueries
@@ -55,8 +54,8 @@ class Finder:
         def clauses(serving: Serving) -> tuple[list[Clause], Clause]:
             build, past = serving.build, StoredPast(self._journal)
             unsure: Collection[int] = range(1 if serving.is_outdated else build.position + 1, self._words.head + 1)
-            # An erasure adds no word but the numbers of its placeholders.
-            if build.erasures and not serving.is_outdated and any(map(str.isdigit, fold(text))):
+            # An erasure also adds words, such as "a former member".
+            if build.erasures and not serving.is_outdated:
                 whole = StoredPast(replace(self._journal, seq=LATEST))
                 reworded = words.reworded(whole.erased_by(build.erasures), whole)
                 unsure = {*unsure, *(seq for seq in reworded if seq <= self._words.head)}
