@@ -4,6 +4,7 @@
     {field:word}      the value looked up in the game's vocabulary
     {field:+}         a number with its sign
     {field:one|many}  singular or plural for a number; true or false for a flag
+    {field:#level}    a list of numbers, counted by their words: "2 × `level_4`, 1 × `level_3`". Zeroes are left out
     {field:?}         nothing: only a condition for the brackets around it
     {field:!}         nothing: the brackets around it are dropped if the field is there
     [ ... ]           dropped when a field inside is missing, false or empty
@@ -12,7 +13,8 @@ Values are never parsed as templates, so users' text stays text.
 """
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -124,6 +126,8 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
             + (_EMPTIED if item in (None, "", [], {}) else _spell(item, "word", language, words, names))
             for key, item in sorted(value.items())
         )
+    if isinstance(value, (list, tuple)) and style.startswith("#"):
+        return _tally(value, style[1:], language, words)
     if isinstance(value, (list, tuple)):
         spelled = [
             " = ".join(_spell(tied, style, language, words, names) for tied in item)
@@ -133,3 +137,9 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
         ]
         return ", ".join(spelled)
     return f"{value:+}" if style == "+" else str(value)
+
+
+def _tally(numbers: Iterable[int], scale: str, language: Language, words: Words) -> str:
+    counted = Counter(filter(None, numbers)).items()
+    told = (f"{count}\u00a0×\u00a0{words.get(f'{scale}_{each}', Text(str(each)))[language]}" for each, count in counted)
+    return ", ".join(told) or "0"

@@ -220,7 +220,7 @@ class Between:
         if info.context is _INPUT:
             size, refusal = (value, OUT_OF_RANGE) if isinstance(value, int) else (len(value), WRONG_LENGTH)
             if not self.low <= size <= self.high:
-                raise refusal(low=self.low, high=self.high, value=size)
+                raise refusal(low=self.low, high=self.high, value=size, blank=not size)
         return value
 
 

@@ -246,3 +246,15 @@ def test_through_random_play_a_watcher_always_holds_what_a_fresh_read_gives(sqli
                     changes += len(watcher.hear(seq))
                     watcher.check()
         assert changes
+
+
+def test_a_subtitle_whose_first_part_is_missing_begins_with_no_separator(sqlite_server):
+    gm = sqlite_server.campaign("arthurian")
+    assert (
+        layout(
+            gm,
+            f"card:{gm.create('arthurian', 'A', {'age': 20, 'gifts': {'arts': 2}, 'vertus': {'devoir': 2}})}",
+            lang="fr",
+        )["subtitle"]
+        == "20\u00a0ans"
+    )

@@ -17,8 +17,8 @@ OUT_OF_RANGE = malformed(
 )
 WRONG_LENGTH = malformed(
     "wrong_length",
-    "la longueur doit aller de {low} à {high}, pas {value}.",
-    "the length must be {low} to {high}, not {value}.",
+    "[{blank:?}ce champ ne peut pas rester vide.][{value:?}la longueur doit aller de {low} à {high}, pas {value}.]",
+    "[{blank:?}this cannot be left empty.][{value:?}the length must be {low} to {high}, not {value}.]",
 )
 CONTROL_CHARACTER = malformed(
     "control_character",

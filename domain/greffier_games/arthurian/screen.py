@@ -68,7 +68,7 @@ _AT_HAND = (
 )
 
 SCREEN = Screen(
-    subtitle=Text("[{sheet.role}][ · {sheet.age} ans]", "[{sheet.role}][ · aged {sheet.age}]"),
+    subtitle=Text("[{sheet.role}][ · {sheet.age}\u00a0ans]", "[{sheet.role}][ · aged\u00a0{sheet.age}]"),
     sheet=(
         Group(None, (_GIFTS, _VERTUS), "tiles"),
         Group("specialties", [Each("specialty", "sheet.specialties", _SPECIALTY)], "inline"),

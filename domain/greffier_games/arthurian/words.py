@@ -33,6 +33,7 @@ WORDS = {
     "full_gifts": Text("Niveaux initiaux des Dons", "Full levels of Gifts"),
     "full_vertus": Text("Niveaux initiaux des Vertus", "Full levels of Vertus"),
     "gift": Text("Don", "Gift"),
+    "title": Text("Titre de la Quête", "Title of the Quête"),
     "gifts": Text("Dons", "Gifts"),
     "harm": Text("Atteinte", "Harm"),
     "in_role": Text("Dans son Rôle (Scène Privilégiée)", "In role (Scène Privilégiée)"),
@@ -81,14 +82,14 @@ WORDS = {
     },
     **{f"successes_{count}": same(f"{count} Succès") for count in range(7)},
     "odd_spread": Text(
-        "{field:word}[ ({levels})] : à la création, on répartit {budget}"
-        "[{hero_bonuses:?}, plus un éventuel bonus de Héros].",
-        "{field:word}[ ({levels})]: at creation the spread is {budget}"
-        "[{hero_bonuses:?}, plus a hero bonus if taken there].",
+        "{field:word} : à la création, on répartit {budget:#level}"
+        "[{hero_bonuses:?}, plus un éventuel bonus de Héros].[ La fiche a {levels:#level}.]",
+        "{field:word}: at creation the spread is {budget:#level}"
+        "[{hero_bonuses:?}, plus a hero bonus if taken there].[ This sheet has {levels:#level}.]",
     ),
     "over_budget": Text(
-        "{field:word} ({levels}) : à la création, le maximum est {budget}.",
-        "{field:word} ({levels}): at creation the most is {budget}.",
+        "{field:word} : à la création, le maximum est de {budget:#level}. La fiche a {levels:#level}.",
+        "{field:word}: at creation the most is {budget:#level}. This sheet has {levels:#level}.",
     ),
     "too_many_specialties": Text(
         "{count} Spécialités : à la création, on en a {most_specialties}"

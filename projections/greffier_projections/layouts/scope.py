@@ -96,7 +96,8 @@ class Scope:
         if caption is None:
             return ""
         text = self.word(caption) if isinstance(caption, str) else caption[self.language]
-        kept = _OPTIONAL.sub(self._if_present, text)
+        # A separator goes with the part that was left out before it.
+        kept = _OPTIONAL.sub(self._if_present, text).removeprefix(" · ")
         filled = _FIELD.sub(lambda found: self.spell(self.read(found[1]), in_words=bool(found[2])), kept)
         first = _FIELD.match(kept)
         # What a user typed keeps its case.

@@ -45,11 +45,18 @@ def test_a_summary_greets_whoever_comes_back_once_and_is_edited_in_the_archives(
     greeting = back.page.get_by_role("region", name="Previously")
     expect(greeting).to_contain_text("The bridgeIt held.")
     expect(stayed.page.get_by_role("region", name="Previously")).to_have_count(0)
+    back.go("Archives")
+    expect(greeting).to_have_count(0)
+    back.go("Sheet")
     back.press("Carry on")
     back.page.reload()
     back.go("Archives")
     expect(back.page.locator(".sessions blockquote")).to_have_text("It held.")
+    back.go("Sheet")
+    expect(back.sheet).to_be_visible()
     expect(greeting).to_have_count(0)
+    back.go("Archives")
+    expect(back.page.locator(".sessions")).to_be_visible()
     expect(back.button("Edit the summary")).to_have_count(0)
 
     gm.go("Archives")
@@ -102,3 +109,18 @@ def test_a_removed_player_is_told_so_at_once_after_a_reload_and_by_their_old_lin
     for each in (seat, visit(member.link)):
         expect(each.page.get_by_role("alert")).to_contain_text("You have been removed")
     expect(visit(member.link + "x").page.get_by_role("alert")).to_contain_text("not valid")
+
+
+def test_an_invite_asks_for_a_name_and_leads_back_to_its_seat_even_once_renewed(visit, sqlite_server):
+    api = sqlite_server.campaign("ardri")
+    invite = f"{sqlite_server.url}/c/{api.campaign}#invite={api.invites['player']}"
+    seat = visit(invite, **PHONE)
+    seat.press("Join the table")
+    expect(seat.page.get_by_role("alert")).to_have_text("This cannot be left empty.")
+    seat.page.get_by_label("Your name").fill("Ana")
+    seat.press("Join the table")
+    expect(seat.button("Create a character")).to_be_visible()
+    api.play("member.remove", {"member": api.invite("Bob").id, "renew_invites": True})
+    seat.page.goto(invite)
+    seat.page.get_by_role("link", name="Ana").click()
+    expect(seat.button("Create a character")).to_be_visible()

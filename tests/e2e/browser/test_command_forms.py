@@ -1,6 +1,7 @@
 """The forms of commands: they follow the table, and the everyday ones are designed."""
 
 import re
+from functools import partial
 
 from playwright.sync_api import expect
 
@@ -112,3 +113,30 @@ def test_a_mistake_in_a_notation_shows_as_one_types_and_odds_say_of_what(party):
     gm.fill({"Dice": "3#1d20+5>=15"})
     expect(gm.dialog.locator(".chance")).to_have_text("At least one success in 3 rolls 91%")
     expect(gm.dialog.locator(".mistake")).to_have_count(0)
+
+
+def test_a_slow_form_shows_its_outline_is_fetched_once_and_keeps_room_for_its_odds(party):
+    phone, held = party("arthurian").first, []
+    phone.page.route(re.compile(r"/(form|preview)\b(?!s)"), lambda route: held.append(route))
+    phone.press("Combat", phone.sheet)
+    expect(phone.dialog).to_contain_text("Loading…")
+    expect(phone.dialog).to_have_css("opacity", "1")
+    with phone.page.expect_request("**/preview*"):
+        held.pop().continue_()
+    before = phone.field("Specialty").bounding_box()["y"]
+    phone.page.wait_for_timeout(200)
+    [preview] = held
+    preview.continue_()
+    expect(phone.dialog.locator(".odds")).to_be_visible()
+    assert abs(phone.field("Specialty").bounding_box()["y"] - before) < 30
+
+
+def test_a_refused_tap_names_no_field_by_its_key(party):
+    table = party("ardri")
+    table.api.play("character.lend", {"character": table.characters[0], "member": table.members[1].id})
+    phone = table.first
+    for field, told in (("character", "Character: must be a text."), ("some_key", "Must be a text.")):
+        refusal = {"status": 422, "field": field, "detail": f"{field}: must be a text."}
+        phone.page.route("**/commands*", partial(lambda json, route: route.fulfill(status=422, json=json), refusal))
+        phone.press("Take back")
+        expect(phone.page.locator(".toast")).to_have_text(told)

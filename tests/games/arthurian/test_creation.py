@@ -142,3 +142,14 @@ def test_no_level_of_a_vertu_an_event_or_an_asset_escapes_its_counter():
     assert counters("Vertus", vertus=vertus) == {"Héroïque": -2, "Remarquable": 1, ABOVE: -1}
     assert counters("Age and past", age=20, past=rated(5, 2, 1)) == {"Héroïque": 0, "Remarquable": -1, ABOVE: -1}
     assert counters("Assets", assets=rated(6, 1, 2)) == {"Remarquable": 3, "Commun": 1, ABOVE: -2}
+
+
+def test_a_warning_counts_levels_by_their_names():
+    table = Tabletop("arthurian")
+    changes = {"gifts": COMMON, "specialties": [], "assets": rated(3, 2, 3)}
+    told = table.play("character.create", creation(changes), by=table.join("ana"))["result"]["warnings"]
+    assert [text.replace("\u00a0", " ") for text in told] == [
+        "Gifts: at creation the spread is 2 × Héroïque, 3 × Remarquable, 2 × Commun, plus a hero bonus if taken there. "
+        "This sheet has 7 × Commun.",
+        "Assets: at creation the most is 3 × Commun. This sheet has 2 × Remarquable, 1 × Commun.",
+    ]

@@ -6,6 +6,7 @@ import { useUniqueId } from "../kit/ids";
 import { t } from "../kit/language";
 import { device } from "../kit/storage";
 import { campaignId } from "../link/http";
+import { currentTab } from "../model/navigation";
 import { isReplaying, live, table } from "../model/table";
 import { useSessions } from "./sessions";
 
@@ -16,6 +17,8 @@ export function Previously() {
   const seq = last?.summary_seq;
   // Those who are there when it is written get it at their next visit, or when the next session begins.
   if (!seq || (seq > arrival && !open) || device.get(key) === seq || isReplaying()) return null;
+  // The Archives have it already, and it would push Backstage out of sight.
+  if (["chart", "settings"].includes(currentTab.value)) return null;
   return (
     <section class="panel previously unprinted" aria-labelledby={id}>
       <div>

@@ -12,6 +12,7 @@ import { isHouseRule, rulingsOf } from "./options";
 type Props = { draft: Signal<Draft> };
 
 const OF_A_FORUM = ["permalinks", "approved_sheets", "marked_conflicts"];
+const OF_DUELS = "turn_hours";
 
 const change = (draft: Signal<Draft>, changes: Partial<Draft>) => void (draft.value = { ...draft.value, ...changes });
 
@@ -90,6 +91,7 @@ export function OptionFields({ draft, open }: Props & { open?: boolean }) {
         <summary>{t("Options et points de règle", "Options and rulings")}</summary>
         <SchemaFields
           schema={catalogue.value.core.options}
+          only={(name) => name !== OF_DUELS || chosen.some((game) => game.has_duels)}
           path="options"
           value={common}
           onChange={(common) => change(draft, { common })}

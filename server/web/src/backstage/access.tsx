@@ -9,9 +9,9 @@ import { copy } from "../kit/clipboard";
 import { Button } from "../kit/controls";
 import { Dialog, openDialog } from "../kit/dialog";
 import { t } from "../kit/language";
-import { complain } from "../kit/notices";
 import { campaignId, randomId, tableUrl } from "../link/http";
 import { labelOf } from "../model/catalogue";
+import { complain } from "../model/refusals";
 import { ask, nameOf, table } from "../model/table";
 import type { Role } from "../protocol/state";
 

@@ -88,7 +88,7 @@ function Removal({ member }: Props) {
   const { name, sponsor } = found;
   const run = () => send({ type: "member.remove", args: { member, renew_invites: !sponsor && renews.value } });
   return (
-    <FormDialog title={t("Retirer", "Remove")} buttons={[{ label: t("Confirmer", "Confirm"), run }]}>
+    <FormDialog title={t(`Retirer ${name}`, `Remove ${name}`)} buttons={[{ label: t("Confirmer", "Confirm"), run }]}>
       <p>
         {t(
           `${name} perdra l’accès à la table. Ses personnages et ses jets restent.`,

@@ -1,7 +1,6 @@
 // Making a character: step by step as its game describes, or the whole sheet at once. The draft outlives a reload.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { withoutPath } from "../forms/faults";
 import { Form, type FormButton, FormDialog } from "../forms/form";
 import { TextField } from "../forms/inputs";
 import { SelectField } from "../forms/pickers";
@@ -15,6 +14,7 @@ import { device } from "../kit/storage";
 import { Problem } from "../link/http";
 import { send } from "../link/outbox";
 import { commandOf, gameOf, labelOf } from "../model/catalogue";
+import { withoutPath } from "../model/refusals";
 import { characterOf, isStaff, live, table } from "../model/table";
 import type { Game } from "../protocol/games";
 import { type Draft, fieldsOf, fitted, onItsRow, orderOf, startOf, withoutZeroes, withPicks } from "./draft";

@@ -3,7 +3,8 @@
 import { saveFile } from "../kit/clipboard";
 import type { Json } from "../kit/json";
 import { t } from "../kit/language";
-import { complain, toast } from "../kit/notices";
+import { toast } from "../kit/notices";
+import { complain } from "../model/refusals";
 import { ask, live } from "../model/table";
 import type { Game } from "../protocol/games";
 

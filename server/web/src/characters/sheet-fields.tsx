@@ -58,7 +58,7 @@ export function SheetFields({ foreseen, isRare = () => false, ...sheet }: Props)
   );
 }
 
-const countOf = (held: Json = {}) => Object.values(held).filter((row) => (isMap(row) ? row.name : row !== "")).length;
+const countOf = (held: Json = {}) => Object.values(held).filter((row) => (isMap(row) ? row.name : row)).length;
 
 const Fold = ({ title, count, look, children }: { title: string; count?: number; look?: string } & Children) => (
   <details class={classes("fold", look)}>

@@ -1,17 +1,18 @@
 // The dialog that a command is sent from: its odds first, then its arguments, then secrecy and real dice.
 
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { firstBlank, Form, type FormButton } from "../forms/form";
 import { TextField } from "../forms/inputs";
 import { Audience, type Foresight, usePreview, Warnings } from "../forms/previews";
-import { type Children } from "../kit/controls";
+import { type Children, classes } from "../kit/controls";
 import { Closed, Dialog, useClose } from "../kit/dialog";
 import { dig, merge } from "../kit/json";
 import { t, typeset } from "../kit/language";
 import type { Problem } from "../link/http";
 import { send } from "../link/outbox";
 import { commandOf } from "../model/catalogue";
+import { inWords } from "../model/refusals";
 import { isStaff, plays, rollsRealDice, table } from "../model/table";
 import type { Order } from "../protocol/commands";
 import { type Arguments, withArguments } from "./arguments";
@@ -44,8 +45,13 @@ export type OrderProps = Children & {
   focus?: typeof firstBlank;
 };
 
-const Awaiting = () => (
+/** A form that comes sooner than this appears whole, with no outline before it. */
+const PATIENCE_MS = 300;
+
+/** The outline of a form. */
+const Awaiting = ({ prompt, isLikelyARoll, order }: OrderProps) => (
   <div class="awaiting" aria-busy="true">
+    {prompt && <p class="awaited-move">{typeset(prompt)}</p>}
     {table.link.value === "down" && (
       <p class="notice">
         {t(
@@ -54,6 +60,13 @@ const Awaiting = () => (
         )}
       </p>
     )}
+    {(isLikelyARoll || order.type === "answer") && <div class="ghost of-odds" />}
+    <div class="ghost" />
+    <div class="ghost" />
+    <div class="buttons">
+      <p class="audience">{t("Chargement…", "Loading…")}</p>
+      <div class="ghost" />
+    </div>
   </div>
 );
 
@@ -61,10 +74,16 @@ export function OrderDialog(props: OrderProps) {
   const { title, form, gone } = props;
   // Its own command takes its move away.
   const [isSent, setSent] = useState(false);
-  if (!isSent && (form.problem || gone)) return <Closed because={form.problem?.message ?? (gone || undefined)} />;
+  const [isLate, setLate] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setLate(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!isSent && (form.problem || gone))
+    return <Closed because={form.problem ? inWords(form.problem) : gone || undefined} />;
   return (
-    <Dialog title={typeset(title)} look="order">
-      {form.resolved ? <OrderForm {...props} onSend={setSent} /> : <Awaiting />}
+    <Dialog title={typeset(title)} look={classes("order", !isLate && "early")}>
+      {form.resolved ? <OrderForm {...props} onSend={setSent} /> : <Awaiting {...props} />}
     </Dialog>
   );
 }
@@ -138,11 +157,14 @@ function OrderForm(props: OrderProps & { onSend: (isSent: boolean) => void }) {
     if (!focused?.matches("dialog form :not([type=submit])")) focus(dialog)?.focus({ preventScroll: true });
   }, [place === "first"]);
 
+  // What the first preview brings has its room kept, so that nothing moves under the finger.
+  const isAwaited = form.isComplete && !preview && !refusal;
   // Above a group's rows, its odds would move them from under the finger as they are ticked.
   const isGroup = commandOf(order.type).group;
   const outlook = (
-    <div class="forecast" aria-live="polite" ref={anchor}>
+    <div class="forecast" aria-live="polite" aria-busy={isAwaited || undefined} ref={anchor}>
       {forecast?.(foresight)}
+      {isAwaited && drawsDice.current && !forecast && <div class="ghost of-odds" />}
       {preview?.odds && <OddsPanel odds={preview.odds} />}
       {/* A form that is merely unfinished is not worth a warning. */}
       {!forecast && refusal?.status === 409 && <p class="notice">{typeset(refusal.message)}</p>}
@@ -159,6 +181,7 @@ function OrderForm(props: OrderProps & { onSend: (isSent: boolean) => void }) {
       summary={
         <div class="ahead" aria-live="polite">
           <Warnings preview={preview} />
+          {isAwaited && <p class="audience">&nbsp;</p>}
           <Audience order={order} preview={preview} />
         </div>
       }

@@ -35,8 +35,8 @@ export type Arguments = {
   confirm: () => Promise<Json>;
 };
 
-/** An answer, with the choices and the search that it was for. */
-type Answer = { key: string; chosen: Json; form: ResolvedForm };
+/** An answer, with the choices, the search and the entry that it was for. */
+type Answer = { key: string; seq: number; chosen: Json; form: ResolvedForm };
 
 const argumentOf = ({ name }: FormField) => name.split(".")[0];
 export const isTyped = ({ options, free }: FormField) => !options || Boolean(free);
@@ -130,15 +130,16 @@ export function useArguments(order: Order, { only, needs, among = {}, start = {}
   const key = JSON.stringify(query);
 
   async function resolve(): Promise<Answer> {
+    const seq = table.seq.peek();
     const form: ResolvedForm = await ask("form", { body: query });
     first.current ??= argsOf(form);
-    return { key, chosen, form };
+    return { key, seq, chosen, form };
   }
 
   // Its own entry might take its subject away a moment before the form closes.
   const isSending = table.sending.value;
   useEffect(() => {
-    if (isSending && answer) return;
+    if (answer && (isSending || (answer.key === key && answer.seq === table.seq.peek()))) return;
     let isLatest = true;
     const look = () => resolve().then((fresh) => isLatest && (setAnswer(fresh), setProblem(undefined)), fail);
     /** A form waits for a server that is away. Once it has its fields, it outlives any failure that may pass. */

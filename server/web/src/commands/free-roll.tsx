@@ -1,6 +1,5 @@
 // A roll outside the rules: tap dice into the notation, or type it.
 
-import { withoutPath } from "../forms/faults";
 import { firstBlank } from "../forms/form";
 import { signalInput } from "../forms/inputs";
 import type { Foresight } from "../forms/previews";
@@ -9,6 +8,7 @@ import { openDialog, useClose } from "../kit/dialog";
 import { DieFigure } from "../kit/dice";
 import { say, t, typeset } from "../kit/language";
 import { commandOf } from "../model/catalogue";
+import { withoutPath } from "../model/refusals";
 import { isStaff, myCharacters } from "../model/table";
 import { ArgumentFields } from "./ArgumentFields";
 import { useArguments } from "./arguments";

@@ -3,9 +3,9 @@
 import { effect, signal } from "@preact/signals";
 import { merge } from "../kit/json";
 import { later } from "../kit/later";
-import { complain } from "../kit/notices";
 import { Problem } from "../link/http";
 import { send } from "../link/outbox";
+import { complain } from "../model/refusals";
 import { rollsRealDice, table } from "../model/table";
 import type { Order } from "../protocol/commands";
 import type { Move, MoveChoice } from "../protocol/moves";

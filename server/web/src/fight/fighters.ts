@@ -2,10 +2,10 @@
 
 import { computed } from "@preact/signals";
 import type { Json } from "../kit/json";
-import { complain } from "../kit/notices";
 import { keyed, steadyList } from "../kit/signals";
 import { send } from "../link/outbox";
 import { shownLayout } from "../model/layouts";
+import { complain } from "../model/refusals";
 import { characterOf, games, nameOf, shown } from "../model/table";
 import type { LayoutOf } from "../protocol/layouts";
 

@@ -5,10 +5,9 @@ import { createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Children } from "../kit/controls";
 import { useUniqueId } from "../kit/ids";
-import { capitalised, typeset } from "../kit/language";
+import { typeset } from "../kit/language";
 import type { Problem } from "../link/http";
-import { labelOf } from "../model/catalogue";
-import { games } from "../model/table";
+import { inWords, withoutPath } from "../model/refusals";
 
 /** `path` is the problem's field in the form's own terms. One that was not asked for leaves the focus alone. */
 type Fault = { problem: Problem; path: string; takesFocus: boolean };
@@ -34,24 +33,6 @@ export function createFaults(): Faults {
 }
 
 export const FormFaults = createContext(createFaults());
-
-/** Beside its field, a message need not name it. */
-export function withoutPath({ message, field }: Problem) {
-  return message.startsWith(field) ? capitalised(message.slice(field.length).replace(/^\s?:\s/, "")) : message;
-}
-
-/** Away from its field, a message names it by its word, in whichever game has one. */
-function inWords(problem: Problem) {
-  const { message, field } = problem;
-  if (!field || !message.startsWith(field)) return message;
-  const key =
-    field
-      .split(".")
-      .filter((step) => !/^\d+$/.test(step))
-      .at(-1) ?? field;
-  const game = games().find(({ words }) => Object.hasOwn(words, key));
-  return labelOf(key, game) + message.slice(field.length);
-}
 
 /** For a field or a group of fields: `note` goes last in its box, and `aria` on its control. */
 export function useFault(path?: string) {

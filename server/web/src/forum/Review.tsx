@@ -2,9 +2,9 @@
 
 import { Button } from "../kit/controls";
 import { say, t } from "../kit/language";
-import { complain } from "../kit/notices";
 import { send } from "../link/outbox";
 import { commandOf, gameOf, labelOf } from "../model/catalogue";
+import { complain } from "../model/refusals";
 import { characterOf, mayEditSheets, mayRule, owns, shown } from "../model/table";
 import type { Review } from "../protocol/state";
 import { openSendingBack } from "./open";

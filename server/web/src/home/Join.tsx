@@ -16,6 +16,8 @@ import { showPage } from "../shell/page";
 
 type Invitation = { name: string; role: Role; systems: string[] };
 
+const ownSeats = () => seats().filter((seat) => seat.campaign === campaignId);
+
 export async function showJoin() {
   const invite = inviteFor(campaignId);
   if (!invite && wasRemoved()) return showRemoval();
@@ -26,12 +28,24 @@ export async function showJoin() {
         "You need an invite, or your personal link. Ask the GM.",
       ),
     );
-  const { name, role, systems }: Invitation = await api(`campaigns/${campaignId}/invitation`, { token: invite }).catch(
-    (problem: Problem) => {
-      if (!problem.inconclusive) forgetInvite(campaignId);
-      throw problem;
-    },
-  );
+  let invitation: Invitation;
+  try {
+    invitation = await api(`campaigns/${campaignId}/invitation`, { token: invite });
+  } catch (problem) {
+    if ((problem as Problem).inconclusive) throw problem;
+    forgetInvite(campaignId);
+    if (!ownSeats().length) throw problem;
+    // Many come back by the invite that they were first sent, which may have been renewed since.
+    return showPage(
+      <Landing title={ownSeats()[0].title}>
+        <Returning />
+        <Panel title={t("Pour une nouvelle place", "For a new seat")}>
+          <p>{(problem as Problem).message}</p>
+        </Panel>
+      </Landing>,
+    );
+  }
+  const { name, role, systems } = invitation;
   showPage(
     <Landing title={name} motto={systems.map((key) => say(gameOf(key).title)).join(" · ")}>
       <Returning />
@@ -49,7 +63,7 @@ export async function showJoin() {
 }
 
 function Returning() {
-  const known = seats().filter((seat) => seat.campaign === campaignId);
+  const known = ownSeats();
   if (!known.length) return null;
   return (
     <Panel title={t("Reprendre votre place", "Back to your seat")}>

@@ -31,9 +31,6 @@ export function hush() {
   lines.value = [];
 }
 
-/** For a promise whose failure has no field or form to stand beside. */
-export const complain = (error: Error) => toast(error.message);
-
 /** Once in the page, and once in each dialog, which is its `place`. */
 export function Notices({ place }: { place?: HTMLDialogElement }) {
   const foremost = modals.value.at(-1);

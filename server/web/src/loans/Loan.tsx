@@ -3,8 +3,8 @@
 import { Button } from "../kit/controls";
 import { t } from "../kit/language";
 import { later } from "../kit/later";
-import { complain } from "../kit/notices";
 import { send } from "../link/outbox";
+import { complain } from "../model/refusals";
 import { characterOf, findName, isStaff, keeps, mayAct, nameOf, ownerOf, owns } from "../model/table";
 import { borrowersOf } from "./borrowers";
 

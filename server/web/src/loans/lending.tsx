@@ -6,6 +6,7 @@ import { bind } from "../forms/inputs";
 import { SelectField } from "../forms/pickers";
 import { Closed, openDialog } from "../kit/dialog";
 import { alphabetical, t } from "../kit/language";
+import { toast } from "../kit/notices";
 import { Problem } from "../link/http";
 import { send } from "../link/outbox";
 import { characterOf, live, nameOf } from "../model/table";
@@ -20,9 +21,12 @@ function Lending({ character }: { character: string }) {
   const member = useSignal(options.length === 1 ? options[0].value : undefined);
   const [found, name] = [characterOf(character), nameOf(character)];
 
-  function run() {
+  async function run() {
     if (!member.value) throw new Problem({ field: "member", detail: t("Choisissez un joueur.", "Choose a player.") });
-    return send({ type: "character.lend", args: { character, member: member.value } });
+    await send({ type: "character.lend", args: { character, member: member.value } });
+    // The sheet says so at its head, far above the button.
+    const borrower = nameOf(member.value);
+    toast(t(`${borrower} joue ${name} pour la séance.`, `${borrower} plays ${name} for the session.`));
   }
 
   if (!found || found.lent_by) return <Closed />;

@@ -6,11 +6,11 @@ import { Button, classes } from "../kit/controls";
 import { Dialog, openDialog } from "../kit/dialog";
 import { DieFigure } from "../kit/dice";
 import { t } from "../kit/language";
-import { complain } from "../kit/notices";
 import { recognise } from "../link/checking";
 import { campaignId } from "../link/http";
 import { fetchEntry } from "../model/journal";
 import { drawnDice, recompute } from "../model/proof";
+import { complain } from "../model/refusals";
 import type { Die, Entry } from "../protocol/entries";
 import { asSentence } from "./Story";
 

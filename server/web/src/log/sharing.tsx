@@ -5,9 +5,9 @@ import { copy } from "../kit/clipboard";
 import { Button } from "../kit/controls";
 import type { Json } from "../kit/json";
 import { t } from "../kit/language";
-import { complain } from "../kit/notices";
 import { device } from "../kit/storage";
 import { campaignId, tableUrl } from "../link/http";
+import { complain } from "../model/refusals";
 import { ask, isStaff, live, myself } from "../model/table";
 
 export type View = "mine" | "players";

@@ -2,11 +2,11 @@
 
 import { signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { complain } from "../kit/notices";
 import { keyed } from "../kit/signals";
 import type { Problem } from "../link/http";
 import type { Entry } from "../protocol/entries";
 import { fetchEntry, journal } from "./journal";
+import { complain } from "./refusals";
 import { live, table } from "./table";
 
 const REST_MS = 2000;

@@ -2,9 +2,9 @@
 
 import { batch, type Signal, signal } from "@preact/signals";
 import type { Json } from "../kit/json";
-import { complain } from "../kit/notices";
 import { keyed } from "../kit/signals";
 import type { Layout, Layouts } from "../protocol/layouts";
+import { complain } from "./refusals";
 import { ask, table } from "./table";
 
 const MOST = 200;

@@ -2,12 +2,12 @@
 
 import { batch, signal } from "@preact/signals";
 import { t } from "../kit/language";
-import { complain } from "../kit/notices";
 import type { Layouts } from "../protocol/layouts";
 import type { Session, State } from "../protocol/state";
 import { nameTheErased } from "./erased";
 import { showLatest } from "./journal";
 import { layoutsInSight, takePastLayouts } from "./layouts";
+import { complain } from "./refusals";
 import { ask, table } from "./table";
 
 const STEP_MS = 1400;

@@ -3,7 +3,7 @@
 import { batch } from "@preact/signals";
 import type { Json } from "../kit/json";
 import { t } from "../kit/language";
-import { announce, complain, hush, modals, toast } from "../kit/notices";
+import { announce, hush, modals, toast } from "../kit/notices";
 import { hear, startAfresh } from "../link/checking";
 import { campaignId } from "../link/http";
 import { restored } from "../link/outbox";
@@ -15,6 +15,7 @@ import { era } from "./following";
 import { forget, journal, record, showLatest } from "./journal";
 import { stopWatching, takeLayouts, takeLayoutsOfState, watchAgain } from "./layouts";
 import { takeMoves } from "./moves";
+import { complain } from "./refusals";
 import { stopReplay } from "./replay";
 import { ask, isReplaying, live, myself, table } from "./table";
 

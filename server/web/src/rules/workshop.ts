@@ -3,10 +3,10 @@
 import { signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { withoutPath } from "../forms/faults";
 import type { Json } from "../kit/json";
 import { t, typeset } from "../kit/language";
 import type { Problem } from "../link/http";
+import { withoutPath } from "../model/refusals";
 import type { Definition } from "../protocol/definitions";
 import { copyOf, type Draft, itemsIn, type Kind, placeOf } from "./draft";
 

@@ -2,8 +2,8 @@
 
 import { openCommand, sendAtOnce } from "../commands/open";
 import { maySend } from "../commands/rights";
-import { complain } from "../kit/notices";
 import { send } from "../link/outbox";
+import { complain } from "../model/refusals";
 import { controls } from "../model/table";
 import type { Action, Part } from "../protocol/layouts";
 
