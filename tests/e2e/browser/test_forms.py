@@ -80,6 +80,6 @@ def test_a_games_shared_state_offers_its_plain_values_and_sends_what_was_changed
     gm = table.gm
     gm.go("Backstage")
     gm.page.get_by_role("button", name="Game state").click()
-    expect(gm.dialog.locator("label, legend")).to_have_text(["Title", "Reason"])
-    gm.submit("Save", {"Title": "Le Graal"})
+    expect(gm.dialog.locator("label, legend")).to_have_text(["Title of the Quête", "Reason"])
+    gm.submit("Save", {"Title of the Quête": "Le Graal"})
     assert sent(table.api, "shared.edit") == [("shared.edit", {"system": "arthurian", "patch": {"title": "Le Graal"}})]
