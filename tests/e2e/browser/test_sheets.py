@@ -86,7 +86,7 @@ def test_a_vertu_is_lowered_and_restored_and_an_oath_broken_from_beside_them(par
     assert (amends["vertu"], broken["oath"]) == ("bravoure", oath)
 
     gm.press("Start a Quête", gm.stage)
-    gm.submit("Confirm", {"Title": "Le Cerf blanc"})
+    gm.submit("Confirm", {"Title of the Quête": "Le Cerf blanc"})
     expect(phone.stage).to_contain_text("Quête: Le Cerf blanc")
     expect(gm.button("End the Quête", gm.stage)).to_be_visible()
 
