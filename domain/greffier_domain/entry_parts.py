@@ -48,7 +48,10 @@ class Delta:
 
 @dataclass(frozen=True, slots=True)
 class Left:
-    """For a result: `field` is what the entry's last `Delta` on `of` left. That row then has its before and after."""
+    """For a result: `field` is what the entry's last `Delta` on `of` left. That row then has its before and after.
+
+    If it is a list, it has a number for each `Delta` on `of` that is not 0.
+    """
 
     field: str
     of: str

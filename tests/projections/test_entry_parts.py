@@ -105,7 +105,7 @@ def test_a_custom_test_names_its_target_and_what_changed_with_no_formula(brawl: 
         {"kind": "roll", "who": "Brienne", "what": "Strike", "target": "Ogre", "dice": [hit]}
         | {"verdict": "Hit", "success": True},
         {"kind": "dice", "who": "Ogre", "what": "HP", "dice": [amount], "verdict": "-6"},
-        {"kind": "changes", "rows": [{"subject": "Ogre", "label": "HP", "to": "−6"}]},
+        {"kind": "changes", "rows": [{"subject": "Ogre", "label": "HP", "from": "20", "to": "14"}]},
     ]
     assert (
         entry["text"]
@@ -122,7 +122,7 @@ def test_a_rest_tells_only_the_gauges_that_moved(brawl: Any) -> None:
     rest = table.play("custom.test", {"character": brienne, "test": "Rest"})
     assert (rest["effects"], rows(rest)) == (
         ["Brienne: Luck +2"],
-        [{"subject": "Brienne", "label": "Luck", "to": "+2"}],
+        [{"subject": "Brienne", "label": "Luck", "from": "1", "to": "3"}],
     )
 
 

@@ -111,3 +111,12 @@ def test_players_cannot_tell_a_hidden_characters_new_extra_from_one_that_it_had(
     seqs = [table.play("extra.set", {"character": ogre, "name": "Rage", "value": value})["seq"] for value in (1, 2)]
     new, known = ({part: table.entry(seq, "ana")[part] for part in ("events", "text")} for seq in seqs)
     assert new == known
+
+
+def test_a_test_shows_its_gauge_before_and_after_only_to_those_who_see_the_sheet():
+    table = Skirmish()
+    seq = table.attack("Shove", 15)["seq"]
+    assert table.entry(seq, "gm")["parts"][-1]["rows"] == [{"subject": "Ogre", "label": "HP", "from": "5", "to": "2"}]
+    told = table.entry(seq, "ana")
+    assert told["parts"][-1]["rows"] == [{"subject": "Ogre", "label": "HP", "to": "−3"}]
+    assert "values" not in told["result"]

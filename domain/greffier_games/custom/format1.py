@@ -9,3 +9,10 @@ class HiddenOpponentHidTheWholeTest(RollTest):
 
     def is_one_sided(self, table: Table) -> bool:
         return False
+
+
+class GaugesWereLeftUntold(RollTest):
+    before_core = 6
+
+    def told(self, values: list[int]) -> None:
+        return None

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from greffier_domain.dice import Dice
-from greffier_domain.entry_parts import JudgedDie, by_success
+from greffier_domain.entry_parts import JudgedDie, Left, by_success
 from greffier_domain.events import SheetRoll
 from greffier_domain.notation import read
 from greffier_domain.refusals import malformed
@@ -56,10 +56,13 @@ class TestRolled(SheetRoll[Sheet]):
 
 class Tested(Result):
     repeats = frozenset({"total"})
+    left = Left("values", of="change")
 
     total: int
     outcome: Overt[str]
     success: Overt[bool]
+    values: tuple[int, ...] | None = None
+    """For each effect that moved a gauge, where it left it."""
 
 
 class RollTest(Command, Terms):
@@ -110,13 +113,19 @@ class RollTest(Command, Terms):
             success=outcome.success,
             critical=outcome.critical,
         )
+        values = []
         for effect in outcome.effects:
             gauge, change = gauge_named(game, effect.gauge), read(effect.change).given(numbers)
             amount = yield from roll_change(change, dice, gauge, self.character, self.opponent)
             event = changed(table, (effect.on == OPPONENT and self.opponent) or self.character, gauge, amount)
             is_told = is_one_sided and effect.on == OPPONENT and not attempt.reads_opponent(effect.change)
             yield event.but(dealt=amount) if is_told else event
-        return Tested(total=rolled["total"], outcome=outcome.name, success=outcome.success)
+            if event.change:
+                values.append(table.sheet(event.character, Sheet).gauges[gauge.name])
+        return Tested(total=rolled["total"], outcome=outcome.name, success=outcome.success, values=self.told(values))
+
+    def told(self, values: list[int]) -> tuple[int, ...] | None:
+        return tuple(values) or None
 
     def odds(self, table: Table) -> Odds | None:
         return self._attempt(table).odds()

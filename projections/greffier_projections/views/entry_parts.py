@@ -22,8 +22,8 @@ class Fields(NamedTuple):
 
 
 class Parts(list[Json]):
-    _last_rows: Mapping[str, tuple[Json, int]] = {}
-    """For each field of a `Delta`, its latest row and by how much that moved."""
+    _deltas: tuple[tuple[str, Json, int], ...] = ()
+    """For each `Delta` that gave a row: its field, that row, and by how much it moved."""
 
     def line(self, text: str) -> None:
         if text:
@@ -59,10 +59,15 @@ class Parts(list[Json]):
 
     def settle(self, left: Left, result: Json) -> bool:
         """Whether a row now tells that total."""
-        if left.field not in result or left.of not in self._last_rows:
+        if (totals := result.get(left.field)) is None:
             return False
-        row, by = self._last_rows[left.of]
-        row |= {"from": _number(result[left.field] - by), "to": _number(result[left.field])}
+        rows = [(row, by) for field, row, by in self._deltas if field == left.of]
+        if isinstance(totals, int):
+            totals, rows = [totals], rows[-1:]
+        if len(rows) != len(totals):
+            return False
+        for (row, by), total in zip(rows, totals, strict=True):
+            row |= {"from": _number(total - by), "to": _number(total)}
         return True
 
     def sort_ranking(self, *, lowest_first: bool) -> None:
@@ -77,7 +82,7 @@ class Parts(list[Json]):
             row = {"subject": fields.fill(_CHARACTER), "label": fields.fill(delta.label), "to": _number(by, "+")}
             self.changes([row], fields.fill(delta.note) if delta.note else "")
             if delta.field in fields.seen:
-                self._last_rows = {**self._last_rows, delta.field: (row, by)}
+                self._deltas += ((delta.field, row, by),)
 
     def _ranking(self, title: str, places: Iterable[Place], fields: Fields, dice: list[Json] | None) -> None:
         rows = []
