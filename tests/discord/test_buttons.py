@@ -121,7 +121,7 @@ async def test_choices_past_the_buttons_are_in_a_menu_and_a_text_is_typed_in_a_f
     fighter = ana.api.create("aube", "Tess", sheet | {"weapons": weapons})
     club.api.play("aube.start_duel", {"characters": [fighter, rival], "first": fighter})
     prompt = await club.prompt("Tess to attack")
-    await (await ana.pick(prompt, "More choices…", "Object")).submit("Grappin")
+    await (await ana.pick(prompt, "More choices…", "Item")).submit("Grappin")
     assert club.api.entries()[-1]["command"]["args"]["item"] == "Grappin"
 
 

@@ -96,12 +96,12 @@ def test_a_move_is_listed_watched_and_played_by_its_code(gm):
             "Ysane to attack Dhorr",
             "  CODE  Sabre laser",
             "  CODE  Poussée (3 PF)",
-            "  CODE  Object  item=…",
+            "  CODE  Item  item=…",
             "  CODE  Pass",
         ]
         assert "".join(watch.stdout.readline() for _ in range(5)) == listed
-        played = greffier("play", re.search(r"(\w{4})  Object", listed)[1], "item=Grappin", link=ana.link).stdout
-        assert without_time(played) == "#6 Ysane uses an object: Grappin; Dhorr’s turn (1 action die)\n"
+        played = greffier("play", re.search(r"(\w{4})  Item", listed)[1], "item=Grappin", link=ana.link).stdout
+        assert without_time(played) == "#6 Ysane uses an item: Grappin; Dhorr’s turn (1 action die)\n"
         assert {watch.stdout.readline() for _ in range(2)} == {played, "Nothing waits for you.\n"}
 
 

@@ -219,7 +219,7 @@ def test_a_note_that_is_someones_id_is_erased_like_any_other(table):
 @pytest.mark.parametrize("act", ["mask", "erase"])
 def test_taking_down_a_reroll_reaches_the_roll_that_it_stands_for_and_says_so_first(table, act):
     args = {"entry": table.amend("reroll", table.roll)["seq"], **REASON}
-    assert table.preview(act, args)["notices"] == ["The texts: “disputed”, “Contre les navets”."]
+    assert table.preview(act, args)["notices"] == ["Texts affected: “disputed”, “Contre les navets”."]
     table.play(act, args)
     assert [seq for seq in range(1, table.world.seq + 1) if "Contre les" in str(table.entry(seq, "bob"))] == []
 

@@ -50,7 +50,7 @@ def test_a_roster_has_a_column_for_each_stat_and_gauge_of_the_rules_in_force(gm)
     template = gm.request("GET", "characters/template").text.splitlines()
     assert [line.replace('"', "").lstrip("\ufeff") for line in template] == [
         "Name,Force,Adresse,Volonté,Esquive,Sang-froid,PV,Raison,Notes",
-        "…,50,50,50,,2,,,",
+        "Example,50,50,50,,2,,,",
     ]
     roster = "Nom;force;Sang froid;PV\nIrène;60;4;3\n"
     (hero,) = gm.request("POST", "characters/import", content=roster.encode()).json()["characters"]

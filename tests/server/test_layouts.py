@@ -71,7 +71,7 @@ def test_a_sheet_is_values_in_the_readers_words_with_ready_commands(gm):
     hero = ana.create("aventures", "Alix", SHEET | {"physique": 60, "pv_max": 14, "pv": 9, "posture": "defensive"})
     sheet = layout(ana, f"sheet:{hero}", lang="fr")
     test = {"type": "aventures.test", "args": {"character": hero, "stat": "physique"}}
-    assert sheet["subtitle"].startswith("Posture : défensive")
+    assert (sheet["parts"][0]["kind"], sheet["parts"][0]["text"]) == ("line", "Posture : défensive")
     assert value(sheet, "physique") == {
         "kind": "stat",
         "label": "Physique",

@@ -69,7 +69,7 @@ class AboutWords(AboutAnEntry):
     def forewarning(self, table: Table) -> Text:
         words = [shorten(word, limits.NAME_CHARS, placeholder="…") for word in self.words(table)]
         listed = words[: limits.EFFECTS_ALIKE] + ["…"] * (len(words) > limits.EFFECTS_ALIKE)
-        return Text(f"Textes concernés : « {' », « '.join(listed)} ».", f"The texts: “{'”, “'.join(listed)}”.")
+        return Text(f"Textes concernés : « {' », « '.join(listed)} ».", f"Texts affected: “{'”, “'.join(listed)}”.")
 
 
 class Mask(AboutWords):

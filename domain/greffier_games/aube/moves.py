@@ -50,7 +50,7 @@ def _actions(sheet: Sheet, move: Mapping[str, str]) -> Iterator[Choice]:
         yield Choice("aube.attack", {**move, "weapon": weapon.name}, same("{weapon}"))
     for power in sheet.powers:
         yield Choice("aube.attack", {**move, "power": power.name}, same("{power} ({cost} PF)"), {"cost": power.cost})
-    yield Choice("aube.use_item", {**move}, Text("Objet", "Object"), needs={"item": ANY_TEXT})
+    yield Choice("aube.use_item", {**move}, Text("Objet", "Item"), needs={"item": ANY_TEXT})
     yield Choice("aube.pass", {**move}, Text("Passer", "Pass"), may_add=["label"])
 
 

@@ -35,8 +35,7 @@ OWN_CHALLENGE = Refusal("own_challenge", Text("C’est à {name} de relever ce d
 
 class DuelDeclared(DuelOpening[Duel]):
     text = Text(
-        "[{challenger} défie {challenged} en duel][{challenger:?}, {first} devant commencer]"
-        "[{direct:?}Duel : {characters}]",
+        "[{challenger} défie {challenged} en duel][{challenger:?} ; {first} commencera][{direct:?}Duel : {characters}]",
         "[{challenger} challenges {challenged} to a duel][{challenger:?}, with {first} to start]"
         "[{direct:?}Duel: {characters}]",
     )

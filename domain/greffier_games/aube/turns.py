@@ -120,7 +120,7 @@ class Pass(DuelMove):
 
 
 class ItemUsed(DuelEvent[Duel]):
-    text = Text("{character} se sert d’un objet : {item}", "{character} uses an object: {item}")
+    text = Text("{character} se sert d’un objet : {item}", "{character} uses an item: {item}")
 
     character: CharacterId
     item: Overt[str]

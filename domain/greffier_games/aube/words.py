@@ -38,7 +38,7 @@ WORDS = {
     "first": Text("Qui commence", "Who starts"),
     "fumbled_dodge": Text("Un échec critique en esquive fait perdre", "A critically failed dodge costs"),
     "initiative": same("Initiative"),
-    "item": Text("Objet", "Object"),
+    "item": Text("Objet", "Item"),
     "lost_challenge": Text("défi caduc", "challenge lapses"),
     "lost_defence": Text("coup subi sans défense", "hit lands undefended"),
     "lost_duel": Text("duel perdu", "duel lost"),

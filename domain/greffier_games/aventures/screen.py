@@ -79,14 +79,16 @@ _ARMOUR = (
 )
 
 _NO_POSTURE = {"sheet.posture": "none"}
+_UNWELL = Line("{sheet.condition:word}", when={"sheet": True}, unless={"sheet.condition": "ok"})
+_POSTURE = Line(Text("Posture : {sheet.posture:word}", "Posture: {sheet.posture:word}"), unless=_NO_POSTURE)
 _DONE = {"scene.combat.attacked": "$character"}
 _BOARD = Board(
     Text("Combat, tour {scene.combat.round}", "Combat, round {scene.combat.round}"),
     head=(
-        Action("aventures.ask_strat", caption="strat", unless={"scene.combat.strat": True}, at_once=True),
+        Action("aventures.next_round"),
         Action("aventures.give_initiative", caption="initiative"),
         Action("aventures.offer_initiative", caption=Text("Aux joueurs", "Players first")),
-        Action("aventures.next_round"),
+        Action("aventures.ask_strat", caption="strat", unless={"scene.combat.strat": True}, at_once=True),
         Action("aventures.end_combat", caption=Text("Terminer", "End")),
     ),
     columns=(
@@ -102,7 +104,7 @@ _BOARD = Board(
         Group(
             None,
             (
-                Line("{sheet.condition:word}", when={"sheet": True}, unless={"sheet.condition": "ok"}),
+                _UNWELL,
                 Line("initiative", when={"scene.combat.initiative": "$character"}, unless=_DONE),
                 Line(Text("A joué", "Has acted"), when=_DONE),
             ),
@@ -115,11 +117,9 @@ _BOARD = Board(
 )
 
 SCREEN = Screen(
-    subtitle=Text(
-        "Posture : {sheet.posture:word} · {sheet.condition:word}",
-        "Posture: {sheet.posture:word} · {sheet.condition:word}",
-    ),
     sheet=(
+        _UNWELL,
+        _POSTURE,
         _STATS,
         Group(None, (replace(_GAUGES[0], beside=_HEALTH), _GAUGES[1])),
         Group(None, (Action("aventures.set_posture"), Action("aventures.rest", unless=_FIGHTING)), "inline"),
@@ -137,7 +137,7 @@ SCREEN = Screen(
         _gear("armour", *_ARMOUR),
         _gear("equipment", Line("{item.name}[, {item.detail}][ ({item.state:word})]")),
     ),
-    glance=(_STATS, *_GAUGES),
+    glance=(_UNWELL, _POSTURE, _STATS, *_GAUGES),
     table=(_DICE, Group(None, [Action("aventures.start_combat")], "inline", unless=_FIGHTING)),
     board=_BOARD,
     rare=("stat", "attacker", "bystanders"),

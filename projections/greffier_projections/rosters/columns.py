@@ -36,7 +36,7 @@ _MAXIMUM = re.compile("^max|(?:max|maxi|maxima(?:l|le|les|ux)|totale?s?|totaux)$
 class Columns:
     def __init__(self, game: System, blank_sheet: Json | None = None) -> None:
         self.game = game
-        self.examples = [Pregen("…", blank_sheet)] if blank_sheet else game.pregens
+        self.examples = [Pregen("", blank_sheet)] if blank_sheet else game.pregens
         self.words = {**with_core(game).words(game.key), **details.TITLES}
         schema = self.game.sheet.model_json_schema()
         forms = sheet_forms(schema)

@@ -10,7 +10,7 @@ from greffier_domain.state import Shared
 from greffier_domain.support.merge import merge
 from greffier_domain.support.pacing import give_way
 from greffier_domain.system import Pregen, System
-from greffier_domain.text import Language
+from greffier_domain.text import Language, Text
 from greffier_projections.rosters.cells import CellWriter
 from greffier_projections.rosters.columns import NAME, OWNER, Column, Columns, columns_of
 from greffier_projections.rosters.delimited import write_csv
@@ -21,6 +21,8 @@ from greffier_projections.rosters.workbook import write_xlsx
 
 TableFormat = Literal["csv", "xlsx"]
 Format = Literal["csv", "xlsx", "json"]
+
+_EXAMPLE = Text("Exemple", "Example")
 
 
 def write_roster(
@@ -46,14 +48,14 @@ def write_roster(
 def write_template(game: System, format: TableFormat, language: Language, shared: Shared | None = None) -> bytes:
     """With a ready character for an example. A new character's gauges are full, so only their maximum is asked."""
     columns = columns_of(game, shared)
-    examples = [_example(game, pregen) for pregen in columns.examples[:1]]
+    examples = [_example(game, pregen, language) for pregen in columns.examples[:1]]
     asked = [column for column in _offered(columns, examples) if column.field not in game.sheet.start_full]
     return _table(examples, asked, columns, format, language)
 
 
-def _example(game: System, pregen: Pregen) -> Listed:
+def _example(game: System, pregen: Pregen, language: Language) -> Listed:
     """What the sheet works out for itself stays blank, or it would outlive the values typed over the example."""
-    whole = checked(game, {**merge({}, pregen.sheet), "name": pregen.name})
+    whole = checked(game, {**merge({}, pregen.sheet), "name": pregen.name or _EXAMPLE[language]})
     return whole.but(sheet={field: value for field, value in whole.sheet.items() if field in pregen.sheet})
 
 

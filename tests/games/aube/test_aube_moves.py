@@ -2,7 +2,7 @@ import pytest
 
 from tests.games.offers import offers, tap
 
-ACTIONS = ["Sabre", "Éclair (1 PF)", "Object", "Pass"]
+ACTIONS = ["Sabre", "Éclair (1 PF)", "Item", "Pass"]
 
 
 @pytest.mark.parametrize("challenger_rank", [0, 1])
@@ -28,8 +28,8 @@ def test_an_extra_die_brings_two_defences_in_one_turn(arena):
 def test_using_an_object_takes_the_action_die_and_a_power_needs_its_pf(arena):
     arena.play("character.edit", {"character": arena.b, "patch": {"pf": 0}})
     arena.start()
-    assert tap(arena, "ana", "Object", item="Grappin")["text"] == "A uses an object: Grappin; B’s turn (1 action die)"
-    assert offers(arena, "bob") == [("B to attack A", ["Sabre", "Object", "Pass"])]
+    assert tap(arena, "ana", "Item", item="Grappin")["text"] == "A uses an item: Grappin; B’s turn (1 action die)"
+    assert offers(arena, "bob") == [("B to attack A", ["Sabre", "Item", "Pass"])]
 
 
 def test_ending_a_duel_over_a_pending_hit_is_told_first_and_logged(arena):

@@ -103,7 +103,7 @@ function ContestRow({ contest: { id, reason, entry, member_name } }: { contest: 
 
 function SheetRow({ sheet }: { sheet: DeskSheet }) {
   const { character, name, system, since, review, member_name, changes, duels } = sheet;
-  const waited = t(`depuis ${span(since)}`, `for ${span(since)}`);
+  const waited = t(`en attente depuis ${span(since)}`, `waiting for ${span(since)}`);
   return (
     <li class="listed case" data-key={character}>
       <p>
