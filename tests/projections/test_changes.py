@@ -101,5 +101,6 @@ def test_a_correction_sets_its_net_effect_apart_from_what_it_played(table, a):
     tables = [part for part in table.amend("correct", blow, args={"pv": 1})["parts"] if part["kind"] == "changes"]
     assert [(rows(part["rows"]), part.get("note")) for part in tables] == [
         ([("Alix", "PV", "10", "9")], None),
-        ([("Alix", "PV", "7", "9")], "the ruling’s effect, all told"),
+        ([("Alix", "PV", "7", "9")], "net effect of the ruling"),
     ]
+    assert [part.get("net") for part in tables] == [None, True]

@@ -26,7 +26,7 @@ from greffier_projections.visibility import (
 
 _ENTERED = Text(" (dés saisis à la main)", " (dice entered by hand)")
 _ON_BEHALF = Text(" (par {author}, pour {member})", " (by {author}, for {member})")
-_NET = Text("effet de la décision, tout compte fait", "the ruling’s effect, all told")
+_NET = Text("bilan de la décision", "net effect of the ruling")
 _NOTHING_MOVED = Abridged()
 _ERASED = SIGN.encode()
 _MEMBER_FIELDS = ("member", "by", "owner", "sponsor", "player")
@@ -131,9 +131,11 @@ def _describe_now(
         some = [each.dump() for each in moved.listed[: limits.EFFECTS_ALIKE]]
         for each in some:
             description.say(each["text"])
-        has_own_rows = any(part["kind"] == "changes" for part in description.parts)
+        has_played = any(part["kind"] in ("changes", "roll") for part in description.parts)
         rows = [{name: each[name] for name in _ROW if name in each} for each in some]
-        description.parts.changes(rows, _NET[language] if has_own_rows else "")
+        description.parts.changes(rows, _NET[language] if has_played else "")
+        if has_played:
+            description.parts[-1]["net"] = True
         description.add_more(len(moved.listed) + moved.more - limits.EFFECTS_ALIKE)
     if _ERASED in entry.line or seen.retold_by:
         description.name_erased_words()

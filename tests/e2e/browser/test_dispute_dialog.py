@@ -97,6 +97,15 @@ def test_the_replay_shows_what_its_entry_changed(party):
     expect(seat.page.locator(".what-moved")).to_contain_text("No value changed.")
 
 
+def test_the_strip_shows_only_the_net_effect_of_a_correction(party):
+    table = party("aventures")
+    seq = table.api.play("aventures.wound", {"character": table.characters[1], "pv": 3})["seq"]
+    table.api.play("correct", {"entry": seq, "args": {"pv": 1}, "reason": "Une égratignure"})
+    strip = table.first.page.locator(".strip")
+    expect(strip.locator(".gist")).to_have_text(["Anselme Brûlegivre · PV 4 → 6"])
+    expect(strip).to_contain_text("Net effect of the ruling")
+
+
 def test_a_mistake_in_a_correction_shows_beside_its_field(party):
     table = party("aventures")
     seq, gm = table.api.play("roll", {"notation": "d20"})["seq"], table.gm

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import SCROLLS_SIDEWAYS, sent
+from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS, sent
 from tests.installed import GAMES
 
 IN_SIGHT = """(rows) => rows.every((row) => {
@@ -61,6 +61,7 @@ def test_players_see_a_hidden_goblin_down_once_the_turn_has_passed_over_it(party
     gm.press("Next turn")
     expect(row(phone, goblins[2])).to_have_attribute("aria-current", "true")
     expect(row(phone, goblins[3]).locator(".condition")).to_have_text(["Down", "Burning"])
+    expect(phone.page.locator(".strip")).to_contain_text("Gobelin 4 is down")
 
 
 def test_a_condition_is_added_in_a_few_taps_counts_down_and_is_cleared(party):
@@ -101,6 +102,28 @@ def test_in_a_games_own_combat_those_with_the_initiative_lead_the_board(party):
     zombie = table.api.create("aventures", "Zombie", GAMES.system("aventures").pregens[0].sheet)
     table.api.play("aventures.start_combat", {"initiative": [zombie]})
     expect(table.gm.page.locator(".board .title")).to_have_text(["Zombie", *sorted(table.names)])
+
+
+def test_a_gms_phone_shows_a_combat_of_five_above_the_dock_and_then_every_ruling_on_a_contest(party):
+    table, hero = party("aventures"), GAMES.system("aventures").pregens[2]
+    api, (ysoline, _) = table.api, table.characters
+    api.invite("Noé").create("aventures", hero.name, hero.sheet)
+    goblins = [api.create("aventures", f"Gobelin {n}", hero.sheet | {"gifts": []}, hidden=True) for n in (1, 2)]
+    api.play("aventures.start_combat")
+    seq = api.play("aventures.attack", {"character": ysoline, "opponent": goblins[0]}, dice=[90])["seq"]
+    gm = table.seat(api, **PHONE)
+    rows = gm.page.locator(".board li")
+    expect(rows.filter(has=gm.page.locator(".gauge"))).to_have_count(5)
+    expect(gm.prompt).to_contain_text("Gobelin 1 to attack")
+    expect(gm.page.locator(".strip .verdict")).to_be_in_viewport(ratio=1)
+    assert rows.locator(".gauge").evaluate_all(IN_SIGHT)
+    row(gm, goblins[1]).locator(".due").press("Enter")
+    expect(gm.prompts.get_by_role("group", name="Gobelin 2 to attack")).to_be_focused()
+
+    table.members[0].play("contest", {"entry": seq, "reason": "J’avais l’avantage du terrain. " * 8})
+    expect(gm.prompts.locator(".roll")).to_contain_text("facing Gobelin 1")
+    expect(gm.button("Undo", gm.prompts)).to_be_in_viewport(ratio=1)
+    expect(gm.page.locator(".strip")).to_be_hidden()
 
 
 def knock_out(table):

@@ -65,13 +65,17 @@ function Cells({ id }: { id: string }) {
   ) : null;
 }
 
-/** A tap brings the move to the front of the dock, which has room for its whole prompt. */
+/** A tap brings the move to the front of the dock, which has room for its whole prompt. The keyboard follows it. */
 function Awaited({ id }: { id: string }) {
   const move = moveOf(id);
   if (!move) return null;
   const [what, prompt] = [say(commandOf(move.choices[0].command.type).caption), typeset(move.prompt)];
+  const bringForward = () => {
+    choose(move);
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(".dock .prompt")?.focus());
+  };
   return (
-    <Button look="due" title={prompt} aria-label={`${what}. ${prompt}`} onClick={() => choose(move)}>
+    <Button look="due" title={prompt} aria-label={`${what}. ${prompt}`} onClick={bringForward}>
       {what}
     </Button>
   );

@@ -41,8 +41,9 @@ function PartView({ part }: { part: Part }) {
     case "changes":
       return (
         <div class="moved-values">
+          {part.note && part.net && <p class="kicker">{part.note}</p>}
           <Changes rows={part.rows} />
-          {part.note && <p class="muted">{asSentence(part.note)}</p>}
+          {part.note && !part.net && <p class="muted">{asSentence(part.note)}</p>}
         </div>
       );
     case "ranking":
@@ -116,7 +117,7 @@ const Ranking = ({ ranking: { title, rows } }: { ranking: RankingPart }) => (
           <span class="ranked">
             <b>{name}</b> {reason && <small>{reason}</small>}
           </span>
-          {dice && (
+          {dice && !(dice.length === 1 && dice[0].face === score) && (
             <span class="dice">
               {dice.map((die) => (
                 <DieFigure {...die} />

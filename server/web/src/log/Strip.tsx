@@ -18,7 +18,8 @@ const OUTCOMES = ["roll", "request.conclude", "request.lapse", "undo"];
 const ROLLS_OF_ONE = 2;
 const MOST_ITEMS = 6;
 
-function isOutcome({ rule, command, dice, result }: Entry) {
+function isOutcome({ rule, command, dice, result, events }: Entry) {
+  if (events.some(({ type }) => type === "FallAnnounced")) return true;
   const type = rule ?? command.type;
   return dice.length > 0 || OUTCOMES.includes(type) || Boolean(gameOfCommand(type) || result.cut_short);
 }
@@ -62,7 +63,10 @@ export function Strip() {
 }
 
 function Glance({ entry }: { entry: Entry }) {
-  const { parts, moment } = entry;
+  const { moment } = entry;
+  // A ruling's net effect includes what it played again.
+  const hasNet = entry.parts.some((part) => part.kind === "changes" && part.net);
+  const parts = entry.parts.filter((part) => !hasNet || part.kind !== "changes" || part.net);
   const rolls = parts.filter((part) => part.kind === "roll");
   const isOfGroup = rolls.length > ROLLS_OF_ONE || (rolls.length > 1 && rolls[0].who !== rolls[1].who);
   const rest = isOfGroup ? parts.filter(({ kind }) => kind !== "roll") : parts.slice(parts.indexOf(rolls[0]) + 1);
@@ -89,7 +93,12 @@ function Brief({ part }: { part: Part }) {
         </span>
       );
     case "changes":
-      return <Gists items={part.rows.map(changed)} />;
+      return (
+        <>
+          {part.net && part.note && <span class="effect">{asSentence(part.note)}</span>}
+          <Gists items={part.rows.map(changed)} />
+        </>
+      );
     case "ranking":
       return (
         <>

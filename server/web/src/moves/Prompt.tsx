@@ -20,7 +20,7 @@ const FEW = 4;
 const isOthers = keyed((id) => waiting.others.value.some((move) => move.id === id));
 
 export function Prompt({ move }: { move: Move }) {
-  const [leading] = move.choices;
+  const [[leading], count] = [move.choices, move.choices.length];
   const hasOptions =
     !leading.needs && move.choices.some(({ command, may_add }) => may_add || command.type === "answer");
   return (
@@ -28,6 +28,7 @@ export function Prompt({ move }: { move: Move }) {
       class={classes("prompt", isOthers(move.id) && "awaited")}
       data-key={move.id}
       role="group"
+      tabIndex={-1}
       aria-label={move.prompt}
     >
       <header>
@@ -46,7 +47,7 @@ export function Prompt({ move }: { move: Move }) {
       {move.entry ? (
         <Rulings seq={move.entry} />
       ) : (
-        <div class={classes("inline", move.choices.length > FEW && "crowded")}>
+        <div class={classes("inline", count > FEW ? "crowded" : count % 2 === 0 && "paired")}>
           {move.choices.map((choice) => (
             <ChoiceButton move={move} choice={choice} />
           ))}
@@ -76,8 +77,8 @@ function Rulings({ seq }: { seq: number }) {
   if (!contested) return null;
   return (
     <>
-      <Quote entry={{ ...contested, type: contested.rule ?? contested.command?.type }} />
-      <div class="inline">
+      <Quote entry={{ ...contested, type: contested.rule ?? contested.command?.type }} brief />
+      <div class="inline on-contest">
         {disputesOf(contested).map((type) => (
           <Button key={type} onClick={() => openDispute(type, contested)}>
             {say(commandOf(type).caption)}

@@ -46,7 +46,7 @@ export type Part =
   | RollPart
   | RankingPart
   | { kind: "dice"; what: string; dice: JudgedDie[] }
-  | { kind: "changes"; rows: Change[]; note?: string }
+  | { kind: "changes"; rows: Change[]; note?: string; net?: true }
   | { kind: "quote"; who: string; text: string }
   | { kind: "line"; text: string };
 
