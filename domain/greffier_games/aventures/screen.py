@@ -89,7 +89,7 @@ _BOARD = Board(
         Action("aventures.give_initiative", caption="initiative"),
         Action("aventures.offer_initiative", caption=Text("Aux joueurs", "Players first")),
         Action("aventures.ask_strat", caption="strat", unless={"scene.combat.strat": True}, at_once=True),
-        Action("aventures.end_combat", caption=Text("Terminer", "End")),
+        Action("aventures.end_combat", caption=Text("Fin", "End")),
     ),
     columns=(
         *_GAUGES,

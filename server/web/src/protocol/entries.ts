@@ -69,7 +69,7 @@ export type Entry = {
   dice: Die[];
   proof?: { commitment: string; seed: string };
   next_commitment?: string;
-  events: { on: string; data: Json }[];
+  events: { type: string; on: string; data: Json }[];
   to?: string[];
   to_names?: string[];
   result: Json;
