@@ -104,3 +104,16 @@ def test_a_correction_sets_its_net_effect_apart_from_what_it_played(table, a):
         ([("Alix", "PV", "7", "9")], "net effect of the ruling"),
     ]
     assert [part.get("net") for part in tables] == [None, True]
+
+
+def test_a_condition_that_counts_down_has_one_row_and_a_list_of_names_only_those_that_differ():
+    table, sheet = Tabletop("aventures"), GAMES.system("aventures").pregens[0].sheet
+    alix, basile = (table.create(name, sheet) for name in ("Alix", "Basile"))
+    table.play("aventures.start_combat")
+    table.play("condition.set", {"character": basile, "name": "Blinded", "rounds": 2})
+    table.play("aventures.attack", {"character": alix, "opponent": basile}, dice=[90])
+    miss = table.play("aventures.attack", {"character": basile, "opponent": alix}, dice=[90])
+    assert [row[1:] for row in moved_by(table, miss["seq"])] == [
+        ("Blinded, rounds left", "2", "1"),
+        ("Have acted this round", None, "Basile"),
+    ]

@@ -136,10 +136,18 @@ class Differ:
     def _whole(self, place: _Place, wording: Wording, old: Any, new: Any) -> Iterator[Difference]:
         if isinstance(old, list) and isinstance(new, list) and any(isinstance(item, dict) for item in old + new):
             old, new = _less(old, new), _less(new, old)
-        was, becomes = (self._spelt(place, wording.value, side) for side in (old, new))
+        was, becomes = (self._spelt(place, wording.value, side) for side in self._less_who_stays(old, new))
         if was != becomes and not (None in (old, new) and (old is False or new is False)):
             change = Change(place.subject, _capitalised(_DOT.join(place.labels)), _short(was), _short(becomes))
             yield Difference(place.path, old, new, change)
+
+    def _less_who_stays(self, old: Any, new: Any) -> tuple[Any, Any]:
+        """Of a list of names, only those that come or go, unless the others change places."""
+        if not (isinstance(old, list) and isinstance(new, list)):
+            return old, new
+        going, coming = _less(old, new), _less(new, old)
+        are_names = all(isinstance(item, str) and item in self.formatter.names for item in old + new)
+        return (going, coming) if are_names and _less(old, going) == _less(new, coming) else (old, new)
 
     def _spelt(self, place: _Place, template: Text | None, value: Any) -> str:
         formatter = self.formatter

@@ -57,7 +57,7 @@ _CORE_WORDINGS: Mapping[str, Wording | None] = {
     "core.extras.*": Wording(value=same("{name}")),
     "core.extras.*.value": Wording(same("{item}")),
     "core.extras.*.maximum": Wording(same("{item} max")),
-    "core.conditions.*": Wording(value=same("{name}[ ({rounds} {rounds:round|rounds})]")),
+    "core.conditions.*": Wording(value=same("{name}")),
     "core.conditions.*.rounds": Wording(Text("{item}, rounds restants", "{item}, rounds left")),
     "core.saved_rolls.*": Wording(value=same("{name} ({notation})")),
     "core.turns.participants.*": Wording(Text("Ordre du tour", "Turn order")),

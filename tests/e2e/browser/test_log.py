@@ -67,7 +67,7 @@ def test_the_dock_leaves_most_of_a_phone_to_the_sheet(party, text):
     table.api.play("aventures.start_combat", {})
     table.api.play("request", {"command": {"type": "aventures.test", "args": {"character": hero, "stat": "mental"}}})
     table.api.play("aventures.attack", {"character": foe, "opponent": hero, "damage": "1d6"}, dice=[30])
-    expect(phone.prompts.locator(".queue")).to_be_visible()
+    expect(phone.prompts.locator(".queue .button")).to_have_text(["Answer", "Attack"])
     expect(phone.page.locator(".strip .who")).to_be_in_viewport()
     assert phone.page.locator(".dock").bounding_box()["height"] <= 0.41 * PHONE["viewport"]["height"]
     assert phone.page.evaluate(SCROLLS_SIDEWAYS) == []

@@ -28,8 +28,6 @@ export const fold = (name: string) => name.normalize("NFKD").replace(/\p{M}/gu, 
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const signed = (value: number) => (value < 0 ? `−${-value}` : `+${value}`);
-
 export const decimal = (value: number) => value.toLocaleString(locale, { maximumFractionDigits: 2 });
 
 /** What is merely likely is never rounded to a certainty. */

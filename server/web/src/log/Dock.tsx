@@ -2,7 +2,8 @@
 
 import { Prompt } from "../moves/Prompt";
 import { Button } from "../kit/controls";
-import { t } from "../kit/language";
+import { say, t } from "../kit/language";
+import { commandOf } from "../model/catalogue";
 import { choose, currentMove, openMoves, waiting } from "../model/moves";
 import { isLogInSight } from "../model/navigation";
 import { nameOf } from "../model/table";
@@ -33,14 +34,20 @@ function Prompts() {
   );
 }
 
+const kindOf = ({ choices }: Move) => say(commandOf(choices[0].command.type).caption);
+
 function Queue() {
   const moves = openMoves.value;
   if (moves.length < 2) return null;
-  /** A move goes by its character, unless that has several. */
-  const labelOf = (move: Move) =>
-    move.character && moves.every((other) => other === move || other.character !== move.character)
-      ? nameOf(move.character)
-      : move.prompt;
+  const isForOne = moves.every(({ character }) => character === moves[0].character);
+  /** A move goes by its character. Among several of one character it goes by its kind, and failing that its prompt. */
+  function labelOf(move: Move) {
+    if (!move.character) return move.prompt;
+    const rivals = moves.filter((other) => other !== move && other.character === move.character);
+    if (!rivals.length) return nameOf(move.character);
+    if (rivals.some((other) => kindOf(other) === kindOf(move))) return move.prompt;
+    return isForOne ? kindOf(move) : `${nameOf(move.character)} · ${kindOf(move)}`;
+  }
   return (
     <div class="queue" role="group" aria-label={t("Autres actions en attente", "Other waiting moves")}>
       {moves.slice(0, MOST_CHIPS).map((move) => (
@@ -50,9 +57,10 @@ function Queue() {
           data-key={move.id}
           aria-pressed={move === currentMove.value}
           title={move.prompt}
+          aria-label={labelOf(move) === kindOf(move) ? `${kindOf(move)}. ${move.prompt}` : undefined}
           onClick={() => choose(move)}
         >
-          <span>{labelOf(move)}</span>
+          {labelOf(move)}
         </Button>
       ))}
       {moves.length > MOST_CHIPS && <small>+{moves.length - MOST_CHIPS}</small>}

@@ -19,7 +19,7 @@ const changedAt = signal<Record<string, number>>({});
 const followedSince = signal(0);
 
 const wanted = new Set<string>();
-let fetching: Promise<boolean> | undefined;
+let fetching: Promise<void> | undefined;
 
 const briefOf = (id: string) => [lean.value.characters[id], lean.value.duels[id]].find((view) => view?.brief);
 const isCurrent = (id: string, seq = -1) => seq >= Math.max(followedSince.value, changedAt.value[id] ?? 0);
@@ -56,9 +56,6 @@ export function need(id?: string) {
   fetching ??= Promise.resolve().then(fetchWanted);
 }
 
-/** It says whether they came. */
-export const detailsOnTheirWay = () => fetching;
-
 async function fetchWanted() {
   try {
     while (wanted.size) {
@@ -74,10 +71,8 @@ async function fetchWanted() {
       });
       for (const id of ids) if (!isLacking(id)) wanted.delete(id);
     }
-    return true;
   } catch {
     wanted.clear();
-    return false;
   } finally {
     fetching = undefined;
   }

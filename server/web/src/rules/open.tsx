@@ -19,7 +19,7 @@ export function editingLabel(game: Game) {
   return rulesOf(game) ? t("Modifier les règles", "Edit the rules") : t("Définir les règles", "Define the rules");
 }
 
-export function EditRulesButton({ game, look, leave }: Props & { look?: string }) {
+function EditRulesButton({ game, look, leave }: Props & { look?: string }) {
   if (!mayAdminister()) return null;
   return (
     <Button icon="quill" look={look} onClick={() => (leave?.(), openRulesEditor(game))}>
