@@ -141,5 +141,5 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
 
 def _tally(numbers: Iterable[int], scale: str, language: Language, words: Words) -> str:
     counted = Counter(filter(None, numbers)).items()
-    told = (f"{count}\u00a0×\u00a0{words.get(f'{scale}_{each}', Text(str(each)))[language]}" for each, count in counted)
+    told = (f"{count}\u00a0×\u00a0{words.get(f'{scale}_{each}', same(str(each)))[language]}" for each, count in counted)
     return ", ".join(told) or "0"
