@@ -55,7 +55,7 @@ class Result(Value):
     text: ClassVar[Text | None] = None
     """A closing phrase for the log, filled from the result's fields."""
 
-    left: ClassVar[Left | None] = None
+    shown_left: ClassVar[Left | None] = None
     """A running total, which a screen shows in the row of its change, in place of `text`."""
 
     repeats: ClassVar[frozenset[str]] = frozenset()

@@ -50,7 +50,7 @@ class _AboutAnExtra(Command):
 
 class Reading(Result):
     text = Text("[soit {value}][ sur {maximum}]", "[now {value}][ of {maximum}]")
-    left = Left("value", of="change")
+    shown_left = Left("value", of="change")
 
     value: int
     maximum: int | None = None

@@ -28,7 +28,7 @@ class GaugeMoved(SheetEvent[Sheet]):
 
 
 class Reading(Result):
-    left = Left("value", of="change")
+    shown_left = Left("value", of="change")
 
     value: int
 

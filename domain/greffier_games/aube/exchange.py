@@ -47,7 +47,7 @@ class DuelExchangeResolved(DuelEvent[Duel]):
 
 class Exchanged(Result):
     text = Text("[il reste {pv_left} PV à {wounded}]", "[{wounded} has {pv_left} PV left]")
-    left = Left("pv_left", of="pv")
+    shown_left = Left("pv_left", of="pv")
 
     outcome: Overt[Outcome]
     damage: Overt[int | None] = None

@@ -67,7 +67,7 @@ def undergo(table: Table, event: SheetEvent[Sheet]) -> Events:
 
 class Health(Result):
     text = Text("[PV restants : {pv}]", "[PV left: {pv}]")
-    left = Left("pv", of="pv")
+    shown_left = Left("pv", of="pv")
 
     pv: int
     condition: Condition

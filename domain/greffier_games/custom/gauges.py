@@ -72,7 +72,7 @@ def changed(table: Table, character: str, gauge: Gauge, change: int, reason: str
 
 class Level(Result):
     text = Text("[nouvelle valeur : {value}]", "[now at {value}]")
-    left = Left("value", of="change")
+    shown_left = Left("value", of="change")
 
     value: int
 

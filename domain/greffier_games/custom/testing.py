@@ -56,7 +56,7 @@ class TestRolled(SheetRoll[Sheet]):
 
 class Tested(Result):
     repeats = frozenset({"total"})
-    left = Left("values", of="change")
+    shown_left = Left("values", of="change")
 
     total: int
     outcome: Overt[str]

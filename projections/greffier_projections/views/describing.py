@@ -87,7 +87,7 @@ def describe(outcome: SeenOutcome, dice: Sequence[Die], rule: str, games: Games,
     words, returns = games.words(system_of(command)), command.returns
     if teller.dice_left:
         teller.tell_dice_left(words)
-    is_in_a_row = returns.left and description.parts.settle(returns.left, outcome.result)
+    is_in_a_row = returns.shown_left and description.parts.settle(returns.shown_left, outcome.result)
     if returns.text and (result := returns.text.fill(language, outcome.result, words, outcome.names)):
         (description.say if is_in_a_row else description.add)(result)
     for caution in outcome.result.get("cut_short", ()):
