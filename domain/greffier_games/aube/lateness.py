@@ -52,7 +52,7 @@ class TimedOut(DuelEvent[Duel]):
 
 class Penalised(Result):
     text = Exchanged.text
-    left = Exchanged.left
+    shown_left = Exchanged.shown_left
 
     damage: Overt[int | None] = None
     wounded: CharacterId | None = None
