@@ -112,7 +112,7 @@ class Command(Value):
     as_request: ClassVar[Text | None] = None
     """What a player is asked, filled from the arguments. By default, its caption and a list of them."""
     is_named_by_its_arguments: ClassVar[bool] = False
-    """Its caption says nothing that they do not, as "Roll a test". The log then leaves it out of a request."""
+    """Its caption says nothing that they do not, as "Roll a test". The log then leaves it out."""
     for_spectators: ClassVar[bool] = False
     for_moderators: ClassVar[bool] = True
     """False for a GM's command that concerns the campaign itself, and not play."""

@@ -117,3 +117,11 @@ def test_a_condition_that_counts_down_has_one_row_and_a_list_of_names_only_those
         ("Blinded, rounds left", "2", "1"),
         ("Have acted this round", None, "Basile"),
     ]
+
+
+def test_an_entry_that_is_only_rows_says_what_happened():
+    table = Tabletop("aventures")
+    alix = table.create("Alix", GAMES.system("aventures").pregens[0].sheet)
+    table.play("aventures.wound", {"character": alix, "pv": 3})
+    [part] = table.play("aventures.heal", {"character": alix, "pv": 2})["parts"]
+    assert (rows(part["rows"]), part["note"]) == ([("Alix", "PV", "8", "10")], "Heal")

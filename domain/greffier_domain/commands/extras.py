@@ -139,6 +139,7 @@ class ChangeExtra(_AboutAnExtra):
     """Raise or lower a gauge or a counter by a number or by dice, such as `-1d6`. A gauge stops at its ends."""
 
     type = "extra.change"
+    is_named_by_its_arguments = True
     caption = Text("Ajuster une jauge ou un compteur", "Adjust a gauge or a counter")
     as_request = Text("ajuster « {name} » de {amount}", "adjust “{name}” by {amount}")
     returns = Reading

@@ -37,6 +37,7 @@ class MoveGauge(Command):
     """Move a free gauge, which stops at 0 and at its size."""
 
     type = "ardri.gauge"
+    is_named_by_its_arguments = True
     caption = Text("Modifier une jauge", "Move a gauge")
     returns = Reading
 

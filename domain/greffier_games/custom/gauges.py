@@ -81,6 +81,7 @@ class ChangeGauge(Command):
     """Raise or lower a gauge by a number or by dice, such as `-1d6`. It stays within its bounds."""
 
     type = "custom.gauge"
+    is_named_by_its_arguments = True
     caption = Text("Modifier une jauge", "Change a gauge")
     returns = Level
 

@@ -68,7 +68,7 @@ def read_entry(
         "text": _text(entry, seen, description, language),
         "rolls": description.rolls,
         "effects": description.effects,
-        "parts": description.parts or [{"kind": "line", "text": _caption(entry, language)}],
+        "parts": _with_caption(description.parts, entry, language),
         "status": "standing",
     }
     if description.moment:
@@ -109,6 +109,16 @@ def _name_the_erased(entry: Entry, seen: Seen, language: Language) -> None:
     members = [entry.author, entry.member, *(entry.to or ()), *(event.author for event in events), *named]
     for outcome in outcomes:
         outcome.names = readable_names(outcome.names, members, language)
+
+
+def _with_caption(parts: list[Json], entry: Entry, language: Language) -> list[Json]:
+    """Rows with no note do not say what happened."""
+    if not parts:
+        return [{"kind": "line", "text": _caption(entry, language)}]
+    is_bare = len(parts) == 1 and parts[0]["kind"] == "changes" and "note" not in parts[0]
+    if is_bare and not entry.games.command(entry.command.type).is_named_by_its_arguments:
+        return [parts[0] | {"note": _caption(entry, language)}]
+    return parts
 
 
 def _caption(entry: Entry, language: Language) -> str:

@@ -64,3 +64,17 @@ def test_a_form_that_is_opened_offline_waits_for_the_link(party, new_store):
         server.start()
         gm.submit("Roll", {"Dice": "2d6"})
         assert sent(table.api, "roll") == [("roll", {"notation": "2d6"})]
+
+
+def test_a_keyboard_skips_to_the_move_or_to_the_log(party):
+    table = party("aventures")
+    table.api.play("aventures.start_combat", {})
+    gm = table.gm
+    expect(gm.prompt).to_be_visible()
+    expect(gm.button("Skip to the move")).not_to_be_in_viewport()
+    gm.page.keyboard.press("Tab")
+    expect(gm.button("Skip to the move")).to_be_in_viewport()
+    gm.page.keyboard.press("Enter")
+    expect(gm.prompts.locator(".prompt")).to_be_focused()
+    gm.button("Skip to the log").press("Enter")
+    expect(gm.page.get_by_role("group", name="Entries")).to_be_focused()

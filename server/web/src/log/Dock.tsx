@@ -42,6 +42,7 @@ function Queue() {
   const isForOne = moves.every(({ character }) => character === moves[0].character);
   /** A move goes by its character. Among several of one character it goes by its kind, and failing that its prompt. */
   function labelOf(move: Move) {
+    if (move.entry) return t(`Contestation n° ${move.entry}`, `Contest of entry ${move.entry}`);
     if (!move.character) return move.prompt;
     const rivals = moves.filter((other) => other !== move && other.character === move.character);
     if (!rivals.length) return nameOf(move.character);

@@ -3,21 +3,18 @@
 import { Archives } from "../archives/open";
 import { Previously } from "../archives/Previously";
 import { Backstage } from "../backstage/open";
-
+import { Digest, Forum } from "../forum/open";
+import { hasForum } from "../forum/tab";
+import { Button } from "../kit/controls";
+import { t } from "../kit/language";
+import { Shortlist } from "../kit/shortlist";
+import { digest } from "../model/digest";
+import { currentCharacter, currentTab, openSheet } from "../model/navigation";
+import { isReplaying, isStaff, mayAct, mySheets, nameOf } from "../model/table";
 import { Cast } from "../sheets/Cast";
 import { Recruiting } from "../sheets/open";
 import { Sheet } from "../sheets/Sheet";
 import { Stage } from "../sheets/Stage";
-
-import { Digest, Forum } from "../forum/open";
-import { hasForum } from "../forum/tab";
-import { digest } from "../model/digest";
-
-import { Button } from "../kit/controls";
-import { t } from "../kit/language";
-import { Shortlist } from "../kit/shortlist";
-import { currentCharacter, currentTab, openSheet } from "../model/navigation";
-import { isReplaying, isStaff, mayAct, mySheets, nameOf } from "../model/table";
 
 export function Content() {
   const tab = currentTab.value;

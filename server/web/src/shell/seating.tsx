@@ -1,13 +1,11 @@
 // Taking a seat at the table, and losing it.
 
-import { openInvites } from "../backstage/open";
 import { tellIfNumbered } from "../backstage/numbered";
-
-import { openDuel } from "../duels/open";
-
+import { openInvites } from "../backstage/open";
 import { notice } from "../device/alerts";
 import { offlinePage } from "../device/open";
 import { settleIn } from "../device/settling";
+import { openDuel } from "../duels/open";
 import { tab } from "../kit/storage";
 import { campaignId, Problem } from "../link/http";
 import { resumeSending } from "../link/outbox";

@@ -1,26 +1,28 @@
 // The table's frame.
 
-import { Dock } from "../log/Dock";
-import { Log } from "../log/Log";
-
-import { replay } from "../model/replay";
-import { Timeline } from "../replay/open";
-
-import { useSignalEffect } from "@preact/signals";
+import { computed, useSignalEffect } from "@preact/signals";
 import { AlertLine } from "../device/alert-line";
 import { unread } from "../device/alerts";
 import { isAwaited } from "../device/concerns";
+import { Button } from "../kit/controls";
 import { t } from "../kit/language";
-import { waiting } from "../model/moves";
-import { currentTab } from "../model/navigation";
+import { Dock } from "../log/Dock";
+import { Log } from "../log/Log";
+import { currentMove, waiting } from "../model/moves";
+import { currentTab, isLogInSight } from "../model/navigation";
+import { replay } from "../model/replay";
 import { live, myself, table } from "../model/table";
+import { Timeline } from "../replay/open";
 import { AlarmBanner } from "./alarms";
 import { Content } from "./content";
 import { Masthead } from "./masthead";
 import { Tabs } from "./tabs";
 
+const hasMove = computed(() => currentMove.value !== undefined);
+
 export const Shell = () => (
   <div id="page" class="table">
+    <Shortcuts />
     <Masthead>
       <Title />
     </Masthead>
@@ -40,6 +42,19 @@ export const Shell = () => (
     </main>
   </div>
 );
+
+/** For a keyboard: a full table has a hundred stops before its dock. A link would not do, since a new fragment reloads. */
+function Shortcuts() {
+  const focus = (selector: string) => () => document.querySelector<HTMLElement>(selector)?.focus();
+  return (
+    <div class="shortcuts">
+      {hasMove.value && (
+        <Button onClick={focus(".dock .prompt")}>{t("Aller à l’action attendue", "Skip to the move")}</Button>
+      )}
+      {isLogInSight.value && <Button onClick={focus(".log .pages")}>{t("Aller au journal", "Skip to the log")}</Button>}
+    </div>
+  );
+}
 
 function Title() {
   useSignalEffect(() => {
