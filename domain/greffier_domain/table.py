@@ -201,6 +201,11 @@ class Table:
         state = self.get(Key.character(character))
         return None if self._is_offstage(state) else cast(CharacterState | None, state)
 
+    def is_offstage(self, character: str) -> bool:
+        """False for one that has left play."""
+        state = self.get(Key.character(character))
+        return isinstance(state, CharacterState) and bool(state.offstage)
+
     def is_on_stage(self, character: str) -> bool:
         state = self.get(Key.character(character))
         return isinstance(state, CharacterState) and not state.offstage

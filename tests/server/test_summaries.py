@@ -63,6 +63,7 @@ def test_a_secret_one_waits_to_be_revealed_and_its_words_can_be_taken_down(gm):
     ana, _ = gm.invite("Ana"), start(gm)
     ended = gm.play("session.end", {"summary": "Treason"}, visibility="blind")
     assert (summaries(gm), showing(everything_read_by(ana, game="ardri"), "Treason")) == (["Treason"], [])
+    assert "summary" not in gm.get("sessions", view="players")["sessions"][0]
     gm.play("reveal", {"entry": ended["seq"]})
     assert summaries(ana) == ["Treason"]
     gm.play("mask", {"entry": ended["seq"], "reason": "Rude"})

@@ -10,5 +10,6 @@ A few changes bear on every command, so no subclass can hold them. They compare 
 - 2: an entry says what it cuts short and whose contests it settles, and both fighters see a private move in a duel.
 - 3: dice have flags, and a `d66` is two dice.
 - 4: `Table.secret` says who saw a roll, and a corrected roll counts as its player's when conflicts are flagged.
-- 6: `show_fall` records that players were told of a hidden character's fall.
+- 6: `show_fall` records that players were told of a hidden character's fall, and an Arthurian step
+  withholds the total of an offstage side.
 """

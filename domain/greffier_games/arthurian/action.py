@@ -15,11 +15,9 @@ from greffier_games.arthurian.options import Options
 from greffier_games.arthurian.pool import SIDES, Means, PoolDie, chance_under
 from greffier_games.arthurian.privilege import require_privileged
 from greffier_games.arthurian.sheet import Sheet
-from greffier_games.arthurian.step import Progress, Step
+from greffier_games.arthurian.step import ANY_SUCCESS, Progress, Step
 from greffier_games.arthurian.trial import TrialId
 from greffier_games.arthurian.words import WORDS
-
-_ANY_SUCCESS = Text("Au moins 1 Succès", "At least 1 Succès")
 
 
 class ActionRolled(SheetRoll[Sheet]):
@@ -117,7 +115,7 @@ class Act(Means, Command):
         outcomes = {f"successes_{n}": chance_under(pool, n + 1) - chance_under(pool, n) for n in range(best + 1)}
         success = 1 - chance_under(pool, step.needed if step else 1)
         # A long trial cannot be passed in one roll, and what counts then is getting on with it.
-        headline = (step.goal, success) if step and success else (_ANY_SUCCESS, 1 - chance_under(pool, 1))
+        headline = (step.goal, success) if step and success else (ANY_SUCCESS, 1 - chance_under(pool, 1))
         return Odds(
             success=success,
             headline=headline,

@@ -9,9 +9,13 @@ from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Overt
 from greffier_games.arthurian.opposition import NOT_YOUR_TURN, sides
-from greffier_games.arthurian.scene import Opposition, Scene, is_a_work, open_trials
+from greffier_games.arthurian.scene import Opposition, Scene, Side, is_a_work, open_trials
 from greffier_games.arthurian.trial import require_open_to
 from greffier_games.arthurian.work import WorkAdvanced, WorkEnded
+
+ANY_SUCCESS = Text("Au moins 1 Succès", "At least 1 Succès")
+_OFFSTAGE_TOTALS_ARE_SECRET_FROM = 6
+"""A version of the core."""
 
 
 class StepTaken(StagedEvent[Scene]):
@@ -54,6 +58,11 @@ class Progress(Result):
     against: Overt[int | None] = None
 
 
+def _is_kept_secret(table: Table, side: Side) -> bool:
+    """The total of a side that is offstage, which a result, the odds or a granted lead would tell."""
+    return table.act.core_version >= _OFFSTAGE_TOTALS_ARE_SECRET_FROM and table.is_offstage(side.character)
+
+
 @dataclass(frozen=True, slots=True)
 class Step:
     """A step that the rules allow. `needed` Succès would pass the trial, or take the lead."""
@@ -70,6 +79,8 @@ class Step:
             own, other = sides(found, character)
             if not overrule and character not in found.to_move:
                 raise NOT_YOUR_TURN()
+            if _is_kept_secret(table, other):
+                return cls(trial, character, needed=1, goal=ANY_SUCCESS)
             return cls(
                 trial, character, needed=other.total - own.total + 1, goal=Text("Prendre l’avantage", "Taking the lead")
             )
@@ -87,7 +98,8 @@ class Step:
         progress = Progress(successes=successes, name=now.name, passed=False)
         if isinstance(now, Opposition):
             own, other = sides(now, self.character)
-            return progress.but(total=own.total, against=other.total, steps=own.steps)
+            against = None if _is_kept_secret(table, other) else other.total
+            return progress.but(total=own.total, against=against, steps=own.steps)
         if passed := now.total >= now.difficulty:
             made = WorkEnded(trial=self.trial, name=now.name, made=True)
             yield made if is_work else TrialPassed(scene=table.scene_id, trial=self.trial)

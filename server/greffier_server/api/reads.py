@@ -160,8 +160,8 @@ async def moved(context: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=1
 
 
 @router.get(f"{CAMPAIGN}/sessions", response_model=shapes.Sessions)
-async def sessions(context: Reading) -> Response:
-    found = await asyncio.to_thread(sessions_view, context.reader.journal, context.caller.viewer)
+async def sessions(context: Reading, viewer: Viewing) -> Response:
+    found = await asyncio.to_thread(sessions_view, context.reader.journal, viewer)
     return json_response({"sessions": found})
 
 
