@@ -48,7 +48,7 @@ def test_staff_run_a_forum_from_their_desk(visit, sqlite_server, axe):
     page.evaluate(axe)
     assert (page.evaluate(SERIOUS), page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
     staff.submit("Duel lost", {"Reason (optional)": "Dix jours"})
-    expect(player.dialog).to_contain_text("did not play in time: duel lost (Dix jours)")
+    expect(player.dialog.locator(".history")).to_contain_text("did not play in time: duel lost (Dix jours)")
     assert asked.count("turns") == 1
 
     staff.press("Standings")

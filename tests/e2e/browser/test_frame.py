@@ -14,6 +14,12 @@ TAB_LABELS_APART = """() => {
     });
     return boxes.slice(1).map((box, rank) => box.left - boxes[rank].right > 4 && box.right <= innerWidth);
 }"""
+FORMS_HAVE_COME = """() => {
+    const links = document.querySelectorAll("link[rel=modulepreload], link[rel=stylesheet]");
+    const files = [...links].map(({ href }) => href);
+    const hasCome = (file) => performance.getEntriesByName(file).length;
+    return files.some((file) => file.includes("/forms-")) && files.every(hasCome);
+}"""
 NOTE_MOTION = """() => {
     window.moved = [];
     for (const start of ["transitionrun", "animationstart"])
@@ -56,8 +62,7 @@ def test_a_form_that_is_opened_offline_waits_for_the_link(party, new_store):
     with Server(new_store("sqlite")) as server:
         table = party("ardri", server)
         gm = table.gm
-        gm.page.wait_for_function("() => performance.getEntries().some(({ name }) => /static.forms-.*js/.test(name))")
-        gm.page.wait_for_load_state("networkidle")
+        gm.page.wait_for_function(FORMS_HAVE_COME)
         server.kill()
         gm.press("Roll dice")
         expect(gm.dialog).to_contain_text("this form will open as soon as the link is back")
