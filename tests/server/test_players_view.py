@@ -27,6 +27,33 @@ def test_any_member_can_read_just_what_a_spectator_does(gm):
         assert gm.get(path, view="players") == ana.get(path, view="players") == spectator.get(path)
 
 
+def test_every_read_of_the_table_takes_the_players_view(sqlite_server):
+    gm = sqlite_server.campaign("aube")
+    spectator, hero, villain = gm.invite("Sam", "spectator"), gm.create("aube"), gm.create("aube", "Vorlag", alias="X")
+
+    def start(**envelope):
+        args = {"characters": [hero, villain], "first": villain}
+        return gm.play("aube.start_duel", args, **envelope)["result"]["duel"]
+
+    gm.play("aube.end_duel", {"duel": start(), "winner": villain})
+    duel = start()
+    gm.play("aube.pass", {"duel": duel, "character": villain}, visibility="blind")
+    gm.play("character.edit", {"character": villain, "patch": {"pv": 7}, "reason": "Poison"}, visibility="blind")
+
+    ids = {"duel": duel, "character": villain, "seq": gm.get("state")["seq"]}
+    about_the_caller = {"me", "waiting", "digest", "desk", "invites", "invitation", "export"}
+    needs = {"state/details": {"of": [villain, duel]}, "layouts": {"of": "first"}}
+    routes = sqlite_server.http.get("/openapi.json").json()["paths"]
+    paths = {path.partition("/campaigns/{id}/")[2] for path, methods in routes.items() if "get" in methods}
+    leaks = []
+    for path in paths - {"", *about_the_caller}:
+        params = needs.get(path, {}) | {"view": "players"}
+        staff, public = (member.request("GET", path.format(**ids), params=params) for member in (gm, spectator))
+        assert staff.is_success, path
+        leaks += [path] * (staff.content != public.content)
+    assert (leaks, "standings" in paths) == ([], True)
+
+
 def test_a_socket_with_the_players_view_is_told_just_what_a_spectators_is(gm):
     ana, spectator = gm.invite("Ana"), gm.invite("Sam", "spectator")
     gm.play("roll", {"notation": "d6"}, visibility="blind")

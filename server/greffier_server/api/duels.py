@@ -17,7 +17,16 @@ from greffier_projections.reports.desk import Desk
 from greffier_projections.reports.results import Results, write_listing
 from greffier_projections.visibility import Viewer
 from greffier_server.api import shapes
-from greffier_server.api.context import CAMPAIGN, Position, RequestContext, Searching, View, json_response, viewer_for
+from greffier_server.api.context import (
+    CAMPAIGN,
+    Position,
+    RequestContext,
+    Searching,
+    View,
+    Viewing,
+    json_response,
+    viewer_for,
+)
 from greffier_server.api.permalinks import permalinks_of
 from greffier_server.api.reads import Term
 from greffier_server.api.reports import zone_asked
@@ -110,6 +119,7 @@ def _duel_queries(context: RequestContext, viewer: Viewer) -> DuelQueries:
 @router.get(f"{CAMPAIGN}/duels", response_model=Duels)
 async def duels(
     context: Searching,
+    viewer: Viewing,
     status: Literal["challenged", "open", "live", "ended", ""] = "",
     character: Term = None,
     duel: Term = None,
@@ -120,7 +130,7 @@ async def duels(
     statuses = {"": (*LIVE, "ended"), "live": LIVE}.get(status, (status,))
 
     def read() -> Json:
-        duel_queries = _duel_queries(context, context.caller.viewer)
+        duel_queries = _duel_queries(context, viewer)
         return duel_queries.duels(statuses, character=character or None, duel=duel or None, before=before, limit=limit)
 
     return json_response(await context.read_slowly(read))
@@ -128,10 +138,10 @@ async def duels(
 
 @router.get(f"{CAMPAIGN}/standings", response_model=Standings)
 async def standings(
-    context: Searching, character: Term = None, offset: Offset = 0, limit: Rows = limits.PAGE_ROWS
+    context: Searching, viewer: Viewing, character: Term = None, offset: Offset = 0, limit: Rows = limits.PAGE_ROWS
 ) -> Response:
     """Whoever has a result, by wins and then by the fewest losses. Undone results do not count."""
-    whole = await context.read_slowly(_duel_queries(context, context.caller.viewer).standings)
+    whole = await context.read_slowly(_duel_queries(context, viewer).standings)
     wanted = [each for each in whole if each["character"] == character] if character else whole
     return json_response({"standings": wanted[offset : offset + limit], "more": len(wanted) > offset + limit})
 

@@ -1,5 +1,7 @@
 """For play by post: what waits for the caller, and a duel's turns."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
@@ -7,7 +9,7 @@ from greffier_domain.support.merge import Json
 from greffier_projections.views.filters import Filters
 from greffier_projections.views.turns import duel_turns
 from greffier_server.api import shapes
-from greffier_server.api.context import CAMPAIGN, Reading, Searching, json_response
+from greffier_server.api.context import CAMPAIGN, Reading, Searching, Viewing, json_response
 from greffier_server.storage.queries.extracts import DuelRecord
 
 router = APIRouter(tags=["Forums"])
@@ -35,13 +37,14 @@ async def waiting(context: Reading) -> Response:
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}/turns", response_model=Turns)
-async def turns(context: Searching, duel: str) -> Response:
+async def turns(context: Searching, viewer: Viewing, duel: str) -> Response:
     """Each turn's range, for `log` or `entries` with `duel`. A turn lasts until the duel waits for someone else."""
 
     def read() -> Json:
-        states = DuelRecord.read(context.reader.journal, duel, context.caller.viewer, context.reader.language).states
-        seen = {view["seq"] for view in context.reader.views(min(states) - 1, None, Filters(duel=duel))}
-        unread = [seq for seq in states if seq not in seen and context.reader.entry(seq).get("hidden")]
+        reader = replace(context.reader, viewer=viewer)
+        states = DuelRecord.read(reader.journal, duel, viewer, reader.language).states
+        seen = {view["seq"] for view in reader.views(min(states) - 1, None, Filters(duel=duel))}
+        unread = [seq for seq in states if seq not in seen and reader.entry(seq).get("hidden")]
         awaited = {seq: state.turn if state else None for seq, state in states.items()}
         return {"turns": duel_turns(awaited, sorted([*seen, *unread])), "hidden": unread}
 

@@ -106,6 +106,7 @@ async def state(
 async def state_details(
     request: Request,
     context: Reading,
+    viewer: Viewing,
     of: Annotated[list[str], Query(max_length=limits.DETAILS_AT_ONCE, description="A character's or a duel's id.")],
     at: Annotated[int | None, Query(ge=1, le=LATEST)] = None,
 ) -> Response:
@@ -113,9 +114,7 @@ async def state_details(
     if at is not None and at > context.world.seq:
         raise UNKNOWN_ENTRY(entry=at)
     world = context.world if at is None else await context.read_slowly(context.reader.journal.world, at)
-    return await context.read_briefly(
-        lambda: compressed(request, json_response(details(world, of, context.caller.viewer)))
-    )
+    return await context.read_briefly(lambda: compressed(request, json_response(details(world, of, viewer))))
 
 
 @router.get(f"{CAMPAIGN}/entries", response_model=shapes.Page)
@@ -166,13 +165,13 @@ async def sessions(context: Reading, viewer: Viewing) -> Response:
 
 
 @router.get(f"{CAMPAIGN}/duels/{{duel}}", response_model=shapes.DuelView)
-async def duel(context: Reading, duel: str) -> Response:
+async def duel(context: Reading, viewer: Viewing, duel: str) -> Response:
     """An open or ended duel."""
 
     def read() -> Json | None:
         found = context.reader.journal.part(Duel, Key.duel(duel)).current
         fighters = {key: context.reader.character(key) for key in found.characters} if found else {}
-        return StateRedactor.over(fighters.get, context.caller.viewer).duel(found) if found else None
+        return StateRedactor.over(fighters.get, viewer).duel(found) if found else None
 
     if (shown := await asyncio.to_thread(read)) is None:
         raise NOT_FOUND(what=f"duel {duel[: limits.NAME_CHARS]}")
@@ -182,6 +181,7 @@ async def duel(context: Reading, duel: str) -> Response:
 @router.get(f"{CAMPAIGN}/characters/{{character}}/history", response_model=shapes.SheetHistory)
 async def sheet_history(
     context: Searching,
+    viewer: Viewing,
     character: str,
     field: Term = None,
     before: Position = None,
@@ -194,7 +194,7 @@ async def sheet_history(
     """
 
     def read() -> Json:
-        reader, viewer = context.reader, context.caller.viewer
+        reader = replace(context.reader, viewer=viewer)
         found = reader.journal.part(Character, Key.character(character))
         if found.version == 0 or (found.current and not viewer.knows(found.current)):
             raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
