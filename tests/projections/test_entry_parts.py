@@ -139,6 +139,8 @@ def test_a_ranking_gives_its_reasons_also_when_each_player_rolled_apart() -> Non
     asked = table.play("request", {"command": {"type": "ardri.compete", "args": {"rolls": rolls}}})["result"]
     for character, dice in zip(cast, ([3, 4, 9], [2, 6, 9], [1, 1, 9], [4, 5, 5]), strict=True):
         table.play("answer", {**asked, "character": character}, dice=dice)
+    last_roll = table.entry(table.world.seq - 1)["text"]
+    assert last_roll == "D — Force, group roll: 4, 5, 5 against 5 → 3 hits (dice entered by hand)"
     assert rows(table.entry(table.world.seq), "ranking") == [
         {"name": "D", "rank": 1, "reason": "3 hits"},
         {"name": "B", "rank": 2, "reason": "2 hits, lower dice"},

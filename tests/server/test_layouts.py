@@ -107,6 +107,17 @@ def test_only_staff_get_the_actions_of_a_gm(sqlite_server):
     assert (roles(gm), roles(ana), roles(gm, view="players")) == ({"gm", "player"}, {"player"}, {"player"})
 
 
+def test_a_work_is_not_called_a_trial(sqlite_server):
+    gm = sqlite_server.campaign("arthurian")
+    gm.play("arthurian.open_trial", {"name": "Le pont", "difficulty": 5})
+    gm.play("arthurian.open_work", {"name": "Une épée", "difficulty": 9, "duration": "un hiver"})
+    panels = [part for part in layout(gm, "table:arthurian")["parts"] if part.get("title")]
+    assert [(panel["title"], panel["beside"][0]["label"]) for panel in panels] == [
+        ("Trial: Le pont", "Close the trial"),
+        ("Work: Une épée (un hiver)", "Close the work"),
+    ]
+
+
 def test_a_hidden_sheet_is_in_no_layout_and_an_offstage_character_is_like_none(gm):
     ana = gm.invite("Ana")
     secret = SHEET | {"pv_max": 7919, "pv": 7907, "weapons": [{"name": "Dard secret", "damage": "1d6"}]}

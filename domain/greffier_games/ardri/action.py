@@ -51,14 +51,14 @@ def _hits(face: int, faces: tuple[int, ...], threshold: int) -> bool:
 
 class ActionRolled(SheetRoll[Sheet]):
     test = Text(
-        "{tested:word}[ + {talent}][{stressed:?}, sous le coup de l’émotion]",
-        "{tested:word}[ + {talent}][{stressed:?}, under stress]",
+        "{tested:word}[ + {talent}][{stressed:?}, sous le coup de l’émotion][{in_group:?}, jet de groupe]",
+        "{tested:word}[ + {talent}][{stressed:?}, under stress][{in_group:?}, group roll]",
     )
     against = same("[{threshold}]")
     verdict = Text(
-        "[{hits} {hits:réussite|réussites}][{in_group:?} pour le groupe][{automatic:?}succès automatique]"
+        "[{hits} {hits:réussite|réussites}][{automatic:?}succès automatique]"
         "[{hits:|}, {success:succès|échec}][{critical:?} (critique)][{oma:?} (OMA)]",
-        "[{hits} {hits:hit|hits}][{in_group:?} for the group][{automatic:?}automatic success]"
+        "[{hits} {hits:hit|hits}][{automatic:?}automatic success]"
         "[{hits:|}, {success:success|failure}][{critical:?} (critical)][{oma:?} (OMA)]",
     )
     facing = "adversary"

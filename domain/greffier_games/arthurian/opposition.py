@@ -73,9 +73,9 @@ class OpenOpposition(Command):
     returns = Opened
     role = "gm"
 
-    name: Overt[Title]
     character: CharacterId
     opponent: CharacterId
+    name: Overt[Title]
     persuasion: Overt[Flag] = False
     magic: Annotated[Magic, Folded] | None = None
 

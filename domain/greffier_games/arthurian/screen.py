@@ -37,10 +37,19 @@ def _close(trial: str, caption: Text) -> list[Action]:
     return [Action("arthurian.close_trial", {"trial": f"${trial}_id"}, caption)]
 
 
+_PROGRESS = Gauge("trial.total", "trial.difficulty", style="progress")
+_IS_A_WORK = {"trial.duration": True}
 _TRIAL = Group(
-    Text("Épreuve : {trial.name}[ ({trial.duration})]", "Trial: {trial.name}[ ({trial.duration})]"),
-    [Gauge("trial.total", "trial.difficulty", style="progress")],
+    Text("Épreuve : {trial.name}", "Trial: {trial.name}"),
+    [_PROGRESS],
     beside=_close("trial", Text("Clore l’Épreuve", "Close the trial")),
+    unless=_IS_A_WORK,
+)
+_WORK = Group(
+    Text("Œuvre : {trial.name} ({trial.duration})", "Work: {trial.name} ({trial.duration})"),
+    [_PROGRESS],
+    beside=_close("trial", Text("Clore l’Œuvre", "Close the work")),
+    when=_IS_A_WORK,
 )
 _OPPOSITION = Group(
     Text("Opposition : {opposition.name}", "Opposition: {opposition.name}"),
@@ -93,7 +102,7 @@ SCREEN = Screen(
     table=(
         _QUEST,
         Group(None, [Action(f"arthurian.open_{kind}") for kind in ("trial", "opposition", "work")], "inline"),
-        Each("trial", "scene.trials", _TRIAL),
+        Each("trial", "scene.trials", (_TRIAL, _WORK)),
         Each("opposition", "scene.oppositions", _OPPOSITION),
     ),
     rare=("oath", "past", "bonus", "in_role"),

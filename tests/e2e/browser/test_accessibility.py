@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import DESK, PHONE, SERIOUS
+from tests.e2e.browser.seats import AXE_FINDINGS, DESK, PHONE
 from tests.installed import GAMES
 from tests.serving import ADMIN_KEY
 
 
 @pytest.mark.parametrize(("scheme", "device"), [("light", DESK), ("dark", PHONE)], ids=["light-desk", "dark-phone"])
-def test_no_screen_has_a_serious_axe_finding(party, visit, axe, scheme, device):
+def test_no_screen_has_more_than_a_minor_axe_finding(party, visit, axe, scheme, device):
     table, findings = party("aube"), {}
     api, (ysane, dhorr) = table.api, table.characters
     api.play("campaign.configure", {"systems": ["arthurian", "aventures", "omnivers"]})
@@ -25,7 +25,7 @@ def test_no_screen_has_a_serious_axe_finding(party, visit, axe, scheme, device):
 
     def check(seat, name, sign):
         expect(seat.page.locator(sign).first).to_be_visible()
-        findings[name] = seat.page.evaluate(SERIOUS)
+        findings[name] = seat.page.evaluate(AXE_FINDINGS)
         seat.page.keyboard.press("Escape")
 
     check(open_link(f"{api.server.url}/#admin={ADMIN_KEY}"), "home", ".games")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS, SERIOUS
+from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS
 from tests.serving import Server
 
 # The real calls, counted. The page's clock moves only when a test moves it.
@@ -74,7 +74,7 @@ def test_a_whisper_shows_on_the_sheet_and_counts_until_the_log_is_opened(phone, 
     expect(phone.page).to_have_title("(2) Test · Greffier")
     assert phone.page.evaluate("[heard.notes, heard.buzzes]") == [2, 1]
     phone.page.evaluate(axe)
-    assert (phone.page.evaluate(SERIOUS), phone.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
+    assert (phone.page.evaluate(AXE_FINDINGS), phone.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
 
     phone.line.get_by_role("button", name="whispers to you").click()
     expect(phone.seat.log.first).to_contain_text("Il ment")

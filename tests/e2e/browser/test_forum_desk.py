@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS, SERIOUS
+from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS
 from tests.serving import ADMIN_KEY, Member, eventually
 
 
@@ -46,10 +46,12 @@ def test_staff_run_a_forum_from_their_desk(visit, sqlite_server, axe):
     assert "preview" not in asked
     staff.press("Decide")
     page.evaluate(axe)
-    assert (page.evaluate(SERIOUS), page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
+    assert (page.evaluate(AXE_FINDINGS), page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
     staff.submit("Duel lost", {"Reason (optional)": "Dix jours"})
     expect(player.dialog.locator(".history")).to_contain_text("did not play in time: duel lost (Dix jours)")
-    assert asked.count("turns") == 1
+    expect(player.stage.locator(".duel.ended")).to_contain_text("Copy the last turn")
+    # The dialog and the result's panel each read them at the duel's end, and neither did for the notes.
+    assert asked.count("turns") == 2
 
     staff.press("Standings")
     page.get_by_role("button", name="Garde 1 win, 0 losses").click()

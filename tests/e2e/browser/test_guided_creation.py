@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS, SERIOUS, define_rules, sent
+from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS, define_rules, sent
 from tests.e2e.browser.test_creation_faults import creating
 from tests.installed import GAMES
 
@@ -41,7 +41,7 @@ def test_every_step_is_short_on_a_phone_and_create_comes_last(visit, sqlite_serv
     seat.fill({"Character’s name": "Énide"})
     seat.page.evaluate(axe)
     for left in reversed(range(seat.dialog.locator(".trail button").count() or 1)):
-        assert (seat.page.evaluate(SERIOUS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
+        assert (seat.page.evaluate(AXE_FINDINGS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
         assert height(seat) < LONGEST_PAGE
         expect(seat.button("Create", seat.dialog)).to_have_count(0 if left else 1)
         if left:

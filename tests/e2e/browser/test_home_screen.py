@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS, SERIOUS
+from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS
 from tests.e2e.test_proxies import proxy
 from tests.serving import ADMIN_KEY, FreshServer, Server, eventually
 
@@ -94,7 +94,7 @@ def test_offline_it_opens_on_the_last_sheet_and_comes_back_by_itself(party, serv
         expect(seat.sheet).to_contain_text("Sonnée · 2 rounds")
         expect(seat.sheet.get_by_role("button")).to_have_count(0)
     seat.page.evaluate(axe)
-    assert (seat.page.evaluate(SERIOUS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
+    assert (seat.page.evaluate(AXE_FINDINGS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
 
     server.start()
     expect(seat.page.get_by_role("navigation")).to_be_visible()

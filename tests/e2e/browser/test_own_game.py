@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from greffier_games.custom.pregens import GAME
-from tests.e2e.browser.seats import PHONE, SCROLLS_SIDEWAYS, SERIOUS, sent
+from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS, sent
 from tests.serving import ADMIN_KEY
 
 ODD = '<b>P.V.</b> d’"élite"'
@@ -14,7 +14,7 @@ ODD = '<b>P.V.</b> d’"élite"'
 
 def check(seat, axe):
     seat.page.evaluate(axe)
-    assert (seat.page.evaluate(SERIOUS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
+    assert (seat.page.evaluate(AXE_FINDINGS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
 
 
 def unfold(seat, kind, name):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.browser.seats import PHONE, SERIOUS
+from tests.e2e.browser.seats import AXE_FINDINGS, PHONE
 from tests.installed import GAMES
 from tests.lying import LIES, REWRITINGS, with_another_seed
 from tests.random_play import random_commands, seat_with_secrets
@@ -106,7 +106,7 @@ def test_an_alarm_gives_its_evidence_and_stays_through_a_reload_until_it_is_dism
         "Whoever hosts it may be choosing your results. Tell the table."
     )
     phone.page.evaluate(axe)
-    assert phone.page.evaluate(SERIOUS) == []
+    assert phone.page.evaluate(AXE_FINDINGS) == []
 
     with phone.page.expect_download() as download:
         phone.press("Save the evidence")

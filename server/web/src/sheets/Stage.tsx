@@ -4,7 +4,7 @@ import { openSessionEnd } from "../archives/open";
 import { DuelPanels } from "../duels/Panels";
 import { Board } from "../fight/Board";
 import { Button } from "../kit/controls";
-import { say } from "../kit/language";
+import { say, t } from "../kit/language";
 import { keyed } from "../kit/signals";
 import { commandOf } from "../model/catalogue";
 import { definableGames } from "../model/definition";
@@ -20,6 +20,7 @@ import { keyedParts, Parts } from "./Parts";
 /** Above a sheet it is not whole: a fight shows only its head. */
 export const Stage = ({ isWhole }: { isWhole?: boolean }) => (
   <div class="stage">
+    <h2 class="unseen">{t("En jeu", "In play")}</h2>
     <Scene />
     <Board isWhole={isWhole} />
     <DuelPanels />
@@ -83,7 +84,7 @@ function Panels({ game }: { game: string }) {
           ),
       )}
       {bare.length > 0 && (
-        <div class="inline">
+        <div class="inline run-on">
           <Parts parts={bare} />
         </div>
       )}
