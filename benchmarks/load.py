@@ -15,6 +15,7 @@ from greffier_server.application.projector import LAG_ENTRIES
 from greffier_server.storage.engine.database import TRACKING
 from tests.installed import GAMES
 from tests.serving import eventually
+from tests.signing import Pen
 
 PEER = Path(__file__).parent / "peer"
 TABLES, SEATS, WARMUP, MOVES = 20, 6, 30, 200
@@ -63,7 +64,7 @@ def script(name, cast):
     return [{"seat": seat, "type": type, "args": args} for seat, type, args in SCRIPTS[name](cast)]
 
 
-def greffier_tables(server, name="ardri", count=TABLES):
+def greffier_tables(server, name="ardri", count=TABLES, *, signs=False):
     game, tables = name.partition(",")[0], []
     for _ in range(count):
         gm = server.campaign(game)
@@ -78,7 +79,19 @@ def greffier_tables(server, name="ardri", count=TABLES):
                 "script": script(name, [member.create(game) for member in members]),
             }
         )
+        if signs:
+            _give_devices(tables[-1], members)
     return tables
+
+
+def _give_devices(table, members):
+    for seat, member in zip(table["seats"], members, strict=True):
+        key = Pen(secret := os.urandom(32)).key
+        me = member.request("POST", "devices", json={"key": key}).json()
+        seat |= {"id": member.id, "secret": secret.hex(), "key": key, "commitment": me["commitment"]}
+        table["head"] = f"{me['seq']}:{me['hash']}"
+    for command in table["script"]:
+        command["args"] = dict(sorted(command["args"].items()))
 
 
 def drive(protocol, tables, moves=MOVES, hello=None):

@@ -37,7 +37,7 @@ def forged(content, edit):
         for erased in entry.get("erases", ()):
             erased["digest"] = digests.get(erased["seq"], erased["digest"])
         body = proof.canonical(entry)
-        lines.append(with_hash(kept if "erased_by" in entry else proof.chain(previous, body), body))
+        lines.append(with_hash(kept if entry.keys() & {"erased_by", "withheld"} else proof.chain(previous, body), body))
         digests[entry["seq"]], previous = proof.chain(previous, lines[-1]), orjson.loads(lines[-1])["hash"]
     return b"\n".join([orjson.dumps({**header, "head": previous}), *lines])
 

@@ -1,5 +1,6 @@
 import gc
 import os
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -21,6 +22,13 @@ def pytest_collection_modifyitems(items):
     """The longest files go first, so that no worker is left alone with one at the end."""
     items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOWEST])
     gc.freeze()
+
+
+def pytest_configure(config):
+    """Clients keep their keys in the data folder, which must not be the developer's."""
+    folder = tempfile.TemporaryDirectory(prefix="greffier-devices-")
+    config.add_cleanup(folder.cleanup)
+    os.environ["GREFFIER_DEVICES"] = folder.name
 
 
 def missing(how_to_get_it):

@@ -19,10 +19,10 @@ def _headers(message):
 
 
 class Host:
-    """It is honest until a test replaces `answer` or `log`. `commands` are those that it was sent."""
+    """It is honest until a test replaces `answer` or `log`. `commands` and `heard` are what it was sent."""
 
     def __init__(self, server):
-        self.server, self.commands = server, []
+        self.server, self.commands, self.heard = server, [], []
 
     def answer(self, command, play):
         """The reply to a command. `play` gives the real server's."""
@@ -31,6 +31,10 @@ class Host:
     def log(self, entry):
         """An entry of the stream or of a page, or None to hold it back from the stream."""
         return entry
+
+    def told(self, message):
+        """What a socket is sent in place of one of the real server's messages."""
+        return [message]
 
     def link(self, member):
         return member.link.replace(self.server.url, self.url)
@@ -91,6 +95,7 @@ class Host:
 
             async def upwards():
                 async for frame in client:
+                    self.heard.append(json.loads(frame.data))
                     await real.send_str(frame.data)
                 await real.close()
 
@@ -100,8 +105,8 @@ class Host:
                     message = json.loads(frame.data)
                     if "entry" in message:
                         message["entry"] = self.log(message["entry"])
-                    if message.get("entry", True):
-                        await client.send_json(message)
+                    for each in self.told(message) if message.get("entry", True) else ():
+                        await client.send_json(each)
             sending.cancel()
         return client
 
@@ -110,12 +115,17 @@ def stale(commitment):
     return {"status": 409, "code": "stale_commitment", "detail": "Stale.", "commitment": commitment}
 
 
-def _swapping(**fields):
-    return lambda command, play: play(command | fields)
+def unsigned(command):
+    return {name: value for name, value in command.items() if name != "signature"}
+
+
+def swapping(**fields):
+    """The signature goes, since the real server would refuse it."""
+    return lambda command, play: play(unsigned(command) | fields)
 
 
 def _swapping_args(command, play):
-    return play(command | {"args": command["args"] | {"notation": "1d100-50"}})
+    return play(unsigned(command) | {"args": command["args"] | {"notation": "1d100-50"}})
 
 
 def _hiding_swapped_args(command, play):
@@ -143,6 +153,12 @@ def _calling_it(**fields):
     return change
 
 
+def _adding_a_witness(entry, _=None):
+    entry["witness"] = {"member": "puppet", "number": 1} | {
+        name: entry["signature"][name] for name in ("key", "head", "value")
+    }
+
+
 def _dropping_the_proof(entry, _):
     del entry["proof"]
 
@@ -152,7 +168,11 @@ def with_another_seed(campaign):
 
     def change(entry, command):
         seed = bytes(32)
-        block = hmac.digest(seed, f"greffier-dice-v1\n{campaign}\n{command['id']}\n0".encode(), "sha256")
+        block = hmac.digest(
+            seed,
+            f"greffier-dice-v1\n{campaign}\n{command['id']}\n{command['signature']['value']}\n0".encode(),
+            "sha256",
+        )
         entry["dice"][0]["face"] = next(word for word in struct.unpack(">8I", block) if word < 4_294_967_200) % 100 + 1
         entry["proof"] = {"seed": seed.hex(), "commitment": hashlib.sha256(seed).hexdigest()}
 
@@ -160,18 +180,22 @@ def with_another_seed(campaign):
 
 
 LIES = {
-    "another id": ("command", _swapping(id="gives-100")),
-    "another type": ("command", _swapping(type="note", args={"text": "1d100"})),
+    "another id": ("command", swapping(id="gives-100")),
+    "another type": ("command", swapping(type="note", args={"text": "1d100"})),
     "other args": ("command", _swapping_args),
     "other args, denied": ("command", _hiding_swapped_args),
-    "private": ("command", _swapping(visibility="private")),
-    "blind": ("command", _swapping(visibility="blind")),
+    "private": ("command", swapping(visibility="private")),
+    "blind": ("command", swapping(visibility="blind")),
+    "no signature": ("signature", swapping()),
+    "another signature": ("signature", _telling(lambda entry, _: entry["signature"].update(value="0" * 128))),
+    "a witness of its own": ("signature", _telling(_adding_a_witness)),
     "a loaded die": ("dice", _telling(load_the_die)),
     "a die said to be entered": ("dice", _telling(_calling_it(source="entered"))),
     "a die said to be kept": ("dice", _telling(_calling_it(from_seq=1))),
     "no proof": ("dice", _telling(_dropping_the_proof)),
     "stale for no cause": ("stale", lambda command, play: stale("0" * 64)),
     "stale with the same commitment": ("stale", lambda command, play: stale(command["commitment"])),
+    "a head that it does have": ("stale", lambda *_: {"status": 409, "code": "unknown_head", "detail": "Gone."}),
     "stale after playing it": ("stale", lambda command, play: stale(play(command)["entry"]["next_commitment"])),
 }
 """Ways to answer a public roll of 1d100, each with the alarm that it calls for."""
@@ -192,5 +216,27 @@ REWRITINGS = {
     "another die": rewriting(load_the_die),
     "another id": rewriting(lambda entry: entry["command"].update(id="gives-100")),
     "other args": rewriting(lambda entry: entry["command"]["args"].update(notation="1d100-50")),
+    "no signature": rewriting(lambda entry: entry.pop("signature", None)),
+    "a witness of its own": rewriting(_adding_a_witness),
     "another commitment next": rewriting(lambda entry: entry.update(next_commitment="0" * 64)),
 }
+
+
+def _another_past(entry):
+    seq, _, _ = entry["signature"]["head"].partition(":")
+    entry["signature"]["head"] = f"{seq}:{'0' * 64}"
+
+
+FORGED_ROLLS = {
+    "another die": rewriting(load_the_die),
+    "no proof": rewriting(lambda entry: entry.pop("proof")),
+    "a better word": rewriting(lambda entry: entry.update(assurance="witnessed")),
+    "no signature": rewriting(lambda entry: entry.pop("signature")),
+    "another past": rewriting(_another_past),
+}
+"""Ways to stream somebody else's signed roll of 1d100."""
+
+
+def asking(*requests):
+    """For `Host.told`: follows each entry with those requests to a witness."""
+    return lambda message: [message, *({"type": "sign", "request": each} for each in requests if "entry" in message)]

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 
 import httpx
 import orjson
@@ -22,6 +23,7 @@ GREFFIER = [sys.executable, "-m", "greffier_server"]
 
 def environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GREFFIER_")}
+    settings = {"devices": os.environ.get("GREFFIER_DEVICES", ""), **settings}
     return inherited | {f"GREFFIER_{name.upper()}": str(value) for name, value in settings.items()}
 
 
@@ -33,6 +35,18 @@ def greffier(*args, **settings):
     ):
         status = Fork([*map(str, args)], environment(**settings), out, err).wait(120)
         return subprocess.CompletedProcess(args, status, out.read(), err.read())
+
+
+@contextmanager
+def running(*command, link):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, env=environment(link=link) | {"PYTHONUTF8": "1"}, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def free_port():

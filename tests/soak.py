@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 SUITES = {
     # Whether four histories happen to reach every command says nothing of the rules.
     "LAWS_SEEDS": ("tests/games/test_laws.py", "-k", "obeys and not reach_every_command"),
-    "SIMULATION_SEEDS": ("tests/simulation", "-k", "invariant"),
+    "SIMULATION_SEEDS": ("tests/simulation", "-k", "invariant or accused"),
     "FUZZING_SEED": ("tests/server/test_fuzzing.py",),
 }
 PASSED, FAILED, UNFINISHED = "passed", "failed", "unfinished"

@@ -1,18 +1,40 @@
 // The one load driver. Each table sends a move, waits until all its sockets have it, and sends the next.
 // It reads its plan as JSON on standard input, and prints its figures as JSON.
-const { randomBytes } = require("node:crypto");
+const { createHash, createPrivateKey, randomBytes, sign } = require("node:crypto");
 const { readFileSync } = require("node:fs");
 const WebSocket = require("ws");
 
 const plan = JSON.parse(readFileSync(0, "utf8"));
 const GIVE_UP_MS = 180_000;
+const PKCS8 = "302e020100300506032b657004220420";
 const begins = (data, text) => data.latin1Slice(0, Math.min(text.length, data.length)) === text;
+
+// As docs/audit.md specifies it. The keys of a script's arguments must be in order, and in ASCII.
+function signed(command, seat, table) {
+  seat.signer ??= createPrivateKey({ format: "der", type: "pkcs8", key: Buffer.from(PKCS8 + seat.secret, "hex") });
+  const [salt, { commitment, follows }, { head }] = [randomBytes(16).toString("hex"), seat, table];
+  const { args, id, type } = command;
+  const digest = createHash("sha256").update(salt + JSON.stringify({ args, id, type, visibility: "public" })).digest("hex");
+  const said = ["greffier-command-v1", table.id, seat.id, id, type, digest, commitment, head, follows ?? "", 0].join("\n");
+  const value = sign(null, Buffer.from(said), seat.signer).toString("hex");
+  seat.value = value;
+  return { ...command, commitment, signature: { key: seat.key, salt, head, follows, value } };
+}
+
+// Only the sender reads its entry, and no more of it than it needs, since the driver shares the server's cores.
+function followOwn(data, seat, table) {
+  const text = data.latin1Slice();
+  const [, seq, hash] = /"seq":(\d+),"hash":"(\w+)"/.exec(text);
+  [table.head, seat.follows] = [`${seq}:${hash}`, `${seq}:${seat.value.slice(0, 32)}`];
+  [seat.commitment, seat.value] = [/"next_commitment":"(\w+)"/.exec(text)[1], undefined];
+}
 
 const greffier = {
   open: (socket, seat) => socket.send(JSON.stringify({ type: "hello", token: seat.token, ...plan.hello })),
   hear(data, socket, seat, table) {
     if (begins(data, '{"type":"error"')) throw new Error(data.toString());
     if (!begins(data, '{"type":"entry"')) return begins(data, '{"type":"state"') ? "ready" : null;
+    if (seat.value) followOwn(data, seat, table);
     if (table.known && seat === table.seats[0]) {
       const { seq, result } = JSON.parse(data).entry;
       Object.assign(table.known, result, { seq });
@@ -24,7 +46,7 @@ const greffier = {
     const { type, args } = table.script[turn % table.script.length];
     const command = { id: randomBytes(8).toString("hex"), type, args };
     const filled = (_, value) => (value[0] === "$" ? table.known[value.slice(1)] : value);
-    return JSON.stringify({ type: "command", command }, table.known && filled);
+    return JSON.stringify({ type: "command", command: seat.secret ? signed(command, seat, table) : command }, table.known && filled);
   },
 };
 

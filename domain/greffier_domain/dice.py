@@ -137,8 +137,8 @@ class ServerDice(Dice):
         self._face = face
 
     @classmethod
-    def seeded(cls, seed: bytes, campaign: str, command: str) -> "ServerDice":
-        return cls(partial(proof.face, proof.words(seed, campaign, command)))
+    def seeded(cls, seed: bytes, campaign: str, label: str) -> "ServerDice":
+        return cls(partial(proof.face, proof.words(seed, campaign, label)))
 
     def _draw(self, sides: int, purpose: str) -> Die:
         return _server_die(sides, self._face(sides), purpose)

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_vali
 
 from greffier_domain.core_state.approval import Approval
 from greffier_domain.core_state.conditions import Condition
+from greffier_domain.core_state.devices import Device
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.core_state.options import CampaignOptions as CampaignOptions
 from greffier_domain.core_state.personal import Loan, PrivateNotes
@@ -331,6 +332,16 @@ class Register(State):
     """How many times the invites were renewed."""
     masks: dict[str, Mask] = {}
     """By seq."""
+    devices: dict[str, tuple[Device, ...]] | None = None
+    """By member, the oldest first."""
+    relinked: tuple[str, ...] | None = None
+    """The members whose link is no longer the one that they got by joining."""
+
+    def devices_of(self, member: str) -> tuple[Device, ...]:
+        return self.devices.get(member, ()) if self.devices else ()
+
+    def device(self, member: str, key: str) -> Device | None:
+        return next((device for device in self.devices_of(member) if device.key == key), None)
 
     @property
     def gms(self) -> list[str]:

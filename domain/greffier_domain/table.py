@@ -37,7 +37,7 @@ MemoryT = TypeVar("MemoryT", bound=Memory)
 OptionsT = TypeVar("OptionsT", bound=Options)
 StateT = TypeVar("StateT", bound=State)
 
-CORE_VERSION = 6
+CORE_VERSION = 7
 ID = re.compile(r"[0-9a-f]{16}")
 """What `Table.new_id` gives."""
 

@@ -159,7 +159,7 @@ def test_a_reveal_shows_the_whole_entry_to_everyone_once(table):
     whole = table.entry(seq)
     reveal = table.play("reveal", {"entry": seq})["seq"]
     assert table.entry(reveal, "eye")["changed"] == [seq]
-    assert table.entry(seq, "eye") == {**whole, "revealed": True}
+    assert table.entry(seq, "eye") == {**whole, "revealed": True, "hidden_rolls": 1}
     assert table.refused("reveal", {"entry": seq}).code == "already_public"
     assert table.refused("undo", {"entry": reveal, "reason": "x"}).code == "outside_undo"
 

@@ -1,15 +1,22 @@
 """The examples and tables in the docs are true."""
 
+import gzip
+import json
 import re
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
+from nacl.signing import SigningKey, VerifyKey
 
 from greffier_domain import limits
 from greffier_domain.dice import ServerDice
+from greffier_domain.journal.entry import SentCommand
+from greffier_domain.journal.signatures import Signature, Witness, command_digest, dice_label
 from greffier_domain.support import proof
+from tests.audits import forged
 from tests.installed import GAMES
 from tests.serving import ADMIN_KEY, environment
 from tests.tabletop import Tabletop
@@ -55,6 +62,45 @@ def test_the_test_vectors_hold_for_both_verifiers(verifier):
         assert [dice.roll(n, "vector") for n in sides] == verifier["faces"](seed, campaign, command, sides) == faces
     assert proof.commitment(seed) in text
     assert verifier["link"](proof.GENESIS, {"text": "é", "seq": 1}) in text
+
+
+def test_the_signed_vector_holds_for_both_verifiers(verifier):
+    text, seed, campaign = page("audit.md"), bytes(range(32)), "00112233445566778899aabbccddeeff"
+    entry = json.loads(block(text, "json"))
+    for signed, _, said in verifier["signatures"](campaign, entry):
+        VerifyKey(bytes.fromhex(signed["key"])).verify(said, bytes.fromhex(signed["value"]))
+    command, signature, witness = (
+        SentCommand.parse(entry["command"]),
+        *(kind.parse(entry[name]) for kind, name in ((Signature, "signature"), (Witness, "witness"))),
+    )
+    request = signature.request(subject := command.subject(campaign, "gm"))
+    assert (signature.is_valid(subject), witness.is_valid(campaign, request)) == (True, True)
+    assert signature.digest == command_digest(signature.salt, command.dump())
+    assert [signature.key, witness.key] == [bytes(SigningKey(bytes([n]) * 32).verify_key).hex() for n in (1, 2)]
+    rolls = []
+    for signers in ([signature], [signature, witness]):
+        faces = verifier["faces"](seed, campaign, command.id, [12] * 3, *(each.value for each in signers))
+        dice = ServerDice.seeded(seed, campaign, dice_label(command.id, *[*signers, None][:2]))
+        assert list(dice.roll_many(3, 12, "vector")) == faces
+        rolls.append(" ".join(map(str, faces)))
+    assert re.findall(r"^\| Th.* \| `(.+)` \|$", text.partition("Of that entry")[2], re.MULTILINE) == [
+        signature.fingerprint,
+        request,
+        *rolls,
+    ]
+
+
+def test_the_other_verifier_accepts_a_signed_campaign_and_refuses_its_rewritten_past(verifier, tmp_path):
+    stored, path = gzip.decompress((ROOT / "tests/stored/v3-core-7.jsonl.gz").read_bytes()), tmp_path / "evening.jsonl"
+    header, *lines = stored.splitlines()
+    # It reads no erasure, so it gets what comes before the first erased entry.
+    lines = list(takewhile(lambda line: b'"erased_by"' not in line, lines))
+    ending = {"entries": len(lines), "head": json.loads(lines[-1])["hash"]}
+    path.write_bytes(evening := b"\n".join([json.dumps(json.loads(header) | ending).encode(), *lines]))
+    assert (verifier["verify"](path), b'"witness"' in evening, b'"asked"' in evening) == (len(lines), True, True)
+    path.write_bytes(forged(evening, lambda entries: entries[2].update(at="2020-01-01T00:00:00.000Z")))
+    with pytest.raises(AssertionError, match="rewritten past"):
+        verifier["verify"](path)
 
 
 def test_the_other_verifier_accepts_a_stored_campaign_and_refuses_an_edited_one(verifier, tmp_path):

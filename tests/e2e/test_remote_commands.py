@@ -3,15 +3,13 @@
 import json
 import re
 import signal
-import subprocess
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from greffier_server.cli.shared import harmless
-from tests.serving import GREFFIER, environment, greffier
+from tests.serving import GREFFIER, greffier, running
 
 BOTS = Path(__file__).parents[2] / "docs" / "bots.md"
 
@@ -19,18 +17,6 @@ BOTS = Path(__file__).parents[2] / "docs" / "bots.md"
 @pytest.fixture
 def gm(sqlite_server):
     return sqlite_server.campaign("aube", language="en")
-
-
-@contextmanager
-def running(*command, link):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    with subprocess.Popen(command, env=environment(link=link) | {"PYTHONUTF8": "1"}, **pipes) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def without_time(output):
@@ -55,7 +41,10 @@ def test_roll_prints_the_stored_line_and_its_receipt(gm):
     done = greffier("roll", "2d6", "+", "1", "--label", "Saut", "--character", "elodie", "--link", gm.link)
     entry = gm.entries()[-1]
     assert entry["command"]["args"] == {"notation": "2d6 + 1", "label": "Saut", "character": character}
-    assert without_time(done.stdout) == f"#{entry['seq']} {entry['text']}\nReceipt: {entry['seq']}:{entry['hash']}\n"
+    assert (
+        without_time(done.stdout)
+        == f"#{entry['seq']} (signed) {entry['text']}\nReceipt: {entry['seq']}:{entry['hash']}\n"
+    )
 
 
 def test_a_blind_roll_shows_its_player_nothing(gm):
@@ -79,9 +68,9 @@ def test_text_cannot_drive_a_terminal():
 def test_watch_prints_the_latest_entries_then_follows_until_interrupted(gm):
     earlier = gm.play("roll", {"notation": "1d6"})
     with running(*GREFFIER, "watch", "--last", "1", link=gm.link) as watch:
-        assert without_time(watch.stdout.readline()) == f"#{earlier['seq']} {earlier['text']}\n"
+        assert without_time(watch.stdout.readline()) == f"#{earlier['seq']} (server’s word) {earlier['text']}\n"
         later = gm.play("roll", {"notation": "1d6"}, visibility="private")
-        assert without_time(watch.stdout.readline()) == f"#{later['seq']} (private) {later['text']}\n"
+        assert without_time(watch.stdout.readline()) == f"#{later['seq']} (private) (server’s word) {later['text']}\n"
         watch.send_signal(signal.SIGINT)
         assert watch.communicate(timeout=20) == ("", "")
 
@@ -101,7 +90,8 @@ def test_a_move_is_listed_watched_and_played_by_its_code(gm):
         ]
         assert "".join(watch.stdout.readline() for _ in range(5)) == listed
         played = greffier("play", re.search(r"(\w{4})  Item", listed)[1], "item=Grappin", link=ana.link).stdout
-        assert without_time(played) == "#6 Ysane uses an item: Grappin; Dhorr’s turn (1 action die)\n"
+        assert without_time(played) == "#7 Ysane uses an item: Grappin; Dhorr’s turn (1 action die)\n"
+        assert without_time(watch.stdout.readline()).startswith("#6 Ana signs from their device (")
         assert {watch.stdout.readline() for _ in range(2)} == {played, "Nothing waits for you.\n"}
 
 

@@ -11,6 +11,7 @@ from tests.pastes import Page, from_bbcode, from_csv, from_markdown
 from tests.projections.reading import lines, written
 from tests.tabletop import GM, Tabletop
 
+SERVER = "server’s word"
 ENTERED = "dice entered by hand"
 
 
@@ -53,12 +54,12 @@ def test_entered_dice_gm_edits_and_acting_for_someone_are_labelled_in_every_form
     assert "verif" not in log.lower()
 
 
-def test_a_players_own_moves_with_the_servers_dice_carry_no_label(arena):
+def test_a_players_own_moves_with_the_servers_dice_carry_only_their_word(arena):
     moves = [
         arena.play("aube.attack", arena.args(arena.a, weapon="Sabre"), by="ana"),
         arena.play("character.edit", {"character": arena.a, "patch": {"notes": "x"}}, by="ana"),
     ]
-    assert [line_of(arena, move).labels for move in moves] == [[], []]
+    assert [line_of(arena, move).labels for move in moves] == [[SERVER], []]
 
 
 def test_a_gms_overruling_is_labelled(arena):
@@ -74,7 +75,7 @@ def test_a_gms_overruling_is_labelled(arena):
 
 def test_a_bot_is_shown_acting_for_its_member(arena):
     roll = arena.play("roll", {"notation": "d6"}, by=arena.join("robot", sponsor="ana"))
-    assert line_of(arena, roll).labels == ["robot acts for ana"]
+    assert line_of(arena, roll).labels == [SERVER, "robot acts for ana"]
 
 
 def test_a_gm_acts_for_whoever_played_the_character_at_the_time(arena):
@@ -86,7 +87,9 @@ def test_a_gm_acts_for_whoever_played_the_character_at_the_time(arena):
     rolls.append(roll())
     arena.amend("undo", handover["seq"])
     rolls.append(roll())
-    assert [line_of(arena, each).labels for each in rolls] == [[f"MJ acts for {who}"] for who in ("ana", "bob", "ana")]
+    assert [line_of(arena, each).labels for each in rolls] == [
+        [SERVER, f"MJ acts for {who}"] for who in ("ana", "bob", "ana")
+    ]
 
 
 def test_an_undone_entry_says_who_struck_it_why_and_what_replaced_it(arena):
@@ -132,7 +135,7 @@ def test_an_entry_that_comes_back_is_no_longer_struck_out(arena):
 def test_an_open_contest_is_shown_on_its_entry(arena):
     roll = arena.play("roll", {"notation": "d6"}, by="ana")
     arena.play("contest", {"entry": roll["seq"], "reason": "too soon"}, by="bob")
-    assert line_of(arena, roll, "ana").labels == ["contested by bob: too soon"]
+    assert line_of(arena, roll, "ana").labels == [SERVER, "contested by bob: too soon"]
 
 
 def test_a_blind_roll_is_a_bare_placeholder_until_it_is_revealed(arena):
@@ -141,7 +144,10 @@ def test_a_blind_roll_is_a_bare_placeholder_until_it_is_revealed(arena):
     assert line_of(arena, roll).labels == [ENTERED, "blind"]
     arena.play("reveal", {"entry": roll["seq"]})
     shown = line_of(arena, roll, "ana")
-    assert (shown.parts, shown.labels) == ([Throw("ana", "d6", [4], "", "total 4")], [ENTERED, "revealed afterwards"])
+    assert (shown.parts, shown.labels) == (
+        [Throw("ana", "d6", [4], "", "total 4")],
+        [ENTERED, "revealed afterwards: 1 hidden roll by its author in that session"],
+    )
 
 
 def test_a_hidden_characters_roll_shows_no_weapon_or_threshold():

@@ -25,7 +25,9 @@ def test_a_small_sample_gets_a_caution_and_no_p_value():
     table.play("roll", {"notation": "3d4"}, by="ana", dice=[1, 1, 4])
     d4 = {"sides": 4, "source": "entered", "count": 3, "observed": [2, 0, 0, 1], "expected": 0.75}
     d4 |= {"mean": 2, "expected_mean": 2.5, "small_sample": True}
-    assert statistics(table) == [{"id": "ana", "name": "ana", "dice": [d4]}]
+    none = {"count": 0, "share": 0}
+    rolls = {"witnessed": none, "signed": none, "server": none, "entered": {"count": 1, "share": 1}}
+    assert statistics(table) == [{"id": "ana", "name": "ana", "dice": [d4], "rolls": rolls}]
 
 
 def test_five_throws_a_face_are_enough_for_a_p_value():

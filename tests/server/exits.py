@@ -13,7 +13,7 @@ def everything_read_by(member, *, characters=(), duels=(), game):
     paths = ["me", "state", "entries?limit=1000", "sessions", "waiting", "statistics", "export?view=mine"]
     paths += ["duels", "standings", "results", "results?view=mine", "results?of=standings&view=mine"]
     paths += [f"{route}{seq}" for seq in range(1, head + 1) for route in ("state?at=", "entries/", "entries?at=")]
-    paths += [f"entries/{seq}/moved" for seq in range(1, head + 1)]
+    paths += [f"entries/{seq}/{part}" for seq in range(1, head + 1) for part in ("moved", "assurance")]
     paths += [f"log?format={name}{view}" for name in FORMATS for view in ("", "&view=mine")] + ["log?short=true"]
     paths += [f"log?format=html&view=mine&session={session}" for session in sessions]
     paths += [f"characters/export?system={game}&format={name}" for name in ("csv", "json", "xlsx")]

@@ -40,6 +40,7 @@ ROUTES = {
     f"GET {C}/characters/template": MEMBERS,
     "GET /api/v1/systems/{key}/starters": ANYONE,
     f"POST {C}/bots": PLAYERS - BOTS,
+    f"POST {C}/devices": PLAYERS,
     f"POST {C}/commands": PLAYERS,
     f"POST {C}/preview": PLAYERS,
     f"POST {C}/form": PLAYERS,
@@ -53,6 +54,7 @@ ROUTES = {
     f"GET {C}/entries": MEMBERS,
     f"GET {C}/entries/{{seq}}": MEMBERS,
     f"GET {C}/entries/{{seq}}/moved": MEMBERS,
+    f"GET {C}/entries/{{seq}}/assurance": MEMBERS,
     f"GET {C}/sessions": MEMBERS,
     f"GET {C}/desk": STAFF,
     f"GET {C}/standings": MEMBERS,
@@ -82,7 +84,7 @@ ROUTES = {
     "GET /metrics": ADMIN,
 }
 
-SERVER_ONLY = "campaign.create member.join member.relink seeds.renew ardri.share"
+SERVER_ONLY = "campaign.create device.enrol member.join member.relink seeds.renew ardri.share"
 FOR_GMS = "campaign.configure custom.define erase invites.renew member.erase member.remove"
 FOR_STAFF = """
     turns.add turns.back turns.end turns.give turns.move turns.next turns.remove turns.roll turns.set turns.sort
@@ -191,6 +193,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         "campaigns": {"json": {"name": "Test", "systems": ["ardri"]}},
         "members": {"json": {"invite": stage.gm.invites["spectator"], "name": "Late"}},
         "bots": {"json": {"name": "Bot"}},
+        "devices": {"json": {"key": "ab" * 32}},
         "definition": {"json": RULES},
         "commands": {"json": NOTE},
         "preview": {"json": NOTE},

@@ -45,7 +45,7 @@ async def test_a_game_that_is_added_later_gets_its_defaults_once_and_raises_no_a
     previewed = gm.preview("campaign.configure", adding)["patch"]["campaign"]["options"]["arthurian"]
     async with Client(gm.link) as table:
         seqs = [(await table.send("campaign.configure", adding, id="adding")).seq for _ in range(2)]
-    assert (seqs, rulings(gm), previewed) == ([2, 2], STRICT, gm.state()["campaign"]["options"]["arthurian"])
+    assert (seqs, rulings(gm), previewed) == ([3, 3], STRICT, gm.state()["campaign"]["options"]["arthurian"])
     assert is_sound(gm)
 
 

@@ -36,7 +36,7 @@ def test_the_log_takes_the_filters_of_entries(server):
 def test_a_filtered_log_still_knows_who_played_whom(sqlite_server):
     gm = sqlite_server.campaign("aube")
     gm.play("roll", {"notation": "d6", "character": gm.invite("Ana").create("aube")})
-    assert [row["labels"] for row in from_csv(log(gm, type="roll"))] == [f"{gm.get('me')['name']} acts for Ana"]
+    assert [row["labels"] for row in from_csv(log(gm, type="roll"))] == ["server’s word | MJ acts for Ana"]
 
 
 def test_a_sessions_report_has_the_visible_sheets_before_and_after(server):

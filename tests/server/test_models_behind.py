@@ -257,7 +257,7 @@ def test_the_models_of_format_2_serve_as_todays_would(tmp_path, parsed, monkeypa
     with open_database(str(path)) as database:
         journal = Journal(database, *database.campaigns())
         journal = journal.until(journal.head())
-        world, before = journal.world(journal.seq), database.query(f"SELECT build FROM {TRACKING} ORDER BY 1")
+        world, before = journal.world(journal.seq), set(database.query(f"SELECT build FROM {TRACKING}"))
 
         def forum():
             duel_queries, cast = Finder(journal).duel_queries(world, GM), [key for key, _ in world.characters()]
@@ -276,7 +276,8 @@ def test_the_models_of_format_2_serve_as_todays_would(tmp_path, parsed, monkeypa
         assert [entry.seq for entry in parsed if entry.command.type == "roll"] == []
         assert (["contested" in wait for wait in waits].count(True), len(list(filter(None, unedited)))) == (1, 1)
         assert list(disagreements(journal)) == []
-        assert database.query(f"SELECT build FROM {TRACKING} ORDER BY 1") == before
+        # Only the dice are counted again, since they held no assurance.
+        assert len(before - set(database.query(f"SELECT build FROM {TRACKING}"))) == 1
         catch_up(journal)
         assert (forum(), positions(database, [journal.campaign])) == (meanwhile, {journal.campaign: journal.seq})
 

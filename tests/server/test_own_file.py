@@ -33,18 +33,27 @@ def verify(tmp_path, content, *options):
 def test_it_holds_no_secret_and_verify_says_what_it_could_not_check(file, tmp_path):
     assert (b"Secret" in file, "À moi".encode() in file) == (False, True)
     run = verify(tmp_path, file, "--receipt", f"12:{orjson.loads(file.splitlines()[12])['hash']}")
-    assert (run.returncode, run.stdout.splitlines()) == (
+    assert (run.returncode, [line.rstrip() for line in run.stdout.splitlines()]) == (
         0,
         [
             "Sound, as far as a member’s own file shows: 12 entries, 1 receipts checked.",
             "The dice of 4 rolls follow from their seeds, and each entry shown whole from its hash.",
             "1 entry (11) had words erased.",
+            "",
+            "Rolls, by how far they can be trusted:",
+            "member  witnessed  signed  server’s word  dice entered by hand",
+            "Ana     0          0       2              0",
+            "Bob     0          0       1              0",
+            "MJ      0          0       1              0",
+            "Server’s word: no device signed, so the host could have chosen the dice.",
+            "",
             "Not checked: the rules, which need the whole campaign.",
-            "Not checked: who chose the id of each command, and so its dice. "
-            "Only the device that sent a roll can tell.",
             "Not checked: 2 entries (6, 8) hidden from this member.",
-            "Not checked: 2 entries (4, 10) withheld in part, so that only the dice are checked.",
+            "Not checked: 2 entries (4, 10) withheld in part, so that only the dice and the signatures are checked.",
             "Not checked: 1 entry (9) whose seed was committed to in a hidden entry.",
+            "Not checked: that the host did not rewrite the past, since no player’s device vouches for it. "
+            "Only a receipt can.",
+            "Not checked: that the host did not choose the dice of the 4 rolls that no device signed.",
         ],
     )
     assert verify(tmp_path, file, "--strict").returncode == 1

@@ -124,7 +124,10 @@ def test_whatever_is_not_published_gets_the_same_page(gm):
 def test_a_revealed_roll_has_a_page(gm):
     seq = roll(gm, visibility="blind")["seq"]
     gm.play("reveal", {"entry": seq})
-    assert page(gm, f"e/{seq}").texts("li") == ["revealed afterwards"]
+    assert page(gm, f"e/{seq}").texts("li") == [
+        "server’s word",
+        "revealed afterwards: 1 hidden roll by its author in that session",
+    ]
 
 
 def test_a_duels_page_keeps_hidden_sheets_and_hidden_moves_out(gm):

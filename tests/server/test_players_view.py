@@ -78,11 +78,13 @@ async def test_the_client_keeps_to_the_view_and_to_the_server_that_it_is_given(g
     link = await join(f"{elsewhere}#invite={gm.invites['gm']}", "Gil", server=gm.server.url)
     secret = gm.play("roll", {"notation": "d6"}, visibility="blind")["seq"]
     async with Client(f"{elsewhere}#{link.partition('#')[2]}", view="players", server=f"{gm.server.url}/") as table:
-        await table.send("roll", {"notation": "d6"}, visibility="blind")
-        entries = table.entries(secret - 1)
-        assert [each.hidden for each in (await table.entry(secret), await anext(entries), await anext(entries))] == [
-            True
-        ] * 3
+        own = await table.send("roll", {"notation": "d6"}, visibility="blind")
+        read = [
+            await table.entry(secret),
+            await anext(table.entries(secret - 1)),
+            await anext(table.entries(own.seq - 1)),
+        ]
+        assert [each.hidden for each in read] == [True] * 3
         assert (table.campaign, await table.systems()) == (gm.campaign, gm.server.http.get("/api/v1/systems").json())
     with pytest.raises(BadLink, match="server's address"):
         Client(link, server="127.0.0.1:8765")

@@ -77,7 +77,7 @@ def test_a_blind_roll_is_a_placeholder_until_it_is_revealed(table):
     seq, full = placeholder["seq"], gm.entries()[-1]
     assert placeholder == {"seq": seq, "hash": full["hash"], "hidden": True, "next_commitment": full["next_commitment"]}
     assert gm.play("reveal", {"entry": seq})["changed"] == [seq]
-    assert player.get(f"entries/{seq}")["entry"] == {**full, "revealed": True}
+    assert player.get(f"entries/{seq}")["entry"] == {**full, "revealed": True, "hidden_rolls": 1}
     assert player.get("entries", after=seq - 1, at=seq)["entries"] == [placeholder]
 
 

@@ -7,6 +7,7 @@ from greffier_domain.commands import (
     characters,
     conditions,
     configuration,
+    devices,
     disputes,
     extras,
     follow_ups,
@@ -150,6 +151,7 @@ CORE = System(
     mechanics=(
         configuration,
         membership,
+        devices,
         characters,
         importing,
         sheets,

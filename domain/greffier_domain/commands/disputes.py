@@ -1,16 +1,21 @@
 """Contesting an entry, upholding it, and revealing it."""
 
+from collections.abc import Iterator
+from itertools import chain, takewhile
+
 from greffier_domain import limits
 from greffier_domain.dice import Dice
 from greffier_domain.journal.amending import EntryRevealed, EntryUnmasked, RegisterEvent
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import games_of, history_of, sight_now, stands
+from greffier_domain.journal.history import History, games_of, history_of, sight_now, stands
 from greffier_domain.refusals import LIMIT_REACHED, Refusal
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import Contest, Register, Sight, Visibility
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import MemberId, Overt, Reason, Seq
+
+_ENTRIES_AT_ONCE = 50
 
 UNKNOWN_ENTRY = Refusal(
     "unknown_entry", Text("Il n’y a pas d’entrée n° {entry}.", "There is no entry {entry}."), "missing"
@@ -191,5 +196,23 @@ class Reveal(AboutAnEntry):
             character, shown = table.find_character(key), (target.aliases or {}).get(key, name)
             if character and (character.offstage or (character.known_as != character.name and shown == name)):
                 raise STILL_SECRET(name=character.name)
-        yield EntryRevealed(entry=self.entry)
+        yield EntryRevealed(entry=self.entry, hidden_rolls=self.hidden_rolls(table, target))
         return None
+
+    def hidden_rolls(self, table: Table, target: Entry) -> int | None:
+        """How many its author has made in that session, since they could roll again and again, and show the best."""
+        if not target.dice:
+            return None
+        history, reach = history_of(table), limits.HIDDEN_ROLLS_DISTANCE_ENTRIES
+        earlier = _backwards(history, max(target.seq - reach, 1), target.seq - 1)
+        later = history.entries(target.seq + 1, min(target.seq + reach, history.seq))
+        others = (takewhile(lambda entry: entry.session == target.session, each) for each in (earlier, later))
+        return 1 + sum(
+            entry.member == target.member and entry.visibility != "public" and entry.has_new_dice
+            for entry in chain(*others)
+        )
+
+
+def _backwards(history: History, first: int, last: int) -> Iterator[Entry]:
+    for end in range(last, first - 1, -_ENTRIES_AT_ONCE):
+        yield from reversed(list(history.entries(max(end - _ENTRIES_AT_ONCE + 1, first), end)))

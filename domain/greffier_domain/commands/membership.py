@@ -83,7 +83,11 @@ class MemberRemoved(RegisterEvent):
         return {self.member: None}
 
     def evolve(self, state: Register) -> Register:
-        return state.but(members={key: kept for key, kept in state.members.items() if key != self.member})
+        return state.but(
+            members={key: kept for key, kept in state.members.items() if key != self.member},
+            devices={key: kept for key, kept in (state.devices or {}).items() if key != self.member} or None,
+            relinked=tuple(key for key in state.relinked or () if key != self.member) or None,
+        )
 
 
 def remove(table: Table, member: str) -> Events:
@@ -204,6 +208,11 @@ class LinkRenewed(RegisterEvent):
     text = Text("{member} reçoit un nouveau lien", "{member} gets a new link")
 
     member: MemberId
+    by: MemberId | None = None
+    """The GM, or the member themselves if the host asked. Before version 7 of the core, a new link left no trace."""
+
+    def evolve(self, state: Register) -> Register:
+        return state.but(relinked=tuple(sorted({*(state.relinked or ()), self.member}))) if self.by else state
 
 
 class RenewLink(ByServer):
@@ -215,8 +224,11 @@ class RenewLink(ByServer):
     def decide(self, table: Table, dice: Dice) -> Decision:
         member_of(table, table.member)
         member_of(table, self.member)
-        yield LinkRenewed(member=self.member)
+        yield self.renewal(table)
         return None
+
+    def renewal(self, table: Table) -> LinkRenewed:
+        return LinkRenewed(member=self.member, by=table.member)
 
 
 class InvitesRenewed(RegisterEvent):

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from greffier_domain.commands.characters import CharacterUpdated, MakingCharacters, UpdateCharacter
 from greffier_domain.commands.configuration import Configure, CreateCampaign
+from greffier_domain.commands.disputes import Reveal
 from greffier_domain.commands.free_text import FreeText
-from greffier_domain.commands.membership import Removal
+from greffier_domain.commands.membership import LinkRenewed, Removal, RenewLink
 from greffier_domain.commands.privacy import AboutWords
 from greffier_domain.commands.requests import RequestRoll
 from greffier_domain.commands.rewording import Rewriter
@@ -107,3 +108,17 @@ class FallenKeptTheirTurn(Stepping):
 
     def is_out(self, table: Table, character: str) -> bool:
         return False
+
+
+class NewLinkLeftNoTrace(RenewLink):
+    before_core = 7
+
+    def renewal(self, table: Table) -> LinkRenewed:
+        return LinkRenewed(member=self.member)
+
+
+class RevealCountedNothing(Reveal):
+    before_core = 7
+
+    def hidden_rolls(self, table: Table, target: Entry) -> None:
+        return None

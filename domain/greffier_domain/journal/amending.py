@@ -190,9 +190,16 @@ class Amended(RegisterEvent):
 
 
 class EntryRevealed(RegisterEvent):
-    text = Text("{author} révèle l’entrée n° {entry}", "{author} reveals entry {entry}")
+    text = Text(
+        "{author} révèle l’entrée n° {entry}"
+        "[, dont l’auteur a fait {hidden_rolls} {hidden_rolls:jet caché|jets cachés} dans cette séance]",
+        "{author} reveals entry {entry}"
+        "[, whose author made {hidden_rolls} hidden {hidden_rolls:roll|rolls} in that session]",
+    )
 
     entry: Overt[int]
+    hidden_rolls: Overt[int | None] = None
+    """For a roll: how many hidden ones its author had made in that session, itself included."""
 
 
 class EntryMasked(RegisterEvent):

@@ -10,6 +10,7 @@ from greffier_domain import limits
 from greffier_domain.dice import Die
 from greffier_domain.events import Event, EventRecord
 from greffier_domain.journal.games import Games
+from greffier_domain.journal.signatures import Assurance, Signature, Subject, Witness, weakest_of
 from greffier_domain.refusals import malformed
 from greffier_domain.state import REGISTER, Sight, Visibility
 from greffier_domain.support import proof
@@ -63,6 +64,9 @@ class SentCommand(Value):
     dice: Annotated[tuple[Face, ...], Between(0, limits.DICE_PER_ENTRY)] | None = None
     on_behalf_of: Id | None = None
 
+    def subject(self, campaign: str, author: str) -> Subject:
+        return Subject(campaign, author, self.id, self.type)
+
 
 class Proof(Value):
     commitment: str
@@ -112,6 +116,10 @@ class Entry(Value):
     dice: tuple[Die, ...]
     proof: Proof | None = None
     next_commitment: str | None = None
+    signature: Signature | None = None
+    witness: Witness | None = None
+    kept: Assurance | None = None
+    """That of the dice which a correction kept, if it is more than the server's word."""
     events: tuple[EventRecord, ...]
     result: Json
     names: dict[str, str]
@@ -134,6 +142,14 @@ class Entry(Value):
     @property
     def sight(self) -> Sight:
         return Sight(visibility=self.visibility, audience=self.audience, to=self.to)
+
+    @property
+    def has_new_dice(self) -> bool:
+        return any(die.from_seq is None for die in self.dice)
+
+    @property
+    def assurance(self) -> Assurance | None:
+        return weakest_of(self.dice, self.signature, self.witness, self.kept)
 
     @property
     def games(self) -> Games:

@@ -38,6 +38,8 @@ class Mark(Value):
     retold: Retold | None = None
     account: AmendmentDiff | None = None
     """The diff of an amendment of format 1, which stored none."""
+    hidden_rolls: int | None = None
+    """As in `EntryRevealed`."""
 
 
 class History(Protocol):
@@ -107,7 +109,7 @@ def marks_made_by(entry: Entry, diff: AmendmentDiff | None = None) -> dict[int, 
         return {}
     mark = Mark(by=entry.seq, kind="reveal", author=entry.names[entry.author], sight=entry.sight)
     if isinstance(first, EntryRevealed):
-        return {first.entry: mark}
+        return {first.entry: mark.but(hidden_rolls=first.hidden_rolls)}
     mark, diff = mark.but(kind=first.kind), diff or first.account
     revised = mark.but(reason=first.reason, target=first.entry)
     marks = {revision.seq: revised.but(standing=revision.after) for revision in first.revisions}

@@ -8,7 +8,9 @@ from greffier_domain.journal.conflicts import conflicts_of
 from greffier_domain.journal.deciding import Outcome, decide
 from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand
 from greffier_domain.journal.games import Games
-from greffier_domain.journal.history import History, games_of, in_force
+from greffier_domain.journal.history import History, games_of, history_of, in_force
+from greffier_domain.journal.signatures import ASSURANCES, Assurance, Signature, Witness, dice_label
+from greffier_domain.journal.signers import accepted_witness, by_its_device
 from greffier_domain.journal.versions import Versions, require_installed, upgrades, version_of
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import GM_ONLY, Refusal, Refused, malformed
@@ -57,7 +59,7 @@ UNKNOWN_MEMBER = Refusal(
 
 
 class EntryInputs(NamedTuple):
-    """All that an entry takes from outside the rules: the time, and randomness."""
+    """All that an entry takes from outside the rules: the time, randomness, and signatures."""
 
     at: str
     salt: str
@@ -67,6 +69,12 @@ class EntryInputs(NamedTuple):
     versions: Versions | None = None
     """Those that the entry brings into force. None for the installed ones, which is right except in an audit."""
     erases: tuple[Erased, ...] | None = None
+    signature: Signature | None = None
+    witness: Witness | None = None
+
+
+class WitnessNeeded(Exception):
+    """A command is about to draw its first die, and a witness has yet to be asked."""
 
 
 ReplayCache = dict[Act, Any]
@@ -108,13 +116,23 @@ class Recording:
             self._command, self._sent = completed(table, sent)
         except Refused as refused:
             raise explained(refused, table, sent) from None
+        if inputs.signature:
+            register, others = world.register, (author, table.member)
+            self._inputs = inputs._replace(
+                signature=by_its_device(register, author, inputs.signature),
+                witness=inputs.witness and accepted_witness(register, inputs.witness, others),
+            )
 
-    def decide(self) -> None:
+    def decide(self, *, awaits_witness: bool = False) -> None:
         """The rules draw their dice and yield their events."""
-        sent, seed = self._sent, self._inputs.seed
-        self._dice = (
-            ServerDice.seeded(seed, self._world.campaign, sent.id) if sent.dice is None else EnteredDice(sent.dice)
-        )
+        sent, inputs = self._sent, self._inputs
+        if sent.dice is not None:
+            self._dice: Dice = EnteredDice(sent.dice)
+        elif awaits_witness:
+            self._dice = ServerDice(_need_a_witness)
+        else:
+            label = dice_label(sent.id, inputs.signature, inputs.witness)
+            self._dice = ServerDice.seeded(inputs.seed, self._world.campaign, label)
         try:
             self._outcome = decide(self._command, sent.args, self._table, self._dice)
             self._dice.finish()
@@ -123,6 +141,10 @@ class Recording:
 
     def seal(self) -> Entry:
         return seal(self._world, self._sent, self._inputs, self._dice, self._outcome)
+
+
+def _need_a_witness(sides: int) -> int:
+    raise WitnessNeeded
 
 
 def record(
@@ -221,6 +243,11 @@ def seal(world: World, sent: SentCommand, inputs: EntryInputs, dice: Dice, outco
     first = outcome.events[0] if outcome.events else None
     rule = first.outcome.rule if isinstance(first, Amended) and first.outcome else outcome.rule
     session = table.play.session or (world.play.session if world.seq else None)
+    signature, witness, names = inputs.signature, inputs.witness if inputs.signature and drew else None, mentions.names
+    if signature and signature.asked == sent.args:
+        signature = signature.but(asked=None)
+    if witness:
+        names = dict(sorted({**names, witness.member: world.register.members[witness.member].name}.items()))
     entry = Entry(
         seq=world.seq + 1,
         at=inputs.at,
@@ -239,15 +266,25 @@ def seal(world: World, sent: SentCommand, inputs: EntryInputs, dice: Dice, outco
         dice=tuple(dice.rolled),
         proof=Proof(commitment=proof.commitment(inputs.seed), seed=inputs.seed.hex()) if drew else None,
         next_commitment=inputs.next_commitment if drew or author not in world.seeds else None,
+        signature=signature,
+        witness=witness,
+        kept=_kept_assurance(dice, table) if isinstance(first, Amended) else None,
         events=outcome.records,
         result=outcome.result,
-        names=mentions.names,
+        names=names,
         hidden=mentions.hidden,
         aliases=mentions.aliases,
         remarks=conflicts_of(sent, outcome),
         erases=inputs.erases,
     )
     return entry.sealed(world.hash, outcome.events, world.games)
+
+
+def _kept_assurance(dice: Dice, table: Table) -> Assurance | None:
+    origins = {die.from_seq for die in dice.rolled if die.from_seq and die.source == "server"}
+    found = [entry.assurance or "server" for seq in origins for entry in history_of(table).entries(seq, seq)]
+    weakest = min(found, key=ASSURANCES.index) if found else None
+    return weakest if weakest in ("signed", "witnessed") else None
 
 
 def contesters(table: Table) -> tuple[str, ...] | None:

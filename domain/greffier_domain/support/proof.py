@@ -18,9 +18,10 @@ def commitment(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
-def words(seed: bytes, campaign: str, command: str) -> Iterator[int]:
+def words(seed: bytes, campaign: str, label: str) -> Iterator[int]:
+    """`label` is the command's id, and a line for each of its signatures."""
     for block in count():
-        message = f"greffier-dice-v1\n{campaign}\n{command}\n{block}".encode()
+        message = f"greffier-dice-v1\n{campaign}\n{label}\n{block}".encode()
         # Unlike `hmac.digest`, this does not hand the interpreter to another thread in mid-command.
         yield from struct.unpack(">8I", hmac.new(seed, message, "sha256").digest())
 

@@ -134,7 +134,7 @@ class CampaignFile:
 
 
 def is_withheld(line: bytes) -> bool:
-    return line.endswith(b',"withheld":true}')
+    return b',"withheld":true' in line and orjson.loads(line).get("withheld") is True
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

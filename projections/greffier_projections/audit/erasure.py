@@ -126,6 +126,8 @@ class _Eraser:
             name: self._cleaned(stored[name], again.get(name), common) for name in _DERIVED if name in stored
         }
         data["command"] = {**stored["command"], "args": args}
+        if entry.signature and args != stored["command"]["args"]:
+            data["signature"] = entry.signature.but(salt=None, asked=None).dump()
         if again and self._placeholders.keys() & stored["names"].keys() - again["names"].keys():
             # Words that happened to be someone's id no longer bring in that name.
             data = {name: value for name, value in data.items() if name not in _MENTIONS}
@@ -134,7 +136,9 @@ class _Eraser:
             digest = data.pop("hash")
             line = with_hash(digest, proof.canonical({**data, "salt": salt, "erased_by": self._seq}))
             entry = Entry.from_line(line, entry.games)
-        if judge(entry, today.but(salt=entry.salt) if isinstance(today, Entry) else today, self._journal).fault:
+        if isinstance(today, Entry):
+            today = today.but(salt=entry.salt, signature=entry.signature)
+        if judge(entry, today, self._journal).fault:
             raise WORDS_NEEDED(entry=entry.seq)
         return entry
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from greffier_domain.journal import recording
 from greffier_domain.journal.comparing import comparable_entry
 from greffier_domain.journal.entry import Entry, Erased, Proof, SentCommand, split_line
+from greffier_domain.journal.signatures import Signature, Witness
 from greffier_domain.journal.versions import version_key
 from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_domain.values import Value
@@ -35,13 +36,22 @@ class Given(Value, extra="ignore"):
     next_commitment: str | None = None
     versions: dict[str, int] | None = None
     erases: tuple[Erased, ...] | None = None
+    signature: Signature | None = None
+    witness: Witness | None = None
 
 
 def decide_today(entry: Entry | Given, journal: ScratchJournal) -> Entry | Refused:
     """What today's rules make of an entry's command, at the head of `journal`."""
     seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
     inputs = recording.EntryInputs(
-        entry.at, entry.salt, seed, entry.next_commitment or "", entry.versions or {}, entry.erases
+        entry.at,
+        entry.salt,
+        seed,
+        entry.next_commitment or "",
+        entry.versions or {},
+        entry.erases,
+        entry.signature,
+        entry.witness,
     )
     try:
         sent = entry.command if isinstance(entry, Given) else SentCommand.parse(entry.command.dump())

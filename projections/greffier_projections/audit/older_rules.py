@@ -14,10 +14,12 @@ from greffier_domain.journal import recording
 from greffier_domain.journal.amending import Amended, PlayedCommand, Restored, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.mentions import ids_in
+from greffier_domain.journal.signatures import dice_label
+from greffier_domain.journal.signers import accepted_witness, by_its_device
 from greffier_domain.journal.versions import Versions, has_ambiguous_keys, rules_have_changed
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
-from greffier_domain.state import system_of
+from greffier_domain.state import Register, system_of
 from greffier_domain.table import Act, Table
 from greffier_projections.audit.scratch_journal import ScratchJournal
 
@@ -51,6 +53,8 @@ class OlderEntry:
             return "its author had no right to send it"
         if any(entry.names.get(key) != after.register.members[key].name for key in (entry.author, entry.member)):
             return "its “names” is not what its command gives"
+        if entry.signature and not self._is_rightly_signed(before.register):
+            return "it is not signed by the devices that it names"
         if not self._dice_follow():
             return "its dice do not follow from its seed and its command"
         if self._oversteps(before, after) or (
@@ -58,6 +62,12 @@ class OlderEntry:
         ):
             return "it has events that no version of its command could give"
         return self._amendment_fault(amendment, table.act) if (amendment := amendment_of(entry)) else None
+
+    def _is_rightly_signed(self, register: Register) -> bool:
+        entry, signature, witness = self.entry, self.entry.signature, self.entry.witness
+        return (signature is None or signature == by_its_device(register, entry.author, signature)) and (
+            witness is None or witness == accepted_witness(register, witness, (entry.author, entry.member))
+        )
 
     def _amendment_fault(self, amendment: Amended, act: Act) -> str | None:
         # An amendment of format 1 read an edit with twin keys back in another order than play had.
@@ -103,7 +113,7 @@ class OlderEntry:
         entry, sent = self.entry, self.entry.command
         seed = bytes.fromhex(entry.proof.seed) if entry.proof else b""
         dice = (
-            ServerDice.seeded(seed, self.journal.head.campaign, sent.id)
+            ServerDice.seeded(seed, self.journal.head.campaign, dice_label(sent.id, entry.signature, entry.witness))
             if sent.dice is None
             else EnteredDice(sent.dice)
         )

@@ -14,6 +14,7 @@ from greffier_projections.views.entries import entry_view
 from greffier_projections.visibility import Viewer, sees_stored_line
 
 _KEPT = ("seq", "at", "author", "command", "dice", "proof", "next_commitment", "result", "text")
+_FOR_READERS = ("fingerprint", "name")
 
 
 def own_line(entry: Entry, marks: Sequence[Mark], viewer: Viewer, language: Language) -> bytes:
@@ -22,6 +23,10 @@ def own_line(entry: Entry, marks: Sequence[Mark], viewer: Viewer, language: Lang
     view = entry_view(entry, viewer, language, marks)
     if not viewer.sees_entry(entry, marks):
         view.pop("author", None)  # Even if its ruling is told, it may have drawn dice from its author's seed.
-    return with_hash(
-        entry.hash, proof.canonical({name: view[name] for name in _KEPT if name in view} | {"withheld": True})
-    )
+    kept = {name: view[name] for name in _KEPT if name in view}
+    for name in ("signature", "witness"):
+        if name in view:
+            kept[name] = {field: value for field, value in view[name].items() if field not in _FOR_READERS}
+    if entry.kept and "assurance" in view:
+        kept["kept"] = entry.kept
+    return with_hash(entry.hash, proof.canonical(kept | {"withheld": True}))

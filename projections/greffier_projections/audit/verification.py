@@ -1,4 +1,4 @@
-"""Verifying a campaign: the chain, the receipts, the seeds, and the rules run again on the recorded dice."""
+"""Verifying a campaign: its chain, receipts, signatures and seeds, and the rules run again on the recorded dice."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ from greffier_projections.audit.judging import Given, decide_today, judge
 from greffier_projections.audit.receipts import Receipts, receipted_lines
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.seeds import UsedOnce, seed_fault
+from greffier_projections.audit.signatures import Signatures, command_fault
 from greffier_projections.audit.summary import Summary
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
@@ -37,6 +38,7 @@ class Audit:
         self._journal = journal
         self._lines = receipted_lines(file, receipts or {})
         self._used = UsedOnce()
+        self._signatures = Signatures()
         self._versions: dict[str, int] = {}
         self.summary = Summary()
 
@@ -68,6 +70,7 @@ class Audit:
                 cause = f"it does not fit the entries before it ({error!r})"
             if cause:
                 raise self._file.unsound(cause, seq)
+            self._signatures.note(entry.hash, entry.signature)
             yield entry
 
     def trusted_entries(self, until: int) -> Iterator[Entry]:
@@ -78,6 +81,7 @@ class Audit:
             self._used.first_time(_command_key(entry))
             if entry.proof:
                 self._used.first_time(self._journal.head.seeds[entry.author][0])
+            self._signatures.note(entry.hash, entry.signature)
             self._journal.append(entry)
             yield entry
 
@@ -104,7 +108,18 @@ class Audit:
             return "its time is not in the stored form"
         if not self._used.first_time(_command_key(entry)):
             return "its author had already used this command id"
-        return self._erasure_fault(entry) or self._seed_fault(entry)
+        return self._erasure_fault(entry) or self._signature_fault(entry) or self._seed_fault(entry)
+
+    def _signature_fault(self, entry: Entry) -> str | None:
+        if not (entry.signature or entry.witness):
+            return None
+        head, signature = self._journal.head, entry.signature
+        subject = entry.command.subject(head.campaign, entry.author)
+        if (cause := self._signatures.fault(subject, signature, entry.witness)) or signature is None:
+            return cause
+        if signature.commitment != head.seeds.get(entry.author, ("", ""))[0]:
+            return "its author signed for another seed than the one that was committed to earlier"
+        return command_fault(entry.command, signature, is_erased=bool(entry.erased_by))
 
     def _seed_fault(self, entry: Entry) -> str | None:
         committed, _ = self._journal.head.seeds.get(entry.author, ("", ""))

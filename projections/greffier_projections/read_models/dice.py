@@ -29,21 +29,25 @@ class Throws:
     """The seq of their last roll, and their name then."""
     faces: Counter[tuple[int, str, int]] = field(default_factory=Counter)
     """By sides, source and face."""
+    rolls: Counter[str] = field(default_factory=Counter)
+    """By assurance."""
 
     def add(self, other: "Throws") -> "Throws":
         self.latest = max(self.latest, other.latest)
         self.faces.update(other.faces)
+        self.rolls.update(other.rolls)
         return self
 
     def dump(self) -> bytes:
         faces = sorted((*die, times) for die, times in self.faces.items() if times)
-        return orjson.dumps([self.member, self.sight.dump(), self.latest, faces])
+        rolls = sorted((assurance, times) for assurance, times in self.rolls.items() if times)
+        return orjson.dumps([self.member, self.sight.dump(), self.latest, faces, rolls])
 
     @classmethod
     def load(cls, stored: bytes) -> "Throws":
-        member, sight, latest, faces = orjson.loads(stored)
+        member, sight, latest, faces, rolls = orjson.loads(stored)
         counted = Counter({(sides, source, face): times for sides, source, face, times in faces})
-        return cls(member, Sight.load(sight), tuple(latest), counted)
+        return cls(member, Sight.load(sight), tuple(latest), counted, Counter(dict(rolls)))
 
 
 def throws_seen(cells: Cells, viewer: Viewer, session: Json | None = None) -> Iterable[Throws]:
@@ -60,13 +64,14 @@ def _fold(entries: Sequence[Entry], past: Past, _: Cells) -> Mapping[Cell, bytes
     added: dict[tuple[int, str, Sight], Throws] = {}
 
     def count(entry: Entry, bound: int, sight: Sight, times: int) -> None:
-        for part in {_WHOLE, bound}:
-            for die in entry.dice:
-                if die.from_seq is None:
-                    if (throws := added.get(key := (part, entry.member, sight))) is None:
-                        throws = added[key] = Throws(entry.member, sight)
-                    throws.latest = max(throws.latest, (entry.seq, entry.names[entry.member]))
-                    throws.faces[die.sides, die.source, die.face] += times
+        new = [die for die in entry.dice if die.from_seq is None]
+        for part in {_WHOLE, bound} if new else ():
+            if (throws := added.get(key := (part, entry.member, sight))) is None:
+                throws = added[key] = Throws(entry.member, sight)
+            throws.latest = max(throws.latest, (entry.seq, entry.names[entry.member]))
+            throws.rolls[entry.assurance or ""] += times
+            for die in new:
+                throws.faces[die.sides, die.source, die.face] += times
 
     bound = past.session_bound(at=entries[0].seq)
     for entry in entries:
@@ -104,4 +109,8 @@ def _name(member: str, sight: Sight) -> str:
     return sha256(orjson.dumps([member, sight.dump()])).hexdigest()[:24]
 
 
-DICE = ReadModel("dice", _fold, lambda stored, added: Throws.load(stored).add(Throws.load(added)).dump(), _forget)
+def _merge(stored: bytes, added: bytes) -> bytes:
+    return Throws.load(stored).add(Throws.load(added)).dump()
+
+
+DICE = ReadModel("dice", _fold, _merge, _forget, version=2)

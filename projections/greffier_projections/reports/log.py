@@ -11,6 +11,7 @@ from greffier_domain.journal.world import World
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
+from greffier_projections.views import assurance
 from greffier_projections.views.describing import Description
 from greffier_projections.views.entries import entry_view, read_entry
 from greffier_projections.views.erased import member_name, readable
@@ -23,12 +24,14 @@ _EDITS = ("character.edit", "shared.edit")
 _HIDDEN = Text("Une entrée cachée", "A hidden entry")
 _CARRIED = Text("rejoue avec les mêmes dés : n° {seqs}", "plays again with the same dice: {seqs:entry|entries} {seqs}")
 _TO = Text("pour {names}", "to {names}")
-_ENTERED = Text("dés saisis à la main", "dice entered by hand")
 _GM_EDIT = Text("modification du MJ", "GM edit")
 _GM_RULING = Text("décision du MJ", "GM’s ruling")
 _GM_ARGS = Text("fixé par le MJ : {args:word}", "set by the GM: {args:word}")
 _ACTS_FOR = Text("{author} agit pour {members}", "{author} acts for {members}")
-_REVEALED = Text("révélée après coup", "revealed afterwards")
+_REVEALED = Text(
+    "révélée après coup[ : {count} {count:jet caché|jets cachés} de son auteur dans la séance]",
+    "revealed afterwards[: {count} hidden {count:roll|rolls} by its author in that session]",
+)
 _SECRET = {"private": Text("en privé", "private"), "blind": Text("à l’aveugle", "blind")}
 _RETOLD = Text("recalculée après la n° {seq}", "worked out again after entry {seq}")
 _CONTESTED = Text("contestée[ par {member}] : {reason}", "contested[ by {member}]: {reason}")
@@ -111,7 +114,12 @@ class Log:
                 at=datetime.fromisoformat(entry.at),
                 author=view["author_name"],
                 dice=entry.dice if view["dice"] else (),
-                labels=[*view.get("remarks", ()), *self._interventions(entry, view, roles), *self._status(entry, view)],
+                labels=[
+                    *view.get("remarks", ()),
+                    *assurance.labels(view, self.language),
+                    *self._interventions(entry, view, roles),
+                    *self._status(entry, view),
+                ],
                 fate=self._fate(view["undone_by"]) if "undone_by" in view else "",
                 undone_by=view.get("undone_by", {}).get("seq"),
                 public=STRANGER.sees_entry(entry, marks),
@@ -135,8 +143,6 @@ class Log:
         """Labels for each way in which a person, and not the dice and the rules, affected the outcome."""
         kind = self.world.games.command(view.get("rule", entry.command.type))
         args, by_staff = view["command"]["args"], entry.member in roles.gms
-        if any(die["source"] == "entered" for die in view["dice"]):
-            yield _ENTERED[self.language]
         if "on_behalf_of" in view:
             yield self._say(_ACTS_FOR, author=view["author_name"], members=view["on_behalf_of_name"])
         if not by_staff:
@@ -156,8 +162,10 @@ class Log:
                 yield member_name(_ACTS_FOR.fill(self.language, names), self.language)
 
     def _status(self, entry: Entry, view: Json) -> Iterator[str]:
-        if entry.visibility != "public":
-            yield (_REVEALED if view.get("revealed") else _SECRET[entry.visibility])[self.language]
+        if view.get("revealed"):
+            yield self._say(_REVEALED, count=view.get("hidden_rolls"))
+        elif entry.visibility != "public":
+            yield _SECRET[entry.visibility][self.language]
         if "to_names" in view:
             yield self._say(_TO, names=view["to_names"])
         if seq := view.get("retold_by") or view.get("revised_by"):

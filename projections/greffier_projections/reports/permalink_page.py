@@ -1,17 +1,19 @@
 """The pages behind permalinks: one roll with its proof and its neighbours, one duel, or a list of results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
 from greffier_domain.dice import Die
 from greffier_domain.journal.entry import Entry
+from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
 from greffier_projections.reports import page
 from greffier_projections.reports.log import Line
 from greffier_projections.reports.report import Permalinks, duel_title
 from greffier_projections.reports.results import PAST_DUELS, STANDINGS, Listing
+from greffier_projections.views.assurance import explanation
 
 _LOCAL_TIME = (
     'for (const time of document.querySelectorAll("time")) time.textContent = new Date(time.dateTime)'
@@ -23,27 +25,26 @@ _WORDS = {
     "STANDS": Text("Cette entrée est toujours en vigueur.", "This entry still stands."),
     "STRUCK": Text("Cette entrée ne compte plus.", "This entry no longer counts."),
     "PROOF": Text("La preuve", "The proof"),
+    "FACTS": Text("Graine, signatures et empreintes", "Seed, signatures and hashes"),
     "SEEDED": Text(
-        "Les dés du serveur se recalculent à partir de la graine, de la campagne et de la commande, et l’empreinte est "
-        "le SHA-256 de la graine. Cela ne dit pas qui a choisi l’identifiant de la commande : seul l’appareil qui a "
-        "envoyé le jet peut exclure que le serveur ait choisi les dés.",
-        "Anyone can work the server’s dice out again from the seed, the campaign and the command, and the commitment "
-        "is the seed’s SHA-256. That does not show who chose the command’s id: only the device that sent the roll can "
-        "rule out that the server chose the dice.",
+        "Les dés se recalculent à partir de ces valeurs. Cette page ne contrôle rien : « greffier verify » le fait, "
+        "sur le fichier de la campagne.",
+        "Anyone can work the dice out again from these values. This page checks nothing: “greffier verify” does, on "
+        "the campaign’s file.",
     ),
     "KEPT": Text("Dés repris de l’entrée n° {seq}", "Dice kept from entry {seq}"),
     "KEPT_FROM_A_SECRET": Text(
         "Cette entrée est cachée, et sa preuve aussi.", "That entry is hidden, and so is its proof."
-    ),
-    "UNPROVEN": Text(
-        "Des dés ont été saisis à la main : Greffier les a notés, mais ne peut pas s’en porter garant.",
-        "Dice were entered by hand: Greffier wrote them down, but cannot vouch for them.",
     ),
     "DICE": Text("Dés", "Dice"),
     "SEED": Text("Graine", "Seed"),
     "COMMITMENT": Text("Empreinte", "Commitment"),
     "CAMPAIGN": Text("Campagne", "Campaign"),
     "COMMAND": Text("Commande", "Command"),
+    "DEVICE": Text("Appareil", "Device"),
+    "SIGNATURE": Text("Signature", "Signature"),
+    "WITNESS_DEVICE": Text("Appareil du témoin", "Witness’s device"),
+    "WITNESS_SIGNATURE": Text("Signature du témoin", "Witness’s signature"),
     "NEIGHBOURS": Text("{member} : les jets voisins", "{member}’s neighbouring rolls"),
     "EARLIER": Text("Entrées précédentes", "Earlier entries"),
     "NEXT_PAGE": Text("Page suivante", "Next page"),
@@ -108,7 +109,14 @@ class PermalinkPages:
     language: Language
     permalinks: Permalinks
 
-    def roll(self, entry: Entry, member: str, around: Neighbourhood, origins: Mapping[int, Entry | None]) -> str:
+    def roll(
+        self,
+        entry: Entry,
+        member: str,
+        around: Neighbourhood,
+        origins: Mapping[int, Entry | None],
+        view_of: Callable[[Entry], Json],
+    ) -> str:
         """`origins` are the entries that drew the dice which this one kept, or None for those that are hidden."""
         others = len(around.lines) > 1
         stretch = {"first": around.first, "last": around.last, "hidden": around.hidden}
@@ -120,6 +128,7 @@ class PermalinkPages:
             member=member,
             line=next(line for line in around.lines if line.seq == entry.seq),
             origins=origins,
+            explained=lambda rolled: explanation(view_of(rolled), self.language),
             dice_of=lambda rolled: " · ".join(map(self._die, rolled.dice)),
             searched=_SEARCHED.fill(self.language, {**stretch, "others": others, "alone": not others}),
             neighbours=around.lines if others else (),

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import erfc, exp, lgamma, log, sqrt
 
+from greffier_domain.journal.signatures import ASSURANCES
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
@@ -23,8 +24,14 @@ def dice_statistics(throws: Iterable[Throws], viewer: Viewer, language: Language
         for (sides, source, face), times in each.faces.items():
             thrown[sides, source][face] = times
         dice = [_tally(*die, thrown[die]) for die in sorted(thrown)]
-        members.append({"id": each.member, "name": member_name(viewer.mask(each.latest[1]), language), "dice": dice})
+        name = member_name(viewer.mask(each.latest[1]), language)
+        members.append({"id": each.member, "name": name, "dice": dice, "rolls": _shares(each.rolls)})
     return {"members": sorted(members, key=lambda member: (fold(member["name"]), member["id"]))}
+
+
+def _shares(rolls: Counter[str]) -> Json:
+    total = rolls.total()
+    return {kind: {"count": rolls[kind], "share": rolls[kind] / total if total else 0} for kind in ASSURANCES[::-1]}
 
 
 def _tally(sides: int, source: str, faces: Counter[int]) -> Json:

@@ -7,6 +7,7 @@ from greffier_domain import limits
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.history import Mark, diff_of, stands
+from greffier_domain.journal.signatures import Signature, Witness
 from greffier_domain.state import Caution
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
@@ -30,6 +31,7 @@ _NET = Text("bilan de la décision", "net effect of the ruling")
 _NOTHING_MOVED = Abridged()
 _ERASED = SIGN.encode()
 _MEMBER_FIELDS = ("member", "by", "owner", "sponsor", "player")
+_NEVER_SHOWN = ("salt", "asked")
 _ROW = ("subject", "label", "from", "to")
 _CONFLICTS = {
     "mid_duel": Text("modification en plein duel", "edited in mid-duel"),
@@ -77,6 +79,8 @@ def read_entry(
         view |= _optional_fields(entry, seen)
         if entry.remarks:
             view |= {"remarks": _conflicts(entry, language), "duels": list(entry.remarks.duels)}
+    else:
+        view |= _own_signature(entry, viewer)
     if moved.listed:
         view["moved"] = [each.dump() for each in moved.listed]
     if moved.more:
@@ -107,6 +111,7 @@ def _name_the_erased(entry: Entry, seen: Seen, language: Language) -> None:
     events = [event for outcome in outcomes for event in outcome.events]
     named = [event.data.get(field, "") for event in events for field in _MEMBER_FIELDS]
     members = [entry.author, entry.member, *(entry.to or ()), *(event.author for event in events), *named]
+    members += [entry.witness.member] if entry.witness else []
     for outcome in outcomes:
         outcome.names = readable_names(outcome.names, members, language)
 
@@ -179,6 +184,12 @@ def _optional_fields(entry: Entry, seen: Seen) -> Json:
         view["proof"] = entry.proof.dump()
     if entry.next_commitment:
         view["next_commitment"] = entry.next_commitment
+    if entry.dice:
+        view["assurance"] = entry.assurance
+    if entry.signature:
+        view["signature"] = _signed(entry.signature)
+    if entry.witness:
+        view["witness"] = _signed(entry.witness) | {"name": seen.first.names[entry.witness.member]}
     if entry.session:
         view["session"] = entry.session
     if entry.rule != entry.command.type:
@@ -201,7 +212,19 @@ def _placeholder(entry: Entry, viewer: Viewer, marks: Sequence[Mark]) -> Json:
         view["next_commitment"] = entry.next_commitment
     if entry.author == viewer.id and not stands(entry.seq, marks):
         view["status"] = "undone"
-    return view | _changes(entry, viewer, marks)
+    return view | _own_signature(entry, viewer) | _changes(entry, viewer, marks)
+
+
+def _signed(signed: Signature | Witness) -> Json:
+    shown = {name: value for name, value in vars(signed).items() if value is not None and name not in _NEVER_SHOWN}
+    return shown | {"fingerprint": signed.fingerprint}
+
+
+def _own_signature(entry: Entry, viewer: Viewer) -> Json:
+    """Of an entry that is hidden from them, a member learns that it holds what their device signed."""
+    if entry.signature and entry.author == viewer.id:
+        return {"signature": _signed(entry.signature)}
+    return {"witness": _signed(entry.witness)} if entry.witness and entry.witness.member == viewer.id else {}
 
 
 def _changes(entry: Entry, viewer: Viewer, marks: Sequence[Mark]) -> Json:
@@ -221,7 +244,10 @@ def _carried(played: SeenCarried, games: Games, language: Language) -> Json:
 
 def _since(seq: int, marks: Sequence[Mark], viewer: Viewer, language: Language) -> Json:
     """What later entries did to this one."""
-    since: Json = {"revealed": True} if any(mark.kind == "reveal" for mark in marks) else {}
+    since: Json = {}
+    for mark in marks:
+        if mark.kind == "reveal":
+            since = {"revealed": True} | ({"hidden_rolls": mark.hidden_rolls} if mark.hidden_rolls else {})
     amendments = [(mark, mark.standing) for mark in marks if mark.standing]
     if not amendments:
         return since

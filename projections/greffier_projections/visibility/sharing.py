@@ -23,6 +23,8 @@ def singled_out(entry: Entry) -> set[str]:
     """The members who may read a new entry otherwise than nameless staff, or a stranger, would."""
     sights = [entry.sight, *(erased.sight for erased in entry.erases or ())]
     members = {*(entry.contesters or ()), *([entry.author] if entry.visibility != "public" else ())}
+    if entry.witness and entry.visibility != "public":
+        members.add(entry.witness.member)
     if amendment := amendment_of(entry):
         retold = amendment.account.retold if amendment.account else ()
         sights += [each.sight for parts in (amendment.revisions, amendment.steps, retold) for each in parts]

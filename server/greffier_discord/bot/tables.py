@@ -47,7 +47,9 @@ class Tables:
 
     def member(self, link: str, language: Language) -> Client:
         """Whatever address the link holds, the bot talks to its own server alone."""
-        return Client(link, server=self.server, language=language, live=False, patience=limits.SERVER_SECONDS)
+        # The bot is not the player's own device, so its signature would claim too much.
+        patience = limits.SERVER_SECONDS
+        return Client(link, server=self.server, language=language, live=False, patience=patience, sign=False)
 
     def turn_of(self, user: int) -> asyncio.Lock:
         """A user does one thing at a time, so the second click of a double click finds its move already played."""

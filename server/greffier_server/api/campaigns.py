@@ -8,10 +8,12 @@ from fastapi import APIRouter, Header, Request, Response
 from greffier_domain import limits
 from greffier_domain.commands.configuration import SystemKeys
 from greffier_domain.journal.recording import SPECTATOR
+from greffier_domain.journal.signatures import Hex32, fingerprint
+from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.values import Id, Name, Value
-from greffier_projections.visibility import STRANGER
+from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.api import shapes
 from greffier_server.api.context import (
     CAMPAIGN,
@@ -33,7 +35,7 @@ from greffier_server.application import access
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.workers import Asker
 from greffier_server.protocol import links
-from greffier_server.protocol.problems import BAD_INVITE
+from greffier_server.protocol.problems import BAD_INVITE, BAD_TOKEN
 from greffier_server.storage.maintenance.catalogue import list_campaigns
 
 router = APIRouter(tags=["Campaigns and members"])
@@ -65,6 +67,10 @@ class NewMember(Value):
 
 class NewBot(Value):
     name: Name
+
+
+class NewDevice(Value):
+    key: Hex32
 
 
 def base_url(request: Request) -> str:
@@ -176,11 +182,24 @@ async def invites(request: Request, context: AsGmInPerson) -> Response:
     return json_response({"invites": shown, "local": links.is_local(base)})
 
 
+@router.post(f"{CAMPAIGN}/devices", response_model=shapes.Me, openapi_extra=body(NewDevice))
+async def enrol(request: Request, context: Writing) -> Response:
+    """Enrol a public key with which the caller will sign, unless they already have it. Not for spectators."""
+    await access.enrol(context.campaign, context.caller, (await read_value(request, NewDevice)).key)
+    if not context.campaign.admits(context.caller):
+        raise BAD_TOKEN()
+    return _me(context.campaign.world, context.caller.viewer)
+
+
 @router.get(f"{CAMPAIGN}/me", response_model=shapes.Me)
 async def me(context: Reading) -> Response:
-    """The caller, and the commitment to their next dice as of the latest entry."""
-    member = context.caller.viewer.id
-    commitment, _ = context.world.seeds[member]
-    seat = context.caller.viewer.mask(context.world.register.members[member].dump())
-    head = {"seq": context.world.seq, "hash": context.world.hash}
-    return json_response({"id": member, **seat, "commitment": commitment, **head})
+    """The caller, their devices, and the commitment to their next dice as of the latest entry."""
+    return _me(context.world, context.caller.viewer)
+
+
+def _me(world: World, viewer: Viewer) -> Response:
+    commitment, _ = world.seeds[viewer.id]
+    seat = viewer.mask(world.register.members[viewer.id].dump())
+    devices = [each.dump() | {"fingerprint": fingerprint(each.key)} for each in world.register.devices_of(viewer.id)]
+    head = {"seq": world.seq, "hash": world.hash}
+    return json_response({"id": viewer.id, **seat, "devices": devices, "commitment": commitment, **head})

@@ -28,7 +28,7 @@ from greffier_server.application.workers import Asker
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from greffier_server.storage.queries.extracts import DuelRecord, read_log
 from greffier_server.storage.queries.finding import Finder
-from greffier_server.storage.queries.reading import marked
+from greffier_server.storage.queries.reading import Reader, marked
 
 router = APIRouter(tags=["Forums"], default_response_class=HTMLResponse)
 
@@ -76,7 +76,9 @@ class _Window:
         member = member_name(self.log.viewer.within(seq).mask(entry.names[entry.member]), self.log.language)
         around = Neighbourhood(lines, first, last, hidden_before + hidden_after)
         kept_from = sorted({die.from_seq for die in entry.dice if die.from_seq and die.source == "server"})
-        return self.pages.roll(entry, member, around, {origin: self._public(origin) for origin in kept_from})
+        origins = {origin: self._public(origin) for origin in kept_from}
+        view_of = Reader(self.journal, self.log.viewer, self.log.language).view
+        return self.pages.roll(entry, member, around, origins, view_of)
 
     def duel(self, duel: str, before: int | None) -> str:
         record = DuelRecord.read(self.journal, duel, self.log.viewer, self.log.language)

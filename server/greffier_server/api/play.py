@@ -32,9 +32,9 @@ NOT_REHEARSED = malformed(
 @router.post(f"{CAMPAIGN}/commands", response_model=shapes.Played, openapi_extra=COMMAND_BODY)
 async def send_command(request: Request, context: Writing) -> Response:
     """Answers once the entry is durable. Sending the same id again gives the first entry."""
-    sent, commitment = read_command(await read_data(request), context.world.games)
+    posted = read_command(await read_data(request), context.world.games)
     campaign, viewer, language = context.campaign, context.caller.viewer, context.reader.language
-    entry = await campaign.submit(context.caller, sent, commitment)
+    entry = await campaign.submit(context.caller, *posted)
 
     def reply(view: Callable[[Entry], Json]) -> Response:
         return json_response(reply_to(entry.command, view(entry)))
@@ -56,7 +56,7 @@ async def preview(request: Request, context: Reading) -> Response:
     """Who would see it, the odds of a roll, and all that an amendment would change. `id` may be left out."""
     services(request).throttles.commands.take((*context.who, "preview"))
     data = await read_data(request)
-    sent, _ = read_command({"id": "preview", **data} if isinstance(data, dict) else data, context.world.games)
+    sent = read_command({"id": "preview", **data} if isinstance(data, dict) else data, context.world.games).sent
     return json_response(await context.campaign.preview(context.caller, sent, context.reader.language))
 
 

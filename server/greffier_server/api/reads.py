@@ -19,6 +19,7 @@ from greffier_domain.refusals import GM_ONLY, NOT_FOR_MODERATORS
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
 from greffier_projections.layouts.first_screen import require_layouts
+from greffier_projections.views.assurance import WORDS, explanation
 from greffier_projections.views.encoded import GAP, encoded_snapshot, spliced
 from greffier_projections.views.filters import NO_FILTERS, Filters
 from greffier_projections.views.lean import details, lean_snapshot
@@ -148,6 +149,18 @@ async def entry(context: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=0
     if not found:
         raise UNKNOWN_ENTRY(entry=seq)
     return json_response({"entry": found[0]})
+
+
+@router.get(f"{CAMPAIGN}/entries/{{seq}}/assurance", response_model=shapes.Explanation)
+async def explain(context: Reading, viewer: Viewing, seq: Annotated[int, Path(ge=0, le=LATEST)]) -> Response:
+    """How far its dice can be trusted, in words. It is empty if the caller sees no dice in it."""
+    found = await asyncio.to_thread(lambda: list(replace(context.reader, viewer=viewer).views(seq - 1, seq + 1)))
+    if not found:
+        raise UNKNOWN_ENTRY(entry=seq)
+    if not (kind := found[0].get("assurance")):
+        return json_response({})
+    language = context.reader.language
+    return json_response({"assurance": kind, "word": WORDS[kind][language], "text": explanation(found[0], language)})
 
 
 @router.get(f"{CAMPAIGN}/entries/{{seq}}/moved", response_model=shapes.MovedValues)

@@ -9,6 +9,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from greffier_domain import limits
+from greffier_domain.journal.signatures import Assurance
 from greffier_domain.refusals import malformed
 from greffier_domain.support.merge import Json
 from greffier_projections.reports import FORMATS, FormatName, page
@@ -64,10 +65,16 @@ class DieTally(BaseModel):
     small_sample: bool
 
 
+class Share(BaseModel):
+    count: int
+    share: float = Field(description="Of the member's rolls, from 0 to 1.")
+
+
 class MemberTally(BaseModel):
     id: str
     name: str
     dice: list[DieTally]
+    rolls: dict[Assurance, Share]
 
 
 class Statistics(BaseModel):

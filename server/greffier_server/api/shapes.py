@@ -5,10 +5,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from greffier_domain.core_state.approval import Approval
+from greffier_domain.core_state.devices import Device
 from greffier_domain.core_state.extras import Extra, SavedRoll
 from greffier_domain.core_state.turn_order import Participant
 from greffier_domain.dice import Die
 from greffier_domain.journal.entry import Proof, SentCommand
+from greffier_domain.journal.signatures import Assurance
 from greffier_domain.state import Contest, Member, Role, Session, Visibility
 from greffier_domain.support.merge import Json
 
@@ -140,6 +142,34 @@ class MovedValues(BaseModel):
     moved_more: int | None = None
 
 
+class _ByADevice(BaseModel):
+    key: str
+    fingerprint: str
+    head: str
+    value: str
+    rank: int | None = None
+    relinked: bool | None = None
+
+
+class SignatureView(_ByADevice):
+    digest: str
+    commitment: str
+    follows: str | None = None
+    resent: int | None = None
+
+
+class WitnessView(_ByADevice):
+    member: str
+    number: int
+    name: str | None = None
+
+
+class Explanation(BaseModel):
+    assurance: Assurance | None = None
+    word: str | None = None
+    text: str | None = None
+
+
 class EntryView(BaseModel):
     seq: int
     hash: str
@@ -159,6 +189,9 @@ class EntryView(BaseModel):
     status: Literal["standing", "undone"]
     proof: Proof | None = None
     next_commitment: str | None = None
+    assurance: Assurance | None = None
+    signature: SignatureView | None = None
+    witness: WitnessView | None = None
     session: str | None = None
     rule: str | None = None
     on_behalf_of: str | None = None
@@ -177,6 +210,7 @@ class EntryView(BaseModel):
     remarks: list[str] | None = None
     duels: list[str] | None = None
     revealed: bool | None = None
+    hidden_rolls: int | None = None
     erased_by: int | None = None
     reworded: bool | None = None
 
@@ -187,6 +221,8 @@ class Placeholder(BaseModel):
     hidden: Literal[True]
     status: Literal["undone"] | None = None
     next_commitment: str | None = None
+    signature: SignatureView | None = None
+    witness: WitnessView | None = None
     changed: list[int] | None = None
     reworded: bool | None = None
 
@@ -403,10 +439,15 @@ class Preview(BaseModel):
     carried: list[Carried] | None = None
 
 
+class DeviceView(Device):
+    fingerprint: str
+
+
 class Me(BaseModel):
     id: str
     name: str
     role: Role
+    devices: list[DeviceView]
     commitment: str
     seq: int
     hash: str

@@ -1,4 +1,4 @@
-"""The commands that come with a token: founding a campaign, joining it, a bot, a new link."""
+"""The commands that give access: founding a campaign, joining it, a bot, a new link, a device."""
 
 import secrets
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from uuid import uuid4
 
 from greffier_domain import limits
 from greffier_domain.commands.configuration import CreateCampaign
+from greffier_domain.commands.devices import ALREADY_ENROLLED, Enrol
 from greffier_domain.commands.membership import Join, RenewInvites, RenewLink
 from greffier_domain.journal.entry import SentCommand
-from greffier_domain.refusals import LIMIT_REACHED
+from greffier_domain.refusals import LIMIT_REACHED, Refused
 from greffier_domain.state import Role
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Text
@@ -82,6 +83,15 @@ async def renew_link(campaign: OpenCampaign, member: str, by: Caller | None) -> 
     granted, sent = Granted(member, new_token()), by_server(RenewLink.type, {"member": member})
     await campaign.record(Submission(author, sent, by, tokens=granted.tokens))
     return granted
+
+
+async def enrol(campaign: OpenCampaign, caller: Caller, key: str) -> None:
+    """A key that the member already has is left as it is."""
+    try:
+        await campaign.record(Submission(caller.viewer.id, by_server(Enrol.type, {"key": key}), caller))
+    except Refused as refused:
+        if refused.refusal is not ALREADY_ENROLLED:
+            raise
 
 
 async def renew_invites(campaign: OpenCampaign) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from greffier_domain.journal.entry import Entry
+from greffier_domain.journal.signatures import Signature
 from greffier_domain.journal.versions import require_installed
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
@@ -16,6 +17,8 @@ from greffier_server.storage.campaign.aggregates import Aggregates, InMemory, Ro
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from greffier_server.storage.campaign.keyring import Keyring
 from greffier_server.storage.engine.database import Database
+
+_RECENT_ENTRIES = 128
 
 Recorded = Sequence[tuple[World, Entry, World]]
 """Entries, each between the worlds before and after it."""
@@ -83,6 +86,8 @@ class DurableCampaign:
         self.is_closed = False
         self.published = aggregates.world.seq
         """The latest entry that the follower has passed on."""
+        self.recent: dict[int, tuple[str, Signature | None]] = {}
+        """The hash and the signature of each of the latest entries, which new signatures nearly always name."""
         self._in_memory = InMemory(aggregates)
         """One for good, so that a journal which someone has kept holds no aggregates from before an erasure."""
         self._open_journal()
@@ -121,6 +126,8 @@ class DurableCampaign:
         )
         self.aggregates, self.keyring = stored.aggregates, stored.keyring
         for _, entry, _ in stored.recorded:
+            self.recent[entry.seq] = entry.hash, entry.signature
+            self.recent.pop(entry.seq - _RECENT_ENTRIES, None)
             if entry.erases:
                 forget_names()
                 self._open_journal()

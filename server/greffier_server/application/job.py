@@ -8,6 +8,7 @@ from typing import NamedTuple
 from greffier_domain.commands.amendments import Amend
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.recording import Recording, ReplayCache
+from greffier_domain.journal.signatures import Signature, Witness
 from greffier_domain.rules import Command
 from greffier_server.application.durable import Broadcast, Caller, DurableCampaign, Stored
 from greffier_server.storage.campaign.draft import Draft
@@ -24,6 +25,10 @@ class Submission(NamedTuple):
     """Raises a refusal that is the server's own, and not the rules'."""
     tokens: Mapping[str, str] | None = None
     """Those that members get with its entry."""
+    signature: Signature | None = None
+    witness: Witness | None = None
+    awaits_witness: bool = False
+    """It ends with `WitnessNeeded` if it comes to draw a die."""
 
 
 @dataclass(slots=True, eq=False)

@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.namesakes import told_apart
 from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.previewing import look_ahead, would_accept
+from greffier_domain.journal.recording import WitnessNeeded
+from greffier_domain.journal.signatures import Signature, Witness, pins_of, seq_in
 from greffier_domain.refusals import Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language
@@ -21,8 +24,9 @@ from greffier_server.application.job import Submission
 from greffier_server.application.live_moves import LiveMoves
 from greffier_server.application.pipeline import Pipeline
 from greffier_server.application.scrubber import Scrubber
+from greffier_server.application.witnesses import Offer, Witnesses
 from greffier_server.application.workers import Asker, Workers
-from greffier_server.protocol.problems import STORE_AWAY
+from greffier_server.protocol.problems import BAD_SIGNATURE, STORE_AWAY, UNKNOWN_HEAD
 from greffier_server.storage.campaign.aggregates import Aggregates
 from greffier_server.storage.campaign.keyring import Keyring, digest
 from greffier_server.storage.engine.database import Database
@@ -43,6 +47,7 @@ class OpenCampaign(DurableCampaign):
     ) -> None:
         super().__init__(database, aggregates, keyring, LiveMoves(workers))
         self._pipeline, self._workers, self._scrubber = pipeline, workers, scrubber
+        self.witnesses = Witnesses()
         self._slow_turn = asyncio.Lock()
         """Slow commands go one at a time, so that none changes the entries that an amendment is working on."""
 
@@ -61,15 +66,49 @@ class OpenCampaign(DurableCampaign):
         if await asyncio.to_thread(self.database.moved, {self.aggregates.campaign.id: self.world.seq}):
             await self._pipeline.refresh(self)
 
-    async def submit(self, caller: Caller, sent: SentCommand, commitment: str | None = None) -> Entry:
+    async def submit(
+        self, caller: Caller, sent: SentCommand, commitment: str | None = None, signature: Signature | None = None
+    ) -> Entry:
         """Record a member's command, or give the entry that it already made."""
+        submission = Submission(caller.viewer.id, sent, caller, commitment, signature=signature)
         try:
-            entry = await self.record(Submission(caller.viewer.id, sent, caller, commitment))
+            entry = await (self._record_signed(submission, signature) if signature else self.record(submission))
         except Refused as refused:
             raise disclose_refusal(refused, caller.viewer) from None
         if entry.erases:  # Its author waits a little for the words to leave the files. The table plays on.
             await self._scrubber.scrub()
         return entry
+
+    async def _record_signed(self, submission: Submission, signature: Signature) -> Entry:
+        """An entry with a signature that does not hold would make the whole campaign fail its audit."""
+        author, sent = submission.author, submission.sent
+        if not signature.is_valid(subject := sent.subject(self.id, author)):
+            raise BAD_SIGNATURE().at("signature")
+        for pin in signature.pins:
+            if not await self._holds(pin):
+                raise UNKNOWN_HEAD(entry=seq_in(pin)).at("signature")
+
+        def able() -> list[Offer]:
+            return self.witnesses.able(self.world.register, (author, sent.on_behalf_of or author))
+
+        async def is_sound(witness: Witness) -> bool:
+            return witness.is_valid(self.id, request) and await self._holds(witness.head)
+
+        with suppress(WitnessNeeded):
+            awaits_witness = self.world.register.is_staff(author) and bool(able())
+            return await self.record(submission._replace(awaits_witness=awaits_witness))
+        request = signature.request(subject)
+        async with self.witnesses.signature(request, able, is_sound) as witness:
+            return await self.record(submission._replace(witness=witness))
+
+    async def _holds(self, pin: str) -> bool:
+        """Whether the journal has the entry that a signature names."""
+        if (seq := seq_in(pin)) > self.world.seq:
+            await self.refresh()
+        if known := self.recent.get(seq):
+            return pin in pins_of(seq, *known)
+        entry = await asyncio.to_thread(self.journal.entry, seq)
+        return entry is not None and pin in pins_of(seq, entry.hash, entry.signature)
 
     async def record(self, submission: Submission) -> Entry:
         if not self.world.games.command(submission.sent.type).slow:

@@ -306,12 +306,13 @@ class Pipeline:
 
 
 def _authorise(job: CommandJob) -> None:
-    _require_access(job.submission, job.draft)
-    job.recording = job.draft.begin(job.submission.author, job.submission.sent, job.salt)
+    asked = job.submission
+    _require_access(asked, job.draft)
+    job.recording = job.draft.begin(asked.author, asked.sent, job.salt, asked.signature, asked.witness)
 
 
 def _decide(job: CommandJob) -> None:
-    job.recording.decide()
+    job.recording.decide(awaits_witness=job.submission.awaits_witness)
 
 
 def _seal(job: CommandJob) -> None:
@@ -353,7 +354,7 @@ def _follow_moves(job: Job) -> None:
 def _draft_whole(job: CommandJob) -> None:
     if issubclass(job.kind, Erasing):  # It writes earlier rows again, so it stores its own entry too.
         _require_access(job.submission, job.draft)
-        store_erasure(job.draft, job.submission.author, job.submission.sent, job.kind)
+        store_erasure(job.draft, job.submission.author, job.submission.sent, job.kind, job.submission.signature)
     else:
         for stage in (_authorise, _decide, _seal, _record):
             stage(job)

@@ -17,7 +17,7 @@ COMMANDS = {
     "import": ("files:import_", "Verify a campaign file, then store all of it or none. Prints a new link for each GM."),
     "verify": (
         "verify:verify",
-        "Audit a campaign file offline: its chain, its seeds, its dice, and the rules run again.",
+        "Audit a campaign file offline: its chain, its signatures, its dice, and the rules run again.",
     ),
     "replay": ("replay:replay", "Verify a campaign file, then print its log or its state."),
     "renew-seeds": (
@@ -48,6 +48,10 @@ COMMANDS = {
     ),
     "roll": ("table:roll", "Roll dice at a running table, and print the result with its receipt."),
     "watch": ("table:watch", "Print a running table's log as it grows, through cuts and restarts, until Ctrl+C."),
+    "witness": (
+        "witness:witness",
+        "Witness the rolls of staff and check every entry, until Ctrl+C. Exits 1 if the server is caught lying.",
+    ),
     "moves": (
         "table:moves",
         "List what you can do now at a running table. `greffier play` takes the code of a choice.",

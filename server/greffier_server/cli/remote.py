@@ -1,7 +1,9 @@
 """What the commands that talk to a running server have in common."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -9,6 +11,7 @@ import typer
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold, nearest
 from greffier_domain.text import Language
+from greffier_server.cli.private_files import private_file
 from greffier_server.cli.shared import Failure, harmless
 
 if TYPE_CHECKING:
@@ -37,12 +40,15 @@ def at_table(
     *,
     live: bool = False,
     waiting: bool = False,
+    sign: bool = True,
+    witness: bool = False,
     patience: float = _PATIENCE_SECONDS,
 ) -> T:
-    from greffier_server.client import Client, ClientError, Unreachable  # `serve` starts sooner without httpx.
+    from greffier_server.client import Alarm, Client, ClientError, Unreachable  # `serve` starts sooner without httpx.
 
     async def run() -> T:
-        async with Client(link, language=lang, patience=patience, live=live, waiting=waiting) as table:
+        client = Client(link, language=lang, patience=patience, live=live, waiting=waiting, sign=sign, witness=witness)
+        async with client as table:
             return await work(table)
 
     try:
@@ -50,7 +56,21 @@ def at_table(
     except ClientError as error:
         in_doubt = isinstance(error, Unreachable) and error.command_id
         advice = ". The command may have been stored: look at the log before sending it again." if in_doubt else ""
+        advice += _evidence_kept(error.evidence) if isinstance(error, Alarm) else ""
         raise Failure("\n".join(map(harmless, f"{error}{advice}".split("\n")))) from None
+
+
+def _evidence_kept(evidence: Json) -> str:
+    from greffier_server.client.device import devices_folder
+
+    path = devices_folder() / f"alarm-{datetime.now():%Y%m%d-%H%M%S}.json"
+    try:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with private_file(path) as file:
+            file.write(json.dumps(evidence, indent=2, ensure_ascii=False).encode())
+    except OSError:
+        return f"\nThe evidence, which could not be saved: {json.dumps(evidence)}"
+    return f"\nThe evidence is in {path}"
 
 
 def find_named(named: Json, wanted: str, what: str) -> str:

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from greffier_server.client import Client, Entry
 
 
+_UNMARKED = (None, "public", "standing", "entered")
+"""An entry's text already tells of entered dice."""
+
 Output = Literal["text", "json"]
 OutputOption = Annotated[Output, typer.Option("--format", envvar="GREFFIER_FORMAT", help="json: one entry per line.")]
 
@@ -62,7 +65,7 @@ def watch(
     async def follow(table: "Client") -> None:
         await asyncio.gather(tell_entries(table), *([tell_moves(table)] if moves else []))
 
-    at_table(link, lang, follow, live=True, waiting=moves)
+    at_table(link, lang, follow, live=True, waiting=moves, sign=False)
 
 
 def moves(link: LinkOption, output: OutputOption = "text", lang: LangOption = None) -> None:
@@ -98,5 +101,6 @@ def _line(entry: "Entry", output: Output) -> str:
         return json.dumps(entry.model_dump(mode="json", exclude_unset=True))
     if entry.at is None:
         return f"#{entry.seq} (hidden)"
-    marks = "".join(f"({mark}) " for mark in (entry.visibility, entry.status) if mark not in ("public", "standing"))
+    trust = "server’s word" if entry.assurance == "server" else entry.assurance
+    marks = "".join(f"({mark}) " for mark in (entry.visibility, entry.status, trust) if mark not in _UNMARKED)
     return harmless(f"#{entry.seq} {entry.at.astimezone():%H:%M} {marks}{entry.text}")

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -13,14 +14,12 @@ from greffier_projections.audit.parallel import ParallelAudit
 from greffier_projections.audit.receipts import Receipts, weakened
 from greffier_projections.audit.stretches import stretch_ends, usable_cores
 from greffier_projections.audit.summary import COLUMNS, Summary
+from greffier_projections.audit.trust import Trust
 from greffier_server.cli.progress import progress_bar, with_progress
 from greffier_server.cli.shared import Failure, FileArgument, named, opened, print_table
+from greffier_server.cli.trust_report import beyond_the_signatures, entries, print_trust
 from greffier_server.installed import installed_games
 
-_SEQS_LISTED = 10
-_BEYOND_A_FILE = (
-    "Not checked: who chose the id of each command, and so its dice. Only the device that sent a roll can tell."
-)
 _RECEIPT = re.compile(r"([1-9][0-9]{0,12}):([0-9a-f]{64})")
 
 
@@ -61,10 +60,12 @@ def _check_whole_file(file: CampaignFile, path: Path | None, receipts: Receipts)
     checked = len(receipts) - len(weakened(receipts, summary.erased_by))
     print(f"Sound: {total} entries of “{summary.campaign_name}”, {checked} receipts checked.")
     print(f"Receipt of the last entry: {total}:{file.header.head}")
+    _print_signatures(summary.trust)
     if older := summary.older:
-        print(f"{_entries(older)} played under older rules: the dice are checked, the outcome is not.")
+        print(f"{entries(older)} played under older rules: the dice are checked, the outcome is not.")
     _print_erasures(summary.erased_by, receipts)
-    print(_BEYOND_A_FILE)
+    print_trust(summary.trust, summary.names, sees_every_roll=True)
+    _print_unchecked(beyond_the_signatures(summary.trust, total))
     _print_summary(summary)
     return not older and not weakened(receipts, summary.erased_by)
 
@@ -76,31 +77,39 @@ def _check_own_file(file: CampaignFile, receipts: Receipts) -> bool:
     checked = len(receipts) - len(weakened(receipts, summary.erased_by))
     print(f"Sound, as far as a member’s own file shows: {file.header.entries} entries, {checked} receipts checked.")
     print(f"The dice of {summary.rolls} rolls follow from their seeds, and each entry shown whole from its hash.")
+    _print_signatures(summary.trust)
     _print_erasures(summary.erased_by, receipts)
-    print("Not checked: the rules, which need the whole campaign.")
-    print(_BEYOND_A_FILE)
+    print_trust(summary.trust, summary.names, sees_every_roll=False)
     unchecked = {
         "hidden from this member": summary.hidden,
-        "withheld in part, so that only the dice are checked": summary.partly_withheld,
+        "withheld in part, so that only the dice and the signatures are checked": summary.partly_withheld,
         "erased, by an entry that is withheld": list(file.chain.awaiting),
         "whose seed was committed to in a hidden entry": summary.uncommitted,
     }
-    for why, seqs in unchecked.items():
-        if seqs:
-            print(f"Not checked: {_entries(seqs)} {why}.")
+    withheld = [f"{entries(seqs)} {why}" for why, seqs in unchecked.items() if seqs]
+    if summary.trust.signatures and (summary.hidden or summary.partly_withheld):
+        withheld.append("the past beyond a withheld entry, which later signatures cover only in the whole campaign")
+    beyond = beyond_the_signatures(summary.trust, file.header.entries)
+    _print_unchecked(["the rules, which need the whole campaign", *withheld, *beyond])
     return False
+
+
+def _print_signatures(trust: Trust) -> None:
+    if trust.signatures:
+        print(f"Every signature matches its command and the past that its device had seen: {trust.signatures} checked.")
+
+
+def _print_unchecked(things: Iterable[str]) -> None:
+    print()
+    for thing in things:
+        print(f"Not checked: {thing}.")
 
 
 def _print_erasures(erased_by: dict[int, int], receipts: Receipts) -> None:
     if erased_by:
-        print(f"{_entries(list(erased_by))} had words erased.")
+        print(f"{entries(list(erased_by))} had words erased.")
     for seq, last in weakened(receipts, erased_by).items():
         print(f"The receipt of entry {seq} is older than an erasure, and proves nothing up to entry {last} included.")
-
-
-def _entries(seqs: list[int]) -> str:
-    listed = ", ".join(map(str, seqs[:_SEQS_LISTED])) + ", ..." * (len(seqs) > _SEQS_LISTED)
-    return f"{len(seqs)} {'entry' if len(seqs) == 1 else 'entries'} ({listed})"
 
 
 def _read_receipts(given: list[str]) -> dict[int, str]:
@@ -116,4 +125,5 @@ def _read_receipts(given: list[str]) -> dict[int, str]:
 
 def _print_summary(summary: Summary) -> None:
     rows = [(summary.names[key], *(str(counts[name]) for name in COLUMNS)) for key, counts in summary.counts.items()]
+    print("\nWhat each member did by hand:")
     print_table(("member", *COLUMNS), rows)

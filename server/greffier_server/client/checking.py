@@ -2,19 +2,25 @@
 
 import secrets
 from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self, get_args
 
 from greffier_domain import limits
+from greffier_domain.journal.signatures import Subject
+from greffier_domain.state import STAFF
 from greffier_domain.support import proof
 from greffier_domain.support.additions import as_asked
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import NAMESAKE_NUMBER
 from greffier_domain.values import tidied
+from greffier_server.client.device import Device
 from greffier_server.client.errors import Alarm, AlarmKind
-from greffier_server.client.replies import Entry, Visibility
+from greffier_server.client.replies import Die, Entry, Member, Visibility
 
 _SECRECY = get_args(Visibility)
+_SEALS = ("id", "commitment", "signature")
 _NAMES = ("name", "alias")
 _STEM_CHARS = limits.NAME_CHARS - len(" (1000)")
 _TAKEN_DOWN = "[…"
@@ -30,10 +36,18 @@ class Position:
 
 
 class Memory:
-    def __init__(self, campaign: str, member: str, position: Position) -> None:
-        self.campaign, self.member, self.position = campaign, member, position
-        self._refused: Json | None = None
+    def __init__(self, campaign: str, me: Member, position: Position, device: Device | None) -> None:
+        self.campaign, self.member, self.position, self.device = campaign, me.id, position, device
+        self.is_staff = me.role in STAFF
+        self._unsettled: Json | None = None
+        self._is_in_doubt = False
         self._verified: deque[tuple[str, Json]] = deque(maxlen=limits.ROLLS_REMEMBERED)
+
+    def start_afresh(self, position: Position) -> None:
+        self.position, self._unsettled = position, None
+        if self.device:
+            self.device.forget_the_past()
+            self.device.see(f"{position.seq}:{position.hash}")
 
     def commitment_in(self, entry: Entry) -> str | None:
         """The member's new one, if this is their own roll, seen or blind, or a renewal of the seeds."""
@@ -48,29 +62,40 @@ class Memory:
         held, commitment = self.position, self.commitment_in(entry)
         if entry.seq == held.seq + 1 or (entry.seq > held.seq and commitment):
             self.position = Position(entry.seq, entry.hash, commitment or held.commitment)
+        if self.device:
+            self.device.see(f"{entry.seq}:{entry.hash}")
 
-    def seal(self, command: Json) -> Json:
-        """The id is drawn after the commitment is known, or the server could pick a seed to suit it.
+    def seal(self, command: Json, id: str | None, resends: int) -> Json:
+        """The id and the salt are drawn after the commitment is known, or the server could pick a seed to suit them.
 
-        A command that was refused keeps its id, so that refusing it does not bring other dice.
+        A command that was refused, or that got no answer, is sent again as it was, so that this brings no other dice.
         """
-        sealed, refused, self._refused = {**command, "commitment": self.position.commitment}, self._refused, None
-        if refused and refused == {**sealed, "id": refused["id"]}:
-            return refused
-        return {**sealed, "id": secrets.token_urlsafe(16)}
+        commitment, last, self._unsettled = self.position.commitment, self._unsettled, None
+        if last and (id == last["id"] if id else not self._is_in_doubt):
+            unsealed = {name: value for name, value in last.items() if name not in _SEALS}
+            if (unsealed, last["commitment"]) == (command, commitment):
+                return last
+        sealed = {**command, "id": id or secrets.token_urlsafe(16)}
+        if self.device:
+            subject = Subject(self.campaign, self.member, sealed["id"], sealed["type"])
+            with suppress(TypeError):  # What has no canonical JSON goes unsigned, for the server to say what is wrong.
+                sealed["signature"] = self.device.sign(subject, {"args": {}, **sealed}, commitment, resends)
+        return sealed | {"commitment": commitment}
 
-    def note_refusal(self, sent: Json) -> None:
-        self._refused = sent
+    def note_unsettled(self, sent: Json, *, is_in_doubt: bool = False) -> None:
+        """One that `is_in_doubt` may have been stored, so it is sent again only if its id is asked for."""
+        self._unsettled, self._is_in_doubt = sent, is_in_doubt
 
     def vouch_for(self, sent: Json, entry: Entry) -> None:
         if entry.proof or entry.next_commitment:
-            self._verified.append((entry.hash, {name: sent[name] for name in ("id", "type", "commitment")}))
+            kept: Json = {name: sent[name] for name in ("id", "type", "commitment", "signature") if name in sent}
+            self._verified.append((entry.hash, kept))
 
     def is_verified(self, entry: Entry) -> bool:
         sent = next((sent for hash, sent in reversed(self._verified) if hash == entry.hash), None)
-        return bool(
-            sent and entry.proof and entry.command.id == sent["id"] and _dice_follow(self.campaign, sent, entry)
-        )
+        if not (sent and entry.proof and entry.command.id == sent["id"]):
+            return False
+        return _is_signed_as(sent, entry, self.is_staff) and _has_the_dice_of(self.campaign, sent, entry)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,25 +108,37 @@ class Answer:
     entry: Entry
     stored: Json | None
     """The command in full, which the server adds when the entry does not show it so."""
+    is_staff: bool
+    is_given: bool
+    """A program gave its id, so the entry may be that of an earlier try, from any device or from none."""
 
     @classmethod
-    def read(cls, memory: Memory, sent: Json, reply: Json) -> Self:
-        return cls(memory.campaign, memory.member, sent, Entry.model_validate(reply["entry"]), reply.get("command"))
+    def read(cls, memory: Memory, sent: Json, reply: Json, *, is_given: bool) -> Self:
+        entry = Entry.model_validate(reply["entry"])
+        return cls(memory.campaign, memory.member, sent, entry, reply.get("command"), memory.is_staff, is_given)
+
+    @property
+    def is_as_signed(self) -> bool:
+        """Whether the entry comes from this very sending."""
+        return "commitment" in self.sent and _is_signed_as(self.sent, self.entry, self.is_staff)
 
     def check(self) -> None:
         if not self._is_what_was_sent(self.entry):
             raise self.alarm("command")
-        if not (self.entry.hidden or _dice_follow(self.campaign, self.sent, self.entry)):
+        if not (self.is_as_signed or self.is_given) or (self.entry.witness and not self.is_staff):
+            raise self.alarm("signature")
+        if not (self.entry.hidden or self._has_its_dice(self.entry)):
             raise self.alarm("dice")
 
     def check_against(self, logged: Entry) -> None:
         """`logged` is what the log has in the same place. A blind one may have been revealed between the two."""
         told = self.entry
         if told.hidden:
-            is_same = logged.hidden or _dice_follow(self.campaign, self.sent, logged)
+            is_same = logged.hidden or self._has_its_dice(logged)
         else:
             is_same = told.revealed if logged.hidden else _rolled(logged) == _rolled(told)
         is_same &= (logged.hash, logged.next_commitment) == (told.hash, told.next_commitment)
+        is_same &= logged.signature == told.signature and (self.is_staff or not logged.witness)
         if not (is_same and (logged.hidden or self._is_what_was_sent(logged))):
             raise self.alarm("replaced", logged=logged.model_dump(mode="json", exclude_unset=True))
 
@@ -109,6 +146,10 @@ class Answer:
         entry = self.entry.model_dump(mode="json", exclude_unset=True)
         seen = {"sent": self.sent, "entry": entry, "command": self.stored, **more}
         return Alarm(kind, {"campaign": self.campaign, "member": self.member, **seen})
+
+    def _has_its_dice(self, entry: Entry) -> bool:
+        sent = self.sent if self.is_as_signed else {**self.sent, "commitment": None}
+        return _has_the_dice_of(self.campaign, sent, entry)
 
     def _is_what_was_sent(self, entry: Entry) -> bool:
         sent, shown = self.sent, entry.command
@@ -127,7 +168,11 @@ class Answer:
 
 
 def _rolled(entry: Entry) -> tuple[object, ...]:
-    return entry.proof, [(die.sides, die.face, die.source, die.from_seq) for die in entry.dice]
+    return (
+        entry.proof,
+        entry.witness and entry.witness.get("value"),
+        [(die.sides, die.face, die.source, die.from_seq) for die in entry.dice],
+    )
 
 
 def _envelope(command: Json) -> tuple[object, ...]:
@@ -160,8 +205,13 @@ def _is_part_of(sent: Json, shown: Json) -> bool:
     )
 
 
-def _dice_follow(campaign: str, sent: Json, entry: Entry) -> bool:
-    """From the faces that were entered, or else from the id and from the seed that the commitment stood for."""
+def _is_signed_as(sent: Json, entry: Entry, is_staff: bool) -> bool:
+    """A witness's signature feeds the dice, so one on a player's roll could only be the host's doing."""
+    return entry.signed_with == sent.get("signature", {}).get("value", "") and (is_staff or not entry.witness)
+
+
+def _has_the_dice_of(campaign: str, sent: Json, entry: Entry) -> bool:
+    """The faces that were entered, or else those of the seed that the commitment stood for."""
     new = [die for die in entry.dice if die.from_seq is None or sent["type"] != "correct"]
     if (faces := sent.get("dice")) is not None:
         # Percentile and Fate dice may be entered as they lie, which is not how they are stored.
@@ -169,14 +219,20 @@ def _dice_follow(campaign: str, sent: Json, entry: Entry) -> bool:
             die.source == "entered" and (die.face == face or isinstance(face, str) or "fate" in (die.marks or ()))
             for die, face in zip(new, faces, strict=True)
         )
+    return dice_follow(campaign, entry, new, sent.get("commitment"))
+
+
+def dice_follow(campaign: str, entry: Entry, drawn: Sequence[Die], commitment: str | None) -> bool:
+    """From the entry's seed, id and signatures. With no `commitment`, any seed will do."""
     if entry.proof is None:
-        return not new
+        return not drawn
     try:
         seed = bytes.fromhex(entry.proof["seed"])
+        signatures = [signed["value"] for signed in (entry.signature, entry.witness) if signed]
+        stream = proof.words(seed, campaign, "\n".join([entry.command.id, *signatures]))
     except (KeyError, TypeError, ValueError):
         return False
-    stream, commitment = proof.words(seed, campaign, sent["id"]), proof.commitment(seed)
-    return commitment == entry.proof.get("commitment") == sent.get("commitment", commitment) and all(
+    return proof.commitment(seed) == entry.proof.get("commitment") == (commitment or proof.commitment(seed)) and all(
         die.source == "server" and 0 < die.sides <= limits.DIE_FACES and die.face == proof.face(stream, die.sides)
-        for die in new
+        for die in drawn
     )

@@ -4,13 +4,16 @@ from typing import Literal
 
 from greffier_domain.support.merge import Json
 
-AlarmKind = Literal["command", "dice", "replaced", "stale"]
+AlarmKind = Literal["command", "signature", "dice", "replaced", "stale", "log", "history"]
 
 _ALARMS: dict[AlarmKind, str] = {
     "command": "the server recorded another command than the one that was sent",
+    "signature": "the server left out or replaced this device's signature, or added a witness to a player's roll",
     "dice": "the server gave dice that do not follow from the seed that it had committed to, or from those entered",
     "replaced": "the server's log holds another entry than the one that it answered with",
-    "stale": "the server changed your dice seed, and nothing in its log explains why",
+    "stale": "the server turned a command down and wants other dice, and nothing in its log explains why",
+    "log": "the server's log has an entry that does not hold",
+    "history": "the server's log has lost an entry that this device saw",
 }
 
 
@@ -42,9 +45,22 @@ class Alarm(ClientError):
     """The server did what an honest one never does. `evidence` is JSON: what was sent, and what came back."""
 
     def __init__(self, kind: AlarmKind, evidence: Json) -> None:
-        super().__init__(f"{_ALARMS[kind]}: its host may be choosing the dice")
         self.kind, self.evidence = kind, {"alarm": kind, **evidence}
+        super().__init__(self._told())
+
+    def _told(self) -> str:
+        entry, cause = self.evidence.get("entry", {}), self.evidence.get("cause")
+        detail = f" (entry {entry.get('seq')}: {cause})" if cause else ""
+        return f"{_ALARMS[self.kind]}{detail}: its host may be choosing the dice"
 
 
-class HistoryChanged(ClientError):
-    """The server no longer has the last entry seen, as happens when an older backup is restored."""
+class HistoryChanged(Alarm):
+    """The server no longer has an entry that was seen. This one has an honest cause too: a restored backup."""
+
+    def __init__(self, lost: str, **evidence: object) -> None:
+        """`lost` begins with the entry's seq."""
+        super().__init__("history", {"lost": lost, **evidence})
+
+    def _told(self) -> str:
+        seq = self.evidence["lost"].partition(":")[0]
+        return f"entry {seq} is no longer in the server's history: was a backup restored?"

@@ -15,6 +15,7 @@ from greffier_server.client.errors import ClientError, HistoryChanged, Refused
 from greffier_server.client.link import Link
 from greffier_server.client.replies import Entry, Move
 from greffier_server.client.transport import pauses
+from greffier_server.client.witnessing import Witnessing
 from greffier_server.protocol.links import is_local
 
 logger = logging.getLogger(__name__)
@@ -27,14 +28,21 @@ class Feed:
     """`recent` has no gap and ends at `seq`, the entry as of which `state` holds."""
 
     def __init__(
-        self, link: Link, language: str | None, hear: Callable[[Entry], None], *, waiting: bool, view: str
+        self,
+        link: Link,
+        language: str | None,
+        hear: Callable[[Entry], None],
+        witnessing: Witnessing | None,
+        *,
+        waiting: bool,
+        view: str,
     ) -> None:
-        self._hear = hear
+        self._hear, self._witnessing = hear, witnessing
         self._link, self._language, self._waiting, self._view = link, language, waiting, view
         self._hash = ""
         self._missed: list[Entry] = []
         self._problem: Json | None = None
-        self._failure: Exception | None = None
+        self.failure: Exception | None = None
         self._moved = asyncio.Event()
         self._pauses = pauses()
         self._task = asyncio.create_task(self._run())
@@ -53,8 +61,8 @@ class Feed:
 
     async def until(self, condition: Callable[[], bool]) -> None:
         while not condition():
-            if self._failure:
-                raise self._failure
+            if self.failure:
+                raise self.failure
             await self._moved.wait()
 
     async def _run(self) -> None:
@@ -83,8 +91,14 @@ class Feed:
         socket = await connect(self._link.socket, max_size=None, close_timeout=1, proxy=None if direct else True)
         try:
             await socket.send(orjson.dumps(hello).decode())
+            if witnessing := self._witnessing:
+                await socket.send(orjson.dumps(witnessing.offer).decode())
             while True:
-                self._take(await _receive(socket))
+                message = await _receive(socket)
+                if message["type"] == "sign" and witnessing:
+                    await socket.send(orjson.dumps(witnessing.answer(str(message.get("request")))).decode())
+                else:
+                    self._take(message)
         except ConnectionClosed as closed:
             if closed.rcvd and closed.rcvd.code in _FINAL_CLOSE_CODES:
                 code, reason = closed.rcvd.code, closed.rcvd.reason
@@ -98,8 +112,8 @@ class Feed:
             case "entry" if "patch" in message:
                 if message["entry"].get("reworded"):
                     self.recent.clear()  # They may hold words that are gone, and will be read again if needed.
-                self.recent.append(entry := Entry.model_validate(message["entry"]))
-                self._hear(entry)
+                self._hear(entry := Entry.model_validate(message["entry"]))
+                self.recent.append(entry)
                 self._move(entry.seq, entry.hash, merge(self.state, message["patch"]))
             case "entry":  # These count only once the state that follows them has come.
                 self._missed.append(entry := Entry.model_validate(message["entry"]))
@@ -113,7 +127,7 @@ class Feed:
                 self._pauses = pauses()
                 self._move(message["seq"], message["hash"], message["state"])
             case "reset" if message["reason"] != "too_far_behind":
-                raise HistoryChanged(f"entry {self.seq} is no longer in the server's history: was a backup restored?")
+                raise HistoryChanged(f"{self.seq}:{self._hash}", campaign=self._link.campaign)
             case "waiting":
                 self.moves = [Move.model_validate(move) for move in message["moves"]]
                 self._wake()
@@ -125,7 +139,7 @@ class Feed:
         self._wake()
 
     def _fail(self, error: Exception) -> None:
-        self._failure = self._failure or error
+        self.failure = self.failure or error
         self._wake()
 
     def _wake(self) -> None:

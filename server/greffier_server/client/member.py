@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
@@ -10,13 +11,17 @@ from typing import Any, Literal, Self
 from greffier_domain import limits
 from greffier_domain.support.merge import Json
 from greffier_server.client.checking import Memory
-from greffier_server.client.errors import ClientError, HistoryChanged, Unreachable
+from greffier_server.client.device import Device
+from greffier_server.client.errors import Alarm, ClientError, HistoryChanged, Refused, Unreachable
 from greffier_server.client.feed import Feed
 from greffier_server.client.link import Link
 from greffier_server.client.outbox import Outbox, position_in
 from greffier_server.client.replies import Choice, Entry, Imported, Member, Move, RosterFile, Visibility
 from greffier_server.client.transport import Transport
+from greffier_server.client.witnessing import Witnessing
 from greffier_server.protocol.links import member_link
+
+logger = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 60.0
 _TO_SHARE = ("log", "results", "statistics", "characters/export")
@@ -40,9 +45,14 @@ class Client:
     Each request is tried for `patience` seconds. With `live=False` no socket is opened, so there is no `state` and
     no `entries`. `waiting=True` makes it follow this member's moves too. With `view="players"`, `state`, `entries`
     and `entry` give what a spectator would get. `server` is where to reach the server, if not at the link's address.
+
+    It signs its commands unless `sign=False`. With `witness=True` it also checks every entry and, with a player's
+    link, signs the rolls of staff.
     """
 
     me: Member
+    lost_history: HistoryChanged | None = None
+    """If, on opening, the server no longer had the last entry that an earlier run saw."""
 
     def __init__(
         self,
@@ -54,7 +64,14 @@ class Client:
         waiting: bool = False,
         view: Literal["mine", "players"] = "mine",
         server: str | None = None,
+        sign: bool = True,
+        witness: bool = False,
     ) -> None:
+        if witness and not (sign and live and view == "mine"):
+            raise ClientError("a witness signs, is live, and has its member's own view")
+        self._sign, self._witness = sign, witness
+        self._device: Device | None = None
+        self._witnessing: Witnessing | None = None
         self._link = Link.read(link, "token", server)
         self._language, self._patience, self._live, self._waiting, self._view = language, patience, live, waiting, view
         self._feed: Feed | None = None
@@ -62,12 +79,10 @@ class Client:
     async def __aenter__(self) -> Self:
         self._transport = Transport(self._link, self._language, self._patience)
         try:
-            me = await self.get("me")
-            self._memory = Memory(self.campaign, me["id"], position_in(me))
-            self._outbox = Outbox(self._transport, self._memory)
-            self.me = Member.model_validate(me)
+            await self._sit_down()
             if self._live:
-                self._feed = Feed(self._link, self._language, self._hear, waiting=self._waiting, view=self._view)
+                how: Json = {"waiting": self._waiting, "view": self._view}
+                self._feed = Feed(self._link, self._language, self._hear, self._witnessing, **how)
                 await self._reach(1)
                 self._opened_at = self._feed.seq
         except BaseException:
@@ -78,7 +93,45 @@ class Client:
     async def __aexit__(self, *_: object) -> None:
         if self._feed:
             await self._feed.close()
+        if self._witnessing:
+            self._witnessing.close()
+        if self._device and self._device.is_enrolled:
+            if self._feed and isinstance(self._feed.failure, HistoryChanged):  # Once is enough to be told.
+                self._device.forget_the_past()
+            self._device.save()
         await self._transport.close()
+
+    async def _sit_down(self) -> None:
+        device = Device(self._link) if self._sign else None  # Before `me`, since another program may be ahead of that.
+        me = await self.get("me")
+        position, self.me = position_in(me), Member.model_validate(me)
+        self._device = device
+        self._memory = Memory(self.campaign, self.me, position, device if self.me.role != "spectator" else None)
+        self._outbox = Outbox(self._transport, self._memory)
+        if device is None:
+            return
+        device.is_enrolled = any(each["key"] == device.key for each in me["devices"])
+        head = f"{position.seq}:{position.hash}"
+        self.lost_history = await self._outbox.lost([] if head in device.pins else device.pins)
+        if self.lost_history:
+            logger.warning("Since this device last ran, %s", self.lost_history)
+            device.save()
+        device.see(head)
+        if self._witness:
+            self._witnessing = Witnessing(self._memory, device)
+        if self._live and self._view == "mine":  # Now, so that its own stream does not begin with that.
+            with suppress(*(() if self._witness else (Refused, Unreachable))):  # It can still read.
+                await self._outbox.enrol(insists=self._witness)
+
+    @property
+    def fingerprint(self) -> str | None:
+        """Of this device, as `greffier verify` prints it. None if it does not sign."""
+        return self._device.fingerprint if self._device else None
+
+    @property
+    def unused_signatures(self) -> int:
+        """How many rolls it has witnessed in this run that are not in the log as witnessed."""
+        return len(self._witnessing.unused) if self._witnessing else 0
 
     @property
     def campaign(self) -> str:
@@ -114,7 +167,10 @@ class Client:
         command |= {"to": list(to)} if to else {}
         as_on_the_wire = json.loads(json.dumps(command))
         answer, is_beyond_choice = await self._outbox.send(as_on_the_wire, id)
-        if logged := await self._as_logged(answer.entry):
+        logged = await self._as_logged(answer.entry)
+        if self._feed and isinstance(alarm := self._feed.failure, Alarm) and alarm.kind == "log":
+            raise alarm
+        if logged:
             answer.check_against(logged)
             if is_beyond_choice:
                 self._memory.vouch_for(answer.sent, logged)
@@ -233,8 +289,15 @@ class Client:
             raise Unreachable(f"cannot open a websocket to {self._link.base}") from None
 
     def _hear(self, entry: Entry) -> None:
+        if self._witnessing:
+            self._witnessing.hear(entry)
+        is_its_members = entry.command.type == "device.enrol" and entry.author == self.me.id
+        if is_its_members and self._device and entry.command.args.get("key") != self._device.key:
+            logger.warning("Another device now signs in your name: %s", entry.text)
         if self._view == "mine":  # The players' view leaves out this member's secret rolls.
             self._memory.hear(entry)
+        if self._witnessing and self._memory.device:  # It may well be killed, rather than closed.
+            self._memory.device.save()
 
     async def _as_logged(self, entry: Entry) -> Entry | None:
         """What the stream has in its place, or else for a roll what the server stores there."""
@@ -253,7 +316,7 @@ class Client:
                 page = await self.get("entries", after=after, limit=min(count, limits.PAGE_ENTRIES), view=self._view)
                 break
         if not page["entries"]:
-            raise HistoryChanged(f"entry {after + 1} is no longer in the server's history: was a backup restored?")
+            raise HistoryChanged(str(after + 1), campaign=self.campaign)
         return [Entry.model_validate(entry) for entry in page["entries"]]
 
 

@@ -61,6 +61,14 @@ class Entry(_Reply):
     undone_by: Json | None = None
     proof: Json | None = None
     next_commitment: str | None = None
+    assurance: Literal["witnessed", "signed", "server", "entered"] | None = None
+    signature: Json | None = None
+    witness: Json | None = None
+
+    @property
+    def signed_with(self) -> str:
+        """The value of its signature, or nothing."""
+        return str(self.signature.get("value", "")) if self.signature else ""
 
 
 class Option(_Reply):

@@ -21,6 +21,7 @@ from greffier_projections.views.moves import moves_view
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.durable import Caller
 from greffier_server.application.open_campaign import OpenCampaign
+from greffier_server.gateway import witnessing
 from greffier_server.gateway.audience import viewer_of
 from greffier_server.gateway.audiences import Audiences
 from greffier_server.gateway.deliveries import frame
@@ -179,10 +180,12 @@ class Connection:
         return campaign
 
     async def _listen(self, campaign: OpenCampaign) -> None:
+        self._witnessing = witnessing.Witnessing(campaign.witnesses, self.caller.viewer.id, self.push)
         try:
             while not self._outbox.closing and (message := await self._receive())["type"] == "websocket.receive":
                 await self._answer(campaign, message)
         finally:
+            self._witnessing.end()
             self._outbox.close(1011, "")  # The client is gone and hears nothing, or a bug brought us here.
 
     async def _answer(self, campaign: OpenCampaign, message: Message) -> None:
@@ -192,13 +195,19 @@ class Connection:
             if isinstance(data, dict) and data.get("type") == "watch":
                 await self._watch(campaign, data)
                 return
+            if isinstance(data, dict) and data.get("type") in witnessing.MESSAGES:
+                if not self._witnessing.is_awaited(data):
+                    self._gateway.throttles.commands.take((campaign.id, self.caller.viewer.id, "witness"))
+                self._witnessing.take(data)
+                await asyncio.sleep(0)
+                return
             command = data.get("command") if isinstance(data, dict) and data.get("type") == "command" else None
             self._gateway.throttles.commands.take((campaign.id, self.caller.viewer.id))
             if command is None:
                 raise NOT_A_COMMAND()
-            sent, commitment = read_command(command, campaign.world.games)
-            entry = await campaign.submit(self.caller, sent, commitment)
-            self.push(frame({"type": "result", "id": sent.id, "seq": entry.seq}))
+            posted = read_command(command, campaign.world.games)
+            entry = await campaign.submit(self.caller, *posted)
+            self.push(frame({"type": "result", "id": posted.sent.id, "seq": entry.seq}))
         except (Refused, PersistenceError) as failure:
             identity = command.get("id") if isinstance(command, dict) else None
             self._complain(refusal_for(failure, of_a_command=True), identity)

@@ -75,6 +75,18 @@ ID_REUSED = Refusal(
         "The id “{id}” was already used for another command (entry {entry}).",
     ),
 )
+BAD_SIGNATURE = Refusal(
+    "bad_signature",
+    Text("La signature ne correspond pas à cette commande.", "The signature does not match this command."),
+    "forbidden",
+)
+UNKNOWN_HEAD = Refusal(
+    "unknown_head",
+    Text(
+        "L’entrée n° {entry} n’est pas celle que cet appareil a vue : une sauvegarde a-t-elle été restaurée ?",
+        "Entry {entry} is not the one that this device saw: was a backup restored?",
+    ),
+)
 STALE_COMMITMENT = Refusal(
     "stale_commitment",
     Text(

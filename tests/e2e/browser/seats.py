@@ -17,6 +17,7 @@ AXE_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] })).v
     .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)"""
 SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("html, .pane, .pages, .prompts, dialog")]
     .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className || box.tagName)"""
+OWN_KEY = "member => JSON.parse(localStorage.getItem(`greffier.keys.${member}`))?.key"
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -99,6 +100,12 @@ class Seat:
         """Wait until that entry has arrived, whichever tab is open."""
         self.page.wait_for_function("seq => document.querySelector('.log')?.dataset.head >= seq", arg=seq)
 
+    def enrolled(self, member):
+        """Wait until this browser's device is in the log, which comes just after its first screen."""
+        key = self.page.wait_for_function(OWN_KEY, arg=member.id).json_value()
+        self.hear(eventually(lambda: key in str((me := member.get("me"))["devices"]) and me["seq"]))
+        return self
+
     @contextmanager
     def in_log(self):
         """A phone draws its log only while that tab is open."""
@@ -140,7 +147,7 @@ class Party:
         expect(seat.page.locator(".tabs")).to_be_visible()
         if "viewport" not in device:
             expect(seat.log.first).to_be_attached()
-        return seat
+        return seat if member.get("me")["role"] == "spectator" else seat.enrolled(member)
 
     @cached_property
     def gm(self):

@@ -20,9 +20,10 @@ def test_a_later_total_moves_on_every_open_screen_and_its_first_telling_is_one_t
     gm.submit("Confirm", {"Reason": "Pas de piège"})
 
     expect(phone.entry(second).locator(".change")).to_have_text(f"PV {left + 5} → {left + 3}")
-    expect(phone.entry(second + 1).locator(".change")).to_contain_text(f"{left} → {left + 3}")
+    undo = table.api.get("me")["seq"]
+    expect(phone.entry(undo).locator(".change")).to_contain_text(f"{left} → {left + 3}")
     expect_same_log(table.api, gm, phone)
-    phone.press(f"updated after {second + 1}")
+    phone.press(f"updated after {undo}")
     expect(phone.dialog.locator(".first-told")).to_contain_text(f"PV left: {left}")
 
 

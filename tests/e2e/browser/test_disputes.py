@@ -77,7 +77,7 @@ def test_a_rerolled_roll_stays_struck_out_and_the_new_one_is_proved_in_the_brows
     gm.submit("Confirm", {"Reason": "Dé cassé"})
     expect(gm.entry(seq).locator(".fate")).to_have_text("Rerolled by MJ: Dé cassé")
 
-    gm.press("Proof of the roll", gm.entry(seq + 1))
+    gm.press("Proof of the roll", gm.log.first)
     expect(gm.dialog.locator(".good p")).to_have_text("Verified: your browser gets the same dice.")
     expect(gm.dialog.locator(".die")).to_have_text([str(die["face"]) for die in table.api.entries()[-1]["dice"]])
 

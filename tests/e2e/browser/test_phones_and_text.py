@@ -101,5 +101,5 @@ def test_errors_come_in_the_browsers_language_beside_their_field_and_a_switch_ch
 
     seat.press("Fermer")
     seat.press("EN, English")
-    expect(seat.log.first).to_contain_text("enters play")
+    expect(seat.log.first).to_contain_text("signs from their device")
     expect(seat.page.locator("html")).to_have_attribute("lang", "en")

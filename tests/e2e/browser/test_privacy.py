@@ -55,7 +55,7 @@ def test_a_player_exports_their_file_then_leaves_and_is_forgotten(party, tmp_pat
     expect(gm.log.first).to_contain_text("A former member erases a name and its words")
     expect(gm.card("Nameless character")).to_be_visible()
     expect_nowhere(gm, "[…")
-    expect(gm.log.locator(".badge")).to_have_count(0)
+    expect(gm.log.locator(".badge:not(.assurance)")).to_have_count(0)
 
 
 def test_a_host_deletes_a_campaign_by_typing_its_name(party, visit, sqlite_server):

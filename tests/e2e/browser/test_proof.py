@@ -1,6 +1,7 @@
 """The table catches a host that lies, never accuses an honest one, and calls verified only what it has checked."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,11 +9,12 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser.seats import AXE_FINDINGS, PHONE
 from tests.installed import GAMES
-from tests.lying import LIES, REWRITINGS, with_another_seed
+from tests.lying import LIES, REWRITINGS, swapping, with_another_seed
 from tests.random_play import random_commands, seat_with_secrets
 from tests.serving import Server, greffier
 
 D100 = {"notation": "1d100"}
+SIGNED = "The signatures match, and these dice follow from them."
 VERIFIED, WEAKER = "Verified: your browser gets the same dice.", "These dice follow from the seed."
 SEND = """async (order) => (await import(document.querySelector("script[type=module]").src))
     .send(order).catch(({ code }) => ({ code }))"""
@@ -35,6 +37,7 @@ def sit(visit):
         if device == PHONE:
             seat.go("Log")
         expect(seat.log.first).to_be_attached()
+        expect(seat.log.first).to_contain_text("signs from")
         return seat
 
     return sit
@@ -86,7 +89,8 @@ def test_dice_from_a_seed_that_was_not_announced_raise_an_alarm(sit, host, ana):
 
 
 def test_a_blind_roll_and_entered_dice_are_checked_too(sit, host, gm, ana):
-    host.answer = lambda command, play: play(command | ({"dice": [100]} if "dice" in command else {"id": "gives-1"}))
+    _, load = LIES["a loaded die"]
+    host.answer = lambda command, play: (load if "dice" in command else swapping(id="gives-1"))(command, play)
     player, staff = sit(host.link(ana)), sit(host.link(gm))
     send(player, visibility="blind")
     send(staff, dice=[7])
@@ -124,7 +128,7 @@ def test_an_alarm_gives_its_evidence_and_stays_through_a_reload_until_it_is_dism
 def test_an_honest_reply_does_not_cover_for_another_entry_in_the_stream(sit, host, ana, rewriting):
     host.log = REWRITINGS[rewriting]
     press_roll(seat := sit(host.link(ana)))
-    expect(alarm(seat)).to_have_attribute("data-alarm", "replaced")
+    expect(alarm(seat)).to_have_attribute("data-alarm", re.compile("replaced"))
     assert VERIFIED not in verdicts(seat, ana.entries()[-1]["seq"])
 
 
@@ -198,9 +202,9 @@ def test_only_a_roll_that_this_browser_sent_under_its_first_id_is_verified(sit, 
         "someone else's": [WEAKER],
         "id 1, no commitment": [WEAKER],
         "after another device": [VERIFIED],
-        "sent anew": [WEAKER],
+        "sent anew": [SIGNED],
     }
-    assert verdicts(sit(ana.link), rolls["own"]["seq"]) == [WEAKER]
+    assert verdicts(sit(ana.link), rolls["own"]["seq"]) == [SIGNED]
     assert_no_alarm(seat, ana)
 
 
@@ -244,7 +248,7 @@ def test_two_tabs_and_a_second_device_raise_no_alarm(sit, host, ana, is_streamed
         for page in (seat.page, tab, phone.page):
             assert "seq" in page.evaluate(SEND, {"type": "roll", "args": D100, "visibility": visibility})
     seat.page.reload()
-    assert (len(ana.entries()), alarm(phone).count()) == (2 + 9, 0)
+    assert (len(ana.entries()), alarm(phone).count()) == (4 + 9, 0)
     assert_no_alarm(seat, ana)
 
 
@@ -317,7 +321,7 @@ def test_renewed_seeds_raise_no_alarm_and_a_restored_backup_is_told_as_that(sit,
         assert greffier("renew-seeds", database=server.database).returncode == 0
         seat.press("Roll", seat.dialog)
         server.start()
-        expect(seat.log).to_have_count(3)
+        expect(seat.log).to_have_count(4)
         assert_no_alarm(seat, gm)
 
         server.stop()
@@ -325,7 +329,7 @@ def test_renewed_seeds_raise_no_alarm_and_a_restored_backup_is_told_as_that(sit,
         assert greffier("restore", tmp_path / "saved", database=server.database).returncode == 0
         server.start()
         expect(alarm(seat).locator("p")).to_have_text(
-            "The log has changed. One of your actions is gone from the log. "
+            "The log has changed. Entries that this device had seen are gone from the log. "
             "That happens when the host restores a backup: ask them whether they did."
         )
         seat.press("Dismiss")

@@ -47,15 +47,15 @@ def test_the_game_is_installed_played_undone_restarted_exported_and_verified(vis
         api = server.campaign("tightrope")
         args = {"name": "Zéphyrine", "system": "tightrope", "sheet": {"poise": 5}}
         walker = api.play("character.create", args)["result"]["character"]
-        gm = visit(api.link)
+        gm = visit(api.link).enrolled(api)
         gm.press("Zéphyrine")
         gm.press("All actions", gm.sheet)
         gm.press("Take a step", gm.dialog)
         gm.submit("Roll", dice="6")
-        expect(gm.entry(3)).to_contain_text("Zéphyrine loses 2 poise")
+        expect(gm.entry(4)).to_contain_text("Zéphyrine loses 2 poise")
         assert api.state()["characters"][walker]["sheet"]["poise"] == 3
 
-        gm.act_on(3, "Undo")
+        gm.act_on(4, "Undo")
         expect(gm.dialog.locator(".outlook > .changes tbody tr")).to_have_text(["Zéphyrine", "Poise 3 → 5"])
         gm.submit("Confirm", {"Reason": "A gust of wind"})
         expect_same_log(api, gm)
@@ -67,8 +67,8 @@ def test_the_game_is_installed_played_undone_restarted_exported_and_verified(vis
         gm.press("All actions", gm.sheet)
         gm.press("Take a step", gm.dialog)
         gm.submit("Roll")
-        expect(gm.entry(5)).to_contain_text("against 5")
+        expect(gm.entry(6)).to_contain_text("against 5")
         expect_same_log(api, gm)
 
     assert greffier("export", api.campaign, "-o", file, database=server.database).returncode == 0
-    assert greffier("verify", file).stdout.startswith("Sound: 5 entries")
+    assert greffier("verify", file).stdout.startswith("Sound: 6 entries")

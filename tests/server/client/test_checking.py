@@ -1,14 +1,16 @@
 """The client catches a host that lies, and never accuses an honest one."""
 
 import asyncio
+import json
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from greffier_domain import limits
 from greffier_server.client import Alarm, Client, HistoryChanged, Refused
 from tests.installed import GAMES
-from tests.lying import LIES, REWRITINGS, with_another_seed
+from tests.lying import LIES, REWRITINGS, swapping, with_another_seed
 from tests.random_play import random_commands, seat_with_secrets
 from tests.serving import Server, greffier
 
@@ -21,8 +23,8 @@ def ana(gm):
     return gm.invite("Ana")
 
 
-async def alarm_of(link, live=False, **envelope):
-    async with Client(link, live=live) as table:
+async def alarm_of(link, live=False, sign=True, **envelope):
+    async with Client(link, live=live, sign=sign) as table:
         with pytest.raises(Alarm) as raised:
             await table.send("roll", D100, **envelope)
     return raised.value
@@ -44,14 +46,15 @@ async def test_dice_from_a_seed_that_was_not_announced_raise_an_alarm(host, ana,
 
 @pytest.mark.parametrize("swapped", [{"id": "gives-1"}, {"visibility": "public"}, {"args": {"notation": "1d4"}}])
 async def test_a_blind_roll_is_checked_as_far_as_its_author_can(host, ana, swapped):
-    host.answer = lambda command, play: play(command | swapped)
+    host.answer = swapping(**swapped)
     assert (await alarm_of(host.link(ana), visibility="blind")).kind == "command"
 
 
 @pytest.mark.parametrize(("sent", "played"), [(None, [100]), ([7], [100]), ([7], None)])
 async def test_entered_dice_must_be_those_that_were_entered(host, gm, sent, played):
-    host.answer = lambda command, play: play(command | {"dice": played})
-    assert (await alarm_of(host.link(gm), dice=sent)).kind == "dice"
+    host.answer = swapping(dice=played)
+    assert (await alarm_of(host.link(gm), dice=sent)).kind == "signature"
+    assert (await alarm_of(host.link(gm), sign=False, dice=sent)).kind == "dice"
 
 
 @LIVE_OR_NOT
@@ -84,8 +87,9 @@ async def test_a_host_that_rolls_in_a_members_name_never_gets_an_id_before_a_see
     assert (len(host.commands), len(host.ids), len({each["commitment"] for each in host.commands})) == (3, 3, 3)
 
 
-async def test_only_a_roll_that_this_client_sent_under_its_own_first_id_is_verified(gm, ana):
-    async with Client(ana.link, live=False) as table:
+@pytest.mark.parametrize("sign", [True, False])
+async def test_only_a_roll_whose_dice_the_server_could_not_foresee_is_verified(gm, ana, sign):
+    async with Client(ana.link, live=False, sign=sign) as table:
         rolls = {
             "own": await table.send("roll", D100),
             "given id": await table.send("roll", D100, id="1"),
@@ -100,7 +104,9 @@ async def test_only_a_roll_that_this_client_sent_under_its_own_first_id_is_verif
         gm.play("reveal", {"entry": rolls["revealed"].seq})
         rolls["revealed"] = await table.entry(rolls["revealed"].seq)
         rolls["altered"] = rolls["own"].model_copy(update={"dice": rolls["own"].dice * 9})
-        assert [name for name, entry in rolls.items() if table.verified(entry)] == ["own", "revealed", "next"]
+        verified = [name for name, entry in rolls.items() if table.verified(entry)]
+    assert verified == ["own", *["given id"] * sign, "revealed", "next"]
+    assert (rolls["sent anew"].signature or {}).get("resent") == (1 if sign else None)
 
 
 def test_the_command_line_fails_with_a_sentence(host, ana):
@@ -108,6 +114,8 @@ def test_the_command_line_fails_with_a_sentence(host, ana):
     run = greffier("roll", "1d100", link=host.link(ana))
     assert (run.returncode, run.stdout) == (1, "")
     assert "recorded another command than the one that was sent: its host may be choosing the dice" in run.stderr
+    evidence = json.loads(Path(run.stderr.partition("The evidence is in ")[2].strip()).read_text("utf-8"))
+    assert (evidence["alarm"], [evidence["sent"]]) == ("command", host.commands)
 
 
 @LIVE_OR_NOT
@@ -221,7 +229,9 @@ async def test_a_restart_with_renewed_seeds_raises_no_alarm(new_store, live):
             assert greffier("renew-seeds", database=server.database).returncode == 0
             rolling = asyncio.create_task(table.send("roll", D100))
             await asyncio.to_thread(server.start)
-            assert (await rolling).proof["commitment"] == ana.entries()[-2]["command"]["args"]["commitments"][ana.id]
+            used = (await rolling).proof["commitment"]
+        [renewal] = ana.get("entries", type="seeds.renew")["entries"]
+        assert used == renewal["command"]["args"]["commitments"][ana.id]
 
 
 async def test_a_restored_backup_is_told_as_that_and_play_goes_on(new_store, tmp_path):

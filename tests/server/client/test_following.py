@@ -40,7 +40,7 @@ async def test_a_stream_gives_each_entry_once_after_a_cut_of_any_length(gm, rela
 async def test_a_stream_can_start_from_the_beginning_and_shows_secrets_as_hidden(gm):
     player = gm.invite("Ana")
     gm.play("roll", D6, visibility="private")
-    async with Client(player.link) as table:
+    async with Client(player.link, sign=False) as table:
         stream = table.entries(after=0)
         assert await take(stream, table.seq - 1) == receipts(player)[:-1]
         secret = await anext(stream)

@@ -13,6 +13,7 @@ from greffier_domain.journal.bounds import require_room_for
 from greffier_domain.journal.entry import Entry, Erased, SentCommand
 from greffier_domain.journal.history import History
 from greffier_domain.journal.recording import EntryInputs, Recording, ReplayCache
+from greffier_domain.journal.signatures import Signature, Witness
 from greffier_domain.journal.world import World
 from greffier_domain.support import proof
 from greffier_domain.support.merge import Json
@@ -70,11 +71,12 @@ class Draft:
         sent: SentCommand,
         salt: str | None = None,
         *,
+        signature: Signature | None = None,
         erases: tuple[Erased, ...] | None = None,
         history: History | None = None,
     ) -> Entry:
         """An erasure is decided on the `history` that it leaves, which is not stored yet."""
-        recording = self.begin(author, sent, salt, erases=erases, history=history)
+        recording = self.begin(author, sent, salt, signature, erases=erases, history=history)
         recording.decide()
         return self.add(self.seal(recording))
 
@@ -83,6 +85,8 @@ class Draft:
         author: str,
         sent: SentCommand,
         salt: str | None = None,
+        signature: Signature | None = None,
+        witness: Witness | None = None,
         *,
         erases: tuple[Erased, ...] | None = None,
         history: History | None = None,
@@ -95,6 +99,8 @@ class Draft:
             seed=self.keyring.seed(author, world.seeds[author][1]) if author in world.seeds else b"",
             next_commitment=proof.commitment(self.keyring.seed(author, salt)),
             erases=erases,
+            signature=signature,
+            witness=witness,
         )
         sent = told_apart(world, author, sent)
         return Recording(world, history or self.journal, author, sent, inputs, self._replay_cache)

@@ -10,6 +10,8 @@ from eventsourcing.persistence import IntegrityError
 
 from greffier_domain.commands.privacy import Erasing
 from greffier_domain.journal.entry import SentCommand
+from greffier_domain.journal.signatures import Signature
+from greffier_domain.journal.signers import by_its_device
 from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_server.storage.campaign.aggregates import Aggregates
@@ -30,9 +32,13 @@ from greffier_server.storage.maintenance.transfer import Rebuild, table_rows
 from greffier_server.storage.queries.projecting import forget_erased
 
 
-def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasing]) -> None:
+def store_erasure(
+    draft: Draft, author: str, sent: SentCommand, kind: type[Erasing], signature: Signature | None = None
+) -> None:
     """Write every row again from the first entry that loses words, and append the erasure's own entry."""
     world, journal = draft.aggregates.world, draft.journal
+    if signature:  # Before any work is done.
+        by_its_device(world.register, author, signature)
     erasure = Erasure(world, journal, author, sent, kind)
     past = journal.until(erasure.first - 1)
 
@@ -46,7 +52,7 @@ def store_erasure(draft: Draft, author: str, sent: SentCommand, kind: type[Erasi
             start = past.aggregates() if past.seq else Aggregates.blank(world.campaign, world.games)
             yield from (rebuild := Rebuild(start, remains.entries(past.seq + 1, remains.seq)))
             draft.aggregates = rebuild.aggregates
-            draft.record(author, sent, erases=erases, history=remains)
+            draft.record(author, sent, signature=signature, erases=erases, history=remains)
             yield from ((APPENDED if table == EVENTS else table, row) for table, row in table_rows(draft.rows))
 
         draft.database.load(rows(), replace=world.campaign)

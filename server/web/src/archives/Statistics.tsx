@@ -3,8 +3,10 @@
 import { useState } from "preact/hooks";
 import { Panel } from "../kit/controls";
 import { decimal, percent, t } from "../kit/language";
+import { ASSURANCES } from "../log/Badges";
 import { useFollowing } from "../model/following";
 import { ask } from "../model/table";
+import type { Assurance } from "../protocol/entries";
 import type { Session } from "../protocol/state";
 import { useVersionOfThePast } from "./sessions";
 
@@ -19,7 +21,7 @@ type Tally = {
   p_value?: number;
   group_size?: number;
 };
-type Roller = { id: string; name: string; dice: Tally[] };
+type Roller = { id: string; name: string; dice: Tally[]; rolls: Record<Assurance, { count: number; share: number }> };
 
 const MOST_BARS = 20;
 const SURPRISING = 0.01;
@@ -73,9 +75,20 @@ function Charts({ rollers }: { rollers: Roller[] }) {
           dice.map((tally) => <Chart key={`${id} ${tally.sides} ${tally.source}`} name={name} {...tally} />),
         )}
       </div>
+      <h3>{t("Qui a signé ces jets ?", "Who signed these rolls?")}</h3>
+      <dl class="facts">
+        {rollers.map(({ id, name, rolls }) => [<dt key={id}>{name}</dt>, <dd>{shares(rolls)}</dd>])}
+      </dl>
     </>
   );
 }
+
+const shares = (rolls: Roller["rolls"]) =>
+  Object.entries(ASSURANCES)
+    .map(([kind, word]) => ({ word, ...rolls[kind as Assurance] }))
+    .filter(({ count }) => count > 0)
+    .map(({ word, count, share }) => `${word}${t(" : ", ": ")}${percent(share)} (${count})`)
+    .join(" · ");
 
 /** A die with many faces is shown by tenths. */
 function columns(observed: number[], expected: number) {

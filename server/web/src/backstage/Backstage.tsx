@@ -1,6 +1,7 @@
 // Running the campaign: sessions, rulings, members and files. A player finds their own link and bots here.
 
 import { DeviceSettings } from "../device/settings";
+import { Devices } from "./Devices";
 import { Files } from "./Files";
 import { Members } from "./Members";
 import { OwnSeat } from "./OwnSeat";
@@ -14,6 +15,7 @@ export const Backstage = () => (
     </div>
     <div class="rows">
       <OwnSeat />
+      <Devices />
       <DeviceSettings />
       <Files />
     </div>

@@ -1,7 +1,11 @@
 // What a device does for a member once their table is on screen.
 
+import type { Json } from "../kit/json";
+import { maySign } from "../link/checking";
+import { getReady, isEnrolled, ownKey } from "../link/device";
+import { enrol } from "../link/outbox";
 import { hasWorker, registerWorker } from "../link/worker";
-import { table } from "../model/table";
+import { myself, table } from "../model/table";
 import { startAlerts } from "./alerts";
 import { stayAwake } from "./awake";
 import { checkOtherSeats, keepCopy } from "./copies";
@@ -16,6 +20,16 @@ export function settleIn() {
   if (hasWorker) keepCopy();
   const [letSleep, timer] = [stayAwake(), setTimeout(useTheLull, LULL_MS)];
   return () => (letSleep(), clearTimeout(timer));
+}
+
+/** For each new socket, once the table is on screen. The first command then has nothing to wait for. */
+export function getReadyToSign(send: (message: Json) => void) {
+  if (!maySign()) return;
+  setTimeout(() => {
+    getReady();
+    if (myself()?.role === "player") send({ type: "witness", key: ownKey() });
+    if (!isEnrolled()) enrol().catch(() => {}); // The next socket, or the first command, tries again.
+  });
 }
 
 /** The dialogs of every evening then open at once, even on a link that comes and goes. */

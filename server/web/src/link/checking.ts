@@ -5,18 +5,23 @@ import { equal, isMap, type Json } from "../kit/json";
 import { device } from "../kit/storage";
 import { raise } from "../model/alarms";
 import { drawnDice, recompute } from "../model/proof";
-import { table } from "../model/table";
+import { PINNED_DIGITS, seqIn } from "../model/signatures";
+import { isStaff, myself, table } from "../model/table";
 import type { Order } from "../protocol/commands";
 import type { Die, Entry } from "../protocol/entries";
-import { campaignId, randomId } from "./http";
+import { forgetThePast, isOwnKey, ownDevices, past, remember, signCommand, type Signed } from "./device";
+import { type Call, campaignId, randomId } from "./http";
+import { screen } from "./screening";
+import { tickOff } from "./witnessing";
 
 /** An entry, and the commitment just after it. */
 export type Position = { seq: number; hash: string; commitment: string };
-export type Sent = Order & { id: string; commitment: string };
+export type Sent = Order & { id: string; commitment: string; signature?: Signed };
 /** `command` is there if the entry shows it in part. */
 type Answer = { sent: Sent; entry: Entry; command?: Json };
-/** With the commitment that it used. */
-type OwnRoll = Position & { id: string; type: string; isResent: boolean };
+/** With the commitment that it used, and the start of its signature. */
+type OwnRoll = Position & { id: string; type: string; signed?: string; isResent: boolean };
+type Ask = (path: string, call?: Call) => Promise<Json>;
 
 const ROLLS_REMEMBERED = 500;
 const ENTRIES_HEARD = 100;
@@ -48,16 +53,38 @@ function changeRolls(change: (held: OwnRoll[]) => OwnRoll[]) {
   device.set(ROLLS, { ...held, [table.me.value]: change(held[table.me.value] ?? []).slice(-ROLLS_REMEMBERED) });
 }
 
-/** Starts from the server's word, when a page opens or its position is lost. */
-export async function startAfresh(askMe: () => Promise<Json>) {
-  const known = allRolls.peek(); // Before asking, since another tab may roll meanwhile.
-  const { id, seq, hash, commitment } = await askMe();
-  table.me.value = id;
+/**
+ * Starts from the server's word, when a page opens or its position is lost. It says whether the log has lost any
+ * entry that this browser saw, and raises that alarm. `known` is the evidence, if the caller already has some.
+ */
+export async function startAfresh(ask: Ask, known?: Json) {
+  heard = [];
+  const { id, seq, hash, commitment, devices } = await ask("me");
+  [table.me.value, ownDevices.value] = [id, devices];
   memory.position = { seq, hash, commitment };
-  heard = heard.filter((entry) => entry.seq <= seq);
-  const lost = known[id]?.find((roll) => roll.seq > seq);
-  if (lost) loseHistory(lost, { head: `${seq}:${hash}` });
+  const head = `${seq}:${hash}`;
+  const lost = known ?? (await lostPin(ask, past().head === head ? [] : Object.values(past())));
+  if (lost) loseHistory({ seq: seq + 1 }, { ...lost, head });
+  remember({ head });
 }
+
+/** The first of those that the log does not hold, with what it has in its place. */
+export async function lostPin(ask: Ask, pins: string[]) {
+  const found = await Promise.all(
+    pins.map(async (pin) => {
+      const [logged]: Entry[] = (await ask("entries", { query: { after: seqIn(pin) - 1, limit: 1 } })).entries;
+      return logged && [`${logged.seq}:${logged.hash}`, followsOf(logged)].includes(pin) ? [] : { pin, logged };
+    }),
+  );
+  return found.flat()[0];
+}
+
+const signedWith = ({ signature }: { signature?: { value: string } }) => signature?.value.slice(0, PINNED_DIGITS);
+const followsOf = (entry: Entry) => entry.signature && `${entry.seq}:${signedWith(entry)}`;
+
+/** A witness's signature feeds the dice, so one on a player's roll could only be the host's doing. */
+const isSignedAs = (signed: string | undefined, entry: Entry) =>
+  signedWith(entry) === signed && (!entry.witness || isStaff());
 
 /** The member's new one, if this is their own roll, seen or blind, or a renewal of the seeds. */
 export function commitmentIn(entry: Entry) {
@@ -72,18 +99,25 @@ export function advance(entry: Entry) {
   const [held, commitment] = [memory.position, commitmentIn(entry)];
   if (entry.seq === held.seq + 1 || (entry.seq > held.seq && commitment))
     memory.position = { seq: entry.seq, hash: entry.hash, commitment: commitment || held.commitment };
+  remember({ head: `${entry.seq}:${entry.hash}` });
 }
 
 /**
- * The id is drawn after the commitment is known, or the server could pick a seed to suit it.
- * A command that was refused keeps its id, so that refusing it does not bring other dice.
+ * The id and the salt are drawn after the commitment is known, or the server could pick a seed to suit them.
+ * A command that was refused is sent again as it was, so that refusing it does not bring other dice.
  */
-export function seal(order: Order): Sent {
+export function seal(order: Order, resends = 0): Sent {
   const { refused, position } = memory;
-  const sealed = { ...JSON.parse(JSON.stringify(order)), commitment: position.commitment, id: refused?.id };
+  const bare = (sealed: Json) => ({ ...sealed, id: undefined, commitment: undefined, signature: undefined });
+  const [asked, last] = JSON.parse(JSON.stringify([bare(order), refused && bare(refused)]));
+  const { commitment } = position;
   memory.refused = undefined;
-  return refused && equal(sealed, refused) ? refused : { ...sealed, id: randomId() };
+  if (refused?.commitment === commitment && equal(asked, last)) return refused;
+  const command = { ...asked, id: randomId() };
+  return { ...command, commitment, ...(maySign() && { signature: signCommand(command, commitment, resends) }) };
 }
+
+export const maySign = () => myself()?.role !== "spectator";
 
 /** Throws its alarm unless the reply is right. */
 export function checkAnswer(answer: Answer, isResent: boolean) {
@@ -91,9 +125,12 @@ export function checkAnswer(answer: Answer, isResent: boolean) {
   const { seq, hash } = entry;
   advance(entry);
   if (!isWhatWasSent(answer, entry)) throw raise("command", answer);
+  const signed = signedWith(sent);
+  if (entry.signature?.value !== sent.signature?.value || !isSignedAs(signed, entry)) throw raise("signature", answer);
   if (!entry.hidden && !diceFollow(sent, entry)) throw raise("dice", answer);
+  remember({ follows: followsOf(entry) });
   if (entry.proof || entry.next_commitment) {
-    const roll = { seq, hash, id: sent.id, type: sent.type, commitment: sent.commitment, isResent };
+    const roll = { seq, hash, id: sent.id, type: sent.type, commitment: sent.commitment, signed, isResent };
     changeRolls((held) => [...held.filter((other) => other.seq !== seq), roll]);
   }
   const logged = heard.filter((other) => other.seq === seq).at(-1);
@@ -105,6 +142,10 @@ export function checkAnswer(answer: Answer, isResent: boolean) {
 export function hear(entry: Entry) {
   const answer = unheard.get(entry.seq);
   unheard.delete(entry.seq);
+  // What this browser has sent is compared with its answer, which tells more.
+  const isAwaited =
+    answer || (table.sending.peek() && entry.author === table.me.value && isOwnKey(entry.signature?.key));
+  if (!isAwaited) screen(entry, heard);
   heard = [...heard.slice(1 - ENTRIES_HEARD), entry];
   advance(entry);
   if (answer) compare(answer, entry);
@@ -113,17 +154,19 @@ export function hear(entry: Entry) {
 
 /** For any entry that the server gives: if one of this browser's rolls was there, it must still be. */
 export function recognise(entry: Entry) {
+  tickOff(entry);
   const roll = rolls().find(({ seq }) => seq === entry.seq);
   if (!roll) return undefined;
   if (roll.hash !== entry.hash) return loseHistory(roll, { logged: entry });
   const isSame = entry.hidden || (entry.command.id === roll.id && entry.proof && diceFollow(roll, entry));
-  return isSame ? roll : disown(entry, { roll });
+  return isSame && isSignedAs(roll.signed, entry) ? roll : disown(entry, { roll });
 }
 
 /** A blind roll may have been revealed between the two. */
 function compare(answer: Answer, logged: Entry) {
   const told = answer.entry;
-  const rolled = ({ proof, dice }: Entry) => [
+  const rolled = ({ proof, dice, witness }: Entry) => [
+    witness?.value,
     proof?.seed,
     proof?.commitment,
     dice.map((d) => [d.sides, d.face, d.source]),
@@ -133,7 +176,8 @@ function compare(answer: Answer, logged: Entry) {
     : logged.hidden
       ? told.revealed
       : equal(rolled(logged), rolled(told));
-  const isSame = hasSameDice && logged.next_commitment === told.next_commitment;
+  const hasSameSignature = equal(logged.signature, told.signature) && isSignedAs(signedWith(told), logged);
+  const isSame = hasSameDice && hasSameSignature && logged.next_commitment === told.next_commitment;
   if (logged.hash !== told.hash) loseHistory(told, { ...answer, logged });
   else if (!(isSame && (logged.hidden || isWhatWasSent(answer, logged)))) disown(logged, answer);
 }
@@ -147,6 +191,10 @@ function disown(logged: Entry, evidence: Json) {
 function loseHistory(first: { seq: number }, evidence: Json) {
   const lost = rolls().filter(({ seq }) => seq >= first.seq);
   changeRolls((held) => held.filter(({ seq }) => seq < first.seq));
+  forgetThePast();
+  memory.refused = undefined;
+  heard = [];
+  remember({ head: `${memory.position.seq}:${memory.position.hash}` });
   return void raise("history", { ...evidence, lost });
 }
 

@@ -4,11 +4,22 @@ import type { Json } from "../kit/json";
 import { t } from "../kit/language";
 import { isToastShown, toast } from "../kit/notices";
 import { tab } from "../kit/storage";
-import { raise } from "../model/alarms";
+import { ALARMS, raise } from "../model/alarms";
 import { ask, table } from "../model/table";
 import type { Order } from "../protocol/commands";
-import type { Entry } from "../protocol/entries";
-import { advance, checkAnswer, commitmentIn, memory, type Position, seal, type Sent, startAfresh } from "./checking";
+import type { Device, Entry } from "../protocol/entries";
+import {
+  advance,
+  checkAnswer,
+  commitmentIn,
+  lostPin,
+  memory,
+  type Position,
+  seal,
+  type Sent,
+  startAfresh,
+} from "./checking";
+import { isEnrolled, noteDevice, ownKey } from "./device";
 import { type Call, Problem } from "./http";
 
 type Attempt = { sent: Sent; held: Position; resends: number };
@@ -19,12 +30,6 @@ const PAGE_ENTRIES = 1000;
 
 const shelfKey = () => `attempt.${table.me.value}`;
 
-export const restored = () =>
-  t(
-    "Le journal du serveur est revenu en arrière, comme après la restauration d’une sauvegarde.",
-    "The server’s log has gone back in time, as it does when a backup is restored.",
-  );
-
 export async function send(order: Order): Promise<Entry> {
   if (table.sending.value) {
     throw new Problem({
@@ -32,6 +37,11 @@ export async function send(order: Order): Promise<Entry> {
     });
   }
   return deliver({ sent: seal(order), held: memory.position, resends: 0 });
+}
+
+export async function enrol(call = ask) {
+  const { devices }: { devices: Device[] } = await call("devices", { body: { key: ownKey() } });
+  devices.forEach(noteDevice);
 }
 
 /** Sends again what a reload interrupted. */
@@ -48,6 +58,7 @@ async function deliver(attempt: Attempt): Promise<Entry> {
       try {
         return await post(attempt);
       } catch (error) {
+        if (error instanceof Problem && error.code === "unknown_head") await requireLoss(attempt, error);
         if (!(error instanceof Problem && error.code === "stale_commitment")) throw error;
         await requireCause(attempt, error);
         if (attempt.resends === RESENDS) throw rollingElsewhere();
@@ -58,7 +69,8 @@ async function deliver(attempt: Attempt): Promise<Entry> {
           ),
         );
         // That command is void for good. Its id must not serve again: the new seed may have been picked to suit it.
-        attempt = { sent: seal(attempt.sent), held: memory.position, resends: attempt.resends + 1 };
+        const resends = attempt.resends + 1;
+        attempt = { sent: seal(attempt.sent, resends), held: memory.position, resends };
       }
     }
   } finally {
@@ -68,22 +80,41 @@ async function deliver(attempt: Attempt): Promise<Entry> {
 }
 
 async function post({ sent, held, resends }: Attempt) {
-  const reply: { entry: Entry; command?: Json } = await untilAnswered("commands", { body: sent }).catch((refusal) => {
-    memory.refused = sent;
-    throw refusal;
-  });
-  const { seq, hash, next_commitment } = reply.entry;
-  // A new entry in an old place: a backup was restored.
-  if (seq <= held.seq) memory.position = { seq, hash, commitment: next_commitment ?? held.commitment };
-  checkAnswer({ ...reply, sent }, resends > 0);
+  const play = () => untilAnswered("commands", { body: sent });
+  if (sent.signature && !isEnrolled()) await enrol(untilAnswered);
+  const reply: { entry: Entry; command?: Json } = await play()
+    // Newer devices may have pushed this one out.
+    .catch((refusal) => (refusal.code === "unknown_device" ? enrol(untilAnswered).then(play) : Promise.reject(refusal)))
+    .catch((refusal) => {
+      memory.refused = sent;
+      throw refusal;
+    });
+  // A new entry in an old place.
+  if (reply.entry.seq <= held.seq) throw await goneBack({ sent, ...reply });
+  checkAnswer({ ...reply, sent }, resends > 0 || Boolean(sent.signature?.resent));
   return reply.entry;
+}
+
+/** The server says that it lacks an entry which the command named. Its log must agree. */
+async function requireLoss({ sent }: Attempt, { code }: Problem) {
+  const pins = [sent.signature?.head, sent.signature?.follows].flatMap((pin) => pin ?? []);
+  const lost = await lostPin(untilAnswered, pins);
+  throw lost ? await goneBack({ sent, ...lost }) : raise("stale", { sent, refusal: { code } });
+}
+
+async function goneBack(evidence: Json) {
+  await startAfresh(untilAnswered, evidence);
+  const detail = `${ALARMS.history} ${t("Rien n’a été joué : recommencez.", "Nothing was played: try again.")}`;
+  return new Problem({ status: 409, detail });
 }
 
 /** The new commitment must be in an entry of the chain. */
 async function requireCause({ sent, held }: Attempt, { commitment }: Problem) {
   const causes = await causesSince(held);
   const isExplained = commitment !== held.commitment && causes.some((entry) => commitmentIn(entry) === commitment);
-  if (!isExplained || causes.some((entry) => entry.command?.id === sent.id))
+  const isThisOne = ({ command, signature }: Entry) =>
+    command?.id === sent.id || (signature && signature.value === sent.signature?.value);
+  if (!isExplained || causes.some(isThisOne))
     throw raise("stale", { sent, refusal: { commitment }, since: `${held.seq}:${held.hash}` });
 }
 
@@ -94,11 +125,7 @@ async function causesSince(held: Position) {
     const { entries, more }: { entries: Entry[]; more: boolean } = await untilAnswered("entries", {
       query: { after, limit: PAGE_ENTRIES },
     });
-    if (after < held.seq && entries[0]?.hash !== held.hash) {
-      await startAfresh(() => untilAnswered("me"));
-      const detail = `${restored()} ${t("Rien n’a été joué : recommencez.", "Nothing was played: try again.")}`;
-      throw new Problem({ status: 409, detail });
-    }
+    if (after < held.seq && entries[0]?.hash !== held.hash) throw await goneBack({ pin: `${held.seq}:${held.hash}` });
     entries.forEach(advance);
     causes.push(...entries.filter((entry) => entry.seq > held.seq && commitmentIn(entry)));
     if (!more || !entries.length) return causes;

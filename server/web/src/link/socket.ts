@@ -13,7 +13,7 @@ type Listener = {
   layouts(): string[];
   /** The state is current, and those layouts are watched. */
   greeted(send: (message: Json) => void, layouts: string[]): void;
-  message(message: Json): void;
+  message(message: Json, send: (message: Json) => void): void;
   lost(): void;
   dismissed(problem: Problem): void;
 };
@@ -61,7 +61,7 @@ export function follow(token: string, start: { seq: number; hash: string }, list
       if (hash) position = { after: seq, hash, has_state: message.type === "state" || "patch" in message };
       if (message.type === "state") delay = RETRY_MS.first;
       if (message.type === "error") complaint = message;
-      listener.message(message);
+      listener.message(message, send);
       if (message.type === "state") listener.greeted(send, layouts);
     };
   }

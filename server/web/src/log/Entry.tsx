@@ -30,7 +30,7 @@ export function EntryRow({ entry, lands }: { entry: Entry; lands?: boolean }) {
         <span class="muted">
           <time dateTime={entry.at}>{timeOf(entry.at)}</time>
           {` · ${author(entry)} · ${t("n°\u00a0", "#")}${seq} `}
-          <Badges entry={entry} />
+          <Badges entry={entry} explain={() => openProof(entry)} />
           <Retelling entry={entry} />
         </span>
         {entry.dice.some(({ source }) => source === "server") && (
@@ -55,6 +55,7 @@ export function EntryRow({ entry, lands }: { entry: Entry; lands?: boolean }) {
 
 function lookOf(entry: Entry) {
   if (entry.command.type === "note") return isWhisper(entry) ? "note whisper" : "note";
+  if (entry.command.type === "device.enrol" && !entry.events[0].data.relinked) return "routine";
   if (CHAPTERS.includes(entry.command.type)) return "chapter";
   return (entry.moment || entry.parts.some(({ kind }) => kind !== "line")) && "rolled";
 }

@@ -2,24 +2,25 @@
 
 import type { ComponentChild } from "preact";
 import { copy } from "../kit/clipboard";
-import { Button, classes } from "../kit/controls";
+import { Button } from "../kit/controls";
 import { Dialog, openDialog } from "../kit/dialog";
 import { DieFigure } from "../kit/dice";
-import { t } from "../kit/language";
+import { t, typeset } from "../kit/language";
 import { recognise } from "../link/checking";
 import { campaignId } from "../link/http";
 import { fetchEntry } from "../model/journal";
 import { drawnDice, recompute } from "../model/proof";
 import { complain } from "../model/refusals";
+import { fingerprint, signaturesMatch } from "../model/signatures";
+import { ask } from "../model/table";
 import type { Die, Entry } from "../protocol/entries";
 import { asSentence } from "./Story";
 
 type Faces = { sides: number; face: number }[];
 
 export async function openProof(entry: Entry) {
-  const kept = await keptProofs(entry, entry.dice).catch(complain);
+  const [own, kept] = await Promise.all([proofOf(entry), keptProofs(entry, entry.dice).catch(complain)]);
   if (!kept) return;
-  const receipt = `${entry.seq}:${entry.hash}`;
   openDialog(
     <Dialog title={t("Preuve du jet", "Proof of the roll")}>
       <blockquote>
@@ -33,9 +34,8 @@ export async function openProof(entry: Entry) {
       </blockquote>
       {kept}
       {entry.proof && kept.length > 0 && <h3>{t("Nouveaux dés", "New dice")}</h3>}
-      {entry.proof && <Proof entry={entry} />}
-      <Facts facts={[[t("Reçu", "Receipt"), receipt]]} />
-      <Button onClick={() => copy(receipt)}>{t("Copier le reçu", "Copy the receipt")}</Button>
+      {(entry.proof || kept.length === 0) && own}
+      <Button onClick={() => copy(receiptOf(entry))}>{t("Copier le reçu", "Copy the receipt")}</Button>
     </Dialog>,
   );
 }
@@ -57,10 +57,7 @@ function keptProofs(entry: Entry, dice: Die[]): Promise<ComponentChild[]> {
     const wanted = kept.filter(({ from_seq }) => from_seq === seq);
     const found = among(first.dice, wanted);
     if (!found) return [title, <Mismatch dice={first.dice} />];
-    return [
-      await keptProofs(first, found),
-      found.some(({ from_seq }) => !from_seq) && [title, <Proof entry={first} />],
-    ];
+    return [await keptProofs(first, found), found.some(({ from_seq }) => !from_seq) && [title, await proofOf(first)]];
   });
   return Promise.all(views);
 }
@@ -75,50 +72,60 @@ function among(all: Die[], wanted: Die[]) {
   return found.length === wanted.length ? found : undefined;
 }
 
+/** The sentence is the server's. What follows it is this browser's own finding. */
+async function proofOf(entry: Entry): Promise<ComponentChild> {
+  const told = await ask(`entries/${entry.seq}/assurance`).catch(() => undefined);
+  const sentence = told && (
+    <p class="sentence">
+      <b>{asSentence(told.word)}.</b> {typeset(told.text)}
+    </p>
+  );
+  return [sentence, <Proof entry={entry} />];
+}
+
 function Proof({ entry }: { entry: Entry }) {
-  const { proof } = entry;
-  if (!proof) return <Mismatch dice={[]} />;
+  const { proof, signature, witness } = entry;
+  if (!proof) return drawnDice(entry).length > 0 ? <Mismatch dice={[]} /> : null;
   const { faces, sound } = recompute(campaignId, entry, proof);
   const dice = drawnDice(entry).map(({ sides }, index) => ({ sides, face: faces[index] }));
-  const { look, verdict, reason } = assurance(entry);
+  const isSound = sound && signaturesMatch(entry) && (signature?.commitment ?? proof.commitment) === proof.commitment;
+  const facts = [
+    [t("Empreinte de la graine", "Commitment to the seed"), proof.commitment],
+    [t("Identifiant de l’action", "Id of the action"), entry.command.id],
+    [t("Graine révélée", "Seed revealed"), proof.seed],
+    signature && [t("Appareil", "Device"), fingerprint(signature.key)],
+    signature && ["Signature", signature.value],
+    witness && [t("Appareil du témoin", "Witness’s device"), fingerprint(witness.key)],
+    witness && [t("Signature du témoin", "Witness’s signature"), witness.value],
+    [t("Reçu", "Receipt"), receiptOf(entry)],
+  ];
   return (
     <>
-      {sound ? <Finding look={classes("notice", look)} dice={dice} text={verdict} /> : <Mismatch dice={dice} />}
-      {sound && <p>{reason}</p>}
-      <Facts
-        facts={[
-          [t("Empreinte de la graine", "Commitment to the seed"), proof.commitment],
-          [t("Identifiant de l’action", "Id of the action"), entry.command.id],
-          [t("Graine révélée", "Seed revealed"), proof.seed],
-        ]}
-      />
+      {isSound ? <Finding dice={dice} {...finding(entry)} /> : <Mismatch dice={dice} />}
+      <details>
+        <summary>{t("Graine, signatures et empreintes", "Seed, signatures and hashes")}</summary>
+        <Facts facts={facts.filter((fact) => fact !== undefined)} />
+      </details>
     </>
   );
 }
 
-/** What may be said of dice that follow from their seed. */
-function assurance(entry: Entry) {
+const receiptOf = ({ seq, hash }: Entry) => `${seq}:${hash}`;
+
+/** For dice that follow from their seed and their signatures. */
+function finding(entry: Entry) {
   const own = recognise(entry);
   if (own && !own.isResent) {
-    return {
-      look: "good",
-      verdict: t("Vérifié : votre navigateur retrouve les mêmes dés.", "Verified: your browser gets the same dice."),
-      reason: t(
-        "Ce navigateur a envoyé ce jet, sous un identifiant tiré au sort après que le serveur s’est engagé sur une graine : le serveur n’a pas pu choisir ces dés.",
-        "This browser sent this roll, under an id that it drew at random after the server had committed to a seed. So the server could not choose these dice.",
-      ),
-    };
+    const text = t("Vérifié : votre navigateur retrouve les mêmes dés.", "Verified: your browser gets the same dice.");
+    return { look: "notice good", text };
   }
-  const reason = own
+  const text = entry.signature
     ? t(
-        "Ce navigateur a dû envoyer ce jet de nouveau, car votre graine venait de changer : un autre jet en votre nom, ou un renouvellement des graines, le précède dans le journal. Si rien ne le justifie, le serveur a pu écarter un premier résultat.",
-        "This browser had to send this roll anew, since your seed had just changed: another roll in your name, or a renewal of the seeds, comes before it in the log. If there was no reason for that, the server may have turned down a first result.",
+        "Les signatures sont bonnes, et ces dés en découlent.",
+        "The signatures match, and these dice follow from them.",
       )
-    : t(
-        "Ce navigateur n’a pas de trace d’avoir envoyé ce jet. Il ne peut donc pas dire qui a choisi l’identifiant, ni quand : quiconque connaissait la graine a pu ainsi choisir les dés. Seul l’appareil qui a envoyé un jet peut l’exclure.",
-        "This browser has no record of sending this roll, so it cannot tell who chose the id, or when. Anyone who knew the seed could have chosen the dice that way. Only the device that sent a roll can rule that out.",
-      );
-  return { look: "", verdict: t("Ces dés découlent de la graine.", "These dice follow from the seed."), reason };
+    : t("Ces dés découlent de la graine.", "These dice follow from the seed.");
+  return { look: "notice", text };
 }
 
 const Finding = ({ look, dice, text }: { look?: string; dice: Faces; text: string }) => (

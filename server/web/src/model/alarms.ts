@@ -14,6 +14,10 @@ export const ALARMS = {
     "Le serveur a enregistré une autre action que celle que vous avez envoyée.",
     "The server recorded another action than the one that you sent.",
   ),
+  signature: t(
+    "Le serveur a retiré ou remplacé votre signature, ou lui en a ajouté une autre.",
+    "The server left out or replaced your signature, or added another to it.",
+  ),
   dice: t(
     "Le serveur vous a donné d’autres dés que ceux auxquels il s’était engagé, ou que vous aviez saisis.",
     "The server gave you other dice than those that it had committed to, or that you had entered.",
@@ -26,9 +30,13 @@ export const ALARMS = {
     "Le serveur a refusé votre action et veut tirer d’autres dés, sans que rien dans le journal ne l’explique.",
     "The server turned your action down and wants to draw other dice, and nothing in the log explains why.",
   ),
+  log: t(
+    "Une entrée du journal ne correspond pas à sa preuve, ou un autre appareil a reçu un autre journal que le vôtre.",
+    "An entry of the log does not match its proof, or another device was shown another log than yours.",
+  ),
   history: t(
-    "Une de vos actions a disparu du journal. Cela arrive quand l’hébergeur restaure une sauvegarde : demandez-lui si c’est le cas.",
-    "One of your actions is gone from the log. That happens when the host restores a backup: ask them whether they did.",
+    "Des entrées que cet appareil avait vues ont disparu du journal. Cela arrive quand l’hébergeur restaure une sauvegarde : demandez-lui si c’est le cas.",
+    "Entries that this device had seen are gone from the log. That happens when the host restores a backup: ask them whether they did.",
   ),
 };
 
@@ -43,7 +51,7 @@ export function raise(alarm: Alarm["alarm"], evidence: Json): Problem {
   const raised = { alarm, at: new Date().toISOString(), campaign: campaignId, member: table.me.value, ...evidence };
   // The first ones stay, so that a flood cannot push them out.
   device.set(key(), [...alarms().slice(0, ALARMS_KEPT - 1), raised]);
-  if (alarm !== "history") closeDialogs();
+  if (alarm !== "history" && alarm !== "log") closeDialogs();
   return new Problem({ status: 409, code: "alarm", detail: ALARMS[alarm] });
 }
 

@@ -1,6 +1,5 @@
 // The dice proof of docs/audit.md, worked out again from the revealed seed.
 
-// Browsers withhold their own hashes on plain HTTP, which a home network speaks.
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
@@ -14,7 +13,8 @@ export const drawnDice = (entry: Entry) => entry.dice.filter((die) => die.source
 export function recompute(campaign: string, entry: Entry, proof: NonNullable<Entry["proof"]>) {
   const seed = Uint8Array.from(proof.seed.match(/../g) ?? [], (pair) => parseInt(pair, 16));
   const commitment = bytesToHex(sha256(seed));
-  const stream = words(seed, `greffier-dice-v1\n${campaign}\n${entry.command.id}\n`);
+  const signatures = [entry.signature, entry.witness].flatMap((by) => by?.value ?? []);
+  const stream = words(seed, ["greffier-dice-v1", campaign, entry.command.id, ...signatures, ""].join("\n"));
   const dice = drawnDice(entry);
   // No word of the stream suits a die with no side, or with more than it has values.
   const faces = dice.map(({ sides }) => (sides >= 1 && sides <= WORD ? face(stream, sides) : NaN));

@@ -5,8 +5,8 @@ import type { Json } from "../kit/json";
 import { t } from "../kit/language";
 import { announce, hush, modals, toast } from "../kit/notices";
 import { hear, startAfresh } from "../link/checking";
+import { past } from "../link/device";
 import { campaignId } from "../link/http";
-import { restored } from "../link/outbox";
 import { keepSeat } from "../link/seats";
 import type { Entry } from "../protocol/entries";
 import { forgetDetails, takePatch, takeState } from "./details";
@@ -18,8 +18,6 @@ import { takeMoves } from "./moves";
 import { complain } from "./refusals";
 import { stopReplay } from "./replay";
 import { ask, isReplaying, live, myself, table } from "./table";
-
-export const askPosition = () => startAfresh(() => ask("me"));
 
 export function receive(message: Json) {
   batch(() => take(message));
@@ -67,7 +65,7 @@ function take(message: Json) {
     case "reset":
       forgetAnswers(0);
       readDigest(true);
-      if (message.reason === "unknown_position") askPosition().then(() => toast(restored()), complain);
+      if (message.reason === "unknown_position") startAfresh(ask, { past: past() }).catch(complain);
   }
 }
 
@@ -78,6 +76,7 @@ function takeEntry(entry: Entry, patch?: Json, stale?: string[]) {
   record(entry);
   if (!patch) return;
   takePatch(patch, entry.seq, stale);
+  if (entry.command?.type === "device.enrol") return;
   const isMine = entry.hidden ? Boolean(entry.next_commitment) : entry.author === table.me.value;
   if (isMine) closeDigest();
   if (entry.reworded) readAgain();

@@ -52,7 +52,14 @@ export type Part =
 
 export type Moment = { label: string; success?: boolean };
 
-/** With `hidden`, it has only `seq` and `hash`, and perhaps `changed` and `next_commitment`. */
+export type Assurance = "witnessed" | "signed" | "server" | "entered";
+/** `rank` may be left out for a member's first. */
+export type Device = { key: string; rank?: number; relinked?: boolean };
+type ByADevice = Device & { head: string; value: string };
+export type Signature = ByADevice & { digest: string; commitment: string; follows?: string; resent?: number };
+export type Witness = ByADevice & { member: string; number: number };
+
+/** With `hidden`, it has only `seq` and `hash`, and perhaps `changed`, `next_commitment` and the viewer's own signature. */
 export type Entry = {
   seq: number;
   hash: string;
@@ -69,6 +76,9 @@ export type Entry = {
   dice: Die[];
   proof?: { commitment: string; seed: string };
   next_commitment?: string;
+  assurance?: Assurance;
+  signature?: Signature;
+  witness?: Witness;
   events: { type: string; on: string; data: Json }[];
   to?: string[];
   to_names?: string[];
@@ -94,6 +104,7 @@ export type Entry = {
   };
   revised_by?: number;
   revealed?: boolean;
+  hidden_rolls?: number;
   erased_by?: number;
   reworded?: true;
 };

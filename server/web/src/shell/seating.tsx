@@ -4,20 +4,22 @@ import { tellIfNumbered } from "../backstage/numbered";
 import { openInvites } from "../backstage/open";
 import { notice } from "../device/alerts";
 import { offlinePage } from "../device/open";
-import { settleIn } from "../device/settling";
+import { getReadyToSign, settleIn } from "../device/settling";
 import { openDuel } from "../duels/open";
 import { tab } from "../kit/storage";
+import { startAfresh } from "../link/checking";
 import { campaignId, Problem } from "../link/http";
 import { resumeSending } from "../link/outbox";
 import { forgetSeat, isSeatLost, seats } from "../link/seats";
 import { follow } from "../link/socket";
+import { answer } from "../link/witnessing";
 import { loadCatalogue } from "../model/catalogue";
 import { definableGames, lacksRules } from "../model/definition";
 import { takeState } from "../model/details";
 import { look } from "../model/digest";
 import { heldLayouts, startWatching, takeLayoutsOfState } from "../model/layouts";
 import { complain } from "../model/refusals";
-import { askPosition, loseLink, readAgain, receive } from "../model/stream";
+import { loseLink, readAgain, receive } from "../model/stream";
 import { ask, myself, table } from "../model/table";
 import { openRulesEditor } from "../rules/open";
 import { showFarewell, showRemoval, showTrouble } from "./landing";
@@ -35,7 +37,7 @@ export async function sitDown(token: string, fragment: URLSearchParams) {
   // The first state comes over HTTP, where it is compressed.
   const arrived = await Promise.all([
     ask("state", { query: { lean: true, layouts: "first" } }),
-    askPosition(),
+    startAfresh(ask),
     loadCatalogue(),
   ])
     .finally(() => (isWaiting = false))
@@ -51,8 +53,9 @@ export async function sitDown(token: string, fragment: URLSearchParams) {
   const unsettle = settleIn();
   follow(token, start, {
     layouts: heldLayouts,
-    greeted: startWatching,
-    message: (message) => (notice(message), receive(message)),
+    greeted: (send, layouts) => (startWatching(send, layouts), getReadyToSign(send)),
+    message: (message, send) =>
+      message.type === "sign" ? send(answer(message.request)) : (notice(message), receive(message)),
     lost: loseLink,
     dismissed: (problem) => (unsettle(), leave(problem)),
   });

@@ -16,6 +16,7 @@ import { Timeline } from "../replay/open";
 import { AlarmBanner } from "./alarms";
 import { Content } from "./content";
 import { Masthead } from "./masthead";
+import { NewDevices } from "./new-devices";
 import { Tabs } from "./tabs";
 
 const hasMove = computed(() => currentMove.value !== undefined);
@@ -29,6 +30,7 @@ export const Shell = () => (
     <AlertLine />
     <div>
       <AlarmBanner />
+      <NewDevices />
     </div>
     <Status />
     {replay.span.value && <Timeline />}
