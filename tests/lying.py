@@ -232,6 +232,8 @@ FORGED_ROLLS = {
     "no proof": rewriting(lambda entry: entry.pop("proof")),
     "a better word": rewriting(lambda entry: entry.update(assurance="witnessed")),
     "no signature": rewriting(lambda entry: entry.pop("signature")),
+    "a die said to be kept": rewriting(_calling_it(from_seq=1)),
+    "a die said to be entered": rewriting(_calling_it(source="entered")),
     "another past": rewriting(_another_past),
 }
 """Ways to stream somebody else's signed roll of 1d100."""

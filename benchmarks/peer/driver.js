@@ -1,23 +1,24 @@
 // The one load driver. Each table sends a move, waits until all its sockets have it, and sends the next.
 // It reads its plan as JSON on standard input, and prints its figures as JSON.
-const { createHash, createPrivateKey, randomBytes, sign } = require("node:crypto");
+const { createHash, randomBytes, randomUUID } = require("node:crypto");
 const { readFileSync } = require("node:fs");
+const sodium = require("sodium-native");
 const WebSocket = require("ws");
 
 const plan = JSON.parse(readFileSync(0, "utf8"));
 const GIVE_UP_MS = 180_000;
-const PKCS8 = "302e020100300506032b657004220420";
+const SIGNATURE = Buffer.alloc(64);
 const begins = (data, text) => data.latin1Slice(0, Math.min(text.length, data.length)) === text;
 
 // As docs/audit.md specifies it. The keys of a script's arguments must be in order, and in ASCII.
 function signed(command, seat, table) {
-  seat.signer ??= createPrivateKey({ format: "der", type: "pkcs8", key: Buffer.from(PKCS8 + seat.secret, "hex") });
-  const [salt, { commitment, follows }, { head }] = [randomBytes(16).toString("hex"), seat, table];
+  seat.signer ??= Buffer.from(seat.secret + seat.key, "hex");
+  const [salt, { commitment, follows }, { head }] = [randomUUID().replaceAll("-", ""), seat, table];
   const { args, id, type } = command;
   const digest = createHash("sha256").update(salt + JSON.stringify({ args, id, type, visibility: "public" })).digest("hex");
   const said = ["greffier-command-v1", table.id, seat.id, id, type, digest, commitment, head, follows ?? "", 0].join("\n");
-  const value = sign(null, Buffer.from(said), seat.signer).toString("hex");
-  seat.value = value;
+  sodium.crypto_sign_detached(SIGNATURE, Buffer.from(said), seat.signer);
+  const value = (seat.value = SIGNATURE.toString("hex"));
   return { ...command, commitment, signature: { key: seat.key, salt, head, follows, value } };
 }
 

@@ -161,6 +161,7 @@ def play(player, gm, api):
 
     player.roll("3d6+2")
     roll = api.entries()[-1]
+    assert roll["assurance"] == "signed"
     assert (roll["author_name"], roll["command"]["args"]["notation"]) == ("Élodie", "3d6+2")
     entry = f'.entries .entry[data-key="{roll["seq"]}"]'
     for person in (player, gm):

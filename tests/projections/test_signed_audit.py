@@ -77,22 +77,22 @@ def test_verify_says_who_signed_what_and_what_it_could_not_check(evening, tmp_pa
             "Ana (2) | 0 | 1 | 0 | 0",
             "MJ | 2 | 0 | 1 | 0",
             "Ana | 0 | 1 | 0 | 0",
-            "Witnessed: a player’s device signed too, so not even the host could choose the dice without that player.",
+            "Witnessed: a player’s device signed too, so not even the host could foresee the dice without that player.",
             "Signed: its author’s device signed, so nobody could choose the dice unless that author has access to the "
             "server.",
             "Server’s word: no device signed, so the host could have chosen the dice.",
             "",
             "Devices:",
-            "member | fingerprint | since entry | rolls | as witness | vouches up to | remarks",
-            f"Ana | {evening.ana.fingerprint} | 4 | 1 | 2 | 12 | "
+            "member | fingerprint | since entry | rolls | as witness | last signed | vouches up to | remarks",
+            f"Ana | {evening.ana.fingerprint} | 4 | 1 | 2 | 13 | 12 | "
             "also witnessed 2 rolls that the log lacks or shows with no witness",
-            f"Ana (2) | {evening.bob.fingerprint} | 6 | 1 | 0 | 9",
-            f"MJ | {evening.staff.fingerprint} | 2 | 2 | 0 | 11",
+            f"Ana (2) | {evening.bob.fingerprint} | 6 | 1 | 0 | 10 | 9",
+            f"MJ | {evening.staff.fingerprint} | 2 | 2 | 0 | 12 | 11",
             "",
-            "Not checked: whose the devices are. Ask each member whether their table shows that fingerprint, in "
-            "Backstage: a host who rewrites the past has to replace them.",
+            "Not checked: whose the devices are, and that no signature was removed. Ask each member to open Backstage: "
+            "the file must have their fingerprint, and the last entry that they signed.",
             "Not checked: that the host did not rewrite or cut off what follows entry 12, the last for which a "
-            "player’s device vouches. The file ends at entry 13, and only a receipt covers the rest.",
+            "player (Ana) vouches. The file ends at entry 13, and only a receipt covers the rest.",
             "Not checked: that the host did not choose the dice of the 1 roll that no device signed.",
             "",
         ],
@@ -105,7 +105,7 @@ def test_a_members_own_file_has_its_signatures_checked_too(evening, tmp_path):
         0,
         "Every signature matches its command and the past that its device had seen: 7 checked.",
     )
-    assert f"Ana | {evening.ana.fingerprint} | 4 | 1 | 2 | 12" in lines
+    assert f"Ana | {evening.ana.fingerprint} | 4 | 1 | 2 | 13 | 12" in lines
 
 
 def reword(entry, old, new):
@@ -214,6 +214,34 @@ def test_a_players_roll_cannot_be_given_a_witness_which_would_let_the_host_choos
 
     assert "its “witness” is not what its command gives" in str(fault(forged(evening.file, add_one)))
     assert "only a roll by staff has a witness" in str(own_fault(forged(evening.own_file, add_one)))
+
+
+def test_a_past_from_which_a_players_signatures_were_removed_says_who_vouches_for_it(sqlite_server, tmp_path):
+    gm = sqlite_server.campaign("aube")
+    phone = Device(ana := gm.invite("Ana"))
+    ana.play("roll", D100)
+    Device(gm.invite("Puppet")).play()
+    _, lines = verify(tmp_path, gm.request("GET", "export").content)
+    assert f"Ana | {phone.fingerprint} | 3 | 0 | 0 | - | - | has signed nothing" in lines
+    assert sum("the last for which a player (Puppet) vouches" in line for line in lines) == 1
+
+
+def test_an_erasure_that_no_player_has_signed_after_may_hide_a_rewrite_and_verify_says_so(sqlite_server, tmp_path):
+    def doubts():
+        _, lines = verify(tmp_path, gm.request("GET", "export").content)
+        return [line for line in lines if "hides no rewrite" in line]
+
+    gm = sqlite_server.campaign("aube")
+    phone = Device(gm.invite("Ana"))
+    note = gm.play("note", {"text": "Rude"})["seq"]
+    phone.play()
+    gm.play("erase", {"entry": note, "reason": "No"})
+    assert doubts() == [
+        "Not checked: that the erasure in entry 6 hides no rewrite of entry 4 or of earlier ones, since no player’s "
+        "device has signed after it."
+    ]
+    phone.play()
+    assert doubts() == []
 
 
 def test_an_erasure_leaves_the_signatures_and_verify_says_what_they_no_longer_prove(tmp_path):

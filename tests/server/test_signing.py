@@ -1,10 +1,13 @@
 """The server stores a signature only if it holds, and asks a player's device to witness the rolls of staff."""
 
+import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from greffier_domain import limits
+from greffier_projections.audit.campaign_file import CampaignFile
+from greffier_projections.audit.own_audit import OwnAudit
 from tests.serving import Server, greffier
 from tests.signing import D100, Device
 from tests.stores import verified
@@ -247,7 +250,7 @@ def test_a_silent_witness_holds_up_no_other_command_and_is_soon_left_alone(gm, a
 @pytest.mark.parametrize("answer", ["declines", "wrong value", "unknown head"])
 def test_a_witness_that_gives_no_sound_signature_is_passed_over(gm, ana, meanwhile, answer):
     staff, second, first = Device(gm), Device(gm.invite("Bob")), Device(ana)
-    with second.offer() as of_second, first.offer() as of_first:
+    with first.offer() as of_first, second.offer() as of_second:
         rolling = meanwhile(staff.play)
         request = of_first.receive("sign")["request"]
         spoiled = {"value": "0" * 128} if answer == "wrong value" else {"head": f"1:{'0' * 64}"}
@@ -257,6 +260,38 @@ def test_a_witness_that_gives_no_sound_signature_is_passed_over(gm, ana, meanwhi
         of_second.send(second.answer(of_second.receive("sign")["request"]))
         assert rolling.result()["witness"]["name"] == "Bob"
     assert is_sound(gm)
+
+
+def test_a_player_who_stalls_spoils_one_roll_however_often_they_offer_and_whoevers_key_they_enrol(gm, ana, meanwhile):
+    staff, phone, eve = Device(gm), Device(ana), Device(gm.invite("Eve"))
+    eve.key = phone.key
+    eve.member.request("POST", "devices", json={"key": eve.key})
+    with eve.offer(), phone.offer() as socket:
+        assert staff.play()["assurance"] == "signed"
+        for _ in range(3):
+            with eve.offer():
+                assert witnessed(staff, phone, socket, meanwhile)["assurance"] == "witnessed"
+
+
+def test_a_signed_command_that_the_server_would_change_beyond_what_an_audit_allows_is_refused(gm):
+    staff, adding = Device(gm), {"systems": ["arthurian"]}
+    assert staff.post(staff.sealed("campaign.configure", adding | {"defaults": {}})).json()["code"] == "not_as_signed"
+    assert ("defaults" in staff.play("campaign.configure", adding)["command"]["args"], is_sound(gm)) == (True, True)
+
+
+def test_masking_a_text_that_spells_a_key_leaves_that_devices_entries_whole(gm, ana):
+    phone, bob = Device(ana), gm.invite("Bob")
+    for text in (phone.key, phone.fingerprint):
+        gm.play("mask", {"entry": phone.play("note", {"text": text})["seq"], "reason": "Odd"})
+    own = bob.request("GET", "export", params={"view": "mine"}).content
+    assert len(list(OwnAudit(CampaignFile(io.BytesIO(own)), {}).entries())) == gm.get("me")["seq"]
+    assert phone.fingerprint in bob.get("entries/3")["entry"]["text"]
+
+
+def test_a_stored_command_is_not_given_back_for_a_bad_signature(ana):
+    sealed = (phone := Device(ana)).sealed()
+    first = phone.post(sealed).json()
+    assert (phone.post(sealed).json(), phone.post(changed("value", "0" * 128)(sealed)).status_code) == (first, 403)
 
 
 def test_a_device_gets_its_next_request_only_after_the_entry_of_the_last(gm, ana, meanwhile):

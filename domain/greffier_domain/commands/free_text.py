@@ -20,7 +20,7 @@ from greffier_domain.state import Register, Sheet
 from greffier_domain.support.caching import cached_property
 from greffier_domain.values import Json, Value, tidied
 
-_STRUCTURAL = re.compile(r"[0-9a-f]{16}|([0-9+ -]|d[0-9%]|k[hl])+")
+_STRUCTURAL = re.compile(r"[0-9a-f]{16}|[0-9a-f]{64}|[0-9a-f]{4}( [0-9a-f]{4}){3}|([0-9+ -]|d[0-9%]|k[hl])+")
 
 _QUOTING = ("contest", "correct", "erase", "mask", "reroll", "undo", "uphold")
 """These may repeat an earlier entry's words: the reason for an undo is often that of the contest."""

@@ -12,14 +12,20 @@ from greffier_domain import limits
 from greffier_domain.commands.characters import CreateCharacter, UpdateCharacter
 from greffier_domain.commands.importing import ImportCharacters
 from greffier_domain.commands.membership import Join, RenameMember
-from greffier_domain.journal.entry import SentCommand
+from greffier_domain.journal.entry import Entry, SentCommand
 from greffier_domain.journal.world import World
+from greffier_domain.refusals import malformed
 from greffier_domain.state import STAFF
 from greffier_domain.support.additions import as_asked
 from greffier_domain.support.names import NAMESAKE_NUMBER
 from greffier_domain.support.pacing import give_way
 from greffier_domain.values import Json, fold, tidied
 
+NOT_AS_SIGNED = malformed(
+    "not_as_signed",
+    "le serveur remplit lui-même l’un de ces paramètres : ne l’indiquez pas dans une commande signée.",
+    "the server fills in one of these arguments itself: leave it out of a signed command.",
+)
 _OF_MEMBERS = (Join.type, RenameMember.type)
 _OF_CHARACTERS = (CreateCharacter.type, ImportCharacters.type, UpdateCharacter.type)
 _TITLES_OF_STAFF = ("MJ", "GM", "Maître du jeu", "Modérateur", "Modératrice", "Moderator", "Modo", "Admin", "Staff")
@@ -83,6 +89,13 @@ def is_sent_again(stored: SentCommand, sent: SentCommand) -> bool:
         return stored == sent
     first, second = (each.but(args=_renamed(each.args, name=bare, alias=bare)) for each in (stored, sent))
     return first == second
+
+
+def require_as_signed(entry: Entry) -> None:
+    """An audit allows a signed command no other change, so the campaign would fail it for good."""
+    asked = entry.signature and entry.signature.asked
+    if asked is not None and not is_sent_again(entry.command, entry.command.but(args=asked)):
+        raise NOT_AS_SIGNED().at("args")
 
 
 def _among_members(world: World, author: str, sent: SentCommand) -> _Names:

@@ -154,6 +154,6 @@ class OwnAudit:
             trust.enrol(seq, author, key, relinked=author in self._relinked)
         is_a_roll = any(die.from_seq is None for die in line.dice)
         roll = weakest_of(line.dice, line.signature, line.witness, line.kept) if is_a_roll else None
-        trust.count(author, roll, line.signature, line.witness)
+        trust.count(seq, author, roll, line.signature, line.witness)
         if line.signature and line.signature.salt is None and not withheld:
             trust.reworded.append(seq)

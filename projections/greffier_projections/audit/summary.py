@@ -39,7 +39,8 @@ class Summary:
             counts[_COUNTED[entry.command.type]] += 1
 
     def _count_signatures(self, entry: Entry, register: Register) -> None:
-        self.trust.count(entry.author, entry.assurance if entry.has_new_dice else None, entry.signature, entry.witness)
+        roll = entry.assurance if entry.has_new_dice else None
+        self.trust.count(entry.seq, entry.author, roll, entry.signature, entry.witness)
         if entry.signature and entry.signature.salt is None:
             self.trust.reworded.append(entry.seq)
         if register.is_staff(entry.author):

@@ -18,6 +18,8 @@ class DeviceRecord:
     """How many requests it had signed as a witness, by its own count."""
     covers: int = 0
     """The latest head that it signed."""
+    last: int = 0
+    """The latest entry that it signed as the author."""
 
     @property
     def unused(self) -> int:
@@ -26,6 +28,7 @@ class DeviceRecord:
     def add(self, later: "DeviceRecord") -> None:
         self.enrolled, self.relinked = self.enrolled or later.enrolled, self.relinked or later.relinked
         self.asked, self.covers = max(self.asked, later.asked), max(self.covers, later.covers)
+        self.last = max(self.last, later.last)
         self.rolls += later.rolls
         self.resent += later.resent
         self.witnessed += later.witnessed
@@ -45,7 +48,9 @@ class Trust:
     def enrol(self, seq: int, member: str, key: str, *, relinked: bool) -> None:
         self.devices[member, key].add(DeviceRecord(enrolled=seq, relinked=relinked))
 
-    def count(self, author: str, roll: Assurance | None, signature: Signature | None, witness: Witness | None) -> None:
+    def count(
+        self, seq: int, author: str, roll: Assurance | None, signature: Signature | None, witness: Witness | None
+    ) -> None:
         """`roll` is None for an entry with no new dice."""
         if roll:
             self.rolls[author][roll] += 1
@@ -53,6 +58,7 @@ class Trust:
             self.signatures += 1 + (witness is not None)
             device = self.devices[author, signature.key]
             device.covers = max(device.covers, seq_in(signature.head))
+            device.last = seq
             device.rolls += roll is not None
             device.resent += bool(roll and signature.resent)
         if witness:
@@ -68,6 +74,7 @@ class Trust:
         self.signatures += later.signatures
         self.reworded += later.reworded
 
-    def covered_by_players(self) -> int:
-        """Staff may be the host, who could sign another past."""
-        return max((each.covers for (member, _), each in self.devices.items() if member not in self.staff), default=0)
+    def furthest_player(self) -> tuple[int, str]:
+        """The latest head that a player signed, and that player. Staff may be the host, who could sign another past."""
+        covered = ((each.covers, member) for (member, _), each in self.devices.items() if member not in self.staff)
+        return max(covered, default=(0, ""))

@@ -14,9 +14,9 @@ WORDS: dict[Assurance, Text] = {
 }
 _SENTENCES: dict[Assurance, Text] = {
     "witnessed": Text(
-        "{author} et {witness} ont signé ce jet, chacun depuis son appareil : sans l’aide de {witness}, même "
-        "l’hébergeur ne pouvait pas choisir les dés.",
-        "{author} and {witness} each signed this roll from their device, so not even the host could choose the dice "
+        "{author} et {witness} ont signé ce jet, chacun depuis son appareil : même l’hébergeur ne pouvait pas "
+        "prévoir les dés sans que {witness} l’y aide.",
+        "{author} and {witness} each signed this roll from their device, so not even the host could foresee the dice "
         "without {witness}’s help.",
     ),
     "signed": Text(

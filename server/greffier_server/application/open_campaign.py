@@ -82,11 +82,12 @@ class OpenCampaign(DurableCampaign):
     async def _record_signed(self, submission: Submission, signature: Signature) -> Entry:
         """An entry with a signature that does not hold would make the whole campaign fail its audit."""
         author, sent = submission.author, submission.sent
-        if not signature.is_valid(subject := sent.subject(self.id, author)):
-            raise BAD_SIGNATURE().at("signature")
+        subject = sent.subject(self.id, author)
         for pin in signature.pins:
             if not await self._holds(pin):
-                raise UNKNOWN_HEAD(entry=seq_in(pin)).at("signature")
+                raise (UNKNOWN_HEAD(entry=seq_in(pin)) if signature.is_valid(subject) else BAD_SIGNATURE()).at(
+                    "signature"
+                )
 
         def able() -> list[Offer]:
             return self.witnesses.able(self.world.register, (author, sent.on_behalf_of or author))

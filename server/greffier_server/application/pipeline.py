@@ -1,6 +1,6 @@
 """The write path. Commands from every socket and request go through it together, one stage at a time.
 
-    authorise → decide → seal → record → commit → adopt → encode → send → follow the moves → answer
+    check the signature → authorise → decide → seal → record → commit → adopt → encode → send → follow the moves → answer
 
 Running one stage over a whole batch is faster than taking each command to its end, since the same code stays in the
 CPU's caches. A job that proves long leaves its batch, and goes on alone with the help of a side thread.
@@ -29,7 +29,7 @@ from greffier_server.application.job import CommandJob, Job, Submission
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
-from greffier_server.protocol.problems import CAMPAIGN_BUSY, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
+from greffier_server.protocol.problems import BAD_SIGNATURE, CAMPAIGN_BUSY, ID_REUSED, STALE_COMMITMENT, STORE_AWAY
 from greffier_server.storage.campaign.draft import Draft, salts
 from greffier_server.storage.campaign.journal import LATEST, Journal
 from greffier_server.storage.maintenance.erasing import store_erasure
@@ -83,6 +83,7 @@ class Pipeline:
     # A batch's whole way
 
     async def _draft(self, batch: list[CommandJob]) -> None:
+        batch = self._each_at_once(batch, _check_signature)
         for stage in (_authorise, _decide, _seal, _record):
             batch = await self._each(batch, stage, if_long=self._draft_alone)
         await self._commit(batch)
@@ -140,7 +141,7 @@ class Pipeline:
         return passed
 
     def _each_at_once(self, batch: list[J], stage: Stage[J]) -> list[J]:
-        """For a stage that touches sockets, and so must stay on the event loop."""
+        """For a stage that is always brief, or that touches sockets and so must stay on the event loop."""
         passed = []
         for job in batch:
             try:
@@ -305,6 +306,12 @@ class Pipeline:
 # The stages
 
 
+def _check_signature(job: CommandJob) -> None:
+    author, sent, signature = job.submission.author, job.submission.sent, job.submission.signature
+    if signature and not signature.is_valid(sent.subject(job.campaign.id, author)):
+        raise BAD_SIGNATURE().at("signature")
+
+
 def _authorise(job: CommandJob) -> None:
     asked = job.submission
     _require_access(asked, job.draft)
@@ -352,6 +359,7 @@ def _follow_moves(job: Job) -> None:
 
 
 def _draft_whole(job: CommandJob) -> None:
+    _check_signature(job)
     if issubclass(job.kind, Erasing):  # It writes earlier rows again, so it stores its own entry too.
         _require_access(job.submission, job.draft)
         store_erasure(job.draft, job.submission.author, job.submission.sent, job.kind, job.submission.signature)
@@ -378,6 +386,8 @@ def _read_ahead(job: Job) -> tuple[Stored, Entry | Exception | None]:
     (author, sent, caller, *_), world = job.submission, stored.aggregates.world
     if caller and not caller.is_admitted(world, stored.keyring):
         return stored, no_access(caller.digest, stored.keyring)
+    if isinstance(job.failure, Refused) and job.failure.refusal is BAD_SIGNATURE:
+        return stored, job.failure
     if first := Journal(campaign.database, campaign.id, world.seq).entry_of(author, sent.id):
         is_the_same = is_sent_again(first.command, sent) or first.erased_by
         return stored, first if is_the_same else ID_REUSED(id=sent.id, entry=first.seq)

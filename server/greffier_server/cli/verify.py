@@ -65,7 +65,7 @@ def _check_whole_file(file: CampaignFile, path: Path | None, receipts: Receipts)
         print(f"{entries(older)} played under older rules: the dice are checked, the outcome is not.")
     _print_erasures(summary.erased_by, receipts)
     print_trust(summary.trust, summary.names, sees_every_roll=True)
-    _print_unchecked(beyond_the_signatures(summary.trust, total))
+    _print_unchecked(beyond_the_signatures(summary.trust, summary.names, total, summary.erased_by))
     _print_summary(summary)
     return not older and not weakened(receipts, summary.erased_by)
 
@@ -89,7 +89,7 @@ def _check_own_file(file: CampaignFile, receipts: Receipts) -> bool:
     withheld = [f"{entries(seqs)} {why}" for why, seqs in unchecked.items() if seqs]
     if summary.trust.signatures and (summary.hidden or summary.partly_withheld):
         withheld.append("the past beyond a withheld entry, which later signatures cover only in the whole campaign")
-    beyond = beyond_the_signatures(summary.trust, file.header.entries)
+    beyond = beyond_the_signatures(summary.trust, summary.names, file.header.entries, summary.erased_by)
     _print_unchecked(["the rules, which need the whole campaign", *withheld, *beyond])
     return False
 

@@ -36,9 +36,9 @@ class Position:
 
 
 class Memory:
-    def __init__(self, campaign: str, me: Member, position: Position, device: Device | None) -> None:
+    def __init__(self, campaign: str, me: Member, position: Position, device: Device | None, *, is_live: bool) -> None:
         self.campaign, self.member, self.position, self.device = campaign, me.id, position, device
-        self.is_staff = me.role in STAFF
+        self.is_staff, self._is_live = me.role in STAFF, is_live
         self._unsettled: Json | None = None
         self._is_in_doubt = False
         self._verified: deque[tuple[str, Json]] = deque(maxlen=limits.ROLLS_REMEMBERED)
@@ -62,7 +62,8 @@ class Memory:
         held, commitment = self.position, self.commitment_in(entry)
         if entry.seq == held.seq + 1 or (entry.seq > held.seq and commitment):
             self.position = Position(entry.seq, entry.hash, commitment or held.commitment)
-        if self.device:
+        # With no stream it hears only its own entries, so a secret one as its head would show whose that is.
+        if self.device and (self._is_live or entry.visibility == "public"):
             self.device.see(f"{entry.seq}:{entry.hash}")
 
     def seal(self, command: Json, id: str | None, resends: int) -> Json:
@@ -73,8 +74,10 @@ class Memory:
         commitment, last, self._unsettled = self.position.commitment, self._unsettled, None
         if last and (id == last["id"] if id else not self._is_in_doubt):
             unsealed = {name: value for name, value in last.items() if name not in _SEALS}
-            if (unsealed, last["commitment"]) == (command, commitment):
-                return last
+            if unsealed == command:
+                if last["commitment"] == commitment:
+                    return last
+                resends = max(resends, last.get("signature", {}).get("resent", 0) + 1)
         sealed = {**command, "id": id or secrets.token_urlsafe(16)}
         if self.device:
             subject = Subject(self.campaign, self.member, sealed["id"], sealed["type"])

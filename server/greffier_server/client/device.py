@@ -12,6 +12,7 @@ from nacl.signing import SigningKey
 from platformdirs import user_data_path
 from pydantic import BaseModel, ValidationError
 
+from greffier_domain import limits
 from greffier_domain.journal.signatures import (
     Follows,
     Head,
@@ -42,6 +43,8 @@ class _Kept(BaseModel):
     """The latest that it has signed."""
     witnessed: int = 0
     witnessed_at: Head | None = None
+    met: list[str] = []
+    """Its member's other keys, of which it has told."""
 
 
 class Device:
@@ -67,6 +70,18 @@ class Device:
             kept.head = head
         if follows and (not kept.follows or seq_in(follows) > seq_in(kept.follows)):
             kept.follows = follows
+
+    def find_itself(self, devices: list[Json]) -> None:
+        """Among its member's. One that is not enrolled has only read so far, and keeps nothing."""
+        self.is_enrolled = any(each["key"] == self.key for each in devices)
+        for each in devices if self.is_enrolled else ():
+            self.meet(each["key"], relinked=each["relinked"])
+
+    def meet(self, key: str, *, relinked: bool) -> None:
+        if key != self.key and key not in self._kept.met:
+            self._kept.met = [*self._kept.met, key][-limits.DEVICES_PER_MEMBER :]
+            how = ", which came through a link that a GM or the host issued" * relinked
+            logger.warning("Another device signs in your name (%s)%s", fingerprint(key), how)
 
     def forget_the_past(self) -> None:
         self._kept.head = self._kept.follows = None

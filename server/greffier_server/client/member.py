@@ -106,11 +106,12 @@ class Client:
         me = await self.get("me")
         position, self.me = position_in(me), Member.model_validate(me)
         self._device = device
-        self._memory = Memory(self.campaign, self.me, position, device if self.me.role != "spectator" else None)
+        signer, is_live = device if self.me.role != "spectator" else None, self._live and self._view == "mine"
+        self._memory = Memory(self.campaign, self.me, position, signer, is_live=is_live)
         self._outbox = Outbox(self._transport, self._memory)
         if device is None:
             return
-        device.is_enrolled = any(each["key"] == device.key for each in me["devices"])
+        device.find_itself(me["devices"])
         head = f"{position.seq}:{position.hash}"
         self.lost_history = await self._outbox.lost([] if head in device.pins else device.pins)
         if self.lost_history:
@@ -119,7 +120,7 @@ class Client:
         device.see(head)
         if self._witness:
             self._witnessing = Witnessing(self._memory, device)
-        if self._live and self._view == "mine":  # Now, so that its own stream does not begin with that.
+        if is_live:  # Now, so that its own stream does not begin with that.
             with suppress(*(() if self._witness else (Refused, Unreachable))):  # It can still read.
                 await self._outbox.enrol(insists=self._witness)
 
@@ -291,9 +292,8 @@ class Client:
     def _hear(self, entry: Entry) -> None:
         if self._witnessing:
             self._witnessing.hear(entry)
-        is_its_members = entry.command.type == "device.enrol" and entry.author == self.me.id
-        if is_its_members and self._device and entry.command.args.get("key") != self._device.key:
-            logger.warning("Another device now signs in your name: %s", entry.text)
+        if self._device and entry.command.type == "device.enrol" and entry.author == self.me.id:
+            self._device.meet(entry.command.args["key"], relinked=bool(entry.events[0]["data"].get("relinked")))
         if self._view == "mine":  # The players' view leaves out this member's secret rolls.
             self._memory.hear(entry)
         if self._witnessing and self._memory.device:  # It may well be killed, rather than closed.

@@ -38,7 +38,7 @@ class Outbox:
         if device and (is_needed or not device.is_enrolled):
             device.save()
             me = await self._transport.json("POST", "devices", json={"key": device.key}, repeatable=insists)
-            device.is_enrolled = True
+            device.find_itself(me["devices"])
             device.see(f"{me['seq']}:{me['hash']}")
 
     async def lost(self, pins: list[str]) -> HistoryChanged | None:
@@ -105,15 +105,18 @@ class Outbox:
             raise
         answer = Answer.read(self._memory, sent, reply, is_given=is_given)
         entry = answer.entry
-        if not is_given and entry.seq <= held.seq:  # A new entry in an old place: the history has gone back.
-            if self._memory.device:  # An honest server would have refused the head.
-                raise await self._start_afresh(f"{held.seq}:{held.hash}", sent=sent, entry=reply["entry"])
+        # A new entry in an old place: the history has gone back. An honest server would have refused a signed head.
+        if not is_given and (head := sent.get("signature", {}).get("head")) and entry.seq <= seq_in(head):
+            raise await self._start_afresh(head, sent=sent, entry=reply["entry"])
+        if not (is_given or "signature" in sent) and entry.seq <= held.seq:
             self._memory.position = Position(entry.seq, entry.hash, entry.next_commitment or held.commitment)
         self._memory.hear(entry)
         answer.check()
         if not answer.is_as_signed:
+            if "signature" in sent and entry.seq > held.seq and not entry.signature:
+                raise answer.alarm("signature")
             await self._require_announced_seed(answer, held)
-        elif self._memory.device:
+        elif self._memory.device and entry.visibility == "public":  # Naming a secret one would show whose it is.
             self._memory.device.see(f"{entry.seq}:{entry.hash}", f"{entry.seq}:{entry.signed_with[:PINNED_DIGITS]}")
         return answer
 

@@ -49,6 +49,7 @@ class Entry(_Reply):
     command: Command = Command()
     visibility: Visibility | None = None
     dice: tuple[Die, ...] = ()
+    events: list[Json] = []
     result: Json = {}
     result_then: Json | None = None
     """As first told, if amendments have changed `result` since."""

@@ -85,7 +85,10 @@ class Witnessing:
         # An entry that is told only in part, as a secret ruling is to whoever contested, has no signature to show.
         if signature and (cause := self._signature_fault(entry, signature, witness)):
             return cause
-        if all(die.from_seq is None for die in dice) and entry.assurance != weakest_of(dice, signature, witness, None):
+        keeps_dice = any(die.from_seq is not None for die in dice)
+        if keeps_dice and entry.command.type != "correct":
+            return "it keeps earlier dice, as only a correction does"
+        if not keeps_dice and entry.assurance != weakest_of(dice, signature, witness, None):
             return "it claims signatures that it does not have"
         if entry.proof is None and all(die.source == "entered" or die.from_seq for die in dice):
             return None

@@ -94,7 +94,7 @@ def test_it_signs_on_a_plain_http_address_whatever_the_keys_of_a_command(visit, 
 
 def test_a_member_is_told_of_a_new_device_and_of_the_link_that_it_came_through(visit, gm, ana):
     phone = visit(ana.link, **PHONE).enrolled(ana)
-    news = phone.page.locator(".new-devices p")
+    news = phone.page.locator(".device-news p")
     laptop = Device(ana)
     expect(news).to_have_text(
         f"Another device signs in your name ({laptop.fingerprint}). If it is not yours, tell the table."
@@ -106,7 +106,7 @@ def test_a_member_is_told_of_a_new_device_and_of_the_link_that_it_came_through(v
     ana.token = gm.request("POST", f"members/{ana.id}/token").json()["token"]
     roll = Device(ana).play()["seq"]
     back = visit(ana.link).enrolled(ana)
-    expect(back.page.locator(".new-devices p")).to_contain_text("It came through a link that a GM or the host issued.")
+    expect(back.page.locator(".device-news p")).to_contain_text("It came through a link that a GM or the host issued.")
     expect(back.entry(roll).locator(".badge")).to_have_text(["signed", "device 3, new link"])
     assert (alarm(phone).count(), alarm(back).count()) == (0, 0)
 
@@ -130,6 +130,40 @@ def test_a_host_gets_one_signature_for_each_entry_from_two_tabs_and_the_unused_o
     expect(seat.page.get_by_text("Rolls by staff witnessed here: 2.")).to_be_visible()
     expect(seat.page.get_by_text(re.compile("shown with no witness: 1"))).to_be_visible()
     expect(alarm(seat)).to_have_count(0)
+
+
+def test_a_host_that_keeps_leaving_signatures_unused_is_told_of_with_no_alarm(visit, host, gm, ana):
+    seat = visit(host.link(ana), **PHONE).enrolled(ana)
+    for count in range(1, 7):
+        host.told = asking(f"{count:064}")
+        gm.play("note", {"text": "Hmm"})
+        answers(seat, host, count)
+    expect(news := seat.page.locator(".device-news p")).to_contain_text("5 rolls by staff that this device witnessed")
+    seat.press("Got it")
+    assert (news.count(), alarm(seat).count()) == (0, 0)
+
+
+def test_what_it_signs_shows_no_secret_entry_to_be_its_own_and_says_when_a_refused_roll_has_new_dice(visit, host, ana):
+    seat = visit(host.link(ana)).enrolled(ana)
+    public = send(seat)["seq"]
+    send(seat, visibility="private")
+    host.answer = lambda command, play: {"status": 409, "code": "not_now", "detail": "Try again."}
+    send(seat)
+    del host.answer
+    seat.hear(ana.play("roll", D100, visibility="blind")["seq"])
+    roll = send(seat)
+    assert (roll["signature"]["follows"].startswith(f"{public}:"), roll["signature"]["resent"]) == (True, 1)
+    seat.go("Backstage")
+    expect(seat.page.locator("dt:text('Last public entry signed here') + dd")).to_have_text(str(roll["seq"]))
+
+
+def test_a_command_that_was_stored_and_yet_refused_counts_once_and_raises_no_alarm(visit, host, ana):
+    seat = visit(host.link(ana)).enrolled(ana)
+    host.answer = lambda command, play: play(command) and {"status": 429, "code": "too_fast", "detail": "Wait."}
+    send(seat, "note", {"text": "Hello"})
+    del host.answer
+    seat.hear(stored := ana.get("me")["seq"])
+    assert (send(seat, "note", {"text": "Hello"})["seq"], alarm(seat).count()) == (stored, 0)
 
 
 @pytest.mark.parametrize("forgery", FORGED_ROLLS)

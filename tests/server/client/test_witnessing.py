@@ -11,7 +11,7 @@ import pytest
 
 from greffier_domain import limits
 from greffier_server.client import Alarm, Client, ClientError, HistoryChanged, Refused, Unreachable
-from tests.lying import FORGED_ROLLS, asking
+from tests.lying import FORGED_ROLLS, asking, swapping
 from tests.serving import GREFFIER, Server, greffier, running
 from tests.signing import D100, Device
 
@@ -104,8 +104,60 @@ async def test_a_witness_signs_the_rolls_of_staff_and_is_told_of_a_new_device(gm
         ]
         assert caplog.text == ""
         laptop = Device(ana)
-        await soon(lambda: "Another device now signs in your name: Ana signe depuis un autre appareil" in caplog.text)
-        assert laptop.fingerprint in caplog.text
+        await soon(lambda: f"Another device signs in your name ({laptop.fingerprint})" in caplog.text)
+
+
+async def test_a_key_that_was_enrolled_before_this_one_or_in_its_absence_is_told_of_once(ana, caplog):
+    others = []
+    for _ in range(2):
+        others.append(Device(ana))
+        async with Client(ana.link), Client(ana.link, sign=False):
+            pass
+    assert [caplog.text.count(other.fingerprint) for other in others] == [1, 1]
+
+
+@pytest.mark.parametrize("live", [True, False], ids=["live", "no socket"])
+async def test_a_signature_does_not_show_whose_a_hidden_entry_is(gm, ana, live):
+    async with Client(ana.link, live=live) as table:
+        public = await table.send("roll", D100)
+        await table.send("note", {"text": "Psst"}, visibility="private")
+        await table.send("roll", D100, visibility="blind")
+        later = gm.play("note", {"text": "Well?"})
+        if live:
+            await anext(table.entries(later["seq"] - 1))
+        signature = (await table.send("roll", D100)).signature
+    pinned = [int(signature[name].partition(":")[0]) for name in ("follows", "head")]
+    assert pinned == [public.seq, later["seq"] if live else public.seq]
+
+
+async def test_a_refused_roll_that_goes_again_under_another_seed_says_so(host, ana):
+    host.answer = lambda command, play: {"status": 409, "code": "not_now", "detail": "Try again."}
+    async with Client(host.link(ana)) as table:
+        with pytest.raises(Refused):
+            await table.send("roll", D100)
+        del host.answer
+        await anext(table.entries(ana.play("roll", D100, visibility="blind")["seq"] - 1))
+        roll = await table.send("roll", D100)
+        assert (roll.signature["resent"], table.verified(roll)) == (1, False)
+
+
+async def test_a_new_entry_with_no_signature_raises_an_alarm_under_a_given_id_too(host, ana):
+    ana.play("roll", D100, id="before")
+    host.answer = swapping()
+    async with Client(host.link(ana), live=False) as table:
+        assert (await table.send("roll", D100, id="before")).assurance == "server"
+        with pytest.raises(Alarm, match="left out or replaced this device's signature"):
+            await table.send("roll", D100, id="now")
+
+
+async def test_a_command_that_was_stored_and_yet_refused_counts_once_and_raises_no_alarm(host, ana):
+    host.answer = lambda command, play: play(command) and {"status": 500, "code": "bug", "detail": "Sorry."}
+    async with Client(host.link(ana)) as table:
+        with pytest.raises(Refused):
+            await table.send("note", {"text": "Hello"})
+        del host.answer
+        stored = await anext(table.entries())
+        assert (await table.send("note", {"text": "Hello"})).seq == stored.seq
 
 
 async def test_a_host_gets_one_signature_for_each_entry_and_the_unused_ones_are_counted(

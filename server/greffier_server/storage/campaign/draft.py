@@ -8,7 +8,7 @@ from typing import Self
 from greffier_domain.commands.follow_ups import follow_ups, may_have_follow_ups
 from greffier_domain.commands.masked_words import refuse_unmasking
 from greffier_domain.commands.membership import RenewSeeds
-from greffier_domain.commands.namesakes import told_apart
+from greffier_domain.commands.namesakes import require_as_signed, told_apart
 from greffier_domain.journal.bounds import require_room_for
 from greffier_domain.journal.entry import Entry, Erased, SentCommand
 from greffier_domain.journal.history import History
@@ -109,6 +109,7 @@ class Draft:
         """With the checks that only a new entry meets."""
         entry = recording.seal()
         require_room_for(entry)
+        require_as_signed(entry)
         refuse_unmasking(self.aggregates.world, recording.history, entry)
         return entry
 

@@ -2,20 +2,20 @@
 
 import { Panel } from "../kit/controls";
 import { t } from "../kit/language";
-import { ownDevices, ownKey } from "../link/device";
+import { ownDevices, ownKey, past } from "../link/device";
 import { tally } from "../link/witnessing";
-import { fingerprint } from "../model/signatures";
+import { fingerprint, seqIn } from "../model/signatures";
 import { myself } from "../model/table";
 
 export function Devices() {
   if (myself()?.role === "spectator") return null;
-  const key = ownKey();
+  const [key, { follows }] = [ownKey(), past()];
   const others = ownDevices.value.filter((other) => other.key !== key);
   return (
     <Panel title={t("Ma signature", "My signature")}>
       <p class="muted">
         {t(
-          "Cet appareil signe vos jets, pour que l’hébergeur ne puisse pas choisir vos dés. Qui contrôle la campagne peut vous demander son empreinte.",
+          "Cet appareil signe vos jets, pour que l’hébergeur ne puisse pas choisir vos dés. En cas de contrôle, on pourra vous demander son empreinte.",
           "This device signs your rolls, so that the host cannot choose your dice. Whoever audits the campaign may ask you for its fingerprint.",
         )}
       </p>
@@ -24,6 +24,8 @@ export function Devices() {
         <dd>
           <code>{fingerprint(key)}</code>
         </dd>
+        {follows && <dt>{t("Dernière entrée publique signée ici", "Last public entry signed here")}</dt>}
+        {follows && <dd>{seqIn(follows)}</dd>}
         {others.length > 0 && <dt>{t("Signent aussi en votre nom", "Also signing in your name")}</dt>}
         {others.map(({ key, relinked }) => (
           <dd key={key}>

@@ -112,7 +112,10 @@ export function seal(order: Order, resends = 0): Sent {
   const [asked, last] = JSON.parse(JSON.stringify([bare(order), refused && bare(refused)]));
   const { commitment } = position;
   memory.refused = undefined;
-  if (refused?.commitment === commitment && equal(asked, last)) return refused;
+  if (refused && equal(asked, last)) {
+    if (refused.commitment === commitment) return refused;
+    resends = Math.max(resends, (refused.signature?.resent ?? 0) + 1);
+  }
   const command = { ...asked, id: randomId() };
   return { ...command, commitment, ...(maySign() && { signature: signCommand(command, commitment, resends) }) };
 }
@@ -128,7 +131,8 @@ export function checkAnswer(answer: Answer, isResent: boolean) {
   const signed = signedWith(sent);
   if (entry.signature?.value !== sent.signature?.value || !isSignedAs(signed, entry)) throw raise("signature", answer);
   if (!entry.hidden && !diceFollow(sent, entry)) throw raise("dice", answer);
-  remember({ follows: followsOf(entry) });
+  // Naming a secret entry would show whose it is.
+  if (entry.visibility === "public") remember({ follows: followsOf(entry) });
   if (entry.proof || entry.next_commitment) {
     const roll = { seq, hash, id: sent.id, type: sent.type, commitment: sent.commitment, signed, isResent };
     changeRolls((held) => [...held.filter((other) => other.seq !== seq), roll]);

@@ -5,6 +5,7 @@ import { t } from "../kit/language";
 import { isToastShown, toast } from "../kit/notices";
 import { tab } from "../kit/storage";
 import { ALARMS, raise } from "../model/alarms";
+import { seqIn } from "../model/signatures";
 import { ask, table } from "../model/table";
 import type { Order } from "../protocol/commands";
 import type { Device, Entry } from "../protocol/entries";
@@ -79,7 +80,7 @@ async function deliver(attempt: Attempt): Promise<Entry> {
   }
 }
 
-async function post({ sent, held, resends }: Attempt) {
+async function post({ sent, resends }: Attempt) {
   const play = () => untilAnswered("commands", { body: sent });
   if (sent.signature && !isEnrolled()) await enrol(untilAnswered);
   const reply: { entry: Entry; command?: Json } = await play()
@@ -90,7 +91,7 @@ async function post({ sent, held, resends }: Attempt) {
       throw refusal;
     });
   // A new entry in an old place.
-  if (reply.entry.seq <= held.seq) throw await goneBack({ sent, ...reply });
+  if (sent.signature && reply.entry.seq <= seqIn(sent.signature.head!)) throw await goneBack({ sent, ...reply });
   checkAnswer({ ...reply, sent }, resends > 0 || Boolean(sent.signature?.resent));
   return reply.entry;
 }

@@ -26,6 +26,8 @@ export function screen(entry: Entry, heard: Entry[]) {
 function hasItsDice(entry: Entry) {
   const { proof, signature, witness, dice } = entry;
   const drawn = drawnDice(entry);
+  if (entry.command.type !== "correct" && dice.some((die) => die.from_seq)) return false;
+  if (dice.some(({ source }) => source !== "server") && entry.assurance !== "entered") return false;
   if (!drawn.length) return true;
   const earned = signature ? (witness ? "witnessed" : "signed") : "server";
   if (!proof || (drawn.length === dice.length && entry.assurance !== earned)) return false;

@@ -125,7 +125,7 @@ function finding(entry: Entry) {
         "The signatures match, and these dice follow from them.",
       )
     : t("Ces dés découlent de la graine.", "These dice follow from the seed.");
-  return { look: "notice", text };
+  return { look: entry.signature && !entry.signature.resent ? "notice good" : "notice", text };
 }
 
 const Finding = ({ look, dice, text }: { look?: string; dice: Faces; text: string }) => (

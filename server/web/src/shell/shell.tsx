@@ -15,8 +15,8 @@ import { live, myself, table } from "../model/table";
 import { Timeline } from "../replay/open";
 import { AlarmBanner } from "./alarms";
 import { Content } from "./content";
+import { DeviceNews } from "./device-news";
 import { Masthead } from "./masthead";
-import { NewDevices } from "./new-devices";
 import { Tabs } from "./tabs";
 
 const hasMove = computed(() => currentMove.value !== undefined);
@@ -30,7 +30,7 @@ export const Shell = () => (
     <AlertLine />
     <div>
       <AlarmBanner />
-      <NewDevices />
+      <DeviceNews />
     </div>
     <Status />
     {replay.span.value && <Timeline />}
