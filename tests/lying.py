@@ -146,7 +146,7 @@ def load_the_die(entry, _=None):
 
 
 def _calling_it(**fields):
-    def change(entry, _):
+    def change(entry, _=None):
         load_the_die(entry)
         entry["dice"][0] |= fields
 
@@ -187,6 +187,7 @@ LIES = {
     "private": ("command", swapping(visibility="private")),
     "blind": ("command", swapping(visibility="blind")),
     "no signature": ("signature", swapping()),
+    "another id under the same signature": ("signature", lambda command, play: play(command | {"id": "gives-100"})),
     "another signature": ("signature", _telling(lambda entry, _: entry["signature"].update(value="0" * 128))),
     "a witness of its own": ("signature", _telling(_adding_a_witness)),
     "a loaded die": ("dice", _telling(load_the_die)),

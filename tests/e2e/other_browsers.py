@@ -160,7 +160,7 @@ def play(player, gm, api):
     gm.sees("Élodie", ".entries")
 
     player.roll("3d6+2")
-    roll = api.entries()[-1]
+    [roll] = [entry for entry in api.entries() if entry.get("dice")]
     assert roll["assurance"] == "signed"
     assert (roll["author_name"], roll["command"]["args"]["notation"]) == ("Élodie", "3d6+2")
     entry = f'.entries .entry[data-key="{roll["seq"]}"]'

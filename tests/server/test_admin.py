@@ -277,7 +277,7 @@ def test_the_manual_lists_every_variable():
 
     manual = (Path(__file__).parents[2] / "docs/operations.md").read_text("utf-8")
     listed = re.findall(r"GREFFIER_\w+", manual.partition("## Settings")[2].partition("\n## ")[0])
-    settings = {f"GREFFIER_{name.upper()}" for name in Settings.model_fields}
+    settings = {f"GREFFIER_{name.upper()}" for name in Settings.model_fields} | {"GREFFIER_DEVICES"}
     assert set(listed) == settings | set(variables(get_command(app))).union(
         *map(variables, map(load_command, COMMANDS))
     )

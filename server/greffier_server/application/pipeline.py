@@ -1,6 +1,7 @@
 """The write path. Commands from every socket and request go through it together, one stage at a time.
 
-    check the signature → authorise → decide → seal → record → commit → adopt → encode → send → follow the moves → answer
+    check the signature → authorise → decide → seal → record → commit
+    → adopt → encode → send → follow the moves → answer
 
 Running one stage over a whole batch is faster than taking each command to its end, since the same code stays in the
 CPU's caches. A job that proves long leaves its batch, and goes on alone with the help of a side thread.

@@ -11,8 +11,6 @@ if TYPE_CHECKING:
 
 def witness(link: LinkOption, lang: LangOption = None) -> None:
     async def attend(table: "Client") -> None:
-        if table.lost_history:
-            raise table.lost_history
         campaign = table.state["campaign"]["name"]
         if table.me.role == "player":
             _say(f"Witnessing “{campaign}” as {table.me.name}, from the device {table.fingerprint}. Ctrl+C stops.")

@@ -8,7 +8,7 @@ AlarmKind = Literal["command", "signature", "dice", "replaced", "stale", "log", 
 
 _ALARMS: dict[AlarmKind, str] = {
     "command": "the server recorded another command than the one that was sent",
-    "signature": "the server left out or replaced this device's signature, or added a witness to a player's roll",
+    "signature": "the server rejected, left out or replaced this device's signature, or added a witness to its roll",
     "dice": "the server gave dice that do not follow from the seed that it had committed to, or from those entered",
     "replaced": "the server's log holds another entry than the one that it answered with",
     "stale": "the server turned a command down and wants other dice, and nothing in its log explains why",

@@ -115,8 +115,10 @@ class Client:
         head = f"{position.seq}:{position.hash}"
         self.lost_history = await self._outbox.lost([] if head in device.pins else device.pins)
         if self.lost_history:
-            logger.warning("Since this device last ran, %s", self.lost_history)
             device.save()
+            if self._witness:
+                raise self.lost_history
+            logger.warning("Since this device last ran, %s", self.lost_history)
         device.see(head)
         if self._witness:
             self._witnessing = Witnessing(self._memory, device)

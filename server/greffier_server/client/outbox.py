@@ -8,7 +8,7 @@ from greffier_domain import limits
 from greffier_domain.journal.signatures import PINNED_DIGITS, seq_in
 from greffier_domain.support.merge import Json
 from greffier_server.client.checking import Answer, Memory, Position
-from greffier_server.client.errors import Alarm, HistoryChanged, Refused, Unreachable
+from greffier_server.client.errors import Alarm, AlarmKind, HistoryChanged, Refused, Unreachable
 from greffier_server.client.replies import Entry
 from greffier_server.client.transport import Transport, pauses
 
@@ -60,6 +60,8 @@ class Outbox:
                 return answer, answer.is_as_signed and not (resends or sent.get("signature", {}).get("resent"))
             except Refused as refused:
                 self._memory.note_unsettled(sent)
+                if refused.code == "bad_signature":
+                    raise self._unexplained(sent, held, refused, "signature") from None
                 if refused.code == "unknown_head":
                     pins = [sent["signature"][name] for name in ("head", "follows") if name in sent["signature"]]
                     raise await self.lost(pins) or self._unexplained(sent, held, refused) from None
@@ -83,9 +85,9 @@ class Outbox:
         if refused.problem.get("commitment") not in commitments or was_played:
             raise self._unexplained(sent, held, refused)
 
-    def _unexplained(self, sent: Json, held: Position, refused: Refused) -> Alarm:
+    def _unexplained(self, sent: Json, held: Position, refused: Refused, kind: AlarmKind = "stale") -> Alarm:
         seen = {"sent": sent, "refusal": refused.problem, "since": f"{held.seq}:{held.hash}"}
-        return Alarm("stale", {"campaign": self._memory.campaign, "member": self._memory.member, **seen})
+        return Alarm(kind, {"campaign": self._memory.campaign, "member": self._memory.member, **seen})
 
     async def _post_enrolled(self, sent: Json, held: Position, *, is_given: bool) -> Answer:
         try:

@@ -58,7 +58,7 @@ def test_a_dependant_that_the_gm_has_not_seen_is_never_agreed_to(party):
     gm.act_on(seq, "Undo")
     expect(gm.dialog.locator(".tally")).to_contain_text("No other entry is undone.")
     gm.page.route("**/preview?*", lambda route: held.append(route))
-    table.api.play("aventures.damage", {"character": ysoline})
+    damage = table.api.play("aventures.damage", {"character": ysoline})["seq"]
     gm.fill({"Reason": "Hors de portée"})
     gm.press("Confirm", gm.dialog)
     expect(gm.dialog.get_by_role("alert")).to_contain_text("The consequences have changed in the meantime.")
@@ -66,7 +66,7 @@ def test_a_dependant_that_the_gm_has_not_seen_is_never_agreed_to(party):
     gm.page.unroute("**/preview?*")
     expect(gm.dialog.locator("li.going")).to_have_count(1)
     gm.submit("Confirm")
-    assert sent(table.api, "undo")[0][1]["drop"] == [seq + 1]
+    assert sent(table.api, "undo")[0][1]["drop"] == [damage]
 
 
 def test_the_dialog_fits_a_phone_with_large_text(party):

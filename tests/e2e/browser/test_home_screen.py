@@ -194,7 +194,10 @@ def test_after_an_upgrade_no_tab_runs_the_old_code_and_nothing_typed_is_lost(par
     typing.press("Write a note")
     typing.dialog.get_by_role("textbox").first.fill("Une longue tirade")
     # This one cannot hear of the upgrade, and finds that its chunks are gone.
-    deaf = table.seat(table.members[1], prepare=lambda page: page.route_web_socket("**/ws", lambda _: None), **PHONE)
+    deaf = table.visit(
+        table.members[1].link, prepare=lambda page: page.route_web_socket("**/ws", lambda _: None), **PHONE
+    )
+    expect(deaf.page.locator(".tabs")).to_be_visible()
 
     new = upgradable.upgrade()
     assert new != old

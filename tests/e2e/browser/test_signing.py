@@ -86,10 +86,20 @@ def test_it_signs_on_a_plain_http_address_whatever_the_keys_of_a_command(visit, 
     seat = visit(ana.link.replace("127.0.0.1", PLAIN_HTTP), prepare=under_another_name)
     expect(seat.log.first).to_be_attached()
     assert seat.page.evaluate("[isSecureContext, Boolean(crypto.subtle)]") == [False, False]
-    assert send(seat, args=D100 | {"label": 'é "\\ \u2028 🎲', "character": None}, to=None)["assurance"] == "signed"
+    assert send(seat, args=D100 | {"label": 'é "\\ 🎲', "character": None}, to=None)["assurance"] == "signed"
     # The server gets as far as the arguments, so it has found the same canonical JSON.
-    awkward = dict.fromkeys(["b", "10", "9", "🎲", "\uffff", "\x01\n\x7f"], -1)
+    awkward = dict.fromkeys(["b", "10", "9", "🎲", "\uffff", "\x01\n\x7f\u2028"], -1)
     assert send(seat, args=D100 | awkward) == {"code": "unknown_field"}
+    for number, code in (
+        (2.0**63, "unknown_field"),
+        (-0.0, "unknown_field"),
+        (1.5, "wrong_type"),
+        (1e21, "wrong_type"),
+    ):
+        assert send(seat, args=D100 | {"number": number}) == {"code": code}
+    for odd in ({"to": []}, {"dice": []}, {"dice": [" 7"]}, {"args": None}, {"visibility": None}):
+        send(seat, **{"args": D100} | odd)
+    assert alarm(seat).count() == 0
 
 
 def test_a_member_is_told_of_a_new_device_and_of_the_link_that_it_came_through(visit, gm, ana):

@@ -136,9 +136,11 @@ def test_typing_survives_others_rolls_and_two_edits_of_one_field_conflict_visibl
 
 def test_a_long_log_scrolls_by_pages_within_a_bounded_window(party):
     table = party("ardri")
+    gm = table.gm
+    gm.page.goto("about:blank")
     for number in range(300):
         last = table.api.play("note", {"text": f"Note {number}"})["seq"]
-    gm = table.gm
+    gm.page.goto(table.api.link)
     expect(gm.log).to_have_count(50)
     for oldest in (*range(last - 99, 0, -50), 1):
         gm.page.locator(".pages").evaluate("pages => pages.scrollTo(0, pages.scrollHeight)")

@@ -59,8 +59,11 @@ async function deliver(attempt: Attempt): Promise<Entry> {
       try {
         return await post(attempt);
       } catch (error) {
-        if (error instanceof Problem && error.code === "unknown_head") await requireLoss(attempt, error);
-        if (!(error instanceof Problem && error.code === "stale_commitment")) throw error;
+        if (!(error instanceof Problem)) throw error;
+        if (error.code === "bad_signature")
+          throw raise("signature", { sent: attempt.sent, refusal: { code: error.code } });
+        if (error.code === "unknown_head") await requireLoss(attempt, error);
+        if (error.code !== "stale_commitment") throw error;
         await requireCause(attempt, error);
         if (attempt.resends === RESENDS) throw rollingElsewhere();
         toast(

@@ -15,8 +15,8 @@ export const ALARMS = {
     "The server recorded another action than the one that you sent.",
   ),
   signature: t(
-    "Le serveur a retiré ou remplacé votre signature, ou lui en a ajouté une autre.",
-    "The server left out or replaced your signature, or added another to it.",
+    "Le serveur a rejeté, retiré ou remplacé votre signature, ou lui en a ajouté une autre.",
+    "The server rejected, left out or replaced your signature, or added another to it.",
   ),
   dice: t(
     "Le serveur vous a donné d’autres dés que ceux auxquels il s’était engagé, ou que vous aviez saisis.",
