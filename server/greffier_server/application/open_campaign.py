@@ -82,12 +82,10 @@ class OpenCampaign(DurableCampaign):
     async def _record_signed(self, submission: Submission, signature: Signature) -> Entry:
         """An entry with a signature that does not hold would make the whole campaign fail its audit."""
         author, sent = submission.author, submission.sent
-        subject = sent.subject(self.id, author)
         for pin in signature.pins:
             if not await self._holds(pin):
-                raise (UNKNOWN_HEAD(entry=seq_in(pin)) if signature.is_valid(subject) else BAD_SIGNATURE()).at(
-                    "signature"
-                )
+                is_valid = signature.is_valid(sent.subject(self.id, author))
+                raise (UNKNOWN_HEAD(entry=seq_in(pin)) if is_valid else BAD_SIGNATURE()).at("signature")
 
         def able() -> list[Offer]:
             return self.witnesses.able(self.world.register, (author, sent.on_behalf_of or author))
@@ -95,10 +93,11 @@ class OpenCampaign(DurableCampaign):
         async def is_sound(witness: Witness) -> bool:
             return witness.is_valid(self.id, request) and await self._holds(witness.head)
 
+        if not (self.world.register.is_staff(author) and able()):
+            return await self.record(submission)
         with suppress(WitnessNeeded):
-            awaits_witness = self.world.register.is_staff(author) and bool(able())
-            return await self.record(submission._replace(awaits_witness=awaits_witness))
-        request = signature.request(subject)
+            return await self.record(submission._replace(awaits_witness=True))
+        request = signature.request(sent.subject(self.id, author))
         async with self.witnesses.signature(request, able, is_sound) as witness:
             return await self.record(submission._replace(witness=witness))
 
