@@ -59,9 +59,9 @@ def own_fault(content):
     return raised.value
 
 
-def verify(tmp_path, content):
+def verify(tmp_path, content, *options):
     (tmp_path / "evening.jsonl").write_bytes(content)
-    run = greffier("verify", tmp_path / "evening.jsonl")
+    run = greffier("verify", tmp_path / "evening.jsonl", *options)
     return run.returncode, [re.sub(" {2,}", " | ", line.strip()) for line in run.stdout.splitlines()]
 
 
@@ -97,6 +97,14 @@ def test_verify_says_who_signed_what_and_what_it_could_not_check(evening, tmp_pa
             "",
         ],
     )
+
+
+@pytest.mark.parametrize("whose", ["file", "own_file"])
+def test_it_says_as_much_in_french(evening, tmp_path, whose):
+    english, french = (verify(tmp_path, getattr(evening, whose), "--lang", lang)[1] for lang in ("en", "fr"))
+    assert [re.findall(r"\d+", line) for line in french] == [re.findall(r"\d+", line) for line in english]
+    assert french[0].startswith("Conforme")
+    assert not re.search(r"\b(the|that|entry|rolls?)\b|[{}]", "\n".join(french))
 
 
 def test_a_members_own_file_has_its_signatures_checked_too(evening, tmp_path):
