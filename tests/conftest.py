@@ -13,14 +13,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 STORES = ["sqlite", "postgresql"]
-SLOWEST = ("tests/games/test_laws", "tests/simulation", "tests/server/test_fuzzing", "tests/kit", "tests/e2e")
+SLOWEST = (
+    *("games/test_laws", "server/test_restoring", "server/test_models_behind", "server/test_read_models", "stored"),
+    *("simulation", "server/test_fuzzing", "server/test_large_entries", "kit", "e2e", "projections", "server"),
+)
 
 gc.set_threshold(20_000)  # As the server does. At the default, collecting takes a seventh of a game's laws.
 
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOWEST])
+    items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{path}") for path in SLOWEST])
     gc.freeze()
 
 
