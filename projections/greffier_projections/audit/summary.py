@@ -6,22 +6,9 @@ from dataclasses import dataclass, field
 from greffier_domain.commands.devices import Enrol
 from greffier_domain.journal.entry import Entry
 from greffier_domain.state import Register
-from greffier_domain.text import Text
 from greffier_projections.audit.trust import Trust
 
 _EDITS = ("character.edit", "shared.edit")
-COLUMNS = {
-    column.en: column
-    for column in (
-        Text("jets", "rolls"),
-        Text("dés saisis", "entered dice"),
-        Text("retouches de MJ", "GM edits"),
-        Text("retouches de sa fiche", "own edits"),
-        Text("annulations", "undos"),
-        Text("corrections", "corrections"),
-        Text("relances", "rerolls"),
-    )
-}
 _COUNTED = {"undo": "undos", "correct": "corrections", "reroll": "rerolls"}
 
 

@@ -7,7 +7,7 @@ from greffier_domain.journal.signatures import ASSURANCES, Assurance, fingerprin
 from greffier_domain.text import Language, Text
 from greffier_projections.audit.own_audit import OwnSummary
 from greffier_projections.audit.receipts import Receipts, weakened
-from greffier_projections.audit.summary import COLUMNS, Summary
+from greffier_projections.audit.summary import Summary
 from greffier_projections.audit.trust import DeviceRecord
 from greffier_projections.views.assurance import WORDS
 from greffier_projections.views.erased import member_name
@@ -39,6 +39,16 @@ _DEVICE_COLUMNS = (
     Text("garant jusqu’à", "vouches up to"),
     Text("remarques", "remarks"),
 )
+_BY_HAND_COLUMNS = {
+    "rolls": Text("jets", "rolls"),
+    "entered dice": Text("dés saisis", "entered dice"),
+    "GM edits": Text("retouches de MJ", "GM edits"),
+    "own edits": Text("retouches de sa fiche", "own edits"),
+    "undos": Text("annulations", "undos"),
+    "corrections": Text("corrections", "corrections"),
+    "rerolls": Text("relances", "rerolls"),
+}
+"""By their key in `Summary.counts`."""
 
 
 class Report:
@@ -52,10 +62,16 @@ class Report:
         self._say(
             "Conforme : {last} entrées de « {name} », {n} {n:reçu contrôlé|reçus contrôlés}.",
             "Sound: {last} entries of “{name}”, {n} receipts checked.",
+            last=self._last,
             name=harmless(summary.campaign_name),
             n=self._checked,
         )
-        self._say("Reçu de la dernière entrée : {last}:{head}", "Receipt of the last entry: {last}:{head}", head=head)
+        self._say(
+            "Reçu de la dernière entrée : {last}:{head}",
+            "Receipt of the last entry: {last}:{head}",
+            last=self._last,
+            head=head,
+        )
         self._print_signatures()
         if summary.older:
             self._say(
@@ -68,9 +84,8 @@ class Report:
         self._print_devices(sees_every_roll=True)
         self._print_unchecked(self._beyond_the_signatures())
         self._say("\nCe que chaque membre a fait à la main :", "\nWhat each member did by hand:")
-        self._print_by_member(
-            list(COLUMNS.values()), [(who, *(did[name] for name in COLUMNS)) for who, did in summary.counts.items()]
-        )
+        rows = [(who, *(did[key] for key in _BY_HAND_COLUMNS)) for who, did in summary.counts.items()]
+        self._print_by_member(list(_BY_HAND_COLUMNS.values()), rows)
 
     def print_own(self, summary: OwnSummary, awaiting: Sequence[int]) -> None:
         """`awaiting` are the entries whose erasure the file does not show."""
@@ -78,6 +93,7 @@ class Report:
             "Conforme, pour ce qu’en montre le fichier d’un membre : {last} entrées, "
             "{n} {n:reçu contrôlé|reçus contrôlés}.",
             "Sound, as far as a member’s own file shows: {last} entries, {n} receipts checked.",
+            last=self._last,
             n=self._checked,
         )
         self._say(
@@ -229,6 +245,7 @@ class Report:
             "that the host did not rewrite or cut off what follows entry {covered}, the last for which a player "
             "({player}) vouches. The file ends at entry {last}, and only a receipt covers the rest",
             covered=covered,
+            last=self._last,
             player=self._name(player),
         )
         if exposed := weakened({covered: ""}, self._erased_by).get(covered):
@@ -258,7 +275,7 @@ class Report:
         return harmless(member_name(self._names.get(member, member), self._language))
 
     def _words(self, french: str, english: str, /, **values: object) -> str:
-        return Text(french, english).fill(self._language, {"last": self._last, **values})
+        return Text(french, english).fill(self._language, values)
 
     def _say(self, french: str, english: str, /, **values: object) -> None:
         print(self._words(french, english, **values))
