@@ -84,7 +84,7 @@ class Report:
         self._print_devices(sees_every_roll=True)
         self._print_unchecked(self._beyond_the_signatures())
         self._say("\nCe que chaque membre a fait à la main :", "\nWhat each member did by hand:")
-        rows = [(who, *(did[key] for key in _BY_HAND_COLUMNS)) for who, did in summary.counts.items()]
+        rows = [(who, *(str(did[key]) for key in _BY_HAND_COLUMNS)) for who, did in summary.counts.items()]
         self._print_by_member(list(_BY_HAND_COLUMNS.values()), rows)
 
     def print_own(self, summary: OwnSummary, awaiting: Sequence[int]) -> None:
