@@ -129,6 +129,11 @@ class Roll(Event):
         """One for each face, from the fields that the reader gets. With None, the dice count toward a total."""
         return None
 
+    @classmethod
+    def worded(cls, seen: Json) -> Json:
+        """The fields that the reader gets, and any words that its texts need and that are made from those."""
+        return seen
+
 
 class SheetRoll(Roll, SheetEvent[SheetT], Generic[SheetT]):
     """A roll made by a character."""

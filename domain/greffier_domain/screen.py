@@ -50,7 +50,13 @@ class Action(Part):
     caption: Caption | None = None
     at_once: bool = False
     among: Mapping[str, str] | None = None
-    """For an argument, the path of a list of the only values that this button's form offers."""
+    """For an argument, the path of the only values that this button's form offers: a list, or a map's keys."""
+
+
+def give_button(path: str, *, stacks: bool = False) -> Action:
+    """For the `beside` of a group that shows the items at that path. Its form asks how many only if it `stacks`."""
+    args = None if stacks else {"quantity": None}
+    return Action("item.give", args, Text("Donner", "Give"), among={"item": path}, when={path: True})
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,19 @@ from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_vali
 from greffier_domain.core_state.approval import Approval
 from greffier_domain.core_state.conditions import Condition
 from greffier_domain.core_state.devices import Device
-from greffier_domain.core_state.extras import Extra, SavedRoll
+from greffier_domain.core_state.extras import Clock, Extra, SavedRoll
 from greffier_domain.core_state.options import CampaignOptions as CampaignOptions
 from greffier_domain.core_state.personal import Loan, PrivateNotes
+from greffier_domain.core_state.tables import RandomTable
 from greffier_domain.core_state.turn_order import TurnOrder
+from greffier_domain.items import NO_ROOM, Item, free_name
 from greffier_domain.support.keys import PLAY as PLAY
 from greffier_domain.support.keys import REGISTER as REGISTER
 from greffier_domain.support.keys import Key, as_key
 from greffier_domain.support.merge import Json
 from greffier_domain.support.ownership import GameFinder, stored_game
 from greffier_domain.support.ownership import system_of as system_of
-from greffier_domain.values import CharacterId, Overt, Prose, Value
+from greffier_domain.values import LIST_ITEMS, CharacterId, Overt, Prose, Value
 
 Role = Literal["gm", "moderator", "player", "spectator"]
 STAFF = ("gm", "moderator")
@@ -71,6 +73,9 @@ class Sheet(Value):
     mistakes: ClassVar[frozenset[str]] = frozenset()
     """The codes of its cautions that are not about a hero's budgets. The GM's own characters get these alone."""
 
+    item_lists: ClassVar[tuple[str, ...]] = ()
+    """The fields, each a `NamedItems`, whose items may be given to another character."""
+
     notes: Prose = ""
 
     @model_validator(mode="before")
@@ -111,6 +116,27 @@ class Sheet(Value):
         """An edit, with whatever it implies for other fields."""
         return patch
 
+    def items_to_give(self, table: Any) -> Iterator[Item]:
+        """A sheet that keeps its items otherwise than in `item_lists` overrides this and the next three."""
+        for field in self.item_lists:
+            for data in (each.dump() for each in getattr(self, field)):
+                yield Item(list=field, name=data.pop("name"), data=data)
+
+    def as_received(self, table: Any, item: Item) -> Item:
+        """An item as this sheet would hold it, numbered if its name is taken. It refuses one that it cannot take."""
+        if len(getattr(self, item.list)) >= LIST_ITEMS:
+            raise NO_ROOM(name=item.name)
+        taken = (each.name for field in self.item_lists for each in getattr(self, field))
+        return item.but(name=free_name(item.name, taken))
+
+    def with_item(self, item: Item) -> Self:
+        """Like an event's `apply`, this and the next check nothing."""
+        data = self.dump()
+        return self.load(data | {item.list: [*data[item.list], {"name": item.name, **item.data}]})
+
+    def without_item(self, item: Item) -> Self:
+        return self.but(**{item.list: tuple(each for each in getattr(self, item.list) if each.name != item.name)})
+
     def fields_unlike(self, other: "Sheet") -> tuple[str, ...]:
         """The fields that differ, apart from the notes, which no rule reads."""
         return tuple(name for name, value in self if name != "notes" and value != getattr(other, name))
@@ -136,6 +162,10 @@ class Shared(Value):
 
     def check_under(self, options: Any) -> None:
         """Refuse a GM's edit that the options do not allow."""
+
+    def random_tables(self) -> Mapping[str, str]:
+        """By name, the texts of the tables that come with the rules. They must have passed `check_tables`."""
+        return {}
 
 
 class Staged(Value):
@@ -296,6 +326,8 @@ class PlayState(State):
     systems: Annotated[dict[str, SerializeAsAny[Shared]], _per_system("shared")] = {}
     turn_notation: str | None = None
     """What the turn order was last rolled with. It outlasts the scene."""
+    extras: tuple[Clock, ...] | None = None
+    tables: tuple[RandomTable, ...] | None = None
 
 
 class Member(Value):

@@ -88,7 +88,8 @@ class RandomPlay:
 
     def _aid_moves(self, state: Json) -> list[Suggestion]:
         characters = sorted(state["characters"])
-        return list(aid_moves(self.rng, state, characters)) if characters else []
+        item_lists = self.games.system(self.game).sheet.item_lists
+        return list(aid_moves(self.rng, state, characters, item_lists)) if characters else []
 
     def _table_moves(self, state: Json) -> Iterator[Suggestion]:
         rng = self.rng

@@ -1,19 +1,62 @@
-"""Commands worth trying in any game: extra gauges and counters, saved rolls, conditions and the turn order."""
+"""Commands worth trying in any game: extras, clocks, random tables, gifts, saved rolls, conditions and turns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from greffier_domain.values import Json
 
 GAUGE = "Fatigue"
+_LOOT, _MEETINGS = "Butin", "Rencontres"
+_PASTES = {
+    _LOOT: ["Une dague\nUne corde\n[[2d4]] écus", "d6\tButin\n1-4\tDes miettes\n5-6\tUne gemme"],
+    _MEETINGS: ["2-6 [[1d4]] loups\n7-12 Un colporteur, avec [[Butin]]", "- Un orage\n- [[Butin]] et [[Butin]]"],
+}
 
 
-def aid_moves(rng: Random, state: Json, characters: list[str]) -> Iterator[tuple[str, Json]]:
+def aid_moves(rng: Random, state: Json, characters: list[str], item_lists: Sequence[str]) -> Iterator[tuple[str, Json]]:
     character = rng.choice(characters)
     yield from _extras(rng, character, state["characters"][character])
     yield from _saved_rolls(rng, character, state["characters"][character])
     yield from _conditions(rng, character, state["characters"][character])
     yield from _turns(rng, characters, state.get("turns"))
+    yield from _clocks(rng, state.get("extras", ()))
+    yield from _tables(rng, state.get("tables", {}))
+    yield from _gifts(rng, character, characters, state["characters"][character]["sheet"], item_lists)
+
+
+def _clocks(rng: Random, clocks: Sequence[Json]) -> Iterator[tuple[str, Json]]:
+    definitions: list[Json] = [{"name": "Alerte", "value": 0, "maximum": rng.randint(4, 8)}, {"name": "Caisse"}]
+    for definition in definitions[len(clocks) :]:
+        yield "extra.set", definition | rng.choice([{}, {"secret": True}])
+    for clock in clocks:
+        about = {"name": clock["name"]}
+        yield "extra.change", {**about, "amount": rng.choice([-1, 2, "1d4"]), "reason": "Du bruit"}
+        yield rng.choice([("extra.set", {**about, "secret": not clock.get("secret")})] * 2 + [("extra.remove", about)])
+
+
+def _tables(rng: Random, tables: Json) -> Iterator[tuple[str, Json]]:
+    name = rng.choice([_MEETINGS, _MEETINGS, _LOOT]) if _LOOT in tables else _LOOT
+    yield from [("table.define", {"name": name, "text": rng.choice(_PASTES[name])})] * (1 if tables else 3)
+    for name in sorted(tables)[-2:]:
+        yield from [("table.roll", {"table": name})] * 2
+    if tables and rng.random() < 0.5:
+        yield "table.remove", {"table": rng.choice(sorted(tables))}
+
+
+def _gifts(
+    rng: Random, character: str, characters: list[str], sheet: Json, item_lists: Sequence[str]
+) -> Iterator[tuple[str, Json]]:
+    names = [name for field in item_lists for name in _item_names(sheet.get(field, ()))]
+    others = [each for each in characters if each != character]
+    for _ in range(2 if names and others else 0):
+        yield "item.give", {"character": character, "to": rng.choice(others), "item": rng.choice(names)}
+
+
+def _item_names(items: Json | Sequence[Json]) -> list[str]:
+    """Of a list of named items, or of a map of lists that are maps themselves."""
+    if isinstance(items, dict):
+        return sorted(name for each in items.values() for name in each)
+    return [each["name"] for each in items]
 
 
 def _extras(rng: Random, character: str, view: Json) -> Iterator[tuple[str, Json]]:

@@ -116,9 +116,9 @@ class Twins:
         return {key: (first[key].sheet.dump(), second[key].sheet.dump()) for key in secret}
 
     def _for_second_table(self, attempt: Attempt) -> Attempt:
-        """Only the game's own commands look items up."""
+        """Only the game's own commands look items up, and gifts."""
         played = attempt.args["command"]["type"] if attempt.type == "request" else attempt.type
-        if not self._tables[0].journal.games.game_of(played).key:
+        if not (self._tables[0].journal.games.game_of(played).key or played == "item.give"):
             return attempt
         return attempt._replace(args=with_its_own_names(attempt.args, self._secret_sheets()))
 

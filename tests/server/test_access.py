@@ -91,6 +91,7 @@ FOR_STAFF = """
     character.retire shared.edit request request.cancel
     request.conclude session.start session.end session.summarise scene.start scene.end
     undo correct reroll reveal uphold mask
+    table.define table.remove
     request.lapse character.approve character.send_back duel.give_time duel.remind
     ardri.advance ardri.award
     arthurian.break_oath arthurian.close_trial arthurian.dilemma arthurian.end_quest arthurian.extend_past
@@ -105,7 +106,7 @@ FOR_STAFF = """
 """
 FOR_OWNERS = """
     answer character.edit character.lend character.note character.return character.update roll
-    condition.clear condition.set
+    condition.clear condition.set item.give
     extra.change extra.remove extra.set roll.forget roll.save turns.pass custom.gauge custom.test
     ardri.act ardri.bank ardri.compete ardri.coordinate ardri.decline_advance ardri.gauge ardri.propose_advance
     arthurian.act arthurian.claim_scene arthurian.give_up arthurian.move_loss arthurian.recover arthurian.rush
@@ -116,7 +117,9 @@ FOR_OWNERS = """
     aventures.pass aventures.take_hit aventures.take_initiative aventures.test aventures.use_gift
     omnivers.accept omnivers.act omnivers.decline omnivers.provoke
 """
-FOR_PLAYERS = "character.claim character.create character.import contest note aventures.ask_strat aventures.end_strat"
+FOR_PLAYERS = """
+    character.claim character.create character.import contest note table.roll aventures.ask_strat aventures.end_strat
+"""
 SENDERS = {SERVER_ONLY: set(), FOR_GMS: GMS, FOR_STAFF: STAFF, FOR_OWNERS: OWNERS, FOR_PLAYERS: PLAYERS}
 SENDERS["member.leave member.rename"] = MEMBERS
 COMMANDS = {name: allowed for names, allowed in SENDERS.items() for name in names.split()}
@@ -235,6 +238,7 @@ def well_formed(stage, name):
         "patch": {},
         "character": first,
         "opponent": second,
+        "to": second,
         "characters": [first, second],
         "rolls": [{"character": character, "domain": "corps"} for character in (first, second)],
         "command": {"type": "roll", "args": roll},
@@ -257,6 +261,8 @@ def well_formed(stage, name):
     required = [field for field, described in GAMES.command(name).model_fields.items() if described.is_required()]
     args = {field: samples.get(field, "x") for field in required}
     match name:
+        case "extra.set" | "extra.change" | "extra.remove":
+            args["character"] = first
         case "roll":
             return roll
         case "answer":

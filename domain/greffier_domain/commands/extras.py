@@ -1,20 +1,33 @@
-"""Extra gauges and counters, on a character of any game."""
+"""Extra gauges and counters, on a character of any game. With no character they are the table's clocks and purses."""
+
+from collections.abc import Collection
 
 from greffier_domain import limits
+from greffier_domain.clocks import ClockMoved
 from greffier_domain.commands.sheets import require_readable, require_unlocked
+from greffier_domain.commands.table_extras import (
+    SAME_CLOCK,
+    ClockRemoved,
+    ClockRolled,
+    clock_within_reach,
+    find_clock,
+    set_clock,
+    unknown_clock,
+)
 from greffier_domain.core_state.extras import Extra
 from greffier_domain.dice import Dice
 from greffier_domain.entry_parts import Delta, Left
 from greffier_domain.events import CharacterEvent, Roll
+from greffier_domain.journal.deciding import BLIND
 from greffier_domain.notation import Change, Notation
-from greffier_domain.refusals import LIMIT_REACHED, Refused
-from greffier_domain.rules import Command, Decision, Odds, Result
-from greffier_domain.state import CharacterState
+from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, Refused
+from greffier_domain.rules import Command, Decision, Odds, Result, refuse_idle
+from greffier_domain.state import CharacterState, Sight
 from greffier_domain.support.names import UNKNOWN_NAME, nearest
 from greffier_domain.support.validation import OUT_OF_RANGE
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import CharacterId, Name, Positive, Reason, Signed
+from greffier_domain.values import CharacterId, Flag, Json, Name, Overt, Positive, Reason, Signed
 
 _AN_EXTRA = Text("Jauge ou compteur", "Gauge or counter")
 
@@ -31,18 +44,46 @@ class _OnExtra(CharacterEvent):
 
 
 class _AboutAnExtra(Command):
-    character: CharacterId
+    character: Overt[CharacterId | None] = None
     name: Name
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
-        require_readable(table, self.character, self.type)
+        if self.character:
+            require_readable(table, self.character, self.type)
 
-    def find(self, table: Table) -> Extra | None:
-        return next((each for each in table.extras(self.character) if each.is_called(self.name)), None)
+    def require_right_to_define(self, table: Table) -> None:
+        if not (self.character or table.by_staff):
+            raise GM_ONLY(what=self.type)
+        require_unlocked(table)
+
+    def is_secret(self, table: Table) -> bool:
+        """Whether it is about a secret clock."""
+        return not self.character and bool((found := find_clock(table, self.name)) and found.secret)
+
+    def inherits(self, table: Table) -> Sight | None:
+        return BLIND if self.is_secret(table) else None
+
+    def premise(self, table: Table) -> object:
+        """No amendment may carry an entry that players read over to a secret clock."""
+        return self.is_secret(table) and not table.blind
+
+    @classmethod
+    def corrected(cls, args: Json, changes: Json) -> Json:
+        """A correction is seen by whoever saw the entry, so it cannot turn to a clock that they may not know of."""
+        after = super().corrected(args, changes)
+        for name in () if args.get("character") and after.get("character") else ("character", "name", "secret"):
+            if (after.get(name) or None) != (args.get(name) or None):
+                raise SAME_CLOCK().at(name)
+        return after
+
+    def find(self, table: Table, character: str) -> Extra | None:
+        return next((each for each in table.extras(character) if each.is_called(self.name)), None)
 
     def extra(self, table: Table) -> Extra:
-        if found := self.find(table):
+        if not self.character:
+            return clock_within_reach(table, self.name)
+        if found := self.find(table, self.character):
             return found
         near = nearest(self.name, (each.name for each in table.extras(self.character)))
         raise UNKNOWN_NAME(what=_AN_EXTRA, name=self.name, near=near).at("name")
@@ -90,15 +131,32 @@ class SetExtra(_AboutAnExtra):
 
     value: Signed | None = None
     maximum: Positive | None = None
+    secret: Flag | None = None
+    """For one of the whole table. Left out, it stays as it is."""
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
-        require_unlocked(table)
+        self.require_right_to_define(table)
+
+    def vet(self, table: Table, given: Collection[str]) -> None:
+        if self.character:
+            refuse_idle(given, ["secret"], Text("il est aussi secret que sa fiche", "it is as secret as its sheet"))
+
+    def is_secret(self, table: Table) -> bool:
+        """Once it is set. One that is made out of the table's sight is."""
+        if self.character:
+            return False
+        if found := find_clock(table, self.name):
+            return bool(found.secret if self.secret is None else self.secret)
+        return bool(self.secret) or table.act.visibility != "public"
 
     def decide(self, table: Table, dice: Dice) -> Decision:
         if self.maximum and self.value is not None and not 0 <= self.value <= self.maximum:
             raise OUT_OF_RANGE(low=0, high=self.maximum, value=self.value).at("value")
-        if found := self.find(table):
+        if not self.character:
+            yield from set_clock(table, self.name, self.value, self.maximum, self.secret)
+            return None
+        if found := self.find(table, self.character):
             yield ExtraSet(character=self.character, name=found.name, value=self.value, maximum=self.maximum)
             return None
         if len(table.extras(self.character)) >= limits.EXTRAS:
@@ -147,17 +205,20 @@ class ChangeExtra(_AboutAnExtra):
     amount: Change
     reason: Reason | None = None
 
+    def authorise(self, table: Table) -> None:
+        super().authorise(table)
+        if self.is_secret(table) and not table.by_staff:
+            raise unknown_clock(table, self.name)
+
     def decide(self, table: Table, dice: Dice) -> Decision:
         extra, amount = self.extra(table), self._amount(table)
         total, faces = amount.roll_with_faces(dice, "roll")
+        about = {"name": extra.name, **({"character": self.character} if self.character else {})}
+        rolled, changed = (ExtraRolled, ExtraChanged) if self.character else (ClockRolled, ClockMoved)
         if faces:
-            yield ExtraRolled(
-                character=self.character, name=extra.name, notation=amount.formula, faces=faces, total=total
-            )
+            yield rolled(**about, notation=amount.formula, faces=faces, total=total)
         after = extra.at(extra.value + total)
-        yield ExtraChanged(
-            character=self.character, name=extra.name, change=after.value - extra.value, reason=self.reason
-        )
+        yield changed(**about, change=after.value - extra.value, reason=self.reason)
         return Reading(value=after.value, maximum=after.maximum)
 
     def odds(self, table: Table) -> Odds | None:
@@ -181,15 +242,16 @@ class ExtraRemoved(_OnExtra):
 
 
 class RemoveExtra(_AboutAnExtra):
-    """Take a gauge or a counter off a sheet."""
+    """Take a gauge or a counter off a sheet, or off the table."""
 
     type = "extra.remove"
     caption = Text("Retirer une jauge ou un compteur", "Remove a gauge or a counter")
 
     def authorise(self, table: Table) -> None:
         super().authorise(table)
-        require_unlocked(table)
+        self.require_right_to_define(table)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        yield ExtraRemoved(character=self.character, name=self.extra(table).name)
+        name = self.extra(table).name
+        yield ExtraRemoved(character=self.character, name=name) if self.character else ClockRemoved(name=name)
         return None

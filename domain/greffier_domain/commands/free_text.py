@@ -12,10 +12,12 @@ from greffier_domain.commands.rewording import Rewording, Rewriter
 from greffier_domain.commands.rolls import RollDice
 from greffier_domain.commands.sheets import EditSheet
 from greffier_domain.commands.story import EditShared
+from greffier_domain.commands.tables import DefineTable
 from greffier_domain.journal.amending import PlayedCommand, amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
+from greffier_domain.pasted_tables import reworded
 from greffier_domain.state import Register, Sheet
 from greffier_domain.support.caching import cached_property
 from greffier_domain.values import Json, Value, tidied
@@ -83,6 +85,8 @@ class FreeText:
                 inner = {name: new.value(sheet, args.get(name)) for name in ("patch", "expected")}
             case EditShared.type:
                 inner = {"patch": new.value(games.needed(whole["system"]).shared or Value, args.get("patch"))}
+            case DefineTable.type if args.get("text"):
+                inner = {"text": reworded(tidied(whole["name"]), args["text"], new.text)}
             case CreateCampaign.type | Configure.type:
                 options = args.get("options") or {}
                 of_games = {key: game.options for key, game in games.systems.items() if key in options}

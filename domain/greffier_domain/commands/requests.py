@@ -114,6 +114,8 @@ class RequestRoll(Command):
         asked = self._asked(table)
         if asked.actors():
             refuse_idle(given, ["everyone"], _NAMES_WHO_ROLLS)
+        elif asked.inherits(table):  # Whoever is asked would read what it keeps from players.
+            raise NOT_REQUESTABLE(type=asked.type)
         if "command" in given:
             asked.require_current(self.command.args, "command.args")
             try:

@@ -25,6 +25,12 @@ class Extra(Value):
         return self.but(value=clamp(value, low, high))
 
 
+class Clock(Extra):
+    """An extra of the whole table."""
+
+    secret: bool | None = None
+
+
 class SavedRoll(Value):
     id: str
     """Its name is free text, so no command looks it up by that."""

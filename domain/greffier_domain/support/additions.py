@@ -2,7 +2,7 @@
 
 from greffier_domain.support.merge import Json
 
-_ADDED = {"campaign.configure": "defaults", "roll": "saved"}
+_ADDED = {"campaign.configure": "defaults", "roll": "saved", "table.define": "secret"}
 
 
 def as_asked(command_type: str, sent: Json, stored: Json) -> Json:

@@ -41,9 +41,9 @@ T = TypeVar("T")
 _forgetters: list[Callable[[], None]] = []
 
 
-def remembered(read: Callable[[str], T]) -> Callable[[str], T]:
+def remembered(read: Callable[[str], T], most: int = 4096) -> Callable[[str], T]:
     """A cache of what users typed, which `forget_names` empties."""
-    cached = lru_cache(maxsize=4096)(read)
+    cached = lru_cache(maxsize=most)(read)
     _forgetters.append(cached.cache_clear)
     return cached
 

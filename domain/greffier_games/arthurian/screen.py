@@ -1,6 +1,6 @@
 """Dons and Vertus side by side, and the Épreuves of the scene in everyone's sight."""
 
-from greffier_domain.screen import Action, Among, Choice, Each, Gauge, Group, Line, Screen, Stat
+from greffier_domain.screen import Action, Among, Choice, Each, Gauge, Group, Line, Screen, Stat, give_button
 from greffier_domain.text import Text
 
 _FULL_GIFT = "sheet.full_gifts.{gift_id}"
@@ -81,7 +81,7 @@ SCREEN = Screen(
     sheet=(
         Group(None, (_GIFTS, _VERTUS), "tiles"),
         Group("specialties", [Each("specialty", "sheet.specialties", _SPECIALTY)], "inline"),
-        _rated("assets"),
+        _rated("assets", give_button("sheet.assets")),
         Group("oaths", [Each("oath", "sheet.oaths", _OATH)], beside=[Action("arthurian.swear_oath")]),
         _rated("past", Action("arthurian.extend_past")),
         Group(None, [Action("arthurian.claim_scene", unless={"scene.privileged": True})], "inline"),

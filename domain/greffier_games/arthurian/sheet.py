@@ -106,6 +106,7 @@ def _full_levels_of(field: str) -> AfterValidator:
 
 
 class Sheet(state.Sheet):
+    item_lists = ("assets",)
     mistakes = frozenset({"loose_end"})
 
     gifts: Levels[GiftLevel]

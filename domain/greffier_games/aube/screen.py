@@ -1,6 +1,6 @@
 """Four percentages and two gauges, and the two sides of a duel."""
 
-from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Question, Screen, Stat
+from greffier_domain.screen import Action, Choice, Each, Gauge, Group, Line, Question, Screen, Stat, give_button
 from greffier_domain.text import Text
 
 _GAUGES = (
@@ -25,7 +25,11 @@ SCREEN = Screen(
             ],
             "tiles",
         ),
-        Group("weapons", [Each("weapon", "sheet.weapons", Stat("weapon.damage", "{weapon.name}", unit="pv"))]),
+        Group(
+            "weapons",
+            [Each("weapon", "sheet.weapons", Stat("weapon.damage", "{weapon.name}", unit="pv"))],
+            beside=[give_button("sheet.weapons")],
+        ),
         Group(
             "powers",
             [Each("power", "sheet.powers", Stat("power.damage", "{power.name}", unit="pv", detail="{power.cost} PF"))],

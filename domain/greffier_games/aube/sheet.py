@@ -23,6 +23,7 @@ class Power(Value):
 
 class Sheet(state.Sheet):
     mistakes = frozenset({"overfull"})
+    item_lists = ("weapons",)
     start_full = {"pv": "pv_max", "pf": "pf_max"}
     also_written = {"pf": ("Points de Force", "Force points", "FP"), "cost": ("PF", "Coût", "Cost")}
 

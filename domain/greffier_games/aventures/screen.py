@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from greffier_domain.screen import Action, Board, Choice, Each, Gauge, Group, Line, Part, Screen, Stat
+from greffier_domain.screen import Action, Board, Choice, Each, Gauge, Group, Line, Part, Screen, Stat, give_button
 from greffier_domain.text import Text
 from greffier_domain.values import Json
 
@@ -41,7 +41,9 @@ def _gear(field: str, *items: Stat | Line) -> Group:
     damage = Action(
         "aventures.damage_gear", caption=Text("Abîmer ou perdre", "Damage or lose"), when={f"sheet.{field}": True}
     )
-    return replace(_list(field, [replace(item, beside=_REPAIR) for item in items]), beside=[damage])
+    return replace(
+        _list(field, [replace(item, beside=_REPAIR) for item in items]), beside=[give_button(f"sheet.{field}"), damage]
+    )
 
 
 _DICE = Group(

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
-from greffier_domain import state
+from greffier_domain import items, state
 from greffier_domain.house_rules import departures
 from greffier_domain.notation import Amount
+from greffier_domain.table import Table
 from greffier_domain.values import Count, Folded, Label, Name, NamedItems, Positive, Signed, Value
 from greffier_games.aventures.options import Options
 
@@ -82,6 +83,7 @@ def _condition(pv: int, pv_max: int) -> Condition:
 class Sheet(state.Sheet):
     start_full = {"pv": "pv_max", "psy": "psy_max"}
     mistakes = frozenset({"over_maximum"})
+    item_lists = ("weapons", "armour", "equipment")
     derived = {"condition": "pv"}
     also_written = {"psy": ("Points de PSY", "Points psychiques", "PSY points"), "cost": ("PSY",)}
 
@@ -121,6 +123,9 @@ class Sheet(state.Sheet):
     @property
     def gear(self) -> tuple[Gear, ...]:
         return (*self.weapons, *self.armour, *self.equipment)
+
+    def items_to_give(self, table: Table) -> Iterator[items.Item]:
+        return (item for item in super().items_to_give(table) if item.data.get("state") != "lost")
 
     def amounts(self, options: Options) -> Iterator[tuple[str, int | str]]:
         yield from ((weapon.name, weapon.damage) for weapon in self.weapons)

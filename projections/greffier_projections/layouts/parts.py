@@ -87,9 +87,14 @@ def _action(action: Action | None, scope: Scope, subject: str | None = None) -> 
         command={"type": action.type, "args": {name: value for name, value in args.items() if value is not None}},
         character=scope.character,
         without=[name for name, value in args.items() if value is None],
-        among={name: scope.read(path) or [] for name, path in (action.among or {}).items()},
+        among={name: _names(scope.read(path)) for name, path in (action.among or {}).items()},
         at_once=action.at_once,
     )
+
+
+def _names(listed: Any) -> list[Any]:
+    """The keys of a map, or the items of a list: by name, for those that have one."""
+    return [each["name"] if isinstance(each, dict) else each for each in listed or ()]
 
 
 def _shape(kind: str, **fields: Any) -> Json:

@@ -159,7 +159,7 @@ class _Teller:
             description.moment = _moment(label, data)
 
     def _roll(self, kind: type[Roll], event: SeenEvent) -> None:
-        language, data, description = self._language, event.data, self.description
+        language, data, description = self._language, kind.worded(event.data), self.description
         names, words = _with_retired(self._names, event, language), self._games.words(event.system)
         about = self._after(event) if kind.is_an_amount else data
         who = about.get("character", event.author)

@@ -95,7 +95,7 @@ class Parts(list[Json]):
             self.append({"kind": "ranking", "title": title, "rows": rows})
 
 
-_AUTHOR, _CHARACTER = same("{author}"), same("{character}")
+_AUTHOR, _CHARACTER = same("{author}"), same("[{character}]")
 
 
 def is_silent(layout: Sequence[Part], seen: Json) -> bool:

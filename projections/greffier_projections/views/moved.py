@@ -57,6 +57,8 @@ _CORE_WORDINGS: Mapping[str, Wording | None] = {
     "core.extras.*": Wording(value=same("{name}")),
     "core.extras.*.value": Wording(same("{item}")),
     "core.extras.*.maximum": Wording(same("{item} max")),
+    "core.extras.*.secret": Wording(Text("{item}, à l’insu des joueurs", "{item}, secret from players")),
+    "core.tables.*": Wording(value=same("{name}"), otherwise=Text("modifiée", "changed")),
     "core.conditions.*": Wording(value=same("{name}")),
     "core.conditions.*.rounds": Wording(Text("{item}, rounds restants", "{item}, rounds left")),
     "core.saved_rolls.*": Wording(value=same("{name} ({notation})")),
@@ -253,7 +255,12 @@ class Comparison:
                 asked = {"type": request.type, "waiting": _without_ids(shown["waiting"], self._names)}
                 words = self._games.words(self._games.game_of(request.type).key)
                 requests[key] = _REQUEST.fill(self._language, asked, words, self._names)
-        return {"session": play.session and self._redactor.viewer.mask(play.session.title), "request": requests}
+        return {
+            "session": play.session and self._redactor.viewer.mask(play.session.title),
+            "request": requests,
+            "extras": self._redactor.clocks(play),
+            "tables": list(self._redactor.own_tables(play).values()),
+        }
 
     def _differ(self, game: str | None, root: str, members: Iterable[str] = ()) -> Differ:
         """An erased name reads as a character's, but for those `members`."""

@@ -183,6 +183,9 @@ def _play(world: World, redactor: StateRedactor) -> Json:
         "systems": {key: redactor.value(shared) for key, shared in play.systems.items()},
         "requests": _requests(world, redactor, play.requests),
     }
+    view |= {
+        name: aids for name, aids in (("extras", redactor.clocks(play)), ("tables", redactor.tables(play))) if aids
+    }
     if play.session:
         view["session"] = mask(play.session.dump())
     scene = cast(SceneState, world.states[Key.scene(play.scene)])

@@ -8,9 +8,9 @@ from greffier_domain.core_state.turn_order import Participant, Presence, TurnOrd
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import Mentions
 from greffier_domain.journal.world import World
-from greffier_domain.state import CharacterState, DuelState, Request, Sight
+from greffier_domain.state import CharacterState, DuelState, PlayState, Request, Sight
 from greffier_domain.support.merge import Json
-from greffier_domain.values import Value
+from greffier_domain.values import Value, fold
 from greffier_projections.visibility.redaction import is_about, redact, redact_args, without
 from greffier_projections.visibility.viewer import Viewer
 
@@ -115,6 +115,26 @@ class StateRedactor:
             return value.dump()
         shown: Json = self.viewer.mask(without(redact(value, self.hidden), self.offstage))
         return shown
+
+    def clocks(self, play: PlayState) -> list[Json]:
+        return [self.viewer.mask(each.dump()) for each in play.extras or () if self.viewer.is_staff or not each.secret]
+
+    def own_tables(self, play: PlayState) -> Json:
+        """By name. Players get no row of them."""
+        if self.viewer.is_staff:
+            return {each.name: each.dump() for each in play.tables or ()}
+        return {each.name: {"name": each.name} for each in play.tables or () if not each.secret}
+
+    def tables(self, play: PlayState) -> Json:
+        """With those of the games, which are as open as their rules."""
+        own = self.own_tables(play)
+        replaced = set(map(fold, own))
+        return own | {
+            name: {"name": name, "text": self.viewer.mask(text), "system": game}
+            for game, shared in sorted(play.systems.items())
+            for name, text in shared.random_tables().items()
+            if fold(name) not in replaced
+        }
 
     def knows_duel(self, duel: DuelState) -> bool:
         return not any(fighter in self.offstage for fighter in duel.characters)

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from greffier_domain.core_state.approval import Approval
 from greffier_domain.core_state.devices import Device
-from greffier_domain.core_state.extras import Extra, SavedRoll
+from greffier_domain.core_state.extras import Clock, Extra, SavedRoll
 from greffier_domain.core_state.turn_order import Participant
 from greffier_domain.dice import Die
 from greffier_domain.journal.entry import Proof, SentCommand
@@ -286,6 +286,13 @@ class NotesView(BaseModel):
     written_for: str | None = None
 
 
+class RandomTableView(BaseModel):
+    name: str
+    text: str | None = None
+    secret: bool | None = None
+    system: str | None = None
+
+
 class StateView(BaseModel):
     campaign: Json
     members: dict[str, Member]
@@ -299,6 +306,8 @@ class StateView(BaseModel):
     scene: Json | None = None
     turns: TurnsView | None = None
     turn_notation: str | None = None
+    extras: list[Clock] | None = None
+    tables: dict[str, RandomTableView] | None = None
 
 
 class Snapshot(BaseModel):

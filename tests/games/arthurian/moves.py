@@ -9,7 +9,7 @@ def moves(rng, state, characters):
     gift, (vertu, upheld) = rng.choice(GIFTS), rng.sample(VERTUS, 2)
 
     def means():
-        specialty, asset = rng.choice(sheet["specialties"]), rng.choice(sheet["assets"])
+        specialty, asset = rng.choice(sheet["specialties"]), rng.choice(sheet["assets"] or [{"name": "Donné"}])
         return {"gift": gift} | rng.choice(
             [
                 {"gift": specialty["gift"], "specialty": specialty["name"], "bonus": 3},

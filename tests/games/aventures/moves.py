@@ -40,7 +40,7 @@ def moves(rng, state, characters):
         if state["characters"][each]["sheet"]["pv_withheld"]:
             yield "aventures.restore_pv", {"character": each}
     yield "aventures.rest", actor
-    gear = rng.choice(sheet["weapons"] + sheet["armour"])
+    gear = rng.choice(sheet["weapons"] + sheet["armour"] or [{"name": "Donné"}])
     harm = {"state": rng.choice(["worn", "worn", "broken", "lost"])}
     yield "aventures.damage_gear", actor | {"item": gear["name"]} | harm
     for gear in sheet["weapons"] + sheet["armour"]:

@@ -26,7 +26,7 @@ type Ask = (path: string, call?: Call) => Promise<Json>;
 const ROLLS_REMEMBERED = 500;
 const ENTRIES_HEARD = 100;
 const SECRECY = ["public", "private", "blind"];
-const ADDED: Record<string, string> = { "campaign.configure": "defaults", roll: "saved" };
+const ADDED: Record<string, string> = { "campaign.configure": "defaults", roll: "saved", "table.define": "secret" };
 const NAMES = ["name", "alias"];
 const STEM_CHARS = 113;
 const TAKEN_DOWN = "[…";
