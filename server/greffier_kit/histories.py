@@ -29,10 +29,18 @@ class RememberingJournal(ScratchJournal):
     def __init__(self, campaign: str, games: Games) -> None:
         super().__init__(campaign, games)
         self._worlds = [self.head]
+        self._read_back: dict[int, Entry] = {}
 
     def append(self, entry: Entry) -> None:
         super().append(entry)
         self._worlds.append(self.head)
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        """Each is loaded from its stored line, but only once."""
+        for seq in range(max(first, 1), last + 1):
+            if seq not in self._read_back:
+                self._read_back[seq] = next(super().entries(seq, seq))
+            yield self._read_back[seq]
 
     def world(self, seq: int) -> World:
         return self._worlds[seq]
@@ -75,6 +83,8 @@ class History:
     """By seq, the entries that an amendment struck out because the GM asked."""
     moments: list[tuple[World, dict[str, list[Json]]]] = field(default_factory=list)
     """Kept by the laws of moves."""
+    undos: dict[tuple[int, int], Entry] = field(default_factory=dict)
+    """Kept by the laws of amendments: by the entry undone, and the entry that the undo would follow."""
 
     @cached_property
     def entries(self) -> list[Entry]:

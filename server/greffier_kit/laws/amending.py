@@ -85,8 +85,9 @@ def _amendments(history: History) -> Iterator[Amendment]:
     of_the_game = [entry.seq for entry in history.entries if entry.games.game_of(entry.command.type).key]
     for seq, head, fresh in _drawn(history, of_the_game, _UNDOS):
         with failing_at(where := f"{history.where(seq)}, undone after entry {head}"):
-            undo = _amended(history, "undo", seq, head)
-        yield Amendment(where, undo, fresh)
+            if (seq, head) not in history.undos:
+                history.undos[seq, head] = _amended(history, "undo", seq, head)
+        yield Amendment(where, history.undos[seq, head], fresh)
 
 
 def _amended(history: History, kind: str, seq: int, head: int) -> Entry:
