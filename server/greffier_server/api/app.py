@@ -58,8 +58,8 @@ def create_api(settings: Settings, games: Games, lifespan: Lifespan[FastAPI]) ->
     )
     api.openapi = cache(partial(describe, api, games))  # type: ignore[method-assign]
     errors.install(api)
-    for router in ROUTERS:
-        api.include_router(router)
+    # `include_router` would analyse every route a second time, which takes most of a server's first request.
+    api.router.routes.extend(route for router in ROUTERS for route in router.routes)
     api.add_middleware(_head_as_get)
     if origins := [origin.strip().rstrip("/") for origin in settings.allowed_origins.split(",") if origin.strip()]:
         api.add_middleware(
