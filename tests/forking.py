@@ -7,29 +7,16 @@ signals, and finds its games and settings afresh. The demo and `.ci/installs` co
 import multiprocessing
 import os
 import sys
-from importlib.metadata import entry_points
 
-from greffier_server.cli.index import COMMANDS
-
-_context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(
-    [
-        "greffier_server.api.app",
-        *(f"greffier_server.cli.{place.partition(':')[0]}" for place, _ in COMMANDS.values()),
-        "greffier_server.cli.failures",
-        "greffier_server.cli.run",
-        "greffier_server.client",
-        "greffier_server.storage.engine.postgres",
-        *(game.module for game in entry_points(group="greffier.games")),
-    ]
-)
+CONTEXT = multiprocessing.get_context("forkserver")
+CONTEXT.set_forkserver_preload(["tests.preloaded"])
 
 
 class Fork:
     """Runs the command line with its output added to two files. Its methods are those of `subprocess.Popen`."""
 
     def __init__(self, args, env, stdout, stderr):
-        self._process = _context.Process(target=_run, args=(args, env, stdout.name, stderr.name), daemon=True)
+        self._process = CONTEXT.Process(target=_run, args=(args, env, stdout.name, stderr.name), daemon=True)
         self._process.start()
         self.pid = self._process.pid
 

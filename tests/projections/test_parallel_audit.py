@@ -5,6 +5,7 @@ import json
 import lzma
 import multiprocessing
 from itertools import pairwise
+from multiprocessing import forkserver
 from pathlib import Path
 
 import orjson
@@ -19,6 +20,7 @@ from greffier_projections.audit.parallel import ParallelAudit
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.stretches import stretch_ends, usable_cores
 from greffier_server.installed import installed_games
+from tests import forking
 from tests.audits import audited, fault, flip, forged
 from tests.tabletop import Tabletop
 
@@ -62,6 +64,13 @@ def shared(tmp_path):
     for raw in opened:
         raw.close()
     assert set(multiprocessing.active_children()) <= earlier
+
+
+@pytest.fixture
+def forked(monkeypatch):
+    """Helpers come from the fork server. A spawned one spends a second on imports, which the other tests cover."""
+    forkserver.ensure_running()  # Started by an audit, it would pass its blocked Ctrl+C on to every later fork.
+    monkeypatch.setattr(multiprocessing.get_context("spawn"), "Process", forking.CONTEXT.Process)
 
 
 @pytest.fixture
@@ -109,6 +118,7 @@ def test_an_entry_longer_than_today_s_limit_may_be_on_either_side_of_a_border(sh
     assert judged_here == [*range(1, longest)]
 
 
+@pytest.mark.usefixtures("forked")
 def test_an_undo_an_erasure_and_a_correction_reach_back_across_borders(shared, judged_here):
     _, summary = audited(FILE)
     judged_here.clear()
@@ -174,6 +184,7 @@ FAULTS = {
 BORDERS = {"before": lambda seq: [seq + 1], "on": lambda seq: [seq - 2, seq], "after": lambda seq: [seq - 1]}
 
 
+@pytest.mark.usefixtures("forked")
 @pytest.mark.parametrize("borders", BORDERS.values(), ids=BORDERS)
 @pytest.mark.parametrize(("content", "seq", "cause"), FAULTS.values(), ids=FAULTS)
 def test_a_fault_beside_a_border_is_told_as_on_one_core(shared, content, seq, cause, borders):
@@ -196,6 +207,7 @@ LATE_FAULTS = {
 }
 
 
+@pytest.mark.usefixtures("forked")
 @pytest.mark.parametrize(("content", "receipts", "seq"), LATE_FAULTS.values(), ids=LATE_FAULTS)
 def test_a_fault_that_shows_only_in_the_last_stretch_is_told_as_on_one_core(shared, content, receipts, seq):
     alone = fault(content, receipts)
@@ -206,6 +218,7 @@ def test_a_fault_that_shows_only_in_the_last_stretch_is_told_as_on_one_core(shar
     assert told(raised.value) == told(alone)
 
 
+@pytest.mark.usefixtures("forked")
 @pytest.mark.parametrize("borders", [[ROLL], [NOTE, UNDONE]], ids=["here and in a helper", "in two helpers"])
 def test_of_two_faults_the_earlier_is_told_and_no_entry_from_it_on_is_given(shared, borders):
     content, given = forged(FILE, lambda entries: (wrong_verdict(entries), wrong_die(entries))), []
