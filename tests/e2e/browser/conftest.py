@@ -13,7 +13,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 # Not for the whole session: Playwright holds the thread's event loop, which the asyncio tests need.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
     found = next(filter(None, map(shutil.which, BROWSERS)), None)
     if found is None:
