@@ -49,7 +49,8 @@ def postgres_url(request):
     if url := os.environ.get("GREFFIER_TEST_POSTGRES"):
         yield url
     else:
-        with postgres.Cluster(request.getfixturevalue("postgres_binaries")) as cluster:
+        # Each test leaves a database behind, and autovacuum would start a process for every one, every minute.
+        with postgres.Cluster(request.getfixturevalue("postgres_binaries"), autovacuum="off") as cluster:
             yield cluster.url
 
 

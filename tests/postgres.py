@@ -42,8 +42,8 @@ def _signal(processes, number):
 
 
 class Cluster:
-    def __init__(self, binaries):
-        self._binaries, self.port = binaries, free_port()
+    def __init__(self, binaries, **settings):
+        self._binaries, self._settings, self.port = binaries, settings, free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="greffier-postgres-"))
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
         self.url = f"postgresql://greffier@127.0.0.1:{self.port}/postgres"
@@ -61,6 +61,7 @@ class Cluster:
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories={self._folder}"
+        options += "".join(f" -c {name}={value}" for name, value in self._settings.items())
         self._run("pg_ctl", "start", "--wait", f"--log={self._folder}/log", f"--options={options}")
 
     def crash(self):
