@@ -2,7 +2,7 @@
 
 from typer.testing import CliRunner
 
-from greffier_server.application.demo import stage_demo
+from greffier_server.application.demo import demos_of, stage_demo
 from greffier_server.bootstrap import open_database
 from greffier_server.cli import app
 from greffier_server.storage.campaign.draft import Draft, by_server
@@ -19,7 +19,7 @@ def admin(store, *args):
 
 def stage(store, rolls=0):
     with open_database(store) as database:
-        demo = stage_demo(database, GAMES.system("ardri"))
+        demo = stage_demo(database, *demos_of(GAMES)["ardri"])
         draft = Draft(database, Journal(database, demo.campaign).aggregates(), Keyring.load(database, demo.campaign))
         gm = draft.aggregates.world.register.gms[0]
         disputed = draft.aggregates.world.seq - 1

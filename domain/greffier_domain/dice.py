@@ -104,6 +104,10 @@ class Dice:
     def keep(self, dice: Iterable[Die]) -> None:
         self._kept += dice
 
+    def beside(self, kept: Iterable[tuple[str, int, int]]) -> "Dice":
+        """Dice that show these again, each as purpose, sides and face, and that draw any other from here."""
+        return _PartlyKept(self, [_server_die(sides, face, purpose) for purpose, sides, face in kept])
+
     def rewind(self) -> None:
         """For the core: give the same dice again."""
         self._kept, self.rolled = self.rolled + self._kept, []
@@ -129,6 +133,30 @@ class Dice:
 
     def _draw_fate(self, sides: int, purpose: str) -> Die:
         return self._draw(sides, purpose)
+
+
+class _PartlyKept(Dice):
+    def __init__(self, source: Dice, kept: Iterable[Die]) -> None:
+        super().__init__(kept)
+        self._source = source
+        self._ranks: dict[int, int] = {}
+        """Where each die that was drawn lies among those of the source."""
+
+    def flag(self, ranks: Iterable[int], flag: DieFlag) -> None:
+        super().flag(ranks := list(ranks), flag)
+        self._source.flag([self._ranks[rank] for rank in ranks if rank in self._ranks and flag != "fate"], flag)
+
+    def _draw(self, sides: int, purpose: str) -> Die:
+        self._source.roll(sides, purpose)
+        return self._drawn()
+
+    def _draw_fate(self, sides: int, purpose: str) -> Die:
+        self._source.roll_fate(purpose)
+        return self._drawn()
+
+    def _drawn(self) -> Die:
+        self._ranks[len(self.rolled)] = len(self._source.rolled) - 1
+        return self._source.rolled[-1].as_it_fell()
 
 
 class ServerDice(Dice):

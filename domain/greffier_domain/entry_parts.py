@@ -55,6 +55,8 @@ class Left:
 
     field: str
     of: str
+    otherwise: str | None = None
+    """The field to read when `field` is missing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ A game subclasses the kind that matches what changes, and overrides `apply`. An 
 really happened, never a running total, and names the roll or the turn that it answers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from greffier_domain.entry_parts import JudgedDie, Part
@@ -97,6 +97,10 @@ class CharacterRetired(CharacterEvent):
 class SheetEvent(CharacterEvent, Generic[SheetT]):
     def apply(self, sheet: SheetT) -> SheetT:
         return sheet
+
+    def former_paths(self) -> Mapping[str, str]:
+        """For the values that it renames: the dotted path that each had, by the one that it has now."""
+        return {}
 
     def remember(self, memory: Any) -> Any:
         """The character's next `Memory`. It is not called for a character of another game."""

@@ -1,8 +1,9 @@
-"""What a game's own combat tells the core: that a character's turn has ended, and that a character has fallen."""
+"""What a game's own combat tells the core: the conditions that it gives, the end of a turn, and a character's fall."""
 
 from collections.abc import Iterator
 from typing import Self
 
+from greffier_domain import limits
 from greffier_domain.core_state.conditions import Condition
 from greffier_domain.events import CharacterEvent
 from greffier_domain.rules import Events
@@ -31,6 +32,67 @@ class ConditionEvent(CharacterEvent):
     def evolve(self, state: CharacterState) -> CharacterState:
         conditions = (self.apply(each) if each.id == self.condition else each for each in state.conditions or ())
         return state.but(conditions=tuple(filter(None, conditions)) or None)
+
+
+class ConditionAdded(ConditionEvent):
+    text = Text(
+        "{character} reçoit l’état « {name} »[ pour {rounds} {rounds:round|rounds}]",
+        "{character} gets the condition “{name}”[ for {rounds} {rounds:round|rounds}]",
+    )
+
+    rounds: Overt[int | None] = None
+    ruled: Overt[bool | None] = None
+
+    def evolve(self, state: CharacterState) -> CharacterState:
+        added = Condition(id=self.condition, name=self.name, rounds=self.rounds, ruled=self.ruled)
+        return state.but(conditions=(*(state.conditions or ()), added))
+
+
+class ConditionRenewed(ConditionEvent):
+    text = Text(
+        "{character} garde l’état « {name} »[ pour {rounds} {rounds:round|rounds}][{rounds:!} jusqu’à nouvel ordre]",
+        "{character} keeps the condition “{name}”[ for {rounds} {rounds:round|rounds}][{rounds:!} until it is cleared]",
+    )
+
+    rounds: Overt[int | None] = None
+
+    def apply(self, condition: Condition) -> Condition:
+        return condition.but(rounds=self.rounds)
+
+
+class ConditionCleared(ConditionEvent):
+    text = Text("{character} perd l’état « {name} »", "{character} loses the condition “{name}”")
+
+    def apply(self, condition: Condition) -> None:
+        return None
+
+
+def conditions_of(table: Table, character: str) -> tuple[Condition, ...]:
+    return table.character(character).conditions or ()
+
+
+def give_condition(table: Table, character: str, name: str, rounds: int | None = None) -> Iterator[ConditionEvent]:
+    """One of the game's `condition_names`. It is renewed if the character has it, and left out if there is no room."""
+    held = conditions_of(table, character)
+    found = next((each for each in held if each.is_called(name)), None)
+    if found and found.ruled:
+        yield ConditionRenewed.of(character, found, rounds=rounds)
+    elif found or len(held) < limits.CONDITIONS:
+        if found:
+            yield ConditionCleared.of(character, found)
+        condition = table.new_id(f"condition {character} {name}")
+        yield ConditionAdded(character=character, condition=condition, name=name, rounds=rounds, ruled=True)
+
+
+def ruled_conditions(table: Table, character: str) -> dict[str, int | None]:
+    """Those that the rules may read, with the rounds that each has left."""
+    return {each.name: each.rounds for each in conditions_of(table, character) if each.ruled}
+
+
+def lift_condition(table: Table, character: str, name: str) -> Iterator[ConditionEvent]:
+    for condition in conditions_of(table, character):
+        if condition.ruled and condition.is_called(name):
+            yield ConditionCleared.of(character, condition)
 
 
 class ConditionCounted(ConditionEvent):

@@ -16,7 +16,7 @@ from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Overt, Value
+from greffier_domain.values import Overt, Value, fold
 
 SYSTEM_NOT_ENABLED = Refusal(
     "system_not_enabled",
@@ -80,12 +80,39 @@ class Odds:
     breakdown: Sequence[tuple[str, int]] = ()
     headline: tuple[Text, Fraction] | None = None
     """The chance to show first, and what it is the chance of. By default it is `success`, as a plain success."""
+    is_an_estimate: bool = False
 
     @classmethod
     def of_totals(cls, amount: Notation) -> "Odds | None":
         """The chance of each total. None if it has no dice, or too many to count."""
         chances = amount.distribution() if amount.has_dice else None
         return cls(outcomes={str(total): chance for total, chance in chances.items()}) if chances else None
+
+
+INPUTS = "inputs"
+"""An argument of this name is a map, each of whose members is asked for, fixed and corrected on its own."""
+
+
+def names_in(args: Json) -> set[str]:
+    """Those of some arguments, with each of their `inputs` as "inputs.name"."""
+    inputs = args.get(INPUTS)
+    return (
+        {*args.keys() - {INPUTS}, *(f"{INPUTS}.{fold(name)}" for name in inputs)} if type(inputs) is dict else {*args}
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class RuledField:
+    """How a form asks for an argument, or for the member `key` of `inputs`. What is left out is its own."""
+
+    argument: str
+    key: str | None = None
+    label: str | None = None
+    schema: Json | None = None
+    options: Sequence[tuple[str, str]] | None = None
+    """Each value with its label."""
+    default: object = None
+    is_required: bool = False
 
 
 class Command(Value):
@@ -105,6 +132,9 @@ class Command(Value):
 
     alternatives: ClassVar[frozenset[str]] = frozenset()
     """Arguments that exclude one another. A correction that gives one takes the others away."""
+
+    ruled_args: ClassVar[frozenset[str]] = frozenset()
+    """Arguments that a form asks for only as `ruled_fields` says."""
 
     confirmation: ClassVar[Text | None] = None
     """What goes and what stays, for a client to show before it sends the command."""
@@ -165,7 +195,7 @@ class Command(Value):
                 if getattr(self, name) != self.__pydantic_fields__[name].default:
                     raise GM_ONLY(what=name).at(name)
             for name in self.gm_values(table):
-                raise GM_GRANTS(what=name).at(name)
+                raise GM_GRANTS(what=name.rpartition(".")[2]).at(name)
         for character in self.actors():
             table.require_control(character)
 
@@ -194,6 +224,11 @@ class Command(Value):
     def as_decided(self, events: Sequence[EventRecord]) -> "Command":
         """The command to decide again, given its recorded events. They may fix an argument that it left to default."""
         return self
+
+    @classmethod
+    def ruled_fields(cls, table: Table, args: Json) -> Sequence[RuledField] | None:
+        """The fields for its `ruled_args`, given a form's other values. None while those do not tell."""
+        return None
 
     @classmethod
     def names_commands(cls, args: Json) -> Sequence[str]:

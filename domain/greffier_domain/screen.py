@@ -18,12 +18,13 @@ A **condition** maps paths to what they must hold, where `True` is anything but 
 list in the table holds whatever is in it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
+from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
-from greffier_domain.text import Text
+from greffier_domain.text import Language, Text
 
 Caption = str | Text
 
@@ -125,6 +126,22 @@ class Group(Part):
     """Small buttons for all of its parts. Whoever may press one sees the title even if there is no part."""
 
 
+class Canvas(NamedTuple):
+    shared: Any
+    character: str | None
+    state: CharacterState | None
+    """None unless the viewer may see its sheet."""
+    language: Language
+    is_staff: bool
+
+
+@dataclass(frozen=True)
+class Drawn(Part):
+    """Parts that a function gives in the shapes of `docs/layouts.md`, for sheets whose fields the rules decide."""
+
+    draw: Callable[[Canvas], list[Json]]
+
+
 @dataclass(frozen=True)
 class Among:
     """The items at `path` for which all of `when` holds and none of `unless`. They read `option` and `args`."""
@@ -154,6 +171,8 @@ class Choice:
 
     preferred: Sequence[Among] | None = None
     """In place of `current`, where it depends on the item: the form opens with the first of these that is on offer."""
+
+    unless: Json | None = None
 
 
 @dataclass(frozen=True)

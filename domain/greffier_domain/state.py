@@ -1,6 +1,6 @@
 """What each aggregate holds, and the base types that a game extends to hold its own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, model_validator
@@ -93,6 +93,11 @@ class Sheet(Value):
         """Whether the character is out of the fight. The turn order passes over it."""
         return False
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether every player may act for it and change it, as with a crew or a ship."""
+        return False
+
     def check(self) -> None:
         """Refuse a sheet that the rules cannot work with. Runs on creation and on edits."""
 
@@ -111,6 +116,10 @@ class Sheet(Value):
     def fitted_to_table(self, table: Any, before: Self | None) -> Self:
         """A new or edited sheet as it is to be stored, for a game whose sheets follow its state. It may refuse."""
         return self
+
+    def rolled(self, table: Any, character: str, dice: Any) -> tuple[Self, Sequence[Any]] | None:
+        """For a new sheet that fits: itself fitted with what is rolled at creation, and the rolls. It never refuses."""
+        return None
 
     def completed(self, patch: Json, options: Any) -> Json:
         """An edit, with whatever it implies for other fields."""
@@ -137,6 +146,10 @@ class Sheet(Value):
     def without_item(self, item: Item) -> Self:
         return self.but(**{item.list: tuple(each for each in getattr(self, item.list) if each.name != item.name)})
 
+    def worked_out_again(self, table: Any, character: str, before: Self) -> Iterator[Any]:
+        """Once an item has come or gone: the events that bring up to date whatever depends on it."""
+        return iter(())
+
     def fields_unlike(self, other: "Sheet") -> tuple[str, ...]:
         """The fields that differ, apart from the notes, which no rule reads."""
         return tuple(name for name, value in self if name != "notes" and value != getattr(other, name))
@@ -144,6 +157,11 @@ class Sheet(Value):
 
 class Memory(Value):
     """What a game remembers about a character, such as the latest roll. Nobody is ever shown it."""
+
+    @classmethod
+    def blank(cls) -> Self | None:
+        """What a new character starts with."""
+        return cls()
 
 
 class Options(Value):
@@ -156,6 +174,9 @@ class Options(Value):
 class Shared(Value):
     """A game's state for the whole campaign, in everyone's sight."""
 
+    is_impersonal: ClassVar[bool] = False
+    """It names no character and keeps nothing from players, so it is not searched for secrets."""
+
     @classmethod
     def initial(cls, options: Any) -> Self:
         return cls()
@@ -166,6 +187,10 @@ class Shared(Value):
     def random_tables(self) -> Mapping[str, str]:
         """By name, the texts of the tables that come with the rules. They must have passed `check_tables`."""
         return {}
+
+    def condition_names(self) -> Sequence[str]:
+        """Those of the conditions that the rules read."""
+        return ()
 
 
 class Staged(Value):
@@ -239,6 +264,10 @@ class CharacterState(State):
     @property
     def live(self) -> bool:
         return not self.retired
+
+    @property
+    def is_shared(self) -> bool:
+        return self.sheet.is_shared and not self.hidden
 
     @property
     def known_as(self) -> str:

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from greffier_domain import dice, events, rules, state, values
 from greffier_domain.creation import Creation
+from greffier_domain.dice import Dice
 from greffier_domain.events import Event
 from greffier_domain.moves import Moves
-from greffier_domain.rules import Command
+from greffier_domain.rules import Command, Events
 from greffier_domain.screen import Screen
 from greffier_domain.state import Caution, DuelState, Memory, Options, Shared, Sheet, Staged
 from greffier_domain.support.caching import cached_property
@@ -63,6 +64,7 @@ class Starter:
     key: str
     summary: str
     game: Json
+    pregens: Sequence[Pregen] = ()
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,24 @@ class Library:
     read: Callable[[Json, Language], Definition]
     blank_sheet: Callable[[Any], Json | None]
     """From the shared state. A roster takes its columns from it, in place of the ready characters."""
+    schema: Callable[[], Json]
+    explain: Callable[[Any, Json, Language], Json]
+    """A draft, or else the rules of that shared state, in sentences. `docs/games/custom.md` gives the shapes."""
+    rename: Callable[[Json], Json]
+    demos: Callable[[], Mapping[str, "Demo"]]
+    """By the key of a starter."""
+
+
+@dataclass(frozen=True)
+class Demo:
+    """The rules are set by `opening`, before the characters are made."""
+
+    title: str
+    pregens: Sequence[Pregen]
+    moves: Sequence[Move]
+    opening: Sequence[Move] = ()
+    kept: Mapping[str, Json] = field(default_factory=dict)
+    """By name, the characters that no player gets, each with more arguments of its creation."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +117,8 @@ class Wording:
     """
     otherwise: Text | None = None
     """What to say of a record that has changed, if no row would show it."""
+    is_left_out: bool = False
+    """For a map that only sorts values: its own name is no part of their labels."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +157,9 @@ class System:
     creation: Callable[[Any], Creation] = lambda options: Creation()
     """The form of a new character, under a campaign's options."""
     library: Library | None = None
+    turn_begins: Callable[[Table, str, Dice], Events] | None = None
+    turn_ends: Callable[[Table, str, Dice], Events] | None = None
+    """What happens to a character as the turn order reaches it, and as it leaves it. Neither may refuse."""
 
     def __post_init__(self) -> None:
         for kind in (self.options, self.memory, self.shared, self.scene, self.duel):

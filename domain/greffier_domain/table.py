@@ -37,7 +37,7 @@ MemoryT = TypeVar("MemoryT", bound=Memory)
 OptionsT = TypeVar("OptionsT", bound=Options)
 StateT = TypeVar("StateT", bound=State)
 
-CORE_VERSION = 7
+CORE_VERSION = 8
 ID = re.compile(r"[0-9a-f]{16}")
 """What `Table.new_id` gives."""
 
@@ -153,6 +153,16 @@ class Table:
         """For the core: the scene's turn order."""
         return cast(SceneState, self.get(Key.scene(self.scene_id))).turns
 
+    @property
+    def turn(self) -> tuple[str, int] | None:
+        """The character that has the turn in the scene's turn order, and the round."""
+        turn = self.turns and self.turns.current(self.is_on_stage)
+        return (turn.participant.character, turn.round) if turn and turn.participant.character else None
+
+    def in_the_order(self) -> list[str]:
+        """The characters in the scene's turn order."""
+        return [each.character for each in self.turns.participants if each.character] if self.turns else []
+
     def options(self, kind: type[OptionsT]) -> OptionsT:
         return cast(OptionsT, self.register.rulings[game_of(kind).key])
 
@@ -251,7 +261,8 @@ class Table:
         return self.notation(amount, character).filled() if read(amount).references else amount
 
     def controls(self, character: str) -> bool:
-        return self.character(character).owner == self.member or self.by_staff
+        found = self.character(character)
+        return found.owner == self.member or self.by_staff or (found.is_shared and self.register.is_player(self.member))
 
     def has_player(self, character: str) -> bool:
         """Whether a player owns it, and not staff or nobody."""

@@ -40,13 +40,18 @@ from greffier_domain.limits import OPEN_DUELS as OPEN_DUELS
 from greffier_domain.limits import RULES_PER_ITEM as RULES_PER_ITEM
 from greffier_domain.refusals import STORED_MISFIT, Refused
 from greffier_domain.support import unicode
+from greffier_domain.support.caching import by_identity as by_identity
+from greffier_domain.support.caching import cached_property as cached_property
 from greffier_domain.support.merge import Json as Json
+from greffier_domain.support.merge import diff as diff
+from greffier_domain.support.merge import merge as merge
 from greffier_domain.support.names import find as find
 from greffier_domain.support.names import find_key as find_key
 from greffier_domain.support.names import fold as fold
 from greffier_domain.support.names import nearest as nearest
 from greffier_domain.support.names import require_distinct as require_distinct
-from greffier_domain.support.pacing import Overrun, give_way
+from greffier_domain.support.pacing import Overrun
+from greffier_domain.support.pacing import give_way as give_way
 from greffier_domain.support.upcasts import Added as Added
 from greffier_domain.support.upcasts import Dropped as Dropped
 from greffier_domain.support.upcasts import Renamed as Renamed
@@ -139,7 +144,10 @@ class Value(BaseModel):
         return ()
 
     def is_for_gm_only(self) -> bool:
-        """For an item in the state of a scene, a campaign or a duel: whether players' views leave it out."""
+        """Whether players' views leave it out.
+
+        It is for an item in the state of a scene, a campaign or a duel, and for an event on a hidden character.
+        """
         return False
 
 

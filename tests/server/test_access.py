@@ -5,7 +5,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from greffier_games.custom.pregens import GAME
+from greffier_games.custom.ready.pregens import GAME
 from tests.installed import GAMES
 from tests.serving import ADMIN_KEY, Member
 

@@ -3,7 +3,7 @@
 import orjson
 import pytest
 
-from greffier_games.custom.pregens import GAME
+from greffier_games.custom.ready.pregens import GAME
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ NOT_OFFERED = Refusal("not_offered", Text("{name} n’est pas à prendre.", "{na
 
 def _blank_memory(memory: object, info: ValidationInfo) -> object:
     kind = info.context.needed(info.data["system"]).memory if info.context and "system" in info.data else None
-    return kind() if kind else memory
+    return kind.blank() if kind else memory
 
 
 class CharacterCreated(CharacterEvent):
@@ -132,12 +132,15 @@ class MakingCharacters(WritingSheets):
         alias: str = "",
         extras: tuple[Extra, ...] | None = None,
         saved_rolls: tuple[SavedRoll, ...] | None = None,
+        dice: Dice | None = None,
     ) -> Generator[Event, None, Created]:
         game = games_of(table).system(self.system)
         require_enabled(game.key, table)
         if self.owner:
             member_of(table, self.owner)
-        sheet, character = fit(read_sheet(game.sheet, data, "sheet"), table, None, "sheet"), table.new_id(label)
+        written, character = read_sheet(game.sheet, data, "sheet"), table.new_id(label)
+        sheet = fit(written, table, None, "sheet")
+        sheet, rolls = (dice and written.rolled(table, character, dice)) or (sheet, ())
         yield CharacterCreated(
             character=character,
             name=name,
@@ -150,8 +153,9 @@ class MakingCharacters(WritingSheets):
             alias=alias or None,
             extras=extras,
             saved_rolls=saved_rolls,
-            memory=game.memory() if game.memory else None,
+            memory=game.memory.blank() if game.memory else None,
         )
+        yield from rolls
         yield from submit(table, character)
         return Created(character=character, warnings=self.cautions(sheet, character, table))
 
@@ -173,7 +177,7 @@ class CreateCharacter(MakingCharacters):
             require_current_fields(games_of(table).system(self.system).sheet, self.sheet, "sheet")
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        return (yield from self.create(table, "character", self.name, self.sheet, self.alias or ""))
+        return (yield from self.create(table, "character", self.name, self.sheet, self.alias or "", dice=dice))
 
 
 _NOTHING_TOLD = "".join(
@@ -258,7 +262,7 @@ class UpdateCharacter(Stepping):
             yield from show_fall(table, self.character, is_told=True)
         if self.offstage:
             yield from end_loan(table, self.character)
-            yield from self.hand_on(table, turn)
+            yield from self.hand_on(table, turn, dice)
         return None
 
     def changes(self, table: Table) -> CharacterUpdated:
@@ -320,7 +324,7 @@ class RetireCharacter(Stepping):
     def decide(self, table: Table, dice: Dice) -> Decision:
         turn = current_turn(table)
         yield from retire(table, self.character)
-        yield from self.hand_on(table, turn)
+        yield from self.hand_on(table, turn, dice)
         return None
 
     def cuts_short(self, table: Table) -> Iterator[Caution]:

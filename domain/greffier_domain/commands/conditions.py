@@ -7,20 +7,15 @@ from greffier_domain import limits
 from greffier_domain.core_state.conditions import Condition
 from greffier_domain.dice import Dice
 from greffier_domain.events import EventRecord
-from greffier_domain.fights import ConditionEvent
+from greffier_domain.fights import ConditionAdded, ConditionCleared, ConditionRenewed, conditions_of, give_condition
 from greffier_domain.refusals import LIMIT_REACHED
 from greffier_domain.rules import Command, Decision
-from greffier_domain.state import CharacterState
 from greffier_domain.support.names import UNKNOWN_NAME, nearest
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import Between, CharacterId, Name, Overt, Title, fold
 
 _A_CONDITION = Text("État", "Condition")
-
-
-def conditions_of(table: Table, character: str) -> tuple[Condition, ...]:
-    return table.character(character).conditions or ()
 
 
 def _worn_off(table: Table, character: str) -> list[Condition]:
@@ -49,33 +44,8 @@ class _AboutACondition(Command):
         return next((each for each in named if self._condition in (None, each.id)), None)
 
 
-class ConditionAdded(ConditionEvent):
-    text = Text(
-        "{character} reçoit l’état « {name} »[ pour {rounds} {rounds:round|rounds}]",
-        "{character} gets the condition “{name}”[ for {rounds} {rounds:round|rounds}]",
-    )
-
-    rounds: Overt[int | None] = None
-
-    def evolve(self, state: CharacterState) -> CharacterState:
-        added = Condition(id=self.condition, name=self.name, rounds=self.rounds)
-        return state.but(conditions=(*(state.conditions or ()), added))
-
-
 class ConditionSetAgain(ConditionAdded):
     """It is the one that wore off, so stepping back or undoing that turn cannot make two of it."""
-
-
-class ConditionRenewed(ConditionEvent):
-    text = Text(
-        "{character} garde l’état « {name} »[ pour {rounds} {rounds:round|rounds}][{rounds:!} jusqu’à nouvel ordre]",
-        "{character} keeps the condition “{name}”[ for {rounds} {rounds:round|rounds}][{rounds:!} until it is cleared]",
-    )
-
-    rounds: Overt[int | None] = None
-
-    def apply(self, condition: Condition) -> Condition:
-        return condition.but(rounds=self.rounds)
 
 
 LOOKED_UP = (ConditionRenewed.__name__, ConditionSetAgain.__name__)
@@ -92,14 +62,18 @@ class SetCondition(_AboutACondition):
     rounds: Overt[Annotated[int, Between(1, limits.CONDITION_ROUNDS)] | None] = None
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if found := self.find(conditions_of(table, self.character)):
-            yield ConditionRenewed.of(self.character, found, rounds=self.rounds)
-            return None
-        taken = [each.id for each in conditions_of(table, self.character)]
-        if len(taken) >= limits.CONDITIONS:
+        held, ruled = conditions_of(table, self.character), self._as_ruled(table)
+        found, taken = self.find(held), [each.id for each in held]
+        if not found and len(taken) >= limits.CONDITIONS:
             raise LIMIT_REACHED(
                 limit=limits.CONDITIONS, what=Text("états par personnage", "conditions for one character")
             )
+        if ruled:
+            yield from give_condition(table, self.character, ruled, self.rounds)
+            return None
+        if found:
+            yield ConditionRenewed.of(self.character, found, rounds=self.rounds)
+            return None
         if (found := self.find(_worn_off(table, self.character))) and found.id not in taken:
             yield ConditionSetAgain.of(self.character, found, rounds=self.rounds)
             return None
@@ -108,12 +82,11 @@ class SetCondition(_AboutACondition):
         yield ConditionAdded(character=self.character, condition=condition, name=name, rounds=self.rounds)
         return None
 
-
-class ConditionCleared(ConditionEvent):
-    text = Text("{character} perd l’état « {name} »", "{character} loses the condition “{name}”")
-
-    def apply(self, condition: Condition) -> None:
-        return None
+    def _as_ruled(self, table: Table) -> str | None:
+        shared = table.play.systems.get(table.character(self.character).system)
+        return (
+            next((name for name in shared.condition_names() if fold(name) == fold(self.name)), None) if shared else None
+        )
 
 
 class ClearCondition(_AboutACondition):

@@ -1,6 +1,6 @@
 """The core: the commands, events and words of every campaign, declared as a `System` as a game is."""
 
-from greffier_domain import clocks, fights, random_tables
+from greffier_domain import clocks, fights, kept_rolls, random_tables
 from greffier_domain.commands import (
     amendments,
     approval,
@@ -179,6 +179,7 @@ CORE = System(
         giving,
         saved_rolls,
         fights,
+        kept_rolls,
         conditions,
         turn_order,
         turn_counts,

@@ -65,8 +65,8 @@ class FreeText:
     def _args(self, command_type: str, args: Json, new: Rewriter) -> Json:
         """Reword a command's own fields, then those that hold a sheet, a patch or another command's arguments."""
         games, whole = self._entry.games, self._played.args
-        if command_type == SetCondition.type and self._renews_a_condition:
-            return dict(args)  # It only looks the name up, which stays with the entry that gave it.
+        if command_type == SetCondition.type and self._looks_a_condition_up:
+            return dict(args)  # The name stays with the entry that gave it, or with the rules.
         args = dict(new.value(games.command(command_type), args))
         inner: Json = {}
         match command_type:
@@ -102,8 +102,8 @@ class FreeText:
         return self._history.world(self._played.place - 1)
 
     @property
-    def _renews_a_condition(self) -> bool:
-        return any(record.type in LOOKED_UP for record in self._played.events)
+    def _looks_a_condition_up(self) -> bool:
+        return any(record.type in LOOKED_UP or "ruled" in record.data for record in self._played.events)
 
     @property
     def _restates(self) -> bool:

@@ -105,6 +105,8 @@ class GiveItem(Command):
         yield ItemGiven(character=self.character, to=self.to, name=name, quantity=quantity, items=given)
         is_news = new_name != name or table.character(self.character).hidden
         yield ItemReceived(character=self.to, name=new_name if is_news else None, items=received)
+        for character, before in ((self.character, giver), (self.to, receiver)):
+            yield from table.sheet(character, Sheet).worked_out_again(table, character, before)
         return None
 
     def _taken_from(self, giver: Sheet, table: Table) -> tuple[Item, ...]:

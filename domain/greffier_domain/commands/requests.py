@@ -10,10 +10,12 @@ from greffier_domain.journal.history import games_of, in_force
 from greffier_domain.refusals import GM_ONLY, LIMIT_REACHED, NO_EFFECT, Refusal, Refused
 from greffier_domain.rules import (
     GM_GRANTS,
+    INPUTS,
     Command,
     Decision,
     GroupCommand,
     Result,
+    names_in,
     refuse_idle,
     rehearse,
     require_enabled,
@@ -23,7 +25,7 @@ from greffier_domain.state import PlayState, Reply, Request, Sight, Visibility, 
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reason, Value, upcast_patch
+from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reason, Value, fold, upcast_patch
 
 NO_SUCH_REQUEST = Refusal(
     "request_not_open",
@@ -50,6 +52,11 @@ def open_request(table: Table, request: str) -> Request:
 
 def asked_of(table: Table, request: Request) -> Command:
     return in_force(games_of(table).command(request.type), table).load(request.args)
+
+
+def fixed_by(request: Request, asked: Command) -> set[str]:
+    """The arguments that an answer may not set."""
+    return names_in(request.args) | names_in(asked.model_dump(exclude_defaults=True))
 
 
 class RollRequested(PlayEvent):
@@ -218,13 +225,14 @@ class Answer(Command):
         request, asked = open_request(table, self.request), self._part(table)
         if request.characters and not table.controls(asked.actors()[0]):
             raise NOT_ASKED()
-        fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
-        for name in sorted(upcast_patch(asked, self.args)):
-            if not table.by_staff and (name not in asked.player_choices or name in fixed):
-                raise GM_ONLY(what=name).at(name)
+        fixed = fixed_by(request, asked)
+        for name in sorted(names_in(upcast_patch(asked, self.args))):
+            is_open = name.partition(".")[0] in asked.player_choices and name not in fixed
+            if not table.by_staff and not (is_open and (name != INPUTS or INPUTS not in request.args)):
+                raise GM_ONLY(what=name.rpartition(".")[2]).at(name)
         for name in self.stands_for(table).gm_values(table) if self.args and not table.by_staff else ():
-            if name in self.args:
-                raise GM_GRANTS(what=name).at(name)
+            if fold(name) in names_in(self.args):
+                raise GM_GRANTS(what=name.rpartition(".")[2]).at(name)
 
     def vet(self, table: Table, given: Collection[str]) -> None:
         if self.character not in open_request(table, self.request).characters:
@@ -259,7 +267,10 @@ class Answer(Command):
 
     @classmethod
     def corrected(cls, args: Json, changes: Json) -> Json:
-        return {**args, "args": {**args.get("args", {}), **changes}}
+        chosen = args.get("args", {})
+        if isinstance(chosen.get(INPUTS), dict) and isinstance(changes.get(INPUTS), dict):
+            changes = changes | {INPUTS: chosen[INPUTS] | changes[INPUTS]}
+        return {**args, "args": chosen | changes}
 
     def as_decided(self, events: Sequence[EventRecord]) -> Self:
         """The same part of the group as the first time, even if an earlier part is waiting again."""

@@ -1,10 +1,10 @@
 """Counting conditions down as the turn order moves on, and giving their rounds back when it steps back."""
 
 from greffier_domain import limits
-from greffier_domain.commands.conditions import ConditionAdded, conditions_of
 from greffier_domain.commands.turn_order import TurnsEvent, order_of
+from greffier_domain.core_state.conditions import Condition
 from greffier_domain.core_state.turn_order import Count, Turn, TurnOrder
-from greffier_domain.fights import ConditionCounted, count_down, timed_conditions
+from greffier_domain.fights import ConditionAdded, ConditionCounted, conditions_of, count_down, timed_conditions
 from greffier_domain.rules import Events
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -38,6 +38,10 @@ def count_turn(table: Table, turn: Turn) -> Events:
         yield from count_down(table, character)
 
 
+def _is_the_same(one: Condition, other: Condition) -> bool:
+    return one.id == other.id or bool(one.ruled and other.ruled and one.name == other.name)
+
+
 def uncount_turn(table: Table, turn: Turn) -> Events:
     """A condition that was cleared or given another length since then stays as it is."""
     character, counts = turn.participant.id, order_of(table).counts or ()
@@ -46,8 +50,8 @@ def uncount_turn(table: Table, turn: Turn) -> Events:
         return
     yield TurnReopened(scene=table.scene_id, rank=ranks[-1])
     for was in counts[ranks[-1]].conditions:
-        now = next((each for each in conditions_of(table, character) if each.id == was.id), None)
+        now = next((each for each in conditions_of(table, character) if _is_the_same(each, was)), None)
         if now and now.rounds and now.rounds + 1 == was.rounds:
             yield ConditionCounted.of(character, now, change=1)
         elif not now and was.rounds == 1 and len(conditions_of(table, character)) < limits.CONDITIONS:
-            yield ConditionResumed.of(character, was, rounds=1)
+            yield ConditionResumed.of(character, was, rounds=1, ruled=was.ruled)

@@ -7,12 +7,13 @@ from greffier_domain import limits
 from greffier_domain.core_state.turn_order import Participant, TurnOrder
 from greffier_domain.dice import Dice
 from greffier_domain.entry_parts import Place, Ranking
-from greffier_domain.events import EventRecord, PlayEvent, Roll, SceneEvent
+from greffier_domain.events import EventRecord, Roll, SceneEvent
+from greffier_domain.kept_rolls import TurnNotationChosen
 from greffier_domain.notation import Change, DiceNotation, Notation, read
 from greffier_domain.notation.checking import Demand, Span
 from greffier_domain.refusals import LIMIT_REACHED, ONE_OF, Refusal, Refused, malformed
 from greffier_domain.rules import TWICE_IN_GROUP, Command, Decision, Events, Result
-from greffier_domain.state import PlayState, SceneState
+from greffier_domain.state import SceneState
 from greffier_domain.support.keys import Key
 from greffier_domain.table import Table
 from greffier_domain.text import Text
@@ -139,15 +140,6 @@ class TurnsSorted(TurnsEvent):
 
     def apply(self, order: TurnOrder) -> TurnOrder:
         return (order if self.lowest_first is None else order.but(lowest_first=self.lowest_first)).sorted()
-
-
-class TurnNotationChosen(PlayEvent):
-    notation: str
-    characters: Overt[tuple[CharacterId, ...]]
-    """If one of them is hidden, so is the notation, which may hold its bonus."""
-
-    def evolve(self, state: PlayState) -> PlayState:
-        return state.but(turn_notation=self.notation)
 
 
 class RollTurns(Command):

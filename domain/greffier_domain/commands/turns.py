@@ -7,8 +7,10 @@ from greffier_domain.commands.turn_order import ParticipantRemoved, TurnHeld, Tu
 from greffier_domain.core_state.turn_order import Turn, TurnOrder
 from greffier_domain.dice import Dice
 from greffier_domain.fights import show_fall
+from greffier_domain.journal.history import games_of
 from greffier_domain.refusals import Refusal
 from greffier_domain.rules import Command, Decision, Events, Result
+from greffier_domain.system import System
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Id, Overt
@@ -57,11 +59,32 @@ def _give(table: Table, turn: Turn) -> Decision:
     return TurnBegun(participant=turn.participant.id, round=turn.round)
 
 
-def _pass_over(table: Table, skipped: Sequence[Turn], turn: Turn) -> Decision:
+def _begin(table: Table, turn: Turn, dice: Dice) -> Decision:
+    begun = yield from _give(table, turn)
+    yield from _tell_its_game(table, turn, dice)
+    return begun
+
+
+def _tell_its_game(table: Table, begun: Turn, dice: Dice) -> Events:
+    if (character := begun.participant.character) and (begins := _game_of(table, character).turn_begins):
+        yield from begins(table, character, dice)
+
+
+def _end(table: Table, turn: Turn, dice: Dice) -> Events:
+    if (character := turn.participant.character) and (ends := _game_of(table, character).turn_ends):
+        yield from ends(table, character, dice)
+    yield from count_turn(table, turn)
+
+
+def _game_of(table: Table, character: str) -> System:
+    return games_of(table).needed(table.character(character).system)
+
+
+def _pass_over(table: Table, skipped: Sequence[Turn], turn: Turn, dice: Dice) -> Decision:
     for each in skipped:
         yield from show_fall(table, each.participant.id)
         yield from count_turn(table, each)
-    return (yield from _give(table, turn))
+    return (yield from _begin(table, turn, dice))
 
 
 class Stepping(Command):
@@ -77,22 +100,24 @@ class Stepping(Command):
                 return turns[: rank + 1]
         return ()
 
-    def advance(self, table: Table) -> Decision:
+    def advance(self, table: Table, dice: Dice) -> Decision:
         """The conditions of the fallen count down as the turn passes over them. If all are down, nobody is skipped."""
         lap, now = order_of(table).following(table.is_on_stage), current_turn(table)
         if not lap:
             raise NOBODY_ON_STAGE()
         *skipped, turn = self.up_to_one_standing(table, lap) or lap[:1]
         if now:
-            yield from count_turn(table, now)
-        return (yield from _pass_over(table, skipped, turn))
+            yield from _end(table, now, dice)
+        return (yield from _pass_over(table, skipped, turn, dice))
 
-    def hand_on(self, table: Table, was: Turn | None) -> Events:
+    def hand_on(self, table: Table, was: Turn | None, dice: Dice) -> Events:
         """If whoever had the turn has just left it to one who is down, it goes further."""
         if was and (now := current_turn(table)) and now.participant.id != was.participant.id:
             turns = self.up_to_one_standing(table, [now, *order_of(table).following(table.is_on_stage)])
             if len(turns) > 1:
-                yield from _pass_over(table, turns[:-1], turns[-1])
+                yield from _pass_over(table, turns[:-1], turns[-1], dice)
+            else:
+                yield from _tell_its_game(table, now, dice)
 
 
 class NextTurn(Stepping):
@@ -111,7 +136,7 @@ class NextTurn(Stepping):
             raise TURN_HAS_PASSED()
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        return (yield from self.advance(table))
+        return (yield from self.advance(table, dice))
 
 
 class PassTurn(Stepping):
@@ -133,7 +158,7 @@ class PassTurn(Stepping):
         self.require_the_turn(table)
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        return (yield from self.advance(table))
+        return (yield from self.advance(table, dice))
 
     def require_the_turn(self, table: Table) -> None:
         if not _has_the_turn(table, self.character):
@@ -174,8 +199,9 @@ class GiveTurn(Command):
         if not who.takes_turns(table.is_on_stage):
             raise OFFSTAGE(name=table.name(who.id))
         if now and now.participant.id != who.id:
-            yield from count_turn(table, now)
-        return (yield from _give(table, Turn(who, now.round if now else 1)))
+            yield from _end(table, now, dice)
+        turn = Turn(who, now.round if now else 1)
+        return (yield from _give(table, turn) if turn == now else _begin(table, turn, dice))
 
 
 class RemoveParticipant(Stepping):
@@ -190,7 +216,7 @@ class RemoveParticipant(Stepping):
     def decide(self, table: Table, dice: Dice) -> Decision:
         was = current_turn(table)
         yield ParticipantRemoved.of(table, participant_in(table, self.participant))
-        yield from self.hand_on(table, was)
+        yield from self.hand_on(table, was, dice)
         return None
 
 

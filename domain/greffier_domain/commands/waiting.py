@@ -6,7 +6,7 @@ from typing import NamedTuple
 from greffier_domain import limits
 from greffier_domain.commands.amendments import Undo
 from greffier_domain.commands.disputes import Uphold
-from greffier_domain.commands.requests import Answer, CancelRequest, Conclude, asked_of
+from greffier_domain.commands.requests import Answer, CancelRequest, Conclude, asked_of, fixed_by
 from greffier_domain.commands.turns import PassTurn, current_turn
 from greffier_domain.journal.mentions import ids_in
 from greffier_domain.moves import ANY_TEXT, Choice, OpenMove
@@ -69,9 +69,8 @@ def _members_asked(table: Table, request: Request) -> Sequence[str]:
 
 def _answer(key: str, request: Request, asked: Command, character: str | None, caption: Text) -> OpenMove:
     """A part of a group roll goes by the `caption` of the whole, which tells what kind of roll it is."""
-    fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
     args = {"request": key, "character": character} if character else {"request": key}
-    may_add = ["args"] if asked.player_choices - fixed else []
+    may_add = ["args"] if asked.player_choices - fixed_by(request, asked) else []
     choice = Choice(Answer.type, args, may_add=may_add)
     values = {"caption": caption, "note": request.note, "about": sorted(ids_in(request.args))}
     return OpenMove(key, character, _ASKED, [choice], values, overt=True)

@@ -1,4 +1,4 @@
-"""A condition on a character of any game, such as "Stunned". It is a reminder for the table, and no rule reads it."""
+"""A condition on a character of any game, such as "Stunned". No rule reads it, unless it is `ruled`."""
 
 from greffier_domain.values import Overt, Value, fold
 
@@ -9,6 +9,8 @@ class Condition(Value):
     name: Overt[str]
     rounds: Overt[int | None] = None
     """How many more of its character's turns it lasts. None until it is cleared."""
+    ruled: Overt[bool | None] = None
+    """Its game's rules gave it its name, which is then no free text."""
 
     def is_called(self, name: str) -> bool:
         return fold(self.name) == fold(name)

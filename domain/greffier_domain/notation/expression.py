@@ -1,6 +1,6 @@
 """A notation that has been read, and all that can be asked of it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from greffier_domain.dice import Dice
 from greffier_domain.notation import problems
 from greffier_domain.notation.checking import Demand, Measure, Span, Spans, check_as_written, measure
-from greffier_domain.notation.evaluating import Numbers, value_of
+from greffier_domain.notation.evaluating import Numbers, pool_of, value_of
 from greffier_domain.notation.odds import OddsCalculator, TooCostly
 from greffier_domain.notation.parsing import parse
 from greffier_domain.notation.problems import UNKNOWN_NUMBER, refuse
@@ -29,6 +29,8 @@ from greffier_domain.support.caching import cached_property
 from greffier_domain.support.names import nearest, remembered
 from greffier_domain.support.pacing import give_way
 
+FIRST_HANDFUL = " "
+"""A key that no name has."""
 _NAMES_LISTED = 12
 _MEASURES_KEPT = 8
 
@@ -68,14 +70,22 @@ class Notation:
     def references(self) -> tuple[Reference, ...]:
         return tuple(node for node in walk(self.phrase.tree) if isinstance(node, Reference))
 
+    @cached_property
+    def handfuls(self) -> tuple[Handful, ...]:
+        return tuple(node for node in walk(self.phrase.tree) if isinstance(node, Handful))
+
     @property
     def has_dice(self) -> bool:
-        return any(isinstance(node, Handful) for node in walk(self.phrase.tree))
+        return bool(self.handfuls)
+
+    @property
+    def rolls_again(self) -> bool:
+        """Whether a face may call for another die."""
+        return any(modifier.name[0] in "!r" for each in self.handfuls for modifier in each.modifiers)
 
     @cached_property
     def only_counts_successes(self) -> bool:
-        handfuls = (node for node in walk(self.phrase.tree) if isinstance(node, Handful))
-        return all(any(modifier.name == "cs" for modifier in each.modifiers) for each in handfuls)
+        return all(any(modifier.name == "cs" for modifier in each.modifiers) for each in self.handfuls)
 
     @cached_property
     def comparison(self) -> Operation | None:
@@ -90,6 +100,10 @@ class Notation:
         named = {each.key: (numbers or {})[each.key] for each in self.references}
         self.span({key: Span(number, number) for key, number in named.items()})
         return Notation(self.phrase, named)
+
+    def among(self, numbers: Numbers) -> "Notation":
+        """As `given`, for numbers that lie in spans that it was checked with."""
+        return Notation(self.phrase, {each.key: numbers[each.key] for each in self.references})
 
     def require_known(self, known: Collection[str] | None) -> None:
         give_way()
@@ -112,9 +126,17 @@ class Notation:
             raise refuse(self.phrase.place, problems.NOT_A_CONDITION)
 
     def require_no_dice(self) -> None:
-        for node in walk(self.phrase.tree):
-            if isinstance(node, Handful):
-                raise refuse(node.place, problems.NO_DICE_HERE)
+        for handful in self.handfuls:
+            raise refuse(handful.place, problems.NO_DICE_HERE)
+
+    def dice_by_handful(self) -> list[tuple[int, int]]:
+        """How many dice each handful first draws, and their sides."""
+        pools = (pool_of(each, self._known) for each in self.handfuls)
+        return [(pool.count * pool.dice_per_throw, 6 if pool.kind == "digits" else pool.sides) for pool in pools]
+
+    def largest_face(self, spans: Spans) -> int:
+        sides = (measure(Phrase(each.sides, 1, each.place), spans).total.high for each in self.handfuls)
+        return max(sides, default=0)
 
     def span(self, spans: Spans) -> Span:
         """The bounds of its total while each number stays in its span, or the refusal that one of them would meet."""
@@ -138,12 +160,17 @@ class Notation:
 
     def filled(self) -> str:
         """The formula with its numbers in place of their names, to be rolled later whatever the sheet becomes."""
-        numbers, (text, start, end) = self._known, self.phrase.place
+        numbers = self._known
+        return read(self.rewritten(lambda reference: f"({numbers[reference.key]})")).formula
+
+    def rewritten(self, new: Callable[[Reference], str | None]) -> str:
+        """The formula with other words in place of some of its references."""
+        text, start, end = self.phrase.place
         for each in reversed(self.references):
-            number = f"({numbers[each.key]})"
-            text = f"{text[: each.place.start]}{number}{text[each.place.end :]}"
-            end += len(number) - (each.place.end - each.place.start)
-        return read(text[start:end]).formula
+            if (words := new(each)) is not None:
+                text = f"{text[: each.place.start]}{words}{text[each.place.end :]}"
+                end += len(words) - (each.place.end - each.place.start)
+        return text[start:end].strip()
 
     def roll(self, dice: Dice, purpose: str) -> int:
         return sum(thrown.total for thrown in self.throws(dice, purpose))
@@ -171,18 +198,21 @@ class Notation:
         give_way()
         return bool(value_of(self.phrase.tree, numbers, dice, purpose))
 
-    def split(self, key: str) -> tuple["Notation", "Notation"] | None:
-        """Its dice, and itself with that name in their place. None unless it rolls just one handful."""
-        handfuls = [node for node in walk(self.phrase.tree) if isinstance(node, Handful)]
-        if len(handfuls) != 1 or self.phrase.repeats > 1:
+    @cached_property
+    def split(self) -> tuple["Notation", "Notation"] | None:
+        """Its first handful, and itself with `FIRST_HANDFUL` in its place. None if it has no dice, or is repeated."""
+        if not self.handfuls or self.phrase.repeats > 1:
             return None
-        rest = replaced(self.phrase.tree, handfuls[0], Reference(key, handfuls[0].place))
-        return Notation(Phrase(handfuls[0], 1, handfuls[0].place)), Notation(Phrase(rest, 1, self.phrase.place))
+        first = self.handfuls[0]
+        rest = replaced(self.phrase.tree, first, Reference(FIRST_HANDFUL, first.place))
+        return Notation(Phrase(first, 1, first.place)), Notation(Phrase(rest, 1, self.phrase.place))
 
     @property
     def maximum(self) -> int:
         """With each die at its best, and none exploding."""
-        spans = {key: Span(number, number) for key, number in self._known.items()}
+        return self.highest({key: Span(number, number) for key, number in self._known.items()})
+
+    def highest(self, spans: Spans) -> int:
         return measure(self.phrase, spans, exploding=False).total.high
 
     def distribution(self) -> dict[int, Fraction] | None:
@@ -233,6 +263,17 @@ def read(notation: str | int) -> Notation:
     if isinstance(notation, int):
         return Notation(Phrase(Number(notation), 1, Place(str(notation), 0, len(str(notation)))))
     return _read(notation)
+
+
+def respelt(text: str, keys: Mapping[str, str]) -> str:
+    """The notation with other names, each given by its key. A name of several steps has each step replaced."""
+
+    def new(reference: Reference) -> str | None:
+        steps = [reference.key] if reference.key in keys else reference.key.split(".")
+        return None if keys.keys().isdisjoint(steps) else "@" + ".".join(keys.get(step, step) for step in steps)
+
+    found = read(text)
+    return text if (formula := found.rewritten(new)) == found.formula else formula
 
 
 def relabelled(text: str, new: Callable[[str], str]) -> str:

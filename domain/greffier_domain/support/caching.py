@@ -1,9 +1,25 @@
-"""A `cached_property` whose computation may call `give_way`."""
+"""Caches whose computation may call `give_way`."""
 
 import functools
+import weakref
+from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar, overload
 
 T = TypeVar("T")
+K = TypeVar("K")
+
+
+def by_identity(work: Callable[[K], T]) -> Callable[[K], T]:
+    """Keeps what was worked out from a frozen value for as long as that value lives. The result must not hold it."""
+    kept: dict[int, T] = {}
+
+    def once(value: K) -> T:
+        if id(value) not in kept:
+            kept[id(value)] = work(value)
+            weakref.finalize(value, kept.pop, id(value), None)
+        return kept[id(value)]
+
+    return once
 
 
 class cached_property(functools.cached_property[T], Generic[T]):

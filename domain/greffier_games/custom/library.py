@@ -1,34 +1,57 @@
-"""Where definitions come from: starters and files. And what rosters need to know of one."""
+"""Where definitions come from: starters and files. And what an editor and rosters need to know of one."""
 
-from greffier_domain.system import Definition, Library
+from greffier_domain.system import Definition, Library, Starter
 from greffier_domain.text import Language
 from greffier_domain.values import Json
-from greffier_games.custom import dicelette
-from greffier_games.custom.checking import check
-from greffier_games.custom.definition import Game
-from greffier_games.custom.sheet import Rules, Sheet
-from greffier_games.custom.starters import starters
+from greffier_games.custom.authoring import dicelette
+from greffier_games.custom.authoring.checking import check
+from greffier_games.custom.authoring.defining import without_former_names
+from greffier_games.custom.authoring.explaining import explain
+from greffier_games.custom.authoring.new_name import rename
+from greffier_games.custom.ready.small import small_starters
+from greffier_games.custom.ready.whole import demos, whole_starters
+from greffier_games.custom.rules.definition import Game
+from greffier_games.custom.rules.rulebook import rulebook_of
+from greffier_games.custom.sheets.fitting import Fitting
+from greffier_games.custom.sheets.sheet import Rules, Sheet
+
+_SCHEMA = "$schema"
+
+
+def starters(language: Language) -> list[Starter]:
+    return [*whole_starters(language), *small_starters(language)]
+
+
+def _schema() -> Json:
+    schema = Game.model_json_schema()
+    schema["properties"][_SCHEMA] = {"type": "string"}
+    return {_SCHEMA: "https://json-schema.org/draft/2020-12/schema"} | schema
 
 
 def _read(data: Json, language: Language) -> Definition:
-    """Our own file is a definition, bare or as the arguments of `custom.define`."""
+    """Our own file is a definition: bare, as the arguments of `custom.define`, or as a starter."""
     if data.keys() & dicelette.KEYS:
         return dicelette.read_template(data, language)
-    written = data["game"] if data.keys() == {"game"} else data
-    check(game := Game.parse(written))
-    return Definition(game.without_former_names().dump(), "greffier")
+    written = data["game"] if "title" not in data and isinstance(data.get("game"), dict) else data
+    check(game := Game.parse({name: value for name, value in written.items() if name != _SCHEMA}))
+    return Definition(without_former_names(game).dump(), "greffier")
 
 
 def _blank_sheet(rules: Rules) -> Json | None:
-    """Every stat and gauge is named. Those that start from a formula have no value."""
+    """Every number and gauge is named. Those that start from a formula have no value."""
     if rules.game is None:
         return None
-    written = rules.game.but(stats=tuple(stat for stat in rules.game.stats if stat.formula is None), gauges=())
-    values = Sheet().fitted_to(written).stats
+    numbers = [stat for stat in rules.game.stats if not stat.type]
+    plain = rules.game.but(
+        stats=tuple(stat.but(only=None) for stat in numbers if stat.formula is stat.start is None),
+        gauges=(),
+        lists=None,
+    )
+    values = Fitting(rulebook_of(plain)).fitted(Sheet()).stats
     return {
-        "stats": {stat.name: values.get(stat.name) for stat in rules.game.stats},
+        "stats": {stat.name: values.get(stat.name) for stat in numbers},
         "gauges": dict.fromkeys(gauge.name for gauge in rules.game.gauges),
     }
 
 
-LIBRARY = Library(starters, _read, _blank_sheet)
+LIBRARY = Library(starters, _read, _blank_sheet, _schema, explain, rename, demos)

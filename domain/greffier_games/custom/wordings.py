@@ -2,11 +2,15 @@
 
 from greffier_domain.system import Wording
 from greffier_domain.text import Text, same
+from greffier_games.custom.sheets.values import MAPS
+
+_BY_ITS_NAME = Wording(same("{item}"))
 
 WORDINGS: dict[str, Wording | None] = {
-    "sheet.stats.*": Wording(same("{item}")),
-    "sheet.gauges.*": Wording(same("{item}")),
+    **{f"sheet.{place}.*": _BY_ITS_NAME for place in (*MAPS.values(), "gauges")},
     "sheet.maxima.*": Wording(same("{item} max")),
+    "sheet.lists.*.*": _BY_ITS_NAME,
+    **{f"sheet.lists.*.*.{place}": Wording(is_left_out=True) for place in MAPS.values()},
     "shared.forms": None,
     "shared.game": Wording(value=same("{title}")),
     **{
@@ -14,7 +18,12 @@ WORDINGS: dict[str, Wording | None] = {
         for kind, label in (
             ("stats", Text("Caractéristique", "Stat")),
             ("gauges", Text("Jauge", "Gauge")),
-            ("tests", same("Test")),
+            ("tests", same("Action")),
+            ("kinds", Text("Type de fiche", "Kind of sheet")),
+            ("lists", Text("Liste", "List")),
+            ("conditions", Text("État", "Condition")),
+            ("triggers", Text("Déclencheur", "Trigger")),
+            ("tables", same("Table")),
         )
     },
 }

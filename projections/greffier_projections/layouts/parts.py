@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from greffier_domain.screen import Action, Each, Gauge, Group, Line, Part, Stat
+from greffier_domain.screen import Action, Canvas, Drawn, Each, Gauge, Group, Line, Part, Stat
 from greffier_domain.support.merge import Json
 from greffier_domain.support.pacing import give_way
 from greffier_projections.layouts.scope import Scope, capitalised
@@ -41,6 +41,16 @@ def _resolved(part: Part, scope: Scope) -> Iterator[Json]:
             yield _shape("line", text=text, action=_action(part.action, scope), beside=resolved(part.beside, scope))
         case Action() if action := _action(part, scope):
             yield action
+        case Drawn():
+            yield from scope.seen.viewer.mask(part.draw(_canvas(scope)))
+
+
+def _canvas(scope: Scope) -> Canvas:
+    """Reading the states as the viewer gets them is what has the layout drawn again when they change."""
+    world, character = scope.seen.world, scope.character
+    scope.read("shared")
+    state = world.character(character) if character and "sheet" in (scope.get("character", character) or ()) else None
+    return Canvas(world.play.systems.get(scope.game.key), character, state, scope.language, scope.seen.viewer.is_staff)
 
 
 def _stat(part: Stat, value: Any, scope: Scope) -> Json:

@@ -112,7 +112,7 @@ class Differ:
             subject, labels = (subject, (name, *labels)) if self.keeps_subject else (name, labels)
         elif is_item:
             name = step if is_in_list else str(value.get("name", "")) if isinstance(value, dict) else ""
-        else:
+        elif not wording.is_left_out:
             labels = (*labels, name)
         item = name if is_any or is_item else place.item
         if wording.label:

@@ -59,7 +59,7 @@ class Parts(list[Json]):
 
     def settle(self, left: Left, result: Json) -> bool:
         """Whether a row now tells that total."""
-        if (totals := result.get(left.field)) is None:
+        if (totals := result.get(left.field, result.get(left.otherwise or ""))) is None:
             return False
         rows = [(row, by) for field, row, by in self._deltas if field == left.of]
         if isinstance(totals, int):

@@ -56,7 +56,7 @@ def preview_view(
     if preview.sight.visibility != "public":
         view["seen_by"] = _seen_by(preview.sight, world, viewer, language)
     if odds := disclose_odds(preview, viewer):
-        view["odds"] = _odds(odds, preview.rule, world, viewer, language)
+        view["odds"] = odds_view(odds, preview.rule, world, viewer, language)
     if confirmation := world.games.command(preview.rule).confirmation:
         view["confirmation"] = confirmation[language]
     notices = [*_notices(preview, world, viewer, language), *cut_short(preview.cut_short, world, viewer, language)]
@@ -115,7 +115,7 @@ def _budgets(entry: Entry, world: World, language: Language) -> list[Json]:
     ]
 
 
-def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Language) -> Json:
+def odds_view(odds: Odds, rule: str, world: World, viewer: Viewer, language: Language) -> Json:
     words = world.games.words(world.games.game_of(rule).key)
 
     def label(key: str) -> str:
@@ -135,7 +135,9 @@ def _odds(odds: Odds, rule: str, world: World, viewer: Viewer, language: Languag
         "labels": {key: label(key) for key in odds.outcomes if label(key) != key},
     }
     if odds.success is not None:
-        view |= {"success": float(odds.success), "exact": str(odds.success)}
+        view |= {"success": float(odds.success)} | ({} if odds.is_an_estimate else {"exact": str(odds.success)})
+    if odds.is_an_estimate:
+        view["estimate"] = True
     if headline := odds.headline or (odds.success is not None and (_SUCCESS, odds.success)):
         view["headline"] = {"label": headline[0][language], "chance": float(headline[1])}
     if odds.threshold is not None:

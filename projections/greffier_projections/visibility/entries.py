@@ -87,7 +87,8 @@ def disclose(entry: Entry, viewer: Viewer, marks: Sequence[Mark] = ()) -> Seen |
     if amendment := amendment_of(entry):
         seen = _amendment(entry, amendment, lens, set(changed_by(entry, viewer, marks)))
     else:
-        events = [lens.event(*each, entry.author) for each in zip(entry.loaded_events, entry.event_data, strict=True)]
+        stored = zip(entry.loaded_events, entry.event_data, strict=True)
+        events = [lens.event(event, data, entry.author) for event, data in stored if lens.shows(event)]
         first = SeenOutcome(events, lens.result(entry.rule, entry.result, events), lens.names)
         seen = Seen(lens.args(entry), entry.dice, first, first)
     return _as_it_stands(seen, entry, lens, marks) if marks and stands(entry.seq, marks) else seen
@@ -128,6 +129,9 @@ class _Lens:
                 del args["name"]
         return self.viewer.mask(args)
 
+    def shows(self, event: Event) -> bool:
+        return not (self.hidden and event.is_for_gm_only())
+
     def event(self, event: Event, data: Json, author: str) -> SeenEvent:
         kind = event.__class__
         if self.hidden:
@@ -143,7 +147,7 @@ class _Lens:
         return SeenEvent(kind, system_of(kind) or None, event.on, self.viewer.mask(data), author)
 
     def events(self, events: Iterable[Event], author: str) -> list[SeenEvent]:
-        return [self.event(event, event.dump(), author) for event in events]
+        return [self.event(event, event.dump(), author) for event in events if self.shows(event)]
 
     def result(self, rule: str, result: Json, events: Iterable[SeenEvent] = ()) -> Json:
         kind = self.games.command(rule).returns

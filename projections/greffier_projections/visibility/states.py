@@ -8,9 +8,9 @@ from greffier_domain.core_state.turn_order import Participant, Presence, TurnOrd
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import Mentions
 from greffier_domain.journal.world import World
-from greffier_domain.state import CharacterState, DuelState, PlayState, Request, Sight
+from greffier_domain.state import CharacterState, DuelState, PlayState, Request, Shared, Sight
 from greffier_domain.support.merge import Json
-from greffier_domain.values import Value, fold
+from greffier_domain.values import Value, by_identity, fold
 from greffier_projections.visibility.redaction import is_about, redact, redact_args, without
 from greffier_projections.visibility.viewer import Viewer
 
@@ -20,8 +20,13 @@ BESIDE_THE_SHEET = ("extras", "saved_rolls")
 """The fields of a character that are as secret as its sheet."""
 
 
-def _less_its_id(condition: Value) -> Json:
-    return {name: value for name, value in condition.dump().items() if name != "id"}
+def _name_and_rounds(condition: Value) -> Json:
+    return {name: value for name, value in condition.dump().items() if name in ("name", "rounds")}
+
+
+@by_identity
+def _dumped_once(shared: Value) -> Json:
+    return shared.dump()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +81,12 @@ class StateRedactor:
         for field in ("owner", "hidden", "offered", *(("offstage", "alias") if viewer.is_staff else ())):
             if value := getattr(character, field):
                 view[field] = value
+        if character.is_shared:
+            view["shared"] = True
         if loan := character.loan:
             view["lent_by"] = loan.back_to or loan.by
         if character.conditions:
-            view["conditions"] = viewer.mask([_less_its_id(each) for each in character.conditions])
+            view["conditions"] = viewer.mask([_name_and_rounds(each) for each in character.conditions])
         if viewer.sees_down(character):
             view["down"] = True
         if review := character.review:
@@ -111,6 +118,8 @@ class StateRedactor:
 
     def value(self, value: Value) -> Json:
         """A game's state for the campaign or for a scene."""
+        if isinstance(value, Shared) and value.is_impersonal:
+            return self.viewer.mask(_dumped_once(value))
         if self.viewer.is_staff:
             return value.dump()
         shown: Json = self.viewer.mask(without(redact(value, self.hidden), self.offstage))

@@ -1,7 +1,6 @@
 """Someone who reads, and what they may be shown."""
 
 import re
-import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
@@ -13,22 +12,18 @@ from greffier_domain.journal.history import Mark, sight_now
 from greffier_domain.notation.expression import relabelled
 from greffier_domain.state import STAFF, CharacterState, Contest, Mask, Register, Sight
 from greffier_domain.support.pacing import give_way
-from greffier_domain.values import tidied
+from greffier_domain.values import by_identity, tidied
 
 T = TypeVar("T")
 
 MASK = "[…]"
 _BEFORE_A_LABEL = re.compile(r"\W")
-_MASKED: dict[int, frozenset[str]] = {}
-"""By the identity of a register, for as long as it lives."""
 
 
+@by_identity
 def _masked_everywhere(register: Register) -> frozenset[str]:
     """All the viewers of a table share one set."""
-    if (words := _MASKED.get(id(register))) is None:
-        words = _MASKED[id(register)] = frozenset().union(*(mask.everywhere for mask in register.masks.values()))
-        weakref.finalize(register, _MASKED.pop, id(register), None)
-    return words
+    return frozenset().union(*(mask.everywhere for mask in register.masks.values()))
 
 
 @dataclass(frozen=True, slots=True)

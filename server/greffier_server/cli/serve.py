@@ -13,7 +13,7 @@ import segno
 import typer
 from eventsourcing.persistence import PersistenceError
 
-from greffier_server.application.demo import stage_demo
+from greffier_server.application.demo import demos_of, stage_demo
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.games import warn_of_games_left_out
 from greffier_server.cli.shared import DatabaseOption, Failure, LinkPortOption, counted
@@ -61,12 +61,14 @@ def demo(
     lan: Lan = False,
 ) -> None:
     games = installed().games
-    game = games.system(system or min(games.systems, default=""))
+    demos = demos_of(games)
+    game, script = demos.get(system or "") or demos[games.system(system or min(games.systems, default="")).key]
+    title = game.title.en if script.moves is game.demo else f"“{script.title}”"
 
     def welcome(settings: Settings, store: Database) -> str:
-        base, staged = base_url(settings), stage_demo(store, game)
+        base, staged = base_url(settings), stage_demo(store, game, script)
         invite = links.invite_link(base, staged.campaign, staged.player_invite)
-        print(f"A demo of {game.title.en} is ready (--system picks among {', '.join(games.systems)}).\n")
+        print(f"A demo of {title} is ready (--system picks among {', '.join(demos)}).\n")
         print(f"    As the GM:       {links.member_link(base, staged.campaign, staged.gm_token)}")
         print(f"    As a player:     {links.member_link(base, staged.campaign, staged.player_token)}")
         print(f"    Invite others:   {invite}")

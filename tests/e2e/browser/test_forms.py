@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from greffier_games.custom.definition import Game
+from greffier_games.custom.rules.definition import Game
 from tests.e2e.browser.seats import define_rules, sent
 from tests.installed import GAMES
 

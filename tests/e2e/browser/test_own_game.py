@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from greffier_games.custom.pregens import GAME
+from greffier_games.custom.ready.pregens import GAME
 from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS, sent
 from tests.serving import ADMIN_KEY
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from greffier_games.custom.pregens import GAME
+from greffier_games.custom.ready.pregens import GAME
 
 ROLLS = {
     "2d20kh+@stat-@modifier": "Roll 2d20 (keep the highest) + the stat \N{MINUS SIGN} the modifier.",

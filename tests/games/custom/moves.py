@@ -1,6 +1,6 @@
 from copy import deepcopy
 
-from greffier_games.custom.pregens import GAME
+from greffier_games.custom.ready.pregens import GAME
 
 
 def variant(rng):

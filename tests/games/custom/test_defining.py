@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 from icepool import d6, d10, d20
 
-from greffier_games.custom.pregens import GAME
-from greffier_games.custom.starters import starters
+from greffier_games.custom.library import starters
+from greffier_games.custom.ready.pregens import GAME
 from tests.audits import audited
 from tests.tabletop import Tabletop
 

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from greffier_domain import notation
-from greffier_games.custom.dicelette import read_template
-from greffier_games.custom.dicelette_formulas import Translator
+from greffier_games.custom.authoring.dicelette import read_template
+from greffier_games.custom.authoring.dicelette_formulas import Translator
 from tests.tabletop import Tabletop
 
 STATS = {"Force": {"min": 1, "max": 20}, "Force mentale": {"min": "", "max": 0}, "Agilité": {"min": "3", "max": 18}}

@@ -9,11 +9,13 @@ from greffier_domain import limits
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
+from greffier_domain.refusals import Refused
+from greffier_domain.rules import INPUTS
 from greffier_domain.state import system_of
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.support.pacing import give_way
-from greffier_domain.table import ID
+from greffier_domain.table import ID, Table
 from greffier_domain.text import Language, Text
 from greffier_domain.values import Between, Flag, Id, Items, Label, Value
 from greffier_projections.layouts.forms.options import Option, options_of, preferred_values
@@ -22,7 +24,7 @@ from greffier_projections.layouts.forms.subjects import GONE, Subject, subject_o
 from greffier_projections.layouts.forms.trials import Trials
 from greffier_projections.layouts.scope import Scope, capitalised, matches
 from greffier_projections.layouts.seen import Seen
-from greffier_projections.visibility import Viewer
+from greffier_projections.visibility import Viewer, disclose_verdict
 
 _ENDED = Text("{what} : c’est terminé entre-temps.", "{what}: this has ended in the meantime.")
 _NO_LONGER = {
@@ -48,14 +50,15 @@ def form_view(query: FormQuery, world: World, history: History, viewer: Viewer, 
     game, schema = world.games.needed(system_of(subject.kind)), schema_of(subject.kind)
     scope = Scope(Seen(subject.world, viewer), game, language)
     trials = None if query.unfiltered else Trials(subject, history, viewer)
-    form = _Form(query, subject, scope, trials)
+    form = _Form(query, subject, scope, trials, history)
 
     def is_open(slot: Slot) -> bool:
         is_allowed = viewer.is_staff or slot.argument not in subject.kind.gm_args
         is_wanted = query.only is None or slot.argument in query.only
         return is_allowed and is_wanted and slot.argument not in subject.settled
 
-    slots = slots_of(schema, schema.get("$defs", {}), {*query.needs, *game.screen.arguments})
+    required = {*query.needs, *game.screen.arguments, *subject.kind.ruled_args}
+    slots = slots_of(schema, schema.get("$defs", {}), required)
     if subject.played is None:
         form.require_in_play([slot for slot in slots if not is_open(slot)])
     fields = form.fields(list(filter(is_open, slots)), subject.args)
@@ -69,6 +72,7 @@ class _Form:
     subject: Subject
     scope: Scope
     trials: Trials | None
+    history: History
 
     def require_in_play(self, settled: Sequence[Slot]) -> None:
         scope = self._scope(self.subject.args)
@@ -85,12 +89,29 @@ class _Form:
     def fields(self, slots: Sequence[Slot], chosen: Json) -> list[Json]:
         names = {slot.argument for slot in slots}
         args, fields = {name: value for name, value in chosen.items() if name not in names}, []
-        for rank, slot in enumerate(slots):
-            scope = self._scope(chosen | args | ({} if slot.place else {slot.argument: None}))
-            field = self._field(slot, chosen, scope, self._trial(slot, args, slots[rank + 1 :], chosen))
-            args = slot.put(field.get("value"), args)
-            fields.append({name: value for name, value in field.items() if value is not None})
+        for rank, whole in enumerate(slots):
+            scope = self._scope(chosen | args | ({} if whole.place else {whole.argument: None}))
+            is_ruled = whole.argument in self.subject.kind.ruled_args
+            asked = self._as_ruled(whole, chosen | args) if is_ruled else [whole]
+            if not asked and whole.argument != INPUTS:
+                fields.append({"name": whole.name, "label": self._label(whole), "asked": False, "required": False})
+            for slot in asked:
+                field = self._field(slot, chosen, scope, self._trial(slot, args, slots[rank + 1 :], chosen))
+                args = slot.put(field.get("value"), args)
+                fields.append({name: value for name, value in field.items() if value is not None})
         return fields
+
+    def _as_ruled(self, slot: Slot, args: Json) -> list[Slot]:
+        """The fields that the rules make of an argument. What they read from a hidden sheet is for staff alone."""
+        table = Table(self.subject.world.states, self.subject.act, self.history)
+        try:
+            ruled = self.subject.kind.ruled_fields(table, args)
+        except Refused:
+            ruled = None
+        if ruled is None or not disclose_verdict(table, self.scope.seen.viewer):
+            return [replace(slot, is_required=False)] if self.query.unfiltered and slot.argument != INPUTS else []
+        slots = (slot.as_ruled(each) for each in ruled if each.argument == slot.argument)
+        return [each for each in slots if fold(each.name) not in self.subject.settled]
 
     def _scope(self, args: Json) -> Scope:
         character = args.get("character")
@@ -99,7 +120,7 @@ class _Form:
     def _trial(self, slot: Slot, before: Json, after: Sequence[Slot], chosen: Json) -> Refuses | None:
         """None while a later list is required: what the rules say of this value would depend on that choice."""
         trials, rivals, args = self.trials, self.subject.kind.alternatives, before
-        if trials is None:
+        if trials is None or self.subject.kind.ruled_args:
             return None
         for later in (each for each in after if each.is_required):
             if later.argument in self.scope.game.screen.arguments or self._is_listed(later):
@@ -116,6 +137,8 @@ class _Form:
     def _field(self, slot: Slot, chosen: Json, scope: Scope, refuses: Refuses | None) -> Json:
         screen, value = scope.game.screen, slot.held_in(chosen)
         field: Json = {"name": slot.name, "label": self._label(slot), "asked": True, "required": slot.is_required}
+        if slot.key:
+            field["schema"] = slot.schema | ({} if slot.default is None else {"default": slot.default})
         condition, choice = screen.arguments.get(slot.argument), screen.choices.get(slot.argument)
         if condition and not scope.holds(condition.when):
             if not self.query.unfiltered:
@@ -131,7 +154,7 @@ class _Form:
         options = self._options(slot, scope)
         is_free = options is not None and choice is not None and self.subject.kind.type in choice.free_in
         if options is None or is_free:
-            if slot.argument not in chosen:
+            if slot.argument not in chosen or (slot.key and value is None):
                 value = scope.read(condition.current) if condition and condition.current else None
                 value = slot.default if value is None else value
             suggestions = {"options": _told(options[: limits.FORM_OPTIONS]), "free": True} if options else {}
@@ -143,6 +166,8 @@ class _Form:
         return field | self._one(slot, chosen, scope, options, refuses)
 
     def _label(self, slot: Slot) -> str:
+        if slot.ruled and slot.ruled.label:
+            return slot.ruled.label
         if question := self.scope.game.screen.questions.get(slot.name):
             return ((self.scope.seen.viewer.is_staff and question.of_staff) or question.text)[self.scope.language]
         word = capitalised(self.scope.word(slot.argument))
@@ -155,7 +180,7 @@ class _Form:
         def option(value: Any) -> Option:
             return known.get(value) or Option(value, capitalised(scope.spell(value)))
 
-        if slot.argument in self.query.among:
+        if slot.argument in self.query.among and not slot.key:
             return list(map(option, dict.fromkeys(self.query.among[slot.argument])))
         own = slot.held_in(self.subject.played or {})
         if options is not None and isinstance(own, str | int) and _find(own, options) is None:

@@ -31,6 +31,8 @@ def options_of(slot: Slot, scope: Scope, *, with_actor: bool = False) -> list[Op
     Whoever acts is not among their own targets, unless `with_actor`.
     """
     choice, schema = scope.game.screen.choices.get(slot.argument), slot.schema
+    if slot.ruled and slot.ruled.options is not None:
+        return [Option(value, label) for value, label in slot.ruled.options]
     if choice and choice.paths:
         return [option for path in choice.paths for option in _found_at(path, choice, scope)]
     if values := [schema["const"]] if "const" in schema else schema.get("enum"):
@@ -59,7 +61,7 @@ def _found_at(path: str, choice: Choice, scope: Scope) -> Iterator[Option]:
     # A condition on an argument that is still blank leaves nothing out.
     when = {at: wanted for at, wanted in (choice.when or {}).items() if scope.resolve(wanted)}
     for key, item in items_of(found):
-        if (each := scope.but(option=item)).holds(when):
+        if (each := scope.but(option=item)).holds(when, choice.unless):
             fields = item if isinstance(item, dict) else {}
             value = key if isinstance(found, dict) else fields.get("name") or fields.get("id") or item
             label = each.caption(choice.label) or fields.get("name") or capitalised(scope.spell(value))
@@ -89,10 +91,11 @@ def _characters(slot: Slot, scope: Scope, *, with_actor: bool) -> list[Option]:
         return found is not None and viewer.knows(found) and world.register.is_player(found.owner)
 
     def fits(key: str, character: CharacterState) -> bool:
-        if acts and not (viewer.is_staff or character.owner == viewer.member):
+        if acts and not (viewer.is_staff or character.owner == viewer.member or character.is_shared):
             return False
         is_foreign = game not in ("", character.system)
-        return viewer.knows(character) and not (is_foreign and slot.is_required) and not (is_target and key == actor)
+        is_out = (is_foreign and (slot.is_required or slot.ruled)) or (is_target and key == actor)
+        return viewer.knows(character) and not is_out
 
     present = _in_question(slot, scope)
     cast = world.characters() if present is None else ((key, world.character(key)) for key in present)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from greffier_domain.rules import Command
+from greffier_domain.rules import Command, RuledField
 from greffier_domain.support.merge import Json
+from greffier_domain.support.names import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +21,21 @@ class Slot:
     default: Any = None
     takes_several: bool = False
     place: int | None = None
+    ruled: RuledField | None = None
+
+    @property
+    def key(self) -> str | None:
+        """Among the command's `inputs`."""
+        return self.ruled.key if self.ruled else None
+
+    def as_ruled(self, ruled: RuledField) -> "Slot":
+        schema = ruled.schema or self.schema
+        return replace(self, schema=schema, is_required=ruled.is_required, default=ruled.default, ruled=ruled)
 
     @property
     def name(self) -> str:
+        if self.key:
+            return f"{self.argument}.{self.key}"
         return self.argument if self.place is None else f"{self.argument}.{self.place}"
 
     @property
@@ -41,12 +54,17 @@ class Slot:
 
     def held_in(self, args: Json) -> Any:
         held = args.get(self.argument)
+        if self.key:
+            members = held.items() if isinstance(held, dict) else ()
+            return next((value for key, value in members if fold(key) == fold(self.key)), None)
         if self.place is None:
             return held
         return held[self.place] if isinstance(held, list) and self.place < len(held) else None
 
     def put(self, value: Any, args: Json) -> Json:
-        if self.place is not None:
+        if self.key:
+            value = (args.get(self.argument) or {}) | {self.key: value}
+        elif self.place is not None:
             held = args.get(self.argument)
             places = [*(held if isinstance(held, list) else ()), *[None] * self.place]
             value = [*places[: self.place], value, *(held[self.place + 1 :] if isinstance(held, list) else ())]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from greffier_domain.commands.amendments import NO_OUTCOME, Correct
-from greffier_domain.commands.requests import Answer
+from greffier_domain.commands.requests import Answer, fixed_by
 from greffier_domain.journal.amending import PlayedCommand, amendment_of
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.history import History
@@ -56,14 +56,14 @@ def _answer(sent: SentCommand, world: World, table: Table, viewer: Viewer) -> Su
     bare = answer.but(args={})
     bare.authorise(table)
     asked = bare.stands_for(table)
-    fixed = {*request.args, *asked.model_dump(exclude_defaults=True)}
+    fixed = fixed_by(request, asked)
     known = {name: value for name, value in redactor.value(asked).items() if name in fixed}
     left = asked.player_choices - known.keys()
 
     def attempt(on: Table, args: Json) -> object:
         return try_out(on, sent.but(args=sent.args | {"args": {name: args[name] for name in left & args.keys()}}))
 
-    settled = asked.__class__.model_fields.keys() - left
+    settled = (asked.__class__.model_fields.keys() - left) | (fixed - known.keys() - left)
     return Subject(world, table.act, asked.__class__, answer.args | known, attempt, settled)
 
 

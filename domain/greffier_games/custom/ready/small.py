@@ -1,4 +1,4 @@
-"""Games to start from: one for each common family of rules, in our own words."""
+"""Small definitions to start from, for the families of dice that no whole game covers."""
 
 from collections.abc import Callable
 
@@ -10,11 +10,11 @@ from greffier_domain.values import Json
 Say = Callable[[str, str], str]
 
 
-def starters(language: Language) -> list[Starter]:
+def small_starters(language: Language) -> list[Starter]:
     def say(fr: str, en: str) -> str:
         return Text(fr, en)[language]
 
-    return [make(say) for make in (_d20, _d100, _partial, _pool, _fate)]
+    return [make(say) for make in (_partial, _pool, _fate)]
 
 
 def _at(name: str) -> str:
@@ -31,79 +31,6 @@ def _won(name: str, when: str, **more: object) -> Json:
 
 def _hurts(gauge: str, change: str | int) -> list[Json]:
     return [{"gauge": gauge, "change": change, "on": "opponent"}]
-
-
-def _d20(say: Say) -> Starter:
-    stats = _stats(
-        say("Force, Agilité, Vigueur, Esprit, Présence", "Might, Agility, Vigour, Wits, Presence"), -5, 10, 0
-    )
-    guard, life = say("Défense", "Defence"), say("PV", "HP")
-    fumble = {"name": say("Échec critique", "Critical failure"), "when": "@dice = 1", "critical": True}
-    check = [
-        _won(say("Réussite critique", "Critical success"), "@dice = 20", critical=True),
-        fumble,
-        _won(say("Réussite", "Success"), "@total >= @difficulty"),
-        {"name": say("Échec", "Failure")},
-    ]
-    attack = [
-        _won(say("Coup critique", "Critical hit"), "@dice = 20", critical=True, effects=_hurts(life, "-2d8")),
-        fumble,
-        _won(say("Touché", "Hit"), f"@total >= @opponent.{key_of(guard)}", effects=_hurts(life, "-1d8")),
-        {"name": say("Manqué", "Miss")},
-    ]
-    roll = "1d20+@stat+@modifier"
-    game = {
-        "title": say("d20 contre une difficulté", "d20 against a difficulty"),
-        "stats": [*stats, {"name": guard, "formula": f"10+{_at(stats[1]['name'])}"}],
-        "gauges": [{"name": life, "max": f"12+2*{_at(stats[2]['name'])}"}],
-        "tests": [
-            {"name": say("Épreuve", "Check"), "roll": roll, "difficulty": 12, "outcomes": check},
-            {"name": say("Attaque", "Attack"), "roll": roll, "stat": stats[0]["name"], "outcomes": attack},
-        ],
-    }
-    summary = say(
-        "Un d20 et un bonus, pour atteindre une difficulté. Le 20 et le 1 sont critiques.",
-        "A d20 and a bonus, to reach a difficulty. A 20 and a 1 are critical.",
-    )
-    return Starter("d20", summary, game)
-
-
-def _d100(say: Say) -> Starter:
-    stats = _stats(say("Force, Adresse, Volonté", "Strength, Dexterity, Willpower"), 0, 100, 50)
-    skills = _stats(say("Combat, Discrétion, Observation, Savoir", "Fighting, Stealth, Notice, Lore"), 0, 100, 30)
-    life, sanity = say("PV", "HP"), say("Santé mentale", "Sanity")
-    check = [
-        _won(say("Réussite critique", "Critical success"), "@total <= 5", critical=True),
-        {"name": say("Échec critique", "Critical failure"), "when": "@total >= 96", "critical": True},
-        _won(say("Réussite", "Success"), "@total <= @stat + @modifier"),
-        {"name": say("Échec", "Failure")},
-    ]
-    attack = [
-        _won(say("Touché", "Hit"), "@total <= @stat + @modifier", effects=_hurts(life, "-1d6")),
-        {"name": say("Manqué", "Miss")},
-    ]
-    fright = [
-        _won(say("Sang-froid", "Steady"), "@total <= @stat + @modifier"),
-        {"name": say("Terreur", "Terror"), "effects": [{"gauge": sanity, "change": "-1d6"}]},
-    ]
-    game = {
-        "title": say("d100 sous une compétence", "d100 under a skill"),
-        "stats": [*stats, *skills],
-        "gauges": [
-            {"name": life, "max": f"2+{_at(stats[0]['name'])}/5"},
-            {"name": sanity, "max": _at(stats[2]["name"])},
-        ],
-        "tests": [
-            {"name": say("Épreuve", "Check"), "roll": "d100", "outcomes": check},
-            {"name": say("Attaque", "Attack"), "roll": "d100", "stat": skills[0]["name"], "outcomes": attack},
-            {"name": say("Effroi", "Fright"), "roll": "d100", "stat": sanity, "outcomes": fright},
-        ],
-    }
-    summary = say(
-        "Un d100 qui ne doit pas dépasser un pourcentage, avec une jauge de santé mentale pour l’horreur.",
-        "A d100 that must not pass a percentage, with a sanity gauge for horror.",
-    )
-    return Starter("d100", summary, game)
 
 
 def _partial(say: Say) -> Starter:

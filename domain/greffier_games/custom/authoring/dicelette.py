@@ -11,9 +11,9 @@ from greffier_domain.refusals import Refused
 from greffier_domain.system import Definition
 from greffier_domain.text import Language, Text
 from greffier_domain.values import LIST_ITEMS, NOTE_CHARS, Between, Json, Name, Signed, Value
-from greffier_games.custom.checking import check
-from greffier_games.custom.definition import Game
-from greffier_games.custom.dicelette_formulas import Translator
+from greffier_games.custom.authoring.checking import check
+from greffier_games.custom.authoring.dicelette_formulas import Translator
+from greffier_games.custom.rules.definition import Game
 
 KEYS = frozenset({"charName", "statistics", "diceType", "critical", "customCritical", "damage"})
 

@@ -9,10 +9,10 @@ from pydantic import PlainValidator, WithJsonSchema
 
 from greffier_domain.limits import NOTATION_CHARS
 from greffier_domain.notation import Amount, Change, Condition, DiceNotation
+from greffier_domain.random_tables import TableText
 from greffier_domain.refusals import malformed
 from greffier_domain.values import (
     LIST_ITEMS,
-    NOTE_CHARS,
     NUMBER,
     RULES_PER_ITEM,
     Between,
@@ -273,7 +273,7 @@ class Action(Value):
 
 
 class Modifier(Value):
-    """What a condition does to a `stat`, or to the `input` of that name in any action: it may `add` to it or `set` it."""
+    """What a condition does to a `stat`, or to any action's `input` of that name: it may `add` to it or `set` it."""
 
     stat: Name | None = None
     input: Name | None = None
@@ -310,7 +310,7 @@ class RandomTable(Value):
     """A row to a line, as for `table.define`."""
 
     name: Name
-    text: Annotated[str, Between(1, NOTE_CHARS)]
+    text: TableText
 
 
 class Game(Value):

@@ -1,0 +1,137 @@
+"""The sentences in which a definition is read back."""
+
+from greffier_domain.text import Text
+
+TYPES = {
+    None: Text(
+        "un nombre[ de {min} à {max}][{max:!} d’au moins {min}][{min:!} d’au plus {max}]",
+        "a number[ from {min} to {max}][{max:!} of at least {min}][{min:!} of at most {max}]",
+    ),
+    "flag": Text("une case à cocher", "a switch"),
+    "choice": Text("un choix[ parmi : {options}]", "a choice[ among: {options}]"),
+    "dice": Text("des dés", "dice"),
+    "text": Text("un texte", "a text"),
+    "clock": Text("une horloge de la table, ou aucune", "one of the table’s clocks, or none"),
+}
+STAT = Text(
+    "{name} : {what}[, qui vaut {formula}][, fixé à la création par {start}][, {default} par défaut]"
+    "[{on:?}, cochée par défaut][{hidden:?}, qu’aucune fiche ne montre][ (seulement : {only})]",
+    "{name}: {what}[, worked out as {formula}][, set at creation by {start}][, {default} by default]"
+    "[{on:?}, on by default][{hidden:?}, which no sheet shows][ (only: {only})]",
+)
+INPUT = Text(
+    "[{hidden:!}On demande ]{name} : {what}[, {default} par défaut][{on:?}, cochée par défaut]"
+    "[{gm:?}, que seul le MJ modifie][{hidden:?}, que seules les règles fixent]",
+    "[{hidden:!}It asks for ]{name}: {what}[, {default} by default][{on:?}, on by default]"
+    "[{gm:?}, which only the GM changes][{hidden:?}, which only the rules set]",
+)
+GAUGE = Text(
+    "{name} : une jauge de {min} à {max}[, qui commence à {start}][{start:!}, pleine au départ]"
+    "[. Les pertes entament d’abord {shield}][{vital:?}. À 0, le personnage est hors de combat][ (seulement : {only})]",
+    "{name}: a gauge from {min} to {max}[, which starts at {start}][{start:!}, full at first]"
+    "[. A loss is first taken from {shield}][{vital:?}. At 0 the character is down][ (only: {only})]",
+)
+LIST = Text(
+    "{name} : une liste[{counted:?} d’objets que l’on compte et que l’on peut donner][, avec pour chacun : {fields}]"
+    "[. Une fiche neuve en reçoit {stock}][ (seulement : {only})]",
+    "{name}: a list[{counted:?} of things that are counted and can be given away][, each with: {fields}]"
+    "[. A new sheet starts with {stock}][ (only: {only})]",
+)
+KIND = Text(
+    "{name} : un type de fiche[{shared:?} commune, que chaque joueur peut modifier][. Hors de combat à 0 en {vital}]",
+    "{name}: a kind of sheet[{shared:?} that every player may change][. It is down at 0 in {vital}]",
+)
+ACTION = Text(
+    "{name} : une action[ faite avec un élément de {list}][, comme « {like} »][ avec {given}][, {targets}]"
+    "[. On lance {roll}][. Caractéristique habituelle : {stat}][. Difficulté habituelle : {difficulty}][. {where}]"
+    "[ (seulement : {only})]",
+    "{name}: an action[ done with one of the {list}][, like “{like}”][ with {given}][, {targets}]"
+    "[. It rolls {roll}][. Usual stat: {stat}][. Usual difficulty: {difficulty}][. {where}][ (only: {only})]",
+)
+TARGETS: dict[str | None, Text] = {
+    "several": Text("sur plusieurs cibles", "on several targets"),
+    "optional": Text("sur une cible ou sur soi", "on a target or on oneself"),
+}
+WHERE: dict[str | None, Text] = {
+    "sheet": Text(
+        "Elle est sur la fiche, sans être proposée à chaque tour", "It is on the sheet, and not offered on each turn"
+    ),
+    "group": Text("Le MJ peut la jouer pour tout le groupe", "The GM can play it for the whole group"),
+    "gm": Text("Seul le MJ la joue", "Only the GM plays it"),
+    "nowhere": Text("Elle ne sert qu’à d’autres règles", "Only other rules use it"),
+}
+REQUIREMENT = Text(
+    "Il faut que ceci soit vrai : {when}[. Sinon : « {otherwise} »]",
+    "It needs this to be true: {when}[. Otherwise: “{otherwise}”]",
+)
+DICE = Text("[Si {when}, ]{name} vaut {roll}", "[If {when}, ]{name} is {roll}")
+OUTCOME = Text(
+    "[Si {when}][{when:!}Sinon] : {name}, {verdict}[, de valeur {value}]",
+    "[If {when}][{when:!}Otherwise]: {name}, {verdict}[, worth {value}]",
+)
+VERDICTS = {
+    (True, False): Text("une réussite", "a success"),
+    (True, True): Text("une réussite critique", "a critical success"),
+    (False, False): Text("un échec", "a failure"),
+    (False, True): Text("un échec critique", "a critical failure"),
+}
+WHO = {
+    "self": Text("le personnage", "the character"),
+    "opponent": Text("la cible", "the target"),
+    "gm": Text("le MJ", "the GM"),
+    "payer": Text("coût : on", "cost: one"),
+}
+IF = Text("[si {when}, ]{said}", "[if {when}, ]{said}")
+EFFECTS = {
+    "lose": Text("{who} perd {amount} en {what}", "{who} loses {amount} in {what}"),
+    "gain": Text("{who} gagne {amount} en {what}", "{who} gains {amount} in {what}"),
+    "set": Text("pour {who}, {what} passe à {amount}", "for {who}, {what} is set to {amount}"),
+    "change": Text("pour {who}, {what} varie de {amount}", "for {who}, {what} changes by {amount}"),
+    "condition": Text(
+        "{who} reçoit l’état « {condition} »[ pour {rounds} rounds]",
+        "{who} gets the condition “{condition}”[ for {rounds} rounds]",
+    ),
+    "clear": Text("{who} perd l’état « {clear} »", "{who} loses the condition “{clear}”"),
+    "table": Text("on tire sur la table « {table} »", "a row is drawn from “{table}”"),
+    "run": Text(
+        "{who} joue aussitôt « {run} »[ avec {given}][{each:?}, pour chaque élément de sa liste]",
+        "{who} at once does “{run}”[ with {given}][{each:?}, for each item of its list]",
+    ),
+}
+ON_A_CLOCK = {
+    "lose": Text("{what} recule de {amount}", "{what} goes down by {amount}"),
+    "gain": Text("{what} avance de {amount}", "{what} goes up by {amount}"),
+    "set": Text("{what} passe à {amount}", "{what} is set to {amount}"),
+    "change": Text("{what} varie de {amount}", "{what} changes by {amount}"),
+}
+THE_ROLL = Text("le jet", "the roll")
+OFFER = Text(
+    "[Si {when}, ]{who} peut choisir « {name} »[{again:?}, même plusieurs fois][, et joue alors « {run} »]"
+    "[ avec {given}][. On relance {reroll}][, {most} dés au plus][, sauf si {keep}]"
+    "[. Le jet est recalculé avec {changed}][. L’issue devient {becomes}]",
+    "[If {when}, ]{who} may choose “{name}”[{again:?}, even more than once][, and then does “{run}”][ with {given}]"
+    "[. It rolls {reroll} again][, at most {most} dice][, except where {keep}]"
+    "[. The roll is worked out again with {changed}][. The outcome becomes {becomes}]",
+)
+CONDITION = Text("{name} : un état[. Tant qu’il dure, {changes}]", "{name}: a condition[. While it lasts, {changes}]")
+MODIFIER = Text("{what}[ augmente de {add}][ vaut {set}]", "{what}[ goes up by {add}][ is {set}]")
+TRIGGER = Text(
+    "{name} : {moment}[, si {when}][ (seulement : {only})]", "{name}: {moment}[, if {when}][ (only: {only})]"
+)
+MOMENTS = {
+    "loss": Text("après une perte en {gauge}", "after a loss in {gauge}"),
+    "gain": Text("après un gain en {gauge}", "after a gain in {gauge}"),
+    "threshold": Text("quand une jauge franchit un seuil", "when a gauge crosses a threshold"),
+    "turn": Text("au début du tour du personnage", "as the character’s turn begins"),
+    "turn_end": Text("à la fin du tour du personnage", "as the character’s turn ends"),
+    "action": Text("après « {test} »", "after “{test}”"),
+}
+RANGE = Text("[{high:!}{low}][de {low} à {high}][{more:?} ou plus]", "{low}[ to {high}][{more:?} or more]")
+MAY_GO_BOTH_WAYS = Text(
+    "Selon les dés, cette variation peut blesser ou soigner. Choisissez plutôt « perd » ou « gagne ».",
+    "As the dice fall, this change may hurt or heal. Pick “loses” or “gains” instead.",
+)
+ROLLED_FOR_EACH_OUTCOME = Text(
+    "Ces dés sont relancés pour chaque issue. Pour ne les lancer qu’une fois, donnez-leur un nom.",
+    "These dice are rolled again for each outcome. To roll them once, give them a name.",
+)

@@ -1,0 +1,1 @@
+"""Playing a definition: actions, their effects, triggers and follow-ups."""

@@ -1,0 +1,147 @@
+"""What a definition waits for: its follow-ups, and the actions of whoever has the turn. And what turns set off."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from greffier_domain.dice import Dice
+from greffier_domain.moves import ANY_NUMBER, Choice, Moves, OpenMove, on_stage
+from greffier_domain.refusals import Refused
+from greffier_domain.rules import INPUTS, Events, RuledField
+from greffier_domain.state import PUBLIC
+from greffier_domain.table import Table
+from greffier_domain.text import Text, same
+from greffier_domain.values import Json
+from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt
+from greffier_games.custom.play.cast import AtTable
+from greffier_games.custom.play.follow_ups import Follow, fields_for
+from greffier_games.custom.play.forms import fields_of
+from greffier_games.custom.play.memory import FollowUp, waiting_in
+from greffier_games.custom.play.offers import offers_of, resumed
+from greffier_games.custom.play.playing import Play
+from greffier_games.custom.play.scope import Scope
+from greffier_games.custom.play.testing import RollTest, cast_at
+from greffier_games.custom.rules.definition import Effect, Offer
+from greffier_games.custom.rules.names import GM, OPPONENT
+from greffier_games.custom.rules.rule import ANY_STAT, amount_of
+from greffier_games.custom.sheets.sheet import Rules, Sheet
+
+_WHAT_NOW = Text("Que fait {character} ?", "What does {character} do?")
+_ACTION = Text("{test}[ : {item}]", "{test}[: {item}]")
+_OWN = Text("{roller} — {test}[ : {outcome}][. {prompt}]", "{roller} — {test}[: {outcome}][. {prompt}]")
+_AGAINST = Text(
+    "{roller} — {test}[ : {outcome}], face à {character}[. {prompt}]",
+    "{roller} — {test}[: {outcome}], facing {character}[. {prompt}]",
+)
+_OFFER = same("{choice}[ ({cost})]")
+_LEAVE = Text("En rester là", "Leave it there")
+_WAIVE = Text("Passer outre", "Waive it")
+
+
+def _of_table(table: Table) -> Iterator[OpenMove]:
+    turn = table.turn
+    if turn and table.shared(Rules).game and isinstance(table.character(character := turn[0]).sheet, Sheet):
+        choices = list(_actions(cast_at(table), character))
+        yield OpenMove(f"turn {table.scene_id} {turn[1]}", character, _WHAT_NOW, choices, optional=True)
+
+
+def _actions(cast: AtTable, character: str) -> Iterator[Choice]:
+    for action in cast.reader(character).model.its(cast.book.game.tests):
+        if action.where is None:
+            scope = Scope(cast, rule := cast.book.rule(action.name), character)
+            fields = [each for each in fields_of(scope, is_staff=False) if each.argument != "item"]
+            needs, may_add = _left_to_add(fields, cast.table, character)
+            if "stat" in rule.asks and not rule.stat:
+                needs["stat"] = scope.own.options([ANY_STAT])
+            if "difficulty" in rule.asks and rule.difficulty is None:
+                needs["difficulty"] = ANY_NUMBER
+            may_add += (name for name in rule.asks if name not in (*needs, *may_add))
+            for item in scope.suitable_items() if scope.listing else [None]:
+                args = {"character": character, "test": rule.name} | ({"item": item} if item else {})
+                yield Choice(RollTest.type, args, _ACTION, needs=needs, may_add=may_add)
+
+
+def _left_to_add(
+    fields: Iterable[RuledField], table: Table, character: str
+) -> tuple[dict[str, Sequence[object]], list[str]]:
+    """What a choice `needs`, and what it `may_add`. Of several inputs that must be chosen, the first is varied."""
+    needs, may_add = dict[str, Sequence[object]](), list[str]()
+    for field in fields:
+        values = [value for value, _ in field.options or ()]
+        if not field.is_required:
+            may_add.append(field.argument)
+        elif field.key:
+            earlier = [each for each in needs.get(INPUTS, ()) if isinstance(each, dict)]
+            added = [each | {field.key: value} for each in earlier for value in values[:1]]
+            needs[INPUTS] = added if INPUTS in needs else [{field.key: value} for value in values]
+        elif field.argument == "item":
+            needs["item"] = values
+        else:
+            others = _targets(table, character)
+            needs[field.argument] = others if field.argument == OPPONENT else [[each] for each in others]
+    return needs, [name for name in dict.fromkeys(may_add) if name not in needs]
+
+
+def _targets(table: Table, character: str) -> list[str]:
+    """The other side comes first, and the fallen last."""
+
+    def rank(other: str) -> tuple[bool, bool]:
+        return table.character(other).is_known_down, table.has_player(other) == table.has_player(character)
+
+    cast = on_stage(table, Sheet, table.in_the_order())
+    return sorted((each for each in cast if each != character and not table.character(each).is_shared), key=rank)
+
+
+def _of_character(table: Table, character: str) -> Iterator[OpenMove]:
+    for waiting in waiting_in(table.character(character).memory):
+        situation, attempt = waiting.situation, resumed(cast_at(table), waiting.situation)
+        offered = (each for each in offers_of(attempt.scope) if each.by == waiting.by) if attempt else ()
+        offers = [each for each in offered if each.name in waiting.offers]
+        about = {"character": character, "follow_up": waiting.id}
+        choices = [choice for offer in offers if attempt and (choice := _choice(offer, attempt, waiting, about, table))]
+        choices.append(Choice(Follow.type, about, _LEAVE if waiting.may_be_declined else _WAIVE))
+        outcome = attempt.scope.outcome if attempt else None
+        values = {
+            "roller": situation.character,
+            "test": situation.rule,
+            "outcome": outcome.name if outcome and outcome is not NO_OUTCOME else None,
+            "prompt": next((each.prompt for each in offers if each.prompt), None),
+        }
+        prompt, answerer = (
+            _OWN if situation.character == character else _AGAINST,
+            None if waiting.by == GM else character,
+        )
+        yield OpenMove(
+            waiting.id, answerer, prompt, choices, values, optional=waiting.lapses, sight=waiting.secret or PUBLIC
+        )
+
+
+def _choice(offer: Offer, attempt: Attempt, waiting: FollowUp, about: Json, table: Table) -> Choice | None:
+    character, scope = about["character"], attempt.scope
+    try:
+        fields = fields_for(offer, attempt, character, is_staff=waiting.by == GM) if offer.run else []
+        costs = [each for each in offer.cost or () if each.gauge and scope.holds(each.when)]
+        is_veiled = set(scope.hidden_behind(amount_of(each) for each in costs)) - {character}
+        cost = [] if is_veiled else [f"{each.gauge} {_signed(each, scope):+}".replace("-", "−") for each in costs]
+    except Refused:
+        return None
+    needs, may_add = _left_to_add(fields, table, character)
+    may_add += ["note"] * (waiting.by == GM)
+    return Choice(Follow.type, about | {"choice": offer.name}, _OFFER, {"cost": cost}, needs=needs, may_add=may_add)
+
+
+def _signed(effect: Effect, scope: Scope) -> int:
+    amount = max(scope.value(amount_of(effect) or 0), 0)
+    return -amount if effect.lose is not None else amount
+
+
+def _at_a_turn(moment: str, table: Table, character: str, dice: Dice) -> Events:
+    game = table.shared(Rules).game
+    if game and any(trigger.on == moment for trigger in game.triggers or ()):
+        play = Play(table, dice)
+        for trigger in play.cast.reader(character).model.triggers:
+            if trigger.on == moment:
+                yield from play.fire(character, trigger)
+
+
+MOVES = Moves(of_table=_of_table, of_character=_of_character)
+turn_begins, turn_ends = partial(_at_a_turn, "turn"), partial(_at_a_turn, "turn_end")

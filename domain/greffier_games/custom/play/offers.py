@@ -1,0 +1,112 @@
+"""Opening a follow-up, and taking up again the action that it came from."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from greffier_domain.events import SheetEvent
+from greffier_domain.notation import key_of
+from greffier_domain.refusals import Refused
+from greffier_domain.table import Table
+from greffier_domain.values import CharacterId, Overt
+from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt
+from greffier_games.custom.play.cast import AtTable
+from greffier_games.custom.play.costs import require_payable
+from greffier_games.custom.play.events import Discreet
+from greffier_games.custom.play.memory import FollowUp, FollowUps, Situation, waiting_in
+from greffier_games.custom.play.scope import Scope
+from greffier_games.custom.rules.definition import Offer
+from greffier_games.custom.rules.names import OPPONENT
+from greffier_games.custom.rules.rule import revises
+from greffier_games.custom.sheets.sheet import Sheet
+
+
+class FollowUpOpened(Discreet, SheetEvent[Sheet]):
+    follow_up: Overt[str]
+    waits: FollowUp
+    veiled_by: Overt[tuple[CharacterId, ...] | None] = None
+    """The hidden characters that the action involves."""
+
+    def remember(self, memory: Any) -> Any:
+        return FollowUps.of((*waiting_in(memory), self.waits))
+
+
+def offers_of(scope: Scope) -> list[Offer]:
+    return [*((scope.outcome and scope.outcome.offers) or ()), *scope.rule.offers]
+
+
+def is_open(offer: Offer, scope: Scope, payer: str) -> bool:
+    if scope.taken.get(key_of(offer.name)) and not offer.again:
+        return False
+    try:
+        if is_wanted := scope.holds(offer.when):
+            require_payable(scope, offer.cost or (), payer)
+    except Refused:
+        return False
+    return is_wanted
+
+
+def on_offer(attempt: Attempt, by: str, *, revising: bool) -> Iterator[tuple[Scope, str, list[Offer]]]:
+    """For each character who would answer: the action as it concerns them, who they are, and their choices."""
+    scope = attempt.scope
+    if offers := [offer for offer in offers_of(scope) if offer.by == by and revises(offer) == revising]:
+        for each in map(scope.facing, attempt.targets) if by == OPPONENT else [scope]:
+            who = str(each.opponent) if by == OPPONENT else scope.character
+            if open_ones := [offer for offer in offers if is_open(offer, each, who)]:
+                yield each, who, open_ones
+
+
+def opened(
+    table: Table, attempt: Attempt, scope: Scope, who: str, offers: Sequence[Offer], *, lapses: bool = False
+) -> FollowUpOpened:
+    rule, by, holds = scope.rule, offers[0].by, revises(offers[0])
+    label, number = f"follow-up {who} {by} {rule.name}", 0
+    while (key := table.new_id(f"{label} {number}")) in (each.id for each in waiting_in(table.character(who).memory)):
+        number += 1
+    targets = (who,) if by == OPPONENT and rule.targets == "several" else attempt.targets
+    situation = Situation(
+        rule=rule.name,
+        is_a_trigger=rule.is_a_trigger or None,
+        character=scope.character,
+        targets=targets,
+        item=scope.item,
+        inputs=scope.inputs,
+        handed_by=scope.handed_by,
+        happened=dict(scope.happened),
+        rolled=scope.rolled,
+        outcome=next((rank for rank, each in enumerate(rule.outcomes) if each is scope.outcome), None),
+        taken=dict(scope.taken),
+        dice=tuple(attempt.dice) if holds else (),
+    )
+    waits = FollowUp(
+        id=key,
+        situation=situation,
+        by=by,
+        offers=tuple(offer.name for offer in offers),
+        holds=holds,
+        lapses=lapses,
+        may_be_declined=holds or any(offer.optional for offer in offers),
+        secret=table.secret,
+    )
+    hidden = scope.hidden_ones()
+    unseen = bool(hidden) or None
+    return FollowUpOpened(character=who, follow_up=key, waits=waits, veiled_by=hidden or None, unseen=unseen)
+
+
+def resumed(cast: AtTable, situation: Situation) -> Attempt | None:
+    """None if its rule or its character has gone. A target that has left play is left out."""
+    book, table = cast.book, cast.table
+    try:
+        rule = book.trigger(situation.rule) if situation.is_a_trigger else book.rule(situation.rule)
+        targets = [each for each in situation.targets if table.find_character(each)]
+        attempt = Attempt.facing(cast, rule, situation.character, targets)
+    except Refused:
+        return None
+    if situation.outcome is not None and situation.outcome >= len(rule.outcomes):
+        return None
+    scope = attempt.scope
+    scope.item, scope.inputs, scope.rolled = situation.item, dict(situation.inputs), dict(situation.rolled)
+    scope.handed_by = tuple(each for each in situation.handed_by if table.find_character(each))
+    scope.happened, scope.taken = situation.happened, situation.taken
+    scope.outcome = NO_OUTCOME if situation.outcome is None else rule.outcomes[situation.outcome]
+    attempt.dice = situation.dice
+    return attempt

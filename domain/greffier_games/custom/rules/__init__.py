@@ -1,0 +1,1 @@
+"""A definition, and the meaning of the names in it."""
