@@ -75,7 +75,7 @@ class Fitting(NamedTuple):
         }
         draft = _completed(sheet, model.stats.values()).but(kind=model.kind and model.kind.name, lists=lists or None)
         self._work_out(draft, sheet)
-        if self._stock(draft):
+        if self._stock(draft, sheet):
             self._work_out(draft, draft)
         self._spell_choices(draft)
         return self.following(draft.but(lists=_sorted({name: _sorted(items) or {} for name, items in lists.items()})))
@@ -130,28 +130,33 @@ class Fitting(NamedTuple):
 
         return formula if isinstance(formula, int) else self._or_zero(start)
 
-    def _stock(self, draft: SheetValues) -> bool:
-        """It adds to the draft's lists. False if there was none to add."""
+    def _stock(self, draft: SheetValues, written: SheetValues) -> bool:
+        """It adds to the draft's lists, and completes an item that was written in part. False if there was none."""
         model, is_added = self.book.model(draft.kind), False
         for listing in model.lists.values():
             items = draft.items(listing.name)
             held = {key_of(name) for name in items}
             for stock in model.its(listing.items):
-                if self.stocks(listing, stock) and key_of(stock.name) not in held and len(items) < LIST_ITEMS:
+                own = written.items(listing.name).get(stock.name)
+                is_missing = key_of(stock.name) not in held and len(items) < LIST_ITEMS
+                if self.stocks(listing, stock) and (own or is_missing):
                     with at("lists", listing.name, stock.name):
-                        items[stock.name], is_added = _item(listing, self._stock_item(listing, stock, draft)), True
+                        item = self._stock_item(listing, stock, draft, own or Item())
+                    items[stock.name], is_added = _item(listing, item), True
         return is_added
 
-    def _stock_item(self, listing: ItemList, stock: StockItem, sheet: SheetValues) -> Item:
+    def _stock_item(self, listing: ItemList, stock: StockItem, sheet: SheetValues, own: Item) -> Item:
         names = [stat.name for stat in listing.stats or ()]
 
         def spelt(values: Mapping[str, Any] | None) -> dict[str, Any]:
             return {spelling(names, name) or name: value for name, value in (values or {}).items()}
 
-        stats = {name: self._started(stock.name, start, sheet) for name, start in sorted(spelt(stock.stats).items())}
+        starts = sorted((name, start) for name, start in spelt(stock.stats).items() if name not in own.stats)
+        stats = {name: self._started(stock.name, start, sheet) for name, start in starts}
         dice = {name: each if isinstance(each, int) else read(each).formula for name, each in spelt(stock.dice).items()}
         others = {"flags": spelt(stock.flags), "choices": spelt(stock.choices), "dice": dice}
-        return Item.model_construct(stats=stats, quantity=stock.quantity).but(**others)
+        maps = {place: values | (getattr(own, place) or {}) for place, values in {"stats": stats, **others}.items()}
+        return own.but(**maps, quantity=stock.quantity if own.quantity is None else own.quantity)
 
     def _spell_choices(self, draft: SheetValues) -> None:
         """It gives each choice among items and stats the sheet's own spelling."""
@@ -179,6 +184,10 @@ def _completed(values: V, stats: Iterable[Stat]) -> V:
         if (value := _kept(stat, values.held(stat))) is not None:
             maps[MAPS[stat.type]][stat.name] = value
     return values.but(**{name: _sorted(held) for name, held in maps.items()} | {"stats": _sorted(maps["stats"]) or {}})
+
+
+def default_of(stat: Stat) -> Any:
+    return _kept(stat, None)
 
 
 def _kept(stat: Stat, held: Any) -> Any:
