@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from greffier_domain import dice, events, rules, state, values
 from greffier_domain.creation import Creation
@@ -76,14 +76,43 @@ class Definition:
     warnings: Sequence[str] = ()
 
 
+FieldType = Literal["number", "flag", "choice", "dice", "text", "items"]
+
+
+@dataclass(frozen=True)
+class SheetField:
+    """One value of a sheet whose rules are defined at the table, or one of its lists, which maps names to items."""
+
+    name: Text
+    path: tuple[str, ...]
+    type: FieldType
+    default: Any = None
+    """None if it has none, or if it starts from a formula."""
+    is_worked_out: bool = False
+    is_rolled: bool = False
+    is_optional: bool = False
+    """It is not worth a mention while it has its default, or is worked out."""
+    maximum: tuple[str, ...] = ()
+    """For a gauge: the path of its maximum."""
+    details: Sequence["SheetField"] = ()
+    """For a list: the fields of each item, the main one first."""
+    stock: Mapping[str, Sequence["SheetField"]] = field(default_factory=dict)
+    """For a list: the items that a sheet starts with, each with those details and its own defaults."""
+
+    def held_in(self, data: Any) -> Any:
+        for step in self.path:
+            data = data.get(step) if isinstance(data, dict) else None
+        return data
+
+
 @dataclass(frozen=True)
 class Library:
     """For a game whose rules are defined at the table, and kept in its shared state."""
 
     starters: Callable[[Language], Sequence[Starter]]
     read: Callable[[Json, Language], Definition]
-    blank_sheet: Callable[[Any], Json | None]
-    """From the shared state. A roster takes its columns from it, in place of the ready characters."""
+    sheet_fields: Callable[[Any, Json | None], Sequence[SheetField] | None]
+    """Under that shared state, those of a sheet, or of every kind of sheet. None until the rules are defined."""
     schema: Callable[[], Json]
     explain: Callable[[Any, Json, Language], Json]
     """A draft, or else the rules of that shared state, in sentences. `docs/games/custom.md` gives the shapes."""

@@ -11,9 +11,7 @@ from greffier_games.custom.authoring.new_name import rename
 from greffier_games.custom.ready.small import small_starters
 from greffier_games.custom.ready.whole import demos, whole_starters
 from greffier_games.custom.rules.definition import Game
-from greffier_games.custom.rules.rulebook import rulebook_of
-from greffier_games.custom.sheets.fitting import Fitting
-from greffier_games.custom.sheets.sheet import Rules, Sheet
+from greffier_games.custom.sheets.fields import sheet_fields
 
 _SCHEMA = "$schema"
 
@@ -37,21 +35,4 @@ def _read(data: Json, language: Language) -> Definition:
     return Definition(without_former_names(game).dump(), "greffier")
 
 
-def _blank_sheet(rules: Rules) -> Json | None:
-    """Every number and gauge is named. Those that start from a formula have no value."""
-    if rules.game is None:
-        return None
-    numbers = [stat for stat in rules.game.stats if not stat.type]
-    plain = rules.game.but(
-        stats=tuple(stat.but(only=None) for stat in numbers if stat.formula is stat.start is None),
-        gauges=(),
-        lists=None,
-    )
-    values = Fitting(rulebook_of(plain)).fitted(Sheet()).stats
-    return {
-        "stats": {stat.name: values.get(stat.name) for stat in numbers},
-        "gauges": dict.fromkeys(gauge.name for gauge in rules.game.gauges),
-    }
-
-
-LIBRARY = Library(starters, _read, _blank_sheet, _schema, explain, rename, demos)
+LIBRARY = Library(starters, _read, sheet_fields, _schema, explain, rename, demos)

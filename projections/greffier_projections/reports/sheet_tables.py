@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from greffier_domain.journal.world import World
-from greffier_domain.state import CharacterState
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language
+from greffier_projections.reports.defined_sheets import regrouped
 from greffier_projections.views.erased import character_name
 from greffier_projections.views.formatting import ABSENT, ValueFormatter
 from greffier_projections.visibility import Viewer
@@ -32,14 +32,22 @@ def sheet_tables(before: World, after: World, viewer: Viewer, language: Language
     tables = []
     known = ((key, found) for world in (before, after) for key, found in world.characters() if viewer.knows(found))
     for key, character in dict(known).items():
-        old, new = (_sheet(world.character(key), viewer) for world in (before, after))
-        if rows := list(_rows(ValueFormatter(after.games.words(character.system), language), old, new)):
+        formatter = ValueFormatter(after.games.words(character.system), language)
+        old, new = (_sheet(world, key, viewer, formatter) for world in (before, after))
+        if rows := list(_rows(formatter, old, new)):
             tables.append(SheetTable(key, character_name(viewer.name_of(character), language), rows))
     return sorted(tables, key=lambda table: (fold(table.name), table.character))
 
 
-def _sheet(character: CharacterState | None, viewer: Viewer) -> Json:
-    return viewer.mask(character.sheet.dump()) if character and viewer.sees_sheet(character) else {}
+def _sheet(world: World, key: str, viewer: Viewer, formatter: ValueFormatter) -> Json:
+    character = world.character(key)
+    if not (character and viewer.sees_sheet(character)):
+        return {}
+    sheet, shared = viewer.mask(character.sheet.dump()), world.play.systems.get(character.system)
+    library = world.games.needed(character.system).library
+    if library and shared and (fields := library.sheet_fields(shared, sheet)) is not None:
+        return regrouped(sheet, fields, formatter)
+    return sheet
 
 
 def _rows(formatter: ValueFormatter, old: Json, new: Json, group: str = "") -> Iterator[Row]:

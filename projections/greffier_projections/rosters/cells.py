@@ -46,6 +46,7 @@ _OUT_OF = re.compile(r"(.{1,20}?) ?(?:/| sur | of ) ?(.{1,20})")
 _VALUE, _WORD = r"(?P<value>[+−-]?[0-9][0-9dD+-]{0,20})", r"(?P<word>[^\W\d]{2,20})\.?"
 _LABELLED = (re.compile(f"{_VALUE} ?{_WORD}"), re.compile(f"{_WORD} {_VALUE}"))
 _LABELLED_ENDINGS = [re.compile(f" (?:[-–—] )?({each.pattern})$") for each in _LABELLED]
+_QUANTITY, _TIMES = "quantity", re.compile(r" [xX×] ?([0-9]{1,9})$")
 _DICE_IN_NAME = re.compile(r"(?<!\S)[0-9]*[dD][0-9]+(?![^\W\d])")
 _NUMBER_IN_NAME = re.compile(r"(?<!\w)[+−-][0-9]|^[0-9]+\s|\s[0-9][0-9.,]*\W*$")
 _NUMBER_BEFORE_A_NAME = re.compile(r"\s[0-9]+ ?%?\s+(?:[-–—]|[A-ZÀ-ÞŒ])")
@@ -151,16 +152,22 @@ class CellReader:
         return record
 
     def _labelled(self, form: Form, detail: str) -> tuple[str | None, str]:
-        """A detail's label, if it has one, and its value: "Coût: 2", "2 PSY", "niveau 2"."""
+        """A detail's label, if it has one, and its value: "Coût: 2", "2 PSY", "niveau 2", "Worn", "x2"."""
         if is_dice(detail):
             return None, detail
         for found in (pattern.fullmatch(detail) for pattern in _LABELLED):
             if found and self._is_counted(form, found["word"]):
                 return found["word"], found["value"]
+        if (flag := key_for(detail, form.fields, self.words)) and form.fields[flag].kind == "flag":
+            return detail, _YES.en
+        if found := _TIMES.fullmatch(f" {detail}") if _QUANTITY in form.fields else None:
+            return _QUANTITY, found[1]
         return cut(detail, "[:=]") or (None, detail)
 
     def _less_labelled_ending(self, form: Form, text: str) -> tuple[str, list[str]]:
-        """As in "Soin 2 PSY"."""
+        """As in "Soin 2 PSY" or "Torch x5"."""
+        if _QUANTITY in form.fields and (times := _TIMES.search(masked(text))):
+            return text[: times.start()], [times[0].strip()]
         for found in (pattern.search(masked(text)) for pattern in _LABELLED_ENDINGS):
             if found and self._is_counted(form, found["word"]):
                 return text[: found.start()].rstrip(" :=,"), [found[1]]
@@ -209,7 +216,7 @@ class CellWriter:
         main = form.main
         details = [self._item(form.fields[main], record[main])] if main and record.get(main, "") != "" else []
         details += [
-            f"{label(name, self.words, self.language)}: {self._item(form.fields[name], value)}"
+            f"{quoted(label(name, self.words, self.language))}: {self._item(form.fields[name], value)}"
             for name, value in record.items()
             if name not in ("name", main) and value != form.defaults.get(name)
         ]

@@ -7,13 +7,13 @@ from functools import cache
 from greffier_domain import limits
 from greffier_domain.commands.core import with_core
 from greffier_domain.state import Shared
-from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold, nearest
-from greffier_domain.system import Pregen, System
+from greffier_domain.system import System
 from greffier_domain.text import Language, Text
 from greffier_projections.rosters import details
 from greffier_projections.rosters.forms import Form, key_for, label, plain, sheet_forms, spellings, stem
-from greffier_projections.rosters.synonyms import synonyms_of
+from greffier_projections.rosters.outline import Outline
+from greffier_projections.rosters.synonyms import synonyms_of, words_like
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +34,24 @@ _MAXIMUM = re.compile("^max|(?:max|maxi|maxima(?:l|le|les|ux)|totale?s?|totaux)$
 
 
 class Columns:
-    def __init__(self, game: System, blank_sheet: Json | None = None) -> None:
-        self.game = game
-        self.examples = [Pregen("", blank_sheet)] if blank_sheet else game.pregens
+    def __init__(self, game: System, outline: Outline | None = None) -> None:
+        self.game, self.outline = game, outline
         self.words = {**with_core(game).words(game.key), **details.TITLES}
         schema = self.game.sheet.model_json_schema()
         forms = sheet_forms(schema)
         notes = forms.pop("notes")
-        self.forms = {"name": Form("text"), "owner": Form("text"), **forms, "notes": notes, **details.FORMS}
         self.synonyms = synonyms_of(game) | details.ALSO_WRITTEN
+        self.maxima = outline.maxima if outline else game.sheet.start_full
+        if outline:
+            forms = outline.forms
+            self.words |= outline.words
+            self.synonyms |= {field: words_like(name.en) for field, name in outline.words.items()}
+            self.synonyms |= outline.also_written
+        self.forms = {"name": Form("text"), "owner": Form("text"), **forms, "notes": notes, **details.FORMS}
         self.required: list[str] = ["name", *schema.get("required", ())]
         # A map that most sheets lack takes one cell, and leaves its keys' names to the usual maps.
-        rare = {field for field, described in schema["properties"].items() if described.get("default", 0) is None}
-        keys = {field: () if field in rare else self._usual_keys(field) for field in self.forms}
+        self.rare = {field for field, described in schema["properties"].items() if described.get("default", 0) is None}
+        keys = {field: () if field in self.rare else self._usual_keys(field) for field in self.forms}
         self.all = [Column(field, key) for field in self.forms for key in (*keys[field], None)]
         meanings: dict[str, set[Column]] = {spelling: {NAME} for spelling in spellings("character", self.words)}
         for column in (each for each in self.all if each.field not in details.FORMS):
@@ -64,6 +69,8 @@ class Columns:
 
     def named(self, header: str) -> Column | None:
         """A field, a usual key of a map, or any key after its map: "Vertus: Honneur"."""
+        if header in self.forms:
+            return Column(header)
         if len(header) > limits.NAME_CHARS:
             return None
         if column := self._by_spelling.get(plain(header)):
@@ -76,7 +83,7 @@ class Columns:
 
     def meant(self, header: str) -> Column | None:
         """For a header that `named` does not know: "Arme", "Points de vie", "HP max", "PV actuels"."""
-        spelling, gauges = plain(header[: limits.NAME_CHARS]), self.game.sheet.start_full
+        spelling, gauges = plain(header[: limits.NAME_CHARS]), self.maxima
         if column := self._by_stem.get(stem(spelling)):
             return column
         for pattern in (_CURRENT, _MAXIMUM):
@@ -108,14 +115,15 @@ class Columns:
         form = self.forms[field]
         if form.kind != "map":
             return ()
-        used = {fold(key): key for pregen in self.examples for key in pregen.sheet.get(field, ())}
+        used = {fold(key): key for pregen in self.game.pregens for key in pregen.sheet.get(field, ())}
         return form.choices or tuple(used.values())
 
 
 def columns_of(game: System, shared: Shared | None = None) -> Columns:
     """`shared` is the game's state in one campaign, on which its sheet may depend."""
-    blank_sheet = game.library.blank_sheet(shared) if game.library and shared else None
-    return Columns(game, blank_sheet) if blank_sheet else _usual_columns(game)
+    if game.library and shared and (fields := game.library.sheet_fields(shared, None)) is not None:
+        return Columns(game, Outline(game.library, shared, fields))
+    return _usual_columns(game)
 
 
 @cache

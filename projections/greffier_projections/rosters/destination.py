@@ -7,6 +7,7 @@ from greffier_domain.commands.importing import SECRECY, Listed, Revised
 from greffier_domain.commands.sheets import fit, read_sheet
 from greffier_domain.journal.history import History
 from greffier_domain.journal.world import World
+from greffier_domain.refusals import Refused
 from greffier_domain.state import CharacterState, Sheet
 from greffier_domain.support.caching import cached_property
 from greffier_domain.support.merge import Json, diff, merge
@@ -108,30 +109,36 @@ class Destination:
         namesakes = [RosterDetails.of(state).given() for _, state in self._characters.get(fold(name), ())]
         return {field: each[field] for each in namesakes for field in left_blank if field in each}
 
-    def require_fits(self, sheet: Sheet, before: Sheet | None = None) -> None:
-        """The command checks this too, but could not name the cell."""
-        fit(sheet, self._table, before, "")
+    def fitted(self, sheet: Sheet, before: Sheet | None = None) -> Sheet:
+        """As it would be stored. The command may refuse it too, but could not name the cell."""
+        return fit(sheet, self._table, before, "")
+
+    def sheet_of(self, state: CharacterState) -> Json:
+        """A sheet that the sender may not see is never compared, since that would tell."""
+        if not self._viewer.sees_sheet(state):
+            raise self._not_theirs(state)
+        sheet: Json = self._viewer.mask(state.sheet.dump())
+        return sheet
+
+    def _not_theirs(self, state: CharacterState) -> Refused:
+        return NOT_YOURS_TO_UPDATE(name=self._viewer.name_of(state)).at("name")
 
     def revised(
         self, key: str, state: CharacterState, fields: Json, owner: str | None, details: RosterDetails
     ) -> Revised | None:
-        """None if nothing differs. A sheet that the sender may not see is never compared, since that would tell."""
-        refusal = NOT_YOURS_TO_UPDATE(name=self._viewer.name_of(state)).at("name")
-        if not self._viewer.sees_sheet(state):
-            raise refusal
-        patch = self._patch(state.sheet, fields)
+        """None if nothing differs."""
+        patch = self._patch(state.sheet, self.sheet_of(state), fields)
         owner = None if owner == (state.keeper or NOBODY_PLAYS) else owner
         changed = changes(details, state, self._viewer.mask)
         if not (patch or changed) and owner is None:
             return None
         if not self._controls(state):
-            raise refusal
+            raise self._not_theirs(state)
         self.require_may_give(owner)
         unowned = owner == NOBODY_PLAYS or None
         return Revised(character=key, patch=patch or None, owner=owner or None, unowned=unowned, **changed)
 
-    def _patch(self, sheet: Sheet, fields: Json) -> Json:
-        before = self._viewer.mask(sheet.dump())
+    def _patch(self, sheet: Sheet, before: Json, fields: Json) -> Json:
         given = {field: value for field, value in fields.items() if field not in sheet.derived}
         for gauge, maximum in sheet.start_full.items():
             if gauge not in given and isinstance(most := given.get(maximum), int) and most != before.get(maximum):
@@ -139,7 +146,7 @@ class Destination:
         after = read_sheet(sheet.__class__, merge(before, given, fold), "")
         patch = {field: value for field, value in diff(before, after.dump()).items() if field in given}
         if patch:
-            self.require_fits(after, sheet)
+            self.fitted(after, sheet)
         return patch
 
     def _controls(self, state: CharacterState) -> bool:

@@ -9,7 +9,8 @@ from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold
 from greffier_domain.text import Language, Words
 
-Kind = Literal["number", "amount", "text", "flag", "choice", "list", "map", "record", "json"]
+Kind = Literal["number", "amount", "text", "flag", "choice", "word", "list", "map", "record", "json"]
+"""A word is a choice whose options are a user's own, and for the rules to check."""
 Synonyms = Mapping[str, tuple[str, ...]]
 _SHORT_WORD = 2
 _SCALARS: dict[str, Kind] = {"integer": "number", "string": "text", "boolean": "flag"}

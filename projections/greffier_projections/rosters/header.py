@@ -57,7 +57,12 @@ class Header:
     def among(cls, rows: Iterable[Row], columns: Columns, *, is_turned: bool = False) -> "Header | None":
         """The row that names the most columns. A title may well hold one such word, so it takes two."""
         candidates = (cls(row, columns, is_turned=is_turned) for row in islice(rows, limits.ROSTER_HEADER_ROWS))
-        return max((header for header in candidates if header.score > 1), key=lambda found: found.score, default=None)
+        likely = (header for header in candidates if header.score > 1 or header._is_all_misspelt_but_the_name())
+        return max(likely, key=lambda found: found.score, default=None)
+
+    def _is_all_misspelt_but_the_name(self) -> bool:
+        """It is then a header in a game that needs only a name, whose other columns raise their questions."""
+        return bool(self.columns.outline) and not (self.is_turned or self.missing) and len(self.titles) > 1
 
     def following(self, chosen: Sequence[str]) -> "Header":
         return Header(self.row, self.columns, is_turned=self.is_turned, chosen=chosen)

@@ -26,6 +26,11 @@ NO_HEADER = _bad(
     "Aucune des {rows} premières lignes n’est un en-tête pour {game}. Il faut au moins ces colonnes : {needed}.",
     "None of the first {rows} rows is a header for {game}. It takes at least these columns: {needed}.",
 )
+NO_HEADER_OF_TWO = _bad(
+    "Aucune des {rows} premières lignes n’est un en-tête. Il faut la colonne « {name} » et au moins une autre, comme "
+    "{others}.",
+    "None of the first {rows} rows is a header. It takes the column “{name}” and at least one other, such as {others}.",
+)
 SEVERAL_TABS = _bad(
     "Plusieurs onglets contiennent des personnages ({tabs}). N’en gardez qu’un, ou masquez les autres.",
     "Several tabs hold characters ({tabs}). Keep one, or hide the others.",
@@ -75,6 +80,17 @@ VALUE_IN_NAME = _bad(
 )
 TWO_VALUES = _bad(
     "« {value} » contredit une autre case de cette jauge.", "“{value}” contradicts another cell of this gauge."
+)
+GIVEN_TWICE = _bad(
+    "« {value} » contredit ce que dit la case de sa liste.", "“{value}” contradicts what the cell of its list says."
+)
+NOT_A_LIST = _bad(
+    "il faut des noms séparés par un point-virgule, pas le nombre {value}.",
+    "must be names with a semicolon between them, not the number {value}.",
+)
+NOT_OF_THIS_KIND = _bad(
+    "une fiche de type « {kind} » n’a pas ce champ. Videz la case, ou changez son type de fiche.",
+    "a sheet of the kind “{kind}” does not have this field. Empty the cell, or change its kind of sheet.",
 )
 UNKNOWN_PLAYER = _bad(
     "aucun membre ne s’appelle « {name} ».[ Vouliez-vous dire « {near} » ?] Corrigez la case, ou importez sans les "

@@ -17,6 +17,7 @@ from greffier_projections.rosters.grid import Row, turned
 from greffier_projections.rosters.header import Header
 from greffier_projections.rosters.problems import (
     NO_HEADER,
+    NO_HEADER_OF_TWO,
     NOBODY,
     OTHER_FORMAT,
     OVER_LIMIT,
@@ -32,6 +33,7 @@ from greffier_projections.rosters.workbook import read_tabs
 _ZIP = b"PK\x03\x04"
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _JSON = re.compile(r"\s*(\{|\[\s*[\[{\]])")
+_EXAMPLES = 3
 _MOST_TURNED_ROWS = limits.ROSTER_HEADER_ROWS + limits.ROSTER_COLUMNS
 
 
@@ -87,6 +89,10 @@ def _best(tables: Iterable[_Table | None]) -> _Table | None:
 
 
 def _read(table: _Table | None, columns: Columns, roster: Roster) -> None:
+    if table is None and columns.outline:
+        others = [columns.title(Column(field)) for field in islice(columns.outline.fields, _EXAMPLES)]
+        others = others or [columns.title(Column("notes"))]
+        raise NO_HEADER_OF_TWO(rows=limits.ROSTER_HEADER_ROWS, name=columns.title(NAME), others=others)
     if table is None:
         needed = [columns.title(Column(field)) for field in columns.required]
         raise NO_HEADER(rows=limits.ROSTER_HEADER_ROWS, game=columns.game.title, needed=needed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import orjson
@@ -9,13 +10,15 @@ import orjson
 from greffier_domain import limits
 from greffier_domain.commands.importing import Listed, Revised
 from greffier_domain.commands.sheets import read_sheet
-from greffier_domain.support.merge import Json
+from greffier_domain.state import CharacterState
+from greffier_domain.support.merge import Json, merge
 from greffier_domain.support.names import fold
 from greffier_domain.system import System
 from greffier_domain.text import Text
 from greffier_projections.rosters.columns import Column, Columns, columns_of
 from greffier_projections.rosters.destination import Destination
 from greffier_projections.rosters.details import RosterDetails, would_reveal
+from greffier_projections.rosters.draft import Draft
 from greffier_projections.rosters.problems import NEW_AND_PARTIAL, OVER_LIMIT, UPDATED_TWICE, excerpt, filled
 from greffier_projections.rosters.questions import Question
 
@@ -67,7 +70,7 @@ class Roster:
     """While there are any, the rest is only what could be read without their answers."""
     _bytes: int = 0
 
-    @property
+    @cached_property
     def columns(self) -> Columns:
         return columns_of(self.game, self.destination.shared if self.destination else None)
 
@@ -89,11 +92,16 @@ class Roster:
                     raise UPDATED_TWICE(name=excerpt(name)).at("name")
                 if would_reveal(details, found[1]):
                     self.warnings.append(filled(_STAYS_SECRET, name=name))
+                fields = self._as_a_patch(name, fields, found[1], destination)
                 return destination.revised(*found, fields, owner, details) or Unchanged(found[0])
             self._require_whole(name, fields)
-        listed = self._new(name, fields)
+        draft = self.columns.outline and Draft(self.columns.outline, fields)
+        listed = self._new(name, draft.sheet if draft else fields)
         destination.require_may_give(owner or None)
-        destination.require_fits(self.game.sheet.load(listed.sheet))
+        fitted = destination.fitted(self.game.sheet.load(listed.sheet))
+        if draft:
+            listed = listed.but(sheet=fitted.dump())
+            self.warnings += draft.warnings(listed.name, listed.sheet)
         if inherited := destination.secrecy_of_namesakes(listed.name, details):
             self.warnings.append(filled(_AS_SECRET, name=listed.name))
         return listed.but(owner=owner or None, **details.given() | inherited)
@@ -112,6 +120,15 @@ class Roster:
         if sum(fold(other.name) == fold(item.name) for other in self.characters) == 1:
             self.warnings.append(filled(_NAMESAKES, name=item.name))
         self.characters.append(item)
+
+    def _as_a_patch(self, name: str, fields: Json, state: CharacterState, destination: Destination) -> Json:
+        if not self.columns.outline:
+            return fields
+        draft = Draft(self.columns.outline, fields, before := destination.sheet_of(state))
+        after = read_sheet(self.game.sheet, merge(before, draft.sheet, fold), "")
+        stored = destination.fitted(after, self.game.sheet.load(before)).dump()
+        self.warnings += draft.warnings(name, stored)
+        return {} if stored == before else draft.sheet
 
     def _new(self, name: Any, fields: Json) -> Listed:
         return checked(self.game, fields if name is None else {**fields, "name": name})

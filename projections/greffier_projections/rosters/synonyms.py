@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from greffier_domain.system import System
+from greffier_projections.rosters.forms import plain
 
 _COMMON: Mapping[str, tuple[str, ...]] = {
     "name": (
@@ -19,6 +20,24 @@ _COMMON: Mapping[str, tuple[str, ...]] = {
     "level": ("Niv", "Lvl"),
     "points": ("Pts",),
 }
+
+
+_OF_ANY_GAME = (
+    ("PV", *_COMMON["pv"]),
+    ("Armes", "Weapons", *_COMMON["weapons"]),
+    ("Armure", "Armures", "Armour", "Armor"),
+    ("Équipement", "Equipment", *_COMMON["equipment"]),
+    ("Dégâts", "Damage", *_COMMON["damage"]),
+    ("Niveau", "Level", *_COMMON["level"]),
+    ("Quantité", "Quantity", "Qté", "Qty"),
+    ("Type de fiche", "Kind of sheet", "Type"),
+)
+_ALIKE = {plain(word): words for words in _OF_ANY_GAME for word in words}
+
+
+def words_like(name: str) -> tuple[str, ...]:
+    """For a field that a GM has named."""
+    return _ALIKE.get(plain(name), ())
 
 
 def synonyms_of(game: System) -> dict[str, tuple[str, ...]]:

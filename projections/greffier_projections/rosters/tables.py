@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from greffier_domain import limits
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.merge import Json
-from greffier_domain.support.names import require_distinct
+from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.pacing import give_way
 from greffier_projections.rosters.cells import CellReader, out_of
 from greffier_projections.rosters.columns import NAME, Column
@@ -13,6 +13,7 @@ from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, RosterDet
 from greffier_projections.rosters.grid import Row
 from greffier_projections.rosters.header import Header, letter
 from greffier_projections.rosters.other_rows import OtherRows, name_in
+from greffier_projections.rosters.outline import key
 from greffier_projections.rosters.problems import (
     ABOVE_HEADER,
     BEFORE_HEADER,
@@ -41,6 +42,8 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
         if warning := other_rows.warning_for(row):
             roster.warnings += [warning] if len(roster.warnings) < limits.ROSTER_ROWS else []
             continue
+        if not below and len(row.cells.keys() & header.known.keys()) < 2:
+            continue  # A title would make a whole character, in a game that needs only a name.
         try:
             item = _item(unclear.settled(row), header, roster)
         except Refused as fault:
@@ -109,7 +112,7 @@ def _values(cell: str, column: Column, header: Header) -> Json:
         return {NAME.field: name_in(cell)}
     if column.field == ALIAS:
         return {ALIAS: alias_in(cell)}
-    for gauge in columns.game.sheet.start_full.items():
+    for gauge in columns.maxima.items():
         if column.field in gauge and (both := out_of(cell)):
             return dict(zip(gauge, both, strict=True))
     value = CellReader(columns.words, columns.synonyms).read(columns.form(column), cell)
@@ -118,6 +121,8 @@ def _values(cell: str, column: Column, header: Header) -> Json:
 
 def _blame(cause: Refused, data: Json, header: Header) -> int:
     """The column of the field that the model refused. The cause keeps only the part of its path inside that cell."""
+    if header.columns.outline and (at := _blame_in_outline(cause, data, header)):
+        return at
     field, _, inside = (cause.field or "").partition(".")
     if Column(field) not in header.known.values():  # A gauge may have come from its maximum's cell.
         field = header.columns.game.sheet.start_full.get(field, field)
@@ -129,3 +134,15 @@ def _blame(cause: Refused, data: Json, header: Header) -> int:
     item = data[field][int(index)] if isinstance(data.get(field), list) and index.isdecimal() else inside
     cause.field = excerpt(item.get("name", inside) if isinstance(item, dict) else item)
     return candidates.get(None, 0)
+
+
+def _blame_in_outline(cause: Refused, data: Json, header: Header) -> int | None:
+    """A column is named by its path, which is that of the fault or leads to it."""
+    path = f"{key((cause.field or '',))}."
+    places = {column.field: at for at, column in header.known.items() if path.startswith(f"{column.field}.")}
+    if not places or (field := max(places, key=lambda each: (each in data, len(each)))) in FORMS:
+        return None
+    records = data[field] if isinstance(data.get(field), list) else []
+    names = (each["name"] for each in records if fold(path).startswith(fold(f"{key((field, each['name']))}.")))
+    cause.field = excerpt(max(names, key=len, default="")) or None
+    return places[field]

@@ -48,26 +48,34 @@ def write_roster(
 def write_template(game: System, format: TableFormat, language: Language, shared: Shared | None = None) -> bytes:
     """With a ready character for an example. A new character's gauges are full, so only their maximum is asked."""
     columns = columns_of(game, shared)
-    examples = [_example(game, pregen, language) for pregen in columns.examples[:1]]
+    examples = [_example(game, pregen, language) for pregen in game.pregens[:1]]
+    if columns.outline:
+        examples = [Listed(name=_EXAMPLE[language], sheet=columns.outline.example())]
     asked = [column for column in _offered(columns, examples) if column.field not in game.sheet.start_full]
     return _table(examples, asked, columns, format, language)
 
 
 def _example(game: System, pregen: Pregen, language: Language) -> Listed:
     """What the sheet works out for itself stays blank, or it would outlive the values typed over the example."""
-    whole = checked(game, {**merge({}, pregen.sheet), "name": pregen.name or _EXAMPLE[language]})
+    whole = checked(game, {**merge({}, pregen.sheet), "name": pregen.name})
     return whole.but(sheet={field: value for field, value in whole.sheet.items() if field in pregen.sheet})
 
 
 def _offered(columns: Columns, characters: Sequence[Listed]) -> list[Column]:
     """A map that has a column for each usual key needs its own only for the other keys. The rest may be blank."""
     optional = {OWNER.field, *FORMS, *(column.field for column in columns.all if column.key)}
-    return [
-        column
-        for column in columns.all
-        if column.field not in columns.game.sheet.derived
-        and (column.key or column.field not in optional or any(_value(each, column, columns) for each in characters))
-    ]
+    if columns.game.library:  # Until its rules are defined.
+        optional |= columns.rare
+
+    def is_offered(column: Column) -> bool:
+        if columns.outline and column.field in columns.outline.fields:
+            return columns.outline.needs(column.field, [each.sheet for each in characters])
+        if column.field in columns.game.sheet.derived:
+            return False
+        is_usual = bool(column.key) or column.field not in optional
+        return is_usual or any(_value(each, column, columns) for each in characters)
+
+    return list(filter(is_offered, columns.all))
 
 
 def _table(
@@ -92,6 +100,8 @@ def _table(
 def _value(character: Listed, column: Column, columns: Columns) -> Any:
     if column.field in FORMS:
         return details_in(character).get(column.field.removeprefix(PREFIX))
+    if columns.outline and column.field in columns.outline.fields:
+        return columns.outline.cell(column.field, character.sheet)
     value: Any = {NAME: character.name, OWNER: character.owner}.get(column, character.sheet.get(column.field))
     if value is None or columns.forms[column.field].kind != "map":
         return value
