@@ -7,9 +7,28 @@ signals, and finds its games and settings afresh. The demo and `.ci/installs` co
 import multiprocessing
 import os
 import sys
+from importlib.metadata import entry_points
+
+from greffier_server.cli.index import COMMANDS
 
 CONTEXT = multiprocessing.get_context("forkserver")
-CONTEXT.set_forkserver_preload(["tests.preloaded"])
+CONTEXT.set_forkserver_preload(
+    [
+        "greffier_projections.audit.helper_process",
+        "greffier_server.api.app",
+        *(f"greffier_server.cli.{place.partition(':')[0]}" for place, _ in COMMANDS.values()),
+        "greffier_server.cli.failures",
+        "greffier_server.cli.run",
+        "greffier_server.client",
+        "greffier_server.gateway.connection",
+        "greffier_server.storage.engine.postgres",
+        "uvicorn.lifespan.on",
+        *(game.module for game in entry_points(group="greffier.games")),
+        # These two are found only from the checkout's root. The forks do without them, a little more slowly.
+        "tests.forking",
+        "tests.preloaded",
+    ]
+)
 
 
 class Fork:
