@@ -3,11 +3,11 @@
 import { filled } from "../forms/schema";
 import { dig, equal, isMap, type Json, merge } from "../kit/json";
 import { fold } from "../kit/language";
-import { rulesOf, writtenStats } from "../model/definition";
+import { rulesOf } from "../model/definition";
 import { live } from "../model/table";
 import type { Order } from "../protocol/commands";
 import type { Game, Offer, Step } from "../protocol/games";
-import { DEFINED } from "./sheet-fields";
+import { startingSheet } from "../rules/sheet/values";
 
 /** The rank of one of a step's offers, with the number that it raises or the row that it adds. */
 export type Pick = { offer: number; key?: string; row?: Json };
@@ -43,12 +43,10 @@ export function startOf({ creation, sheet, pregens }: Game): Json {
 
 /** Under a GM's own rules, a new character's gauges are at their start, whatever it is copied from. */
 export function fitted(game: Game, sheet: Json): Json {
-  const [rules, whole] = [rulesOf(game), filled(withoutZeroes(game.sheet), sheet, game)];
+  const rules = rulesOf(game);
+  if (rules) return startingSheet(rules, sheet);
   const isGiven = ([name, value]: [string, unknown]) => name in sheet || !equal(value, {});
-  if (!rules) return Object.fromEntries(Object.entries(whole).filter(isGiven));
-  const stats = writtenStats(rules).map(({ name, default: usual }) => [name, dig(sheet, ["stats", name]) ?? usual]);
-  const rest = Object.entries(whole).filter(([name]) => !DEFINED.includes(name));
-  return { ...Object.fromEntries(rest), stats: Object.fromEntries(stats) };
+  return Object.fromEntries(Object.entries(filled(withoutZeroes(game.sheet), sheet, game)).filter(isGiven));
 }
 
 function taken(sheet: Json, { field, by, row }: Offer, pick: Pick): Json {

@@ -46,7 +46,7 @@ function useEdited(start: () => Json) {
 /** Sends only what was changed, and only if nobody else has changed it since. */
 function SheetEditor({ id, character: { name, system, sheet = {} } }: Props) {
   const game = gameOf(system);
-  const { patch, ...edited } = useEdited(() => filled(game.sheet, sheet, game));
+  const { patch, ...edited } = useEdited(() => (game.defined_by ? sheet : filled(game.sheet, sheet, game)));
   const [reason, setReason] = useState<string | undefined>(undefined);
   const seen = useRef(sheet);
   const order = { type: "character.edit", args: { character: id, patch } };
@@ -74,7 +74,7 @@ function SheetEditor({ id, character: { name, system, sheet = {} } }: Props) {
   const foreseen = merge(sheet, foresight.preview?.patch?.characters?.[id]?.sheet ?? {});
   return (
     <SendingDialog title={name} order={order} label={SAVE} run={save} foresight={foresight}>
-      <SheetFields game={game} schema={game.sheet} path="patch" foreseen={foreseen} {...edited} />
+      <SheetFields game={game} schema={game.sheet} path="patch" foreseen={foreseen} isInPlay {...edited} />
       <TextField label={labelOf("reason")} path="reason" value={reason} onChange={setReason} />
     </SendingDialog>
   );

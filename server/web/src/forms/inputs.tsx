@@ -62,7 +62,7 @@ export function Fieldset({
 }
 
 /** The text stays as it was typed for as long as it means the value, so that "1 " or "-" can be gone on with. */
-function useTyped<Value>(value: Value, onChange: (value: Value) => void, parse: (text: string) => Value) {
+export function useTyped<Value>(value: Value, onChange: (value: Value) => void, parse: (text: string) => Value) {
   const [typed, setTyped] = useState("");
   return {
     value: parse(typed) === parse(String(value ?? "")) ? typed : String(value ?? ""),

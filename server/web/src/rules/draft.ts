@@ -1,156 +1,111 @@
-// The rules as they are being written: every value as it was typed, kept on this device until it is applied.
+// The rules as they are being written. A draft is the definition itself, so it loses nothing of what it opens.
 
-import { asNumber } from "../forms/inputs";
-import { equal, type Json } from "../kit/json";
-import { randomId } from "../link/http";
-import type { DefinedOutcome, Definition } from "../protocol/definitions";
-import { isTakenByTests, keyOf, withNewNames } from "./mentions";
+import { uniqueId } from "../kit/ids";
+import { equal, isMap, type Json } from "../kit/json";
+import { fold } from "../kit/language";
+import type { Definition } from "../protocol/definitions";
 import { shelve } from "./shelf";
 
-/** A list of a definition. Each has a line in `SHAPES`, and one in the editor's `KINDS`. */
-export type Kind = Exclude<keyof Definition, "title">;
-
-/**
- * A stat, gauge, test, outcome or effect. A stat or gauge also has `was`, its name when the draft began, and `known`, the
- * name by which the formulas now go.
- */
-export type Item = Json & { id: string };
+/** A stat, an action, an effect: any object in a list of the definition. */
+export type Part = Json;
 
 /** `base` is what was in force when it began. */
-export type Draft = Record<Kind, Item[]> & { title: string; base?: Definition };
+export type Draft = { game: Definition; base?: Definition };
 
-const FORMULAS = ["formula", "min", "max", "start", "roll", "when", "change"];
-const REFERENCES = ["stat", "gauge"];
+export type Path = (string | number)[];
 
-/** What is required goes even if it is blank, to be refused at its place. */
-const required = (text = "") => text.trim();
-const amount = (text = ""): any => asNumber(text);
+// A symbol is copied with its part, and is left out of JSON.
+const ID = Symbol("id");
 
-/** What is renamed says what it `was`, if the rules in force have that name. */
-function namesOf({ name, was }: Item, inForce: { name: string }[]) {
-  const isRenamed = was !== required(name) && inForce.some((other) => other.name === was);
-  return { name: required(name), was: isRenamed ? was : undefined };
+/** It stays the same when the part is changed, moved or renamed. */
+export const idOf = (part: Part): string => (part as { [ID]: string })[ID];
+
+const mapValues = (map: Json, change: (value: any, key: string) => unknown): Json =>
+  Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+
+const isParts = (value: unknown): value is Part[] => Array.isArray(value) && value.every(isMap);
+
+/** A copy in which every part has a new id. */
+export function identified<Whole extends Part>(part: Whole): Whole {
+  const copy = mapValues(part, (value) => (isParts(value) ? value.map(identified) : value));
+  return { ...(copy as Whole), [ID]: uniqueId() };
 }
 
-const outcomeOf = (outcome: Item, rank: number, all: Item[]): DefinedOutcome => ({
-  name: required(outcome.name),
-  when: rank === all.length - 1 ? undefined : required(outcome.when),
-  success: outcome.success ?? false,
-  critical: outcome.critical ?? false,
-  effects: outcome.effects.map(({ gauge, change, on = "self" }: Item) => ({
-    gauge: required(gauge),
-    change: amount(change) ?? "",
-    on,
-  })),
-});
+export const draftOf = (game: Definition, base?: Definition): Draft => ({ game: identified(game), base });
 
-type Shape<Defined extends unknown[]> = {
-  typed: (defined: Defined[number]) => Json;
-  defined: (typed: Item, inForce: Defined) => Defined[number];
-};
-
-const SHAPES: { [Each in Kind]: Shape<Definition[Each]> } = {
-  stats: {
-    typed: (stat) => ({ ...stat, was: stat.name, known: stat.name, isWorkedOut: "formula" in stat }),
-    defined: (stat, inForce) => ({
-      ...namesOf(stat, inForce),
-      min: amount(stat.min),
-      max: amount(stat.max),
-      ...(stat.isWorkedOut ? { formula: amount(stat.formula) ?? "" } : { default: amount(stat.default) }),
-    }),
-  },
-  gauges: {
-    typed: (gauge) => ({ ...gauge, was: gauge.name, known: gauge.name, vital: String(gauge.vital ?? "") }),
-    defined: (gauge, inForce) => ({
-      ...namesOf(gauge, inForce),
-      max: amount(gauge.max) ?? "",
-      min: amount(gauge.min) || undefined,
-      start: amount(gauge.start),
-      vital: gauge.vital ? gauge.vital === "true" : undefined,
-    }),
-  },
-  tests: {
-    typed: (test) => ({ ...test, outcomes: test.outcomes.map((each) => ({ ...each, effects: each.effects ?? [] })) }),
-    defined: (test) => ({
-      name: required(test.name),
-      roll: required(test.roll),
-      stat: test.stat || undefined,
-      difficulty: amount(test.difficulty),
-      outcomes: test.outcomes.map(outcomeOf),
-    }),
-  },
-};
-
-const byKind = (list: (kind: Kind, shape: Shape<any[]>) => unknown[]): any =>
-  Object.fromEntries(Object.entries(SHAPES).map(([kind, shape]) => [kind, list(kind as Kind, shape)]));
-
-export function item(values: Json = {}): Item {
-  const typed = Object.entries(values).map(([name, value]) => [
-    name,
-    Array.isArray(value) ? value.map(item) : typeof value === "number" ? String(value) : value,
-  ]);
-  return { ...Object.fromEntries(typed), id: randomId().slice(0, 12) };
+/** `was` speaks of the sheets of one campaign, and of one part: it suits neither a file nor a copy. */
+export function withoutFormerNames({ was: _, ...part }: Part): Part {
+  return mapValues(part, (value) => (isParts(value) ? value.map(withoutFormerNames) : value));
 }
 
-export const draftOf = (rules: Partial<Definition>, base?: Definition): Draft => ({
-  title: rules.title ?? "",
-  ...byKind((kind, { typed }) => (rules[kind] ?? []).map((each) => item(typed(each)))),
-  base,
-});
-
-export function definitionOf(draft: Draft, inForce?: Definition): Definition {
-  const settled = copyOf(draft);
-  followNames(settled);
-  return {
-    title: required(settled.title),
-    ...byKind((kind, { defined }) => settled[kind].map((each) => defined(each, inForce?.[kind] ?? []))),
-  };
+/** Every part, however deep, with its dotted path. */
+export function partsIn(owner: Part, prefix = ""): [path: string, part: Part][] {
+  return Object.entries(owner).flatMap(([key, value]) =>
+    (isParts(value) ? value : []).flatMap((part, rank): [string, Part][] => [
+      [`${prefix}${key}.${rank}`, part],
+      ...partsIn(part, `${prefix}${key}.${rank}.`),
+    ]),
+  );
 }
 
-export const copyOf = (draft: Draft): Draft => JSON.parse(JSON.stringify(draft));
-
-/** However deep. */
-export function itemsIn(owner: Json): Item[] {
-  const items: Item[] = Object.values(owner).filter(Array.isArray).flat();
-  return items.flatMap((each) => [each, ...itemsIn(each)]);
-}
-
-/** Makes formulas, tests and effects follow the names that have changed, unless the new one is ambiguous. */
-export function followNames(draft: Draft) {
-  const named = [...draft.stats, ...draft.gauges];
-  const renamed = new Map<string, string>();
-  for (const each of named) {
-    const name = required(each.name);
-    const isTaken = () => named.some((other) => other !== each && keyOf(other.known ?? "") === keyOf(name));
-    if (name === each.known || !keyOf(name) || isTaken() || isTakenByTests(name)) continue;
-    if (each.known) renamed.set(keyOf(each.known), name);
-    each.known = name;
-  }
-  for (const each of itemsIn(draft)) {
-    for (const field of FORMULAS) if (each[field]) each[field] = withNewNames(each[field], renamed);
-    for (const field of REFERENCES) if (each[field]) each[field] = renamed.get(keyOf(each[field])) ?? each[field];
-  }
-}
-
-const tidied = (rules?: Definition) => rules && definitionOf(draftOf(rules));
-
-/** Whether the rules have changed since it began. */
-export const isOvertaken = ({ base }: Draft, inForce?: Definition) => !equal(tidied(base), tidied(inForce));
-
-/** One that changes nothing is not worth keeping. */
-export function keep(draft: Draft) {
-  const isIdle = draft.base && equal(definitionOf(draft), tidied(draft.base));
-  shelve(isIdle ? undefined : draft);
-}
-
-/** Where a refusal's path, such as `tests.0.outcomes.1.when`, leads: the items on the way, and the field at the end. */
-export function placeOf(draft: Draft, path: string) {
-  const [steps, trail] = [path.split("."), [] as Item[]];
-  let owner: Json = draft;
-  while (Array.isArray(owner[steps[0]]) && owner[steps[0]][steps[1]]) {
-    owner = owner[steps[0]][steps[1]];
-    trail.push(owner as Item);
+/** The parts on the way to a path such as `tests.0.outcomes.1.when`, and the steps that are left. */
+export function follow(game: Definition, field: string) {
+  const [steps, trail] = [field.split("."), [] as Part[]];
+  let owner: Part = game;
+  while (isParts(owner[steps[0]]) && owner[steps[0]][steps[1]]) {
+    trail.push((owner = owner[steps[0]][steps[1]]));
     steps.splice(0, 2);
   }
-  return { kind: path.split(".")[0], trail, owner, field: steps[0] ?? "" };
+  return { trail, owner, steps };
 }
+
+/** A copy with those fields changed. `undefined` removes one. */
+export function patched<Whole extends Json>(part: Whole, changes: Json): Whole {
+  const copy: Json = { ...part, ...changes };
+  for (const key of Object.keys(changes)) if (changes[key] === undefined) delete copy[key];
+  return copy as Whole;
+}
+
+/** A copy in which the part of that id is changed. All else is shared with the original. */
+export function changed<Whole extends Part>(owner: Whole, id: string, change: (part: Part) => Part): Whole {
+  if (idOf(owner) === id) return change(owner) as Whole;
+  for (const [key, value] of Object.entries(owner)) {
+    if (!isParts(value)) continue;
+    const parts = value.map((part) => changed(part, id, change));
+    if (parts.some((part, rank) => part !== value[rank])) return { ...owner, [key]: parts };
+  }
+  return owner;
+}
+
+/** Carries what the server made of `sent` over to `now`, which the GM may have changed while waiting. */
+export function rebased(now: Part, sent: Part, reply: Part): Part {
+  const changes = mapValues({ ...sent, ...reply }, (_, key) => {
+    if (!isParts(now[key]) || !isParts(sent[key])) return equal(now[key], sent[key]) ? reply[key] : now[key];
+    return now[key].map((part) => {
+      const rank = sent[key].findIndex((other: Part) => idOf(other) === idOf(part));
+      return reply[key]?.[rank] ? rebased(part, sent[key][rank], reply[key][rank]) : part;
+    });
+  });
+  return patched(now, changes);
+}
+
+/** "Attack 2" if "Attack" is taken. */
+export function freeName(wanted: string, taken: string[]) {
+  const [used, stem] = [new Set(taken.map(fold)), wanted.replace(/ \d+$/, "")];
+  let name = wanted;
+  for (let number = 2; used.has(fold(name)); number++) name = `${stem} ${number}`;
+  return name;
+}
+
+/** The server leaves out or writes in what is at its default, and orders keys its own way. */
+function essence(value: any, key = ""): unknown {
+  if (Array.isArray(value)) return value.length ? value.map((each) => essence(each)) : undefined;
+  if (!isMap(value)) return ["on", "by"].includes(key) && value === "self" ? undefined : value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((name) => [name, essence(value[name], name)]));
+}
+
+export const isSame = (one?: Definition, other?: Definition) => equal(essence(one), essence(other));
+
+/** One that changes nothing is not worth keeping. */
+export const keep = (draft: Draft) => shelve(isSame(draft.game, draft.base) ? undefined : draft);

@@ -1,130 +1,120 @@
-// The rules editor. It keeps a draft, has the server try it at each keystroke, and applies it.
+// The rules editor. It keeps a draft, has the server explain and try it as it is typed, and applies it.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { usePreview } from "../forms/previews";
+import { FormFaults } from "../forms/faults";
+import { TextField } from "../forms/inputs";
 import { saveFile } from "../kit/clipboard";
-import { Button } from "../kit/controls";
-import { merge } from "../kit/json";
+import { Button, classes } from "../kit/controls";
+import { openDialog } from "../kit/dialog";
+import { equal } from "../kit/json";
 import { t, typeset } from "../kit/language";
-import { Problem } from "../link/http";
 import { send } from "../link/outbox";
-import { ask, live } from "../model/table";
-import type { Order, Preview } from "../protocol/commands";
-import type { Definition } from "../protocol/definitions";
+import type { Order } from "../protocol/commands";
 import type { Game } from "../protocol/games";
-import { Text } from "./controls";
-import { definitionOf, type Draft, draftOf, isOvertaken, keep } from "./draft";
+import { type Losses, LossesDialog, lossesIn, rulesInForce, useAttempt } from "./applying";
+import { type Draft, draftOf, follow, isSame, keep, withoutFormerNames } from "./draft";
+import { useExplanation } from "./explaining";
 import { NotationHelp } from "./help";
-import { isKind, Lists, nameOfItem } from "./items";
+import { Outline } from "./outline";
+import { chapterOf } from "./parts/chapters";
 import { keptDraft, shelve } from "./shelf";
-import { trialAsked, trialIn, TrialPanel } from "./trial";
-import {
-  createWorkshop,
-  type Fault,
-  faultOf,
-  idOf,
-  OpenWorkshop,
-  TAKE_BACK,
-  type TakeBack,
-  type Workshop,
-} from "./workshop";
+import { useReadyCharacters } from "./starters";
+import { TrialPanel } from "./trial";
+import { createWorkshop, OpenWorkshop, TAKE_BACK, type TakeBack, useWorkshop } from "./workshop";
 
 const APPLY = "rule-apply";
 const TITLE = t("Nom du jeu", "Name of the game");
+const OVERTAKEN = t(
+  "Les règles en vigueur ont changé depuis le début de ce brouillon. L’appliquer les remplacera.",
+  "The rules in force have changed since this draft was begun. Applying it will replace them.",
+);
 
 /** `warnings` tell what was not carried over from a file. */
 export type Opening = { draft: Draft; warnings?: string[]; takeBack?: TakeBack };
 
-export const rulesInForce = (game: Game): Definition | undefined => live.systems.value[game.key]?.game;
-
-type Props = { game: Game; opening: Opening; onRestart: (left: Draft) => void; onApplied: () => void };
+type Props = {
+  game: Game;
+  opening: Opening;
+  onRestart: (left: Draft) => void;
+  onApplied: (hasReadyCharacters: boolean) => void;
+};
 
 export function Editor({ game, opening, onRestart, onApplied }: Props) {
-  const [workshop] = useState(() => createWorkshop(opening.draft, opening.takeBack));
-  const [draft, fault, takeBack] = [workshop.draft.value, workshop.fault.value, workshop.takeBack.value];
-  const rules = rulesInForce(game);
-  const order = { type: game.defined_by!, args: { game: definitionOf(draft, rules) } };
-  /** What applying would cost, as the GM has been shown it. */
-  const [costs, setCosts] = useState<string[]>([]);
-  const [[isBusy, setBusy], running] = [useState(false), useRef(false)];
+  const [workshop] = useState(() => createWorkshop(game, opening.draft, opening.takeBack));
+  const [draft, takeBack, isTrying] = [workshop.draft.value, workshop.takeBack.value, workshop.isTrying.value];
+  const [rules, { attempt, isBusy }, form] = [rulesInForce(game), useAttempt(workshop), useRef<HTMLFormElement>(null)];
+  const ready = useReadyCharacters(game, draft.game);
 
-  useTrial(game, workshop, order, setCosts);
-  useLayoutEffect(() => keep(draft), [draft]);
+  useExplanation(workshop);
+  useLayoutEffect(() => void keep(opening.draft), []);
   useLayoutEffect(() => {
-    const id = workshop.sought.value?.id;
-    if (!id) return;
-    document.getElementById(id)?.focus();
-    document.getElementById(`${id}-fault`)?.scrollIntoView({ block: "center" });
+    const selector = workshop.sought.value?.selector;
+    const control = selector && form.current!.querySelector<HTMLElement>(selector);
+    if (control) control.focus();
+    if (control instanceof HTMLInputElement) control.select();
   }, [workshop.sought.value]);
 
   function replace(other: Draft, told?: string) {
     workshop.replace(other, told);
-    workshop.fault.value = undefined;
-    workshop.focus(told ? TAKE_BACK : APPLY);
+    workshop.blame(undefined);
+    workshop.focus(`#${told ? TAKE_BACK : APPLY}`);
   }
 
-  function reveal(found: Fault) {
-    workshop.fault.value = { ...found, isBlank: false };
-    if (isKind(found.kind)) [workshop.tab.value, workshop.open.value] = [found.kind, found.trail[0]?.id];
-    workshop.focus(idOf(found.owner, found.field));
+  /** The sheets may have changed while their losses were being read: those are then shown again. */
+  const apply = (accepted?: Losses) =>
+    attempt(async (order, preview) => {
+      const losses = lossesIn(preview);
+      if (losses && !equal(losses, accepted))
+        return openDialog(<LossesDialog losses={losses} accept={() => apply(losses)} />);
+      await send(order);
+      shelve(undefined);
+      onApplied(ready.length > 0);
+    });
+
+  function save({ args }: Order) {
+    const text = `${JSON.stringify(withoutFormerNames(args.game), null, 2)}\n`;
+    saveFile(new Blob([text], { type: "application/json" }), `${args.game.title}.json`);
   }
 
-  /** Neither a file nor the table gets rules that the server would refuse. */
-  async function attempt(next: (found: Preview) => unknown) {
-    if (running.current) return;
-    setBusy((running.current = true));
-    try {
-      await next(await ask("preview", { body: order }));
-    } catch (problem) {
-      if (!(problem instanceof Problem)) throw problem;
-      reveal(faultOf(draft, problem));
-    } finally {
-      setBusy((running.current = false));
-    }
+  function switchView() {
+    workshop.isTrying.value = !isTrying;
+    workshop.focus(isTrying ? ".item.open .item-head, .chapters [aria-pressed=true]" : ".trial h3");
   }
 
-  async function apply({ notices = [] }: Preview) {
-    setCosts(notices);
-    if (notices.some((text) => !costs.includes(text))) return;
-    await send(order);
-    shelve(undefined);
-    onApplied();
-  }
-
-  function save() {
-    const saved = definitionOf(draft);
-    saveFile(new Blob([`${JSON.stringify(saved, null, 2)}\n`], { type: "application/json" }), `${saved.title}.json`);
-  }
-
-  const discard = () => replace(draftOf(rules ?? {}, rules), t("Brouillon abandonné.", "The draft was discarded."));
+  const discard = () => replace(draftOf(rules!, rules), t("Brouillon abandonné.", "The draft was discarded."));
 
   return (
     <OpenWorkshop.Provider value={workshop}>
-      <form noValidate aria-busy={isBusy || undefined} onSubmit={(event) => event.preventDefault()}>
-        <div class="workshop">
-          <div class="rows">
+      <form ref={form} noValidate aria-busy={isBusy || undefined} onSubmit={(event) => event.preventDefault()}>
+        <div class={classes("workshop", isTrying && "trying")}>
+          <div class="rows writing">
             <LeftBehind warnings={opening.warnings} />
-            {!isBusy && isOvertaken(draft, rules) && <p class="notice">{OVERTAKEN}</p>}
-            <div class="fields">
-              <Text owner={draft} field="title" label={TITLE} look="wide" />
-            </div>
-            <Lists />
+            {!isBusy && !isSame(draft.base, rules) && <p class="notice">{OVERTAKEN}</p>}
+            <FormFaults.Provider value={workshop.faults}>
+              <TextField
+                label={TITLE}
+                path="title"
+                value={draft.game.title}
+                onChange={(title = "") => workshop.set(draft.game, { title })}
+              />
+              <Outline />
+            </FormFaults.Provider>
             <NotationHelp />
+            <div class="inline">
+              <Button look="quiet" onClick={() => attempt(save)}>
+                {t("Enregistrer dans un fichier", "Save as a file")}
+              </Button>
+              <Button look="quiet" onClick={() => onRestart(draft)}>
+                {t("Partir d’un autre jeu ou d’un fichier", "Start from another game or a file")}
+              </Button>
+              {rules && keptDraft() && (
+                <Button look="quiet" onClick={discard}>
+                  {t("Abandonner le brouillon", "Discard the draft")}
+                </Button>
+              )}
+            </div>
           </div>
-          <TrialPanel />
-        </div>
-        <div class="inline">
-          <Button look="quiet" onClick={() => attempt(save)}>
-            {t("Enregistrer dans un fichier", "Save as a file")}
-          </Button>
-          <Button look="quiet" onClick={() => onRestart(draft)}>
-            {t("Partir d’un modèle ou d’un fichier", "Start from a starter or a file")}
-          </Button>
-          {rules && keptDraft() && (
-            <Button look="quiet" onClick={discard}>
-              {t("Abandonner le brouillon", "Discard the draft")}
-            </Button>
-          )}
+          <TrialPanel ready={ready} />
         </div>
         <div class="buttons">
           <div class="ahead" aria-live="polite">
@@ -136,14 +126,14 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
                 </Button>
               </p>
             )}
-            {fault && fault.kind !== "trial" && <WayToFault fault={fault} onClick={() => reveal(fault)} />}
-            {costs.map((text) => (
-              <p class="notice">{typeset(text)}</p>
-            ))}
+            <WayToFault />
           </div>
           <div class="inline">
-            <Button look="primary" id={APPLY} onClick={() => attempt(apply)}>
-              {costs.length ? t("Appliquer quand même", "Apply anyway") : t("Appliquer les règles", "Apply the rules")}
+            <Button look="switch" onClick={switchView}>
+              {isTrying ? t("Règles", "Rules") : t("Essayer", "Try it")}
+            </Button>
+            <Button look="primary" id={APPLY} onClick={() => apply()}>
+              {t("Appliquer les règles", "Apply the rules")}
             </Button>
           </div>
         </div>
@@ -152,43 +142,34 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
   );
 }
 
-/** Has the server try the draft, and files its answer in the workshop. */
-function useTrial(game: Game, workshop: Workshop, { type, args }: Order, onCosts: (costs: string[]) => void) {
-  const { preview, problem, isFresh } = usePreview({ type, args: { ...args, trial: trialAsked(workshop) } });
-  // The same rules may come back with other ids, when a draft is replaced.
-  useLayoutEffect(() => {
-    if (!isFresh) return;
-    const [found, shown] = [problem && faultOf(workshop.draft.value, problem), workshop.fault.value];
-    const wasRevealed =
-      found &&
-      shown &&
-      !shown.isBlank &&
-      idOf(found.owner, found.field) === idOf(shown.owner, shown.field) &&
-      found.message === shown.message;
-    if (!wasRevealed) workshop.fault.value = found;
-    onCosts(preview?.notices ?? []);
-    if (!preview) return;
-    const { forms } = merge(live.systems.value[game.key], preview.patch?.systems?.[game.key] ?? {});
-    workshop.trial.value = trialIn(workshop, preview, forms);
-  }, [preview, problem, isFresh, workshop.draft.value]);
-}
+/** In sight wherever the fault is. With none, it leads from one caution to the next. */
+function WayToFault() {
+  const workshop = useWorkshop();
+  const [fault, cautions, [turn, setTurn]] = [workshop.fault.value, workshop.told.value.cautions ?? [], useState(0)];
 
-const OVERTAKEN = t(
-  "Les règles en vigueur ont changé depuis le début de ce brouillon. L’appliquer les remplacera.",
-  "The rules in force have changed since this draft was begun. Applying it will replace them.",
-);
+  function nameOf(field: string) {
+    const { trail } = follow(workshop.draft.value.game, field);
+    return trail.flatMap(({ name }) => name ?? []).join(" › ") || (field === "title" ? TITLE : "…");
+  }
 
-/** In sight wherever the fault is. */
-function WayToFault({ fault: { kind, trail, message, isBlank }, onClick }: { fault: Fault; onClick: () => void }) {
-  if (!trail.length && kind !== "title") return <p class="notice">{message}</p>;
-  const named = trail.filter((each) => !("on" in each));
-  const place = named.map(nameOfItem).join(" › ") || TITLE;
+  if (fault && chapterOf(fault.field) === undefined && fault.field !== "title")
+    return <p class="notice">{typeset(fault.detail)}</p>;
+  if (fault) {
+    const place = nameOf(fault.field);
+    return (
+      <Button look="quiet" onClick={() => workshop.reveal(fault)}>
+        {workshop.isBlank(fault)
+          ? t(`À compléter : ${place}`, `To complete: ${place}`)
+          : t(`À corriger : ${place}`, `To correct: ${place}`)}
+      </Button>
+    );
+  }
+  if (!cautions.length) return null;
+  const { field } = cautions[turn % cautions.length];
+  const place = nameOf(field) + (cautions.length > 1 ? ` (${(turn % cautions.length) + 1}/${cautions.length})` : "");
   return (
-    <Button look="quiet" onClick={onClick}>
-      {isBlank
-        ? t(`À compléter : ${place}`, `To complete: ${place}`)
-        : t(`À corriger : ${place}`, `To correct: ${place}`)}
-      {!isBlank && <span class="unseen"> ({message})</span>}
+    <Button look="quiet" onClick={() => (workshop.goTo(field), setTurn(turn + 1))}>
+      {t(`À vérifier : ${place}`, `To check: ${place}`)}
     </Button>
   );
 }

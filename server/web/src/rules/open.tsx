@@ -2,7 +2,7 @@
 
 import { Button, Panel } from "../kit/controls";
 import { t } from "../kit/language";
-import { later } from "../kit/later";
+import { later, lazy } from "../kit/later";
 import { rulesOf } from "../model/definition";
 import { mayAdminister } from "../model/table";
 import type { Game } from "../protocol/games";
@@ -10,6 +10,7 @@ import { keptDraft } from "./shelf";
 
 export const openRulesEditor = later(() => import("./dialog"), "openRulesEditor");
 const openRules = later(() => import("./reading"), "openRules");
+export const ReadyCharacters = lazy(() => import("./ready"), "ReadyCharacters");
 
 /** `leave` closes the dialog that it stands in. */
 type Props = { game: Game; leave?: () => void };
@@ -33,8 +34,8 @@ export const RulesAwaited = ({ game, leave }: Props) => (
     <p>
       {mayAdminister()
         ? t(
-            "Ce jeu n’a pas encore de règles. Partez d’un modèle : quelques minutes suffisent.",
-            "This game has no rules yet. Begin with a starter: it takes a few minutes.",
+            "Ce jeu n’a pas encore de règles. Partez d’un jeu tout prêt : quelques minutes suffisent.",
+            "This game has no rules yet. Begin with a ready game: it takes a few minutes.",
           )
         : t(
             "Le MJ prépare les règles du jeu. Les personnages viendront ensuite.",

@@ -1,83 +1,121 @@
-// The rules in force, for anyone at the table to read.
+// The rules in force, for anyone at the table to read, in the sentences of the editor.
 
+import { useEffect, useState } from "preact/hooks";
 import { classes } from "../kit/controls";
 import { Closed, Dialog, openDialog } from "../kit/dialog";
-import { capitalised, t } from "../kit/language";
-import { labelOf } from "../model/catalogue";
+import { t, typeset } from "../kit/language";
+import type { Problem } from "../link/http";
 import { rulesOf } from "../model/definition";
-import type { DefinedTest, Definition } from "../protocol/definitions";
+import { ask } from "../model/table";
+import type { Definition, Explanation } from "../protocol/definitions";
 import type { Game } from "../protocol/games";
-import { aboutEffect, aboutGauge, aboutStat, inWords } from "./phrasing";
+import type { Part } from "./draft";
+import { NoMatch, useSearch } from "./search";
+import { INNER, Sentence } from "./sentence";
 import "./reading.css";
+
+const CHAPTERS = {
+  tests: "Actions",
+  conditions: t("États", "Conditions"),
+  triggers: t("Ce qui arrive tout seul", "What happens by itself"),
+  stats: t("Caractéristiques", "Stats"),
+  gauges: t("Jauges", "Gauges"),
+  lists: t("Listes", "Lists"),
+  kinds: t("Sortes de fiche", "Kinds of sheet"),
+  tables: "Tables",
+};
+
+type Sentences = Record<string, string>;
 
 export const openRules = (game: Game) => void openDialog(<Rules game={game} />);
 
 function Rules({ game }: { game: Game }) {
   const rules = rulesOf(game);
+  const [read, setRead] = useState<{ rules?: Definition; sentences?: Sentences; problem?: Problem }>({});
+
+  // They are sent, since a replay may be showing the rules of another day.
+  useEffect(() => {
+    let isLatest = true;
+    if (rules)
+      ask(`systems/${game.key}/explanation`, { body: { game: rules } }).then(
+        ({ sentences = {} }: Explanation) => isLatest && setRead({ rules, sentences }),
+        (problem) => isLatest && setRead({ problem }),
+      );
+    return () => void (isLatest = false);
+  }, [rules]);
+
   if (!rules) return <Closed />;
   return (
     <Dialog title={rules.title} look="rulebook">
-      <Numbers title={labelOf("stats", game)} lines={rules.stats.map((each) => [each.name, aboutStat(each, rules)])} />
-      <Numbers
-        title={labelOf("gauges", game)}
-        lines={rules.gauges.map((each) => [each.name, aboutGauge(each, rules)])}
-      />
-      {rules.tests.length > 0 && (
-        <section>
-          <h3>{labelOf("tests", game)}</h3>
-          {rules.tests.map((test) => (
-            <Test test={test} rules={rules} />
-          ))}
-        </section>
-      )}
+      {read.problem && <p class="error">{typeset(read.problem.message)}</p>}
+      {read.rules && <Chapters rules={read.rules} sentences={read.sentences!} />}
     </Dialog>
   );
 }
 
-/** Those of which the same is said share a line. */
-function Numbers({ title, lines }: { title: string; lines: [name: string, about: string][] }) {
-  const names = new Map<string, string[]>();
-  for (const [name, about] of lines) names.set(about, [...(names.get(about) ?? []), name]);
-  if (!lines.length) return null;
+function Chapters({ rules, sentences }: { rules: Part; sentences: Sentences }) {
+  const all = Object.keys(CHAPTERS).flatMap((key) =>
+    ((rules[key] ?? []) as Part[]).map((part, rank) => ({ key, part, path: `${key}.${rank}` })),
+  );
+  const search = useSearch(t("une règle", "a rule"), all.length);
+  const found = all.filter(({ part }) => search.matches(part.name));
   return (
-    <section>
-      <h3>{title}</h3>
-      <dl class="facts">
-        {[...names].map(([about, alike]) => (
-          <>
-            <dt>{alike.join(", ")}</dt>
-            <dd>{capitalised(about)}</dd>
-          </>
+    <>
+      {search.box}
+      {all.length > 0 && !found.length && <NoMatch />}
+      {Object.entries(CHAPTERS)
+        .filter(([chapter]) => found.some(({ key }) => key === chapter))
+        .map(([chapter, title]) => (
+          <section key={chapter}>
+            <h3>{title}</h3>
+            {found
+              .filter(({ key }) => key === chapter)
+              .map(({ part, path }) => (
+                <Rule key={path} {...{ part, path, sentences }} isFolded={found.length > UNFOLDED} />
+              ))}
+          </section>
         ))}
-      </dl>
-    </section>
+    </>
   );
 }
 
-function Test({ test: { name, roll, stat, difficulty, outcomes }, rules }: { test: DefinedTest; rules: Definition }) {
-  const [dice, usual] = [roll, difficulty ?? ""].map((formula) => inWords(formula, rules));
+/** A short game is read in one go. In a long one, each rule opens on a tap. */
+const UNFOLDED = 12;
+
+type Props = { part: Part; path: string; sentences: Sentences };
+
+const innerOf = ({ part, path }: Props) =>
+  ["stats", ...INNER].flatMap((key) =>
+    ((Array.isArray(part[key]) ? part[key] : []) as Part[]).map((each, rank) => ({
+      key,
+      each,
+      at: `${path}.${key}.${rank}`,
+    })),
+  );
+
+function Rule({ isFolded, ...props }: Props & { isFolded: boolean }) {
+  const { part, path, sentences } = props;
+  const head = <Sentence name={part.name} text={sentences[path]} />;
+  if (!innerOf(props).length && !part.text) return <p class="rule">{head}</p>;
   return (
-    <article>
-      <h4>{name}</h4>
-      <p>{t(`On lance ${dice}.`, `Roll ${dice}.`)}</p>
-      {stat && <p class="muted">{t(`Caractéristique habituelle : ${stat}.`, `The usual stat is ${stat}.`)}</p>}
-      {usual && <p class="muted">{t(`Difficulté habituelle : ${usual}.`, `The usual difficulty is ${usual}.`)}</p>}
-      <ol>
-        {outcomes.map(({ name, when, success, effects }, rank) => (
-          <li class={classes(success && "won")}>
-            <b>{name}</b>{" "}
-            {when
-              ? t(
-                  `${rank ? "Sinon, si" : "Si"} ${inWords(when, rules)}.`,
-                  `${rank ? "Otherwise, if" : "If"} ${inWords(when, rules)}.`,
-                )
-              : rank > 0 && t("Dans les autres cas.", "In any other case.")}
-            {effects.map((effect) => (
-              <span> {aboutEffect(effect, rules)}</span>
-            ))}
-          </li>
-        ))}
-      </ol>
-    </article>
+    <details class="rule" open={!isFolded}>
+      <summary>{head}</summary>
+      {part.text ? <p class="rows-of-table">{part.text}</p> : <Inner {...props} />}
+    </details>
+  );
+}
+
+function Inner(props: Props) {
+  const [inner, { sentences }] = [innerOf(props), props];
+  if (!inner.length) return null;
+  return (
+    <ul>
+      {inner.map(({ key, each, at }) => (
+        <li class={classes(key === "outcomes" && "outcome", each.success && "won")}>
+          <Sentence name={each.name} text={sentences[at]} />
+          <Inner part={each} path={at} sentences={sentences} />
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -3,7 +3,7 @@
 import { device } from "../kit/storage";
 import { table } from "../model/table";
 
-const key = () => `rules.${table.me.value}`;
+const key = () => `rules.2.${table.me.value}`;
 
 export const keptDraft = () => device.get(key());
 

@@ -1,24 +1,32 @@
-// Where a draft comes from: a starter, a blank page or a file.
+// Where a draft comes from: a ready game, a blank page or a file.
 
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Questions } from "../forms/questions";
 import { Button } from "../kit/controls";
 import type { Json } from "../kit/json";
-import { t, typeset } from "../kit/language";
-import { api, type Problem } from "../link/http";
+import { language, t, typeset } from "../kit/language";
+import type { Problem } from "../link/http";
 import { ask } from "../model/table";
-import type { Definition } from "../protocol/definitions";
+import type { Definition, Starter } from "../protocol/definitions";
 import type { Game } from "../protocol/games";
+import { useStarters } from "./starters";
 
-type Props = { game: Game; begin: (rules: Partial<Definition>, warnings?: string[]) => void; back?: () => void };
+type Props = { game: Game; begin: (rules: Definition, warnings?: string[]) => void; back?: () => void };
 
 export function Start({ game, begin, back }: Props) {
-  const [starters, setStarters] = useState<{ summary: string; game: Definition }[]>([]);
   const [trouble, setTrouble] = useState<{ problem: Problem; body?: Blob } | undefined>(undefined);
   const [file, alert] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
   const fail = (problem: Problem) => setTrouble({ problem });
 
-  useEffect(() => void api(`systems/${game.key}/starters`).then((found) => setStarters(found.starters), fail), []);
+  const starters = useStarters(game, language, fail) ?? [];
+  const cards = (some: Starter[]) => (
+    <div class="games">
+      {some.map(({ game, summary }) => (
+        <Card title={game.title} summary={typeset(summary)} onClick={() => begin(game)} />
+      ))}
+    </div>
+  );
+
   useLayoutEffect(() => void (trouble && alert.current!.scrollIntoView({ block: "nearest" })), [trouble]);
 
   async function load(input: HTMLInputElement) {
@@ -38,15 +46,14 @@ export function Start({ game, begin, back }: Props) {
     <div class="rows start">
       <p>
         {t(
-          "Partez du modèle le plus proche de votre jeu. Tout se modifie ensuite, même en pleine campagne.",
+          "Partez de ce qui ressemble le plus à votre jeu. Tout se modifie ensuite, même en pleine campagne.",
           "Start from whatever is closest to your game. You can change it all later, even in mid-campaign.",
         )}
       </p>
-      <div class="games">
-        {starters.map(({ game, summary }) => (
-          <Card title={game.title} summary={typeset(summary)} onClick={() => begin(game)} />
-        ))}
-      </div>
+      <h3>{t("Un jeu complet, avec ses personnages", "A whole game, with ready characters")}</h3>
+      {cards(starters.filter(({ pregens }) => pregens?.length))}
+      <h3>{t("Une simple façon de lancer les dés", "Just a way to roll the dice")}</h3>
+      {cards(starters.filter(({ pregens }) => !pregens?.length))}
       <h3>{t("Ou bien", "Or else")}</h3>
       <div class="games">
         <Card

@@ -1,178 +1,137 @@
-// The draft at work: a sample sheet, and the odds of the test being written. The server works out both.
+// The draft at work: an action on sample sheets, with its odds and the range of each effect. The server works them out.
 
-import { asNumber } from "../forms/inputs";
-import { classes } from "../kit/controls";
-import { dig, type Json } from "../kit/json";
-import { percent, t } from "../kit/language";
-import type { Preview } from "../protocol/commands";
-import { Choice, optionsOf, Text } from "./controls";
-import { definitionOf, type Item } from "./draft";
-import { Figures } from "./figures";
-import { type Trial, useWorkshop, type Workshop } from "./workshop";
+import { FlagField, NumberField, AmountField } from "../forms/inputs";
+import { SelectField } from "../forms/pickers";
+import { Button, classes } from "../kit/controls";
+import { dig, type Json, merge } from "../kit/json";
+import { capitalised, percent, t, typeset } from "../kit/language";
+import type { ReadyCharacter, Trial } from "../protocol/definitions";
+import { follow, idOf, type Part, partsIn } from "./draft";
+import { triedAction } from "./explaining";
+import { SampleField } from "./samples";
+import { Figures } from "./sheet/figures";
+import { isWritten, partsFor } from "./sheet/values";
+import { useWorkshop } from "./workshop";
+import "./trial.css";
 
-/** For a test that sets none of its own. */
-const USUAL_DIFFICULTY = 10;
+const TITLE = t("Essai", "Trial");
 
-function triedTest({ draft, open, tried }: Workshop): Item | undefined {
-  const { tests } = draft.value;
-  return [open.value, tried.value.test].map((id) => tests.find((test) => test.id === id)).find(Boolean) ?? tests[0];
-}
-
-function triedStat({ draft, tried }: Workshop, test: Item): Item | undefined {
-  const all = [...draft.value.stats, ...draft.value.gauges];
-  const named = (name?: string) => all.find(({ known }) => name && known === name);
-  return named(tried.value.stat) ?? named(test.stat) ?? all[0];
-}
-
-const writtenStats = ({ draft }: Workshop) =>
-  draft.value.stats.filter((stat) => !stat.isWorkedOut && stat.name?.trim());
-
-/** A lone minus sign is a number on its way. */
-function wholeNumber(typed = "") {
-  const number = asNumber(typed);
-  return typeof number === "number" ? number : undefined;
-}
-
-/** The `trial` of a preview. Every term is given, and the server takes those that the test uses. */
-export function trialAsked(workshop: Workshop) {
-  const [tried, test] = [workshop.tried.value, triedTest(workshop)];
-  const stats = writtenStats(workshop).map(({ id, name }) => [name.trim(), wholeNumber(tried[id])]);
-  const terms = test && {
-    test: test.name?.trim(),
-    stat: triedStat(workshop, test)?.name?.trim(),
-    modifier: wholeNumber(tried.modifier),
-    difficulty: wholeNumber(tried.difficulty) ?? wholeNumber(test.difficulty) ?? USUAL_DIFFICULTY,
-  };
-  return { sheet: { stats: Object.fromEntries(stats) }, terms };
-}
-
-/** `forms` says what each test would ask for. */
-export function trialIn(workshop: Workshop, { odds, result }: Preview, forms: Json): Trial {
-  const [draft, test] = [workshop.draft.value, triedTest(workshop)];
-  const byId = (items: Item[], read: (name: string) => any) =>
-    Object.fromEntries(items.map(({ id, name }) => [id, read(name.trim())]));
-  return {
-    rules: definitionOf(draft),
-    sample: result.sample,
-    test: test?.id,
-    asks: byId(draft.tests, (name) => dig(forms, ["by_test", name, "asks"])),
-    chances: odds && test && byId(test.outcomes, (name) => dig(odds.outcomes, [name])),
-  };
-}
-
-export function TrialPanel() {
+export function TrialPanel({ ready }: { ready: ReadyCharacter[] }) {
   const workshop = useWorkshop();
-  const [trial, fault, draft] = [workshop.trial.value, workshop.fault.value, workshop.draft.value];
-  const [test, stats, hasNumbers] = [
-    triedTest(workshop),
-    writtenStats(workshop),
-    draft.stats.length + draft.gauges.length > 0,
-  ];
-  if (!test && !hasNumbers) return null;
+  const { draft, tried, open, fault, chapter } = workshop;
+  const [{ game }, { trial }, action] = [draft.value, workshop.told.value, triedAction(workshop)];
+  const sheet = trial?.sheet ?? {};
+
+  function pick(id: string) {
+    tried.value = { ...tried.value, action: id };
+    if (open.value[0] === idOf(action!)) open.value = [id];
+  }
+
   return (
-    <section class="trial" aria-label={t("Essai", "Trial")}>
-      {test && <Odds test={test} />}
-      {fault?.kind === "trial" ? (
-        <p class="notice">
-          {fault.message} {/* With no stat to give it, the server only says that one is missing. */}
-          {!hasNumbers && t("Ajoutez une caractéristique pour essayer ce jet.", "Add a stat to try this test.")}
-        </p>
-      ) : (
-        fault && (
-          <p class="muted">
-            {t(
-              "L’essai reprendra dès que les règles seront complètes.",
-              "The trial resumes once the rules are complete.",
-            )}
-          </p>
-        )
+    <section class="trial" aria-label={TITLE}>
+      <h3 tabIndex={-1}>{TITLE}</h3>
+      {action && (
+        <SelectField
+          label={t("Action essayée", "Action to try")}
+          options={game.tests!.map((each) => ({ value: idOf(each), label: each.name }))}
+          value={idOf(action)}
+          onChange={pick}
+        />
       )}
-      <h3>{t("Fiche d’essai", "Sample sheet")}</h3>
-      {stats.length > 0 && (
+      <SampleField side="sheet" label={t("Personnage", "Character")} ready={ready} foreseen={trial?.sheet} />
+      {action && <SampleField side="opponent" label={t("Cible", "Target")} ready={ready} />}
+      {action && <Asked action={action} asks={trial?.asks} />}
+      {fault.value ? (
         <p class="muted">
-          {t("Changez ses valeurs pour voir ce qui en découle.", "Change its values to see what follows.")}
+          {t(
+            "L’essai reprendra dès que les règles seront complètes.",
+            "The trial resumes once the rules are complete.",
+          )}
         </p>
+      ) : trial?.fault ? (
+        <div class="notice">
+          <p>{capitalised(typeset(trial.fault.detail))}</p>
+          <Button look="quiet" onClick={() => (tried.value = { action: tried.value.action, terms: {} })}>
+            {t("Remettre l’essai à zéro", "Reset the trial")}
+          </Button>
+        </div>
+      ) : (
+        action && trial && <Results action={action} trial={trial} />
       )}
-      <div class="fields sample">
-        {stats.map(({ id, name }) => (
-          <Text
-            key={id}
-            owner={workshop.tried.value}
-            field={id}
-            label={name}
-            hint={String(dig(trial?.sample, ["stats", name.trim()]) ?? "")}
-          />
-        ))}
-      </div>
-      {trial && <Figures rules={trial.rules} sheet={trial.sample} />}
+      {chapter.value === 0 && (
+        <Figures
+          stats={partsFor(game, sheet, game.stats).filter((stat) => !isWritten(stat))}
+          gauges={partsFor(game, sheet, game.gauges)}
+          sheet={trial?.sheet}
+        />
+      )}
     </section>
   );
 }
 
-function Odds({ test }: { test: Item }) {
-  const workshop = useWorkshop();
-  const [trial, draft, tried] = [workshop.trial.value, workshop.draft.value, workshop.tried.value];
-  const asks = trial?.asks[test.id] ?? [];
-  const isKnown = !workshop.fault.value && trial?.test === test.id;
-  const tests = draft.tests.map(({ id, name }) => ({ value: id, label: name || "…" }));
-  const stats = optionsOf([...draft.stats, ...draft.gauges]);
+function Asked({ action, asks = [] }: { action: Part; asks: Trial["asks"] }) {
+  const { tried } = useWorkshop();
+  const terms = tried.value.terms[idOf(action)] ?? {};
   return (
-    <div class="rows">
-      <h3>{t(`Chances : ${test.name || "…"}`, `Odds: ${test.name || "…"}`)}</h3>
-      <div class="fields halves">
-        {workshop.open.value !== test.id && tests.length > 1 && (
-          <Choice owner={tried} field="test" label={t("Jet essayé", "Test to try")} options={tests} value={test.id} />
-        )}
-        {asks.includes("stat") && (
-          <Choice
-            owner={tried}
-            field="stat"
-            label={t("Avec", "With")}
-            options={stats}
-            value={triedStat(workshop, test)?.known}
-          />
-        )}
-        {asks.includes("modifier") && (
-          <Text owner={tried} field="modifier" label={t("Modificateur", "Modifier")} hint="0" />
-        )}
-        {asks.includes("difficulty") && (
-          <Text
-            owner={tried}
-            field="difficulty"
-            label={t("Difficulté", "Difficulty")}
-            hint={test.difficulty || String(USUAL_DIFFICULTY)}
-          />
-        )}
-      </div>
-      {isKnown && <Likelihoods outcomes={test.outcomes} chances={trial.chances} />}
-      {asks.includes("opponent") && (
-        <p class="muted">{t("L’adversaire a la même fiche.", "The opponent has the same sheet.")}</p>
-      )}
+    <div class="fields">
+      {asks.map(({ name, label, type, value: usual, options = [] }) => {
+        const steps = name.startsWith("inputs.") ? ["inputs", name.slice("inputs.".length)] : [name];
+        function onChange(value: unknown) {
+          const patch = steps.reduceRight<any>((inner, step) => ({ [step]: inner }), value ?? null);
+          tried.value = { ...tried.value, terms: { ...tried.value.terms, [idOf(action)]: merge(terms, patch) } };
+        }
+        const field = { key: name, label: capitalised(label), value: dig(terms, steps), onChange };
+        if (type === "flag") return <FlagField {...field} value={Boolean(field.value ?? usual)} />;
+        if (type === "choice") return <SelectField {...field} value={field.value ?? usual} options={options} />;
+        if (type === "dice") return <AmountField {...field} placeholder={String(usual ?? "")} />;
+        return <NumberField {...field} placeholder={String(usual ?? "")} />;
+      })}
     </div>
   );
 }
 
-function Likelihoods({ outcomes, chances }: { outcomes: Item[]; chances: Trial["chances"] }) {
-  if (!chances)
-    return (
-      <p class="muted">
-        {t("Ce jet a trop de cas pour en calculer les chances.", "This test has too many cases to work out its odds.")}
-      </p>
-    );
-  // Outcomes of one name have one chance between them.
-  const isFirst = ({ name }: Item, rank: number) =>
-    outcomes.findIndex((other) => other.name?.trim() === name?.trim()) === rank;
+function Results({ action, trial: { odds, ranges = [] } }: { action: Part; trial: Trial }) {
+  const { game } = useWorkshop().draft.value;
+  const chances = Object.entries(odds?.outcomes ?? {});
+  // An action may take over the outcomes of another.
+  const outcomes: Json[] = [action, game].flatMap((owner) => partsIn(owner).map(([, part]) => part));
+  const isWon = (name: string) => outcomes.find((part) => part.name === name && !part.roll)?.success;
+  const labelled = ranges.map(({ field, text }) => {
+    const names = follow(game, field)
+      .trail.slice(1)
+      .flatMap(({ name }) => name ?? []);
+    return { under: names.join(" › "), text };
+  });
   return (
-    <ul class="list likelihoods">
-      {outcomes.filter(isFirst).map(
-        ({ id, name, success }) =>
-          chances[id] !== undefined && (
-            <li class={classes(success && "won")}>
-              <span>{name}</span> <b>{percent(chances[id])}</b>
-              <span class="bar" style={{ "--share": chances[id] }} />
+    <div class="rows results" aria-live="polite">
+      {chances.length > 0 && (
+        <ul class="list likelihoods">
+          {chances.map(([name, chance]) => (
+            <li class={classes(isWon(name) && "won")}>
+              <span>{dig(odds!.labels, [name]) ?? name}</span> <b>{percent(chance)}</b>
+              <span class="bar" style={{ "--share": chance }} />
             </li>
-          ),
+          ))}
+        </ul>
       )}
-    </ul>
+      {odds?.estimate && <p class="muted">{t("Ces chances sont une estimation.", "These odds are an estimate.")}</p>}
+      {!odds && action.outcomes?.length > 1 && (
+        <p class="muted">
+          {t(
+            "Ce jet a trop de cas pour en calculer les chances.",
+            "This roll has too many cases to work out its odds.",
+          )}
+        </p>
+      )}
+      {labelled.length > 0 && (
+        <ul class="list ranges">
+          {labelled.map(({ under, text }) => (
+            <li>
+              {under && <small>{under}</small>} {capitalised(typeset(text))}
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
   );
 }

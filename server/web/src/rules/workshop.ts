@@ -3,72 +3,100 @@
 import { signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Json } from "../kit/json";
-import { t, typeset } from "../kit/language";
-import type { Problem } from "../link/http";
-import { withoutPath } from "../model/refusals";
-import type { Definition } from "../protocol/definitions";
-import { copyOf, type Draft, itemsIn, type Kind, placeOf } from "./draft";
-
-/** A field that is merely blank so far is not yet a mistake. */
-export type Fault = ReturnType<typeof placeOf> & { message: string; isBlank: boolean };
+import { createFaults } from "../forms/faults";
+import { dig, type Json } from "../kit/json";
+import { t } from "../kit/language";
+import { Problem } from "../link/http";
+import { live } from "../model/table";
+import type { Explanation, Fault } from "../protocol/definitions";
+import type { Game } from "../protocol/games";
+import { changed, type Draft, follow, idOf, keep, type Part, patched } from "./draft";
+import { chapterOf } from "./parts/chapters";
 
 export type TakeBack = { text: string; draft: Draft };
 
-/** What the server made of the latest draft that it accepted, by the ids that outlast a change of name. */
-export type Trial = {
-  rules: Definition;
-  sample: Json;
-  test?: string;
-  asks: Record<string, string[] | undefined>;
-  /** Of each outcome, unless the test has too many cases. */
-  chances?: Record<string, number | undefined>;
-};
+/** A name that has been typed, and that the rest of the draft has yet to follow. */
+export type NewName = { name: string; refusal?: string };
 
-const TRIED = "trial";
+/** A sheet to try the rules on: where it came from, and what the GM has made of it. */
+export type Sample = { source?: string; sheet?: Json };
 
-export function createWorkshop(first: Draft, firstTakeBack?: TakeBack) {
-  const [draft, takeBack] = [signal(first), signal(firstTakeBack)];
-  const tried = signal<Json>({ id: TRIED });
-  const sought = signal<{ id: string } | undefined>(undefined);
+export const sheetOf = (sample?: Sample) => sample?.sheet ?? live.characters.value[sample?.source ?? ""]?.sheet;
+
+/** `terms` are by the id of their action. */
+export type Tried = { action?: string; sheet?: Sample; opponent?: Sample; terms: Record<string, Json> };
+
+export const TAKE_BACK = "rule-take-back";
+const BLANK = t("Ce champ est à remplir.", "This needs filling in.");
+
+export function createWorkshop(game: Game, first: Draft, firstTakeBack?: TakeBack) {
+  const [draft, takeBack, faults] = [signal(first), signal(firstTakeBack), createFaults()];
+  const [chapter, open, isTrying] = [signal(0), signal<string[]>([]), signal(false)];
+  const fault = signal<Fault | undefined>(undefined);
+  const sought = signal<{ selector: string } | undefined>(undefined);
 
   /** With `told`, it can be taken back, until the next change: that would be taken back with it. */
   function replace(other: Draft, told?: string) {
     takeBack.value = told ? { text: told, draft: draft.value } : undefined;
-    draft.value = other;
+    keep((draft.value = other));
   }
 
-  /** `change` is given a copy of the item, or of the draft, to alter. */
-  function edit<Owner extends Json>(owner: Owner, change: (copy: Owner) => unknown, told?: string) {
-    const copy = copyOf(draft.value);
-    const found = owner.id ? itemsIn(copy).find(({ id }) => id === owner.id) : copy;
-    if (found) change(found as Owner);
-    replace(copy, told);
+  function edit(part: Part, change: (part: Part) => Part, told?: string) {
+    replace({ ...draft.value, game: changed(draft.value.game, idOf(part), change) }, told);
   }
 
-  function set(owner: Json, field: string, value: unknown) {
-    if (owner.id === TRIED) tried.value = { ...tried.value, [field]: value };
-    else edit(owner, (copy) => (copy[field] = value));
+  /** A field that is merely blank so far is not yet a mistake. */
+  function isBlank({ field }: Fault) {
+    const { owner, steps } = follow(draft.value.game, field);
+    return dig(owner, steps) === "";
+  }
+
+  function blame(found: Fault | undefined, takesFocus = false) {
+    const last = faults.current.value;
+    fault.value = found;
+    if (!found || (isBlank(found) && !takesFocus && last?.path !== found.field)) faults.current.value = undefined;
+    else {
+      const problem = new Problem({ detail: isBlank(found) ? BLANK : found.detail });
+      faults.current.value = { problem, path: found.field, takesFocus };
+    }
+  }
+
+  /** Opens all that stands between the GM and a field. */
+  function goTo(field: string) {
+    const { trail } = follow(draft.value.game, field);
+    chapter.value = chapterOf(field) ?? chapter.value;
+    if (trail.length) open.value = trail.map(idOf);
+    isTrying.value = false;
   }
 
   return {
+    game,
     draft,
     takeBack,
-    /** What the GM has set in the trial: its terms, and each stat by its id. */
-    tried,
-    tab: signal<Kind>("stats"),
-    /** The item that is unfolded. */
-    open: signal<string | undefined>(undefined),
-    /** The input that last had the focus. */
-    typing: signal<string | undefined>(undefined),
-    fault: signal<Fault | undefined>(undefined),
-    trial: signal<Trial | undefined>(undefined),
+    chapter,
+    /** The ids of the parts that are unfolded, the outermost first. */
+    open,
+    /** On a phone, the trial takes the place of the rules. */
+    isTrying,
+    tried: signal<Tried>({ terms: {} }),
+    /** What the server last said, and its latest sentence for each part, by id. */
+    told: signal<Explanation>({}),
+    sentences: signal<Record<string, string>>({}),
+    newNames: signal<Record<string, NewName>>({}),
+    /** Renamings go one after the other, and the rules are applied after them. */
+    renaming: { queue: Promise.resolve() },
+    fault,
+    faults,
     /** The control that takes the focus once it is drawn. */
     sought,
-    focus: (id: string) => void (sought.value = { id }),
+    focus: (selector: string) => void (sought.value = { selector }),
     replace,
     edit,
-    set,
+    set: (part: Part, changes: Json) => edit(part, (now) => patched(now, changes)),
+    isBlank,
+    blame,
+    goTo,
+    reveal: (found: Fault) => (goTo(found.field), blame(found, true)),
   };
 }
 
@@ -76,13 +104,3 @@ export type Workshop = ReturnType<typeof createWorkshop>;
 
 export const OpenWorkshop = createContext<Workshop | undefined>(undefined);
 export const useWorkshop = () => useContext(OpenWorkshop)!;
-
-export const idOf = (owner: Json, field: string) => `rule-${owner.id ?? "game"}-${field}`;
-export const TAKE_BACK = "rule-take-back";
-
-export function faultOf(draft: Draft, problem: Problem): Fault {
-  const place = placeOf(draft, problem.field.replace(/^game\.?/, ""));
-  const isBlank = place.field !== "" && place.kind !== "trial" && !String(place.owner[place.field] ?? "").trim();
-  const message = isBlank ? t("Ce champ est à remplir.", "This needs filling in.") : typeset(withoutPath(problem));
-  return { ...place, message, isBlank };
-}

@@ -11,7 +11,7 @@ import { lacksRules, pregensOf, rulesOf } from "../model/definition";
 import { complain } from "../model/refusals";
 import { cast, games, isStaff, mayEditSheets, nameOf, shown } from "../model/table";
 import type { Game } from "../protocol/games";
-import { RulesAwaited } from "../rules/open";
+import { ReadyCharacters, RulesAwaited } from "../rules/open";
 import { Cards } from "./Card";
 import { useLayout } from "./layouts";
 import { Seal } from "./Seal";
@@ -62,6 +62,7 @@ function Offers({ game }: { game: Game }) {
   return (
     <div class="group">
       <h3>{rulesOf(game)?.title ?? say(game.title)}</h3>
+      {game.defined_by && <ReadyCharacters game={game} take={choose} />}
       {ready.length > 0 && (
         <div class="games">
           {ready.map((pregen) => (

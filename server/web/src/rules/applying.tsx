@@ -1,0 +1,111 @@
+// Applying a draft. What the sheets would lose is shown first, and has to be accepted.
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { FlagField } from "../forms/inputs";
+import { Button } from "../kit/controls";
+import { Dialog, useClose } from "../kit/dialog";
+import type { Json } from "../kit/json";
+import { t, typeset } from "../kit/language";
+import { Shortlist } from "../kit/shortlist";
+import { Problem } from "../link/http";
+import { ask, live, nameOf } from "../model/table";
+import type { Order, Preview } from "../protocol/commands";
+import type { Definition } from "../protocol/definitions";
+import type { Game } from "../protocol/games";
+import { idOf, partsIn } from "./draft";
+import { faultOf } from "./explaining";
+import { followNames } from "./renaming";
+import type { Workshop } from "./workshop";
+
+export const rulesInForce = (game: Game): Definition | undefined => live.systems.value[game.key]?.game;
+
+/** `sheets` has what each would lose, by its character's id. */
+export type Losses = { notices: string[]; sheets: Record<string, string[]> };
+
+export function lossesIn({ notices = [], entry }: Preview): Losses | undefined {
+  const events = ((entry?.events ?? []) as Json[]).filter(({ type }) => /ValuesLost$/.test(type));
+  const sheets = Object.fromEntries(
+    events.map((event) => event.data ?? event).map(({ character, lost }) => [character, lost]),
+  );
+  return notices.length || events.length ? { notices, sheets } : undefined;
+}
+
+/** Runs a step on the draft as an order, once every new name has been followed. A refusal is shown at its place. */
+export function useAttempt(workshop: Workshop) {
+  const [[isBusy, setBusy], running] = [useState(false), useRef(false)];
+
+  function revealName() {
+    const found = partsIn(workshop.draft.value.game).find(([, part]) => workshop.newNames.value[idOf(part)]?.refusal);
+    if (!found) return false;
+    workshop.goTo(found[0]);
+    workshop.focus(`[data-naming="${idOf(found[1])}"]`);
+    return true;
+  }
+
+  async function attempt(step: (order: Order, preview: Preview) => unknown) {
+    if (running.current) return;
+    setBusy((running.current = true));
+    try {
+      // Safari leaves the focus in a field when a button is tapped.
+      if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+      await followNames(workshop);
+      if (revealName()) return;
+      const order = { type: workshop.game.defined_by!, args: { game: workshop.draft.value.game } };
+      await step(order, await ask("preview", { body: order }));
+    } catch (problem) {
+      if (!(problem instanceof Problem)) throw problem;
+      workshop.reveal(faultOf(problem));
+    } finally {
+      setBusy((running.current = false));
+    }
+  }
+
+  return { attempt, isBusy };
+}
+
+export function LossesDialog({ losses: { notices, sheets }, accept }: { losses: Losses; accept: () => void }) {
+  const [[isAccepted, setAccepted], close, top] = [useState(false), useClose(), useRef<HTMLParagraphElement>(null)];
+  const ids = Object.keys(sheets);
+  useLayoutEffect(() => top.current!.focus(), []);
+  return (
+    <Dialog
+      title={t("Ce que les fiches perdraient", "What the sheets would lose")}
+      look="losses"
+      focus={() => top.current}
+    >
+      <p tabIndex={-1} ref={top}>
+        {t("Rien n’est encore appliqué.", "Nothing has been applied yet.")}
+      </p>
+      <Shortlist label={t("Chercher un personnage", "Search for a character")} ids={ids} textOf={nameOf}>
+        {(some) =>
+          some.map((id) => (
+            <section key={id}>
+              <h3>{nameOf(id)}</h3>
+              <ul>
+                {sheets[id].map((text) => (
+                  <li>{typeset(text)}</li>
+                ))}
+              </ul>
+            </section>
+          ))
+        }
+      </Shortlist>
+      {notices.map((text) => (
+        <p class="notice">{typeset(text)}</p>
+      ))}
+      <div class="buttons">
+        <FlagField
+          label={t("J’accepte ces pertes", "I accept these losses")}
+          value={isAccepted}
+          onChange={setAccepted}
+        />
+        <div class="inline">
+          <Button onClick={close}>{t("Revenir aux règles", "Back to the rules")}</Button>
+          <Button look="primary" disabled={!isAccepted} onClick={() => (close(), accept())}>
+            {t("Appliquer quand même", "Apply anyway")}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,142 @@
+// A formula, with a picker of the names that it may read.
+
+import { useRef, useState } from "preact/hooks";
+import { asNumber, type FieldProps, Labelled, signalInput, useTyped } from "../../forms/inputs";
+import { classes } from "../../kit/controls";
+import type { Json } from "../../kit/json";
+import { capitalised, fold, t } from "../../kit/language";
+import type { Formula, Readable } from "../../protocol/definitions";
+import { keyOf, nameAt } from "./spelling";
+
+const AS_TYPED = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: false } as const;
+const MOST = 60;
+const SEARCHED = 12;
+
+const asText = (text: string) => text.trim() || undefined;
+
+type InputProps = {
+  value: Formula | undefined;
+  onChange: (value: Formula | undefined) => void;
+  names: Readable[];
+  /** What the field is called, for the button of its picker. */
+  label: string;
+  hint?: string;
+  /** Whether a bare number stays a text. */
+  isText?: boolean;
+  attributes: Json;
+  /** Called in place of inserting a name into a field that holds no more than a number. */
+  onPicked?: (formula: string) => void;
+};
+
+export function FormulaInput({ value, onChange, names, label, hint, isText, attributes, onPicked }: InputProps) {
+  const typed = useTyped<Formula | undefined>(value, onChange, isText ? asText : asNumber);
+  const input = useRef<HTMLInputElement>(null);
+  const [[begun, setBegun], [isPicking, setPicking]] = [useState(""), useState(false)];
+
+  function insert({ formula }: Readable) {
+    const field = input.current!;
+    setPicking(false);
+    if (onPicked && /^\d*$/.test(field.value.trim())) return onPicked(formula);
+    const [start, caret] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
+    const { begun: stem, end } = nameAt(field.value, caret);
+    const from = start < caret ? start : end - (begun ? stem.length : 0);
+    // Two values side by side would mean nothing, and a sum is what is mostly meant.
+    const before = field.value.slice(0, from);
+    const joint = /[\p{L}\d)}%]\s*$/u.test(before) && !/\s(and|or|et|ou)\s+$/i.test(before) ? " + " : "";
+    field.setRangeText(joint + formula, from, Math.max(end, caret), "end");
+    field.focus();
+    signalInput(field);
+    setBegun("");
+  }
+
+  const isBegun = ({ formula, label }: Readable) => [formula, label].some((text) => keyOf(text).includes(keyOf(begun)));
+  const isWhole = names.some(({ formula }) => keyOf(formula) === keyOf(begun));
+  const completions = begun && !isWhole ? names.filter(isBegun) : [];
+  return (
+    <>
+      <div class="formula-box">
+        <input
+          {...attributes}
+          {...AS_TYPED}
+          ref={input}
+          value={typed.value}
+          placeholder={hint}
+          onInput={(event) => {
+            typed.onInput(event);
+            setBegun(nameAt(event.currentTarget.value, event.currentTarget.selectionEnd ?? 0).begun);
+          }}
+        />
+        {names.length > 0 && (
+          <button
+            type="button"
+            class="step"
+            aria-expanded={isPicking}
+            aria-label={t(`Insérer une valeur : ${label}`, `Insert a value: ${label}`)}
+            title={t("Insérer une valeur", "Insert a value")}
+            onClick={() => (setPicking(!isPicking), setBegun(""))}
+          >
+            @
+          </button>
+        )}
+      </div>
+      {isPicking ? <Picker names={names} onPick={insert} /> : <Names names={completions} onPick={insert} />}
+    </>
+  );
+}
+
+type NamesProps = { names: Readable[]; onPick: (name: Readable) => void };
+
+function Picker({ names, onPick }: NamesProps) {
+  const [sought, setSought] = useState("");
+  const search = t("Chercher une valeur", "Search for a value");
+  const found = names.filter(({ label }) => fold(label).includes(fold(sought.trim())));
+  return (
+    <div class="picker">
+      {names.length > SEARCHED && (
+        <input
+          type="search"
+          value={sought}
+          aria-label={search}
+          placeholder={search}
+          onInput={(event) => setSought(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && found[0] && (event.preventDefault(), onPick(found[0]))}
+        />
+      )}
+      <Names names={found} onPick={onPick} />
+    </div>
+  );
+}
+
+function Names({ names, onPick }: NamesProps) {
+  if (!names.length) return null;
+  return (
+    <div class="suggestions" role="group" aria-label={t("Valeurs à insérer", "Values to insert")}>
+      {names.slice(0, MOST).map((name) => (
+        <button
+          type="button"
+          class="step"
+          key={name.formula}
+          title={name.formula}
+          // Tapping a name must not close a phone's keyboard.
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => onPick(name)}
+        >
+          {capitalised(name.label)}
+        </button>
+      ))}
+      {names.length > MOST && <small>…</small>}
+    </div>
+  );
+}
+
+type Props = FieldProps<Formula | undefined> & Pick<InputProps, "names" | "hint" | "isText">;
+
+export const FormulaField = ({ value, onChange, names, hint, isText, look, ...field }: Props) => (
+  <Labelled
+    {...field}
+    look={classes("of-formula", look)}
+    control={(attributes) => (
+      <FormulaInput {...{ value, onChange, names, hint, isText, attributes }} label={field.label} />
+    )}
+  />
+);

@@ -1,0 +1,54 @@
+// The name of a part. What refers to it follows once the field is left.
+
+import { useLayoutEffect } from "preact/hooks";
+import { Labelled } from "../../forms/inputs";
+import { type Children } from "../../kit/controls";
+import { idOf, type Part } from "../draft";
+import type { Shape } from "../parts/shape";
+import { followName, noteName } from "../renaming";
+import { useWorkshop } from "../workshop";
+
+type Props = Children & { label: string; path: string; part: Part; shape: Shape; siblings: Part[] };
+
+export function NameField({ part, shape, siblings, children, ...field }: Props) {
+  const [workshop, id] = [useWorkshop(), idOf(part)];
+  const typed = workshop.newNames.value[id];
+
+  function commit() {
+    const name = workshop.newNames.value[id]?.name.trim();
+    if (name === undefined) return;
+    // What refers to a name that several have goes on referring to the others.
+    const isShared = shape.sharesNames && siblings.some((one) => one !== part && [name, part.name].includes(one.name));
+    if (!name || !(shape.isUnreferenced || isShared)) return followName(workshop, id);
+    workshop.set(part, { name });
+    noteName(workshop, id, undefined);
+  }
+
+  // Closing the dialog with the Escape key takes the field away without its being left.
+  useLayoutEffect(() => () => commit(), []);
+
+  return (
+    <Labelled
+      {...field}
+      control={(attributes) => (
+        <input
+          {...attributes}
+          {...(typed?.refusal && { "aria-invalid": true, "aria-describedby": `${id}-refusal` })}
+          data-naming={id}
+          autocomplete="off"
+          value={typed?.name ?? part.name}
+          onInput={(event) => noteName(workshop, id, { name: event.currentTarget.value })}
+          onBlur={commit}
+          onKeyDown={({ key }) => key === "Enter" && commit()}
+        />
+      )}
+    >
+      {typed?.refusal && (
+        <p class="error" role="alert" id={`${id}-refusal`}>
+          {typed.refusal}
+        </p>
+      )}
+      {children}
+    </Labelled>
+  );
+}

@@ -1,0 +1,75 @@
+// Asking the server what a draft means, whenever the draft or its trial changes.
+
+import { batch } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import type { Problem } from "../link/http";
+import { withoutPath } from "../model/refusals";
+import { ask } from "../model/table";
+import type { Definition, Explanation, Fault } from "../protocol/definitions";
+import { idOf, type Part, partsIn } from "./draft";
+import { followNames } from "./renaming";
+import { sheetOf, type Workshop } from "./workshop";
+
+const TYPING_MS = 200;
+const RETRY_MS = 3000;
+
+export const faultOf = (problem: Problem): Fault => ({
+  field: /^game\./.test(problem.field) ? problem.field.slice("game.".length) : "",
+  code: problem.code,
+  detail: withoutPath(problem),
+});
+
+/** The one that is unfolded, or else the one that was picked. */
+export function triedAction({ draft, open, tried }: Workshop): Part | undefined {
+  const actions = draft.value.game.tests ?? [];
+  const found = [open.value[0], tried.value.action].map((id) => actions.find((action) => idOf(action) === id));
+  return found.find(Boolean) ?? actions[0];
+}
+
+function trialOf(workshop: Workshop) {
+  const [{ sheet, opponent, terms }, action] = [workshop.tried.value, triedAction(workshop)];
+  return {
+    sheet: sheetOf(sheet) ?? {},
+    opponent: sheetOf(opponent),
+    terms: action && { ...terms[idOf(action)], test: action.name },
+  };
+}
+
+function file(workshop: Workshop, game: Definition, told: Explanation) {
+  const { sentences } = told;
+  if (sentences) {
+    const byId = partsIn(game).map(([path, part]) => [idOf(part), sentences[path]]);
+    workshop.sentences.value = Object.fromEntries(byId);
+  }
+  // The lists to pick from outlast a draft that cannot be read.
+  workshop.told.value = sentences ? told : { ...workshop.told.value, cautions: [], trial: undefined };
+  workshop.blame(told.fault);
+}
+
+export function useExplanation(workshop: Workshop) {
+  const { game } = workshop.draft.value;
+  const [body, delay] = [{ game, trial: trialOf(workshop) }, useRef(0)];
+
+  useEffect(() => {
+    let isLatest = true;
+    async function look() {
+      try {
+        const told: Explanation = await ask(`systems/${workshop.game.key}/explanation`, { body });
+        if (!isLatest) return;
+        batch(() => file(workshop, game, told));
+        if (!told.fault) followNames(workshop);
+      } catch (error) {
+        if (!isLatest) return;
+        const problem = error as Problem;
+        workshop.blame(faultOf(problem));
+        if (problem.inconclusive || problem.status === 429) timer = setTimeout(look, RETRY_MS);
+      }
+    }
+    let timer = setTimeout(look, delay.current);
+    delay.current = TYPING_MS;
+    return () => {
+      isLatest = false;
+      clearTimeout(timer);
+    };
+  }, [game, JSON.stringify(body.trial)]);
+}

@@ -1,0 +1,207 @@
+// The outline of a draft. Each part shows as its sentence, and only those that are unfolded draw their fields.
+
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useFault } from "../forms/faults";
+import { Button, classes } from "../kit/controls";
+import { Icon } from "../kit/icons";
+import { dig } from "../kit/json";
+import { percent, t, typeset } from "../kit/language";
+import { AddButton, Arranging, type Listed, type PartsField, partsOf } from "./arranging";
+import { Cautions, cautionsAt, FieldControl, pathOf, valueOf } from "./controls/field";
+import { idOf, type Part } from "./draft";
+import { triedAction } from "./explaining";
+import { CHAPTERS, chapterOf } from "./parts/chapters";
+import type { Field, Shape, Spot } from "./parts/shape";
+import { NoMatch, useSearch } from "./search";
+import { glimpseOf, INNER, Sentence } from "./sentence";
+import { useWorkshop } from "./workshop";
+
+const isWithin = (path: string | undefined, outer: string) => `${path}.`.startsWith(`${outer}.`);
+
+export function Outline() {
+  const { draft, told, chapter, fault } = useWorkshop();
+  const { game } = draft.value;
+  const root: Spot = { game, part: game, trail: [], path: [], told: told.value };
+  const count = (fields: Field[]) =>
+    fields.flatMap((field) => (field.control === "parts" && valueOf(root, field)) || []).length;
+  return (
+    <>
+      <div class="chapters">
+        {CHAPTERS.map(({ title, fields }, rank) => (
+          <Button
+            look={fault.value && chapterOf(fault.value.field) === rank && "faulty"}
+            aria-pressed={rank === chapter.value}
+            onClick={() => (chapter.value = rank)}
+          >
+            {title} <small>{count(fields)}</small>
+          </Button>
+        ))}
+      </div>
+      {CHAPTERS[chapter.value].fields.map((field) =>
+        field.control === "parts" ? (
+          <Parts key={field.key} owner={root} field={field} />
+        ) : (
+          <FieldControl key={field.key} spot={root} field={field} />
+        ),
+      )}
+    </>
+  );
+}
+
+function Parts(listed: Listed) {
+  const [{ owner, field }, parts, { open, fault }] = [listed, partsOf(listed), useWorkshop()];
+  const path = pathOf(owner, field);
+  const [{ note }, search] = [useFault(path), useSearch(field.label, parts.length)];
+  const isKept = (part: Part, rank: number) =>
+    open.value.includes(idOf(part)) || isWithin(fault.value?.field, `${path}.${rank}`);
+  const ranks = [...parts.keys()].filter((rank) => search.matches(parts[rank].name ?? "") || isKept(parts[rank], rank));
+  const Heading = owner.path.length ? "h4" : "h3";
+  return (
+    <div class={classes("items", !owner.path.length && "outermost")} role="group" aria-label={field.label}>
+      <div class="items-head">
+        <Heading>{field.label}</Heading> {field.advice && <small>{field.advice}</small>}
+      </div>
+      {search.box}
+      {ranks.map((rank) => (
+        <Row key={idOf(parts[rank])} {...listed} rank={rank} />
+      ))}
+      {parts.length > 0 && !ranks.length && <NoMatch />}
+      {note}
+      <AddButton {...listed} />
+    </div>
+  );
+}
+
+function Row({ rank, ...listed }: Listed & { rank: number }) {
+  const [workshop, { owner, field }, siblings] = [useWorkshop(), listed, partsOf(listed)];
+  const part = siblings[rank];
+  const spot = { ...owner, part, trail: [...owner.trail, part], path: [...owner.path, field.key, rank] };
+  const [id, path, head] = [idOf(part), spot.path.join("."), useRef<HTMLButtonElement>(null)];
+  const [isOpen, { note }] = [workshop.open.value.includes(id), useFault(path)];
+  const name = workshop.newNames.value[id]?.name.trim() || part.name;
+  const isFaulty = isWithin(workshop.fault.value?.field, path) || workshop.newNames.value[id]?.refusal;
+  const cautions = cautionsAt(spot, (other) => (isOpen ? other === path : isWithin(other, path)));
+  const text = workshop.sentences.value[id] ?? glimpseOf(part);
+
+  // Folding the part above may have carried this one out of sight.
+  useLayoutEffect(() => void (isOpen && head.current!.scrollIntoView({ block: "nearest" })), [isOpen]);
+
+  const look = field.key === "outcomes" && (part.success ? "outcome won" : "outcome");
+  return (
+    <div class={classes("item", look, isOpen ? "open" : isFaulty && "faulty")} data-part={id}>
+      <div class="item-top">
+        <button
+          type="button"
+          class="item-head"
+          ref={head}
+          aria-expanded={isOpen}
+          onClick={() => (workshop.open.value = (isOpen ? owner.trail : spot.trail).map(idOf))}
+        >
+          <Icon name="fold" />
+          <span>
+            <Sentence name={name} text={text || (name ? "" : field.shape.noun)} />
+            <Figure spot={spot} />
+            {!isOpen && spot.path[0] !== "lists" && (owner.path.length > 0 || field.key !== "tests") && (
+              <Digest spot={spot} />
+            )}
+          </span>
+        </button>
+        {isOpen && <Arranging {...listed} rank={rank} name={name ?? field.shape.noun} />}
+      </div>
+      {isOpen ? (
+        <div class="item-body">
+          <Cautions texts={cautions} />
+          <Body spot={spot} shape={field.shape} siblings={siblings} />
+          {note}
+        </div>
+      ) : (
+        <>
+          <Cautions texts={cautions} />
+          {note}
+        </>
+      )}
+    </div>
+  );
+}
+
+/** What the trial found for it: an outcome's chance, or an effect's range. */
+function Figure({ spot: { part, path, trail, told } }: { spot: Spot }) {
+  if (triedAction(useWorkshop()) !== trail[0]) return null;
+  const chance = path.at(-2) === "outcomes" ? dig(told.trial?.odds?.outcomes, [part.name]) : undefined;
+  const range = told.trial?.ranges?.find(({ field }) => field === path.join("."));
+  const text = chance === undefined ? range && typeset(range.text) : percent(chance);
+  return text ? <span class="badge">{text}</span> : null;
+}
+
+/** The sentences of all that a folded part holds. */
+function Digest({ spot }: { spot: Spot }) {
+  const sentences = useWorkshop().sentences.value;
+  const inner = INNER.flatMap((key) =>
+    ((Array.isArray(spot.part[key]) ? spot.part[key] : []) as Part[]).map((part, rank) => ({
+      ...spot,
+      part,
+      path: [...spot.path, key, rank],
+    })),
+  );
+  return (
+    <>
+      {inner.map((each) => (
+        <span class="inner" key={idOf(each.part)}>
+          <Sentence name={each.part.name} text={sentences[idOf(each.part)] ?? "…"} />
+          <Digest spot={each} />
+        </span>
+      ))}
+    </>
+  );
+}
+
+function Body({ spot, shape, siblings }: { spot: Spot; shape: Shape; siblings: Part[] }) {
+  const fault = useWorkshop().fault.value;
+  const isHeld = (field: Field) => {
+    const value = valueOf(spot, field);
+    return value !== undefined && !(Array.isArray(value) && !value.length);
+  };
+  const isBlamed = (field: Field) => isWithin(fault?.field, pathOf(spot, field));
+  const all = shape.fields(spot).filter((field) => field.applies !== false || isHeld(field));
+  // A rare field does not change places while it is being filled in or emptied.
+  const [usual] = useState(() =>
+    all.filter((field) => isHeld(field) && valueOf(spot, field) !== 0).map(({ key }) => key),
+  );
+  const [showsRare, setShowsRare] = useState(false);
+  const plain = all.filter(({ control }) => control !== "parts");
+  const rare = plain.filter((field) => field.rare && !usual.includes(field.key));
+  const lists = all.filter((field): field is PartsField => field.control === "parts");
+  const isListed = (field: Field) => isHeld(field) || isBlamed(field);
+  const isUnfolded = showsRare || rare.some(isBlamed);
+  const controls = (fields: Field[]) => (
+    <div class="fields">
+      {fields.map((field) => (
+        <FieldControl
+          key={`${field.within}.${field.control === "variant" ? field.label : field.key}`}
+          {...{ spot, field, shape, siblings }}
+        />
+      ))}
+    </div>
+  );
+  return (
+    <>
+      {controls(plain.filter((field) => !rare.includes(field)))}
+      {rare.length > 0 && (
+        <details open={isUnfolded} onToggle={(event) => setShowsRare(event.currentTarget.open)}>
+          <summary>{t("Autres réglages", "More settings")}</summary>
+          {isUnfolded && controls(rare)}
+        </details>
+      )}
+      {lists.filter(isListed).map((field) => (
+        <Parts key={field.key} owner={spot} field={field} />
+      ))}
+      <div class="inline additions">
+        {lists
+          .filter((field) => !isListed(field))
+          .map((field) => (
+            <AddButton key={field.key} owner={spot} field={field} />
+          ))}
+      </div>
+    </>
+  );
+}

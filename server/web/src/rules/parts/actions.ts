@@ -1,0 +1,140 @@
+// An action: what it asks for, requires and rolls, and how its roll is read.
+
+import { t } from "../../kit/language";
+import { costs, effects, offers, ONLY_IF } from "./effects";
+import { cleared, condition, flag, formula, given, inputsOf, labelled, NAME, named, namesAt, number } from "./shape";
+import { only, parts, pick, type Shape, text, variant } from "./shape";
+import { TWO_OPTIONS, typedFields } from "./sheet";
+
+const INPUT_TYPES = labelled({
+  "": t("Un nombre", "A number"),
+  flag: t("Une case à cocher", "A box to tick"),
+  choice: t("Un choix", "A choice"),
+  dice: t("Des dés", "Dice"),
+  clock: t("Une horloge de la table", "One of the table’s clocks"),
+});
+
+const inputOfType = (type?: string) => ({
+  ...cleared("default", "min", "max", "among"),
+  type,
+  options: type === "choice" ? TWO_OPTIONS : undefined,
+});
+
+const INPUT: Shape = {
+  noun: "Question",
+  fresh: () => ({ name: t("Nouvelle question", "New question"), default: 0 }),
+  fields: (spot) => [
+    NAME,
+    variant("type", t("La réponse est", "The answer is"), {
+      options: INPUT_TYPES,
+      value: spot.part.type,
+      become: inputOfType,
+    }),
+    ...typedFields(spot),
+    flag("gm", t("Seul le MJ y répond", "Only the GM answers it"), { rare: true }),
+    flag("hidden", t("Jamais posée : seules les règles y répondent", "Never asked: only rules answer it"), {
+      rare: true,
+    }),
+  ],
+};
+
+const REQUIREMENT: Shape = {
+  noun: t("Prérequis", "Requirement"),
+  fresh: (owner) => ({ when: `${namesAt({ ...owner, path: [] })[0]?.formula ?? 1} >= 1` }),
+  fields: () => [
+    condition("when", t("Il faut que", "It must be that"), { required: true }),
+    text("otherwise", t("Sinon, dire au joueur", "If not, tell the player"), { size: "full" }),
+  ],
+};
+
+const DICE: Shape = {
+  noun: t("Dés nommés", "Named dice"),
+  sharesNames: true,
+  fresh: () => ({ name: t("Nouveaux dés", "New dice"), roll: "1d6" }),
+  fields: () => [
+    NAME,
+    formula("roll", t("Dés ou calcul", "Dice or formula"), { required: true }),
+    condition("when", ONLY_IF),
+  ],
+};
+
+const OUTCOME: Shape = {
+  noun: t("Issue", "Outcome"),
+  sharesNames: true,
+  endsWithOtherwise: true,
+  fresh: (_, siblings) => ({
+    name: t("Nouvelle issue", "New outcome"),
+    when: siblings.length ? (siblings.at(-2)?.when ?? "") : undefined,
+  }),
+  fields: () => [
+    NAME,
+    condition("when", t("Quand", "When"), { hint: t("Dans tous les autres cas.", "In any other case.") }),
+    flag("success", t("C’est une réussite", "It is a success"), { size: "short" }),
+    flag("critical", t("C’est un critique", "It is a critical"), { size: "short" }),
+    number("value", t("Vaut, dans une formule", "Counts in a formula as"), { rare: true }),
+    effects(),
+    offers(),
+  ],
+};
+
+const TARGETS = labelled({
+  "": t("Une, si une règle en parle", "One, if a rule speaks of it"),
+  optional: t("Une ou aucune", "One or none"),
+  several: t("Plusieurs", "Several"),
+});
+
+const WHERE = labelled({
+  "": t("Sur la fiche et à son tour", "On the sheet and on one’s turn"),
+  sheet: t("Sur la fiche seulement", "On the sheet only"),
+  group: t("Pour tout le groupe", "For the whole party"),
+  gm: t("Au MJ seulement", "To the GM only"),
+  nowhere: t("Nulle part : d’autres règles s’en servent", "Nowhere: other rules use it"),
+});
+
+export const ACTION: Shape = {
+  noun: "Action",
+  fresh: () => ({
+    name: t("Nouvelle action", "New action"),
+    roll: "1d20",
+    outcomes: [
+      { name: t("Réussite", "Success"), when: "@total >= 10", success: true },
+      { name: t("Échec", "Failure") },
+    ],
+  }),
+  fields(spot) {
+    const { game, part } = spot;
+    const [others, inputs] = [game.tests?.filter((action) => action !== part), inputsOf(spot, part.like)];
+    const rollable = named([...(game.stats ?? []).filter(({ type }) => !type), ...(game.gauges ?? [])]);
+    return [
+      NAME,
+      pick("list", t("Se fait avec un élément de", "Done with an item of"), named(game.lists), {
+        applies: Boolean(game.lists?.length),
+      }),
+      formula("roll", t("Jet", "Roll"), {
+        isText: true,
+        hint: part.like
+          ? t(`comme ${part.like}`, `as for ${part.like}`)
+          : t("aucun ; ex. 2d6 + 1", "none; e.g. 2d6 + 1"),
+        size: "full",
+      }),
+      pick("like", t("Reprend les règles de", "Takes over the rules of"), named(others), { rare: true }),
+      given("given", t("Avec ces réponses", "With these answers"), { inputs, applies: inputs.length > 0 }),
+      pick("targets", t("Cibles", "Targets"), TARGETS, { rare: true }),
+      pick("where", t("Proposée", "Offered"), WHERE, { rare: true }),
+      pick("stat", t("Caractéristique par défaut", "Default stat"), rollable, { rare: true }),
+      number("difficulty", t("Difficulté par défaut", "Default difficulty"), { rare: true }),
+      only(spot),
+      parts("inputs", t("Questions posées", "Questions asked"), t("Ajouter une question", "Add a question"), INPUT),
+      parts("requires", t("Prérequis", "Requirements"), t("Ajouter un prérequis", "Add a requirement"), REQUIREMENT),
+      costs(),
+      parts("dice", t("Dés nommés", "Named dice"), t("Ajouter des dés nommés", "Add named dice"), DICE, {
+        advice: t("Lancés une fois, et lus par leur nom.", "Rolled once, and read by their name."),
+      }),
+      parts("outcomes", t("Issues", "Outcomes"), t("Ajouter une issue", "Add an outcome"), OUTCOME, {
+        advice: t("La première qui convient l’emporte.", "The first that fits wins."),
+      }),
+      effects(t("Effets, quelle que soit l’issue", "Effects, whatever the outcome")),
+      offers(),
+    ];
+  },
+};

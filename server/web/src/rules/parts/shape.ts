@@ -1,0 +1,109 @@
+// How a part of a definition is described. The editor draws every part from such a description.
+
+import type { Json } from "../../kit/json";
+import { t } from "../../kit/language";
+import type { Option } from "../../protocol/commands";
+import type { ActionInput, Definition, Explanation, Readable } from "../../protocol/definitions";
+import type { Part, Path } from "../draft";
+
+/** A part and its surroundings. `trail` ends with the part, and `told` is what the server said of the draft. */
+export type Spot = { game: Definition; part: Part; trail: Part[]; path: Path; told: Explanation };
+
+export type Control =
+  | { control: "name" | "lines" | "number" | "flag" }
+  | { control: "text"; suggestions?: string[] }
+  | { control: "formula"; isText?: boolean }
+  | { control: "condition"; also?: Readable[] }
+  | { control: "pick" | "picks"; options: Option[] }
+  /** A pick that stands for several of the part's fields. `become` says how they change. */
+  | { control: "variant"; options: Option[]; value: unknown; become: (value: any) => Json }
+  | { control: "given"; inputs: ActionInput[] }
+  | { control: "parts"; shape: Shape; add: string };
+
+export type Field = Control & {
+  key: string;
+  /** The map of the part in which the key lies, if it does not lie in the part itself. */
+  within?: string;
+  label: string;
+  /** What a blank stands for, or an example. */
+  hint?: string;
+  advice?: string;
+  /** Left blank, it stays in the part, to be refused at its place. */
+  required?: boolean;
+  /** Folded away while it is blank. */
+  rare?: boolean;
+  /** False where it has no meaning. One that holds something is shown all the same. */
+  applies?: boolean;
+  size?: "short" | "full";
+};
+
+export type Shape = {
+  /** What a part is called that has no name of its own. */
+  noun: string;
+  /** A new part. It is a valid one wherever that is possible, so that sentences and odds go on. */
+  fresh: (owner: Spot, siblings: Part[]) => Part;
+  fields: (spot: Spot) => Field[];
+  /** Whether nothing refers to it by its name. */
+  isUnreferenced?: boolean;
+  /** Whether several may have one name. */
+  sharesNames?: boolean;
+  /** Whether a new one goes before the last, when that one has no condition. */
+  endsWithOtherwise?: boolean;
+};
+
+type Extra = Partial<Pick<Field, "within" | "hint" | "advice" | "required" | "rare" | "applies" | "size">>;
+
+const maker =
+  <Kind extends Control["control"]>(control: Kind, usual: Extra = {}) =>
+  (key: string, label: string, extra: Extra & Partial<Control & { control: Kind }> = {}) =>
+    ({ control, key, label, ...usual, ...extra }) as Field;
+
+export const text = maker("text");
+export const lines = maker("lines", { size: "full" });
+export const number = maker("number", { size: "short" });
+export const flag = maker("flag", { size: "full" });
+export const formula = maker("formula");
+export const condition = maker("condition", { size: "full" });
+export const variant = maker("variant");
+export const given = maker("given", { size: "full" });
+
+export const pick = (key: string, label: string, options: Option[], extra: Extra = {}) =>
+  maker("pick")(key, label, { options, ...extra });
+
+export const picks = (key: string, label: string, options: Option[], extra: Extra = {}) =>
+  maker("picks")(key, label, { options, size: "full", applies: options.length > 0, ...extra });
+
+export const parts = (key: string, label: string, add: string, shape: Shape, extra: Extra = {}) =>
+  maker("parts")(key, label, { add, shape, ...extra });
+
+export const NAME = maker("name")("name", t("Nom", "Name"));
+
+export const YES_OR_NO = [
+  { value: true, label: t("Oui", "Yes") },
+  { value: false, label: t("Non", "No") },
+];
+
+export const optionsOf = (names: string[]): Option[] => [...new Set(names)].map((value) => ({ value, label: value }));
+
+export const named = (all: Part[] = []) => optionsOf(all.map(({ name }) => name));
+
+/** `{ lose: "loses" }` as options. The key "" stands for a field that is left out. */
+export const labelled = (labels: Record<string, string>): Option[] =>
+  Object.entries(labels).map(([value, label]) => ({ value: value || undefined, label }));
+
+/** The changes that remove those fields. */
+export const cleared = (...keys: string[]): Json => Object.fromEntries(keys.map((key) => [key, undefined]));
+
+export const only = ({ game }: Spot) =>
+  picks("only", t("Réservé à ces sortes de fiche", "Only for these kinds of sheet"), named(game.kinds), { rare: true });
+
+/** The key under which the server lists what may be named there. */
+export function placeOf({ path: [root, rank, inner] }: Spot) {
+  const isOwn = root === "tests" || root === "triggers" || (root === "lists" && inner === "stats");
+  return isOwn ? `${root}.${rank}` : "sheet";
+}
+
+export const namesAt = (spot: Spot) => spot.told.names?.[placeOf(spot)] ?? spot.told.names?.sheet ?? [];
+
+export const inputsOf = ({ game, told }: Spot, action?: string) =>
+  told.inputs?.[`tests.${game.tests?.findIndex(({ name }) => name === action)}`] ?? [];

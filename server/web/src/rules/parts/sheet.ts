@@ -1,0 +1,172 @@
+// The parts that make a sheet: kinds, stats, gauges and lists.
+
+import { t } from "../../kit/language";
+import type { DefinedStat } from "../../protocol/definitions";
+import type { Part } from "../draft";
+import { choicesOf, mapOf, sectionsOf } from "../sheet/values";
+import { cleared, type Field, flag, formula, labelled, NAME, named, number, only, optionsOf } from "./shape";
+import { parts, pick, picks, type Shape, type Spot, text, variant, YES_OR_NO } from "./shape";
+
+const NONE = t("aucun", "none");
+const DEFAULT = t("Par défaut", "Default");
+
+const section = ({ game }: Spot, applies = true) =>
+  text("section", t("Rubrique", "Section"), { suggestions: sectionsOf(game), rare: true, applies });
+
+const OPTION: Shape = {
+  noun: t("Option", "Option"),
+  fresh: () => ({ name: t("Nouvelle option", "New option") }),
+  fields: ({ path }) => [
+    NAME,
+    number("value", t("Vaut, dans une formule", "Counts in a formula as"), { hint: String(Number(path.at(-1)) + 1) }),
+  ],
+};
+
+export const TWO_OPTIONS = [{ name: "Option 1" }, { name: "Option 2" }];
+
+/** What a stat and an action's input have in common, by their type. */
+export function typedFields({ game, part }: Spot, isWritten = true): Field[] {
+  const [isNumber, isChoice] = [!part.type, part.type === "choice"];
+  const defaults: Record<string, Field> = {
+    flag: pick("default", DEFAULT, YES_OR_NO, { hint: t("Non", "No"), size: "short" }),
+    choice: pick("default", DEFAULT, optionsOf(choicesOf(part as DefinedStat, game))),
+    dice: formula("default", DEFAULT, { hint: t("ex. 1d6", "e.g. 1d6") }),
+    text: text("default", DEFAULT),
+    clock: text("default", DEFAULT, { rare: true }),
+  };
+  const pools = optionsOf([...(game.lists ?? []).map(({ name }) => name), ...sectionsOf(game)]);
+  return [
+    number("min", "Minimum", { hint: NONE, applies: isNumber }),
+    number("max", "Maximum", { hint: NONE, applies: isNumber }),
+    defaults[part.type] ?? number("default", DEFAULT, { applies: isWritten }),
+    picks("among", t("Parmi ces listes et rubriques", "Among these lists and sections"), pools, {
+      applies: isChoice && pools.length > 0 && !part.options,
+    }),
+    parts("options", "Options", t("Ajouter une option", "Add an option"), OPTION, { applies: isChoice && !part.among }),
+  ];
+}
+
+const STAT_TYPES = labelled({
+  number: t("Un nombre à saisir", "A number that is typed in"),
+  formula: t("Un nombre calculé", "A number that is worked out"),
+  start: t("Un nombre tiré à la création", "A number rolled at creation"),
+  flag: t("Une case à cocher", "A box to tick"),
+  choice: t("Un choix", "A choice"),
+  dice: t("Des dés", "Dice"),
+  text: t("Un texte", "A text"),
+});
+
+function statOfType(stat: Part, type: string) {
+  const amount = stat.formula ?? stat.start ?? "";
+  const numeric: Record<string, Part> = { number: {}, formula: { formula: amount }, start: { start: amount } };
+  const blank = cleared("type", "formula", "start", "default", "options", "among");
+  if (type in numeric) return { ...blank, ...numeric[type] };
+  return { ...blank, ...cleared("min", "max", "signed"), type, options: type === "choice" ? TWO_OPTIONS : undefined };
+}
+
+export const STAT: Shape = {
+  noun: t("Caractéristique", "Stat"),
+  fresh({ path }, siblings) {
+    // A new stat is mostly like the one before it.
+    const last = siblings.filter((stat) => !stat.type && stat.formula === undefined).at(-1);
+    if (path.length) return { name: t("Nouvelle valeur", "New value") };
+    const name = t("Nouvelle caractéristique", "New stat");
+    return { name, min: last?.min, max: last?.max, default: last?.default, section: last?.section, only: last?.only };
+  },
+  fields(spot) {
+    const { part, path } = spot;
+    const type = part.type ?? ["formula", "start"].find((key) => key in part) ?? "number";
+    return [
+      NAME,
+      variant("type", t("C’est", "It is"), { options: STAT_TYPES, value: type, become: (to) => statOfType(part, to) }),
+      formula("formula", t("Formule", "Formula"), {
+        hint: t("ex. @force / 2", "e.g. @strength / 2"),
+        required: true,
+        applies: false,
+        size: "full",
+      }),
+      formula("start", t("Tiré ou calculé une fois", "Rolled or worked out once"), {
+        hint: t("ex. 3d6 * 5", "e.g. 3d6 * 5"),
+        required: true,
+        applies: false,
+        size: "full",
+      }),
+      ...typedFields(spot, type === "number"),
+      section(spot, path[0] === "stats"),
+      only(spot),
+      flag("signed", t("Afficher le signe, comme +2", "Show its sign, as in +2"), { rare: true, applies: !part.type }),
+      flag("hidden", t("Ne pas l’afficher sur la fiche", "Do not show it on the sheet"), { rare: true }),
+    ];
+  },
+};
+
+export const GAUGE: Shape = {
+  noun: t("Jauge", "Gauge"),
+  fresh: () => ({ name: t("Nouvelle jauge", "New gauge"), max: 10 }),
+  fields: (spot) => [
+    NAME,
+    formula("max", "Maximum", { required: true, hint: t("ex. 10, ou @force / 5", "e.g. 10, or @strength / 5") }),
+    formula("start", t("Au départ", "At the start"), { hint: t("pleine", "full") }),
+    pick("vital", t("Hors de combat à 0", "Down at 0"), YES_OR_NO, {
+      hint: t("Si ce sont des points de vie", "If it is named as hit points"),
+    }),
+    formula("min", "Minimum", { hint: "0", rare: true }),
+    pick(
+      "shield",
+      t("Une perte entame d’abord", "A loss is first taken from"),
+      named(spot.game.gauges?.filter((gauge) => gauge !== spot.part)),
+      { rare: true },
+    ),
+    section(spot),
+    only(spot),
+  ],
+};
+
+export const KIND: Shape = {
+  noun: t("Sorte de fiche", "Kind of sheet"),
+  fresh: (_, siblings) => ({ name: siblings.length ? t("Nouvelle sorte", "New kind") : t("Héros", "Hero") }),
+  fields: ({ game }) => [
+    NAME,
+    flag("shared", t("Fiche commune, que tous les joueurs modifient", "A shared sheet, which every player may change")),
+    picks("vital", t("Hors de combat à 0 dans", "Down at 0 in"), named(game.gauges), { rare: true }),
+  ],
+};
+
+function stockField(stat: DefinedStat, { game }: Spot): Field {
+  const common = { within: mapOf(stat), hint: stat.default === undefined ? undefined : String(stat.default) };
+  if (stat.type === "flag")
+    return pick(stat.name, stat.name, YES_OR_NO, { ...common, hint: t("Par défaut", "As by default") });
+  if (stat.type === "choice") return pick(stat.name, stat.name, optionsOf(choicesOf(stat, game)), common);
+  return formula(stat.name, stat.name, { ...common, applies: stat.type !== "text" && stat.formula === undefined });
+}
+
+const STOCK_ITEM: Shape = {
+  noun: t("Élément", "Item"),
+  fresh: () => ({ name: t("Nouvel élément", "New item") }),
+  fields(spot) {
+    const [list] = spot.trail;
+    return [
+      NAME,
+      number("quantity", t("Quantité", "Quantity"), { hint: "1", applies: Boolean(list.counted) }),
+      ...(list.stats ?? []).map((stat: DefinedStat) => stockField(stat, spot)),
+      only(spot),
+    ];
+  },
+};
+
+export const LIST: Shape = {
+  noun: t("Liste", "List"),
+  fresh: () => ({ name: t("Nouvelle liste", "New list") }),
+  fields: (spot) => [
+    NAME,
+    flag("counted", t("Ses éléments se comptent et se donnent", "Its items have a quantity, and can be given away")),
+    only(spot),
+    parts("stats", t("Chaque élément a", "Each item has"), t("Ajouter une valeur", "Add a value"), STAT),
+    parts(
+      "items",
+      t("Sur toute nouvelle fiche", "On every new sheet"),
+      t("Ajouter un élément de départ", "Add a starting item"),
+      STOCK_ITEM,
+    ),
+  ],
+};

@@ -1,0 +1,94 @@
+// The rules that nobody plays: conditions, triggers and tables.
+
+import { t } from "../../kit/language";
+import { effects, offers, oneOf, ONLY_IF } from "./effects";
+import { cleared, condition, formula, labelled, lines, NAME, named, only, parts, pick } from "./shape";
+import { type Shape, type Spot, variant } from "./shape";
+
+const modifiable = ({ game, told }: Spot) => ({
+  stat: told.places?.sheet ?? [],
+  input: named(game.tests?.flatMap(({ inputs }) => inputs ?? [])).map(({ value }) => ({
+    value,
+    label: t(`${value} (question)`, `${value} (a question)`),
+  })),
+});
+
+const WAYS = labelled({ add: t("Y ajouter", "Add to it"), set: t("Le fixer à", "Set it to") });
+
+const MODIFIER: Shape = {
+  noun: t("Modification", "Change"),
+  fresh: (owner) => ({ stat: modifiable(owner).stat[0]?.value ?? "", add: -1 }),
+  fields(spot) {
+    const way = "set" in spot.part ? "set" : "add";
+    const become = (to: string) => ({ ...cleared("add", "set"), [to]: spot.part[way] ?? 1 });
+    return [
+      oneOf(spot.part, t("Quoi", "What"), modifiable(spot)),
+      variant("way", t("Comment", "How"), { options: WAYS, value: way, become }),
+      formula(way, t("Combien", "How much"), { required: true, hint: t("1 pour cocher une case", "1 to tick a box") }),
+    ];
+  },
+};
+
+export const CONDITION: Shape = {
+  noun: t("État", "Condition"),
+  fresh: () => ({ name: t("Nouvel état", "New condition") }),
+  fields: () => [
+    NAME,
+    parts("changes", t("Tant qu’il dure", "While it lasts"), t("Ajouter une modification", "Add a change"), MODIFIER),
+  ],
+};
+
+const MOMENTS = labelled({
+  loss: t("Quand une jauge baisse", "When a gauge falls"),
+  gain: t("Quand une jauge monte", "When a gauge rises"),
+  threshold: t("Quand une jauge passe un seuil", "When a gauge passes a threshold"),
+  turn: t("Au début de son tour", "As one’s turn begins"),
+  turn_end: t("À la fin de son tour", "As one’s turn ends"),
+  action: t("Après une action", "After an action"),
+});
+
+const OF_A_GAUGE = ["loss", "gain", "threshold"];
+
+export const TRIGGER: Shape = {
+  noun: t("Déclencheur", "Trigger"),
+  isUnreferenced: true,
+  fresh({ game }) {
+    const gauge = game.gauges?.[0]?.name;
+    return { name: t("Nouveau déclencheur", "New trigger"), on: gauge ? "loss" : "turn", gauge };
+  },
+  fields(spot) {
+    const { game, part } = spot;
+    const become = (on: string) => ({
+      on,
+      gauge: OF_A_GAUGE.includes(on) ? (part.gauge ?? game.gauges?.[0]?.name ?? "") : undefined,
+      test: on === "action" ? (game.tests?.[0]?.name ?? "") : undefined,
+    });
+    const isThreshold = part.on === "threshold";
+    return [
+      NAME,
+      variant("on", t("Se déclenche", "It fires"), { options: MOMENTS, value: part.on, become }),
+      pick("gauge", t("Jauge", "Gauge"), named(game.gauges), { required: true, applies: OF_A_GAUGE.includes(part.on) }),
+      pick("test", "Action", named(game.tests), { required: true, applies: part.on === "action" }),
+      condition("when", isThreshold ? t("Dès que", "As soon as") : ONLY_IF),
+      only(spot),
+      effects(),
+      offers(),
+    ];
+  },
+};
+
+export const TABLE: Shape = {
+  noun: "Table",
+  fresh: () => ({ name: t("Nouvelle table", "New table"), text: "" }),
+  fields: () => [
+    NAME,
+    lines("text", t("Lignes", "Rows"), {
+      required: true,
+      hint: t("1-3 Rien\n4-5 1d4 loups\n6 Un ours", "1-3 Nothing\n4-5 1d4 wolves\n6 A bear"),
+      advice: t(
+        "Un résultat par ligne, numéroté ou non. Collez-les depuis un livre ou un tableur.",
+        "One result to a line, numbered or not. Paste them from a book or a spreadsheet.",
+      ),
+    }),
+  ],
+};

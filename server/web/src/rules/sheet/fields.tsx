@@ -1,0 +1,91 @@
+// The fields of a sheet under a GM's own rules: its kind, its values by section, then its lists.
+
+import { Fieldset } from "../../forms/inputs";
+import { dig, type Json } from "../../kit/json";
+import { t } from "../../kit/language";
+import type { DefinedGauge, DefinedStat } from "../../protocol/definitions";
+import { PickField } from "../controls/pick";
+import { Figures } from "./figures";
+import { ListFields } from "./list";
+import { Bounded, type Filling, StatField } from "./stat";
+import { holding, isWritten, kindOf, partsFor, startingSheet } from "./values";
+import "../../characters/sheet-fields.css";
+import "./fields.css";
+
+type Props = Filling & { path: string; onChange: (sheet: Json) => void };
+
+const LEFT_BLANK = t(
+  "Laissez vide une valeur « auto » : elle sera tirée aux dés, ou calculée, à la création.",
+  "Leave an “auto” value blank, and it is rolled or worked out when the character is created.",
+);
+
+export function DefinedFields(props: Props) {
+  const { rules, sheet, isNew, path, onChange } = props;
+  const stats = partsFor(rules, sheet, rules.stats).filter(({ hidden }) => !hidden);
+  const gauges = partsFor(rules, sheet, rules.gauges);
+  const [ofStats, ofGauges] = [t("Caractéristiques", "Stats"), t("Jauges", "Gauges")];
+  const titles = new Set([
+    ...stats.map(({ section }) => section ?? ofStats),
+    ...gauges.map(({ section }) => section ?? ofGauges),
+  ]);
+  return (
+    <div class="rows defined-fields">
+      {rules.kinds && rules.kinds.length > 1 && (
+        <PickField
+          label={t("Sorte de fiche", "Kind of sheet")}
+          path={`${path}.kind`}
+          options={rules.kinds.map(({ name }) => ({ value: name, label: name }))}
+          value={kindOf(rules, sheet)!.name}
+          onChange={(kind) => onChange(isNew ? startingSheet(rules, { ...sheet, kind }) : { ...sheet, kind })}
+        />
+      )}
+      {isNew && stats.some(({ start }) => start !== undefined) && <p class="muted">{LEFT_BLANK}</p>}
+      {[...titles].map((title) => (
+        <Section
+          key={title}
+          {...props}
+          title={title}
+          stats={stats.filter(({ section = ofStats }) => section === title)}
+          gauges={gauges.filter(({ section = ofGauges }) => section === title)}
+        />
+      ))}
+      <div class="folds">
+        {partsFor(rules, sheet, rules.lists).map((list) => (
+          <ListFields key={list.name} {...props} list={list} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** A new character has no gauges yet: they are shown as they will start. */
+function Section({
+  title,
+  stats,
+  gauges,
+  ...props
+}: Props & { title: string; stats: DefinedStat[]; gauges: DefinedGauge[] }) {
+  const { sheet, isNew, foreseen, path, onChange } = props;
+  const [written, moved] = [stats.filter(isWritten), isNew ? [] : gauges];
+  if (!written.length && !moved.length && !foreseen) return null;
+  return (
+    <Fieldset label={title}>
+      <div class="fields">
+        {written.map((stat) => (
+          <StatField key={stat.name} {...props} stat={stat} values={sheet} />
+        ))}
+        {moved.map(({ name }) => (
+          <Bounded
+            key={name}
+            label={name}
+            max={dig(foreseen, ["maxima", name])}
+            path={`${path}.gauges.${name}`}
+            value={dig(sheet, ["gauges", name])}
+            onChange={(level) => onChange(holding(sheet, "gauges", name, level))}
+          />
+        ))}
+      </div>
+      <Figures stats={stats.filter((stat) => !isWritten(stat))} gauges={isNew ? gauges : []} sheet={foreseen} />
+    </Fieldset>
+  );
+}
