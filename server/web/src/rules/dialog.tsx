@@ -73,8 +73,8 @@ function Casting({ game, done }: { game: Game; done?: () => void }) {
     <Dialog title={t("Personnages tout prêts", "Ready characters")} look="starting" ignoresStrayTaps>
       <p>
         {t(
-          "Les règles sont en place. Touchez un personnage pour le mettre en jeu, ou attendez : les joueurs pourront prendre un héros en arrivant, et vous les retrouverez tous sous « Nouveau personnage ».",
-          "The rules are in place. Tap a character to put it in play, or wait: players can take a hero as they arrive, and you will find them all under “New character”.",
+          "Les règles sont en place. Touchez un personnage pour le mettre en jeu, ou attendez : les joueurs pourront prendre un héros en arrivant, et vous les retrouverez tous sous le bouton « Personnage ».",
+          "The rules are in place. Tap a character to put it in play, or wait: players can take a hero as they arrive, and you will find them all under the “Character” button.",
         )}
       </p>
       <ReadyCharacters game={game} />

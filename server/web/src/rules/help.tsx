@@ -9,20 +9,26 @@ const LINES = [
   ["+ - * / min(a, b) max(a, b)", t("La division arrondit à l’inférieur.", "Division rounds down.")],
   [t("< <= = != >= > et ou", "< <= = != >= > and or"), t("Pour écrire une condition.", "To write a condition.")],
   [
+    t("@force, @pv, @pv.max", "@strength, @hp, @hp.max"),
+    t(
+      "Une valeur de la fiche. Le bouton @ d’une formule propose tout ce qu’elle peut lire.",
+      "A value on the sheet. The @ button of a formula lists all that it may read.",
+    ),
+  ],
+  [
+    t("@adversaire.force, @objet.dégâts", "@opponent.strength, @item.damage"),
+    t(
+      "Une valeur de la cible ; de l’arme ou du sort employé.",
+      "A value of the target; of the weapon or spell in use.",
+    ),
+  ],
+  [
     t("@total, @dés", "@total, @dice"),
     t("Le résultat du jet ; celui des dés seuls.", "The roll’s result; that of its dice alone."),
   ],
   [
     t("@carac, @modificateur, @difficulté", "@stat, @modifier, @difficulty"),
     t("Ce que l’on choisit au moment de lancer.", "What is chosen at the time of the roll."),
-  ],
-  [
-    t("@force, @pv, @pv.max", "@strength, @hp, @hp.max"),
-    t("Une caractéristique, une jauge, son maximum.", "A stat, a gauge, its maximum."),
-  ],
-  [
-    t("@adversaire.force", "@opponent.strength"),
-    t("La même chose, chez l’adversaire.", "The same, on the opponent’s sheet."),
   ],
 ];
 

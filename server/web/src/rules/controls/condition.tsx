@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { type FieldProps, Fieldset } from "../../forms/inputs";
-import { Button, IconButton } from "../../kit/controls";
+import { Button, classes, IconButton } from "../../kit/controls";
 import { capitalised, t } from "../../kit/language";
 import type { Option } from "../../protocol/commands";
 import type { Readable } from "../../protocol/definitions";
@@ -48,7 +48,7 @@ export function ConditionField({ label, value = "", onChange, names, hint, path,
 
   const isPicked = clauses && !isTyping;
   return (
-    <Fieldset label={label} path={path} look={`field condition ${look}`}>
+    <Fieldset label={label} path={path} look={classes("field clauses", look, isPicked && !clauses.length && "unset")}>
       {isPicked ? (
         clauses.map((clause, rank) => (
           <Comparison
@@ -67,7 +67,7 @@ export function ConditionField({ label, value = "", onChange, names, hint, path,
         />
       )}
       <div class="inline">
-        {isPicked && !clauses.length && <span class="muted">{hint ?? t("Toujours.", "Always.")}</span>}
+        {isPicked && !clauses.length && hint && <small>{hint}</small>}
         {isPicked && (
           <Button icon="plus" look="quiet" onClick={add}>
             {clauses.length ? t("Et, ou…", "And, or…") : t("Poser une condition", "Set a condition")}

@@ -1,8 +1,8 @@
 // The name of a part. What refers to it follows once the field is left.
 
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Labelled } from "../../forms/inputs";
-import { type Children } from "../../kit/controls";
+import type { Children } from "../../kit/controls";
 import { idOf, type Part } from "../draft";
 import type { Shape } from "../parts/shape";
 import { followName, noteName } from "../renaming";
@@ -25,7 +25,9 @@ export function NameField({ part, shape, siblings, children, ...field }: Props) 
   }
 
   // Closing the dialog with the Escape key takes the field away without its being left.
-  useLayoutEffect(() => () => commit(), []);
+  const latest = useRef(commit);
+  latest.current = commit;
+  useLayoutEffect(() => () => latest.current(), []);
 
   return (
     <Labelled

@@ -68,7 +68,7 @@ const OUTCOME: Shape = {
   }),
   fields: () => [
     NAME,
-    condition("when", t("Quand", "When"), { hint: t("Dans tous les autres cas.", "In any other case.") }),
+    condition("when", t("Quand", "When"), { hint: t("aucune autre ne convient.", "no other fits.") }),
     flag("success", t("C’est une réussite", "It is a success"), { size: "short" }),
     flag("critical", t("C’est un critique", "It is a critical"), { size: "short" }),
     number("value", t("Vaut, dans une formule", "Counts in a formula as"), { rare: true }),

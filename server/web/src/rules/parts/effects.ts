@@ -23,8 +23,9 @@ const VERBS = labelled({
 
 const SELF = t("Le personnage", "The character");
 const TARGET = t("La cible", "The target");
+const A_CLOCK = t("Une horloge de la table…", "One of the table’s clocks…");
 export const ONLY_IF = t("Seulement si", "Only if");
-export const YES_AS_NUMBER = [
+const YES_AS_NUMBER = [
   { value: 1, label: t("Oui", "Yes") },
   { value: 0, label: t("Non", "No") },
 ];
@@ -34,9 +35,9 @@ export function oneOf(part: Part, label: string, groups: Record<string, Option[]
   const keys = Object.keys(groups);
   const key = keys.find((each) => each in part) ?? keys[0];
   const options = keys.flatMap((each) => groups[each].map((one) => ({ ...one, value: `${each}:${one.value}` })));
-  const value = part[key] ? `${key}:${part[key]}` : undefined;
-  if (value && !options.some((one) => one.value === value)) options.push({ value, label: part[key] });
-  function become(picked = `${key}:`) {
+  const value = `${key}:${part[key] ?? ""}`;
+  if (!options.some((one) => one.value === value)) options.push({ value, label: part[key] || "—" });
+  function become(picked: string) {
     const [field, ...name] = picked.split(":");
     return { ...cleared(...keys), [field]: name.join(":") };
   }
@@ -78,11 +79,16 @@ function moveFields(spot: Spot, verb: string): Field[] {
   const [{ part }, groups] = [spot, movable(spot)];
   const label = groups.stat.find(({ value }) => value === part.stat)?.label;
   const isFlag = namesAt(spot).some((name) => name.label === label && name.type === "flag");
-  const what = oneOf(part, t("Quoi", "What"), groups);
+  const isOfTheTable = "clock" in part && !groups.clock.some(({ value }) => value === part.clock);
+  const all = { ...groups, clock: [...groups.clock, { value: isOfTheTable ? part.clock : "", label: A_CLOCK }] };
+  const picked = oneOf(part, t("Quoi", "What"), all);
+  const what = isOfTheTable
+    ? [{ ...picked, key: "what" }, text("clock", t("Nom de l’horloge", "Name of the clock"), { required: true })]
+    : [picked];
   if (verb !== "set")
-    return [formula(verb, t("Combien", "How much"), { required: true, hint: t("ex. 1d6", "e.g. 1d6") }), what];
+    return [formula(verb, t("Combien", "How much"), { required: true, hint: t("ex. 1d6", "e.g. 1d6") }), ...what];
   return [
-    what,
+    ...what,
     isFlag && typeof part.set === "number"
       ? pick("set", t("À", "To"), YES_AS_NUMBER, { required: true })
       : formula("set", t("À", "To"), { required: true }),

@@ -47,9 +47,9 @@ export function typedFields({ game, part }: Spot, isWritten = true): Field[] {
 }
 
 const STAT_TYPES = labelled({
-  number: t("Un nombre à saisir", "A number that is typed in"),
-  formula: t("Un nombre calculé", "A number that is worked out"),
-  start: t("Un nombre tiré à la création", "A number rolled at creation"),
+  number: t("Un nombre", "A number"),
+  formula: t("Un nombre calculé", "A worked-out number"),
+  start: t("Tiré à la création", "Rolled at creation"),
   flag: t("Une case à cocher", "A box to tick"),
   choice: t("Un choix", "A choice"),
   dice: t("Des dés", "Dice"),

@@ -48,7 +48,7 @@ export function Item(props: ItemProps) {
 
   return (
     <div class={classes("held-item", isOpen && "open")} ref={box}>
-      <div class="line">
+      <div class="held-line">
         <button type="button" aria-expanded={isOpen} onClick={toggle}>
           <Icon name="fold" />
           <span>
