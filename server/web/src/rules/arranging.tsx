@@ -30,16 +30,15 @@ function rearrange(workshop: Workshop, { owner, field }: Listed, change: (parts:
   workshop.told.value = { ...workshop.told.value, cautions: [] };
 }
 
-function insert(workshop: Workshop, listed: Listed, model: Part, rank: number, keepsName = false) {
+function insert(workshop: Workshop, listed: Listed, model: Part, rank: number) {
   // Formulas read stats, gauges and conditions alike, so a name is free only if the whole game lacks it.
   const rivals = listed.owner.path.length ? partsOf(listed) : partsIn(listed.owner.game).map(([, part]) => part);
-  const name =
-    model.name && !keepsName
-      ? freeName(
-          model.name,
-          rivals.map((part) => part.name ?? ""),
-        )
-      : model.name;
+  const name = model.name
+    ? freeName(
+        model.name,
+        rivals.map((part) => part.name ?? ""),
+      )
+    : model.name;
   const part = identified(JSON.parse(JSON.stringify({ ...model, name })));
   rearrange(workshop, listed, (parts) => parts.splice(rank, 0, part));
   workshop.open.value = [...listed.owner.trail, part].map(idOf);
@@ -75,7 +74,7 @@ export function Arranging({ rank, name, ...listed }: Listed & { rank: number; na
     workshop.focus(`#${TAKE_BACK}`);
   }
 
-  const copy = () => insert(workshop, listed, withoutFormerNames(parts[rank]), rank + 1, listed.field.key === "dice");
+  const copy = () => insert(workshop, listed, withoutFormerNames(parts[rank]), rank + 1);
   return (
     <div class="arranging">
       {parts.length > 1 && mover("up", rank - 1, t(`Monter : ${name}`, `Move up: ${name}`))}

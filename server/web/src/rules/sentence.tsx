@@ -1,18 +1,31 @@
 // A rule as the server puts it into words.
 
-import { capitalised, typeset } from "../kit/language";
+import { capitalised, fold, typeset } from "../kit/language";
 import type { Part } from "./draft";
 
 /** The lists of a part that are told under it, in the order in which they are played. */
 export const INNER = ["inputs", "requires", "cost", "dice", "outcomes", "changes", "effects", "offers"];
 
 /** Its name stands out, and is not said twice. */
-export function Sentence({ name, text = "" }: { name?: string; text?: string }) {
-  if (!name) return <span class="sentence">{typeset(text)}</span>;
-  const rest = text.startsWith(name) ? text.slice(name.length).match(/^(?:\s?[:.]\s*|$)(.*)/s)?.[1] : undefined;
+export function Sentence({ name, text: said = "" }: { name?: string; text?: string }) {
+  const text = typeset(said);
+  if (!name) return <span class="sentence">{text}</span>;
+  const own = typeset(name);
+  const isHeading = fold(text.slice(0, own.length)) === fold(own) && /^\s?:/.test(text.slice(own.length));
+  // A formula earlier in the sentence may hold the same word.
+  const lead = [": ", "“", "«\u00a0", ", ", ""].find((before) => text.includes(before + own));
+  if (isHeading || lead === undefined)
+    return (
+      <span class="sentence">
+        <b class="heading">{name}</b> {capitalised(isHeading ? text.slice(own.length).replace(/^\s?:\s/, "") : text)}
+      </span>
+    );
+  const start = text.indexOf(lead + own) + lead.length;
   return (
     <span class="sentence">
-      <b>{name}</b> <span>{capitalised(typeset(rest ?? text))}</span>
+      {text.slice(0, start)}
+      <b>{name}</b>
+      {text.slice(start + own.length)}
     </span>
   );
 }

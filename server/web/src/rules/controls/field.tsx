@@ -69,7 +69,7 @@ export function FieldControl({ spot, field, shape, siblings = [] }: Props) {
     case "formula":
       return <FormulaField {...common} hint={hint} isText={field.isText} names={namesAt(spot)} />;
     case "condition":
-      return <ConditionField {...common} hint={hint} names={[...(field.also ?? []), ...namesAt(spot)]} />;
+      return <ConditionField {...common} hint={hint} names={field.names ?? namesAt(spot)} />;
     case "pick":
       return <PickField {...common} options={field.options} blank={field.required ? undefined : (hint ?? "—")} />;
     case "picks":

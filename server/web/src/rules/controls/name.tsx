@@ -17,10 +17,10 @@ export function NameField({ part, shape, siblings, children, ...field }: Props) 
   function commit() {
     const name = workshop.newNames.value[id]?.name.trim();
     if (name === undefined) return;
-    // What refers to a name that several have goes on referring to the others.
-    const isShared = shape.sharesNames && siblings.some((one) => one !== part && [name, part.name].includes(one.name));
-    if (!name || !(shape.isUnreferenced || isShared)) return followName(workshop, id);
-    workshop.set(part, { name });
+    // Several may have one name, as a hero's Defence and a monster's do. Joining them renames nothing else.
+    const joins = siblings.some((other) => other !== part && other.name === name && shape.mayShareName?.(part, other));
+    if (!joins) return followName(workshop, id);
+    workshop.set(part, { name, was: undefined });
     noteName(workshop, id, undefined);
   }
 

@@ -49,7 +49,7 @@ const REQUIREMENT: Shape = {
 
 const DICE: Shape = {
   noun: t("Dés nommés", "Named dice"),
-  sharesNames: true,
+  mayShareName: () => true,
   fresh: () => ({ name: t("Nouveaux dés", "New dice"), roll: "1d6" }),
   fields: () => [
     NAME,
@@ -60,7 +60,7 @@ const DICE: Shape = {
 
 const OUTCOME: Shape = {
   noun: t("Issue", "Outcome"),
-  sharesNames: true,
+  mayShareName: () => true,
   endsWithOtherwise: true,
   fresh: (_, siblings) => ({
     name: t("Nouvelle issue", "New outcome"),

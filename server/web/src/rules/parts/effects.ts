@@ -4,7 +4,20 @@ import { t } from "../../kit/language";
 import type { Option } from "../../protocol/commands";
 import type { Part } from "../draft";
 import { cleared, condition, type Field, flag, formula, given, inputsOf, labelled, NAME, named } from "./shape";
-import { namesAt, number, optionsOf, parts, pick, picks, placeOf, type Shape, type Spot, text, variant } from "./shape";
+import {
+  namesAt,
+  number,
+  optionsOf,
+  parts,
+  pick,
+  picks,
+  placeOf,
+  placeOfAction,
+  type Shape,
+  type Spot,
+  text,
+  variant,
+} from "./shape";
 
 const MOVES = ["lose", "gain", "set", "change"];
 const MOVED = ["gauge", "stat", "clock"];
@@ -130,7 +143,8 @@ export const EFFECT: Shape = {
         applies: verb === "run",
         rare: true,
       }),
-      condition("when", ONLY_IF),
+      // For each item, it is read as in the action that is run.
+      condition("when", ONLY_IF, { names: part.each ? spot.told.names?.[placeOfAction(spot, part.run)] : undefined }),
     ];
   },
 };
@@ -147,11 +161,8 @@ function diceOf({ game, trail }: Spot) {
   return named([...chain].flatMap((action) => action.dice ?? []));
 }
 
-const FACE = { formula: "@face", label: t("la face du dé", "the die’s face"), type: "number" };
-
 const OFFER: Shape = {
   noun: t("Suite", "Follow-up"),
-  isUnreferenced: true,
   fresh: () => ({ name: t("Nouvelle suite", "New follow-up") }),
   fields(spot) {
     const { game, part, path, trail, told } = spot;
@@ -187,7 +198,7 @@ const OFFER: Shape = {
       ),
       condition("when", ONLY_IF),
       text("prompt", t("Question posée", "Question that is put"), { rare: true, size: "full" }),
-      condition("keep", t("Garder un dé si", "Keep a die if"), { also: [FACE], rare: true, applies: "reroll" in part }),
+      condition("keep", t("Garder un dé si", "Keep a die if"), { rare: true, applies: "reroll" in part }),
       number("most", t("Dés relancés, au plus", "Most dice to reroll"), { rare: true, applies: "reroll" in part }),
       flag("again", t("Peut servir plusieurs fois pour un jet", "May be taken more than once for a roll"), {
         rare: true,

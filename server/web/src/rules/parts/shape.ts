@@ -13,7 +13,7 @@ export type Control =
   | { control: "name" | "lines" | "number" | "flag" }
   | { control: "text"; suggestions?: string[] }
   | { control: "formula"; isText?: boolean }
-  | { control: "condition"; also?: Readable[] }
+  | { control: "condition"; names?: Readable[] }
   | { control: "pick" | "picks"; options: Option[] }
   /** A pick that stands for several of the part's fields. `become` says how they change. */
   | { control: "variant"; options: Option[]; value: unknown; become: (value: any) => Json }
@@ -43,10 +43,7 @@ export type Shape = {
   /** A new part. It is a valid one wherever that is possible, so that sentences and odds go on. */
   fresh: (owner: Spot, siblings: Part[]) => Part;
   fields: (spot: Spot) => Field[];
-  /** Whether nothing refers to it by its name. */
-  isUnreferenced?: boolean;
-  /** Whether several may have one name. */
-  sharesNames?: boolean;
+  mayShareName?: (part: Part, other: Part) => boolean;
   /** Whether a new one goes before the last, when that one has no condition. */
   endsWithOtherwise?: boolean;
 };
@@ -105,5 +102,7 @@ export function placeOf({ path: [root, rank, inner] }: Spot) {
 
 export const namesAt = (spot: Spot) => spot.told.names?.[placeOf(spot)] ?? spot.told.names?.sheet ?? [];
 
-export const inputsOf = ({ game, told }: Spot, action?: string) =>
-  told.inputs?.[`tests.${game.tests?.findIndex(({ name }) => name === action)}`] ?? [];
+export const placeOfAction = ({ game }: Spot, action?: string) =>
+  `tests.${game.tests?.findIndex(({ name }) => name === action)}`;
+
+export const inputsOf = (spot: Spot, action?: string) => spot.told.inputs?.[placeOfAction(spot, action)] ?? [];

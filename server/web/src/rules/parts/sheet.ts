@@ -64,7 +64,11 @@ function statOfType(stat: Part, type: string) {
   return { ...blank, ...cleared("min", "max", "signed"), type, options: type === "choice" ? TWO_OPTIONS : undefined };
 }
 
+const areForOtherKinds = (one: Part, other: Part) =>
+  Boolean(one.only && other.only) && !one.only.some((kind: string) => other.only.includes(kind));
+
 export const STAT: Shape = {
+  mayShareName: areForOtherKinds,
   noun: t("Caractéristique", "Stat"),
   fresh({ path }, siblings) {
     // A new stat is mostly like the one before it.
@@ -101,6 +105,7 @@ export const STAT: Shape = {
 };
 
 export const GAUGE: Shape = {
+  mayShareName: areForOtherKinds,
   noun: t("Jauge", "Gauge"),
   fresh: () => ({ name: t("Nouvelle jauge", "New gauge"), max: 10 }),
   fields: (spot) => [

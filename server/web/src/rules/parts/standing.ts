@@ -1,17 +1,24 @@
 // The rules that nobody plays: conditions, triggers and tables.
 
 import { t } from "../../kit/language";
+import type { Part } from "../draft";
 import { effects, offers, oneOf, ONLY_IF } from "./effects";
 import { cleared, condition, formula, labelled, lines, NAME, named, only, parts, pick } from "./shape";
 import { type Shape, type Spot, variant } from "./shape";
 
-const modifiable = ({ game, told }: Spot) => ({
-  stat: told.places?.sheet ?? [],
-  input: named(game.tests?.flatMap(({ inputs }) => inputs ?? [])).map(({ value }) => ({
-    value,
-    label: t(`${value} (question)`, `${value} (a question)`),
-  })),
-});
+const isNumeric = ({ type = "number" }: Part) => ["number", "flag", "dice"].includes(type);
+
+function modifiable({ game }: Spot) {
+  const asked = named(game.tests?.flatMap(({ inputs }) => inputs ?? []).filter(isNumeric));
+  const ofAnyRoll = labelled({ modifier: t("Modificateur", "Modifier"), difficulty: t("Difficulté", "Difficulty") });
+  return {
+    stat: named(game.stats?.filter(isNumeric)),
+    input: [...asked, ...ofAnyRoll].map(({ value, label }) => ({
+      value,
+      label: t(`${label} (dans une action)`, `${label} (in an action)`),
+    })),
+  };
+}
 
 const WAYS = labelled({ add: t("Y ajouter", "Add to it"), set: t("Le fixer à", "Set it to") });
 
@@ -51,7 +58,6 @@ const OF_A_GAUGE = ["loss", "gain", "threshold"];
 
 export const TRIGGER: Shape = {
   noun: t("Déclencheur", "Trigger"),
-  isUnreferenced: true,
   fresh({ game }) {
     const gauge = game.gauges?.[0]?.name;
     return { name: t("Nouveau déclencheur", "New trigger"), on: gauge ? "loss" : "turn", gauge };
