@@ -108,7 +108,7 @@ def test_rules_from_a_mac_open_once_their_accents_are_chosen(party, tmp_path):
     gm, file = party("custom").gm, tmp_path / "rules.json"
     file.write_bytes('{"title": "Épopée", "stats": [{"name": "Force"}]}'.encode("mac-roman"))
     gm.press("Edit the rules")
-    gm.press("Start from a starter or a file")
+    gm.press("Start from another game or a file")
     gm.page.locator(".start input[type=file]").set_input_files(file)
     gm.press("Épopée (Mac)")
     expect(gm.page.get_by_label("Name of the game")).to_have_value("Épopée")

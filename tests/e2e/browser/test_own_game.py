@@ -11,16 +11,56 @@ from tests.serving import ADMIN_KEY
 
 ODD = '<b>P.V.</b> d’"élite"'
 
+SUCCEEDS = {"when": "@total <= @stat + @modifier", "success": True}
+MARSH = {
+    "title": "d100 under a skill",
+    "stats": [{"name": name, "min": 0, "max": 100, "default": 30} for name in ("Willpower", "Fighting")],
+    "gauges": [{"name": "HP", "max": 12}, {"name": "Sanity", "max": "@willpower"}],
+    "tests": [
+        {
+            "name": "Attack",
+            "roll": "d100",
+            "stat": "Fighting",
+            "outcomes": [
+                {"name": "Hit", **SUCCEEDS, "effects": [{"gauge": "HP", "change": "-1d6", "on": "opponent"}]},
+                {"name": "Miss"},
+            ],
+        },
+        {
+            "name": "Fright",
+            "roll": "d100",
+            "stat": "Sanity",
+            "outcomes": [
+                {"name": "Steady", **SUCCEEDS},
+                {"name": "Terror", "effects": [{"gauge": "Sanity", "change": "-1d6"}]},
+            ],
+        },
+    ],
+}
+
 
 def check(seat, axe):
     seat.page.evaluate(axe)
     assert (seat.page.evaluate(AXE_FINDINGS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
 
 
-def unfold(seat, kind, name):
-    seat.press(kind, seat.dialog.locator(".kinds"))
-    seat.dialog.locator(".item-head", has=seat.page.get_by_text(name, exact=True)).click()
-    return seat.dialog.locator(".item.open")
+def unfold(seat, chapter, *names):
+    """Opens parts within one another, by their names or by some words of their sentences."""
+    seat.press(chapter, seat.dialog.locator(".chapters"))
+    part = seat.dialog
+    for name in names:
+        head = seat.page.locator(".item-head > span > .sentence")
+        named = head.filter(has=seat.page.get_by_text(name, exact=True)) if name[0].isupper() else None
+        head = part.locator(".item-head", has=named or head.filter(has_text=name)).last
+        if head.get_attribute("aria-expanded") == "false":
+            head.click()
+        part = seat.dialog.locator(".item.open").last
+    return part
+
+
+def load(seat, game):
+    file = {"name": "a.json", "mimeType": "text/plain", "buffer": json.dumps(game).encode()}
+    seat.dialog.locator("[type=file]").set_input_files(file)
 
 
 def rules(api):
@@ -36,10 +76,13 @@ def test_a_horror_game_is_set_up_played_on_two_phones_changed_and_undone(visit, 
     gm.page.get_by_label("Campaign name").fill("The Marsh")
     gm.page.get_by_label("Your own game").check()
     gm.press("Create the campaign")
-    gm.dialog.get_by_role("button", name="d100 under a skill").click()
-    fright = unfold(gm, "Tests", "Fright")
-    fright.get_by_label("Change").fill("-4")
-    gm.dialog.locator(".trial").get_by_label("Willpower").fill("70")
+    load(gm, MARSH)
+    unfold(gm, "Actions", "Fright", "Terror", "changes by")
+    gm.fill({"Effect": "loses"})
+    expect(gm.dialog.locator(".ranges")).to_contain_text("loses 1 to 6")
+    gm.fill({"How much": 4})
+    gm.dialog.get_by_text("Change its values").first.click()
+    gm.dialog.locator(".trial").get_by_label("Willpower", exact=True).fill("70")
     expect(gm.dialog.locator(".likelihoods li")).to_have_text(["Steady 70%", "Terror 30%"])
     expect(gm.dialog.locator(".figures .stat")).to_have_text(["HP 12 / 12", "Sanity 70 / 70"])
     gm.press("Apply the rules")
@@ -79,12 +122,11 @@ def test_a_horror_game_is_set_up_played_on_two_phones_changed_and_undone(visit, 
     expect(gauges(bram).first).to_have_text("HP 10 / 12")
 
     gm.press("Edit the rules")
-    unfold(gm, "Tests", "Fright").get_by_label("Change").fill("-10")
-    gm.submit("Apply the rules")
+    unfold(gm, "Actions", "Fright", "Terror", "loses")
+    gm.submit("Apply the rules", {"How much": 10})
     check(ada, axe)
     ada.press("Rules: d100 under a skill")
-    last = ada.dialog.get_by_role("listitem").last
-    expect(last).to_have_text("Terror In any other case. The character loses 10 Sanity.")
+    expect(ada.dialog.get_by_role("listitem").last).to_contain_text("The character loses 10")
     bram.press("Fright", bram.sheet)
     bram.submit("Roll", {"Modifier": -40})
     expect(gauges(bram).last).to_have_text("Sanity 30 / 40")
@@ -99,31 +141,39 @@ def test_a_draft_shows_its_faults_follows_new_names_and_outlives_a_reload(party,
     table = party("custom")
     api, gm = table.api, table.seat(table.api, **PHONE)
     gm.press("Edit the rules")
-    when = unfold(gm, "Tests", "Épreuve").get_by_label("Condition").last
-    when.fill("@total <= @adr")
-    expect(when).to_have_accessible_description(re.compile(r"^(?!.*outcomes).*@adr"))
+    unfold(gm, "Actions", "Épreuve", "Réussite")
+    bound = gm.field("Compared with")
+    bound.fill("@adr")
+    expect(gm.dialog.locator(".clauses .error")).to_have_text(re.compile(r"^(?!.*outcomes).*@adr"))
     check(gm, axe)
-    gm.press("Stats")
+    gm.press("Sheet", gm.dialog)
     gm.press("Apply the rules")
-    expect(when).to_be_focused()
-    when.press("End")
-    gm.button("@adresse").tap()
-    when.press_sequentially("-")
-    gm.button("@opponent.").tap()
-    gm.button("@opponent.pv.max").tap()
-    expect(when).to_have_value("@total <= @adresse-@opponent.pv.max")
+    expect(gm.field("Value")).to_be_focused()
+    bound.press("End")
+    bound.press("e")
+    gm.button("Adresse").tap()
+    bound.press_sequentially("-")
+    gm.press("Insert a value: Compared with")
+    gm.button("The target’s PV max").tap()
+    expect(bound).to_have_value("@adresse-@opponent.pv.max")
 
-    unfold(gm, "Stats", "Adresse").get_by_label("Name", exact=True).fill("Tour de main")
-    unfold(gm, "Gauges", "PV").get_by_label("Name", exact=True).fill(ODD)
+    name = unfold(gm, "Sheet", "Adresse").get_by_label("Name", exact=True)
+    name.fill("force")
+    name.blur()
+    expect(name).to_have_attribute("aria-invalid", "true")
+    name.fill("Tour de main")
+    unfold(gm, "Sheet", "PV").get_by_label("Name", exact=True).fill(ODD)
+    with gm.page.expect_response(lambda reply: "/explanation" in reply.url and "_elite" in reply.request.post_data):
+        gm.page.keyboard.press("Enter")
     api.play("custom.gauge", {"character": table.characters[0], "gauge": "PV", "change": -2})
     gm.page.reload()
     gm.press("Resume the draft of the rules")
-    unfold(gm, "Stats", "Esquive")
+    unfold(gm, "Sheet", "Esquive")
     expect(gm.field("Formula")).to_have_value("@tour_de_main/2")
     gm.press("Remove: Esquive")
     gm.press("Bring it back")
     gm.press("Move up: Esquive")
-    unfold(gm, "Stats", "Force")
+    unfold(gm, "Sheet", "Force")
     gm.press("Remove: Force")
     expect(gm.dialog.locator(".ahead")).to_contain_text(f"To correct: {ODD}")
     gm.press("Bring it back")
@@ -152,13 +202,15 @@ def test_rules_go_through_a_file_and_what_would_be_lost_is_said_first(party):
     saved = json.loads(saving.value.path().read_text("utf-8"))
     assert api.preview("custom.define", {"game": saved})["patch"] == {}
 
-    gm.press("Start from a starter or a file")
-    smaller = json.dumps({**saved, "stats": GAME["stats"][:3]}).encode()
-    gm.dialog.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": smaller})
-    expect(gm.dialog.locator(".ahead .notice")).to_contain_text("The sheets will lose: Esquive.")
-    gm.submit("Apply anyway")
+    gm.press("Start from another game or a file")
+    load(gm, {**saved, "gauges": [{"name": "PV", "max": 1}, saved["gauges"][1]]})
+    gm.press("Apply the rules")
+    expect(gm.dialog).to_contain_text("PV 9 → 1")
+    expect(gm.dialog).to_contain_text("PV 14 → 1")
+    expect(gm.button("Apply anyway")).to_be_disabled()
+    gm.submit("Apply anyway", {"I accept these losses": True})
     assert [args["game"]["title"] for _, args in sent(api, "custom.define")] == [GAME["title"]] * 2
-    expect(gm.card("Irène").locator(".stat")).to_have_count(3)
+    expect(gm.card("Irène").locator(".gauge").first).to_have_text("PV 1 / 1")
 
 
 def test_a_roll_is_corrected_with_the_tests_and_stats_of_its_day(party):
@@ -177,6 +229,48 @@ def test_which_gauges_put_a_character_down_is_kept_and_set_in_the_editor(party):
     life, sanity = GAME["gauges"]
     table.api.play("custom.define", {"game": {**GAME, "gauges": [{**life, "vital": False}, sanity]}})
     table.gm.press("Edit the rules")
-    unfold(table.gm, "Gauges", "Raison")
+    unfold(table.gm, "Sheet", "Raison")
     table.gm.submit("Apply the rules", {"Down at 0": "Yes"})
     assert [gauge["vital"] for gauge in rules(table.api)["gauges"]] == [False, True]
+
+
+def test_a_ready_game_is_applied_as_it_came_and_its_sheets_are_made_and_changed(visit, sqlite_server, axe):
+    api = sqlite_server.campaign("custom")
+    starters = sqlite_server.http.get("/api/v1/systems/custom/starters?lang=en").json()["starters"]
+    horror = next(each for each in starters if each["key"] == "horror")
+    hero, monster = horror["pregens"][0]["name"], horror["pregens"][-1]["name"]
+    gm = visit(f"{api.link}&new=")
+    gm.dialog.get_by_role("button", name=horror["game"]["title"]).click()
+    unfold(gm, "Actions", "Shoot")
+    expect(gm.dialog.locator(".ranges")).to_contain_text("The target loses 1 to 10")
+    check(gm, axe)
+    gm.press("Apply the rules")
+    for count in (1, 2):
+        gm.dialog.locator(".pregen", has_text=monster).click()
+        expect(gm.dialog.locator(".pregen", has_text=monster)).to_contain_text(f"{count} in play")
+    assert api.preview("custom.define", {"game": horror["game"]})["patch"] == {}
+
+    player = visit(api.invite("Élodie").link, **PHONE)
+    expect(player.page.locator(".pregen").first).to_contain_text(hero)
+    expect(player.page.locator(".pregen", has_text=monster)).to_have_count(0)
+    player.press("Create a character")
+    player.fill({"Character’s name": "Ada", "Dexterity": 80, "Search: Skills": "braw", "Brawl: Value": 55})
+    for item in ("Lamp", "Rope"):
+        player.unfolded("New item: Belongings").fill(item)
+        player.page.keyboard.press("Enter")
+    check(player, axe)
+    player.submit("Create")
+    player.press("Edit the sheet")
+    player.unfold("Belongings")
+    player.press("Lamp", player.dialog)
+    player.fill({"Name": "Lantern"})
+    player.press("Rope", player.dialog)
+    player.press("Remove: Rope")
+    player.submit("Save")
+
+    made = {each["name"]: each for each in api.state()["characters"].values()}
+    assert {name: each.get("hidden") for name, each in made.items()} == {"Ada": None, monster: True, f"{monster} 2": True}
+    stats, lists = made["Ada"]["sheet"]["stats"], made["Ada"]["sheet"]["lists"]
+    assert stats["Strength"] in range(15, 91, 5)
+    assert [lists["Skills"][skill]["stats"]["Value"] for skill in ("Brawl", "Dodge")] == [55, 40]
+    assert list(lists["Belongings"]) == ["Lantern"]

@@ -131,7 +131,7 @@ function Creation({ game, model }: { game: Game; model?: Model }) {
   ];
   const cautions = isLast && (
     <>
-      {preview?.result.warnings?.map((text: string) => (
+      {preview?.result?.warnings?.map((text: string) => (
         <p class="notice">{typeset(text)}</p>
       ))}
       <Warnings preview={preview} />

@@ -1,14 +1,12 @@
 // Applying a draft. What the sheets would lose is shown first, and has to be accepted.
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { FlagField } from "../forms/inputs";
 import { Button } from "../kit/controls";
 import { Dialog, useClose } from "../kit/dialog";
-import type { Json } from "../kit/json";
 import { t, typeset } from "../kit/language";
-import { Shortlist } from "../kit/shortlist";
 import { Problem } from "../link/http";
-import { ask, live, nameOf } from "../model/table";
+import { ask, live } from "../model/table";
 import type { Order, Preview } from "../protocol/commands";
 import type { Definition } from "../protocol/definitions";
 import type { Game } from "../protocol/games";
@@ -19,15 +17,11 @@ import type { Workshop } from "./workshop";
 
 export const rulesInForce = (game: Game): Definition | undefined => live.systems.value[game.key]?.game;
 
-/** `sheets` has what each would lose, by its character's id. */
-export type Losses = { notices: string[]; sheets: Record<string, string[]> };
+/** `lines` are those that the log would have, one for each sheet that loses something. */
+export type Losses = { notices: string[]; lines: string[] };
 
-export function lossesIn({ notices = [], entry }: Preview): Losses | undefined {
-  const events = ((entry?.events ?? []) as Json[]).filter(({ type }) => /ValuesLost$/.test(type));
-  const sheets = Object.fromEntries(
-    events.map((event) => event.data ?? event).map(({ character, lost }) => [character, lost]),
-  );
-  return notices.length || events.length ? { notices, sheets } : undefined;
+export function lossesIn({ notices, parts = [] }: Preview): Losses | undefined {
+  return notices && { notices, lines: parts.slice(1).flatMap((part) => (part.kind === "line" ? part.text : [])) };
 }
 
 /** Runs a step on the draft as an order, once every new name has been followed. A refusal is shown at its place. */
@@ -63,10 +57,8 @@ export function useAttempt(workshop: Workshop) {
   return { attempt, isBusy };
 }
 
-export function LossesDialog({ losses: { notices, sheets }, accept }: { losses: Losses; accept: () => void }) {
+export function LossesDialog({ losses: { notices, lines }, accept }: { losses: Losses; accept: () => void }) {
   const [[isAccepted, setAccepted], close, top] = [useState(false), useClose(), useRef<HTMLParagraphElement>(null)];
-  const ids = Object.keys(sheets);
-  useLayoutEffect(() => top.current!.focus(), []);
   return (
     <Dialog
       title={t("Ce que les fiches perdraient", "What the sheets would lose")}
@@ -76,20 +68,11 @@ export function LossesDialog({ losses: { notices, sheets }, accept }: { losses: 
       <p tabIndex={-1} ref={top}>
         {t("Rien n’est encore appliqué.", "Nothing has been applied yet.")}
       </p>
-      <Shortlist label={t("Chercher un personnage", "Search for a character")} ids={ids} textOf={nameOf}>
-        {(some) =>
-          some.map((id) => (
-            <section key={id}>
-              <h3>{nameOf(id)}</h3>
-              <ul>
-                {sheets[id].map((text) => (
-                  <li>{typeset(text)}</li>
-                ))}
-              </ul>
-            </section>
-          ))
-        }
-      </Shortlist>
+      <ul class="list">
+        {lines.map((text) => (
+          <li>{typeset(text)}</li>
+        ))}
+      </ul>
       {notices.map((text) => (
         <p class="notice">{typeset(text)}</p>
       ))}

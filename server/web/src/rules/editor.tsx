@@ -19,7 +19,7 @@ import { Outline } from "./outline";
 import { chapterOf } from "./parts/chapters";
 import { keptDraft, shelve } from "./shelf";
 import { useReadyCharacters } from "./starters";
-import { TrialPanel } from "./trial";
+import { TrialPanel } from "./trial/panel";
 import { createWorkshop, OpenWorkshop, TAKE_BACK, type TakeBack, useWorkshop } from "./workshop";
 
 const APPLY = "rule-apply";
@@ -45,6 +45,7 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
   const [rules, { attempt, isBusy }, form] = [rulesInForce(game), useAttempt(workshop), useRef<HTMLFormElement>(null)];
   const ready = useReadyCharacters(game, draft.game);
 
+  useLayoutEffect(() => void (workshop.ready.value = ready), [JSON.stringify(ready)]);
   useExplanation(workshop);
   useLayoutEffect(() => void keep(opening.draft), []);
   useLayoutEffect(() => {
@@ -114,7 +115,7 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
               )}
             </div>
           </div>
-          <TrialPanel ready={ready} />
+          <TrialPanel />
         </div>
         <div class="buttons">
           <div class="ahead" aria-live="polite">

@@ -6,9 +6,10 @@ import type { Problem } from "../link/http";
 import { withoutPath } from "../model/refusals";
 import { ask } from "../model/table";
 import type { Definition, Explanation, Fault } from "../protocol/definitions";
-import { idOf, type Part, partsIn } from "./draft";
+import { idOf, partsIn } from "./draft";
 import { followNames } from "./renaming";
-import { sheetOf, type Workshop } from "./workshop";
+import { trialOf } from "./trial/asked";
+import type { Workshop } from "./workshop";
 
 const TYPING_MS = 200;
 const RETRY_MS = 3000;
@@ -18,22 +19,6 @@ export const faultOf = (problem: Problem): Fault => ({
   code: problem.code,
   detail: withoutPath(problem),
 });
-
-/** The one that is unfolded, or else the one that was picked. */
-export function triedAction({ draft, open, tried }: Workshop): Part | undefined {
-  const actions = draft.value.game.tests ?? [];
-  const found = [open.value[0], tried.value.action].map((id) => actions.find((action) => idOf(action) === id));
-  return found.find(Boolean) ?? actions[0];
-}
-
-function trialOf(workshop: Workshop) {
-  const [{ sheet, opponent, terms }, action] = [workshop.tried.value, triedAction(workshop)];
-  return {
-    sheet: sheetOf(sheet) ?? {},
-    opponent: sheetOf(opponent),
-    terms: action && { ...terms[idOf(action)], test: action.name },
-  };
-}
 
 function file(workshop: Workshop, game: Definition, told: Explanation) {
   const { sentences } = told;

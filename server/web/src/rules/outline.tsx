@@ -4,16 +4,15 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFault } from "../forms/faults";
 import { Button, classes } from "../kit/controls";
 import { Icon } from "../kit/icons";
-import { dig } from "../kit/json";
-import { percent, t, typeset } from "../kit/language";
+import { t } from "../kit/language";
 import { AddButton, Arranging, type Listed, type PartsField, partsOf } from "./arranging";
 import { Cautions, cautionsAt, FieldControl, pathOf, valueOf } from "./controls/field";
+import { Digest, Figure } from "./digest";
 import { idOf, type Part } from "./draft";
-import { triedAction } from "./explaining";
 import { CHAPTERS, chapterOf } from "./parts/chapters";
-import type { Field, Shape, Spot } from "./parts/shape";
+import { type Field, placeOfAction, type Shape, type Spot } from "./parts/shape";
 import { NoMatch, useSearch } from "./search";
-import { glimpseOf, INNER, Sentence } from "./sentence";
+import { glimpseOf, Sentence } from "./sentence";
 import { useWorkshop } from "./workshop";
 
 const isWithin = (path: string | undefined, outer: string) => `${path}.`.startsWith(`${outer}.`);
@@ -31,7 +30,7 @@ export function Outline() {
           <Button
             look={fault.value && chapterOf(fault.value.field) === rank && "faulty"}
             aria-pressed={rank === chapter.value}
-            onClick={() => (chapter.value = rank)}
+            onClick={({ currentTarget }) => ((chapter.value = rank), currentTarget.closest("dialog")!.scrollTo(0, 0))}
           >
             {title} <small>{count(fields)}</small>
           </Button>
@@ -124,37 +123,6 @@ function Row({ rank, ...listed }: Listed & { rank: number }) {
   );
 }
 
-/** What the trial found for it: an outcome's chance, or an effect's range. */
-function Figure({ spot: { part, path, trail, told } }: { spot: Spot }) {
-  if (triedAction(useWorkshop()) !== trail[0]) return null;
-  const chance = path.at(-2) === "outcomes" ? dig(told.trial?.odds?.outcomes, [part.name]) : undefined;
-  const range = told.trial?.ranges?.find(({ field }) => field === path.join("."));
-  const text = chance === undefined ? range && typeset(range.text) : percent(chance);
-  return text ? <span class="badge">{text}</span> : null;
-}
-
-/** The sentences of all that a folded part holds. */
-function Digest({ spot }: { spot: Spot }) {
-  const sentences = useWorkshop().sentences.value;
-  const inner = INNER.flatMap((key) =>
-    ((Array.isArray(spot.part[key]) ? spot.part[key] : []) as Part[]).map((part, rank) => ({
-      ...spot,
-      part,
-      path: [...spot.path, key, rank],
-    })),
-  );
-  return (
-    <>
-      {inner.map((each) => (
-        <span class="inner" key={idOf(each.part)}>
-          <Sentence name={each.part.name} text={sentences[idOf(each.part)] ?? "…"} />
-          <Digest spot={each} />
-        </span>
-      ))}
-    </>
-  );
-}
-
 function Body({ spot, shape, siblings }: { spot: Spot; shape: Shape; siblings: Part[] }) {
   const fault = useWorkshop().fault.value;
   const isHeld = (field: Field) => {
@@ -192,6 +160,7 @@ function Body({ spot, shape, siblings }: { spot: Spot; shape: Shape; siblings: P
           {isUnfolded && controls(rare)}
         </details>
       )}
+      {spot.part.like && <Inherited spot={spot} />}
       {lists.filter(isListed).map((field) => (
         <Parts key={field.key} owner={spot} field={field} />
       ))}
@@ -203,5 +172,17 @@ function Body({ spot, shape, siblings }: { spot: Spot; shape: Shape; siblings: P
           ))}
       </div>
     </>
+  );
+}
+
+/** The way to the action whose rules it takes over. */
+function Inherited({ spot }: { spot: Spot }) {
+  const [{ goTo }, { like }] = [useWorkshop(), spot.part];
+  return (
+    <div class="inline">
+      <Button icon="log" look="quiet" onClick={() => goTo(placeOfAction(spot, like))}>
+        {t(`Voir les règles reprises de « ${like} »`, `See the rules taken over from “${like}”`)}
+      </Button>
+    </div>
   );
 }

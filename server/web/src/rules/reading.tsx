@@ -21,7 +21,7 @@ const CHAPTERS = {
   stats: t("Caractéristiques", "Stats"),
   gauges: t("Jauges", "Gauges"),
   lists: t("Listes", "Lists"),
-  kinds: t("Sortes de fiche", "Kinds of sheet"),
+  kinds: t("Types de fiche", "Kinds of sheet"),
   tables: "Tables",
 };
 
@@ -57,7 +57,7 @@ function Chapters({ rules, sentences }: { rules: Part; sentences: Sentences }) {
   const all = Object.keys(CHAPTERS).flatMap((key) =>
     ((rules[key] ?? []) as Part[]).map((part, rank) => ({ key, part, path: `${key}.${rank}` })),
   );
-  const search = useSearch(t("une règle", "a rule"), all.length);
+  const search = useSearch(undefined, all.length);
   const found = all.filter(({ part }) => search.matches(part.name));
   return (
     <>

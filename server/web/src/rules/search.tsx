@@ -5,9 +5,9 @@ import { fold, t } from "../kit/language";
 
 const LONG = 12;
 
-export function useSearch(label: string, count: number) {
+export function useSearch(label: string | undefined, count: number) {
   const [typed, setTyped] = useState("");
-  const name = t(`Chercher : ${label}`, `Search: ${label}`);
+  const name = label ? t(`Chercher : ${label}`, `Search: ${label}`) : t("Chercher par nom", "Search by name");
   return {
     matches: (text: string) => fold(text).includes(fold(typed.trim())),
     box: (count > LONG || typed !== "") && (

@@ -7,8 +7,7 @@ import { createFaults } from "../forms/faults";
 import { dig, type Json } from "../kit/json";
 import { t } from "../kit/language";
 import { Problem } from "../link/http";
-import { live } from "../model/table";
-import type { Explanation, Fault } from "../protocol/definitions";
+import type { Explanation, Fault, ReadyCharacter } from "../protocol/definitions";
 import type { Game } from "../protocol/games";
 import { changed, type Draft, follow, idOf, keep, type Part, patched } from "./draft";
 import { chapterOf } from "./parts/chapters";
@@ -19,9 +18,7 @@ export type TakeBack = { text: string; draft: Draft };
 export type NewName = { name: string; refusal?: string };
 
 /** A sheet to try the rules on: where it came from, and what the GM has made of it. */
-export type Sample = { source?: string; sheet?: Json };
-
-export const sheetOf = (sample?: Sample) => sample?.sheet ?? live.characters.value[sample?.source ?? ""]?.sheet;
+export type Sample = { source: string; sheet?: Json };
 
 /** `terms` are by the id of their action. */
 export type Tried = { action?: string; sheet?: Sample; opponent?: Sample; terms: Record<string, Json> };
@@ -79,6 +76,8 @@ export function createWorkshop(game: Game, first: Draft, firstTakeBack?: TakeBac
     /** On a phone, the trial takes the place of the rules. */
     isTrying,
     tried: signal<Tried>({ terms: {} }),
+    /** Those that suit the draft. */
+    ready: signal<ReadyCharacter[]>([]),
     /** What the server last said, and its latest sentence for each part, by id. */
     told: signal<Explanation>({}),
     sentences: signal<Record<string, string>>({}),

@@ -3,7 +3,7 @@
 import { t } from "../../kit/language";
 import { costs, effects, offers, ONLY_IF } from "./effects";
 import { cleared, condition, flag, formula, given, inputsOf, labelled, NAME, named, namesAt, number } from "./shape";
-import { only, parts, pick, type Shape, text, variant } from "./shape";
+import { only, parts, pick, rollable, type Shape, text, variant } from "./shape";
 import { TWO_OPTIONS, typedFields } from "./sheet";
 
 const INPUT_TYPES = labelled({
@@ -104,7 +104,6 @@ export const ACTION: Shape = {
   fields(spot) {
     const { game, part } = spot;
     const [others, inputs] = [game.tests?.filter((action) => action !== part), inputsOf(spot, part.like)];
-    const rollable = named([...(game.stats ?? []).filter(({ type }) => !type), ...(game.gauges ?? [])]);
     return [
       NAME,
       pick("list", t("Se fait avec un élément de", "Done with an item of"), named(game.lists), {
@@ -121,7 +120,7 @@ export const ACTION: Shape = {
       given("given", t("Avec ces réponses", "With these answers"), { inputs, applies: inputs.length > 0 }),
       pick("targets", t("Cibles", "Targets"), TARGETS, { rare: true }),
       pick("where", t("Proposée", "Offered"), WHERE, { rare: true }),
-      pick("stat", t("Caractéristique par défaut", "Default stat"), rollable, { rare: true }),
+      pick("stat", t("Caractéristique par défaut", "Default stat"), rollable(game), { rare: true }),
       number("difficulty", t("Difficulté par défaut", "Default difficulty"), { rare: true }),
       only(spot),
       parts("inputs", t("Questions posées", "Questions asked"), t("Ajouter une question", "Add a question"), INPUT),

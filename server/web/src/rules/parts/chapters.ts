@@ -17,9 +17,9 @@ const GAUGES = parts("gauges", t("Jauges", "Gauges"), t("Ajouter une jauge", "Ad
   ),
 });
 
-const KINDS = parts("kinds", t("Sortes de fiche", "Kinds of sheet"), t("Ajouter une sorte", "Add a kind"), KIND, {
+const KINDS = parts("kinds", t("Types de fiche", "Kinds of sheet"), t("Ajouter un type", "Add a kind"), KIND, {
   advice: t(
-    "Héros, monstres, fiche du groupe. La première est celle des joueurs.",
+    "Héros, monstres, fiche du groupe. Le premier est celui des joueurs.",
     "Heroes, monsters, the party’s sheet. The first is the players’.",
   ),
 });

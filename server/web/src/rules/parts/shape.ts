@@ -3,8 +3,9 @@
 import type { Json } from "../../kit/json";
 import { t } from "../../kit/language";
 import type { Option } from "../../protocol/commands";
-import type { ActionInput, Definition, Explanation, Readable } from "../../protocol/definitions";
+import type { ActionInput, DefinedStat, Definition, Explanation, Readable } from "../../protocol/definitions";
 import type { Part, Path } from "../draft";
+import { choicesOf } from "../sheet/values";
 
 /** A part and its surroundings. `trail` ends with the part, and `told` is what the server said of the draft. */
 export type Spot = { game: Definition; part: Part; trail: Part[]; path: Path; told: Explanation };
@@ -92,7 +93,7 @@ export const labelled = (labels: Record<string, string>): Option[] =>
 export const cleared = (...keys: string[]): Json => Object.fromEntries(keys.map((key) => [key, undefined]));
 
 export const only = ({ game }: Spot) =>
-  picks("only", t("Réservé à ces sortes de fiche", "Only for these kinds of sheet"), named(game.kinds), { rare: true });
+  picks("only", t("Réservé à ces types de fiche", "Only for these kinds of sheet"), named(game.kinds), { rare: true });
 
 /** The key under which the server lists what may be named there. */
 export function placeOf({ path: [root, rank, inner] }: Spot) {
@@ -105,4 +106,16 @@ export const namesAt = (spot: Spot) => spot.told.names?.[placeOf(spot)] ?? spot.
 export const placeOfAction = ({ game }: Spot, action?: string) =>
   `tests.${game.tests?.findIndex(({ name }) => name === action)}`;
 
-export const inputsOf = (spot: Spot, action?: string) => spot.told.inputs?.[placeOfAction(spot, action)] ?? [];
+/** A choice among items or stats is offered those that a new sheet has. */
+export function inputsOf(spot: Spot, action?: string): ActionInput[] {
+  const { game, told } = spot;
+  const declared: DefinedStat[] = game.tests?.flatMap(({ inputs }) => inputs ?? []) ?? [];
+  return (told.inputs?.[placeOfAction(spot, action)] ?? []).map((input) => {
+    if (input.type !== "choice" || input.options) return input;
+    const own = declared.find(({ name, among }) => among && name === input.name);
+    return { ...input, options: own ? choicesOf(own, game) : rollable(game).map(({ value }) => value) };
+  });
+}
+
+export const rollable = ({ stats = [], gauges = [] }: Definition) =>
+  named([...stats.filter(({ type }) => !type), ...gauges]);

@@ -128,8 +128,8 @@ export const GAUGE: Shape = {
 };
 
 export const KIND: Shape = {
-  noun: t("Sorte de fiche", "Kind of sheet"),
-  fresh: (_, siblings) => ({ name: siblings.length ? t("Nouvelle sorte", "New kind") : t("Héros", "Hero") }),
+  noun: t("Type de fiche", "Kind of sheet"),
+  fresh: (_, siblings) => ({ name: siblings.length ? t("Nouveau type", "New kind") : t("Héros", "Hero") }),
   fields: ({ game }) => [
     NAME,
     flag("shared", t("Fiche commune, que tous les joueurs modifient", "A shared sheet, which every player may change")),

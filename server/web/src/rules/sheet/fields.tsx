@@ -32,7 +32,7 @@ export function DefinedFields(props: Props) {
     <div class="rows defined-fields">
       {rules.kinds && rules.kinds.length > 1 && (
         <PickField
-          label={t("Sorte de fiche", "Kind of sheet")}
+          label={t("Type de fiche", "Kind of sheet")}
           path={`${path}.kind`}
           options={rules.kinds.map(({ name }) => ({ value: name, label: name }))}
           value={kindOf(rules, sheet)!.name}

@@ -9,7 +9,7 @@ import type { DefinedList } from "../../protocol/definitions";
 import { NoMatch, useSearch } from "../search";
 import { Item, TAKEN } from "./item";
 import type { Filling } from "./stat";
-import { holding, isSameName, partsFor } from "./values";
+import { holding, isSameName, partsFor, startingItem } from "./values";
 
 type Props = Filling & { list: DefinedList; path: string; onChange: (sheet: Json) => void };
 
@@ -77,7 +77,7 @@ export function ListFields(props: Props) {
           ))}
         </div>
         {names.length > 0 && !found.length && <NoMatch />}
-        <Adding list={list} isTaken={isTaken} add={(name) => (write({ [name]: {} }), setOpen(name))} />
+        <Adding list={list} isTaken={isTaken} add={(name) => (write({ [name]: startingItem(list) }), setOpen(name))} />
         {note}
       </div>
     </details>
@@ -96,7 +96,7 @@ function Adding({
   const [[typed, setTyped], input] = [useState(""), useRef<HTMLInputElement>(null)];
   const name = typed.trim();
   function submit() {
-    if (!name || isTaken(name)) return input.current!.focus();
+    if (!name || isTaken(name)) return;
     add(name);
     setTyped("");
   }
@@ -110,9 +110,11 @@ function Adding({
           aria-label={t(`Nouvel élément : ${list.name}`, `New item: ${list.name}`)}
           placeholder={t("Nom d’un nouvel élément", "Name of a new item")}
           onInput={(event) => setTyped(event.currentTarget.value)}
+          // A name that is left there is meant to be saved with the rest.
+          onBlur={submit}
           onKeyDown={(event) => event.key === "Enter" && (event.preventDefault(), submit())}
         />
-        <Button icon="plus" onClick={submit}>
+        <Button icon="plus" onClick={() => (submit(), input.current!.focus())}>
           {t("Ajouter", "Add")}
         </Button>
       </div>

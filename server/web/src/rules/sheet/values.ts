@@ -2,7 +2,7 @@
 
 import { dig, type Json } from "../../kit/json";
 import { fold } from "../../kit/language";
-import type { DefinedStat, Definition, Named } from "../../protocol/definitions";
+import type { DefinedList, DefinedStat, Definition, Named } from "../../protocol/definitions";
 
 const MAPS = { number: "stats", flag: "flags", choice: "choices", dice: "dice", text: "texts" };
 
@@ -84,7 +84,10 @@ export function newSheet(rules: Definition, model: Json, isStrict = false): Json
   };
 }
 
-/** The same as its form first shows it, with the defaults written in. */
+/** An item as its form first shows it. */
+export const startingItem = ({ stats = [] }: DefinedList) => valuesOf(stats.filter(({ only }) => !only), usualOf);
+
+/** A new sheet as its form first shows it, with the defaults written in. */
 export function startingSheet(rules: Definition, model: Json): Json {
   const stats = valuesOf(partsFor(rules, model, rules.stats), (stat) => held(model, stat) ?? usualOf(stat));
   return { ...newSheet(rules, model), ...stats };

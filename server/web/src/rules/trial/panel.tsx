@@ -1,26 +1,27 @@
 // The draft at work: an action on sample sheets, with its odds and the range of each effect. The server works them out.
 
-import { FlagField, NumberField, AmountField } from "../forms/inputs";
-import { SelectField } from "../forms/pickers";
-import { Button, classes } from "../kit/controls";
-import { dig, type Json, merge } from "../kit/json";
-import { capitalised, percent, t, typeset } from "../kit/language";
-import type { ReadyCharacter, Trial } from "../protocol/definitions";
-import { follow, idOf, type Part, partsIn } from "./draft";
-import { triedAction } from "./explaining";
+import { AmountField, FlagField, NumberField } from "../../forms/inputs";
+import { SelectField } from "../../forms/pickers";
+import { Button, classes } from "../../kit/controls";
+import { dig, type Json, merge } from "../../kit/json";
+import { capitalised, percent, t, typeset } from "../../kit/language";
+import type { Trial } from "../../protocol/definitions";
+import { follow, idOf, type Part, partsIn } from "../draft";
+import { triedAction } from "./asked";
 import { SampleField } from "./samples";
-import { Figures } from "./sheet/figures";
-import { isWritten, partsFor } from "./sheet/values";
-import { useWorkshop } from "./workshop";
+import { Figures } from "../sheet/figures";
+import { isWritten, partsFor } from "../sheet/values";
+import { useWorkshop } from "../workshop";
 import "./trial.css";
 
 const TITLE = t("Essai", "Trial");
 
-export function TrialPanel({ ready }: { ready: ReadyCharacter[] }) {
+export function TrialPanel() {
   const workshop = useWorkshop();
   const { draft, tried, open, fault, chapter } = workshop;
   const [{ game }, { trial }, action] = [draft.value, workshop.told.value, triedAction(workshop)];
   const sheet = trial?.sheet ?? {};
+  const lacking = trial?.fault && trial.asks?.find(({ options }) => options?.length === 0);
 
   function pick(id: string) {
     tried.value = { ...tried.value, action: id };
@@ -30,6 +31,14 @@ export function TrialPanel({ ready }: { ready: ReadyCharacter[] }) {
   return (
     <section class="trial" aria-label={TITLE}>
       <h3 tabIndex={-1}>{TITLE}</h3>
+      <SampleField side="sheet" label={t("Personnage", "Character")} foreseen={trial?.sheet} />
+      {chapter.value === 0 && (
+        <Figures
+          stats={partsFor(game, sheet, game.stats).filter((stat) => !isWritten(stat))}
+          gauges={partsFor(game, sheet, game.gauges)}
+          sheet={trial?.sheet}
+        />
+      )}
       {action && (
         <SelectField
           label={t("Action essayée", "Action to try")}
@@ -38,14 +47,20 @@ export function TrialPanel({ ready }: { ready: ReadyCharacter[] }) {
           onChange={pick}
         />
       )}
-      <SampleField side="sheet" label={t("Personnage", "Character")} ready={ready} foreseen={trial?.sheet} />
-      {action && <SampleField side="opponent" label={t("Cible", "Target")} ready={ready} />}
+      {action && <SampleField side="opponent" label={t("Cible", "Target")} />}
       {action && <Asked action={action} asks={trial?.asks} />}
       {fault.value ? (
         <p class="muted">
           {t(
             "L’essai reprendra dès que les règles seront complètes.",
             "The trial resumes once the rules are complete.",
+          )}
+        </p>
+      ) : lacking ? (
+        <p class="notice">
+          {t(
+            `Cette fiche n’a rien qui convienne dans « ${lacking.label} ». Changez ses valeurs, ou prenez un autre personnage.`,
+            `This sheet has nothing suitable under “${lacking.label}”. Change its values, or pick another character.`,
           )}
         </p>
       ) : trial?.fault ? (
@@ -57,13 +72,6 @@ export function TrialPanel({ ready }: { ready: ReadyCharacter[] }) {
         </div>
       ) : (
         action && trial && <Results action={action} trial={trial} />
-      )}
-      {chapter.value === 0 && (
-        <Figures
-          stats={partsFor(game, sheet, game.stats).filter((stat) => !isWritten(stat))}
-          gauges={partsFor(game, sheet, game.gauges)}
-          sheet={trial?.sheet}
-        />
       )}
     </section>
   );
@@ -82,7 +90,14 @@ function Asked({ action, asks = [] }: { action: Part; asks: Trial["asks"] }) {
         }
         const field = { key: name, label: capitalised(label), value: dig(terms, steps), onChange };
         if (type === "flag") return <FlagField {...field} value={Boolean(field.value ?? usual)} />;
-        if (type === "choice") return <SelectField {...field} value={field.value ?? usual} options={options} />;
+        if (type === "choice")
+          return (
+            <SelectField
+              {...field}
+              value={options.some(({ value }) => value === field.value) ? field.value : usual}
+              options={options}
+            />
+          );
         if (type === "dice") return <AmountField {...field} placeholder={String(usual ?? "")} />;
         return <NumberField {...field} placeholder={String(usual ?? "")} />;
       })}
