@@ -17,6 +17,7 @@ MARSH = {
     "stats": [{"name": name, "min": 0, "max": 100, "default": 30} for name in ("Willpower", "Fighting")],
     "gauges": [{"name": "HP", "max": 12}, {"name": "Sanity", "max": "@willpower"}],
     "tests": [
+        {"name": "Check", "roll": "d100", "outcomes": [{"name": "Success", **SUCCEEDS}, {"name": "Failure"}]},
         {
             "name": "Attack",
             "roll": "d100",
@@ -49,9 +50,8 @@ def unfold(seat, chapter, *names):
     seat.press(chapter, seat.dialog.locator(".chapters"))
     part = seat.dialog
     for name in names:
-        head = seat.page.locator(".item-head > span > .sentence")
-        named = head.filter(has=seat.page.get_by_text(name, exact=True)) if name[0].isupper() else None
-        head = part.locator(".item-head", has=named or head.filter(has_text=name)).last
+        words = {"has": seat.page.get_by_text(name, exact=True)} if name[0].isupper() else {"has_text": name}
+        head = part.locator(".item-head").filter(**words).last
         if head.get_attribute("aria-expanded") == "false":
             head.click()
         part = seat.dialog.locator(".item.open").last
@@ -151,7 +151,7 @@ def test_a_draft_shows_its_faults_follows_new_names_and_outlives_a_reload(party,
     expect(gm.field("Value")).to_be_focused()
     bound.press("End")
     bound.press("e")
-    gm.button("Adresse").tap()
+    gm.button("Adresse", gm.dialog).tap()
     bound.press_sequentially("-")
     gm.press("Insert a value: Compared with")
     gm.button("The target’s PV max").tap()
@@ -180,7 +180,7 @@ def test_a_draft_shows_its_faults_follows_new_names_and_outlives_a_reload(party,
     gm.submit("Apply the rules")
 
     assert [stat["name"] for stat in rules(api)["stats"]] == ["Force", "Tour de main", "Esquive", "Volonté"]
-    assert rules(api)["tests"][0]["outcomes"][1]["when"] == "@total <= @tour_de_main-@opponent.b_p.v._b_d_élite.max"
+    assert rules(api)["tests"][0]["outcomes"][1]["when"] == "@total <= @tour_de_main-@opponent.bp.v.b_d_elite.max"
     card = gm.card("Irène")
     expect(card.locator(".stat")).to_have_text(["Force 45", "Tour de main 60", "Esquive 30", "Volonté 70"])
     card.get_by_label(f"Raise: {ODD}").click()
@@ -260,7 +260,7 @@ def test_a_ready_game_is_applied_as_it_came_and_its_sheets_are_made_and_changed(
         player.page.keyboard.press("Enter")
     check(player, axe)
     player.submit("Create")
-    player.press("Edit the sheet")
+    player.press("Edit the sheet: Ada")
     player.unfold("Belongings")
     player.press("Lamp", player.dialog)
     player.fill({"Name": "Lantern"})
@@ -269,7 +269,11 @@ def test_a_ready_game_is_applied_as_it_came_and_its_sheets_are_made_and_changed(
     player.submit("Save")
 
     made = {each["name"]: each for each in api.state()["characters"].values()}
-    assert {name: each.get("hidden") for name, each in made.items()} == {"Ada": None, monster: True, f"{monster} 2": True}
+    assert {name: each.get("hidden") for name, each in made.items()} == {
+        "Ada": None,
+        monster: True,
+        f"{monster} 2": True,
+    }
     stats, lists = made["Ada"]["sheet"]["stats"], made["Ada"]["sheet"]["lists"]
     assert stats["Strength"] in range(15, 91, 5)
     assert [lists["Skills"][skill]["stats"]["Value"] for skill in ("Brawl", "Dodge")] == [55, 40]

@@ -18,4 +18,6 @@ def test_a_player_reads_the_servers_sentences_in_their_own_language(party):
     first, second, effect = (told[f"tests.0.outcomes.{path}"] for path in ("0", "1", "1.effects.0"))
     assert ODD in second
     expect(seat.dialog.get_by_role("listitem")).to_have_text([first, second + effect, effect])
-    expect(seat.dialog.locator(".heading")).to_have_text(["Effroi", "Force", "Adresse", "Volonté", "Esquive", "PV", "Raison"])
+    expect(seat.dialog.locator(".heading")).to_have_text(
+        ["Effroi", "Force", "Adresse", "Volonté", "Esquive", "PV", "Raison"]
+    )

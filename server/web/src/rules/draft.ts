@@ -99,7 +99,7 @@ export function freeName(wanted: string, taken: string[]) {
 
 /** The server leaves out or writes in what is at its default, and orders keys its own way. */
 function essence(value: any, key = ""): unknown {
-  if (Array.isArray(value)) return value.length ? value.map((each) => essence(each)) : undefined;
+  if (Array.isArray(value)) return value.length || key === "vital" ? value.map((each) => essence(each)) : undefined;
   if (!isMap(value)) return ["on", "by"].includes(key) && value === "self" ? undefined : value;
   const keys = Object.keys(value).sort();
   return Object.fromEntries(keys.map((name) => [name, essence(value[name], name)]));

@@ -130,10 +130,19 @@ export const GAUGE: Shape = {
 export const KIND: Shape = {
   noun: t("Type de fiche", "Kind of sheet"),
   fresh: (_, siblings) => ({ name: siblings.length ? t("Nouveau type", "New kind") : t("Héros", "Hero") }),
-  fields: ({ game }) => [
+  fields: ({ game, part }) => [
     NAME,
     flag("shared", t("Fiche commune, que tous les joueurs modifient", "A shared sheet, which every player may change")),
-    picks("vital", t("Hors de combat à 0 dans", "Down at 0 in"), named(game.gauges), { rare: true }),
+    variant("down", t("Hors de combat", "It is down"), {
+      options: labelled({
+        "": t("Comme le disent les jauges", "As the gauges say"),
+        never: t("Jamais", "Never"),
+        own: t("À 0 dans certaines jauges", "At 0 in certain gauges"),
+      }),
+      value: part.vital && (part.vital.length ? "own" : "never"),
+      become: (to) => ({ vital: to && (to === "own" && game.gauges?.length ? [game.gauges[0].name] : []) }),
+    }),
+    picks("vital", t("À 0 dans", "At 0 in"), named(game.gauges), { applies: false }),
   ],
 };
 

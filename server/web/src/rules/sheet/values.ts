@@ -85,7 +85,11 @@ export function newSheet(rules: Definition, model: Json, isStrict = false): Json
 }
 
 /** An item as its form first shows it. */
-export const startingItem = ({ stats = [] }: DefinedList) => valuesOf(stats.filter(({ only }) => !only), usualOf);
+export const startingItem = ({ stats = [] }: DefinedList) =>
+  valuesOf(
+    stats.filter(({ only }) => !only),
+    usualOf,
+  );
 
 /** A new sheet as its form first shows it, with the defaults written in. */
 export function startingSheet(rules: Definition, model: Json): Json {
