@@ -11,6 +11,12 @@ def gm(sqlite_server):
     return sqlite_server.campaign("custom")
 
 
+@pytest.fixture(scope="module")
+def reader(sqlite_server):
+    """For the tests that store nothing."""
+    return sqlite_server.campaign("custom")
+
+
 def load(member, content, **params):
     return member.request("POST", "systems/custom/definition", content=content, params=params)
 
@@ -38,11 +44,28 @@ def test_a_definition_from_a_mac_is_not_read_until_its_accents_have_been_seen(gm
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b'{"title": "A",}', "Row 1, column"), (b"[]", "a JSON object"), (b'{"titel": "A"}', "“title”"), (b"", "JSON")],
+    [
+        ('{\r\n"title": "A",\r\n}', "Row 2, column 13: the JSON is unreadable (remove the comma that follows"),
+        ('{\r// Mine\r"title": "A"}', "Row 2, column 1: the JSON is unreadable (remove this comment"),
+        ('{"title": "Été" /* Mine */}', "Row 1, column 17: the JSON is unreadable (remove this comment"),
+        ('{\n"title": “A”}', "Row 2, column 10: the JSON is unreadable (replace these quotation marks"),
+        ('{"title": "A”,\n"stats": []}', "Row 1, column 15: the JSON is unreadable (close this text"),
+        ('{"title": "A"\n"stats": []}', "Row 2, column 1: the JSON is unreadable (a comma is missing"),
+        ('{title: "A"}', "Row 1, column 2: the JSON is unreadable (a name or a text goes in straight double quotes"),
+        (
+            '{"title": "{",\n"stats": [{"title": 1}],\n"title": "B"}',
+            "Row 3: “title” is already in the same object, at row 1",
+        ),
+        ("{\\rtf1\\ansi", "Save it as plain text"),
+        ("[]", "a JSON object"),
+        ('{"titel": "A"}', "“title”"),
+        ("", "This file is empty"),
+    ],
 )
-def test_a_bad_file_is_refused_with_its_cause(gm, content, cause):
-    reply = load(gm, content)
-    assert (reply.status_code in (400, 422), cause in reply.json()["detail"]) == (True, True)
+def test_a_bad_file_is_refused_with_its_cause(reader, content, cause):
+    reply = load(reader, content.encode())
+    assert reply.status_code == 422
+    assert cause in reply.json()["detail"]
 
 
 def test_a_roster_has_a_column_for_each_stat_and_gauge_of_the_rules_in_force(gm):

@@ -1,14 +1,9 @@
 """Sheets as JSON: our own, or another tool's if the game has a reader for it."""
 
-import json
-import re
 from typing import Any
 
-import orjson
-
-from greffier_domain import limits
 from greffier_domain.refusals import Refused
-from greffier_domain.support.json_input import TOO_DEEP, require_storable
+from greffier_domain.support.json_input import require_storable
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.pacing import give_way
@@ -16,10 +11,9 @@ from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.text import Text
 from greffier_projections.rosters.columns import columns_of
 from greffier_projections.rosters.details import RosterDetails
+from greffier_projections.rosters.json_files import parse_json
 from greffier_projections.rosters.problems import (
-    A_CAMPAIGN,
     FOUNDRY,
-    NOT_JSON,
     OTHER_GAME,
     OTHER_TOOL,
     excerpt,
@@ -28,7 +22,6 @@ from greffier_projections.rosters.problems import (
 from greffier_projections.rosters.questions import Question, answer, answers_about
 from greffier_projections.rosters.roster import Roster
 
-_CAMPAIGN_FILE = re.compile(r'\s*\{\s*"format":\s*"greffier-campaign"')
 _GUESSES, _ACCEPT = "guesses", "accept"
 _AS_IT_IS = Text("Importer ainsi", "Import it that way")
 _OF_FOUNDRY = frozenset(("prototypeToken", "token", "_stats", "effects", "ownership", "permission", "flags"))
@@ -49,30 +42,6 @@ def read_document(text: str, roster: Roster) -> None:
     if guesses and _ACCEPT not in answers_about(_GUESSES, roster.chosen):
         told = Text("\n".join(each.fr for each in guesses), "\n".join(each.en for each in guesses))
         roster.questions.append(Question(told, [answer(_AS_IT_IS, _GUESSES, _ACCEPT)]))
-
-
-def parse_json(text: str) -> Any:
-    if _CAMPAIGN_FILE.match(text):
-        raise A_CAMPAIGN()
-    try:
-        orjson.loads(text)  # It refuses NaN and lone surrogates, but only `json` can show a key given twice.
-        return json.loads(text, object_pairs_hook=_object, parse_float=_number)
-    except json.JSONDecodeError as error:
-        raise NOT_JSON(row=error.lineno, column=error.colno, cause=error.msg) from None
-    except RecursionError:
-        raise TOO_DEEP(limit=limits.JSON_DEPTH) from None
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Json:
-    give_way()
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        require_distinct(excerpt(key) for key, _ in pairs)
-    return found
-
-
-def _number(text: str) -> int | float:
-    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _listed(document: Any) -> list[Any]:

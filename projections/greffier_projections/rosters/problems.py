@@ -157,6 +157,15 @@ NOT_JSON = _bad(
     "Ligne {row}, colonne {column} : le JSON est illisible ({cause}).",
     "Row {row}, column {column}: the JSON is unreadable ({cause}).",
 )
+KEY_TWICE = _bad(
+    "Ligne {row} : « {name} » figure déjà dans le même objet, à la ligne {other}. N’en gardez qu’un.",
+    "Row {row}: “{name}” is already in the same object, at row {other}. Keep only one.",
+)
+EMPTY_FILE = _bad("Ce fichier est vide : il faut du JSON.", "This file is empty: it must hold JSON.")
+RICH_TEXT = _bad(
+    "Ce fichier est en texte enrichi (RTF). Enregistrez-le en texte brut.",
+    "This file is rich text (RTF). Save it as plain text.",
+)
 OTHER_GAME = _bad(
     "cette fiche est pour le jeu « {found} », pas « {wanted} ».",
     "this sheet is for the game “{found}”, not “{wanted}”.",

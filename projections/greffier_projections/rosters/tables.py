@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 
 from greffier_domain import limits
+from greffier_domain.commands.importing import Listed
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.support.merge import Json
 from greffier_domain.support.names import fold, require_distinct
 from greffier_domain.support.pacing import give_way
+from greffier_domain.text import Text
 from greffier_projections.rosters.cells import CellReader, out_of
 from greffier_projections.rosters.columns import NAME, Column
 from greffier_projections.rosters.details import ALIAS, FORMS, PREFIX, RosterDetails, alias_in
@@ -21,10 +23,16 @@ from greffier_projections.rosters.problems import (
     TWO_VALUES,
     UNCLEAR_SECRECY,
     excerpt,
+    filled,
     together,
 )
 from greffier_projections.rosters.roster import Item, Roster
 from greffier_projections.rosters.unclear_cells import UnclearCells
+
+_ONLY_A_NAME = Text(
+    "{place} ({name}) ne donne qu’un nom. Si c’est un titre ou une note, et non un personnage, retirez-la.",
+    "{place} ({name}) gives only a name. If it is a heading or a note, and not a character, remove it.",
+)
 
 
 def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
@@ -51,6 +59,8 @@ def read_table(rows: Iterable[Row], header: Header, roster: Roster) -> None:
         else:
             roster.add(item)
             other_rows.count(row)
+            if header.columns.outline and isinstance(item, Listed) and len(row.cells) == 1:
+                roster.warnings.append(filled(_ONLY_A_NAME, place=header.place(row), name=item.name))
             if not below:  # Sorting a whole sheet moves its header down among the characters.
                 faults.append(header.locate(_before(header), row))
         if len(faults) == limits.ROSTER_FAULTS:

@@ -12,7 +12,7 @@ from greffier_domain.support.validation import WRONG_TYPE
 from greffier_domain.system import Definition, Library
 from greffier_domain.text import Language, Text
 from greffier_projections.rosters.decoding import Encoding, decode
-from greffier_projections.rosters.documents import parse_json
+from greffier_projections.rosters.json_files import parse_json
 from greffier_projections.rosters.questions import Question, choice_needed
 from greffier_projections.views.previews import odds_view
 from greffier_server.api.context import (

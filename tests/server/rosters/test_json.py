@@ -61,7 +61,10 @@ def test_our_own_sheet_is_read_alone_or_in_a_list(read, document, encoding):
             "Character 2 (Bob): pv: must be 0 to 1000000, not -1.",
         ),
         (json.dumps({**BOB, "system": "ardri"}), "Character 1 (Bob): this sheet is for the game “ardri”, not “aube”."),
-        (json.dumps(BOB).replace('"vigueur"', '"habilete"'), "“habilete” is listed twice."),
+        (
+            json.dumps(BOB).replace('"vigueur"', '"habilete"'),
+            "Row 1: “habilete” is already in the same object, at row 1. Keep only one.",
+        ),
         (json.dumps({**BOB, "Vigueur": 9}), "Character 1 (Bob): “vigueur” is listed twice."),
         ('{\n"name": ', "Row 2, column 9: the JSON is unreadable (unexpected end of data)."),
         (

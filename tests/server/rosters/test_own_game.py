@@ -132,3 +132,9 @@ def test_a_name_that_two_fields_share_is_told_apart(sqlite_server):
     id = gm.create("custom", "E", sheet)
     [listed] = preview(gm, gm.request("GET", "characters/export").content)["sheets"]
     assert listed == {"name": "E", "sheet": gm.get("state")["state"]["characters"][id]["sheet"]}
+
+
+def test_a_note_under_the_table_is_pointed_out(fantasy):
+    assert preview(fantasy, "Name;Might\nA;1\nAsk Sam first;")["warnings"] == [
+        "Row 3 (Ask Sam first) gives only a name. If it is a heading or a note, and not a character, remove it."
+    ]
