@@ -177,6 +177,26 @@ def test_a_changed_value_of_a_group_gets_its_own_row():
     assert sheet.rows[:2] == [Row("Dons", others, others), Row("Dons › Combat", "5", "4")]
 
 
+def test_a_sheet_of_a_defined_game_has_its_gauges_with_their_maximum_and_its_lists_by_name():
+    table = Tabletop("custom")
+    gear = {
+        "name": "Gear",
+        "counted": True,
+        "stats": [{"name": "Harm", "type": "dice"}, {"name": "Keen", "type": "flag"}],
+    }
+    stats = [{"name": "Might", "default": 2}, {"name": "Bulk", "formula": "@might*4", "hidden": True}]
+    game = {"title": "A", "stats": stats, "gauges": [{"name": "HP", "max": "@bulk"}], "lists": [gear]}
+    table.play("custom.define", {"game": game})
+    darts = {"Dart": {"dice": {"Harm": "1d4"}, "flags": {"Keen": True}, "quantity": 3}}
+    table.play("character.create", {"system": "custom", "name": "Bo", "sheet": {"lists": {"Gear": darts}}})
+    [sheet] = sheet_tables(table.world, table.world, table.viewer(GM), "en")
+    assert [(row.field, row.after) for row in sheet.rows] == [
+        ("Stats", "Might 2"),
+        ("Gauges", "HP 8/8"),
+        ("Gear", "Dart 1d4 (Keen, × 3)"),
+    ]
+
+
 def about_ombre(history):
     ombre = next(entry.result["character"] for entry in history.entries if HIDDEN_NOTES in str(entry.command.args))
     return str([entry.command.args for entry in history.entries if ombre in entry.names])

@@ -40,8 +40,10 @@ def _item(item: Json, details: Sequence[SheetField], formatter: ValueFormatter) 
     main, others = "", []
     for detail in details:
         value, name = detail.held_in(item), detail.name[formatter.language]
-        if detail.path == ("quantity",):
-            others += [f"× {value}"] if value != 1 or detail is details[0] else []
+        if detail.path == ("quantity",) and detail is details[0]:
+            main = f"× {value}"
+        elif detail.path == ("quantity",):
+            others += [f"× {value}"] * (value != 1)
         elif value is None or value is False or detail.is_optional:
             continue
         elif detail is details[0] and detail.type in ("number", "dice"):

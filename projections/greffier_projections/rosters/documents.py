@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from greffier_domain.commands.sheets import read_sheet
 from greffier_domain.refusals import Refused
 from greffier_domain.support.json_input import require_storable
 from greffier_domain.support.merge import Json, merge
@@ -12,6 +13,7 @@ from greffier_domain.text import Text
 from greffier_projections.rosters.columns import columns_of
 from greffier_projections.rosters.details import RosterDetails
 from greffier_projections.rosters.json_files import parse_json
+from greffier_projections.rosters.outline import KIND
 from greffier_projections.rosters.problems import (
     FOUNDRY,
     OTHER_GAME,
@@ -76,6 +78,8 @@ def _fields(item: Any, roster: Roster, guesses: list[Text]) -> tuple[Json, Json]
     details = {fold(key): beside.pop(key) for key in list(beside) if fold(key) in ours}
     require_distinct(map(excerpt, (*beside, *sheet)))
     data = {fold(key): value for key, value in (beside | sheet).items()}
+    if (outline := roster.columns.outline) and (paths := data.keys() & outline.fields.keys() - {KIND}):
+        read_sheet(game.sheet, dict.fromkeys(paths, 0), "")  # It refuses what only a column may be called.
     if len(needed) > 1 and not data.keys() & {*game.sheet.model_fields, "player"}:
         raise OTHER_TOOL(needed=needed)
     require_storable([data, details])
