@@ -81,7 +81,7 @@ def play(
 ) -> None:
     async def choose(table: "Client") -> "Entry":
         choice = find_choice(await table.moves(), code)
-        return await table.play(choice, **arguments(choice, added or ()))
+        return await table.play(choice, **await arguments(table, choice, added or ()))
 
     print(_line(at_table(link, lang, choose), output))
 
