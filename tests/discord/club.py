@@ -166,9 +166,8 @@ class Answer:
         for label, field in self.fields.items():
             value = given.pop(label, field.get("value"))
             assert value or not field["required"]
-            filled = (
-                {"values": _values(field, [value] if value else [])} if field["type"] == 3 else {"value": value or ""}
-            )
+            labels = value if isinstance(value, list) else [value] if value else []
+            filled = {"values": _values(field, labels)} if field["type"] == 3 else {"value": value or ""}
             components.append(
                 {"type": 18, "component": {"type": field["type"], "custom_id": field["custom_id"], **filled}}
             )

@@ -47,7 +47,7 @@ def _command(kind: type[Command], system: System) -> Json:
         "gm_args": sorted(kind.gm_args),
         "player_choices": sorted(kind.player_choices),
         "alternatives": sorted(kind.alternatives),
-        "listed": sorted(kind.model_fields.keys() & system.screen.choices),
+        "listed": sorted(kind.model_fields.keys() & {*system.screen.choices, *kind.ruled_args}),
         "conditional": sorted(kind.model_fields.keys() & system.screen.arguments),
         "group": issubclass(kind, GroupCommand),
         "undoable": kind.undoable,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from greffier_discord import limits
 from greffier_discord.bot.catalogue import Game
 from greffier_discord.bot.controls import Field, Offer
+from greffier_discord.bot.inputs import INPUTS, completions, typed_inputs
 from greffier_discord.errors import UserError
 from greffier_discord.text import Json, Language, Text, capitalised, clipped, fold, plain
 from greffier_server.client import Client
@@ -37,10 +38,17 @@ class Argument:
     """Its game draws its values from the table, as a weapon's from the sheet."""
     is_conditional: bool = False
     given_offers: Sequence[Offer] = ()
+    title: str = ""
+    """For one of an action's inputs, whose name is `inputs.NAME`."""
 
     @property
     def refers_to(self) -> str | None:
         return self.schema.get("x-refers-to")
+
+    @property
+    def key(self) -> str:
+        """Its name as Discord carries it."""
+        return clipped(self.name, limits.OPTION_CHARS)
 
     @property
     def has_offers(self) -> bool:
@@ -48,7 +56,7 @@ class Argument:
 
     @property
     def can_be_typed(self) -> bool:
-        return bool(self.types) and self.types <= {"string", "integer", "boolean"}
+        return self.name == INPUTS or (bool(self.types) and self.types <= {"string", "integer", "boolean"})
 
     @property
     def goes_without_saying(self) -> bool:
@@ -82,6 +90,21 @@ def arguments_of(command: Json) -> dict[str, Argument]:
     return {name: argument(name, schema) for name, schema in root.get("properties", {}).items()}
 
 
+def _input(field: Json) -> Argument:
+    schema, is_whole = field["schema"], "found" not in field
+    types = frozenset(each["type"] for each in schema.get("anyOf", [schema]))
+    offers = [Offer(option["label"], option["value"]) for option in field.get("options", ()) if is_whole]
+    return Argument(
+        field["name"],
+        schema,
+        types,
+        field["required"],
+        title=field["label"],
+        is_listed="options" in field,
+        given_offers=offers,
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     """One member, filling in the arguments of one command. The server says what there is to choose from."""
@@ -95,13 +118,21 @@ class Reading:
     is_staff: bool
 
     def label(self, argument: Argument) -> str:
-        return capitalised(self.game.word(argument.name)[self.language])
+        return argument.title or capitalised(self.game.word(argument.name)[self.language])
+
+    async def inputs(self, args: Json) -> list[Argument]:
+        """An argument for each input of the action that `args` name."""
+        return list(map(_input, await self._input_fields(args)))
+
+    async def _input_fields(self, args: Json) -> list[Json]:
+        fields: list[Json] = (await self.client.form(self.type, args, only=[INPUTS], unfiltered=True))["arguments"]
+        return fields
 
     async def field(self, argument: Argument, args: Json) -> Field:
         listing = await self._listing(argument, args)
         offers = () if listing.is_free or listing.is_cut else listing.offers
         most = argument.schema.get("maxLength", limits.TYPED_CHARS)
-        return Field(argument.name, self.label(argument), argument.is_required, offers, argument.takes_several, most)
+        return Field(argument.key, self.label(argument), argument.is_required, offers, argument.takes_several, most)
 
     async def read(self, arguments: Sequence[Argument], typed: Json, known: Json, *, is_partial: bool = False) -> Json:
         """With `is_partial`, as while they still type, what makes no sense yet is left out."""
@@ -109,8 +140,8 @@ class Reading:
         # Most offers come from the character's sheet.
         for argument in sorted(arguments, key=lambda each: (each.name != "character", not each.is_required)):
             try:
-                if typed.get(argument.name) not in (None, "", []):
-                    args[argument.name] = await self._value(argument, typed[argument.name], args)
+                if (given := typed.get(argument.key)) not in (None, "", []):
+                    args |= await self._said(argument, given, args)
                 elif argument.goes_without_saying and argument.name not in args:
                     args[argument.name] = await self._only(argument, args)
             except UserError:
@@ -120,6 +151,8 @@ class Reading:
 
     async def suggestions(self, argument: Argument, typed: str, args: Json) -> list[Offer]:
         """For a list, they complete its last item."""
+        if argument.name == INPUTS:
+            return completions(typed, await self._input_fields(args))
         before, comma, last = typed.rpartition(",") if argument.takes_several else ("", "", typed)
         listing = await self._listing(argument, args, last)
         fitting = [offer for offer in listing.offers if listing.is_asked and fold(last) in fold(offer.label)]
@@ -137,8 +170,8 @@ class Reading:
             return _Listing(())
         name, sought = argument.name, plain(typed).strip()[:_SEARCH_CHARS]
         search = dict.fromkeys([name, f"{name}.0", f"{name}.1"], sought)
-        form = await self.client.form(self.type, args, only=[name], search=search, unfiltered=True)
-        fields = form["arguments"]
+        form = await self.client.form(self.type, args, only=[name.partition(".")[0]], search=search, unfiltered=True)
+        fields = [field for field in form["arguments"] if field["name"] == name or not argument.title]
         labels = {option["value"]: option["label"] for field in fields for option in field.get("options", ())}
         offers = [Offer(label, value) for value, label in labels.items()]
         is_free, is_asked = (any(field.get(mark) for field in fields) for mark in ("free", "asked"))
@@ -155,6 +188,15 @@ class Reading:
         if len(values) != 1:
             raise UserError(_WHICH, what=self.label(argument).lower())
         return values[0]
+
+    async def _said(self, argument: Argument, typed: Any, args: Json) -> Json:
+        if argument.name == INPUTS:
+            fields = await self._input_fields(args)
+            by_name = typed_inputs(typed, fields)
+            inputs = [_input(field) for field in fields if field["name"] in by_name]
+            return await self.read(inputs, {each.key: by_name[each.name] for each in inputs}, args)
+        value, key = await self._value(argument, typed, args), argument.name.partition(".")[2]
+        return {INPUTS: args.get(INPUTS, {}) | {key: value}} if key else {argument.name: value}
 
     async def _value(self, argument: Argument, typed: Any, args: Json) -> Any:
         """A menu gives a list, even of one."""

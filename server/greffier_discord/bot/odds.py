@@ -13,11 +13,15 @@ _SPREAD = Text(
     "**{mean}** on average, and from **{low}** to **{high}** at least four times in five",
 )
 _NO_ODDS = Text("Il n’y a pas de chances à calculer pour cela.", "There are no odds to work out for this.")
+_ESTIMATE = Text(
+    "Ces chances sont une estimation, faite sur des jets d’essai.", "These odds are an estimate, from trial rolls."
+)
 _PERCENT = Text("{number}\u00a0%", "{number}%")
 
 
 def odds_lines(preview: Json, language: Language) -> list[str]:
     lines = list(_lines(preview["odds"], language)) if "odds" in preview else []
+    lines += [f"-# {_ESTIMATE(language)}"] if preview.get("odds", {}).get("estimate") else []
     return [*(lines or [_NO_ODDS(language)]), *(f"-# ⚠ {inert(notice)}" for notice in preview.get("notices", ()))]
 
 

@@ -67,8 +67,10 @@ def _value(part: Json, language: Language) -> str:
     shown = part["value"] if part["kind"] == "stat" else str(part["value"]).replace("-", "−")
     if unit := part.get("unit"):
         shown += unit if (unit, language) == ("%", "en") else f"\u00a0{unit}"
-    told = _valued(part["label"], shown, part.get("maximum", part.get("out_of")))
-    return f"{told} ({inert(part['detail'])})" if "detail" in part else told
+    told = _valued(part["label"], shown, part.get("maximum", part.get("out_of"))) if shown else inert(part["label"])
+    detail = part.get("detail", "")
+    detail = detail[1:-1] if detail.startswith("(") and detail.endswith(")") else detail
+    return f"{told} ({inert(detail)})" if detail else told
 
 
 def _valued(name: str, value: object, maximum: int | None = None) -> str:

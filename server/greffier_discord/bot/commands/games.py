@@ -8,6 +8,7 @@ from greffier_discord.bot.catalogue import Game
 from greffier_discord.bot.commands.dice import VISIBILITY
 from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
+from greffier_discord.bot.inputs import INPUTS
 from greffier_discord.bot.odds import odds_lines
 from greffier_discord.bot.slash import Kind, Option, Slash, slug
 from greffier_discord.bot.user_session import UserSession, glimpse, user_session
@@ -16,6 +17,7 @@ from greffier_discord.text import Json, Text, capitalised, inert
 
 _FOR_GMS = Text("{title} (MJ)", "{title} (GM)")
 _SEVERAL = Text("{title}, à séparer par des virgules", "{title}, with commas between them")
+_NAMED = Text("{title}, sous la forme « nom : valeur, nom : valeur »", "{title}, as in “name: value, name: value”")
 _IF_USED = Text("{title}, seulement si le jet choisi s’en sert", "{title}, only if the chosen roll uses it")
 _NOT_PLAYED = Text(
     "La campagne de ce salon ne se joue pas à ce jeu.", "This channel’s campaign does not play this game."
@@ -111,6 +113,7 @@ def _option(game: Game, name: str, argument: Argument) -> Option:
     word = game.word(argument.name)
     description = Text(capitalised(word.fr), capitalised(word.en))
     description = _decorated(description, _SEVERAL) if argument.takes_several else description
+    description = _decorated(description, _NAMED) if argument.name == INPUTS else description
     description = _decorated(description, _FOR_GMS) if argument.is_for_gms else description
     # Discord shows every option whatever the others hold, so this one says when it counts.
     if argument.is_conditional:

@@ -1,12 +1,13 @@
 """`/moves`, and what a move's buttons do. A press is looked up among the presser's own moves, and nowhere else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from greffier_discord.bot.arguments import Argument, arguments_of
 from greffier_discord.bot.commands.disputes import Ruling, show_preview
 from greffier_discord.bot.controls import Offer, Order, menu
 from greffier_discord.bot.exchange import Exchange
+from greffier_discord.bot.inputs import INPUTS
 from greffier_discord.bot.prompts import code_of, prompt_controls, prompt_text
 from greffier_discord.bot.slash import Handler, Slash
 from greffier_discord.bot.user_session import UserSession, glimpse, user_session
@@ -51,6 +52,13 @@ async def _chosen(seated: UserSession) -> Choice:
     raise UserError(_NOT_YOURS)
 
 
+def _offers(argument: Argument, choice: Choice) -> Iterator[Offer]:
+    """Where it takes several, each option is a whole list, and a menu lets its user make their own."""
+    for label, value in ((option.label, option.value) for option in choice.options.get(argument.name, ())):
+        is_a_list_of_one = argument.takes_several and isinstance(value, list) and len(value) == 1
+        yield Offer(label, value[0] if is_a_list_of_one else value)
+
+
 class _Blanks:
     """What a choice leaves to its player. For an answer, those are arguments of the command that was asked for."""
 
@@ -62,22 +70,33 @@ class _Blanks:
         self.reading = seated.reading(type)
         command = self.reading.game.commands[type]
         if "args" in optional and self._is_answer:
-            optional = [name for name in command["player_choices"] if name not in self.known]
+            optional = [name for name in command["player_choices"] if name == INPUTS or name not in self.known]
         # The description of a group roll has no such names: they are in its lines.
         described = {name: each for name, each in arguments_of(command).items() if each.can_be_typed}
-        self.arguments: list[Argument] = [
+        self._arguments: list[Argument] = [
             replace(
                 described[name],
                 is_required=name in choice.needs,
-                given_offers=[Offer(option.label, option.value) for option in choice.options.get(name, ())],
+                given_offers=list(_offers(described[name], choice)),
             )
             for name in (*choice.needs, *optional)
             if name in described and (seated.is_staff or not described[name].is_for_gms)
         ]
 
+    async def arguments(self) -> list[Argument]:
+        """Each of an action's inputs is one. Those that are required come first, since a form is short."""
+        found = [each for each in self._arguments if each.name != INPUTS]
+        if len(found) < len(self._arguments):
+            inputs = await self.reading.inputs(self.known)
+            found = [each for each in inputs if each.name.partition(".")[2] not in self.known.get(INPUTS, ())] + found
+        return sorted(found, key=lambda each: not each.is_required)
+
     async def filled(self, typed: Json) -> Json:
-        args = await self.reading.read(self.arguments, typed, self.known)
-        added = {each.name: args[each.name] for each in self.arguments if each.name in args}
+        args = await self.reading.read(await self.arguments() if typed else self._arguments, typed, self.known)
+        added = {each.name: args[each.name] for each in self._arguments if each.name in args}
+        if self._is_answer and INPUTS in added:  # The request has those that the GM gave.
+            own = {key: value for key, value in added.pop(INPUTS).items() if key not in self.known.get(INPUTS, ())}
+            added |= {INPUTS: own} if own else {}
         return self._command.args | ({"args": added} if self._is_answer and added else added)
 
 
@@ -85,8 +104,9 @@ async def _ask(exchange: Exchange) -> None:
     async with glimpse(exchange) as seated:
         choice = await _chosen(seated)
         blanks, fields = _Blanks(seated, choice), []
-        for argument in blanks.arguments:
-            if argument.is_required or exchange.order.verb == "options":
+        for argument in await blanks.arguments():
+            is_beside_a_need = bool(argument.title) and INPUTS in choice.needs
+            if argument.is_required or is_beside_a_need or exchange.order.verb == "options":
                 field = await blanks.reading.field(argument, blanks.known)
                 # A weapon is not worth asking of someone who has none.
                 if argument.is_required or field.offers or not argument.is_listed:
