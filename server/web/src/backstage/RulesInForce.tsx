@@ -1,13 +1,15 @@
 // For everyone to read: the house rules beside the book's values, the rulings, and the table's own options.
 
 import "../css/backstage.css";
-import { type Children, classes } from "../kit/controls";
+import { Button, type Children, classes } from "../kit/controls";
 import { Dialog, openDialog } from "../kit/dialog";
 import type { Json } from "../kit/json";
 import { capitalised, say, t } from "../kit/language";
 import { catalogue, labelOf, word } from "../model/catalogue";
+import { rulesOf } from "../model/definition";
 import { games, shown } from "../model/table";
 import type { Game } from "../protocol/games";
+import { openRules } from "../rules/open";
 import { bookValue, departures, houseRulesOf, rulingsOf } from "./options";
 
 export const openRulesInForce = () => openDialog(<RulesInForce />);
@@ -49,12 +51,14 @@ function OfGame({ game, held }: { game: Game; held: Json }) {
     <section class="group">
       <h3>{say(game.title)}</h3>
       {game.defined_by && (
-        <p>
-          {t(
-            "Le MJ écrit lui-même les règles de ce jeu. Elles se lisent dans l’onglet Table.",
-            "The GM writes this game’s rules. They can be read on the Table tab.",
+        <div class="inline">
+          <p>{t("Le MJ écrit lui-même les règles de ce jeu.", "The GM writes this game’s rules.")}</p>
+          {rulesOf(game) && (
+            <Button icon="log" onClick={() => openRules(game)}>
+              {t("Lire les règles", "Read the rules")}
+            </Button>
           )}
-        </p>
+        </div>
       )}
       {houseRulesOf(game).length > 0 && <h4 class="kicker">{t("Règles maison", "House rules")}</h4>}
       {changed.length > 0 && <dl>{changed.map((name) => rule(name, beside(name)))}</dl>}

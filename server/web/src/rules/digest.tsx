@@ -1,7 +1,7 @@
 // What a part says without being unfolded, besides its own sentence.
 
 import { dig } from "../kit/json";
-import { percent, typeset } from "../kit/language";
+import { fold, percent, typeset } from "../kit/language";
 import { idOf, type Part } from "./draft";
 import type { Spot } from "./parts/shape";
 import { INNER, Sentence } from "./sentence";
@@ -10,11 +10,14 @@ import { useWorkshop } from "./workshop";
 
 /** What the trial found for it: an outcome's chance, or an effect's range. */
 export function Figure({ spot: { part, path, trail, told } }: { spot: Spot }) {
-  if (triedAction(useWorkshop()) !== trail[0]) return null;
+  const workshop = useWorkshop();
+  if (triedAction(workshop) !== trail[0]) return null;
   const chance = path.at(-2) === "outcomes" ? dig(told.trial?.odds?.outcomes, [part.name]) : undefined;
   const range = told.trial?.ranges?.find(({ field }) => field === path.join("."));
   const text = chance === undefined ? range && typeset(range.text) : percent(chance);
-  return text ? <span class="badge">{text}</span> : null;
+  const isNews =
+    text && (chance !== undefined || !fold(typeset(workshop.sentences.value[idOf(part)] ?? "")).includes(fold(text)));
+  return isNews ? <span class="badge">{text}</span> : null;
 }
 
 /** The sentences of all that a folded part holds. */

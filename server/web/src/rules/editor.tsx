@@ -12,7 +12,8 @@ import { send } from "../link/outbox";
 import type { Order } from "../protocol/commands";
 import type { Game } from "../protocol/games";
 import { type Losses, LossesDialog, lossesIn, rulesInForce, useAttempt } from "./applying";
-import { type Draft, draftOf, follow, isSame, keep, withoutFormerNames } from "./draft";
+import { selectorOf } from "./arranging";
+import { type Draft, draftOf, follow, idOf, isSame, keep, withoutFormerNames } from "./draft";
 import { useExplanation } from "./explaining";
 import { NotationHelp } from "./help";
 import { Outline } from "./outline";
@@ -150,7 +151,15 @@ function WayToFault() {
 
   function nameOf(field: string) {
     const { trail } = follow(workshop.draft.value.game, field);
-    return trail.flatMap(({ name }) => name ?? []).join(" › ") || (field === "title" ? TITLE : "…");
+    return (
+      trail.flatMap((part) => workshop.newNames.value[idOf(part)]?.name ?? part.name ?? []).join(" › ") ||
+      (field === "title" ? TITLE : "…")
+    );
+  }
+
+  function show(field: string) {
+    workshop.goTo(field);
+    workshop.focus(`${selectorOf(follow(workshop.draft.value.game, field).owner)} .item-head`);
   }
 
   if (fault && chapterOf(fault.field) === undefined && fault.field !== "title")
@@ -169,7 +178,7 @@ function WayToFault() {
   const { field } = cautions[turn % cautions.length];
   const place = nameOf(field) + (cautions.length > 1 ? ` (${(turn % cautions.length) + 1}/${cautions.length})` : "");
   return (
-    <Button look="quiet" onClick={() => (workshop.goTo(field), setTurn(turn + 1))}>
+    <Button look="quiet" onClick={() => (show(field), setTurn(turn + 1))}>
       {t(`À vérifier : ${place}`, `To check: ${place}`)}
     </Button>
   );

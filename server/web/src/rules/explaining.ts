@@ -6,7 +6,7 @@ import type { Problem } from "../link/http";
 import { withoutPath } from "../model/refusals";
 import { ask } from "../model/table";
 import type { Definition, Explanation, Fault } from "../protocol/definitions";
-import { idOf, partsIn } from "./draft";
+import { follow, idOf, partsIn, patched } from "./draft";
 import { followNames } from "./renaming";
 import { trialOf } from "./trial/asked";
 import type { Workshop } from "./workshop";
@@ -25,6 +25,9 @@ function file(workshop: Workshop, game: Definition, told: Explanation) {
   if (sentences) {
     const byId = partsIn(game).map(([path, part]) => [idOf(part), sentences[path]]);
     workshop.sentences.value = Object.fromEntries(byId);
+  } else if (told.fault && workshop.isBlank(told.fault)) {
+    const unfinished = follow(game, told.fault.field).owner;
+    workshop.sentences.value = patched(workshop.sentences.value, { [idOf(unfinished)]: undefined });
   }
   // The lists to pick from outlast a draft that cannot be read.
   workshop.told.value = sentences ? told : { ...workshop.told.value, cautions: [], trial: undefined };

@@ -9,7 +9,7 @@ import type { Game } from "../protocol/games";
 import { keptDraft } from "./shelf";
 
 export const openRulesEditor = later(() => import("./dialog"), "openRulesEditor");
-const openRules = later(() => import("./reading"), "openRules");
+export const openRules = later(() => import("./reading"), "openRules");
 export const ReadyCharacters = lazy(() => import("./ready"), "ReadyCharacters");
 
 /** `leave` closes the dialog that it stands in. */

@@ -12,6 +12,7 @@ import type { Game } from "../protocol/games";
 import type { Part } from "./draft";
 import { NoMatch, useSearch } from "./search";
 import { INNER, Sentence } from "./sentence";
+import { isSameName } from "./sheet/values";
 import "./reading.css";
 
 const CHAPTERS = {
@@ -71,7 +72,7 @@ function Chapters({ rules, sentences }: { rules: Part; sentences: Sentences }) {
             {found
               .filter(({ key }) => key === chapter)
               .map(({ part, path }) => (
-                <Rule key={path} {...{ part, path, sentences }} isFolded={found.length > UNFOLDED} />
+                <Rule key={path} {...{ rules, part, path, sentences }} isFolded={found.length > UNFOLDED} />
               ))}
           </section>
         ))}
@@ -82,7 +83,7 @@ function Chapters({ rules, sentences }: { rules: Part; sentences: Sentences }) {
 /** A short game is read in one go. In a long one, each rule opens on a tap. */
 const UNFOLDED = 12;
 
-type Props = { part: Part; path: string; sentences: Sentences };
+type Props = { rules: Part; part: Part; path: string; sentences: Sentences };
 
 const innerOf = ({ part, path }: Props) =>
   ["stats", ...INNER].flatMap((key) =>
@@ -94,13 +95,15 @@ const innerOf = ({ part, path }: Props) =>
   );
 
 function Rule({ isFolded, ...props }: Props & { isFolded: boolean }) {
-  const { part, path, sentences } = props;
+  const { rules, part, path, sentences } = props;
+  const like = (rules.tests as Part[]).findIndex(({ name }) => part.like && isSameName(name, part.like));
   const head = <Sentence name={part.name} text={sentences[path]} />;
-  if (!innerOf(props).length && !part.text) return <p class="rule">{head}</p>;
+  if (!innerOf(props).length && !part.text && like < 0) return <p class="rule">{head}</p>;
   return (
     <details class="rule" open={!isFolded}>
       <summary>{head}</summary>
       {part.text ? <p class="rows-of-table">{part.text}</p> : <Inner {...props} />}
+      {like >= 0 && <Rule {...props} part={rules.tests[like]} path={`tests.${like}`} isFolded />}
     </details>
   );
 }
@@ -113,7 +116,7 @@ function Inner(props: Props) {
       {inner.map(({ key, each, at }) => (
         <li class={classes(key === "outcomes" && "outcome", each.success && "won")}>
           <Sentence name={each.name} text={sentences[at]} />
-          <Inner part={each} path={at} sentences={sentences} />
+          <Inner {...props} part={each} path={at} />
         </li>
       ))}
     </ul>

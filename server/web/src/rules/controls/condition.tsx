@@ -23,6 +23,7 @@ const TICKED = [
   { value: 1, label: t("oui", "yes") },
   { value: 0, label: t("non", "no") },
 ];
+const SHORT_CHARS = 6;
 const TYPED = { value: "", label: t("Un nombre ou une formule…", "A number or a formula…") };
 
 type Props = FieldProps<string | undefined> & { names: Readable[]; hint?: string };
@@ -147,9 +148,11 @@ type OperandProps = { label: string; names: Readable[]; text: string; onChange: 
 function Operand({ label, names, text, onChange }: OperandProps) {
   const [isTyping, setTyping] = useState(false);
   const name = isTyping ? undefined : findName(names, text);
-  const options = [TYPED, ...names.map(({ formula, label }) => ({ value: formula, label: capitalised(label) }))];
+  // A choice is offered as one test for each option, which still holds if the options change places.
+  const offered = names.filter((each) => each === name || !each.options);
+  const options = [TYPED, ...offered.map(({ formula, label }) => ({ value: formula, label: capitalised(label) }))];
   return (
-    <div class="operand">
+    <div class={classes("operand", (name?.label ?? text).length > SHORT_CHARS && "long")}>
       {name ? (
         <Select {...{ label, options }} value={name.formula} onChange={(to) => (to ? onChange(to) : setTyping(true))} />
       ) : (

@@ -73,7 +73,14 @@ export function FieldControl({ spot, field, shape, siblings = [] }: Props) {
     case "pick":
       return <PickField {...common} options={field.options} blank={field.required ? undefined : (hint ?? "—")} />;
     case "picks":
-      return <PicksField {...common} look={undefined} options={field.options} />;
+      return (
+        <PicksField
+          {...common}
+          look={undefined}
+          options={field.options}
+          onChange={(all) => onChange(all ?? (field.required ? [] : undefined))}
+        />
+      );
     case "variant": {
       const become = (value: unknown) => workshop.set(part, withIds(field.become(value)));
       return <PickField {...common} options={field.options} value={field.value} onChange={become} />;

@@ -9,6 +9,7 @@ import type { Formula, Readable } from "../../protocol/definitions";
 import { keyOf, nameAt } from "./spelling";
 
 const AS_TYPED = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: false } as const;
+const SHORT_CHARS = 14;
 const MOST = 60;
 const SEARCHED = 12;
 
@@ -131,12 +132,16 @@ function Names({ names, onPick }: NamesProps) {
 
 type Props = FieldProps<Formula | undefined> & Pick<InputProps, "names" | "hint" | "isText">;
 
-export const FormulaField = ({ value, onChange, names, hint, isText, look, ...field }: Props) => (
-  <Labelled
-    {...field}
-    look={classes("of-formula", look)}
-    control={(attributes) => (
-      <FormulaInput {...{ value, onChange, names, hint, isText, attributes }} label={field.label} />
-    )}
-  />
-);
+export function FormulaField({ value, onChange, names, hint, isText, look, ...field }: Props) {
+  // It keeps its width while it is typed in.
+  const [isLong] = useState(String(value ?? "").length > SHORT_CHARS);
+  return (
+    <Labelled
+      {...field}
+      look={classes("of-formula", isLong && "long", look)}
+      control={(attributes) => (
+        <FormulaInput {...{ value, onChange, names, hint, isText, attributes }} label={field.label} />
+      )}
+    />
+  );
+}

@@ -32,6 +32,7 @@ export function NameField({ part, shape, siblings, children, ...field }: Props) 
   return (
     <Labelled
       {...field}
+      look="wide"
       control={(attributes) => (
         <input
           {...attributes}

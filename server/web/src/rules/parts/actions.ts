@@ -2,22 +2,16 @@
 
 import { t } from "../../kit/language";
 import { costs, effects, offers, ONLY_IF } from "./effects";
-import { cleared, condition, flag, formula, given, inputsOf, labelled, NAME, named, namesAt, number } from "./shape";
+import { condition, type Field, flag, formula, given, inputsOf, labelled, NAME, named, namesAt, number } from "./shape";
 import { only, parts, pick, rollable, type Shape, text, variant } from "./shape";
-import { TWO_OPTIONS, typedFields } from "./sheet";
+import { CHOICE_TYPES, ofType, typedFields, typeOf } from "./sheet";
 
 const INPUT_TYPES = labelled({
   "": t("Un nombre", "A number"),
   flag: t("Une case à cocher", "A box to tick"),
-  choice: t("Un choix", "A choice"),
+  ...CHOICE_TYPES,
   dice: t("Des dés", "Dice"),
   clock: t("Une horloge de la table", "One of the table’s clocks"),
-});
-
-const inputOfType = (type?: string) => ({
-  ...cleared("default", "min", "max", "among"),
-  type,
-  options: type === "choice" ? TWO_OPTIONS : undefined,
 });
 
 const INPUT: Shape = {
@@ -27,8 +21,8 @@ const INPUT: Shape = {
     NAME,
     variant("type", t("La réponse est", "The answer is"), {
       options: INPUT_TYPES,
-      value: spot.part.type,
-      become: inputOfType,
+      value: typeOf(spot.part),
+      become: (type) => ofType(spot.game, type),
     }),
     ...typedFields(spot),
     flag("gm", t("Seul le MJ y répond", "Only the GM answers it"), { rare: true }),
@@ -91,6 +85,11 @@ const WHERE = labelled({
   nowhere: t("Nulle part : d’autres règles s’en servent", "Nowhere: other rules use it"),
 });
 
+const ANY_OUTCOME = t(", quelle que soit l’issue", ", whatever the outcome");
+
+const forAnyOutcome = (field: Field) =>
+  field.control === "parts" ? { ...field, label: field.label + ANY_OUTCOME, add: field.add + ANY_OUTCOME } : field;
+
 export const ACTION: Shape = {
   noun: "Action",
   fresh: () => ({
@@ -132,8 +131,7 @@ export const ACTION: Shape = {
       parts("outcomes", t("Issues", "Outcomes"), t("Ajouter une issue", "Add an outcome"), OUTCOME, {
         advice: t("La première qui convient l’emporte.", "The first that fits wins."),
       }),
-      effects(t("Effets, quelle que soit l’issue", "Effects, whatever the outcome")),
-      offers(),
+      ...[effects(), offers()].map((field) => (part.outcomes?.length || part.like ? forAnyOutcome(field) : field)),
     ];
   },
 };

@@ -149,8 +149,7 @@ export const EFFECT: Shape = {
   },
 };
 
-export const effects = (label = t("Effets", "Effects")) =>
-  parts("effects", label, t("Ajouter un effet", "Add an effect"), EFFECT);
+export const effects = () => parts("effects", t("Effets", "Effects"), t("Ajouter un effet", "Add an effect"), EFFECT);
 
 export const costs = () => parts("cost", t("Coûts", "Costs"), t("Ajouter un coût", "Add a cost"), EFFECT);
 
@@ -168,7 +167,7 @@ const OFFER: Shape = {
     const { game, part, path, trail, told } = spot;
     const revises = path[0] === "tests";
     const inputs = inputsOf(spot, part.run ?? (revises ? trail[0].name : undefined));
-    const rerollable = [{ value: "total", label: t("Le jet", "The roll") }, ...diceOf(spot)];
+    const rerollable = [{ value: "total", label: t("Tout le jet", "The whole roll") }, ...diceOf(spot)];
     const takers = labelled({ self: SELF, opponent: TARGET, gm: t("Le MJ", "The GM") });
     return [
       NAME,
@@ -184,9 +183,10 @@ const OFFER: Shape = {
         optionsOf(told.outcomes?.[placeOf(spot)] ?? []),
         {
           applies: revises,
+          rare: "run" in part,
         },
       ),
-      picks("reroll", t("Relance", "Rerolls"), rerollable, { applies: revises }),
+      picks("reroll", t("Relance", "Rerolls"), rerollable, { applies: revises, rare: "run" in part }),
       given(
         "given",
         part.run ? GIVEN : t("Relit le jet avec ces réponses", "Reads the roll again with these answers"),

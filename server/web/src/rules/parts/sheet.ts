@@ -1,7 +1,7 @@
 // The parts that make a sheet: kinds, stats, gauges and lists.
 
 import { t } from "../../kit/language";
-import type { DefinedStat } from "../../protocol/definitions";
+import type { DefinedStat, Definition } from "../../protocol/definitions";
 import type { Part } from "../draft";
 import { choicesOf, mapOf, sectionsOf } from "../sheet/values";
 import { cleared, type Field, flag, formula, labelled, NAME, named, number, only, optionsOf } from "./shape";
@@ -22,7 +22,28 @@ const OPTION: Shape = {
   ],
 };
 
-export const TWO_OPTIONS = [{ name: "Option 1" }, { name: "Option 2" }];
+const poolsOf = (game: Definition) => optionsOf([...(game.lists ?? []).map(({ name }) => name), ...sectionsOf(game)]);
+
+export const CHOICE_TYPES = {
+  choice: t("Un choix entre des options", "A choice of options"),
+  among: t("Un choix dans une liste", "A choice from a list"),
+};
+
+/** To its author, a choice among items or stats is a type of its own. */
+export const typeOf = (part: Part): string | undefined => ("among" in part ? "among" : part.type);
+
+export function ofType(game: Definition, type?: string) {
+  const blank = cleared("default", "min", "max", "options", "among");
+  if (type === "among")
+    return {
+      ...blank,
+      type: "choice",
+      among: poolsOf(game)
+        .slice(0, 1)
+        .map(({ value }) => value),
+    };
+  return { ...blank, type, options: type === "choice" ? [{ name: "Option 1" }, { name: "Option 2" }] : undefined };
+}
 
 /** What a stat and an action's input have in common, by their type. */
 export function typedFields({ game, part }: Spot, isWritten = true): Field[] {
@@ -34,13 +55,13 @@ export function typedFields({ game, part }: Spot, isWritten = true): Field[] {
     text: text("default", DEFAULT),
     clock: text("default", DEFAULT, { rare: true }),
   };
-  const pools = optionsOf([...(game.lists ?? []).map(({ name }) => name), ...sectionsOf(game)]);
   return [
     number("min", "Minimum", { hint: NONE, applies: isNumber }),
     number("max", "Maximum", { hint: NONE, applies: isNumber }),
     defaults[part.type] ?? number("default", DEFAULT, { applies: isWritten }),
-    picks("among", t("Parmi ces listes et rubriques", "Among these lists and sections"), pools, {
-      applies: isChoice && pools.length > 0 && !part.options,
+    picks("among", t("Parmi ces listes et rubriques", "Among these lists and sections"), poolsOf(game), {
+      applies: "among" in part,
+      required: true,
     }),
     parts("options", "Options", t("Ajouter une option", "Add an option"), OPTION, { applies: isChoice && !part.among }),
   ];
@@ -51,17 +72,21 @@ const STAT_TYPES = labelled({
   formula: t("Un nombre calculé", "A worked-out number"),
   start: t("Tiré à la création", "Rolled at creation"),
   flag: t("Une case à cocher", "A box to tick"),
-  choice: t("Un choix", "A choice"),
+  ...CHOICE_TYPES,
   dice: t("Des dés", "Dice"),
   text: t("Un texte", "A text"),
 });
 
-function statOfType(stat: Part, type: string) {
+function statOfType({ game, part: stat }: Spot, type: string) {
   const amount = stat.formula ?? stat.start ?? "";
-  const numeric: Record<string, Part> = { number: {}, formula: { formula: amount }, start: { start: amount } };
+  const numeric: Record<string, Part> = {
+    number: {},
+    formula: { formula: amount, ...cleared("min", "max") },
+    start: { start: amount },
+  };
   const blank = cleared("type", "formula", "start", "default", "options", "among");
   if (type in numeric) return { ...blank, ...numeric[type] };
-  return { ...blank, ...cleared("min", "max", "signed"), type, options: type === "choice" ? TWO_OPTIONS : undefined };
+  return { ...blank, signed: undefined, ...ofType(game, type) };
 }
 
 const areForOtherKinds = (one: Part, other: Part) =>
@@ -79,10 +104,10 @@ export const STAT: Shape = {
   },
   fields(spot) {
     const { part, path } = spot;
-    const type = part.type ?? ["formula", "start"].find((key) => key in part) ?? "number";
+    const type = typeOf(part) ?? ["formula", "start"].find((key) => key in part) ?? "number";
     return [
       NAME,
-      variant("type", t("C’est", "It is"), { options: STAT_TYPES, value: type, become: (to) => statOfType(part, to) }),
+      variant("type", t("C’est", "It is"), { options: STAT_TYPES, value: type, become: (to) => statOfType(spot, to) }),
       formula("formula", t("Formule", "Formula"), {
         hint: t("ex. @force / 2", "e.g. @strength / 2"),
         required: true,

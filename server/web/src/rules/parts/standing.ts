@@ -3,7 +3,7 @@
 import { t } from "../../kit/language";
 import type { Part } from "../draft";
 import { effects, offers, oneOf, ONLY_IF } from "./effects";
-import { cleared, condition, formula, labelled, lines, NAME, named, only, parts, pick } from "./shape";
+import { cleared, condition, formula, labelled, lines, NAME, named, namesAt, only, parts, pick } from "./shape";
 import { type Shape, type Spot, variant } from "./shape";
 
 const isNumeric = ({ type = "number" }: Part) => ["number", "flag", "dice"].includes(type);
@@ -54,7 +54,7 @@ const MOMENTS = labelled({
   action: t("Après une action", "After an action"),
 });
 
-const OF_A_GAUGE = ["loss", "gain", "threshold"];
+const OF_A_GAUGE = ["loss", "gain"];
 
 export const TRIGGER: Shape = {
   noun: t("Déclencheur", "Trigger"),
@@ -64,8 +64,10 @@ export const TRIGGER: Shape = {
   },
   fields(spot) {
     const { game, part } = spot;
+    const emptied = namesAt(spot).find(({ label }) => label === (part.gauge ?? game.gauges?.[0]?.name));
     const become = (on: string) => ({
       on,
+      when: part.when ?? (on === "threshold" && emptied ? `${emptied.formula} <= 0` : undefined),
       gauge: OF_A_GAUGE.includes(on) ? (part.gauge ?? game.gauges?.[0]?.name ?? "") : undefined,
       test: on === "action" ? (game.tests?.[0]?.name ?? "") : undefined,
     });

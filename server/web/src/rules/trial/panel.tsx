@@ -89,7 +89,7 @@ function Asked({ action, asks = [] }: { action: Part; asks: Trial["asks"] }) {
           tried.value = { ...tried.value, terms: { ...tried.value.terms, [idOf(action)]: merge(terms, patch) } };
         }
         const field = { key: name, label: capitalised(label), value: dig(terms, steps), onChange };
-        if (type === "flag") return <FlagField {...field} value={Boolean(field.value ?? usual)} />;
+        if (type === "flag") return <FlagField {...field} look="ticked" value={Boolean(field.value ?? usual)} />;
         if (type === "choice")
           return (
             <SelectField
