@@ -97,7 +97,7 @@ function Card({
   count?: number;
   onClick: () => void;
 }) {
-  const about = [...Object.values(sheet.choices ?? {}), ...Object.values(sheet.texts ?? {})].slice(0, 2).join(" · ");
+  const about = Object.values<string>(sheet.texts ?? {})[0];
   return (
     <button type="button" class="pregen" onClick={onClick}>
       <Seal name={name} />

@@ -74,18 +74,21 @@ function firstMovable(spot: Spot): Part {
 const objectsOf = ({ game }: Spot, deed: string) =>
   named(deed === "table" ? game.tables : deed === "run" ? game.tests : game.conditions);
 
-/** A signed change that is plainly a loss, such as -1d6, is a loss of 1d6. Any other is left for its author to read. */
-function amountAs(verb: string, effect: Part) {
+/** The minus of a signed change gives way to the verb: whoever wrote -1d8+@might and picks "loses" means 1d8+@might. */
+function amountOf(effect: Part) {
   const amount = MOVES.map((key) => effect[key]).find((held) => held !== undefined) ?? 1;
-  if (verb !== "lose" || !("change" in effect)) return amount;
-  return typeof amount === "number" ? Math.abs(amount) : amount.replace(/^\s*-\s*(?=[^+-]*$)/, "");
+  if (!("change" in effect)) return amount;
+  if (typeof amount === "number") return Math.abs(amount);
+  const rest = amount.match(/^\s*-\s*(.*)/)?.[1];
+  if (rest === undefined) return amount;
+  return /^[^-]*$|^\([^()]*\)$/.test(rest) ? rest : `-(${amount})`;
 }
 
 function effectWithVerb(spot: Spot, verb: string) {
   const { part } = spot;
   const blank = cleared(...MOVES, ...DEEDS, "rounds", "given", "each");
   if (DEEDS.includes(verb)) return { ...blank, ...cleared(...MOVED), [verb]: objectsOf(spot, verb)[0]?.value ?? "" };
-  return { ...blank, ...(MOVED.some((key) => key in part) ? {} : firstMovable(spot)), [verb]: amountAs(verb, part) };
+  return { ...blank, ...(MOVED.some((key) => key in part) ? {} : firstMovable(spot)), [verb]: amountOf(part) };
 }
 
 function moveFields(spot: Spot, verb: string): Field[] {

@@ -3,12 +3,12 @@
 import { Fieldset } from "../../forms/inputs";
 import { dig, type Json } from "../../kit/json";
 import { t } from "../../kit/language";
-import type { DefinedGauge, DefinedStat } from "../../protocol/definitions";
+import type { DefinedGauge, DefinedStat, Named } from "../../protocol/definitions";
 import { PickField } from "../controls/pick";
 import { Figures } from "./figures";
 import { ListFields } from "./list";
 import { Bounded, type Filling, StatField } from "./stat";
-import { holding, isWritten, kindOf, partsFor, startingSheet } from "./values";
+import { held, holding, isWritten, kindOf, partsFor, startingSheet } from "./values";
 import "../../characters/sheet-fields.css";
 import "./fields.css";
 
@@ -39,6 +39,7 @@ export function DefinedFields(props: Props) {
           onChange={(kind) => onChange(isNew ? startingSheet(rules, { ...sheet, kind }) : { ...sheet, kind })}
         />
       )}
+      {!isNew && <Dropped rules={rules} sheet={sheet} />}
       {isNew && stats.some(({ start }) => start !== undefined) && <p class="muted">{LEFT_BLANK}</p>}
       {[...titles].map((title) => (
         <Section
@@ -55,6 +56,25 @@ export function DefinedFields(props: Props) {
         ))}
       </div>
     </div>
+  );
+}
+
+/** What a sheet holds that the kind just picked does not have. */
+function Dropped({ rules, sheet }: Pick<Filling, "rules" | "sheet">) {
+  const lacking = <Part extends Named>(parts: Part[] = [], isHeld: (part: Part) => unknown) => {
+    const kept = partsFor(rules, sheet, parts).map(({ name }) => name);
+    return parts.filter((part) => isHeld(part) && !kept.includes(part.name)).map(({ name }) => name);
+  };
+  const names = [
+    ...lacking(rules.stats, (stat) => isWritten(stat) && held(sheet, stat) !== undefined),
+    ...lacking(rules.gauges, ({ name }) => dig(sheet, ["gauges", name]) !== undefined),
+    ...lacking(rules.lists, ({ name }) => Object.keys(dig(sheet, ["lists", name]) ?? {}).length),
+  ].join(", ");
+  if (!names) return null;
+  return (
+    <p class="notice" role="status">
+      {t(`Avec ce type, la fiche perdra : ${names}.`, `As this kind, the sheet will lose: ${names}.`)}
+    </p>
   );
 }
 

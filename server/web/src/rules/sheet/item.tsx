@@ -11,7 +11,7 @@ import type { DefinedList } from "../../protocol/definitions";
 import { type Filling, StatField } from "./stat";
 import { held, holding, isSameName, isWritten, partsFor } from "./values";
 
-const QUANTITY = t("Quantité", "Quantity");
+export const QUANTITY = t("Quantité", "Quantity");
 export const TAKEN = t("Ce nom est déjà dans la liste.", "That name is already in the list.");
 
 type ItemProps = Filling & {
@@ -28,10 +28,15 @@ type ItemProps = Filling & {
   rename: (name: string) => void;
 };
 
-export function Item(props: ItemProps) {
-  const { rules, sheet, list, name, item, path, isStock, isOpen, toggle, onChange } = props;
+/** `main` is the number on an item's own line, where that is not its quantity. */
+export function fieldsOf({ rules, sheet, list }: Filling & { list: DefinedList }) {
   const stats = partsFor(rules, sheet, list.stats).filter((stat) => isWritten(stat) && !stat.hidden);
-  const main = list.counted ? undefined : stats.find(({ type }) => !type);
+  return { stats, main: list.counted ? undefined : stats.find(({ type }) => !type) };
+}
+
+export function Item(props: ItemProps) {
+  const { list, name, item, path, isStock, isOpen, toggle, onChange } = props;
+  const { stats, main } = fieldsOf(props);
   const [{ note }, box] = [useFault(path), useRef<HTMLDivElement>(null)];
   const number = useTyped<unknown>(
     main ? held(item, main) : item.quantity,

@@ -7,7 +7,7 @@ import { dig, type Json } from "../../kit/json";
 import { alphabetical, t } from "../../kit/language";
 import type { DefinedList } from "../../protocol/definitions";
 import { NoMatch, useSearch } from "../search";
-import { Item, TAKEN } from "./item";
+import { fieldsOf, Item, QUANTITY, TAKEN } from "./item";
 import type { Filling } from "./stat";
 import { holding, isSameName, partsFor, startingItem } from "./values";
 
@@ -39,6 +39,7 @@ export function ListFields(props: Props) {
   const firstNames = useRef(new Map<string, string>()).current;
   const keyOf = (name: string) => firstNames.get(name) ?? name;
   names.sort((one, other) => alphabetical(keyOf(one), keyOf(other)));
+  const column = list.counted ? QUANTITY : fieldsOf(props).main?.name;
   const found = names.filter((name) => name === open || search.matches(name));
 
   /** `undefined` removes an item. */
@@ -60,6 +61,11 @@ export function ListFields(props: Props) {
       </summary>
       <div class="rows" role="group" aria-label={list.name}>
         {search.box}
+        {found.some((name) => name !== open) && column && (
+          <small class="column" aria-hidden="true">
+            {column}
+          </small>
+        )}
         <div class="held-items">
           {found.map((name) => (
             <Item
