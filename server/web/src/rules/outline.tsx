@@ -82,8 +82,11 @@ function Row({ rank, ...listed }: Listed & { rank: number }) {
   const cautions = cautionsAt(spot, (other) => (isOpen ? other === path : isWithin(other, path)));
   const text = workshop.sentences.value[id] ?? glimpseOf(part);
 
-  // Folding the part above may have carried this one out of sight.
-  useLayoutEffect(() => void (isOpen && head.current!.scrollIntoView({ block: "nearest" })), [isOpen]);
+  // Its fields come into sight, and so does its head, which folding the part above may have carried away.
+  useLayoutEffect(() => {
+    if (workshop.open.value.at(-1) !== id) return;
+    for (const box of [head.current!.closest(".item")!, head.current!]) box.scrollIntoView({ block: "nearest" });
+  }, [isOpen]);
 
   const look = field.key === "outcomes" && (part.success ? "outcome won" : "outcome");
   return (
