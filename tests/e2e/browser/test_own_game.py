@@ -6,7 +6,8 @@ import re
 from playwright.sync_api import expect
 
 from greffier_games.custom.ready.pregens import GAME
-from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS, sent
+from tests.e2e.browser.rules_editor import check, load, unfold
+from tests.e2e.browser.seats import PHONE, sent
 from tests.serving import ADMIN_KEY
 
 ODD = '<b>P.V.</b> d’"élite"'
@@ -38,29 +39,6 @@ MARSH = {
         },
     ],
 }
-
-
-def check(seat, axe):
-    seat.page.evaluate(axe)
-    assert (seat.page.evaluate(AXE_FINDINGS), seat.page.evaluate(SCROLLS_SIDEWAYS)) == ([], [])
-
-
-def unfold(seat, chapter, *names):
-    """Opens parts within one another, by their names or by some words of their sentences."""
-    seat.press(chapter, seat.dialog.locator(".chapters"))
-    part = seat.dialog
-    for name in names:
-        words = {"has": seat.page.get_by_text(name, exact=True)} if name[0].isupper() else {"has_text": name}
-        head = part.locator(".item-head").filter(**words).last
-        if head.get_attribute("aria-expanded") == "false":
-            head.click()
-        part = seat.dialog.locator(".item.open").last
-    return part
-
-
-def load(seat, game):
-    file = {"name": "a.json", "mimeType": "text/plain", "buffer": json.dumps(game).encode()}
-    seat.dialog.locator("[type=file]").set_input_files(file)
 
 
 def rules(api):
@@ -232,49 +210,3 @@ def test_which_gauges_put_a_character_down_is_kept_and_set_in_the_editor(party):
     unfold(table.gm, "Sheet", "Raison")
     table.gm.submit("Apply the rules", {"Down at 0": "Yes"})
     assert [gauge["vital"] for gauge in rules(table.api)["gauges"]] == [False, True]
-
-
-def test_a_ready_game_is_applied_as_it_came_and_its_sheets_are_made_and_changed(visit, sqlite_server, axe):
-    api = sqlite_server.campaign("custom")
-    starters = sqlite_server.http.get("/api/v1/systems/custom/starters?lang=en").json()["starters"]
-    horror = next(each for each in starters if each["key"] == "horror")
-    hero, monster = horror["pregens"][0]["name"], horror["pregens"][-1]["name"]
-    gm = visit(f"{api.link}&new=")
-    gm.dialog.get_by_role("button", name=horror["game"]["title"]).click()
-    unfold(gm, "Actions", "Shoot")
-    expect(gm.dialog.locator(".ranges")).to_contain_text("The target loses 1 to 10")
-    check(gm, axe)
-    gm.press("Apply the rules")
-    for count in (1, 2):
-        gm.dialog.locator(".pregen", has_text=monster).click()
-        expect(gm.dialog.locator(".pregen", has_text=monster)).to_contain_text(f"{count} in play")
-    assert api.preview("custom.define", {"game": horror["game"]})["patch"] == {}
-
-    player = visit(api.invite("Élodie").link, **PHONE)
-    expect(player.page.locator(".pregen").first).to_contain_text(hero)
-    expect(player.page.locator(".pregen", has_text=monster)).to_have_count(0)
-    player.press("Create a character")
-    player.fill({"Character’s name": "Ada", "Dexterity": 80, "Search: Skills": "braw", "Brawl: Value": 55})
-    for item in ("Lamp", "Rope"):
-        player.unfolded("New item: Belongings").fill(item)
-        player.page.keyboard.press("Enter")
-    check(player, axe)
-    player.submit("Create")
-    player.press("Edit the sheet: Ada")
-    player.unfold("Belongings")
-    player.press("Lamp", player.dialog)
-    player.fill({"Name": "Lantern"})
-    player.press("Rope", player.dialog)
-    player.press("Remove: Rope")
-    player.submit("Save")
-
-    made = {each["name"]: each for each in api.state()["characters"].values()}
-    assert {name: each.get("hidden") for name, each in made.items()} == {
-        "Ada": None,
-        monster: True,
-        f"{monster} 2": True,
-    }
-    stats, lists = made["Ada"]["sheet"]["stats"], made["Ada"]["sheet"]["lists"]
-    assert stats["Strength"] in range(15, 91, 5)
-    assert [lists["Skills"][skill]["stats"]["Value"] for skill in ("Brawl", "Dodge")] == [55, 40]
-    assert list(lists["Belongings"]) == ["Lantern"]
