@@ -122,8 +122,7 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
     if isinstance(value, dict):
         # The journal sorts keys, and a line must read the same before and after it is stored.
         return ", ".join(
-            f"{_spell(key, 'word', language, words, names)} "
-            + (_EMPTIED if item in (None, "", [], {}) else _spell(item, "word", language, words, names))
+            _spell(key, "word", language, words, names) + _beside_its_key(item, language, words, names)
             for key, item in sorted(value.items())
         )
     if isinstance(value, (list, tuple)) and style.startswith("#"):
@@ -137,6 +136,14 @@ def _spell(value: object, style: str, language: Language, words: Words, names: M
         ]
         return ", ".join(spelled)
     return f"{value:+}" if style == "+" else str(value)
+
+
+def _beside_its_key(item: object, language: Language, words: Words, names: Mapping[str, str]) -> str:
+    if item is True:
+        return ""
+    return " " + (
+        _EMPTIED if item is False or item in (None, "", [], {}) else _spell(item, "word", language, words, names)
+    )
 
 
 def _tally(numbers: Iterable[int], scale: str, language: Language, words: Words) -> str:

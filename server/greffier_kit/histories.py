@@ -10,8 +10,10 @@ from random import Random
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.world import World
+from greffier_domain.moves import Choice
 from greffier_domain.refusals import Refused
 from greffier_domain.system import System
+from greffier_domain.table import Act, Table
 from greffier_domain.values import Json
 from greffier_kit.failures import failing_at
 from greffier_kit.moves import Attempt, Moves, RandomPlay
@@ -107,7 +109,8 @@ class Playtest:
     "Fainted", or one of its fields, as "Struck.damage"; or a field of the sheet that moves may show, as
     "Sheet.condition". `stored` is the folder in which a history of each of the
     game's versions is kept. The last history takes up the options in `house_rules` a third of the way through.
-    `seeds` is how many there are, from 0, or their range.
+    `seeds` is how many there are, from 0, or their range. With `plays_open_moves`, the characters' own moves are
+    played too, for a game whose state does not tell what waits.
     """
 
     def __init__(
@@ -120,18 +123,29 @@ class Playtest:
         seeds: int | range = 4,
         tries: int = 220,
         house_rules: Json | None = None,
+        plays_open_moves: bool = False,
     ) -> None:
         self.seeds = range(seeds) if isinstance(seeds, int) else seeds
         if not self.seeds or tries < 1:
             raise ValueError("a playtest needs at least one seed and one try")
         self.system, self.moves, self.tries = system, moves, tries
         self.stored, self.outcomes = Path(stored), frozenset(outcomes)
-        self.house_rules = house_rules
+        self.house_rules, self.plays_open_moves = house_rules, plays_open_moves
         known = {*system.events, *(f"{name}.{f}" for name, kind in system.events.items() for f in kind.model_fields)}
         known |= {f"Sheet.{field}" for field in system.sheet.model_fields}
         if unknown := sorted(self.outcomes - known):
             raise ValueError(f"the outcome “{unknown[0]}” is neither an event of the game nor a field of one")
         self._played: dict[int, History] = {}
+
+    def random_play(self, table: Tabletop, rng: Random, *, changes_secrecy: bool = True) -> RandomPlay:
+        def open_choices() -> list[Choice]:
+            world = table.world
+            seen = Table(world.states, Act(world.campaign, GM, "", "public"), table.journal)
+            characters = sorted(dict(world.characters())) if self.plays_open_moves else ()
+            moves = (move for character in characters for move in self.system.moves.of_character(seen, character))
+            return [choice for move in moves for choice in move.choices]
+
+        return RandomPlay(rng, table.journal.games, self.system.key, self.moves, changes_secrecy, open_choices)
 
 
 def histories(playtest: Playtest) -> Iterator[History]:
@@ -145,7 +159,7 @@ def histories(playtest: Playtest) -> Iterator[History]:
 def _play(playtest: Playtest, seed: int) -> History:
     system, table = playtest.system, SeatedTable(playtest.system, seed)
     table.create("Ombre", {**system.pregens[-1].sheet, "notes": HIDDEN_NOTES}, hidden=True)
-    history, play = History(seed, table), RandomPlay(Random(seed), table.journal.games, system.key, playtest.moves)
+    history, play = History(seed, table), playtest.random_play(table, Random(seed))
     for number in range(playtest.tries):
         if playtest.house_rules and (seed, number) == (playtest.seeds[-1], playtest.tries // 3):
             with failing_at(f"seed {seed}, taking up the house rules"):

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from greffier_domain.journal.games import Games
+from greffier_domain.moves import Choice
 from greffier_domain.state import Visibility
 from greffier_domain.values import Json
 from greffier_kit.table_aids import aid_moves
@@ -20,6 +21,7 @@ _DISPUTES = ["undo", "undo", "undo", "correct", "correct", "correct", "reroll", 
 _SECRECIES: list[Json] = [{"alias": "La silhouette"}, {"offstage": True}, {"hidden": False, "offstage": False}]
 _SUMMARY = {"summary": "Le pont a tenu."}
 _MOST_CHARACTERS = 6
+_SHARE_OF_OPEN_MOVES = 0.5
 _SHARE_OF_AIDS = 0.1
 
 
@@ -45,6 +47,7 @@ class RandomPlay:
     game: str
     moves: Moves
     changes_secrecy: bool = True
+    open_choices: Callable[[], list[Choice]] = list
 
     def next_move(self, state: Json, seq: int, read_entry: Callable[[int], Json]) -> Attempt:
         """For an amendment, the caller adds `drop` from a preview."""
@@ -70,6 +73,10 @@ class RandomPlay:
         if luck < 0.22 or not moves:
             return Attempt(gm, *rng.choice(list(self._table_moves(state))), visibility)
         kind, args = rng.choice(moves)
+        if (choices := self.open_choices()) and rng.random() < _SHARE_OF_OPEN_MOVES:
+            choice = rng.choice(choices)
+            added = {name: rng.choice(values) for name, values in choice.needs.items() if values}
+            kind, args = choice.type, choice.args | added
         if luck < 0.28:
             return Attempt(gm, "request", {"command": {"type": kind, "args": args}}, visibility)
         if luck < 0.45 and state["requests"]:

@@ -15,7 +15,7 @@ from greffier_domain.refusals import Refused
 from greffier_domain.values import Json
 from greffier_kit.failures import failing_at
 from greffier_kit.histories import OTHER_PLAYER, PLAYER, Playtest, SeatedTable
-from greffier_kit.moves import Attempt, RandomPlay
+from greffier_kit.moves import Attempt
 from greffier_kit.table_aids import GAUGE
 from greffier_kit.tabletop import GM
 
@@ -31,7 +31,7 @@ class OwnWords:
     def __init__(self, playtest: Playtest, seed: int) -> None:
         self.table = SeatedTable(playtest.system, seed)
         self._playtest, self._seed, self._numbers = playtest, seed, count()
-        self._play = RandomPlay(Random(seed), self.table.journal.games, playtest.system.key, playtest.moves)
+        self._play = playtest.random_play(self.table, Random(seed))
 
     def play(self) -> Iterator[tuple[int, set[str]]]:
         """After each command that is accepted: its entry, and the words that it brought."""

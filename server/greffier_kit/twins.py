@@ -21,7 +21,7 @@ from greffier_domain.text import Language
 from greffier_domain.values import Json
 from greffier_kit.failures import failing_at, require_equal
 from greffier_kit.histories import PLAYER, SPECTATOR, Playtest, SeatedTable
-from greffier_kit.moves import Attempt, RandomPlay
+from greffier_kit.moves import Attempt
 from greffier_kit.table_aids import GAUGE
 from greffier_kit.tabletop import GM, Tabletop
 from greffier_kit.variations import vary, with_its_own_names
@@ -61,8 +61,7 @@ class Twins:
     def __init__(self, playtest: Playtest, seed: int, tally: Tally) -> None:
         self._system, self._seed, self._tally, self._rng = playtest.system, seed, tally, Random(seed)
         self._tables = SeatedTable(self._system, seed), SeatedTable(self._system, seed)
-        games = self._tables[0].journal.games
-        self._play = RandomPlay(self._rng, games, self._system.key, playtest.moves, changes_secrecy=False)
+        self._play = playtest.random_play(self._tables[0], self._rng, changes_secrecy=False)
         self._outcomes = playtest.outcomes
         self._secret: set[int] = set()
 

@@ -26,6 +26,7 @@ PLAYTESTS = {
         outcomes=OUTCOMES.get(key, ()),
         seeds=seeds("LAWS_SEEDS"),
         house_rules=HOUSE_RULES.get(key),
+        plays_open_moves=key == "custom",
     )
     for key, game in GAMES.systems.items()
 }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from greffier_domain.dice import Dice
@@ -260,9 +261,13 @@ def chances_of_first(
 
 def read(notation: str | int) -> Notation:
     """One that names numbers must then be `given` them."""
-    if isinstance(notation, int):
-        return Notation(Phrase(Number(notation), 1, Place(str(notation), 0, len(str(notation)))))
-    return _read(notation)
+    return _number(notation) if isinstance(notation, int) else _read(notation)
+
+
+@lru_cache(maxsize=256)
+def _number(number: int) -> Notation:
+    text = f"{number:d}"
+    return Notation(Phrase(Number(int(text)), 1, Place(text, 0, len(text))))
 
 
 def respelt(text: str, keys: Mapping[str, str]) -> str:

@@ -106,8 +106,9 @@ class MoveTracker:
         return _in_order(waiting for waiting in own if not waiting.found.is_awaited)
 
     def of_others(self, viewer: Viewer) -> list[Waiting]:
-        """For staff: what the scene and the requests wait for from players."""
-        at_table = (waiting for source in self._own_sources() for waiting in self._by_source.get(source, ()))
+        """For staff: what the scene, the requests and the characters wait for from players. Duels have their desk."""
+        sources = (moves for source, moves in self._by_source.items() if as_key(source).kind != "duel")
+        at_table = (waiting for moves in sources for waiting in moves)
         awaited = (
             waiting
             for waiting in paced(at_table if viewer.is_staff else ())

@@ -14,6 +14,8 @@ def variant(rng):
         {"name": "Prise", "when": "@total >= @difficulty", "success": True, "effects": [{"gauge": "PV", "change": 1}]},
         {"name": "Chute", "effects": [{"gauge": "Raison", "change": "-2d4kl"}]},
     ]
+    insisting = {"name": "Insister", "becomes": "Touché", "cost": [{"gauge": "Raison", "lose": 1}]}
+    game["tests"][2]["outcomes"][1]["offers"] = [insisting]
     game["tests"].append({"name": "Escalade", "roll": "2d6!+@modifier", "difficulty": 8, "outcomes": outcomes})
     return game
 
@@ -28,6 +30,8 @@ def moves(rng, state, characters):
         yield "custom.test", who | {"test": "Épreuve", "stat": stat, "modifier": rng.choice([0, 10, -20])}
     yield "custom.test", who | {"test": "Effroi"}
     yield "custom.test", who | {"test": "Escalade", "modifier": rng.randint(-1, 1)}
+    group = {"test": "Effroi", "characters": [character, opponent]}
+    yield rng.choice([("custom.follow", who | {"choice": "Insister"}), ("custom.group", group)])
     yield "custom.test", who | {"test": "Coup", "opponent": opponent}
     yield "custom.gauge", who | {"gauge": rng.choice(["PV", "raison"]), "change": rng.choice([2, -1, "-1d4", "1d6"])}
     yield "character.edit", who | {"patch": {"stats": {"Adresse": rng.randint(30, 80)}}}

@@ -14,12 +14,11 @@ from greffier_games.custom.authoring.checking_parts import (
     sample_scope,
     the_one_of,
 )
-from greffier_games.custom.play.attempt import NO_OUTCOME
 from greffier_games.custom.play.inputs import NOT_DICE, by_key, default_of, left_open
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import Action, Effect, Offer, Outcome, Trigger
 from greffier_games.custom.rules.names import DICE, OPPONENT, SELF, TOTAL, at, defined, keys_in, named
-from greffier_games.custom.rules.rule import Rule, amount_of, revises
+from greffier_games.custom.rules.rule import NO_OUTCOME, Rule, amount_of, revises
 from greffier_games.custom.rules.rulebook import Rulebook
 from greffier_games.custom.sheets.writing import WORKED_OUT, option_among
 

@@ -35,7 +35,7 @@ from greffier_games.custom.play.odds import odds_of
 from greffier_games.custom.rules.definition import Game
 from greffier_games.custom.rules.names import at
 from greffier_games.custom.rules.rulebook import rulebook_of
-from greffier_games.custom.sheets.sheet import AS_ANY_OBJECT, Forms, Rules, Sheet
+from greffier_games.custom.sheets.sheet import IN_OUTLINE, Forms, Rules, Sheet
 
 SHEET_DOES_NOT_FIT = Refusal(
     "sheet_does_not_fit",
@@ -111,8 +111,8 @@ class DefineGame(Command):
     slow = True
     restates = True
 
-    game: Overt[Annotated[Game, on_input(check), AS_ANY_OBJECT]]
-    trial: Annotated[Trial, AS_ANY_OBJECT] | None = None
+    game: Overt[Annotated[Game, on_input(check), IN_OUTLINE]]
+    trial: Trial | None = None
 
     def vet(self, table: Table, given: Collection[str]) -> None:
         """The entry names each new stat and gauge that every kind has, once for each sheet."""

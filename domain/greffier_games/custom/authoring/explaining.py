@@ -14,13 +14,14 @@ from greffier_games.custom.authoring.checking_parts import OTHER, SAMPLE
 from greffier_games.custom.authoring.sentences import Teller, parts_of
 from greffier_games.custom.authoring.trial import Trial
 from greffier_games.custom.authoring.vocabulary import Vocabulary
-from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt, Terms
+from greffier_games.custom.play.attempt import Attempt, Terms
+from greffier_games.custom.play.bounds import spanned
 from greffier_games.custom.play.inputs import default_of, field_of, left_open, options_of
 from greffier_games.custom.play.odds import odds_of
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import Action, Effect, Game, Option, Outcome
 from greffier_games.custom.rules.names import BEFORE_THE_ROLL, spelling
-from greffier_games.custom.rules.rule import amount_of
+from greffier_games.custom.rules.rule import NO_OUTCOME, amount_of
 from greffier_games.custom.rules.rulebook import Rulebook, rulebook_of
 from greffier_games.custom.sheets.sheet import NO_RULES, Rules
 from greffier_games.custom.words import WORDS
@@ -149,7 +150,7 @@ def _ranges(attempt: Attempt, language: Language) -> Iterator[Json]:
             spans = []
             for scope.outcome in outcomes:
                 with suppress(Refused):
-                    notation, known = attempt.spanned(amount_of(effect) or 0)
+                    notation, known = spanned(scope, attempt.spans, amount_of(effect) or 0)
                     spans.append((notation.span(known), notation.rolls_again and notation.highest(known)))
             if spans:
                 low, high = min(span.low for span, _ in spans), max(most or span.high for span, most in spans)

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple, Self
 
 from greffier_domain.dice import Dice, Die
-from greffier_domain.limits import DICE_PER_ENTRY
 from greffier_domain.notation import FIRST_HANDFUL, Demand, Notation, Span, key_of
 from greffier_domain.refusals import MISSING_FIELD, Refusal
 from greffier_domain.text import Text
 from greffier_domain.values import GROUP_SIZE, Between, CharacterId, Name, Overt, Own, Signed, Value, find_key
 from greffier_games.custom.play import inputs
+from greffier_games.custom.play.bounds import bounds_of
 from greffier_games.custom.play.cast import Cast
 from greffier_games.custom.play.costs import require_payable
 from greffier_games.custom.play.memory import Face
 from greffier_games.custom.play.scope import Scope
-from greffier_games.custom.rules.definition import ByName, Effect, Outcome, Scalar
+from greffier_games.custom.rules.definition import ByName, Scalar
 from greffier_games.custom.rules.names import BEFORE_THE_ROLL, DICE, OPPONENT, TOTAL, at
-from greffier_games.custom.rules.rule import Rule, amount_of
+from greffier_games.custom.rules.rule import NO_OUTCOME, Rule
 
 NOT_FOR_THIS_KIND = Refusal(
     "not_for_this_kind",
@@ -30,8 +30,6 @@ NOT_MET = Refusal(
         "“{test}” cannot be done now[: {why}].",
     ),
 )
-NO_OUTCOME = Outcome(name="…", success=True)
-"""That of an action that has none."""
 
 Targets = Annotated[tuple[CharacterId, ...], Between(1, GROUP_SIZE)]
 
@@ -68,7 +66,7 @@ class Attempt:
     scope: Scope
     targets: tuple[str, ...] = ()
     """All of them, whether it has one or several."""
-    spans: dict[str, Span] = field(default_factory=dict)
+    spans: Mapping[str, Span] = field(default_factory=dict)
     """Of what is rolled, once it has been checked."""
     demand: Demand = field(default_factory=Demand)
     """What its roll asks of the dice, once it has been checked."""
@@ -161,78 +159,11 @@ class Attempt:
         return notation.holds(numbers, dice, "when")
 
     def check(self) -> None:
-        scope, rule, so_far = self.scope, self.rule, Demand()
-        known, scope.rolled, self.spans = (scope.rolled, scope.outcome), {}, {}
-        try:
-            for step, readings in rule.readings.items():
-                so_far = self._check_step(step, readings, so_far)
-            for outcome in rule.outcomes or (NO_OUTCOME,):
-                scope.outcome = None
-                so_far = self.after(outcome.when, so_far)
-                scope.outcome = outcome
-                self._check_effects(outcome.effects, so_far)
-            self._check_effects(rule.effects, so_far)
-            self.demand = so_far
-        finally:
-            scope.rolled, scope.outcome = known
-
-    def after(self, formula: str | int | None, so_far: Demand) -> Demand:
-        if not isinstance(formula, str):
-            return so_far
-        notation, spans = self.spanned(formula)
-        return notation.after(so_far, spans)
-
-    def spanned(self, formula: str | int) -> tuple[Notation, dict[str, Span]]:
-        notation, numbers = self.scope.expanded(formula)
-        return notation, {key: self.spans.get(key) or Span(number, number) for key, number in numbers.items()}
-
-    def _check_effects(self, effects: Sequence[Effect], so_far: Demand) -> None:
-        for effect in effects:
-            self.scope.whose(effect.on)
-            so_far = self.after(amount_of(effect), so_far)
-
-    def _check_step(self, step: str, readings: Mapping[str, tuple[str, ...]], before: Demand) -> Demand:
-        """Of several formulas with one name, those that may apply are all taken to."""
-        found: dict[str, list[Span]] = {key: [] for key in readings}
-        so_far = before
-        for formula in self._candidates(step):
-            notation, spans = self.spanned(formula)
-            so_far = notation.after(so_far, spans)
-            for key, reading in readings.items():
-                found[key].append(_span_of(reading, notation, spans))
-        for key, each in found.items():
-            self.spans[key] = Span(min(span.low for span in each), max(span.high for span in each))
-        self.scope.rolled |= dict.fromkeys(readings, 0)
-        return so_far
-
-    def _candidates(self, step: str) -> list[str | int]:
-        if step == TOTAL:
-            return [self.rule.roll or 0]
-        found: list[str | int] = []
-        for each in self.rule.dice[step]:
-            notation, spans = self.spanned(each.when or 1)
-            notation.span(spans)
-            is_settled = self.spans.keys().isdisjoint(spans)
-            if not is_settled or notation.value({key: span.low for key, span in spans.items()}):
-                found.append(each.roll)
-                if is_settled:
-                    return found
-        return [*found, 0]
+        self.spans, self.demand = bounds_of(self.scope)
 
 
 def purpose_of(step: str) -> str:
     return "test" if step == TOTAL else f"dice {key_of(step)}"
-
-
-def _span_of(reading: tuple[str, ...], notation: Notation, spans: Mapping[str, Span]) -> Span:
-    if not reading or (reading == (DICE,) and not notation.split):
-        return notation.span(spans)
-    if reading == (DICE,) and notation.split:
-        return notation.split[0].span(spans)
-    if reading[0] == "count":
-        demand = notation.after(Demand(), spans)
-        return Span(0, demand.dice if not demand.open_throws else DICE_PER_ENTRY)
-    return Span(-1, notation.largest_face(spans))
 
 
 def read_off(

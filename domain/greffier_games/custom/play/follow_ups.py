@@ -1,7 +1,9 @@
 """Answering a follow-up."""
 
 from collections.abc import Collection, Generator, Iterable, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import Field
 
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event, EventRecord, SheetEvent
@@ -108,10 +110,10 @@ class Follow(Command):
     caption = Text("Donner suite", "Follow up")
     returns = Tested
     is_named_by_its_arguments = True
-    ruled_args = frozenset({"item", INPUTS, OPPONENT})
+    ruled_args = frozenset({"choice", "item", INPUTS, OPPONENT})
 
     character: CharacterId
-    follow_up: Overt[Id | None] = None
+    follow_up: Overt[Annotated[Id | None, Field(json_schema_extra={"x-unasked": True})]] = None
     choice: Overt[Name | None] = None
     item: Own[Name | None] = None
     opponent: Overt[CharacterId | None] = None
@@ -238,10 +240,14 @@ class Follow(Command):
     def ruled_fields(cls, table: Table, args: Json) -> Sequence[RuledField] | None:
         command = cls.parse({name: args.get(name) for name in ("character", "follow_up", "choice")})
         table.require_control(command.character)
-        if not command.choice:
-            return ()
-        offer, attempt = command._offer(cast_at(table))
-        return fields_for(offer, attempt, command.character, is_staff=table.by_staff) if offer.run else ()
+        waiting = command.waiting(table)
+        if waiting.by == GM and not table.by_staff:
+            return None
+        fields = [RuledField("choice", options=[(name, name) for name in waiting.offers])]
+        if command.choice:
+            offer, attempt = command._offer(cast_at(table))
+            fields += fields_for(offer, attempt, command.character, is_staff=table.by_staff) if offer.run else ()
+        return fields
 
 
 def fields_for(offer: Offer, attempt: Attempt, who: str, *, is_staff: bool) -> list[RuledField]:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from greffier_domain.dice import Dice
-from greffier_domain.moves import ANY_NUMBER, Choice, Moves, OpenMove, on_stage
+from greffier_domain.moves import ANY_NUMBER, ANY_TEXT, Choice, Moves, OpenMove, on_stage
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import INPUTS, Events, RuledField
 from greffier_domain.state import PUBLIC
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
 from greffier_domain.values import Json
-from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt
+from greffier_games.custom.play.attempt import Attempt
 from greffier_games.custom.play.cast import AtTable
 from greffier_games.custom.play.follow_ups import Follow, fields_for
 from greffier_games.custom.play.forms import fields_of
@@ -22,7 +22,7 @@ from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.testing import RollTest, cast_at
 from greffier_games.custom.rules.definition import Effect, Offer
 from greffier_games.custom.rules.names import GM, OPPONENT
-from greffier_games.custom.rules.rule import ANY_STAT, amount_of
+from greffier_games.custom.rules.rule import ANY_STAT, NO_OUTCOME, amount_of, revises
 from greffier_games.custom.sheets.sheet import Rules, Sheet
 
 _WHAT_NOW = Text("Que fait {character} ?", "What does {character} do?")
@@ -119,19 +119,22 @@ def _choice(offer: Offer, attempt: Attempt, waiting: FollowUp, about: Json, tabl
     character, scope = about["character"], attempt.scope
     try:
         fields = fields_for(offer, attempt, character, is_staff=waiting.by == GM) if offer.run else []
-        costs = [each for each in offer.cost or () if each.gauge and scope.holds(each.when)]
+        costs = [each for each in offer.cost or () if not each.clock and scope.holds(each.when)]
         is_veiled = set(scope.hidden_behind(amount_of(each) for each in costs)) - {character}
-        cost = [] if is_veiled else [f"{each.gauge} {_signed(each, scope):+}".replace("-", "−") for each in costs]
+        cost = [] if is_veiled else [_cost_told(each, scope) for each in costs]
     except Refused:
         return None
     needs, may_add = _left_to_add(fields, table, character)
-    may_add += ["note"] * (waiting.by == GM)
+    if waiting.by == GM and not (offer.run or offer.effects or revises(offer)):
+        needs["note"] = ANY_TEXT  # The GM's words are all that there is to it.
+    elif waiting.by == GM:
+        may_add.append("note")
     return Choice(Follow.type, about | {"choice": offer.name}, _OFFER, {"cost": cost}, needs=needs, may_add=may_add)
 
 
-def _signed(effect: Effect, scope: Scope) -> int:
-    amount = max(scope.value(amount_of(effect) or 0), 0)
-    return -amount if effect.lose is not None else amount
+def _cost_told(effect: Effect, scope: Scope) -> str:
+    what, amount = (effect.gauge or effect.stat or "").rpartition(".")[2], max(scope.value(amount_of(effect) or 0), 0)
+    return f"{what} {'+' if effect.lose is None else '−'}{amount}"
 
 
 def _at_a_turn(moment: str, table: Table, character: str, dice: Dice) -> Events:

@@ -8,7 +8,7 @@ from greffier_domain.notation import key_of
 from greffier_domain.refusals import Refused
 from greffier_domain.table import Table
 from greffier_domain.values import CharacterId, Overt
-from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt
+from greffier_games.custom.play.attempt import Attempt
 from greffier_games.custom.play.cast import AtTable
 from greffier_games.custom.play.costs import require_payable
 from greffier_games.custom.play.events import Discreet
@@ -16,7 +16,7 @@ from greffier_games.custom.play.memory import FollowUp, FollowUps, Situation, wa
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import Offer
 from greffier_games.custom.rules.names import OPPONENT
-from greffier_games.custom.rules.rule import revises
+from greffier_games.custom.rules.rule import NO_OUTCOME, revises
 from greffier_games.custom.sheets.sheet import Sheet
 
 

@@ -20,7 +20,7 @@ from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import clamp, give_way
 from greffier_games.custom.play import inputs
-from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt, Throw
+from greffier_games.custom.play.attempt import Attempt, Throw
 from greffier_games.custom.play.cast import AtTable
 from greffier_games.custom.play.changing import change_stat, room_for
 from greffier_games.custom.play.events import (
@@ -36,7 +36,7 @@ from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.telling import told
 from greffier_games.custom.rules.definition import Effect, Gauge, Trigger
 from greffier_games.custom.rules.names import GM, OPPONENT, SELF, keys_in, named
-from greffier_games.custom.rules.rule import amount_of
+from greffier_games.custom.rules.rule import NO_OUTCOME, amount_of
 from greffier_games.custom.sheets.reader import Reader
 from greffier_games.custom.sheets.sheet import Sheet, rules_in_force
 

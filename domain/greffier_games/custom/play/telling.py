@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt, Throw
+from greffier_games.custom.play.attempt import Attempt, Throw
 from greffier_games.custom.play.events import ActionTaken, DiceNamed, TestRolled
 from greffier_games.custom.play.terms import numbers_read, terms_of
 from greffier_games.custom.rules.names import TOTAL, names_opponent
+from greffier_games.custom.rules.rule import NO_OUTCOME
 
 
 def told(

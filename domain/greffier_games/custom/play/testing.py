@@ -11,7 +11,7 @@ from greffier_domain.rules import INPUTS, Command, Decision, GroupCommand, Odds,
 from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Json, Name, Overt, Signed
-from greffier_games.custom.play.attempt import NO_OUTCOME, Attempt, Targets, Terms
+from greffier_games.custom.play.attempt import Attempt, Targets, Terms
 from greffier_games.custom.play.cast import AtTable, Samples
 from greffier_games.custom.play.forms import fields_of
 from greffier_games.custom.play.inputs import by_key, default_of
@@ -20,7 +20,7 @@ from greffier_games.custom.play.playing import Play
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import ByName, Scalar
 from greffier_games.custom.rules.names import BEFORE_THE_ROLL, OPPONENT, TOTAL, at
-from greffier_games.custom.rules.rule import Rule
+from greffier_games.custom.rules.rule import NO_OUTCOME, Rule
 from greffier_games.custom.sheets.sheet import Sheet, rules_in_force
 
 OWN_OPPONENT = malformed(

@@ -11,6 +11,9 @@ from greffier_games.custom.rules.names import BEFORE_THE_ROLL, DICE, OPPONENT, T
 ANY_STAT = "*"
 """Among which the built-in input `stat` chooses: every stat and gauge."""
 
+NO_OUTCOME = Outcome(name="…", success=True)
+"""That of an action that has none."""
+
 
 class Book(Protocol):
     def names_a_value(self, key: str) -> bool: ...

@@ -30,8 +30,16 @@ ONLY_BY_DEFINING = malformed(
 GAUGES_FOLLOW_FROM = 8
 """A version of the core. Before it, a gauge that play had not moved stayed where it was."""
 
-AS_ANY_OBJECT = WithJsonSchema({"type": "object", "description": "See GET /api/v1/systems/custom/schema."})
-"""Every table loads the catalogue, which would otherwise hold the whole language twice."""
+_NAMED = {"type": "array", "items": {"type": "object", "properties": {"name": {"type": "string"}, "where": {}}}}
+IN_OUTLINE = WithJsonSchema(
+    {
+        "type": "object",
+        "description": "GET /api/v1/systems/custom/schema gives the whole of it.",
+        "properties": {"title": {"type": "string"}, **dict.fromkeys(("stats", "gauges", "tests"), _NAMED)},
+        "required": ["title"],
+    }
+)
+"""Of a definition. Every table loads the catalogue, which would otherwise hold the whole language twice."""
 
 
 def _refuse(rules: object) -> NoReturn:
@@ -54,7 +62,7 @@ class Forms(Value):
 class Rules(state.Shared):
     is_impersonal = True
 
-    game: Annotated[Annotated[Game, AS_ANY_OBJECT] | None, on_input(_refuse)] = None
+    game: Annotated[Annotated[Game, IN_OUTLINE] | None, on_input(_refuse)] = None
     forms: Annotated[Forms | None, on_input(_refuse)] = None
 
     def condition_names(self) -> Sequence[str]:

@@ -20,7 +20,7 @@ function versionOf({ args: { duel } }: Order) {
 
 export function Chance({ order }: { order: Order }) {
   const key = JSON.stringify(order);
-  const [known, setKnown] = useState<{ key?: string; headline?: Odds["headline"] }>({});
+  const [known, setKnown] = useState<{ key?: string; odds?: Odds }>({});
 
   useEffect(() => {
     if (queue.waiting.size >= MOST_QUEUED) return setKnown({});
@@ -29,16 +29,16 @@ export function Chance({ order }: { order: Order }) {
     queue.last = queue.last.then(async () => {
       if (!queue.waiting.has(ticket)) return;
       const preview = await ask("preview", { body: merge({}, order) }).catch(() => undefined);
-      if (queue.waiting.delete(ticket)) setKnown({ key, headline: preview?.odds?.headline });
+      if (queue.waiting.delete(ticket)) setKnown({ key, odds: preview?.odds });
     });
     return () => void queue.waiting.delete(ticket);
   }, [key, JSON.stringify(versionOf(order))]);
 
-  const headline = known.key === key && known.headline;
+  const headline = known.key === key && known.odds?.headline;
   return headline ? (
     <>
       {" "}
-      <small title={headline.label}>{percent(headline.chance)}</small>
+      <small title={headline.label}>{known.odds!.estimate && "≈ "}{percent(headline.chance)}</small>
     </>
   ) : null;
 }

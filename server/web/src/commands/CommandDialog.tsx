@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { Button } from "../kit/controls";
 import { openDialog } from "../kit/dialog";
-import { equal, type Json } from "../kit/json";
+import { equal, isMap, type Json } from "../kit/json";
 import { say, t } from "../kit/language";
 import type { Problem } from "../link/http";
 import { commandOf, gameOfCommand } from "../model/catalogue";
@@ -29,14 +29,14 @@ export type Opening = Asks &
 const those = (args: Json, test: (name: string) => boolean) =>
   Object.fromEntries(Object.entries(args).filter(([name]) => test(name)));
 
-/** Given arguments are settled, but for lists, which the form starts from. With `only`, those alone are open. */
+/** Given arguments are settled, but for lists and maps, which the form starts from. With `only`, those alone are open. */
 export function CommandDialog({ order: { type, args }, ...opening }: Opening & { order: Order }) {
   const { caption, gm_args, args: schema } = commandOf(type);
   const { title = say(caption), prompt, needs, among, history, links } = opening;
   const isOpen = (name: string) =>
     opening.only
       ? opening.only.includes(name) || (gm_args.includes(name) && args[name] === undefined)
-      : args[name] === undefined || Array.isArray(args[name]);
+      : args[name] === undefined || Array.isArray(args[name]) || isMap(args[name]);
   const settled = those(args, (name) => !isOpen(name));
   const only = Object.keys(schema.properties).filter(isOpen);
   const form = useArguments(

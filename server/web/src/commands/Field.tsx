@@ -45,7 +45,7 @@ export function Field({ field, schema: whole, game, form, placeholder, ...rest }
       </ChipsField>
     );
   }
-  if (field.name.includes(".") && !field.name.endsWith(".0"))
+  if (!field.schema && field.name.includes(".") && !field.name.endsWith(".0"))
     return <Rivals {...common} options={options} search={search} />;
   const mayBeBlank = !required && (schema.default ?? null) === null;
   const box = field.found === undefined ? undefined : search;

@@ -9,7 +9,7 @@ const MOST_BARS = 100;
 
 const withMinus = (value: number | string) => String(value).replace("-", "−");
 
-export function OddsPanel({ odds: { headline, threshold, breakdown, outcomes, labels } }: { odds: Odds }) {
+export function OddsPanel({ odds: { headline, threshold, breakdown, outcomes, labels, estimate } }: { odds: Odds }) {
   const chances = Object.entries(outcomes);
   if (!headline && !chances.length && !breakdown.length) return null;
   return (
@@ -43,6 +43,11 @@ export function OddsPanel({ odds: { headline, threshold, breakdown, outcomes, la
               {capitalised(dig(labels, [key]) ?? key)} <b>{percent(chance)}</b>
             </span>
           ))}
+        </p>
+      )}
+      {estimate && (
+        <p class="muted">
+          {t("Ces chances sont une estimation, d’après des jets simulés.", "These odds are an estimate, from simulated rolls.")}
         </p>
       )}
     </div>

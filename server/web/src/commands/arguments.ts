@@ -42,7 +42,8 @@ const argumentOf = ({ name }: FormField) => name.split(".")[0];
 export const isTyped = ({ options, free }: FormField) => !options || Boolean(free);
 
 /** Of one place of a list, if the field is one. */
-export function schemaOf({ name }: FormField, { properties, $defs }: Json) {
+export function schemaOf({ name, schema: own }: FormField, { properties, $defs }: Json): Json {
+  if (own) return own;
   const [argument, place] = name.split(".");
   const schema = plain(properties[argument], $defs);
   return place ? plain(schema.items, $defs) : schema;
@@ -55,14 +56,15 @@ export const lineSchemaOf = (field: FormField, schema: Json): Json => ({
 
 function heldIn(args: Json, { name }: FormField) {
   const [argument, place] = name.split(".");
-  return place ? args[argument]?.[Number(place)] : args[argument];
+  return place ? args[argument]?.[place] : args[argument];
 }
 
 /** Null is a blank that was chosen. Choosing one of the `alternatives` takes the others away. */
 export function withValue(args: Json, field: FormField, value: unknown, alternatives: string[] = []): Json {
   const [argument, place] = field.name.split(".");
   const rivals = value !== undefined && alternatives.includes(argument) ? alternatives : [];
-  const own = place ? Object.assign([...(args[argument] ?? [])], { [place]: value ?? null }) : (value ?? null);
+  const others = place && (field.schema ? { ...args[argument] } : [...(args[argument] ?? [])]);
+  const own = others ? Object.assign(others, { [place]: value ?? null }) : (value ?? null);
   return { ...args, ...Object.fromEntries(rivals.map((name) => [name, null])), [argument]: own };
 }
 
@@ -86,8 +88,9 @@ function said(values: Json, { properties, $defs }: Json) {
 function argsOf({ schema, arguments: fields }: ResolvedForm): Json {
   const valueOf = (field: FormField) =>
     field.line ? field.value.map((line: Json) => said(line, lineSchemaOf(field, schema))) : field.value;
+  const isSaid = ({ schema, value }: FormField) => !schema || (value !== undefined && !equal(value, schema.default));
   return said(
-    fields.reduce((args, field) => withValue(args, field, valueOf(field)), {}),
+    fields.filter(isSaid).reduce((args, field) => withValue(args, field, valueOf(field)), {}),
     schema,
   );
 }
@@ -125,7 +128,10 @@ export function useArguments(order: Order, { only, needs, among = {}, start = {}
   const isWords = (field: FormField) => isTyped(field) && schemaOf(field, answer!.form.schema).type === "string";
   const words = answer?.form.arguments.filter(isWords).map(argumentOf) ?? [];
   const telling = Object.fromEntries(Object.entries(chosen).filter(([name]) => !words.includes(name)));
-  const values = Object.entries(among).map(([name, options]) => [name, options.map(({ value }) => value)]);
+  // A move's options for a list or a map are only examples of it.
+  const values = Object.entries(among)
+    .map(([name, options]) => [name, options.map(({ value }) => value)] as const)
+    .filter(([, listed]) => !listed.some((value) => typeof value === "object"));
   const query = { ...withArguments(order, telling), only, needs, among: Object.fromEntries(values), search: sought };
   const key = JSON.stringify(query);
 

@@ -1,7 +1,7 @@
 // Which commands the viewer may send.
 
 import { commandOf, gameOfCommand } from "../model/catalogue";
-import { cast, isStaff, mayAct, mayAdminister, myCharacters } from "../model/table";
+import { cast, controls, isStaff, mayAct, mayAdminister, myCharacters } from "../model/table";
 
 const CORE_PLAY = ["answer", "roll", "note", "extra.change", "turns.roll", "table.roll"];
 
@@ -12,7 +12,8 @@ export function maySend(type: string) {
   const { role, args, for_moderators } = commandOf(type);
   const needsCharacter = args.required?.some((name: string) => name.startsWith("character"));
   if (!for_moderators) return mayAdminister();
-  return mayAct() && (isStaff() || (role === "player" && (!needsCharacter || myCharacters().length > 0)));
+  const hasCharacter = () => myCharacters().length > 0 || cast().some(controls);
+  return mayAct() && (isStaff() || (role === "player" && (!needsCharacter || hasCharacter())));
 }
 
 export const controlsAnyone = () => mayAct() && (isStaff() ? cast() : myCharacters()).length > 0;

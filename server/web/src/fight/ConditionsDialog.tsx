@@ -5,9 +5,11 @@ import { Form } from "../forms/form";
 import { bind, Fieldset, NumberField, TextField } from "../forms/inputs";
 import { Button, IconButton } from "../kit/controls";
 import { Closed, Dialog, openDialog, useClose } from "../kit/dialog";
+import type { Json } from "../kit/json";
 import { fold, t, typeset } from "../kit/language";
 import { send } from "../link/outbox";
-import { commandOf } from "../model/catalogue";
+import { commandOf, gameOf } from "../model/catalogue";
+import { rulesOf } from "../model/definition";
 import { complain } from "../model/refusals";
 import { characterOf, controls, live, nameOf } from "../model/table";
 import type { Condition } from "../protocol/state";
@@ -31,13 +33,14 @@ const UNTIL_CLEARED = t("Sans limite", "No limit");
 
 export const openConditions = (id: string) => openDialog(<ConditionsDialog id={id} />);
 
-/** This table's own words come first, unless players do not know of their bearer or may not read them. */
+/** The conditions that its rules read come first. Then come this table's own words, unless players do not know of their bearer or may not read them. */
 function suggestionsFor(id: string) {
   const { characters, campaign } = live;
   const known = campaign.value.masked ? [] : Object.values(characters.value).filter(({ offstage }) => !offstage);
   const inUse = known.flatMap(({ conditions = [] }) => conditions.map(({ name }) => name));
   const taken = new Set(conditionsOf(id)?.map(({ name }) => fold(name)));
-  return [...inUse, ...USUAL]
+  const ruled = (rulesOf(gameOf(characterOf(id)!.system)) as Json | undefined)?.conditions?.map(({ name }: Json) => name);
+  return [...(ruled ?? []), ...inUse, ...USUAL]
     .filter((name) => !name.startsWith("[…") && !taken.has(fold(name)) && taken.add(fold(name)))
     .slice(0, MOST_SUGGESTIONS);
 }

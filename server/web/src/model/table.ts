@@ -93,7 +93,8 @@ export const owns = (id: string) => ownerOf(id) === (myself()?.sponsor ?? table.
 /** The member whose character it is, even while another borrows it. */
 export const keeperOf = keyed((id) => characterOf(id)?.lent_by ?? ownerOf(id));
 export const keeps = (id: string) => keeperOf(id) === (myself()?.sponsor ?? table.me.value);
-export const controls = (id: string) => mayAct() && (isStaff() || owns(id));
+const isShared = keyed((id) => Boolean(characterOf(id)?.shared));
+export const controls = (id: string) => mayAct() && (isStaff() || owns(id) || isShared(id));
 /** Whether its moves are the viewer's to make: their own, or for staff those that nobody plays. */
 export const plays = (id: string) => owns(id) || (isStaff() && !memberOf(ownerOf(id) ?? ""));
 export const hasPlayer = (id: string) => memberOf(ownerOf(id) ?? "")?.role === "player";

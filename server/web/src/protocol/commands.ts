@@ -29,6 +29,7 @@ export type Odds = {
   breakdown: { label: string; value: number }[];
   outcomes: Record<string, number>;
   labels: Record<string, string>;
+  estimate?: true;
 };
 
 /** One argument of a command, as `POST form` resolves it. */
@@ -44,6 +45,8 @@ export type FormField = {
   several?: true;
   maximum?: number;
   rare?: true;
+  /** For one of the `inputs`, which the command's own schema does not describe. */
+  schema?: Json;
   from_sheet?: true;
   line?: FormField[];
   lines?: FormField[][];

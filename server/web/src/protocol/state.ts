@@ -15,6 +15,8 @@ export type Character = {
   /** While it is lent, its `owner` is the borrower. */
   lent_by?: string;
   hidden?: true;
+  /** Every player may act for it. */
+  shared?: true;
   offered?: true;
   offstage?: true;
   alias?: string;

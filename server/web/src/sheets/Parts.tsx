@@ -5,6 +5,7 @@ import { Button, classes } from "../kit/controls";
 import { typeset } from "../kit/language";
 import type { Action, Group, Line, Part } from "../protocol/layouts";
 import { mayRun, run, usable } from "./actions";
+import { LongList } from "./LongList";
 import { GaugeValue, StatValue } from "./Values";
 
 /** With `readOnly` there is no button, and nothing of the table is read. */
@@ -46,6 +47,7 @@ function OnePart({ part, layout, readOnly }: { part: Part } & Within) {
   return isFramed ? <div class="attended">{drawn}</div> : drawn;
 }
 
+const MANY = 16;
 const isAction = ({ kind }: Part) => kind === "action";
 
 /** Its buttons follow its title, or in a narrow tile its parts. */
@@ -53,6 +55,14 @@ function Section({ group, layout: within, readOnly }: { group: Group } & Within)
   const { title, layout, parts, beside } = group;
   const [heading, buttons] = [title && <h3>{typeset(title)}</h3>, <Beside actions={beside} subject={title} />];
   const areOnTop = title && within !== "tiles";
+  const draw = (some: Part[]) => (
+    <div
+      class={classes(layout === "grid" ? "tiles grid" : layout, parts.length > MANY && "long")}
+      data-count={layout === "grid" ? undefined : parts.length}
+    >
+      <List parts={some} layout={layout} readOnly={readOnly} />
+    </div>
+  );
   return (
     <div class={classes("group", parts.every(isAction) && "only-buttons")}>
       {areOnTop ? (
@@ -63,14 +73,7 @@ function Section({ group, layout: within, readOnly }: { group: Group } & Within)
       ) : (
         heading
       )}
-      {parts.length > 0 && (
-        <div
-          class={layout === "grid" ? "tiles grid" : layout}
-          data-count={layout === "grid" ? undefined : parts.length}
-        >
-          <List parts={parts} layout={layout} readOnly={readOnly} />
-        </div>
-      )}
+      {parts.length > MANY ? <LongList {...{ title, parts, draw }} /> : parts.length > 0 && draw(parts)}
       {!areOnTop && buttons}
     </div>
   );
