@@ -84,7 +84,8 @@ class RandomPlay:
             waiting = state["requests"][request]["waiting"]
             kind, args, actor = "answer", {"request": request}, waiting[0] if waiting else None
         else:
-            actor = args.get("character") or next(iter(args.get("characters", ())), None)
+            listed: Any = args.get("characters") or [None]
+            actor = args.get("character") or listed[0]
         owner = state["characters"].get(actor, {}).get("owner")
         by_owner = owner in state["members"] and self.games.command(kind).role == "player" and rng.random() < 0.7
         return Attempt(owner if by_owner else gm, kind, args, visibility)

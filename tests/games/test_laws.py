@@ -17,6 +17,7 @@ OUTCOMES = {
     "arthurian": ["OppositionEnded"],
     "aube": ["DuelExchangeResolved.damage"],
     "aventures": ["DamageRolled.damage", "FellIntoComa", "WokeUp", "Died", "Sheet.condition"],
+    "omnivers": ["ReactionNarrated.reaction", "ReactionNarrated.intensity"],
 }
 PLAYTESTS = {
     key: Playtest(

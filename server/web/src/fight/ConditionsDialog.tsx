@@ -5,7 +5,6 @@ import { Form } from "../forms/form";
 import { bind, Fieldset, NumberField, TextField } from "../forms/inputs";
 import { Button, IconButton } from "../kit/controls";
 import { Closed, Dialog, openDialog, useClose } from "../kit/dialog";
-import type { Json } from "../kit/json";
 import { fold, t, typeset } from "../kit/language";
 import { send } from "../link/outbox";
 import { commandOf, gameOf } from "../model/catalogue";
@@ -39,7 +38,7 @@ function suggestionsFor(id: string) {
   const known = campaign.value.masked ? [] : Object.values(characters.value).filter(({ offstage }) => !offstage);
   const inUse = known.flatMap(({ conditions = [] }) => conditions.map(({ name }) => name));
   const taken = new Set(conditionsOf(id)?.map(({ name }) => fold(name)));
-  const ruled = (rulesOf(gameOf(characterOf(id)!.system)) as Json | undefined)?.conditions?.map(({ name }: Json) => name);
+  const ruled = rulesOf(gameOf(characterOf(id)!.system))?.conditions?.map(({ name }) => name);
   return [...(ruled ?? []), ...inUse, ...USUAL]
     .filter((name) => !name.startsWith("[…") && !taken.has(fold(name)) && taken.add(fold(name)))
     .slice(0, MOST_SUGGESTIONS);

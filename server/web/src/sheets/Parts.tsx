@@ -57,7 +57,7 @@ function Section({ group, layout: within, readOnly }: { group: Group } & Within)
   const areOnTop = title && within !== "tiles";
   const draw = (some: Part[]) => (
     <div
-      class={classes(layout === "grid" ? "tiles grid" : layout, parts.length > MANY && "long")}
+      class={layout === "grid" ? "tiles grid" : layout}
       data-count={layout === "grid" ? undefined : parts.length}
     >
       <List parts={some} layout={layout} readOnly={readOnly} />
