@@ -4,8 +4,8 @@ A game subclasses the kind that matches what changes, and overrides `apply`. An 
 really happened, never a running total, and names the roll or the turn that it answers.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, cast
 
 from greffier_domain.entry_parts import JudgedDie, Part
 from greffier_domain.state import (
@@ -94,13 +94,20 @@ class CharacterRetired(CharacterEvent):
         return state.but(retired=True)
 
 
+class Renaming(Protocol):
+    """New names for some of a sheet's values. Their histories go on under them."""
+
+    def applied(self, sheet: Any) -> Any: ...
+
+    def former_path(self, path: str) -> str: ...
+
+
 class SheetEvent(CharacterEvent, Generic[SheetT]):
     def apply(self, sheet: SheetT) -> SheetT:
         return sheet
 
-    def former_paths(self) -> Mapping[str, str]:
-        """For the values that it renames: the dotted path that each had, by the one that it has now."""
-        return {}
+    def renaming(self) -> Renaming | None:
+        return None
 
     def remember(self, memory: Any) -> Any:
         """The character's next `Memory`. It is not called for a character of another game."""

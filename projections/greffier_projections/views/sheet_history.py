@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import accumulate
 from typing import Any
 
+from greffier_domain.events import Renaming
 from greffier_domain.journal.games import Games
 from greffier_domain.journal.mentions import Mentions
 from greffier_domain.state import CharacterState
@@ -83,6 +84,10 @@ class Moment:
 
     before: CharacterState | None
     after: CharacterState | None
+
+    def under(self, renaming: Renaming) -> "Moment":
+        """As if the values had always had their new names."""
+        return Moment(self.before and self.before.but(sheet=renaming.applied(self.before.sheet)), self.after)
 
     def changes(self, viewer: Viewer, field: Field | None = None) -> list[Json]:
         """Changed values by dotted path: all of them, or those at, under or around `field`."""

@@ -204,6 +204,7 @@ async def sheet_history(
     """Newest first: what happened to a character, or only what changed `field` (a dotted path in the sheet).
 
     An item of a list is given by its name, or by its index in the sheet as it is now or was `at` that entry.
+    A value that was renamed keeps its earlier history.
     """
 
     def read() -> Json:
@@ -213,7 +214,7 @@ async def sheet_history(
             raise NOT_FOUND(what=f"character {character[: limits.NAME_CHARS]}")
         shown = found.current if at is None else replace(reader, journal=reader.journal.until(at)).character(character)
         wanted = Field.of(field, shown, viewer) if field else None
-        items = list(islice(reader.sheet_history(character, wanted, before), limit + 1))
+        items = list(islice(reader.sheet_history(character, wanted, before, named_at=at), limit + 1))
         return {"history": items[:limit], "more": len(items) > limit}
 
     return json_response(await context.read_slowly(read))

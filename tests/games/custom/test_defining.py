@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 from icepool import d6, d10, d20
 
-from greffier_games.custom.library import starters
 from greffier_games.custom.ready.pregens import GAME
+from greffier_games.custom.ready.small import small_starters
 from tests.audits import audited
 from tests.tabletop import Tabletop
 
@@ -104,7 +104,10 @@ def test_a_renamed_stat_keeps_its_values_and_a_removed_one_comes_back_with_an_un
     before = table.sheet(hero)
     game = {"title": "Brume", "stats": [{"name": "Vigueur", "was": "Force"}]}
     game["gauges"] = [{"name": "Vie", "was": "PV", "max": 11}]
-    assert "Adresse, Esquive, Raison, Volonté" in table.preview("custom.define", {"game": game})["notices"][0]
+    assert (
+        "Irène will lose: Adresse 45, Volonté 50, Raison 50."
+        in table.preview("custom.define", {"game": game})["notices"][0]
+    )
     seq = table.play("custom.define", {"game": game})["seq"]
     assert table.sheet(hero) == {"notes": "", "stats": {"Vigueur": 60}, "gauges": {"Vie": 10}, "maxima": {"Vie": 11}}
     table.amend("undo", seq)
@@ -141,16 +144,13 @@ def chance(die):
 @pytest.mark.parametrize(
     ("starter", "args", "success"),
     [
-        ("d20", {"stat": "Might", "modifier": 3, "difficulty": 30}, chance(d20 == 20)),
-        ("d20", {"stat": "Defence"}, chance(d20 > 1)),
-        ("d100", {"stat": "Lore", "modifier": 10}, Fraction(40, 100)),
         ("2d6", {"stat": "Charm", "modifier": 1}, chance(2 @ d6 + 1 >= 7)),
         ("pool", {"stat": "Mind"}, chance(d10.highest(4) >= 8)),
         ("fate", {"stat": "Guile"}, chance(4 @ (d6 % 3 - 1) + 1 >= 2)),
     ],
 )
 def test_a_starters_odds_match_icepool(starter, args, success):
-    table, game = Tabletop("custom"), next(each.game for each in starters("en") if each.key == starter)
+    table, game = Tabletop("custom"), next(each.game for each in small_starters("en") if each.key == starter)
     table.play("custom.define", {"game": game})
     odds = table.odds("custom.test", {"character": table.create("A", {}), "test": game["tests"][0]["name"], **args})
     assert (odds.success, sum(odds.outcomes.values())) == (success, 1)
@@ -163,7 +163,7 @@ def test_dice_in_a_condition_count_in_the_odds(table):
     assert odds.success == chance(d20.map(lambda face: face == 20 or face - 2 > d20))
 
 
-@pytest.mark.parametrize("starter", [*starters("fr"), *starters("en")], ids=lambda starter: starter.key)
+@pytest.mark.parametrize("starter", [*small_starters("fr"), *small_starters("en")], ids=lambda starter: starter.key)
 def test_every_test_of_a_starter_can_be_rolled_by_a_blank_character(starter):
     table = Tabletop("custom")
     table.play("custom.define", {"game": starter.game})

@@ -83,8 +83,8 @@ WHO = {
 }
 IF = Text("[si {when}, ]{said}", "[if {when}, ]{said}")
 EFFECTS = {
-    "lose": Text("{who} perd {amount} en {what}", "{who} loses {amount} in {what}"),
-    "gain": Text("{who} gagne {amount} en {what}", "{who} gains {amount} in {what}"),
+    "lose": Text("{who} perd {amount} en {what}", "{who} loses {amount} {what}"),
+    "gain": Text("{who} gagne {amount} en {what}", "{who} gains {amount} {what}"),
     "set": Text("pour {who}, {what} passe à {amount}", "for {who}, {what} is set to {amount}"),
     "change": Text("pour {who}, {what} varie de {amount}", "for {who}, {what} changes by {amount}"),
     "condition": Text(
@@ -97,6 +97,10 @@ EFFECTS = {
         "{who} joue aussitôt « {run} »[ avec {given}][{each:?}, pour chaque élément de sa liste]",
         "{who} at once does “{run}”[ with {given}][{each:?}, for each item of its list]",
     ),
+}
+SWITCHED = {
+    True: Text("pour {who}, on coche {what}", "for {who}, {what} is ticked"),
+    False: Text("pour {who}, on décoche {what}", "for {who}, {what} is unticked"),
 }
 ON_A_CLOCK = {
     "lose": Text("{what} recule de {amount}", "{what} goes down by {amount}"),
@@ -121,7 +125,9 @@ TRIGGER = Text(
 MOMENTS = {
     "loss": Text("après une perte en {gauge}", "after a loss in {gauge}"),
     "gain": Text("après un gain en {gauge}", "after a gain in {gauge}"),
-    "threshold": Text("quand une jauge franchit un seuil", "when a gauge crosses a threshold"),
+    "threshold": Text(
+        "quand [{gauge}][{gauge:!}une jauge] franchit un seuil", "when [{gauge}][{gauge:!}a gauge] crosses a threshold"
+    ),
     "turn": Text("au début du tour du personnage", "as the character’s turn begins"),
     "turn_end": Text("à la fin du tour du personnage", "as the character’s turn ends"),
     "action": Text("après « {test} »", "after “{test}”"),

@@ -105,6 +105,28 @@ class Renames(Value):
         renamed: Sheet = stats(sheet, self.stats).but(lists=lists or None, **gauges)
         return renamed
 
+    def former_path(self, path: str) -> str:
+        place, _, rest = path.partition(".")
+        if place != "lists":
+            former = self.stats if place in MAPS.values() else self.gauges
+            return f"{place}.{former[rest]}" if rest in former else path
+        listing = _leading(rest, {*self.lists, *self.items, *self.fields})
+        if listing is None:
+            return path
+        rest, items = rest.removeprefix(listing), self.items.get(listing, {})
+        if item := _leading(rest[1:], items):
+            rest = f".{items[item]}{rest[1:].removeprefix(item)}"
+        for name, was in self.fields.get(listing, {}).items():
+            if any(rest.endswith(f".{each}.{name}") for each in MAPS.values()):
+                rest = rest.removesuffix(name) + was
+                break
+        return f"lists.{self.lists.get(listing, listing)}{rest}"
+
+
+def _leading(path: str, names: Iterable[str]) -> str | None:
+    """A name may hold a dot."""
+    return max((name for name in names if f"{path}.".startswith(f"{name}.")), key=len, default=None)
+
 
 class SheetRefitted(SheetEvent[Sheet]):
     renamed: Renames | None = None
@@ -115,18 +137,8 @@ class SheetRefitted(SheetEvent[Sheet]):
         sheet = self.renamed.applied(sheet) if self.renamed else sheet
         return Sheet.load(merge(sheet.dump(), self.patch)) if self.patch else sheet
 
-    def former_paths(self) -> Mapping[str, str]:
-        renamed = self.renamed or Renames()
-        places = dict.fromkeys(MAPS.values(), renamed.stats) | dict.fromkeys(("gauges", "maxima"), renamed.gauges)
-        places["lists"] = renamed.lists
-        paths = {
-            f"{place}.{name}": f"{place}.{was}" for place, former in places.items() for name, was in former.items()
-        }
-        for name, former in renamed.items.items():
-            paths |= {
-                f"lists.{name}.{own}": f"lists.{renamed.lists.get(name, name)}.{was}" for own, was in former.items()
-            }
-        return paths
+    def renaming(self) -> Renames | None:
+        return self.renamed
 
 
 class ValuesLost(Discreet, SheetEvent[Sheet]):

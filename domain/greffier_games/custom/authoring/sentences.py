@@ -116,6 +116,8 @@ class Teller:
         values = {"who": None if effect.clock else who, "what": what, "given": self._given(effect.given)}
         values["amount"] = amount or self._names.spelt(amount_of(effect))
         text = phrases.ON_A_CLOCK[kind] if effect.clock and kind in phrases.ON_A_CLOCK else phrases.EFFECTS[kind]
+        if effect.stat and effect.set in (0, 1) and self._names.is_a_flag(effect.stat):
+            text = phrases.SWITCHED[bool(effect.set)]
         said = self._say(text, effect, ["rounds"], **values)
         return said if amount else self._say(phrases.IF, effect, ["when"], said=said)
 

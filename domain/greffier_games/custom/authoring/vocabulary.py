@@ -46,7 +46,7 @@ _OUTCOME, _TAKEN = (
     Text("l’issue est {name}", "the outcome is {name}"),
     Text("« {name} » a été choisi", "“{name}” was taken"),
 )
-_NOT = Text("« {name} » est faux", "“{name}” is false")
+_NOT = Text("pas « {name} »", "not “{name}”")
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "*": "×", "/": "÷", "-": "−"}
 _JOINS = {"and": Text("et", "and"), "et": Text("et", "and"), "or": Text("ou", "or"), "ou": Text("ou", "or")}
 _SIGN = re.compile(r" *(<=|>=|!=|==|[-+*/<>=]) *")
@@ -69,7 +69,7 @@ class Vocabulary:
         self._book, self._language = book, language
         if rule and rule.listing:
             listing = book.everything.lists.get(key_of(rule.listing))
-        found = [*(self._of_rule(rule) if rule else ()), *(self._of_item(listing) if listing else ())]
+        found: list[Name] = [*(self._of_rule(rule) if rule else ()), *(self._of_item(listing) if listing else ())]
         found += self._of_sheet(in_play=rule is not None)
         if rule and not rule.is_a_trigger:
             theirs = self._of_sheet(in_play=True, is_whole=False)
@@ -82,7 +82,7 @@ class Vocabulary:
                 Name((kind.name, *each.steps), self._say(_PART, each.label, owner=kind.name), *each[2:4])
                 for each in its
             )
-        self._names = {_normal(".".join(each.steps)): each for each in reversed(found)}
+        self._names: dict[str, Name] = {_normal(".".join(each.steps)): each for each in reversed(found)}
         self._in_order = found
 
     def offered(self) -> list[Json]:
@@ -101,6 +101,9 @@ class Vocabulary:
     def places(self) -> list[Json]:
         """What an effect's `stat` may name."""
         return [{"value": ".".join(each.steps), "label": each.label} for each in self._in_order if each.is_changeable]
+
+    def is_a_flag(self, name: str) -> bool:
+        return (found := self._names.get(_normal(name))) is not None and found.type == "flag"
 
     def label(self, name: str) -> str:
         if found := self._names.get(_normal(name)):
@@ -129,7 +132,7 @@ class Vocabulary:
 
         text = _SIGN.sub(lambda sign: f" {_SIGNS.get(sign[1], sign[1])} ", read(formula or 0).rewritten(placed))
         text = re.sub(r"\b(and|et|or|ou)\b", lambda join: _JOINS[join[1]][self._language], text)
-        return _PLACED.sub(named, re.sub(r"(^|[(,]) *([−+]) ", r"\1\2", text).replace("\0d", "\0 d"))
+        return _PLACED.sub(named, re.sub(r"(^|[(,]|[=≠<>≤≥×÷] ) *([−+]) ", r"\1\2", text).replace("\0d", "\0 d"))
 
     def _of_sheet(self, *, in_play: bool, is_whole: bool = True, kind: str | None = None) -> Iterator[Name]:
         model = self._book.model(kind) if kind else self._book.everything

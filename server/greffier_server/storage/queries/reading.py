@@ -6,8 +6,9 @@ from itertools import islice
 
 from greffier_domain.aggregates.character import Character
 from greffier_domain.aggregates.stream import SNAPSHOT_INTERVAL, VERSIONS_PER_ENTRY
+from greffier_domain.events import Renaming, SheetEvent
 from greffier_domain.journal.entry import Entry
-from greffier_domain.journal.history import Mark
+from greffier_domain.journal.history import Mark, shown_at
 from greffier_domain.state import CharacterState
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json
@@ -71,19 +72,48 @@ class Reader:
         """A character's state, even if it has left play."""
         return self.journal.part(Character, Key.character(character)).current
 
-    def sheet_history(self, character: str, field: Field | None, before: int | None = None) -> Iterator[Json]:
-        """Newest first."""
+    def sheet_history(
+        self, character: str, field: Field | None, before: int | None = None, *, named_at: int | None = None
+    ) -> Iterator[Json]:
+        """Newest first. A field is followed back through the names that it had, from the one that it has `named_at`."""
+        renamings, stop = self._renamings(character), self.journal.seq + 1 if before is None else before
+        for seq, renaming in renamings.items():
+            if not field or (named_at is not None and seq > named_at):
+                continue
+            if (path := renaming.former_path(field.path)) != field.path:
+                yield from self._changes(character, field, range(seq, stop), renamings, new_name_at=seq)
+                then = self.journal.until(seq - 1).part(Character, Key.character(character)).current
+                field, stop = Field.of(path, then, self.viewer), min(stop, seq)
+        yield from self._changes(character, field, range(1, stop), renamings)
+
+    def _changes(
+        self, character: str, field: Field | None, span: range, renamings: dict[int, Renaming], new_name_at: int = 0
+    ) -> Iterator[Json]:
         key, moments = Key.character(character), dict[int, Moment]()
-        for seq in Finder(self.journal).touching(
-            character, field, range(1, self.journal.seq + 1 if before is None else before)
-        ):
+        for seq in Finder(self.journal).touching(character, field, span):
             if seq not in moments:
                 moments = _moments_until(self.journal.until(seq), key)
-            changes = moments[seq].changes(self.viewer, field)
-            if changes or not field:
-                moved = moments[seq].moved(key, self.journal.games, self.viewer, self.language, field)
+            moment = moments[seq].under(renamings[seq]) if seq in renamings else moments[seq]
+            changes = moment.changes(self.viewer, field)
+            if changes or not field or (seq == new_name_at and moments[seq].changes(self.viewer, field)):
+                moved = moment.moved(key, self.journal.games, self.viewer, self.language, field)
                 if item := history_item(self.entry(seq), changes, moved):
                     yield item
+
+    def _renamings(self, character: str) -> dict[int, Renaming]:
+        """Those that stand, by entry, newest first."""
+        found, state = dict[int, Renaming](), self.character(character)
+        events = self.journal.games.needed(state.system).events if state else {}
+        for name, kind in events.items():
+            if issubclass(kind, SheetEvent) and kind.renaming is not SheetEvent.renaming:
+                lines = Finder(self.journal).lines(
+                    Filters(character=character, type=name), range(1, self.journal.seq + 1)
+                )
+                for entry in (Entry.from_line(line, self.journal.games) for line in lines):
+                    for event in entry.loaded_events if shown_at(entry.seq, self.journal) == entry.seq else ():
+                        if isinstance(event, kind) and event.on.id == character and (renaming := event.renaming()):
+                            found[entry.seq] = renaming
+        return dict(sorted(found.items(), reverse=True))
 
     def moved(self, seq: int) -> Json:
         """The values that an entry changed when it was played."""

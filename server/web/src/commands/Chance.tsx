@@ -38,7 +38,10 @@ export function Chance({ order }: { order: Order }) {
   return headline ? (
     <>
       {" "}
-      <small title={headline.label}>{known.odds!.estimate && "≈ "}{percent(headline.chance)}</small>
+      <small title={headline.label}>
+        {known.odds!.estimate && "≈ "}
+        {percent(headline.chance)}
+      </small>
     </>
   ) : null;
 }

@@ -47,7 +47,10 @@ export function OddsPanel({ odds: { headline, threshold, breakdown, outcomes, la
       )}
       {estimate && (
         <p class="muted">
-          {t("Ces chances sont une estimation, d’après des jets simulés.", "These odds are an estimate, from simulated rolls.")}
+          {t(
+            "Ces chances sont une estimation, d’après des jets simulés.",
+            "These odds are an estimate, from simulated rolls.",
+          )}
         </p>
       )}
     </div>

@@ -56,10 +56,7 @@ function Section({ group, layout: within, readOnly }: { group: Group } & Within)
   const [heading, buttons] = [title && <h3>{typeset(title)}</h3>, <Beside actions={beside} subject={title} />];
   const areOnTop = title && within !== "tiles";
   const draw = (some: Part[]) => (
-    <div
-      class={layout === "grid" ? "tiles grid" : layout}
-      data-count={layout === "grid" ? undefined : parts.length}
-    >
+    <div class={layout === "grid" ? "tiles grid" : layout} data-count={layout === "grid" ? undefined : parts.length}>
       <List parts={some} layout={layout} readOnly={readOnly} />
     </div>
   );

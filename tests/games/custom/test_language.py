@@ -1,0 +1,190 @@
+"""The mechanisms that the ready games' scenes leave out, and the rules that are refused."""
+
+from fractions import Fraction
+
+import pytest
+from icepool import d6
+
+from tests.tabletop import GM, Tabletop
+
+BASE = {"title": "Mist", "stats": [{"name": "Might", "default": -3}], "gauges": [{"name": "HP", "max": 20}]}
+HURT = {"gauge": "HP", "lose": 1}
+
+
+def game_with(*tests, **more):
+    return BASE | {"tests": list(tests)} | more
+
+
+def playing(*tests, **more):
+    table = Tabletop("custom", options={"entered_dice": True})
+    table.play("custom.define", {"game": game_with(*tests, **more)})
+    table.ada = table.create("Ada", {"gauges": {"HP": 10}}, by=table.join("ana"))
+    return table
+
+
+def do(table, test, *dice, by="ana", args=None, **envelope):
+    return table.play(
+        "custom.test", {"character": table.ada, "test": test, **(args or {})}, by=by, dice=list(dice), **envelope
+    )
+
+
+def follow(table, choice, *dice, by="ana"):
+    return table.play("custom.follow", {"character": table.ada, "choice": choice}, by=by, dice=list(dice))
+
+
+def hp(table):
+    return table.sheet(table.ada)["gauges"]["HP"]
+
+
+def choices(table, by):
+    return [choice["label"] for move in table.moves(by) for choice in move["choices"]]
+
+
+@pytest.mark.parametrize(("way", "face", "left"), [("lose", 1, 10), ("lose", 8, 5), ("gain", 1, 10), ("gain", 8, 15)])
+def test_a_loss_never_heals_and_a_gain_never_hurts(way, face, left):
+    table = playing({"name": "Blow", "effects": [{"gauge": "HP", way: "1d8+@might"}]})
+    do(table, "Blow", face)
+    assert hp(table) == left
+
+
+def test_named_dice_are_rolled_once_and_read_in_every_way():
+    readings = {"Sum": "@pool", "Top": "@pool.highest", "Low": "@pool.lowest", "Sixes": "@pool.count.6"}
+    readings["Second"] = "@pool.face.2"
+    roll = {
+        "name": "Pool",
+        "dice": [{"name": "Pool", "roll": "4d6"}],
+        "outcomes": [{"name": "Poor", "when": "@pool < 9"}, {"name": "Fair", "when": "@pool < 18"}, {"name": "Fine"}],
+        "effects": [{"stat": name, "set": formula} for name, formula in readings.items()],
+    }
+    table = playing(roll, stats=[{"name": name} for name in readings])
+    entry = do(table, "Pool", 6, 3, 2, 6)
+    assert (entry["result"]["outcome"], len(entry["dice"])) == ("Fair", 4)
+    assert table.sheet(table.ada)["stats"] == {"Sum": 17, "Top": 6, "Low": 2, "Sixes": 2, "Second": 3}
+
+
+def test_the_dice_of_a_roll_are_its_first_handful():
+    outcomes = [{"name": "Natural", "when": "@dice = 20"}, {"name": "Plain"}]
+    table = playing({"name": "Blessed", "roll": "1d20+1d4", "outcomes": outcomes})
+    assert [do(table, "Blessed", *dice)["result"]["outcome"] for dice in ((20, 1), (16, 4))] == ["Natural", "Plain"]
+
+
+def pool(**offer):
+    offers = [{"name": "Again", "reroll": ["total"], **offer}]
+    outcomes = [{"name": "Won", "when": "@total >= 15", "success": True}, {"name": "Lost", "effects": [HURT]}]
+    return {"name": "Pool", "roll": "4d6", "outcomes": outcomes, "offers": offers}
+
+
+@pytest.mark.parametrize(
+    ("offer", "again", "total"),
+    [({}, [2, 2, 2, 2], 8), ({"keep": "@face >= 5"}, [4, 4, 4], 17), ({"most": 2}, [6, 6], 20)],
+)
+def test_a_reroll_takes_only_the_dice_that_it_says(offer, again, total):
+    table = playing(pool(**offer))
+    do(table, "Pool", 5, 1, 3, 2)
+    assert hp(table) == 10
+    assert follow(table, "Again", *again)["result"]["total"] == total
+    assert (hp(table), choices(table, "ana")) == (10 - (total < 15), [])
+
+
+def test_a_player_learns_nothing_of_the_follow_up_to_a_blind_roll():
+    table = playing(pool())
+    do(table, "Pool", 1, 1, 1, 1, by=GM, visibility="blind")
+    assert (choices(table, "ana"), "Again" in choices(table, GM)) == ([], True)
+    assert table.refused("custom.follow", {"character": table.ada, "choice": "Again"}, by="ana").code == "no_follow_up"
+
+
+def test_an_undo_takes_the_follow_up_and_all_that_came_of_it():
+    table = playing(pool())
+    first = do(table, "Pool", 1, 1, 1, 1)["seq"]
+    second = follow(table, "Again", 1, 1, 1, 2)["seq"]
+    assert (hp(table), sorted(table.amend("undo", first)["result"]["undone"]), hp(table)) == (9, [first, second], 10)
+
+
+def test_only_staff_set_an_input_that_is_the_gms():
+    table = playing(
+        {"name": "Fall", "inputs": [{"name": "Height", "gm": True}], "effects": [HURT | {"lose": "@height"}]}
+    )
+    args = {"character": table.ada, "test": "Fall", "inputs": {"height": 3}}
+    assert table.refused("custom.test", args, by="ana").field == "inputs.Height"
+    table.play("custom.test", args)
+    assert hp(table) == 7
+
+
+def test_a_form_asks_for_each_input_with_its_bounds_and_options():
+    stance = {"name": "Stance", "type": "choice", "options": [{"name": "High"}, {"name": "Low"}]}
+    effects = [HURT | {"lose": "@stance+@effort"}]
+    table = playing({"name": "Guard", "inputs": [stance, {"name": "Effort", "min": 1, "max": 3}], "effects": effects})
+    args = {"character": table.ada, "test": "Guard"}
+    for inputs, code in (
+        ({"Effort": 4}, "out_of_range"),
+        ({"Stance": "Mid"}, "unknown_name"),
+        ({"X": 1}, "unknown_name"),
+    ):
+        assert table.refused("custom.test", args | {"inputs": inputs}).code == code
+    do(table, "Guard", args={"inputs": {"stance": "low", "effort": 3}})
+    assert hp(table) == 10 - 2 - 3
+
+
+@pytest.mark.parametrize(("size", "is_an_estimate"), [(4, False), (40, True)])
+def test_odds_are_exact_or_say_that_they_are_an_estimate(size, is_an_estimate):
+    outcomes = [
+        {"name": "Won", "when": "@p.count.6 > @p.count.1 and @p >= @p.face.1", "success": True},
+        {"name": "Lost"},
+    ]
+    table = playing({"name": "Pool", "dice": [{"name": "P", "roll": f"{size}d6"}], "outcomes": outcomes})
+    odds = table.odds("custom.test", {"character": table.ada, "test": "Pool"})
+    lead = size @ d6.map(lambda face: (face == 6) - (face == 1))
+    exact = Fraction(lead.quantity(">", 0), lead.denominator())
+    assert odds.is_an_estimate == is_an_estimate
+    assert abs(odds.success - exact) <= (0.05 if is_an_estimate else 0)
+    assert (
+        "estimate" in table.preview("custom.test", {"character": table.ada, "test": "Pool"})["odds"]
+    ) == is_an_estimate
+
+
+def chain(length):
+    return [
+        {"name": f"A{rank}", "effects": [{"run": f"A{rank + 1}"} if rank < length else HURT]}
+        for rank in range(length + 1)
+    ]
+
+
+FAN = [{"name": f"F{rank}", "effects": [{"run": f"F{rank + 1}"} if rank < 4 else HURT] * 8} for rank in range(5)]
+ECHO = {"name": "Echo", "on": "loss", "gauge": "HP", "effects": [HURT]}
+SEESAW = [
+    {"name": "Mend", "on": "loss", "gauge": "HP", "effects": [{"gauge": "HP", "gain": 1}]},
+    {"name": "Rot", "on": "gain", "gauge": "HP", "effects": [HURT]},
+]
+
+
+@pytest.mark.parametrize(
+    ("game", "code", "field", "told"),
+    [
+        (game_with(triggers=[ECHO]), "trigger_loop", "triggers.0", "Echo → Echo"),
+        (game_with(triggers=SEESAW), "trigger_loop", "triggers.0", "Mend → Rot → Mend"),
+        (game_with({"name": "A", "effects": [{"run": "A"}]}), "trigger_loop", "tests.0", "A → A"),
+        (game_with(*chain(13)), "runaway_rules", "tests.0", "more than 12"),
+        (game_with(*FAN), "runaway_rules", "tests.0", "The limit is"),
+        (game_with({"name": "A", "like": "A"}), "formula_cycle", "tests.0.like", "A"),
+        (game_with({"name": "A", "effects": [{"run": "B"}]}), "unknown_name", "tests.0.effects.0.run", "B"),
+        (game_with({"name": "A", "effects": [{"table": "Loot"}]}), "unknown_name", "tests.0.effects.0.table", "Loot"),
+        (
+            game_with({"name": "A", "cost": [{"gauge": "Mana", "lose": 1}]}),
+            "unknown_name",
+            "tests.0.cost.0.gauge",
+            "Mana",
+        ),
+    ],
+)
+def test_rules_that_cannot_be_played_are_refused_with_their_place(game, code, field, told):
+    refused = Tabletop("custom").refused("custom.define", {"game": game})
+    assert (refused.code, refused.field, told in str(refused)) == (code, f"game.{field}", True)
+
+
+def test_a_trigger_that_sets_its_own_gauge_is_no_loop():
+    table = playing(
+        {"name": "Fall", "effects": [HURT | {"lose": 10}]},
+        triggers=[{"name": "Rise", "on": "threshold", "when": "@hp <= 0", "effects": [{"gauge": "HP", "set": 1}]}],
+    )
+    do(table, "Fall")
+    assert hp(table) == 1
