@@ -92,7 +92,7 @@ def test_formulas_saved_rolls_the_initiative_and_conditions_follow_a_new_name(ta
     assert [each["notation"] for each in state["saved_rolls"]] == ["1d20+@brawn"]
     assert [each["name"] for each in state["conditions"]] == ["Feeble"]
     assert state["sheet"]["lists"]["Weapons"]["Axe"]["dice"] == {"Harm": "1d8+@brawn"}
-    assert table.state()["campaign"]["initiative"] == "1d10+@brawn"
+    assert table.state()["turn_notation"] == "1d10+@brawn"
     assert table.play("custom.test", {"character": ada, "test": "Lift"}, dice=[2])["result"]["total"] == 2 + 4 - 1
     assert audited(table.export().read())
 
