@@ -120,6 +120,17 @@ def test_the_other_verifier_accepts_a_campaign_of_today_that_has_no_erasure(veri
     assert verifier["verify"](tmp_path / "campaign.jsonl") == 4
 
 
+def test_the_small_game_plays_as_its_page_says():
+    table = Tabletop("custom", options={"entered_dice": True})
+    table.play("custom.define", {"game": json.loads(block(page("rules-language.md"), "json"))})
+    ada, bo = table.create("Ada", {}), table.create("Bo", {})
+    table.play("custom.test", {"character": ada, "test": "Strike", "item": "Club", "opponent": bo}, dice=[9])
+    table.play("custom.follow", {"character": ada, "choice": "Try again"}, dice=[10, 5])
+    assert (table.sheet(ada)["gauges"]["Luck"], table.sheet(bo)["gauges"]["HP"]) == (1, 7)
+    again = table.play("custom.test", {"character": ada, "test": "Strike", "item": "Club", "opponent": bo}, dice=[8, 1])
+    assert again["result"]["outcome"] == "Hit"
+
+
 def test_every_limit_is_in_the_table_with_its_value():
     rows = re.findall(r"\| ([\d,]+)( KiB| MiB)? \| `(\w+)` \|", page("limits.md"))
     units = {"": 1, " KiB": limits.KIB, " MiB": limits.MIB}

@@ -46,7 +46,11 @@ class _Drawing:
         self._actions = [book.rule(each.name) for each in self._model.its(book.game.tests) if each.where in offered]
 
     def whole(self) -> list[Json]:
-        lists = (part for listing in self._model.lists.values() for part in self._list(listing))
+        """A long list comes last, or a weapon would lie under every skill."""
+        in_order = sorted(
+            self._model.lists.values(), key=lambda each: len(self._sheet.items(each.name)) > _PARTS_ON_A_CARD
+        )
+        lists = (part for listing in in_order for part in self._list(listing))
         return [
             *self._gauges(None),
             *self._sections(titled=True),
