@@ -428,7 +428,7 @@ def test_the_reading_laws_notice_an_amendment_that_retells_nothing(monkeypatch):
     monkeypatch.setattr("greffier_domain.amendments.retelling.Retelling.retold", lambda *_: None)
     unsaid = ("    poise: int\n", ""), ("poise=poise, ", ""), ('"[{poise}]"', '""')
     with pytest.raises(AssertionError, match="its result is not the one"):
-        LAW["every_standing_entry_reads_as_in_a_fresh_campaign"](playtest(*left, *unsaid, seeds=4))
+        LAW["every_standing_entry_reads_as_in_a_fresh_campaign"](playtest(*left, *unsaid, seeds=12))
 
 
 def test_secrecy_notices_a_placeholder_that_shows_its_dice(monkeypatch):

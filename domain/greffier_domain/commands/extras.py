@@ -1,6 +1,9 @@
 """Extra gauges and counters, on a character of any game. With no character they are the table's clocks and purses."""
 
 from collections.abc import Collection
+from typing import Annotated
+
+from pydantic import Field
 
 from greffier_domain import limits
 from greffier_domain.clocks import ClockMoved
@@ -131,7 +134,7 @@ class SetExtra(_AboutAnExtra):
 
     value: Signed | None = None
     maximum: Positive | None = None
-    secret: Flag | None = None
+    secret: Annotated[Flag | None, Field(json_schema_extra={"x-unasked": True})] = None
     """For one of the whole table. Left out, it stays as it is."""
 
     def authorise(self, table: Table) -> None:

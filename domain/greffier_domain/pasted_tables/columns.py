@@ -8,7 +8,17 @@ from greffier_domain.pasted_tables import problems
 from greffier_domain.pasted_tables.lines import BETWEEN_CELLS, Line
 from greffier_domain.pasted_tables.numbers import Numbered, numbered
 from greffier_domain.pasted_tables.problems import refuse
-from greffier_domain.pasted_tables.table_dice import TableDie
+from greffier_domain.pasted_tables.table_dice import TableDie, named_in
+
+
+def with_numbers_first(lines: Sequence[Line]) -> Sequence[Line]:
+    """A spreadsheet may have them in its last column. They must follow one another, as prices or weights would not."""
+    turned = [line._replace(cells=line.cells[-1:] + line.cells[:-1]) for line in lines]
+    found = [each for line in turned if len(line.cells) > 1 and (each := numbered(line)) and each.mark == "\t"]
+    if len(found) < 2 or 2 * len(found) <= len(lines) or any(map(numbered, lines[-len(found) :])):
+        return lines
+    is_under_a_die = any(any(named_in(line.cells[0])) for line in turned[: -len(found)])
+    return turned if is_under_a_die or all(one.high + 1 == other.low for one, other in pairwise(found)) else lines
 
 
 def with_bounds_joined(rows: Sequence[Numbered]) -> Sequence[Numbered]:

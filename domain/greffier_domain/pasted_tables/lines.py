@@ -20,7 +20,7 @@ _BB_TAG = re.compile(
     r"(?:=[^\[\]\n]{0,200})?\]",
     _FLAGS,
 )
-_EMPHASIS = re.compile(r"(\*\*|__|(?<![\w*])\*)(?=[^\s*])([^*\n]{1,200}?)(?<=\S)\1(?![\w*])", re.ASCII)
+_EMPHASIS = re.compile(r"(\*\*|__|(?<![\w*])\*)(?=[^\s*_])([^*\n]{1,200}?)(?<=\S)\1(?![\w*])", re.ASCII)
 _HEADING = re.compile(r"#{1,6} +")
 _ALL_BOLD = re.compile(r"\*\*[^*]+\*\*|\[(b|u|h[1-6])\][^\[]+\[/\1\]", _FLAGS)
 _BULLET = re.compile(r"(?:[-*+–—] +|[•◦▪■●○‣·∙►▸◆♦\uf0b7\uf0a7] *|-(?=[^\x00-@]))")
@@ -78,12 +78,13 @@ def _as_a_markdown_row(found: re.Match[str]) -> str:
 
 
 def _delimiter(text: str) -> str:
-    """A semicolon or a comma parts cells only if it follows the number on most lines, or ends them all."""
+    """A semicolon or a comma parts cells only if it lies next to the number on most lines."""
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     numbered = [line for line in lines if re.match(_NUMBERS, line)]
     for mark in ";,":
         parted = sum(bool(re.match(_NUMBERS + mark, line)) for line in numbered)
-        if 2 * parted > len(numbered) and 3 * parted >= len(lines):
+        ended = sum(mark in line and bool(re.fullmatch(_NUMBERS, line.rpartition(mark)[2])) for line in lines)
+        if (2 * parted > len(numbered) and 3 * parted >= len(lines)) or 2 * ended > len(lines):
             return mark
     return "\t"
 

@@ -49,6 +49,7 @@ class Numbered(NamedTuple):
 def numbered(line: Line, *, is_tight: bool = False) -> Numbered | None:
     """With `is_tight`, "1 - 3 wolves" is row 1, and not rows 1 to 3."""
     first, *others = line.cells
+    first = re.sub(r"^([0-9]{1,4})\.0+$", r"\1", first)  # As a spreadsheet may write a whole number.
     if (found := (_TIGHT_START if is_tight else _START).match(first)) is None:
         return None
     low, last = int(found["low"]), found["high"] or found["next"]

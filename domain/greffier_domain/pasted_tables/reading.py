@@ -8,13 +8,13 @@ from typing import Annotated, NamedTuple
 
 from greffier_domain import limits
 from greffier_domain.pasted_tables import problems
-from greffier_domain.pasted_tables.columns import with_bounds_joined, with_halves_parted
+from greffier_domain.pasted_tables.columns import with_bounds_joined, with_halves_parted, with_numbers_first
 from greffier_domain.pasted_tables.lines import Line, lines_of
 from greffier_domain.pasted_tables.marks import Mark, less_its_marks, marks_in
 from greffier_domain.pasted_tables.numbers import Numbered
 from greffier_domain.pasted_tables.problems import refuse
 from greffier_domain.pasted_tables.rows import Layout, layout_of
-from greffier_domain.pasted_tables.table_dice import USUAL_SIDES, TableDie, implied_by, named_in
+from greffier_domain.pasted_tables.table_dice import USUAL_SIDES, TableDie, implied_by, is_a_die, named_in
 from greffier_domain.refusals import Refused
 from greffier_domain.support.names import remembered
 from greffier_domain.support.pacing import paced
@@ -62,11 +62,12 @@ def read_table(name: str, text: str) -> PastedTable:
 @partial(remembered, most=limits.TABLES_REMEMBERED)
 def _read(name_and_text: str) -> PastedTable:
     name, _, text = name_and_text.partition("\0")
-    if not (lines := lines_of(text)):
+    lines = lines_of(text)
+    if not lines or (len(lines) == 1 and is_a_die(lines[0].cells[0])):
         raise refuse(None, problems.EMPTY)
     if len(lines) > (most := limits.TABLE_LINES):
         raise refuse(lines[most].number, problems.TOO_MANY_LINES, limit=most)
-    return _table_of(layout_of(lines, name))
+    return _table_of(layout_of(with_numbers_first(lines), name))
 
 
 def reworded(name: str, text: str, new: Callable[[str], str]) -> str:

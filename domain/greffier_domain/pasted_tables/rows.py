@@ -9,7 +9,7 @@ from greffier_domain.pasted_tables import problems
 from greffier_domain.pasted_tables.lines import Line
 from greffier_domain.pasted_tables.numbers import Numbered, all_zeroes, numbered
 from greffier_domain.pasted_tables.problems import refuse
-from greffier_domain.pasted_tables.table_dice import begins_with_a_die, less_its_dice, named_in
+from greffier_domain.pasted_tables.table_dice import begins_with_a_die, is_a_die, less_its_dice, named_in
 from greffier_domain.support.names import fold
 
 _FIRST_NUMBERS = (0, 1, 2, 3, 11, 111)
@@ -43,15 +43,17 @@ def _has_numbers(lines: Sequence[Line], starts: dict[int, Numbered]) -> bool:
     found = list(starts.values())
     if not found or (len(found) == len(lines) and not any(each.words for each in found)):
         return False
-    if bullets := [rank for rank, line in enumerate(lines) if line.is_bulleted and rank >= min(starts)]:
-        if bullets[0] == min(starts):
+    first = min(starts)
+    if bullets := [rank for rank, line in enumerate(lines[first:], first) if line.is_bulleted]:
+        if bullets[0] == first:
             is_first = not any(line.is_bulleted and not any(named_in(line.text)) for line in lines[: bullets[0]])
             is_each = all(rank in starts for rank in bullets)
             return is_first and is_each and not all(each.is_bare for each in found)
         if all(each.is_bare and each.line.is_bulleted for each in found):
             return False
     if len(found) == 1:
-        return bool(found[0].mark) or (found[0].low == 1 and len(lines) == 1 and not found[0].is_bare)
+        is_alone = len(lines) == 1 or any(is_a_die(line.cells[0]) for line in lines[:first])
+        return (found[0].low <= 1 and bool(found[0].mark)) or (is_alone and not found[0].is_bare)
     follows = any(one.low in _FIRST_NUMBERS and other.low == one.high + 1 for one, other in pairwise(found))
     return follows or 2 * len(found) > len(lines) or sum(bool(each.mark) for each in found) > 1
 
@@ -130,7 +132,7 @@ def _is_the_rest(line: Line, above: Line, first: Line) -> bool:
 def _is_a_title(line: Line, rest: Sequence[Line], name: str) -> bool:
     """For a table without numbers, where only its looks tell a title from a row."""
     text, dice = line.text, list(named_in(line.text))
-    if dice and (not less_its_dice(line.cells[0]) or re.search(r"\([0-9]?[dD][0-9%]+\)$", text)):
+    if is_a_die(line.cells[0]) or re.search(r"\([0-9]?[dD][0-9%]+\)$", text):
         return True
     if line.is_bulleted:
         return False

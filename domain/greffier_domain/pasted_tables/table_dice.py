@@ -55,6 +55,10 @@ def named_in(text: str) -> Iterator[TableDie]:
             yield TableDie((sides,) * int(count or 1) + ((int(second),) if second else ()))
 
 
+def is_a_die(text: str) -> bool:
+    return bool(_NAMED.fullmatch(text.strip("()")))
+
+
 def begins_with_a_die(text: str) -> bool:
     return bool(_NAMED.match(text))
 

@@ -15,14 +15,14 @@ def mark_all(found: Mapping[str, Json | None], after: Seen, before: Seen, langua
         if layout and (earlier := piece(key, before, language).layout):
             _mark_moved(layout, earlier)
             kind, _, character = key.partition(":")
-            if kind in ("sheet", "card") and (were := _extras_were(character, after, before)):
+            holder = ("play", "") if kind == "table" else ("character", character)
+            if kind in ("sheet", "card", "table") and (were := _extras_were(holder, after, before)):
                 layout["extras_were"] = were
 
 
-def _extras_were(character: str, after: Seen, before: Seen) -> dict[str, int]:
+def _extras_were(holder: tuple[str, str], after: Seen, before: Seen) -> dict[str, int]:
     now, then = (
-        {extra["name"]: extra["value"] for extra in seen.get("character", character).get("extras", ())}
-        for seen in (after, before)
+        {extra["name"]: extra["value"] for extra in seen.get(*holder).get("extras", ())} for seen in (after, before)
     )
     return {name: value for name, value in then.items() if now.get(name, value) != value}
 

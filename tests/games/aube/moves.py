@@ -63,4 +63,4 @@ def _expected(rng, duel, due, sheet):
     if duel["expects"] == "defence":
         return "aube.defend", due | ruling | {"defence": rng.choice(duel["blow"]["defences"])}
     means = [{kind: item["name"]} for kind in ("weapon", "power") for item in sheet[f"{kind}s"]]
-    return "aube.attack", due | ruling | rng.choice(means)
+    return "aube.attack", due | ruling | rng.choice(means or [{"weapon": "Donnée"}])

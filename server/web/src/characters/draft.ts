@@ -88,9 +88,7 @@ function numbered(name: string, count: number, inUse: string[]) {
 }
 
 /** A name that players will get follows only those that they have, or its number would count the secret ones. */
-function namesOfCopies(name: string, { alias, offstage }: Json, count: number) {
-  if (count === 1) return [{ name, alias }];
-  const all = Object.values(live.characters.value);
+export function namesOfCopies(name: string, { alias, offstage }: Json, count: number, all: Json[]) {
   const known = all
     .filter((each) => offstage || !each.offstage)
     .map((each) => (each.hidden && each.alias) || each.name);
@@ -105,6 +103,10 @@ export function orderOf(game: Game, draft: Draft): Order {
   const seat = Object.fromEntries(Object.entries(draft.seat).filter(([, value]) => value));
   if (!name || (copies === 1 && !lists))
     return { type: "character.create", args: { name, system: game.key, sheet, ...seat } };
-  const characters = namesOfCopies(name, seat, copies).map((names) => ({ ...names, sheet, ...lists }));
+  const named =
+    copies > 1
+      ? namesOfCopies(name, seat, copies, Object.values(live.characters.value))
+      : [{ name, alias: seat.alias }];
+  const characters = named.map((names) => ({ ...names, sheet, ...lists }));
   return { type: "character.import", args: { system: game.key, characters, ...seat, alias: undefined } };
 }

@@ -10,4 +10,5 @@ export const openSeating = later(() => import("./editing"), "openSeating");
 export const openSharedEditor = later(() => import("./editing"), "openSharedEditor");
 
 export const openImport = later(() => import("./import"), "openImport");
+export const openCopying = later(() => import("./copying"), "openCopying");
 export const exportRoster = later(() => import("./export"), "exportRoster");

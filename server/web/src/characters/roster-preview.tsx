@@ -9,7 +9,7 @@ import type { Game } from "../protocol/games";
 import { SecrecyBadges } from "../sheets/Secrecy";
 import { SheetSummary } from "./summary";
 
-export function RosterPreview({ game, reply, onUpdate }: { game: Game; reply: Json; onUpdate: () => void }) {
+export function RosterPreview({ game, reply, onUpdate }: { game: Game; reply: Json; onUpdate?: () => void }) {
   const { sheets, warnings, changes, updated, namesakes } = reply;
   const count = sheets.length;
   return (
@@ -25,7 +25,9 @@ export function RosterPreview({ game, reply, onUpdate }: { game: Game; reply: Js
           ))}
         </ul>
       )}
-      {namesakes && <Button onClick={onUpdate}>{t("Les mettre à jour plutôt", "Update them instead")}</Button>}
+      {namesakes && onUpdate && (
+        <Button onClick={onUpdate}>{t("Les mettre à jour plutôt", "Update them instead")}</Button>
+      )}
       <Shortlist
         label={t("Chercher dans le fichier", "Find in the file")}
         ids={Object.keys(sheets)}

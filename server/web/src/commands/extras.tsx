@@ -67,7 +67,7 @@ function Definition({ character, extra }: { character: string; extra?: Extra }) 
     >
       <SchemaFields
         schema={commandOf("extra.set").args}
-        only={(field) => field !== "character" && !(extra && field === "name")}
+        only={(field) => !["character", "secret"].includes(field) && !(extra && field === "name")}
         value={held}
         onChange={setHeld}
       />

@@ -52,6 +52,8 @@ function partsOf(state: () => State) {
     scene: part("scene"),
     turns: part("turns"),
     turn_notation: part("turn_notation"),
+    extras: part("extras"),
+    tables: part("tables"),
   };
 }
 

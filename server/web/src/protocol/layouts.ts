@@ -51,7 +51,7 @@ export type SheetLayout = { subtitle?: string; parts: Part[]; extras_were?: Reco
 export type LayoutOf = {
   sheet: SheetLayout;
   card: SheetLayout;
-  table: { parts: Part[] };
+  table: { parts: Part[]; extras_were?: Record<string, number> };
   ready: { subtitles: Record<string, string> };
   board: { title: string; parts: Part[]; fighters: string[] };
   row: { columns: Part[][] };

@@ -37,7 +37,11 @@ export type Review = { status: "submitted" | "sent_back"; submission?: string; c
 
 export type Condition = { name: string; rounds?: number };
 
-export type Extra = { name: string; value: number; maximum?: number };
+/** Only one of the whole table may be `secret`. */
+export type Extra = { name: string; value: number; maximum?: number; secret?: true };
+
+/** One that comes with a game's rules has its `system`. Of the others, only staff get the `text`. */
+export type RandomTable = { name: string; text?: string; secret?: true; system?: string };
 
 export type SavedRoll = { id: string; name: string; notation: string };
 
@@ -96,6 +100,8 @@ export type State = {
   scene?: { title: string; systems: Record<string, Json> };
   turns?: Turns;
   turn_notation?: string;
+  extras?: Extra[];
+  tables?: Record<string, RandomTable>;
 };
 
 export type Session = {

@@ -1,5 +1,6 @@
 // The table at a glance: who is there, and every character's card.
 
+import { openClock, openTables } from "../aids/open";
 import { openInvites } from "../backstage/open";
 import { openPalette, openWhisper } from "../commands/open";
 import { DuelList } from "../duels/Panels";
@@ -74,6 +75,14 @@ function Tools() {
       {mayRule() && cast().length > 1 && groupRolls.map((type) => <CommandButton key={type} type={type} />)}
       {mayRule() && !shown.turns.value && (
         <Button onClick={() => openTurnRoll()}>{t("Ordre du tour", "Turn order")}</Button>
+      )}
+      {mayRule() && (
+        <Button icon="plus" onClick={() => openClock()}>
+          {t("Horloge ou bourse", "Clock or purse")}
+        </Button>
+      )}
+      {(mayRule() || (mayAct() && shown.tables.value)) && (
+        <Button onClick={() => openTables()}>{t("Tables aléatoires", "Random tables")}</Button>
       )}
       {mayAct() && (
         <>

@@ -22,22 +22,41 @@ export function Extras({ id, isWhole }: Props) {
   const layout = useLayout(isWhole ? `sheet:${id}` : `card:${id}`);
   const extras = characterOf(id)?.extras;
   if (!extras) return null;
+  const open = (extra: Extra) =>
+    controls(id) ? openAdjustment(id, extra) : openHistory(id, ["@extras", extra.name, "value"], extra.name);
   return (
     <div class="group" data-key="extras">
       {isWhole && <h3>{labelOf("extras")}</h3>}
       <div class="extras">
         {extras.map((extra) => (
-          <ExtraRow key={extra.name} id={id} extra={extra} was={layout?.extras_were?.[extra.name]} />
+          <ExtraRow
+            key={extra.name}
+            id={id}
+            extra={extra}
+            was={layout?.extras_were?.[extra.name]}
+            mayChange={controls(id)}
+            onOpen={() => open(extra)}
+          />
         ))}
       </div>
     </div>
   );
 }
 
-function ExtraRow({ id, extra, was }: { id: string; extra: Extra; was?: number }) {
-  const { name, value, maximum } = extra;
+type RowProps = { id?: string; extra: Extra; was?: number; mayChange: boolean; onOpen?: () => unknown };
+
+const MOST_SEGMENTS = 16;
+
+const Segments = ({ value, maximum }: { value: number; maximum: number }) =>
+  Array.from({ length: maximum }, (_, rank) => <i key={rank} class={classes("segment", rank < value && "filled")} />);
+
+/** With no `id` it is the whole table's, and a short gauge is drawn as a clock's segments. */
+export function ExtraRow({ id, extra, was, mayChange, onOpen }: RowProps) {
+  const { name, value, maximum, secret } = extra;
+  const Figure = !id && maximum && maximum <= MOST_SEGMENTS ? Segments : Bar;
+  const Gauge = onOpen ? "button" : "div";
   const step = (by: number, label: string, isAtItsEnd: boolean) =>
-    controls(id) && (
+    mayChange && (
       <Button
         look="step"
         icon={by < 0 ? "minus" : "plus"}
@@ -46,12 +65,19 @@ function ExtraRow({ id, extra, was }: { id: string; extra: Extra; was?: number }
         onClick={() => nudge(id, name, by)}
       />
     );
-  const open = () => (controls(id) ? openAdjustment(id, extra) : openHistory(id, ["@extras", name, "value"], name));
   return (
     <div class="extra" data-key={name}>
       {step(-1, t(`${name} : un de moins`, `${name}: one less`), Boolean(maximum) && value === 0)}
-      <button type="button" class={classes("gauge", was !== undefined && "just-moved")} onClick={open}>
-        <span class="name">{name}</span>{" "}
+      <Gauge type={onOpen && "button"} class={classes("gauge", was !== undefined && "just-moved")} onClick={onOpen}>
+        <span class="name">
+          {name}
+          {secret && (
+            <>
+              {" "}
+              <span class="badge">secret</span>
+            </>
+          )}
+        </span>{" "}
         <span class="value">
           <Was value={was} />
           {numeral(value)}
@@ -59,11 +85,11 @@ function ExtraRow({ id, extra, was }: { id: string; extra: Extra; was?: number }
         </span>
         {maximum && (
           <span class="figure" aria-hidden="true">
-            <Bar value={value} maximum={maximum} />
+            <Figure value={value} maximum={maximum} />
           </span>
         )}
         <Glow at={value} />
-      </button>
+      </Gauge>
       {step(1, t(`${name} : un de plus`, `${name}: one more`), value === maximum)}
     </div>
   );

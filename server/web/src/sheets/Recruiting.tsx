@@ -1,6 +1,6 @@
 // Getting a character: a ready one in one tap, a new one, or a file.
 
-import { openCreation, openImport } from "../characters/open";
+import { openCopying, openCreation, openImport } from "../characters/open";
 import { Button, Panel } from "../kit/controls";
 import { Dialog, openDialog, useClose } from "../kit/dialog";
 import { say, t, typeset } from "../kit/language";
@@ -82,6 +82,11 @@ function Offers({ game }: { game: Game }) {
         <Button look="quiet" onClick={() => (leave(), openImport(game))}>
           {t("Importer un fichier", "Import a file")}
         </Button>
+        {isStaff() && (
+          <Button look="quiet" onClick={() => (leave(), openCopying(game))}>
+            {t("Copier d’une autre campagne", "Copy from another campaign")}
+          </Button>
+        )}
       </div>
     </div>
   );

@@ -1,5 +1,6 @@
 // What the whole table shares: the scene, its fights and duels, and each game's panels.
 
+import { Clocks } from "../aids/Clocks";
 import { openSessionEnd } from "../archives/open";
 import { DuelPanels } from "../duels/Panels";
 import { Board } from "../fight/Board";
@@ -22,6 +23,7 @@ export const Stage = ({ isWhole }: { isWhole?: boolean }) => (
   <div class="stage">
     <h2 class="unseen">{t("En jeu", "In play")}</h2>
     <Scene />
+    {shown.extras.value && <TableClocks game={games()[0].key} />}
     <Board isWhole={isWhole} />
     <DuelPanels />
     {games().map(({ key }) => (
@@ -68,9 +70,16 @@ const actorIn = keyed((game) =>
 /** A run of buttons and words needs no frame. */
 const isBare = (part: Part) => part.kind === "group" && part.layout === "inline" && !part.title;
 
-function Panels({ game }: { game: string }) {
+function useTableLayout(game: string) {
   const actor = actorIn(game);
-  const layout = useLayout(actor ? `table:${game}:${actor}` : `table:${game}`);
+  return useLayout(actor ? `table:${game}:${actor}` : `table:${game}`);
+}
+
+/** In a replay, any game's layout says which of them moved. */
+const TableClocks = ({ game }: { game: string }) => <Clocks were={useTableLayout(game)?.extras_were} />;
+
+function Panels({ game }: { game: string }) {
+  const layout = useTableLayout(game);
   const parts = keyedParts(usable(layout?.parts ?? [], mayRun));
   const bare = parts.map(([, part]) => part).filter(isBare);
   return (
