@@ -76,7 +76,7 @@ def test_a_vertu_is_lowered_and_restored_and_an_oath_broken_from_beside_them(par
     expect(gm.button("Make amends")).to_have_count(0)
     table.api.play("arthurian.lose_vertu", {"character": hero, "vertu": "bravoure", "levels": 1, "reason": "Fuite"})
     expect(phone.sheet).to_contain_text("3 of 4")
-    expect(phone.sheet.locator(".beside")).to_have_count(0)
+    expect(phone.sheet.locator(".beside")).to_have_text(["Give"])
     gm.press("Make amends", beside(gm, "Bravoure"))
     gm.submit("Confirm")
     expect(gm.button("Make amends")).to_have_count(0)
