@@ -7,6 +7,7 @@ from benchmarks import (
     audit,
     backups,
     crowd,
+    definitions,
     erasures,
     fairness,
     forum,
@@ -27,7 +28,7 @@ from benchmarks import (
 
 TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
 TABLES |= {"moves": moves, "forum": forum, "phone": phone, "memory": memory, "size": size}
-TABLES |= {"full_tables": full_tables, "largest": largest}
+TABLES |= {"full_tables": full_tables, "largest": largest, "definitions": definitions}
 TABLES |= {"backups": backups, "read_models": read_models, "erasures": erasures}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")

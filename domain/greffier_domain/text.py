@@ -83,10 +83,10 @@ def same(text: str) -> Text:
     return Text(text, text)
 
 
-def sentences(*texts: Text | None) -> Text | None:
+def sentences(*texts: Text | None, between: str = " ") -> Text | None:
     """Those that are there, one after the other."""
     said = [text for text in texts if text]
-    return Text(" ".join(text.fr for text in said), " ".join(text.en for text in said)) if said else None
+    return Text(between.join(text.fr for text in said), between.join(text.en for text in said)) if said else None
 
 
 @cache

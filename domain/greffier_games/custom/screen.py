@@ -14,6 +14,7 @@ from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import Gauge, ItemList, Stat
 from greffier_games.custom.rules.rule import Rule
 from greffier_games.custom.rules.rulebook import Rulebook, is_named_like_hit_points, rulebook_of
+from greffier_games.custom.sheets.fitting import unmoved_gauges
 from greffier_games.custom.sheets.reader import Cell, Reader
 from greffier_games.custom.sheets.sheet import Rules, Sheet
 from greffier_games.custom.sheets.values import MAPS
@@ -66,10 +67,13 @@ class _Drawing:
                 *next(([part] for part in self._sections(titled=False) if part["layout"] == "grid"), []),
             ]
         lists = (part for listing in self._model.lists.values() for part in self._list(listing, titled=False))
-        sections = (part for part in self._sections(titled=False, with_texts=False))
+        sections = self._sections(titled=False, is_brief=True)
         return [*self._gauges(None), *sections, *self._buttons(None), *lists]
 
-    def _sections(self, *, titled: bool, with_texts: bool = True) -> Iterator[Json]:
+    def _sections(self, *, titled: bool, is_brief: bool = False) -> Iterator[Json]:
+        """In brief there is no text, nor a gauge that play has not moved."""
+        shown = [each for each in self._model.gauges.values() if each.section]
+        idle = unmoved_gauges(self._book, self._sheet) if is_brief and 0 < len(shown) < len(self._model.gauges) else ()
         stats = [stat for stat in self._model.stats.values() if not stat.hidden]
         names = [
             *(stat.section for stat in stats),
@@ -78,9 +82,11 @@ class _Drawing:
         for section in dict.fromkeys(names):
             title = (section or WORDS["stats"][self._language]) if titled else None
             own = [stat for stat in stats if stat.section == section]
-            gauges = [self._gauge(each) for each in self._model.gauges.values() if section and each.section == section]
+            gauges = [self._gauge(each) for each in shown if each.section == section and each.name not in idle]
             tiles = [self._stat(stat) for stat in own if stat.type != "text"]
-            texts = [self._stat(stat) for stat in own if with_texts and stat.type == "text" and self._sheet.held(stat)]
+            texts = [
+                self._stat(stat) for stat in own if not is_brief and stat.type == "text" and self._sheet.held(stat)
+            ]
             for layout, parts in (("grid", tiles), ("rows", gauges + texts)):
                 yield from _group(title, layout, parts)
                 title = None if parts else title

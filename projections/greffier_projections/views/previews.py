@@ -232,7 +232,7 @@ def _notices(preview: Preview, world: World, viewer: Viewer, language: Language)
         if places := list(dict.fromkeys(moved.place for future in futures for moved in future)):
             yield _STILL_SHOWS.fill(language, {"places": places[: limits.EFFECTS_ALIKE]})
     if preview.forewarning:
-        yield preview.forewarning[language]
+        yield from preview.forewarning[language].split("\n")
 
 
 def _coming_to_light(possible: PossibleChanges, language: Language) -> Iterator[str]:

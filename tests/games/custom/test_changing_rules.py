@@ -64,6 +64,13 @@ def test_each_loss_is_shown_first_and_then_logged_with_its_figures(table, ada, g
     assert table.sheet(ada) == before
 
 
+def test_every_sheet_that_would_lose_something_is_named(table):
+    for number in range(25):
+        table.create(f"Guard {number}", {})
+    notices = table.preview("custom.define", {"game": with_("gauges", 0, max=2)})["notices"]
+    assert sorted(notices) == sorted(f"Guard {number} will lose: HP 5 → 2." for number in range(25))
+
+
 def test_a_change_that_loses_nothing_warns_of_nothing(table, ada):
     assert "notices" not in table.preview("custom.define", {"game": with_("gauges", 0, max=30)})
     assert "notices" not in table.preview("custom.define", {"game": renamed(("stats.0", "Brawn"))})

@@ -43,16 +43,11 @@ SHEET_DOES_NOT_FIT = Refusal(
         "La fiche de {name} ne peut pas suivre ces règles. {cause}", "{name}’s sheet cannot follow these rules. {cause}"
     ),
 )
-_LOSES = Text("{name} perdra : {lost}[, et {more} de plus].", "{name} will lose: {lost}[, and {more} more].")
-_OTHERS_LOSE = Text(
-    "[{more} {more:autre fiche perdra|autres fiches perdront} aussi des valeurs. ]Annuler ce changement les rendra.",
-    "[{more} more {more:sheet|sheets} will lose values too. ]Undoing this change brings them back.",
-)
+_LOSES = Text("{name} perdra : {lost}.", "{name} will lose: {lost}.")
 _CUTS_SHORT = Text(
     "Une réponse est encore attendue pour : {names}. Elle suivra les nouvelles règles, ou ne sera plus possible.",
     "An answer is still awaited for: {names}. It will follow the new rules, or may no longer be possible.",
 )
-_SHEETS_TOLD = 5
 _PARTS = ("stats", "gauges", "tests", "kinds", "lists", "conditions", "triggers", "tables")
 
 
@@ -153,20 +148,16 @@ class DefineGame(Command):
         return odds_of(attempt) if (attempt := self._tried()) else None
 
     def forewarning(self, table: Table) -> Text | None:
-        losing = [(table.name(key), each.lost) for key, each in self._refits(table) if each.lost]
-        told = [
-            _LOSES.given(
-                {"name": name, "lost": lost[:EFFECTS_ALIKE], "more": max(len(lost) - EFFECTS_ALIKE, 0) or None}
-            )
-            for name, lost in losing[:_SHEETS_TOLD]
-        ]
-        told += [_OTHERS_LOSE.given({"more": max(len(losing) - _SHEETS_TOLD, 0) or None})] if losing else []
+        """A notice for each sheet."""
+        losing = ((table.name(key), each.lost) for key, each in self._refits(table) if each.lost)
+        told = [_LOSES.given({"name": name, "lost": lost}) for name, lost in losing]
         waiting = [
             table.name(key)
             for key, _ in sheets_at(table)
             if any(not each.lapses for each in waiting_in(table.character(key).memory))
         ]
-        return sentences(*told, _CUTS_SHORT.given({"names": waiting[:EFFECTS_ALIKE]}) if waiting else None)
+        cut_short = _CUTS_SHORT.given({"names": waiting[:EFFECTS_ALIKE]}) if waiting else None
+        return sentences(*told, cut_short, between="\n")
 
     def _new_names(self, former: Game | None) -> dict[tuple[str, str], str]:
         """By role and former key."""

@@ -163,7 +163,7 @@ class Attempt:
 
 
 def purpose_of(step: str) -> str:
-    return "test" if step == TOTAL else f"dice {key_of(step)}"
+    return "test" if step == TOTAL else f"@{key_of(step)}"
 
 
 def read_off(

@@ -27,10 +27,12 @@ from greffier_games.custom.sheets.sheet import Rules, Sheet
 
 _WHAT_NOW = Text("Que fait {character} ?", "What does {character} do?")
 _ACTION = Text("{test}[ : {item}]", "{test}[: {item}]")
-_OWN = Text("{roller} — {test}[ : {outcome}][. {prompt}]", "{roller} — {test}[: {outcome}][. {prompt}]")
+_OWN = Text(
+    "{roller} — {test}[, {item}][ : {outcome}][. {prompt}]", "{roller} — {test}[, {item}][: {outcome}][. {prompt}]"
+)
 _AGAINST = Text(
-    "{roller} — {test}[ : {outcome}], face à {character}[. {prompt}]",
-    "{roller} — {test}[: {outcome}], facing {character}[. {prompt}]",
+    "{roller} — {test}[, {item}][ : {outcome}], face à {character}[. {prompt}]",
+    "{roller} — {test}[, {item}][: {outcome}], facing {character}[. {prompt}]",
 )
 _OFFER = same("{choice}[ ({cost})]")
 _LEAVE = Text("En rester là", "Leave it there")
@@ -103,6 +105,7 @@ def _of_character(table: Table, character: str) -> Iterator[OpenMove]:
         values = {
             "roller": situation.character,
             "test": situation.rule,
+            "item": situation.item if attempt and not attempt.scope.cast.is_hidden(situation.character) else None,
             "outcome": outcome.name if outcome and outcome is not NO_OUTCOME else None,
             "prompt": next((each.prompt for each in offers if each.prompt), None),
         }

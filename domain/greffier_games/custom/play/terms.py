@@ -10,10 +10,10 @@ from greffier_games.custom.rules.names import BEFORE_THE_ROLL, names_opponent
 
 
 def _shown(scope: Scope) -> Iterator[tuple[str, Input, int | str]]:
-    """The declared inputs that say something. An option always does, and so does what was rolled against."""
+    """The declared inputs that say something. An option always does, and so does a number but 0."""
     for key, spec in scope.rule.declared.items():
         value = scope.inputs.get(key)
-        is_telling = spec.type == "choice" or (value and value != default_of(spec))
+        is_telling = spec.type in (None, "choice") or value != default_of(spec)
         if value and is_telling and not (spec.hidden and not spec.among):
             yield key, spec, value
 

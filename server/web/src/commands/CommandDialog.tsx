@@ -19,6 +19,8 @@ import { OrderDialog, type OrderProps } from "./OrderDialog";
 export type Opening = Asks &
   Pick<OrderProps, "problem" | "gone" | "links" | "children"> & {
     title?: string;
+    /** What is being done, where the title names only the value that was tapped. */
+    about?: string;
     /** The move that it is for, in words. */
     prompt?: string;
     /** Opens the history of the value that was tapped. */
@@ -44,7 +46,10 @@ export function CommandDialog({ order: { type, args }, ...opening }: Opening & {
     { only, needs, among, start: { ...those(args, isOpen), ...opening.start } },
   );
   const implied = form.resolved?.arguments.find(({ name, asked }) => !asked && name.endsWith(".0"))?.value;
-  const about = [findName(settled.character ?? implied ?? ""), !prompt && gameOfCommand(type) && say(caption)];
+  const about = [
+    findName(settled.character ?? implied ?? ""),
+    !prompt && gameOfCommand(type) && (opening.about ?? say(caption)),
+  ];
   return (
     <OrderDialog
       {...{ title, form, prompt, problem: opening.problem, gone: opening.gone }}

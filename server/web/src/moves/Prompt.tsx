@@ -59,7 +59,10 @@ export function Prompt({ move }: { move: Move }) {
 
 function ChoiceButton({ move, choice }: { move: Move; choice: MoveChoice }) {
   const { label, command, needs, notices } = choice;
-  const isAlike = command.type === move.choices[0].command.type && !needs;
+  const first = move.choices[0].command;
+  // One that says less than the first, and nothing else, is the way out.
+  const isWayOut = Object.entries(command.args).every(([name, value]) => first.args[name] === value);
+  const isAlike = command.type === first.type && !needs && !isWayOut;
   const isAtOnce = !needs && !notices;
   return (
     <Button

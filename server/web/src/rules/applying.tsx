@@ -17,13 +17,6 @@ import type { Workshop } from "./workshop";
 
 export const rulesInForce = (game: Game): Definition | undefined => live.systems.value[game.key]?.game;
 
-/** `lines` are those that the log would have, one for each sheet that loses something. */
-export type Losses = { notices: string[]; lines: string[] };
-
-export function lossesIn({ notices, parts = [] }: Preview): Losses | undefined {
-  return notices && { notices, lines: parts.slice(1).flatMap((part) => (part.kind === "line" ? part.text : [])) };
-}
-
 /** Runs a step on the draft as an order, once every new name has been followed. A refusal is shown at its place. */
 export function useAttempt(workshop: Workshop) {
   const [[isBusy, setBusy], running] = [useState(false), useRef(false)];
@@ -57,7 +50,7 @@ export function useAttempt(workshop: Workshop) {
   return { attempt, isBusy };
 }
 
-export function LossesDialog({ losses: { notices, lines }, accept }: { losses: Losses; accept: () => void }) {
+export function LossesDialog({ losses, accept }: { losses: string[]; accept: () => void }) {
   const [[isAccepted, setAccepted], close, top] = [useState(false), useClose(), useRef<HTMLParagraphElement>(null)];
   return (
     <Dialog
@@ -66,16 +59,16 @@ export function LossesDialog({ losses: { notices, lines }, accept }: { losses: L
       focus={() => top.current}
     >
       <p tabIndex={-1} ref={top}>
-        {t("Rien n’est encore appliqué.", "Nothing has been applied yet.")}
+        {t(
+          "Rien n’est encore appliqué. Annuler ce changement rendrait tout.",
+          "Nothing has been applied yet. Undoing the change would bring it all back.",
+        )}
       </p>
       <ul class="list">
-        {lines.map((text) => (
+        {losses.map((text) => (
           <li>{typeset(text)}</li>
         ))}
       </ul>
-      {notices.map((text) => (
-        <p class="notice">{typeset(text)}</p>
-      ))}
       <div class="buttons">
         <FlagField
           label={t("J’accepte ces pertes", "I accept these losses")}

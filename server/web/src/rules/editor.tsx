@@ -11,7 +11,7 @@ import { t, typeset } from "../kit/language";
 import { send } from "../link/outbox";
 import type { Order } from "../protocol/commands";
 import type { Game } from "../protocol/games";
-import { type Losses, LossesDialog, lossesIn, rulesInForce, useAttempt } from "./applying";
+import { LossesDialog, rulesInForce, useAttempt } from "./applying";
 import { selectorOf } from "./arranging";
 import { type Draft, draftOf, follow, idOf, isSame, keep, withoutFormerNames } from "./draft";
 import { useExplanation } from "./explaining";
@@ -63,9 +63,9 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
   }
 
   /** The sheets may have changed while their losses were being read: those are then shown again. */
-  const apply = (accepted?: Losses) =>
+  const apply = (accepted?: string[]) =>
     attempt(async (order, preview) => {
-      const losses = lossesIn(preview);
+      const losses = preview.notices;
       if (losses && !equal(losses, accepted))
         return openDialog(<LossesDialog losses={losses} accept={() => apply(losses)} />);
       await send(order);

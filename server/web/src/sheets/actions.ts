@@ -33,7 +33,10 @@ export function run(action: Action, title = action.label, history?: () => void) 
     name,
     values.map((value) => ({ value, label: value })),
   ]);
-  openCommand({ type: command.type, args }, { title, history, among: Object.fromEntries(options) });
+  openCommand(
+    { type: command.type, args },
+    { title, history, about: title === action.label ? undefined : action.label, among: Object.fromEntries(options) },
+  );
 }
 
 let queued: Promise<unknown> = Promise.resolve();
