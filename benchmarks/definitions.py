@@ -1,4 +1,4 @@
-"""What a game costs for being a definition: an attack against one of Aventures, and a large sheet against a small one."""
+"""What a definition costs: its attack against one of Aventures, and a large sheet against a small one."""
 
 import asyncio
 import secrets

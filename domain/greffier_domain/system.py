@@ -10,6 +10,7 @@ from greffier_domain.creation import Creation
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
 from greffier_domain.moves import Moves
+from greffier_domain.refusals import Refused
 from greffier_domain.rules import Command, Events
 from greffier_domain.screen import Screen
 from greffier_domain.state import Caution, DuelState, Memory, Options, Shared, Sheet, Staged
@@ -74,6 +75,8 @@ class Definition:
     game: Json
     source: str
     warnings: Sequence[str] = ()
+    fault: Refused | None = None
+    """Why they could not be applied as they are. An editor may still open them."""
 
 
 FieldType = Literal["number", "flag", "choice", "dice", "text", "items"]

@@ -32,6 +32,12 @@ def test_a_starter_is_saved_and_loaded_as_a_file_in_any_usual_encoding(gm):
     assert load(gm.invite("Ana"), orjson.dumps(game)).status_code == 403
 
 
+def test_rules_with_a_fault_are_read_only_as_a_draft(reader):
+    content = orjson.dumps({"title": "Brume", "stats": [{"name": "Force", "formula": "@poids"}]})
+    assert load(reader, content).json()["field"] == "stats.0.formula"
+    assert load(reader, content, draft=True).json()["game"]["stats"][0]["formula"] == "@poids"
+
+
 def test_a_definition_from_a_mac_is_not_read_until_its_accents_have_been_seen(gm):
     content = orjson.dumps({"title": "Épopée", "stats": [{"name": "Volonté"}]}).decode().encode("mac-roman")
     refusal = load(gm, content).json()

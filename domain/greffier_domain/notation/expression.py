@@ -115,7 +115,7 @@ class Notation:
                 near = nearest(reference.key, known)
                 spellings = [reference.place.replaced(f"@{near}")] if near else []
                 listed = [] if near else [f"@{key}" for key in sorted(known, key=lambda key: ("." in key, key))]
-                why, listed = problems.UNKNOWN, listed[:_NAMES_LISTED]
+                why, listed = problems.UNKNOWN, listed[:_NAMES_LISTED] + ["…"] * (len(listed) > _NAMES_LISTED)
                 raise refuse(reference.place, why, *spellings, refusal=UNKNOWN_NUMBER, known=listed)
 
     def require_an_amount(self) -> None:

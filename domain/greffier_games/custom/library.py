@@ -1,5 +1,6 @@
 """Where definitions come from: starters and files. And what an editor and rosters need to know of one."""
 
+from greffier_domain.refusals import Refused
 from greffier_domain.system import Definition, Library, Starter
 from greffier_domain.text import Language
 from greffier_domain.values import Json
@@ -31,8 +32,12 @@ def _read(data: Json, language: Language) -> Definition:
     if data.keys() & dicelette.KEYS:
         return dicelette.read_template(data, language)
     written = data["game"] if "title" not in data and isinstance(data.get("game"), dict) else data
-    check(game := Game.parse({name: value for name, value in written.items() if name != _SCHEMA}))
-    return Definition(without_former_names(game).dump(), "greffier")
+    game = without_former_names(Game.parse({name: value for name, value in written.items() if name != _SCHEMA}))
+    try:
+        check(game)
+    except Refused as fault:
+        return Definition(game.dump(), "greffier", fault=fault)
+    return Definition(game.dump(), "greffier")
 
 
 LIBRARY = Library(starters, _read, sheet_fields, _schema, explain, rename, demos)

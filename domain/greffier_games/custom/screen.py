@@ -102,7 +102,9 @@ class _Drawing:
 
         name, vital = gauge.name, self._sheet.vital or {}
         is_first = gauge is next(iter(self._model.gauges.values()))
-        is_life = gauge.start is None and (is_first or vital.get(name, is_named_like_hit_points(name)))
+        is_life = not (gauge.rises or gauge.start is not None) and (
+            is_first or vital.get(name, is_named_like_hit_points(name))
+        )
         levels = {"value": self._sheet.gauges[name], "maximum": self._sheet.maxima[name]}
         about = {"label": name, "character": self._character, "field": f"gauges.{name}", "action": button()}
         steps = {"down": button(change=-1), "up": button(change=1)}
@@ -110,14 +112,14 @@ class _Drawing:
 
     def _stat(self, stat: Stat) -> Json:
         value, action = self._spelt(Cell(stat)), None
-        if not stat.type:
+        if stat.type in (None, "dice"):
             choosing = self._choosing(stat.section) if stat.section else []
             tests = [
                 each.name for each in self._actions if self._rules.forms and each.name in self._rules.forms.with_a_stat
             ]
             if choosing:
                 action = self._test(choosing[0][0], inputs={choosing[0][1]: stat.name})
-            elif tests and self._rules.forms:
+            elif tests and self._rules.forms and not stat.type:
                 among = {"test": [name for name in self._rules.forms.with_a_stat if name in tests]}
                 action = self._action(_TEST[self._language], "custom.test", stat=stat.name) | {"among": among}
         plain = self._sheet.held(stat)

@@ -50,10 +50,18 @@ def starters(request: Request, key: str, lang: Lang = None) -> Response:
 
 
 @router.post(f"{CAMPAIGN}/systems/{{key}}/definition", response_model=ReadDefinition, openapi_extra=FILE_BODY)
-async def read_definition(request: Request, key: str, context: AsGm, encoding: StatedEncoding = None) -> Response:
-    """A saved definition or another tool's template, as a definition. Nothing is stored."""
+async def read_definition(
+    request: Request, key: str, context: AsGm, encoding: StatedEncoding = None, draft: bool = False
+) -> Response:
+    """A saved definition or another tool's template, as a definition. Nothing is stored.
+
+    With `draft`, rules of the right shape are given even if they could not be applied.
+    """
     library, raw = _library(request, key), await read_bytes(request, limits.DEFINITION_BYTES)
-    return json_response(await context.read_slowly(_read, library, raw, encoding, context.reader.language))
+    found = await context.read_slowly(_read, library, raw, encoding, context.reader.language)
+    if found.fault and not draft:
+        raise found.fault
+    return json_response({"game": found.game, "source": found.source, "warnings": found.warnings})
 
 
 @router.get("/api/v1/systems/{key}/schema", response_model=Json)

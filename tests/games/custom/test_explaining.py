@@ -72,6 +72,14 @@ def test_a_trial_gives_the_range_of_each_effect():
             with_outcomes(HIT | {"when": "1d6 > 4"}, {"name": "Graze", "when": "1d6 > 2"}, {"name": "Miss"}),
             ["0.when", "1.when"],
         ),
+        (with_outcomes(HIT, {"name": "Great", "when": "@total >= 15"}, {"name": "Miss"}), ["1.when"]),
+        (with_outcomes({"name": "Great", "when": "@total >= 15"}, HIT, {"name": "Miss"}), []),
+        (
+            with_outcomes(
+                HIT | {"when": "@total >= @might"}, {"name": "Great", "when": "@total >= @might+4"}, {"name": "Miss"}
+            ),
+            ["1.when"],
+        ),
     ],
 )
 def test_what_is_seldom_meant_is_pointed_out(game, fields):

@@ -69,7 +69,7 @@ def test_the_odds_with_bonus_dice_are_those_of_the_real_dice(table, odile, bonus
 
 def test_64_against_60_becomes_a_success_for_4_luck(table, odile):
     assert outcome(table.tap(odile, "Check", 64, on="Noticing")) == "Failure"
-    assert table.choices("ana") == ["Spend luck (Luck −4)", "Push", "Leave it there"]
+    assert table.choices("ana") == ["Spend luck (Luck −4)", "Push"]
     assert outcome(table.choose("ana", "Spend luck (Luck −4)")) == "Success"
     assert (table.sheet(odile)["stats"]["Luck"], skill(table, odile, "Noticing"), table.choices("ana")) == (
         46,
@@ -81,7 +81,7 @@ def test_64_against_60_becomes_a_success_for_4_luck(table, odile):
 def test_luck_that_falls_short_is_not_offered(table, odile):
     table.play("character.edit", {"character": odile, "patch": {"stats": {"Luck": 3}}})
     table.tap(odile, "Check", 64, on="Noticing")
-    assert table.choices("ana") == ["Push", "Leave it there"]
+    assert table.choices("ana") == ["Push"]
 
 
 def test_a_roll_is_pushed_once_and_a_second_failure_asks_the_gm(table, odile):

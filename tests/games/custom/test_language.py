@@ -86,6 +86,60 @@ def test_a_reroll_takes_only_the_dice_that_it_says(offer, again, total):
     assert (hp(table), choices(table, "ana")) == (10 - (total < 15), [])
 
 
+STEPS = {
+    "kinds": [{"name": "Hero"}, {"name": "Extra"}],
+    "stats": [{"name": "Agility", "type": "dice", "default": "d4", "section": "Traits"}],
+    "lists": [
+        {"name": "Skills", "stats": [{"name": "Die", "type": "dice", "default": "d8"}], "items": [{"name": "Riding"}]}
+    ],
+    "gauges": [{"name": "Wounds", "max": 2, "rises": True, "vital": True}],
+}
+TRAIT = {
+    "name": "Trait",
+    "inputs": [{"name": "Trait", "type": "choice", "among": ["Traits", "Skills"]}],
+    "dice": [{"name": "Own", "roll": "@trait.exploding"}, {"name": "Wild", "roll": "d6!", "when": "@hero = 1"}],
+    "roll": "max(@own, @wild)-@wounds",
+    "outcomes": [
+        {"name": "Disaster", "when": "@own = 1 and @wild = 1"},
+        {"name": "Success", "when": "@total >= 4", "success": True},
+        {"name": "Failure"},
+    ],
+    "offers": [{"name": "Again", "reroll": ["total"]}],
+}
+
+
+@pytest.fixture
+def stepped():
+    table = Tabletop("custom", options={"entered_dice": True})
+    table.play("custom.define", {"game": game_with(TRAIT, **STEPS)})
+    table.ada = table.create("Ada", {}, by=table.join("ana"))
+    return table
+
+
+def test_a_chosen_trait_may_be_a_die_and_the_whole_roll_is_rerolled_with_it(stepped):
+    first = do(stepped, "Trait", 4, 4, 1, 2, args={"inputs": {"Trait": "Agility"}})
+    assert ([die["sides"] for die in first["dice"]], first["result"]["total"]) == ([4, 4, 4, 6], 9)
+    assert follow(stepped, "Again", 1, 1)["result"]["outcome"] == "Disaster"
+
+
+def test_a_formula_can_ask_for_the_kind_of_sheet_and_exploding_odds_are_counted(stepped):
+    def odds(character):
+        return stepped.odds("custom.test", {"character": character, "test": "Trait", "inputs": {"Trait": "Riding"}})
+
+    hero, extra = odds(stepped.ada), odds(stepped.create("Guard", {"kind": "Extra"}))
+    assert (hero.is_an_estimate, extra.is_an_estimate) == (False, False)
+    found = [hero.success, hero.outcomes["Disaster"], extra.success]
+    assert found == pytest.approx([1 - 3 / 8 * 3 / 6, 1 / 48, 5 / 8], abs=1e-6)
+
+
+def test_a_gauge_that_rises_starts_empty_and_puts_down_when_full(stepped):
+    def wounded():
+        stepped.play("custom.gauge", {"character": stepped.ada, "gauge": "Wounds", "change": 1})
+        return stepped.state()["characters"][stepped.ada].get("down", False)
+
+    assert (stepped.sheet(stepped.ada)["gauges"], wounded(), wounded()) == ({"Wounds": 0}, False, True)
+
+
 def test_a_player_learns_nothing_of_the_follow_up_to_a_blind_roll():
     table = playing(pool())
     do(table, "Pool", 1, 1, 1, 1, by=GM, visibility="blind")

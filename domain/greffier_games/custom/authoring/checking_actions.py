@@ -22,6 +22,11 @@ from greffier_games.custom.rules.rule import NO_OUTCOME, Rule, amount_of, revise
 from greffier_games.custom.rules.rulebook import Rulebook
 from greffier_games.custom.sheets.writing import WORKED_OUT, option_among
 
+NAME_THE_DICE = malformed(
+    "bad_notation",
+    "on ne lance pas de dés ici. Ajoutez-les aux dés nommés d’une action, et reprenez ici leur nom.",
+    "no dice can be rolled here. Add them to an action’s named dice, and use their name here.",
+)
 NO_LAST_RESORT = malformed(
     "no_default_outcome",
     "la dernière issue doit être sans condition, pour que chaque jet en ait une.",
@@ -288,5 +293,5 @@ def _look_up(formula: str | int | None, scope: Scope, *, dice: bool = True) -> N
     if isinstance(formula, str):
         give_way()
         notation, _ = scope.expanded(formula)
-        if not dice:
-            notation.require_no_dice()
+        if notation.has_dice and not dice:
+            raise NAME_THE_DICE()

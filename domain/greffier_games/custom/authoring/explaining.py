@@ -7,7 +7,7 @@ from greffier_domain.notation import Notation, Span, key_of, read
 from greffier_domain.refusals import Refused
 from greffier_domain.rules import INPUTS, Odds
 from greffier_domain.text import Language
-from greffier_domain.values import Json, Value
+from greffier_domain.values import Json, Value, give_way
 from greffier_games.custom.authoring import phrases
 from greffier_games.custom.authoring.checking import check
 from greffier_games.custom.authoring.checking_parts import OTHER, SAMPLE
@@ -20,11 +20,14 @@ from greffier_games.custom.play.inputs import default_of, field_of, left_open, o
 from greffier_games.custom.play.odds import odds_of
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import Action, Effect, Game, Option, Outcome
-from greffier_games.custom.rules.names import BEFORE_THE_ROLL, spelling
+from greffier_games.custom.rules.names import BEFORE_THE_ROLL, TOTAL, keys_in, spelling
 from greffier_games.custom.rules.rule import NO_OUTCOME, amount_of
 from greffier_games.custom.rules.rulebook import Rulebook, rulebook_of
 from greffier_games.custom.sheets.sheet import NO_RULES, Rules
 from greffier_games.custom.words import WORDS
+
+_TOTALS = (-(10**6), -100, *range(-10, 111), 150, 250, 500, 1000, 10**6)
+_USUAL_NUMBERS = ((3, 2), (60, -17))
 
 
 class Question(Value):
@@ -90,6 +93,25 @@ def _cautions(game: Game, language: Language) -> Iterator[Json]:
                 yield {"field": f"{path}.when", "text": phrases.ROLLED_FOR_EACH_OUTCOME[language]}
             elif isinstance(part, Effect) and _may_go_both_ways(read(part.change or 0)):
                 yield {"field": f"{path}.change", "text": phrases.MAY_GO_BOTH_WAYS[language]}
+        for place, outcome in enumerate(action.outcomes):
+            if first := next((each for each in action.outcomes[:place] if _covers(each.when, outcome.when)), None):
+                text = phrases.NEVER_REACHED.fill(language, {"name": first.name})
+                yield {"field": f"tests.{rank}.outcomes.{place}.when", "text": text}
+
+
+def _covers(earlier: str | None, later: str | None) -> bool:
+    """Whether the first holds whenever the second does. It tries the usual totals, with the rest at a few values."""
+    with suppress(Refused):
+        first, second = read(earlier or 0), read(later or 0)
+        keys = keys_in([later])
+        if not (first.has_dice or second.has_dice) and TOTAL in keys and keys == keys_in([earlier]):
+            give_way()
+            others = sorted(keys - {TOTAL})
+            sheets = [{key: base + step * rank for rank, key in enumerate(others)} for base, step in _USUAL_NUMBERS]
+            cases = [each | {TOTAL: total} for each in sheets[: None if others else 1] for total in _TOTALS]
+            held = [case for case in cases if second.value(case)]
+            return bool(held) and all(map(first.value, held))
+    return False
 
 
 def _may_go_both_ways(change: Notation) -> bool:

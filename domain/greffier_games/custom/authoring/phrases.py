@@ -26,10 +26,14 @@ INPUT = Text(
     "[{gm:?}, which only the GM changes][{hidden:?}, which only the rules set]",
 )
 GAUGE = Text(
-    "{name} : une jauge de {min} à {max}[, qui commence à {start}][{start:!}, pleine au départ]"
-    "[. Les pertes entament d’abord {shield}][{vital:?}. À 0, le personnage est hors de combat][ (seulement : {only})]",
-    "{name}: a gauge from {min} to {max}[, which starts at {start}][{start:!}, full at first]"
-    "[. A loss is first taken from {shield}][{vital:?}. At 0 the character is down][ (only: {only})]",
+    "{name} : une jauge de {min} à {max}[, qui commence à {start}]"
+    "[{start:!}{rises:!}, pleine au départ][{start:!}{rises:?}, vide au départ]"
+    "[. Les pertes entament d’abord {shield}][{vital:?}{rises:!}. À 0, le personnage est hors de combat]"
+    "[{vital:?}{rises:?}. Quand elle est pleine, le personnage est hors de combat][ (seulement : {only})]",
+    "{name}: a gauge from {min} to {max}[, which starts at {start}]"
+    "[{start:!}{rises:!}, full at first][{start:!}{rises:?}, empty at first]"
+    "[. A loss is first taken from {shield}][{vital:?}{rises:!}. At 0 the character is down]"
+    "[{vital:?}{rises:?}. Once it is full the character is down][ (only: {only})]",
 )
 LIST = Text(
     "{name} : une liste[{counted:?} d’objets que l’on compte et que l’on peut donner][, avec pour chacun : {fields}]"
@@ -38,8 +42,9 @@ LIST = Text(
     "[. A new sheet starts with {stock}][ (only: {only})]",
 )
 KIND = Text(
-    "{name} : un type de fiche[{shared:?} commune, que chaque joueur peut modifier][. Hors de combat à 0 en {vital}]",
-    "{name}: a kind of sheet[{shared:?} that every player may change][. It is down at 0 in {vital}]",
+    "{name} : un type de fiche[{shared:?} commune, que chaque joueur peut modifier]"
+    "[. Jauges qui le mettent hors de combat : {vital}]",
+    "{name}: a kind of sheet[{shared:?} that every player may change][. Gauges that put it down: {vital}]",
 )
 ACTION = Text(
     "{name} : une action[ faite avec un élément de {list}][, comme « {like} »][ avec {given}][, {targets}]"
@@ -79,7 +84,7 @@ WHO = {
     "self": Text("le personnage", "the character"),
     "opponent": Text("la cible", "the target"),
     "gm": Text("le MJ", "the GM"),
-    "payer": Text("coût : on", "cost: one"),
+    "payer": Text("coût : qui le fait", "cost: whoever does it"),
 }
 IF = Text("[si {when}, ]{said}", "[if {when}, ]{said}")
 EFFECTS = {
@@ -108,7 +113,7 @@ ON_A_CLOCK = {
     "set": Text("{what} passe à {amount}", "{what} is set to {amount}"),
     "change": Text("{what} varie de {amount}", "{what} changes by {amount}"),
 }
-THE_ROLL = Text("le jet", "the roll")
+THE_ROLL = Text("tous les dés", "all its dice")
 OFFER = Text(
     "[Si {when}, ]{who} peut choisir « {name} »[{again:?}, même plusieurs fois][, et joue alors « {run} »]"
     "[ avec {given}][. On relance {reroll}][, {most} dés au plus][, sauf si {keep}]"
@@ -136,6 +141,10 @@ RANGE = Text("[{high:!}{low}][de {low} à {high}][{more:?} ou plus]", "{low}[ to
 MAY_GO_BOTH_WAYS = Text(
     "Selon les dés, cette variation peut blesser ou soigner. Choisissez plutôt « perd » ou « gagne ».",
     "As the dice fall, this change may hurt or heal. Pick “loses” or “gains” instead.",
+)
+NEVER_REACHED = Text(
+    "Cette issue n’arrivera jamais : « {name} », placée avant, l’emporte toujours. Remontez-la.",
+    "This outcome will never happen: “{name}”, which comes first, always wins. Move it up.",
 )
 ROLLED_FOR_EACH_OUTCOME = Text(
     "Ces dés sont relancés pour chaque issue. Pour ne les lancer qu’une fois, donnez-leur un nom.",

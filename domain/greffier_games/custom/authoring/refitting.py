@@ -101,7 +101,9 @@ class Renames(Value):
             }
             for name, items in (_moved(sheet.lists, self.lists) or {}).items()
         }
-        gauges = {place: _moved(getattr(sheet, place), self.gauges) for place in ("gauges", "maxima", "vital")}
+        gauges = {
+            place: _moved(getattr(sheet, place), self.gauges) for place in ("gauges", "maxima", "vital", "rising")
+        }
         renamed: Sheet = stats(sheet, self.stats).but(lists=lists or None, **gauges)
         return renamed
 

@@ -131,6 +131,8 @@ class Walk:
             roles, later = ["local"], ["word"] if key in rule.dice else later
         elif self.book.names_a_value(key) and not (word(key) == "item" and rule and rule.listing):
             roles = ["sheet", "item"]
+        elif key in self.book.kinds and not tail:
+            roles = ["kind"]
         elif tail and (word(key) == OPPONENT or key in self.book.kinds):
             return [self._name(head, ["kind", "word"], None), *self._steps(tail, None)]
         else:

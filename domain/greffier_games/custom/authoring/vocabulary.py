@@ -30,8 +30,9 @@ _OF_DICE = {
     "highest": Text("le plus haut dé de {name}", "the highest die of {name}"),
     "lowest": Text("le plus bas dé de {name}", "the lowest die of {name}"),
     "count": Text("le nombre de dés de {name}", "the number of dice in {name}"),
-    "dice": Text("les dés seuls de {name}", "the dice alone of {name}"),
-    "max": Text("le maximum de {name}", "the most of {name}"),
+    "dice": Text("les dés seuls de {name}", "{name}, dice alone"),
+    "max": Text("le maximum de {name}", "{name} at its highest"),
+    "exploding": Text("{name} en dés explosifs", "{name}, exploding"),
 }
 _COUNT = Text("le nombre de {number} dans {name}", "the number of {number}s in {name}")
 _FACE = Text("le dé n° {number} de {name}", "die {number} of {name}")
@@ -46,6 +47,7 @@ _OUTCOME, _TAKEN = (
     Text("l’issue est {name}", "the outcome is {name}"),
     Text("« {name} » a été choisi", "“{name}” was taken"),
 )
+_OF_KIND = Text("type {name}", "kind is {name}")
 _NOT = Text("pas « {name} »", "not “{name}”")
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "*": "×", "/": "÷", "-": "−"}
 _JOINS = {"and": Text("et", "and"), "et": Text("et", "and"), "or": Text("ou", "or"), "ou": Text("ou", "or")}
@@ -132,11 +134,14 @@ class Vocabulary:
 
         text = _SIGN.sub(lambda sign: f" {_SIGNS.get(sign[1], sign[1])} ", read(formula or 0).rewritten(placed))
         text = re.sub(r"\b(and|et|or|ou)\b", lambda join: _JOINS[join[1]][self._language], text)
+        text = re.sub(r"(?<=[dD])(\0\d+\0)", r"(\1)", text)
         return _PLACED.sub(named, re.sub(r"(^|[(,]|[=≠<>≤≥×÷] ) *([−+]) ", r"\1\2", text).replace("\0d", "\0 d"))
 
     def _of_sheet(self, *, in_play: bool, is_whole: bool = True, kind: str | None = None) -> Iterator[Name]:
         model = self._book.model(kind) if kind else self._book.everything
         yield from self._of_stats(model.stats.values(), (), same("{name}"))
+        for each in () if kind else self._book.kinds.values():
+            yield Name((each.name,), self._say(_OF_KIND, each.name), "flag")
         for gauge in model.gauges.values() if in_play else ():
             yield Name((gauge.name,), gauge.name)
             yield Name((gauge.name, "max"), self._say(_MAXIMUM, gauge.name))
@@ -165,12 +170,19 @@ class Vocabulary:
             yield from (
                 Name((*own, each.name), self._say(_IS, told, option=each.name), "flag") for each in stat.options or ()
             )
-            if stat.type == "dice":
-                yield Name((*own, self._word("dice")), self._say(_OF_DICE["dice"], told), "dice")
+            if stat.type == "dice" or self._may_be_dice(stat.among or ()):
+                for reading in ("dice", "exploding"):
+                    yield Name((*own, self._word(reading)), self._say(_OF_DICE[reading], told), "dice")
                 yield Name((*own, "max"), self._say(_OF_DICE["max"], told))
             lists = filter(None, map(self._book.everything.lists.get, map(key_of, stat.among or ())))
             for listing in lists if isinstance(stat, Input) else ():
                 yield from self._of_stats(listing.stats or (), own, _PART, told)
+
+    def _may_be_dice(self, among: Sequence[str]) -> bool:
+        game, keys = self._book.game, set(map(key_of, among))
+        fields = (each for listing in game.lists or () if key_of(listing.name) in keys for each in listing.stats or ())
+        stats = (each for each in game.stats if key_of(each.section or "") in keys)
+        return bool(keys) and any(each.type == "dice" for each in (*fields, *stats))
 
     def _of_item(self, listing: ItemList) -> Iterator[Name]:
         yield from self._of_stats(listing.stats or (), (self._word("item"),), _ITS)

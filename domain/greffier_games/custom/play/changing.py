@@ -30,7 +30,7 @@ def change_stat(
     """Nothing happens to a value that the sheet does not have. On a hidden sheet, even that is a secret."""
     before = table.sheet(character, Sheet)
     stat, held = cell.stat, Reader(book, before).held(cell)
-    if held is None or (stat is None and not (cell.listing and cell.listing.counted)):
+    if held is None or (stat and stat.type == "dice") or (stat is None and not (cell.listing and cell.listing.counted)):
         return
     unseen = table.character(character).hidden or None
     about: Json = {

@@ -100,7 +100,8 @@ def _of_character(table: Table, character: str) -> Iterator[OpenMove]:
         offers = [each for each in offered if each.name in waiting.offers]
         about = {"character": character, "follow_up": waiting.id}
         choices = [choice for offer in offers if attempt and (choice := _choice(offer, attempt, waiting, about, table))]
-        choices.append(Choice(Follow.type, about, _LEAVE if waiting.may_be_declined else _WAIVE))
+        if not waiting.lapses:
+            choices.append(Choice(Follow.type, about, _LEAVE if waiting.may_be_declined else _WAIVE))
         outcome = attempt.scope.outcome if attempt else None
         values = {
             "roller": situation.character,

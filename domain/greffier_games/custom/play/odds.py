@@ -23,6 +23,9 @@ Case = tuple[tuple[str, int], ...]
 Chances = dict[Case, Fraction]
 Readings = Mapping[str, tuple[str, ...]]
 
+_NEGLIGIBLE = Fraction(1, 10**6 * ODDS_CASES)
+"""Long runs of exploding dice are left out, as long as all of them together stay under one chance in a million."""
+
 
 class _TooMany(Exception):
     pass
@@ -88,6 +91,7 @@ class _Exact:
     def _after(self, step: str, cases: Chances, wanted: set[str]) -> Chances:
         scope, found = self._attempt.scope, defaultdict[Case, Fraction](Fraction)
         readings = {key: reading for key, reading in scope.rule.readings[step].items() if key in wanted}
+        is_whole = True
         for case, chance in cases.items():
             give_way()
             scope.rolled = dict(case)
@@ -95,10 +99,14 @@ class _Exact:
             if (known := (f"{step} {notation.formula}", tuple(numbers.items()))) not in self._known:
                 self._known[known] = self._of(notation, numbers, readings)
             kept = tuple(pair for pair in case if pair[0] in wanted)
-            self._spend(len(self._known[known]))
-            for read, its_chance in self._known[known].items():
+            least = _NEGLIGIBLE / chance if notation.rolls_again and len(cases) > 1 else 0
+            likely = [each for each in self._known[known].items() if each[1] > least]
+            self._spend(len(likely))
+            is_whole = is_whole and len(likely) == len(self._known[known])
+            for read, its_chance in likely:
                 found[kept + read] += chance * its_chance
-        return found
+        whole = 1 if is_whole else sum(found.values())
+        return found if is_whole else {case: chance / whole for case, chance in found.items()}
 
     def _of(self, notation: Notation, numbers: dict[str, int], readings: Readings) -> Chances:
         found = defaultdict[Case, Fraction](Fraction)

@@ -6,10 +6,13 @@ from greffier_domain.notation import key_of
 from greffier_games.custom.play.attempt import Attempt, purpose_of
 from greffier_games.custom.play.memory import Face
 from greffier_games.custom.rules.definition import Offer
+from greffier_games.custom.rules.names import TOTAL
 
 
 def kept_by(offer: Offer, attempt: Attempt) -> list[Face]:
-    purposes, scope = {purpose_of(key_of(name)) for name in offer.reroll or ()}, copy(attempt.scope)
+    """A reroll of the total takes the named dice that go into it too."""
+    steps, scope = set(map(key_of, offer.reroll or ())), copy(attempt.scope)
+    purposes = set(map(purpose_of, steps | attempt.rule.feeding(steps & {TOTAL})))
 
     def is_spared(die: Face) -> bool:
         scope.happened = {**attempt.scope.happened, "face": die.shown}

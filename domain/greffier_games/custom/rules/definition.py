@@ -99,6 +99,7 @@ class Gauge(Value):
     """A number that play moves between `min` and `max`. It begins at `start`, or else full.
 
     `vital` says whether a character is down once it is at 0. Left out, it is so for the usual names of hit points.
+    One that `rises`, as wounds do, begins at `min` and is fatal when it is full instead.
     A loss is first taken from the gauge that `shield` names.
     """
 
@@ -109,6 +110,7 @@ class Gauge(Value):
     vital: Flag | None = None
     was: Name | None = None
     shield: Name | None = None
+    rises: Flag | None = None
     section: Name | None = None
     only: Names | None = None
 

@@ -31,6 +31,7 @@ IN_FRENCH = {
     "highest": "plushaut",
     "lowest": "plusbas",
     "count": "nombre",
+    "exploding": "explosif",
 }
 _IN_ENGLISH = {french: english for english, french in IN_FRENCH.items()}
 

@@ -84,6 +84,10 @@ class Model:
             said = {gauge.name: gauge.vital for gauge in self.gauges.values() if gauge.vital is not None}
         return dict(sorted(said.items())) or None
 
+    @cached_property
+    def rising(self) -> dict[str, bool] | None:
+        return dict.fromkeys(sorted(gauge.name for gauge in self.gauges.values() if gauge.rises), True) or None
+
 
 class Rulebook:
     def __init__(self, game: Game) -> None:

@@ -33,7 +33,8 @@ def average(name: str, notation: Notation) -> int:
 def levels_of(gauge: Gauge, value: Callable[[str | int], int]) -> Levels:
     low = value(gauge.min)
     high = max(low, value(gauge.max))
-    return Levels(low, high, high if gauge.start is None else clamp(value(gauge.start), low, high))
+    usual = low if gauge.rises else high
+    return Levels(low, high, usual if gauge.start is None else clamp(value(gauge.start), low, high))
 
 
 def unmoved_gauges(book: Rulebook, sheet: SheetValues) -> set[str]:
@@ -89,9 +90,8 @@ class Fitting(NamedTuple):
                 low, maxima[gauge.name], start = levels_of(gauge, value)
             gauges[gauge.name] = clamp(sheet.gauges.get(gauge.name, start), low, maxima[gauge.name])
         shared = (model.kind and model.kind.shared) or None
-        return sheet.but(
-            stats=_sorted(sheet.stats) or {}, gauges=gauges, maxima=maxima, vital=model.vital, shared=shared
-        )
+        of_its_kind = {"vital": model.vital, "rising": model.rising, "shared": shared}
+        return sheet.but(stats=_sorted(sheet.stats) or {}, gauges=gauges, maxima=maxima, **of_its_kind)
 
     def reworked(self, sheet: S) -> S:
         """For a sheet that fitted until one of its values changed."""

@@ -19,6 +19,7 @@ Lookup = Callable[[str], Reading | None]
 Names = Callable[[], Collection[str]]
 
 _DEPTH = 8
+_OF_DICE = ("dice", "max", "exploding")
 
 
 class Cell(NamedTuple):
@@ -91,12 +92,17 @@ def worked_out(formula: str | int, lookup: Lookup, names: Names) -> int:
 
 
 def of_dice(dice: Reading, tail: str) -> Reading | None:
-    """Those dice, their dice alone, or their maximum."""
+    """Those dice, their dice alone, their maximum, or the same dice that explode."""
     if not tail:
         return dice
     notation = read(dice)
     if word(tail) == "dice":
         return "+".join(each.place.words for each in notation.handfuls) or 0
+    if word(tail) == "exploding":
+        text = notation.phrase.place.text
+        for end in sorted((each.place.end for each in notation.handfuls if "!" not in each.place.words), reverse=True):
+            text = f"{text[:end].rstrip()}!{text[end:]}"
+        return text if notation.has_dice else dice
     return notation.maximum if tail == "max" else None
 
 
@@ -124,6 +130,8 @@ class Reader:
     def get(self, key: str) -> Reading | None:
         if cell := self.locate(key):
             return self.read(cell)
+        if (kind := self.book.kinds.get(key)) and not self.book.names_a_value(key):
+            return int(kind is self.model.kind)
         if self._conditions is None:
             return None
         gauges, sheet = self.book.everything.gauges, self.sheet
@@ -135,7 +143,7 @@ class Reader:
 
     def names(self) -> list[str]:
         known = self.book.everything
-        names = [*(key for key, stat in known.stats.items() if stat.type != "text"), *self.book.stock]
+        names = [*(key for key, stat in known.stats.items() if stat.type != "text"), *self.book.stock, *self.book.kinds]
         if self._conditions is None:
             return names
         return [*names, *known.gauges, *(f"{key}.max" for key in known.gauges), *self.book.conditions]
@@ -168,20 +176,31 @@ class Reader:
         return Cell(None if listing.counted else next((s for s in fields.values() if not s.type), None), listing, item)
 
     def chosen(self, among: Sequence[str], name: str | None, tail: str) -> Cell | None:
-        """What was chosen among lists and sections. A stat has none of the fields of an item, which read as 0."""
+        """What was chosen among lists and sections. A stat has none of the fields of an item, which read as 0.
+
+        An item that has no number stands for its first dice.
+        """
         lists = [listing for each in among if (listing := self.book.everything.lists.get(key_of(each)))]
+        if word(tail) in _OF_DICE and not any(tail in self.book.fields[each.name] for each in lists):
+            cell = self.chosen(among, name, "")
+            return cell._replace(tail=tail) if cell and cell.stat and cell.stat.type == "dice" else cell
         for listing in lists:
             if name in self.sheet.items(listing.name):
-                return self.in_item(listing, name, tail)
+                cell, fields = self.in_item(listing, name, tail), listing.stats or ()
+                if cell and not (tail or cell.stat or listing.counted):
+                    return cell._replace(stat=next((each for each in fields if each.type == "dice"), None))
+                return cell
         if not tail:
             return Cell(stat) if name and (stat := self.model.stats.get(key_of(name))) else NOTHING
         return NOTHING if any(self.in_item(listing, None, tail) for listing in lists) else None
 
     def options(self, among: Sequence[str]) -> list[str]:
-        stats, found = [stat for stat in self.model.stats.values() if not stat.type], list[str]()
+        stats, found = [stat for stat in self.model.stats.values() if stat.type in (None, "dice")], list[str]()
         for source in among:
             if source == ANY_STAT:
-                found += [stat.name for stat in stats] + [gauge.name for gauge in self.model.gauges.values()]
+                found += [stat.name for stat in stats if not stat.type] + [
+                    gauge.name for gauge in self.model.gauges.values()
+                ]
             elif listing := self.book.everything.lists.get(key_of(source)):
                 found += self.sheet.item_names(listing.name)
             else:

@@ -81,17 +81,20 @@ def rules_in_force(table: Table) -> Rulebook:
 class Sheet(SheetValues, state.Sheet):
     """Until the rules are defined, it holds whatever it is given."""
 
-    derived = {"maxima": "stats", "vital": "gauges", "shared": "kind"}
+    derived = {"maxima": "stats", "vital": "gauges", "rising": "gauges", "shared": "kind"}
     item_lists = ("lists",)
 
     vital: Annotated[dict[Name, Flag], Between(0, LIST_ITEMS)] | None = None
+    rising: Annotated[dict[Name, Flag], Between(0, LIST_ITEMS)] | None = None
     shared: Flag | None = None
 
     @property
     def is_down(self) -> bool:
-        vital = self.vital or {}
+        vital, rising = self.vital or {}, self.rising or {}
         return any(
-            value <= 0 and vital.get(name, is_named_like_hit_points(name)) for name, value in self.gauges.items()
+            (value >= self.maxima.get(name, NUMBER) if name in rising else value <= 0)
+            and vital.get(name, is_named_like_hit_points(name))
+            for name, value in self.gauges.items()
         )
 
     @property
