@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol, TypeVar, cast
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from greffier_domain.core_state.extras import Extra, numbers_of
 from greffier_domain.core_state.turn_order import TurnOrder
@@ -85,6 +85,9 @@ class Past(Protocol):
 
 class Table:
     """A read-only view of the campaign, in which the events yielded so far have already happened."""
+
+    recorded: Sequence[Any] = ()
+    """The records of the command's events, when an amendment has it decided again."""
 
     def __init__(self, states: States, act: Act, history: Past) -> None:
         self._states = states

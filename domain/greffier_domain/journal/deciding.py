@@ -163,7 +163,9 @@ def command_of(played: PlayedCommand, table: Table) -> Command:
 def table_for(played: PlayedCommand, act: Act, states: States, history: History) -> Table:
     sight = played.sight
     own = act._replace(member=played.member, origin=played.origin, visibility=sight.visibility, to=sight.to or ())
-    return Table(states, own, history)
+    table = Table(states, own, history)
+    table.recorded = played.events
+    return table
 
 
 def decide_again(

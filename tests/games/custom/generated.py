@@ -17,8 +17,8 @@ def _some(rng, make, most):
     return [make() for _ in range(rng.randint(0, most))]
 
 
-def _amount(rng, names, dice=True):
-    return rng.choice([1, 2, *names, *(f"{name}+1" for name in names), *(["1d4", f"1d4-{rng.choice(names)}"] * dice)])
+def _amount(rng, names):
+    return rng.choice([1, 2, *names, *(f"{name}+1" for name in names), "1d4", f"1d4-{rng.choice(names)}"])
 
 
 def _when(rng, names):
@@ -33,7 +33,7 @@ def _effect(rng, names, sides, runs=()):
             {"stat": rng.choice(["Might", "Marked", "Stance", "Gear.Axe"]), way: _amount(rng, names)},
             {"condition": rng.choice(["Dazed", "Keen"]), **rng.choice([{}, {"rounds": 2}, {"rounds": "1d2"}])},
             rng.choice([{"clear": "Dazed"}, {"table": "Omens"}, {"clock": "Doom", "gain": 1}]),
-            *({"run": run, "given": {"Edge": _amount(rng, names, dice=False)}} for run in runs),
+            *({"run": run, "given": {"Edge": _amount(rng, names)}} for run in runs),
         ]
     )
     return effect | {"on": rng.choice(sides)} | rng.choice([{}, {}, {"when": _when(rng, names)}])
@@ -41,10 +41,13 @@ def _effect(rng, names, sides, runs=()):
 
 def _offer(rng, name, names, sides, revising):
     offer = {"name": name, "by": rng.choice([*sides, "self", "gm"])}
-    ways = [{"run": "Brace", "given": {"Edge": 1}}, {"effects": [_effect(rng, names, sides)], "optional": True}]
+    ways = [
+        {"run": "Brace", "given": {"Edge": rng.choice([1, "@might"])}},
+        {"effects": [_effect(rng, names, sides)], "optional": True},
+    ]
     if revising:
         ways += [{"becomes": "Won"}, {"reroll": ["Pool"]}, {"given": {"Edge": "@edge+1"}}]
-        ways += [{"reroll": ["Pool"], "keep": "@face >= 5", "most": 2}]
+        ways += [{"reroll": ["Pool"], "keep": "@face >= 5", "most": 2}, {"reroll": ["total"], "again": True}]
     return offer | rng.choice(ways) | rng.choice([{}, {"cost": [{"gauge": "Grit", "lose": 1}]}])
 
 
@@ -103,7 +106,7 @@ def _draft(rng):
         ],
         "gauges": [
             {"name": "HP", "max": rng.choice([9, "6+@might"]), **rng.choice([{}, {"shield": "Ward"}])},
-            {"name": "Grit", "max": 4},
+            {"name": "Grit", "max": 4, **rng.choice([{}, {"rises": True, "vital": True, "start": 2}])},
             {"name": "Ward", "max": 3, "start": rng.randint(0, 2)},
         ],
         "lists": [{"name": "Gear", "counted": True, "stats": [{"name": "Harm", "type": "dice", "default": "1d4"}]}],

@@ -65,7 +65,7 @@ def test_a_push_costs_2_stress_and_a_helper_pays_1_of_their_own(table, mirette):
 def test_a_consequence_is_held_until_its_resistance_roll_which_costs_6_less_the_highest_die(table, mirette):
     table.tap(mirette, "Act", 2, 3, on="Tinker")
     table.choose(GM, "Harm them")
-    assert (table.gauge(mirette, "Health"), table.choices("ana")) == (6, ["Resist", "Leave it there"])
+    assert (table.gauge(mirette, "Health"), table.choices("ana")) == (6, ["Resist", "Leave it there (Health −2)"])
     table.choose("ana", "Resist", 2, 4, inputs={"With": "Body"})
     assert (table.gauge(mirette, "Stress"), table.gauge(mirette, "Health")) == (6 - 4, 6 - (2 - 1))
 
@@ -73,7 +73,7 @@ def test_a_consequence_is_held_until_its_resistance_roll_which_costs_6_less_the_
 def test_a_consequence_that_is_not_resisted_is_suffered_in_full(table, mirette):
     assert table.refused("custom.test", {"character": mirette, "test": "Consequence"}, by="ana").code == "gm_only"
     table.tap(mirette, "Consequence", by=GM, inputs={"Severity": 3})
-    table.choose("ana", "Leave it there")
+    table.choose("ana", "Leave it there (Health −3)")
     assert table.gauge(mirette, "Health") == 3
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from icepool import d6
 
+from tests.audits import audited
 from tests.tabletop import GM, Tabletop
 
 BASE = {"title": "Mist", "stats": [{"name": "Might", "default": -3}], "gauges": [{"name": "HP", "max": 20}]}
@@ -138,6 +139,65 @@ def test_a_gauge_that_rises_starts_empty_and_puts_down_when_full(stepped):
         return stepped.state()["characters"][stepped.ada].get("down", False)
 
     assert (stepped.sheet(stepped.ada)["gauges"], wounded(), wounded()) == ({"Wounds": 0}, False, True)
+
+
+def test_an_offer_that_can_be_taken_again_goes_once_its_cost_cannot_be_paid():
+    table = playing(
+        pool(again=True, cost=[{"gauge": "Luck", "lose": 1}]), gauges=[*BASE["gauges"], {"name": "Luck", "max": 2}]
+    )
+    do(table, "Pool", 1, 1, 1, 1)
+    follow(table, "Again", 1, 1, 1, 1)
+    assert (choices(table, "ana"), hp(table)) == (["Again (Luck −1)", "Leave it there (HP −1)"], 10)
+    follow(table, "Again", 1, 1, 1, 1)
+    assert (choices(table, "ana"), hp(table)) == ([], 9)
+
+
+@pytest.mark.parametrize(("hidden", "told"), [(False, "Take it (HP −7)"), (True, "Take it")])
+def test_a_hidden_attacker_veils_only_what_comes_from_its_sheet(hidden, told):
+    soak = {"name": "Soak", "inputs": [{"name": "Blow", "hidden": True}], "roll": "1d6+@might+@modifier"}
+    soak["outcomes"] = [{"name": "Soaked", "when": "@total >= @blow", "success": True}, {"name": "Hurt"}]
+    offers = [
+        {"name": "Soak", "by": "opponent", "run": "Soak", "given": {"Blow": "@might"}},
+        {"name": "Take it", "by": "opponent", "effects": [{"gauge": "HP", "lose": "@might", "on": "opponent"}]},
+    ]
+    table = playing(soak, {"name": "Blow", "offers": offers})
+    ogre = table.create("Ogre", {"stats": {"Might": 7}}, hidden=hidden)
+    table.play("custom.test", {"character": ogre, "test": "Blow", "opponent": table.ada})
+    assert choices(table, "ana") == ["Soak", told]
+    assert "total 2, Hurt" in follow(table, "Soak", 5)["text"]
+
+
+@pytest.fixture
+def lucky():
+    """A blow that can be rerolled for Luck, and whose damage has dice of its own."""
+    blow = {"name": "Blow", "roll": "1d6", "outcomes": [{"name": "Hit", "effects": [HURT | {"lose": "1d4"}]}]}
+    blow["offers"] = [{"name": "Again", "reroll": ["total"], "cost": [{"gauge": "Luck", "lose": 1}]}]
+    table = playing(blow, gauges=[*BASE["gauges"], {"name": "Luck", "max": 1}])
+    table.luck = lambda change: table.play("custom.gauge", {"character": table.ada, "gauge": "Luck", "change": change})
+    return table
+
+
+def test_later_damage_stands_when_an_undo_gives_back_the_means_to_reroll(lucky):
+    spent = lucky.luck(-1)["seq"]
+    do(lucky, "Blow", 5, 3)
+    assert lucky.amend("undo", spent)["result"]["undone"] == [spent]
+    assert (hp(lucky), choices(lucky, "ana"), bool(audited(lucky.export().read()))) == (7, [], True)
+
+
+def test_later_damage_stands_when_an_undo_takes_away_a_reroll_that_was_declined(lucky):
+    lucky.luck(-1)
+    regained = lucky.luck(1)["seq"]
+    do(lucky, "Blow", 5)
+    follow(lucky, None, 3)
+    assert lucky.amend("undo", regained)["result"]["undone"] == [regained]
+    assert (hp(lucky), choices(lucky, "ana"), bool(audited(lucky.export().read()))) == (7, [], True)
+
+
+def test_dice_that_an_effect_gives_for_a_number_are_rolled_once():
+    outcomes = [{"name": "Wounded", "when": "@blow >= 4", "effects": [HURT | {"lose": "@blow/4"}]}, {"name": "Unhurt"}]
+    take = {"name": "Take it", "inputs": [{"name": "Blow", "hidden": True}], "outcomes": outcomes}
+    table = playing(take, {"name": "Fall", "effects": [{"run": "Take it", "given": {"Blow": "2d6"}}]})
+    assert (len(do(table, "Fall", 6, 3)["dice"]), hp(table)) == (2, 10 - 9 // 4)
 
 
 def test_a_player_learns_nothing_of_the_follow_up_to_a_blind_roll():

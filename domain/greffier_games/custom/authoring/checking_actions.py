@@ -225,7 +225,7 @@ def _check_changeable(effect: Effect, scope: Scope) -> None:
 
 def _check_run(effect: Effect, run: Rule, scope: Scope) -> None:
     with at("given"):
-        given = _check_given(effect.given, run, scope)
+        given = _check_given(effect.given, run, scope, may_roll=True)
     for key, spec in left_open(run):
         if key not in given and spec.type != "clock" and default_of(spec) is None:
             raise NOT_GIVEN(test=run.name, name=spec.name).at("given")
@@ -275,7 +275,9 @@ def _check_offer(offer: Offer, scope: Scope) -> None:
             named(rule.outcomes, offer.becomes, "outcomes")
 
 
-def _check_given(given: Mapping[str, int | str] | None, rule: Rule, scope: Scope) -> dict[str, int | str]:
+def _check_given(
+    given: Mapping[str, int | str] | None, rule: Rule, scope: Scope, *, may_roll: bool = False
+) -> dict[str, int | str]:
     found = by_key(rule, given or {})
     for key, value in found.items():
         spec = rule.inputs[key]
@@ -283,7 +285,7 @@ def _check_given(given: Mapping[str, int | str] | None, rule: Rule, scope: Scope
             if spec.type not in ("choice", "clock") or str(value).startswith("@"):
                 if not read(value).is_bare:
                     raise NOT_DICE()
-                _look_up(value, scope, dice=spec.type == "dice")
+                _look_up(value, scope, dice=spec.type == "dice" or (may_roll and not spec.type))
             elif spec.options:
                 option_among([each.name for each in spec.options], str(value))
     return found

@@ -100,7 +100,7 @@ class Attempt:
                 raise MISSING_FIELD().at("item")
             with at("item"):
                 scope.item = find_key(scope.own.sheet.items(scope.listing.name), item, Text(scope.listing.name))
-        scope.handed_by = handed_by
+        scope.hand(handed or (), handed_by)
         inputs.settle(scope, sent, handed or {})
         if rule.has_a_target and not scope.opponent:
             raise MISSING_FIELD().at("targets" if rule.targets == "several" else OPPONENT)

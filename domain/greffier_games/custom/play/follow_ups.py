@@ -230,7 +230,9 @@ class Follow(Command):
             run = Attempt.begun(cast, rule, self.character, [targets] if targets else [], item, sent, handed, handed_by)
         if offer.reroll or (offer.given and not offer.run):
             revised = self._offer(cast)[1]
-            revised.scope.inputs |= {} if offer.run else inputs.worked_out(attempt.rule, offer.given or {}, scope)
+            if not offer.run:
+                revised.scope.inputs |= (changed := inputs.worked_out(attempt.rule, offer.given or {}, scope))
+                revised.scope.hand(changed, scope.handing(offer.given))
             revised.scope.taken = {**scope.taken, key_of(offer.name): scope.taken.get(key_of(offer.name), 0) + 1}
             revised.check()
             revised.scope.taken = scope.taken

@@ -24,6 +24,7 @@ class Situation(Value):
     targets: tuple[str, ...] = ()
     item: str | None = None
     inputs: dict[str, int | bool | str] = {}
+    handed: tuple[str, ...] = ()
     handed_by: tuple[str, ...] = ()
     happened: dict[str, int] = {}
     rolled: dict[str, int] = {}

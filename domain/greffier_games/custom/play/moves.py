@@ -1,6 +1,7 @@
 """What a definition waits for: its follow-ups, and the actions of whoever has the turn. And what turns set off."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from greffier_domain.dice import Dice
@@ -22,7 +23,7 @@ from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.testing import RollTest, cast_at
 from greffier_games.custom.rules.definition import Effect, Offer
 from greffier_games.custom.rules.names import GM, OPPONENT
-from greffier_games.custom.rules.rule import ANY_STAT, NO_OUTCOME, amount_of, revises
+from greffier_games.custom.rules.rule import ANY_STAT, NO_OUTCOME, revises
 from greffier_games.custom.sheets.sheet import Rules, Sheet
 
 _WHAT_NOW = Text("Que fait {character} ?", "What does {character} do?")
@@ -35,7 +36,7 @@ _AGAINST = Text(
     "{roller} — {test}[, {item}][: {outcome}], facing {character}[. {prompt}]",
 )
 _OFFER = same("{choice}[ ({cost})]")
-_LEAVE = Text("En rester là", "Leave it there")
+_LEAVE = Text("En rester là[ ({cost})]", "Leave it there[ ({cost})]")
 _WAIVE = Text("Passer outre", "Waive it")
 
 
@@ -101,7 +102,10 @@ def _of_character(table: Table, character: str) -> Iterator[OpenMove]:
         about = {"character": character, "follow_up": waiting.id}
         choices = [choice for offer in offers if attempt and (choice := _choice(offer, attempt, waiting, about, table))]
         if not waiting.lapses:
-            choices.append(Choice(Follow.type, about, _LEAVE if waiting.may_be_declined else _WAIVE))
+            held = _held(attempt, waiting, character)
+            choices.append(Choice(Follow.type, about, _LEAVE if waiting.may_be_declined else _WAIVE, {"cost": held}))
+        elif not choices:
+            continue
         outcome = attempt.scope.outcome if attempt else None
         values = {
             "roller": situation.character,
@@ -123,11 +127,9 @@ def _choice(offer: Offer, attempt: Attempt, waiting: FollowUp, about: Json, tabl
     character, scope = about["character"], attempt.scope
     try:
         fields = fields_for(offer, attempt, character, is_staff=waiting.by == GM) if offer.run else []
-        costs = [each for each in offer.cost or () if not each.clock and scope.holds(each.when)]
-        is_veiled = set(scope.hidden_behind(amount_of(each) for each in costs)) - {character}
-        cost = [] if is_veiled else [_cost_told(each, scope) for each in costs]
     except Refused:
         return None
+    cost = _told(offer.cost or (), scope, character, is_a_cost=True) + _told(offer.effects or (), scope, character)
     needs, may_add = _left_to_add(fields, table, character)
     if waiting.by == GM and not (offer.run or offer.effects or revises(offer)):
         needs["note"] = ANY_TEXT  # The GM's words are all that there is to it.
@@ -136,9 +138,31 @@ def _choice(offer: Offer, attempt: Attempt, waiting: FollowUp, about: Json, tabl
     return Choice(Follow.type, about | {"choice": offer.name}, _OFFER, {"cost": cost}, needs=needs, may_add=may_add)
 
 
-def _cost_told(effect: Effect, scope: Scope) -> str:
-    what, amount = (effect.gauge or effect.stat or "").rpartition(".")[2], max(scope.value(amount_of(effect) or 0), 0)
-    return f"{what} {'+' if effect.lose is None else '−'}{amount}"
+def _held(attempt: Attempt | None, waiting: FollowUp, character: str) -> list[str]:
+    """What the roll would do to that character as it stands."""
+    if not (attempt and waiting.holds):
+        return []
+    return _told([*(attempt.scope.outcome or NO_OUTCOME).effects, *attempt.rule.effects], attempt.scope, character)
+
+
+def _told(effects: Iterable[Effect], scope: Scope, character: str, *, is_a_cost: bool = False) -> list[str]:
+    """Its losses and gains, as in "Luck −4". Those that have dice, or that a hidden sheet decides, are left out."""
+    found = []
+    for effect in effects:
+        amount = effect.gain if effect.lose is None else effect.lose
+        with suppress(Refused):
+            is_theirs = is_a_cost or scope.whose(effect.on) == character
+            if (
+                amount is None
+                or effect.clock
+                or not is_theirs
+                or set(scope.hidden_behind([amount, effect.when])) - {character}
+            ):
+                continue
+            if scope.holds(effect.when) and (number := scope.value(amount)) > 0:
+                what = (effect.gauge or effect.stat or "").rpartition(".")[2]
+                found.append(f"{what} {'+' if effect.lose is None else '−'}{number}")
+    return found
 
 
 def _at_a_turn(moment: str, table: Table, character: str, dice: Dice) -> Events:

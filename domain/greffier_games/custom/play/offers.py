@@ -49,6 +49,7 @@ def on_offer(attempt: Attempt, by: str, *, revising: bool) -> Iterator[tuple[Sco
     """For each character who would answer: the action as it concerns them, who they are, and their choices."""
     scope = attempt.scope
     if offers := [offer for offer in offers_of(scope) if offer.by == by and revises(offer) == revising]:
+        scope = scope.afresh()
         for each in map(scope.facing, attempt.targets) if by == OPPONENT else [scope]:
             who = str(each.opponent) if by == OPPONENT else scope.character
             if open_ones := [offer for offer in offers if is_open(offer, each, who)]:
@@ -70,6 +71,7 @@ def opened(
         targets=targets,
         item=scope.item,
         inputs=scope.inputs,
+        handed=scope.handed,
         handed_by=scope.handed_by,
         happened=dict(scope.happened),
         rolled=scope.rolled,
@@ -105,7 +107,7 @@ def resumed(cast: AtTable, situation: Situation) -> Attempt | None:
         return None
     scope = attempt.scope
     scope.item, scope.inputs, scope.rolled = situation.item, dict(situation.inputs), dict(situation.rolled)
-    scope.handed_by = tuple(each for each in situation.handed_by if table.find_character(each))
+    scope.hand(situation.handed, filter(table.find_character, situation.handed_by))
     scope.happened, scope.taken = situation.happened, situation.taken
     scope.outcome = NO_OUTCOME if situation.outcome is None else rule.outcomes[situation.outcome]
     attempt.dice = situation.dice

@@ -31,12 +31,13 @@ from greffier_games.custom.play.events import (
     TriggerFired,
     names_opponent_or_roll,
 )
-from greffier_games.custom.play.offers import on_offer, opened
+from greffier_games.custom.play.offers import FollowUpOpened, offers_of, on_offer, opened
+from greffier_games.custom.play.replaying import holds_of
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.telling import told
 from greffier_games.custom.rules.definition import Effect, Gauge, Trigger
 from greffier_games.custom.rules.names import GM, OPPONENT, SELF, keys_in, named
-from greffier_games.custom.rules.rule import NO_OUTCOME, amount_of
+from greffier_games.custom.rules.rule import NO_OUTCOME, amount_of, revises
 from greffier_games.custom.sheets.reader import Reader
 from greffier_games.custom.sheets.sheet import Sheet, rules_in_force
 
@@ -71,16 +72,30 @@ class Play:
     def settle(self, attempt: Attempt, asked: Sequence[str] = ANSWERING_ORDER) -> Events:
         """Those who may revise the roll are asked in turn. Once nobody is left to ask, it has its effects."""
         scope = attempt.scope
-        for by in asked if attempt.rule.all_offers else ():
-            for facing, who, offers in on_offer(attempt, by, revising=True):
-                yield opened(self.table, attempt, facing, who, offers, lapses=by == SELF and self._is_idle(attempt))
-                return
+        if attempt.rule.all_offers and (hold := self._hold(attempt, asked)):
+            yield hold
+            return
         yield from self.apply(attempt, [*(scope.outcome or NO_OUTCOME).effects, *attempt.rule.effects])
         for by in ANSWERING_ORDER if attempt.rule.all_offers else ():
             for facing, who, offers in on_offer(attempt, by, revising=False):
                 yield opened(self.table, attempt, facing, who, offers)
         for trigger in self._after(attempt):
             yield from self.fire(scope.character, trigger)
+
+    def _hold(self, attempt: Attempt, asked: Sequence[str]) -> FollowUpOpened | None:
+        former = holds_of(self.table, attempt)
+        for by in asked:
+            held = [(who, each) for who, each in former or () if each.by == by and not each.lapses]
+            for facing, who, offers in on_offer(attempt, by, revising=True):
+                lapses = by == SELF and self._is_idle(attempt)
+                if former is None or held or lapses:
+                    return opened(self.table, attempt, facing, who, offers, lapses=lapses)
+            for who, waiting in held:
+                offers = [each for each in offers_of(attempt.scope) if each.by == by and each.name in waiting.offers]
+                if offers and all(map(revises, offers)):
+                    facing = attempt.scope.facing(who) if by == OPPONENT else attempt.scope
+                    return opened(self.table, attempt, facing, who, offers)
+        return None
 
     def _after(self, attempt: Attempt) -> list[Trigger]:
         done = () if attempt.rule.is_a_trigger else [key_of(each.name) for each in attempt.rule.chain]
@@ -256,7 +271,11 @@ class Play:
 
     def _run(self, scope: Scope, effect: Effect, who: str) -> Events:
         rule = self.book.rule(effect.run or "")
-        handed, handed_by = inputs.worked_out(rule, effect.given or {}, scope), scope.handing(effect.given)
+        given = inputs.by_key(rule, effect.given or {})
+        for key, formula in sorted(given.items()):
+            if not (spec := rule.inputs[key]).type and scope.expanded(formula)[0].has_dice:
+                given[key] = yield from self._amount(scope, formula, spec.name, who)
+        handed, handed_by = inputs.worked_out(rule, given, scope), scope.handing(effect.given)
         other = scope.opponent if who == scope.character else scope.character
         items: Iterable[str | None] = [scope.item if who == scope.character else None]
         if effect.each and rule.listing:

@@ -36,8 +36,10 @@ class Scope:
         """How often each offer was, by its key."""
         self.happened: Mapping[str, int] = {}
         """What a trigger or a reroll is about, by the language's word for it."""
+        self.handed: tuple[str, ...] = ()
+        """The keys of the inputs that a rule gave it."""
         self.handed_by: tuple[str, ...] = ()
-        """The characters from whose sheets another action took the inputs that it gave."""
+        """The hidden characters from whose sheets those came."""
         self._readers: dict[str, Reader] = {}
         self.own = self.reader(character)
 
@@ -57,6 +59,16 @@ class Scope:
 
     def reader(self, character: str) -> Reader:
         return self._readers.get(character) or self._readers.setdefault(character, self.cast.reader(character))
+
+    def afresh(self) -> Self:
+        """With the sheets as they are now."""
+        twin = copy(self)
+        twin._readers = {character: self.cast.reader(character) for character in self._readers}
+        twin.own = twin.reader(self.character)
+        return twin
+
+    def hand(self, keys: Iterable[str], by: Iterable[str]) -> None:
+        self.handed, self.handed_by = tuple(sorted({*self.handed, *keys})), tuple(sorted({*self.handed_by, *by}))
 
     def facing(self, opponent: str | None) -> Self:
         if opponent == self.opponent:
@@ -165,7 +177,8 @@ class Scope:
         if any(key in readings for readings in self.rule.readings.values()):
             return
         if (spec := self._input(key)) or word(key) in self.happened:
-            yield from self.handed_by
+            if not spec or key_of(spec.name) in self.handed or "@" in str(self.rule.given.get(key_of(spec.name))):
+                yield from self.handed_by
             if not spec or spec.among or key_of(spec.name) in self.rule.given:
                 yield self.character
             if spec and key_of(spec.name) in self.rule.given:

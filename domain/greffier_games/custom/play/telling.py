@@ -62,7 +62,7 @@ def _rolled(
             "kept": tuple(kept) or None,
             "total": total,
             "own_total": (is_one_sided and names_opponent(numbers) and not behind) or None,
-            "veiled_by": (() if is_covered else behind) or (handed if "modifier" in scope.inputs else ()) or None,
+            "veiled_by": (() if is_covered else behind) or (handed if "modifier" in scope.handed else ()) or None,
             "summed": total is not None and faces != (total,),
         }
     )

@@ -20,13 +20,13 @@ def _shown(scope: Scope) -> Iterator[tuple[str, Input, int | str]]:
 
 def terms_of(scope: Scope) -> tuple[str, ...] | None:
     """A number that another action handed over from a hidden sheet is left out."""
-    is_veiled, terms = any(each != scope.character and scope.cast.is_hidden(each) for each in scope.handed_by), []
+    terms = []
     for key, spec, value in _shown(scope):
         if spec.among:
             terms.append(f"{value} {scope.get(key)}")
         elif spec.type in ("choice", "clock"):
             terms.append(str(value))
-        elif not is_veiled and not set(scope.hidden_behind([f"@{key}"])) - {scope.character}:
+        elif not set(scope.hidden_behind([f"@{key}"])) - {scope.character}:
             terms.append(spec.name if spec.type == "flag" else f"{spec.name} {value}")
     return tuple(terms) or None
 

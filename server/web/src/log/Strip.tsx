@@ -14,7 +14,7 @@ import { behindTheScreen, momentLook } from "./Entry";
 import { asSentence, MomentMark, Roll } from "./Story";
 
 const OUTCOMES = ["roll", "request.conclude", "request.lapse", "undo"];
-/** More rolls than this are a group's, whose outcome matters more than any of them. */
+/** Unless one character set them off, more rolls than this are a group's, whose outcome matters more than any of them. */
 const ROLLS_OF_ONE = 2;
 const MOST_ITEMS = 6;
 
@@ -68,7 +68,8 @@ function Glance({ entry }: { entry: Entry }) {
   const hasNet = entry.parts.some((part) => part.kind === "changes" && part.net);
   const parts = entry.parts.filter((part) => !hasNet || part.kind !== "changes" || part.net);
   const rolls = parts.filter((part) => part.kind === "roll");
-  const isOfGroup = rolls.length > ROLLS_OF_ONE || (rolls.length > 1 && rolls[0].who !== rolls[1].who);
+  const areMany = rolls.length > ROLLS_OF_ONE && !entry.command.args.character;
+  const isOfGroup = areMany || (rolls.length > 1 && rolls[0].who !== rolls[1].who);
   const rest = isOfGroup ? parts.filter(({ kind }) => kind !== "roll") : parts.slice(parts.indexOf(rolls[0]) + 1);
   return (
     <>
