@@ -14,7 +14,7 @@ from tests.seeds import seeds
 # These two are about the game's code, and `tests/games/test_laws.py` checks them.
 OF_THE_CODE = {"earlier_versions_lead_to_the_same_states", "every_field_and_choice_has_a_label"}
 SEEDS = seeds("LAWS_SEEDS")
-FIRST_QUARTER = SEEDS[: len(SEEDS) // 4]
+FIRST_QUARTER = SEEDS[: len(SEEDS) // 4 or 1]
 
 
 def playtest(define, pregens, demo):
