@@ -4,7 +4,7 @@ from greffier_domain.journal.amending import amendment_of
 from greffier_domain.journal.entry import Entry
 from greffier_domain.journal.history import Earlier
 from greffier_domain.values import Json
-from greffier_kit.failures import differences, failing_at, require_equal
+from greffier_kit.failures import ABSENT, differences, failing_at, require_equal
 from greffier_kit.histories import PLAYER, History, Playtest, histories
 from greffier_kit.laws.undoing import replayed
 from greffier_kit.tabletop import GM
@@ -69,8 +69,13 @@ def _require_every_sheet_told(history: History, view: Json) -> None:
             is_reordered = isinstance(old.get(field), list) and sorted(map(str, old[field])) == sorted(
                 map(str, new[field])
             )
-            if (f"character:{key}", field) not in told and not is_reordered:
+            if (f"character:{key}", field) not in told and not (is_reordered or all(map(_is_unticked, (one, other)))):
                 raise AssertionError(f"it does not say that it takes {after[key].name}’s {path} from {one} to {other}.")
+
+
+def _is_unticked(value: object) -> bool:
+    """A box that is not ticked reads the same as one that is not there."""
+    return all(map(_is_unticked, value.values())) if isinstance(value, dict) else value is ABSENT or value is False
 
 
 def _require_changes_listed(history: History, amendment: Entry, member: str) -> None:
