@@ -26,3 +26,9 @@ def unfold(seat, chapter, *names):
 def load(seat, game):
     file = {"name": "a.json", "mimeType": "text/plain", "buffer": json.dumps(game).encode()}
     seat.dialog.locator("[type=file]").set_input_files(file)
+
+
+def save(seat):
+    with seat.page.expect_download() as saving:
+        seat.press("Save as a file")
+    return json.loads(saving.value.path().read_text("utf-8"))

@@ -1,12 +1,11 @@
 """A GM writes a game in the browser, and the table plays it."""
 
-import json
 import re
 
 from playwright.sync_api import expect
 
 from greffier_games.custom.ready.pregens import GAME
-from tests.e2e.browser.rules_editor import check, load, unfold
+from tests.e2e.browser.rules_editor import check, load, save, unfold
 from tests.e2e.browser.seats import PHONE, sent
 from tests.serving import ADMIN_KEY
 
@@ -132,6 +131,10 @@ def test_a_draft_shows_its_faults_follows_new_names_and_outlives_a_reload(party,
     gm.button("Adresse", gm.dialog).tap()
     bound.press_sequentially("-")
     gm.press("Insert a value: Compared with")
+    expect(gm.button("It is a success", gm.dialog.locator(".picker"))).to_have_count(0)
+    gm.page.keyboard.press("Escape")
+    expect(gm.dialog.locator(".picker")).to_have_count(0)
+    gm.press("Insert a value: Compared with")
     gm.button("The target’s PV max").tap()
     expect(bound).to_have_value("@adresse-@opponent.pv.max")
 
@@ -175,10 +178,17 @@ def test_rules_go_through_a_file_and_what_would_be_lost_is_said_first(party):
     table = party("custom")
     api, gm = table.api, table.gm
     gm.press("Edit the rules")
-    with gm.page.expect_download() as saving:
-        gm.press("Save as a file")
-    saved = json.loads(saving.value.path().read_text("utf-8"))
+    saved = save(gm)
     assert api.preview("custom.define", {"game": saved})["patch"] == {}
+
+    unfold(gm, "Sheet", "Esquive")
+    for faulty in ("@nothing", ""):
+        gm.fill({"Formula": faulty})
+        unfinished = save(gm)
+        gm.press("Start from another game or a file")
+        load(gm, unfinished)
+        expect(gm.field("Formula")).to_have_attribute("aria-invalid", "true")
+        expect(gm.field("Formula")).to_have_value(faulty)
 
     gm.press("Start from another game or a file")
     load(gm, {**saved, "gauges": [{"name": "PV", "max": 1}, saved["gauges"][1]]})
@@ -208,5 +218,40 @@ def test_which_gauges_put_a_character_down_is_kept_and_set_in_the_editor(party):
     table.api.play("custom.define", {"game": {**GAME, "gauges": [{**life, "vital": False}, sanity]}})
     table.gm.press("Edit the rules")
     unfold(table.gm, "Sheet", "Raison")
-    table.gm.submit("Apply the rules", {"Down at 0": "Yes"})
-    assert [gauge["vital"] for gauge in rules(table.api)["gauges"]] == [False, True]
+    table.gm.fill({"Down at 0": "Yes", "It counts up, as wounds or stress do": True})
+    expect(table.gm.field("Down once it is full")).to_be_visible()
+    table.gm.press("Apply the rules")
+    table.gm.submit("Apply anyway", {"I accept these losses": True})
+    assert [(gauge["vital"], gauge.get("rises")) for gauge in rules(table.api)["gauges"]] == [
+        (False, None),
+        (True, True),
+    ]
+
+
+def test_new_parts_start_from_what_suits_their_place(party):
+    table = party("custom")
+    gm = table.gm
+    gm.press("Edit the rules")
+    gm.press("Add a stat")
+    unfold(gm, "Actions")
+    gm.press("Add an action")
+    gm.press("Add an outcome")
+    gm.fill({"Compared with": 16, "Comes before": "Success"})
+    expect(gm.dialog.locator(".likelihoods li")).to_have_text(["New outcome 25%", "Success 30%", "Failure 45%"])
+    gm.press("Add named dice")
+    gm.press("Set a condition")
+    expect(gm.field("Value").locator("option", has_text=re.compile("total|outcome|New dice"))).to_have_count(0)
+
+    gm.press("Add an action")
+    gm.dialog.get_by_text("More settings").click()
+    gm.fill({"Takes over the rules of": "New action"})
+    expect(gm.field("Roll")).to_have_attribute("placeholder", "as for New action: 1d20")
+    gm.fill({"Roll": "2d6!", "Takes over the rules of": "—"})
+    expect(gm.dialog.locator(".totals li").last).to_have_text(re.compile(r"\d+ or more \d%"))
+    gm.fill({"Roll": "", "Takes over the rules of": "New action"})
+    gm.submit("Apply the rules")
+    assert rules(table.api)["stats"][-1] == {"name": "New stat"}
+    assert {key: value for key, value in rules(table.api)["tests"][-1].items() if value} == {
+        "name": "New action 2",
+        "like": "New action",
+    }

@@ -21,7 +21,7 @@ export type DefinedStat = Named & {
   hidden?: boolean;
 };
 
-export type DefinedGauge = Named & { section?: string };
+export type DefinedGauge = Named & { section?: string; rises?: boolean };
 
 export type DefinedList = Named & { stats?: DefinedStat[]; counted?: boolean; items?: (Named & Json)[] };
 

@@ -1,5 +1,6 @@
 // Adding, copying, moving and removing the parts of a list.
 
+import { SelectField } from "../forms/pickers";
 import { Button, IconButton } from "../kit/controls";
 import { t } from "../kit/language";
 import { freeName, identified, idOf, type Part, partsIn, patched, withoutFormerNames } from "./draft";
@@ -56,6 +57,30 @@ export function AddButton(listed: Listed) {
   );
 }
 
+const moved = (from: number, to: number) => (parts: Part[]) => parts.splice(to, 0, ...parts.splice(from, 1));
+
+/** Where the first that fits wins, a part's place is as much its rule as its condition is. */
+export function Placing({ rank, ...listed }: Listed & { rank: number }) {
+  const [workshop, parts] = [useWorkshop(), partsOf(listed)];
+  const others = parts.filter((_, other) => other !== rank);
+  if (others.length < 2 || rank === others.length) return null;
+  function move(to: number) {
+    rearrange(workshop, listed, moved(rank, to));
+    workshop.focus(`${selectorOf(parts[rank])} .placing select`);
+  }
+  return (
+    <div class="fields">
+      <SelectField
+        label={t("Passe avant", "Comes before")}
+        look="placing"
+        options={others.map(({ name }, value) => ({ value, label: name }))}
+        value={rank}
+        onChange={move}
+      />
+    </div>
+  );
+}
+
 export function Arranging({ rank, name, ...listed }: Listed & { rank: number; name: string }) {
   const [workshop, parts] = [useWorkshop(), partsOf(listed)];
 
@@ -63,7 +88,7 @@ export function Arranging({ rank, name, ...listed }: Listed & { rank: number; na
     const isStuck = to < 0 || to >= parts.length;
     function move() {
       if (isStuck) return;
-      rearrange(workshop, listed, (all) => all.splice(to, 0, ...all.splice(rank, 1)));
+      rearrange(workshop, listed, moved(rank, to));
       workshop.focus(`${selectorOf(parts[rank])} > .item-top .${way}`);
     }
     return <IconButton icon={way} look={way} label={label} aria-disabled={isStuck || undefined} onClick={move} />;

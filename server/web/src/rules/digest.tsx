@@ -1,11 +1,12 @@
 // What a part says without being unfolded, besides its own sentence.
 
 import { dig } from "../kit/json";
-import { fold, percent, typeset } from "../kit/language";
+import { fold, typeset } from "../kit/language";
 import { idOf, type Part } from "./draft";
 import type { Spot } from "./parts/shape";
 import { INNER, Sentence } from "./sentence";
 import { triedAction } from "./trial/asked";
+import { chanceText } from "./trial/chances";
 import { useWorkshop } from "./workshop";
 
 /** What the trial found for it: an outcome's chance, or an effect's range. */
@@ -14,7 +15,7 @@ export function Figure({ spot: { part, path, trail, told } }: { spot: Spot }) {
   if (triedAction(workshop) !== trail[0]) return null;
   const chance = path.at(-2) === "outcomes" ? dig(told.trial?.odds?.outcomes, [part.name]) : undefined;
   const range = told.trial?.ranges?.find(({ field }) => field === path.join("."));
-  const text = chance === undefined ? range && typeset(range.text) : percent(chance);
+  const text = chance === undefined ? range && typeset(range.text) : chanceText(chance);
   const isNews =
     text && (chance !== undefined || !fold(typeset(workshop.sentences.value[idOf(part)] ?? "")).includes(fold(text)));
   return isNews ? <span class="badge">{text}</span> : null;

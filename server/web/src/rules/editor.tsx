@@ -3,18 +3,17 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { FormFaults } from "../forms/faults";
 import { TextField } from "../forms/inputs";
-import { saveFile } from "../kit/clipboard";
 import { Button, classes } from "../kit/controls";
 import { openDialog } from "../kit/dialog";
 import { equal } from "../kit/json";
 import { t, typeset } from "../kit/language";
 import { send } from "../link/outbox";
-import type { Order } from "../protocol/commands";
 import type { Game } from "../protocol/games";
 import { LossesDialog, rulesInForce, useAttempt } from "./applying";
 import { selectorOf } from "./arranging";
-import { type Draft, draftOf, follow, idOf, isSame, keep, withoutFormerNames } from "./draft";
+import { type Draft, draftOf, follow, idOf, isSame, keep } from "./draft";
 import { useExplanation } from "./explaining";
+import { saveDraft } from "./files";
 import { NotationHelp } from "./help";
 import { Outline } from "./outline";
 import { chapterOf } from "./parts/chapters";
@@ -30,7 +29,7 @@ const OVERTAKEN = t(
   "The rules in force have changed since this draft was begun. Applying it will replace them.",
 );
 
-/** `warnings` tell what was not carried over from a file. */
+/** One from a file has `warnings`, which tell what was not carried over. */
 export type Opening = { draft: Draft; warnings?: string[]; takeBack?: TakeBack };
 
 type Props = {
@@ -47,7 +46,7 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
   const ready = useReadyCharacters(game, draft.game);
 
   useLayoutEffect(() => void (workshop.ready.value = ready), [JSON.stringify(ready)]);
-  useExplanation(workshop);
+  useExplanation(workshop, opening.warnings !== undefined);
   useLayoutEffect(() => void keep(opening.draft), []);
   useLayoutEffect(() => {
     const selector = workshop.sought.value?.selector;
@@ -72,11 +71,6 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
       shelve(undefined);
       onApplied(ready.length > 0);
     });
-
-  function save({ args }: Order) {
-    const text = `${JSON.stringify(withoutFormerNames(args.game), null, 2)}\n`;
-    saveFile(new Blob([text], { type: "application/json" }), `${args.game.title}.json`);
-  }
 
   function switchView() {
     workshop.isTrying.value = !isTrying;
@@ -103,7 +97,7 @@ export function Editor({ game, opening, onRestart, onApplied }: Props) {
             </FormFaults.Provider>
             <NotationHelp />
             <div class="inline">
-              <Button look="quiet" onClick={() => attempt(save)}>
+              <Button look="quiet" onClick={() => saveDraft(workshop)}>
                 {t("Enregistrer dans un fichier", "Save as a file")}
               </Button>
               <Button look="quiet" onClick={() => onRestart(draft)}>

@@ -34,9 +34,11 @@ function file(workshop: Workshop, game: Definition, told: Explanation) {
   workshop.blame(told.fault);
 }
 
-export function useExplanation(workshop: Workshop) {
+/** With `leadsToFault`, the fault that the draft opens with is brought into sight. */
+export function useExplanation(workshop: Workshop, leadsToFault: boolean) {
   const { game } = workshop.draft.value;
   const [body, delay] = [{ game, trial: trialOf(workshop) }, useRef(0)];
+  const mustLead = useRef(leadsToFault);
 
   useEffect(() => {
     let isLatest = true;
@@ -46,6 +48,8 @@ export function useExplanation(workshop: Workshop) {
         if (!isLatest) return;
         batch(() => file(workshop, game, told));
         if (!told.fault) followNames(workshop);
+        else if (mustLead.current) workshop.reveal(told.fault);
+        mustLead.current = false;
       } catch (error) {
         if (!isLatest) return;
         const problem = error as Problem;

@@ -6,6 +6,13 @@ const LINES = [
   ["d100, 2d6+1, 4dF", t("Des dés.", "Dice.")],
   ["2d20kh, 3d6!", t("Garder le meilleur ; des dés explosifs.", "Keep the highest; exploding dice.")],
   [t("@carac d6cs>=5", "@stat d6cs>=5"), t("Une réserve : on compte les 5 et les 6.", "A pool: count the 5s and 6s.")],
+  [
+    t("d(@agilité), @dégâts.explosif", "d(@agility), @damage.exploding"),
+    t(
+      "Un dé dont la taille est une valeur ; les dés d’une valeur, rendus explosifs.",
+      "A die whose size is a value; a value’s dice, made to explode.",
+    ),
+  ],
   ["+ - * / min(a, b) max(a, b)", t("La division arrondit à l’inférieur.", "Division rounds down.")],
   [t("< <= = != >= > et ou", "< <= = != >= > and or"), t("Pour écrire une condition.", "To write a condition.")],
   [

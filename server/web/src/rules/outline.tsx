@@ -2,15 +2,15 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFault } from "../forms/faults";
-import { Button, classes } from "../kit/controls";
+import { Button, type Children, classes } from "../kit/controls";
 import { Icon } from "../kit/icons";
 import { t } from "../kit/language";
-import { AddButton, Arranging, type Listed, type PartsField, partsOf } from "./arranging";
+import { AddButton, Arranging, type Listed, type PartsField, partsOf, Placing } from "./arranging";
 import { Cautions, cautionsAt, FieldControl, pathOf, valueOf } from "./controls/field";
 import { Digest, Figure } from "./digest";
 import { idOf, type Part } from "./draft";
 import { CHAPTERS, chapterOf } from "./parts/chapters";
-import { type Field, placeOfAction, type Shape, type Spot } from "./parts/shape";
+import { type Field, inherited, placeOfAction, type Shape, type Spot } from "./parts/shape";
 import { NoMatch, useSearch } from "./search";
 import { glimpseOf, Sentence } from "./sentence";
 import { useWorkshop } from "./workshop";
@@ -113,7 +113,9 @@ function Row({ rank, ...listed }: Listed & { rank: number }) {
       {isOpen ? (
         <div class="item-body">
           <Cautions texts={cautions} />
-          <Body spot={spot} shape={field.shape} siblings={siblings} />
+          <Body spot={spot} shape={field.shape} siblings={siblings}>
+            {field.shape.endsWithOtherwise && <Placing {...listed} rank={rank} />}
+          </Body>
           {note}
         </div>
       ) : (
@@ -126,7 +128,7 @@ function Row({ rank, ...listed }: Listed & { rank: number }) {
   );
 }
 
-function Body({ spot, shape, siblings }: { spot: Spot; shape: Shape; siblings: Part[] }) {
+function Body({ spot, shape, siblings, children }: Children & { spot: Spot; shape: Shape; siblings: Part[] }) {
   const fault = useWorkshop().fault.value;
   const isHeld = (field: Field) => {
     const value = valueOf(spot, field);
@@ -157,6 +159,7 @@ function Body({ spot, shape, siblings }: { spot: Spot; shape: Shape; siblings: P
   return (
     <>
       {controls(plain.filter((field) => !rare.includes(field)))}
+      {children}
       {rare.length > 0 && (
         <details open={isUnfolded} onToggle={(event) => setShowsRare(event.currentTarget.open)}>
           <summary>{t("Autres réglages", "More settings")}</summary>
@@ -178,11 +181,27 @@ function Body({ spot, shape, siblings }: { spot: Spot; shape: Shape; siblings: P
   );
 }
 
-/** The way to the action whose rules it takes over. */
+/** The outcomes that an action takes over, and the way to the rest. */
 function Inherited({ spot }: { spot: Spot }) {
-  const [{ goTo }, { like }] = [useWorkshop(), spot.part];
+  const [{ goTo }, { like, outcomes: own }] = [useWorkshop(), spot.part];
+  const outcomes = inherited(spot.game, { like }, "outcomes")
+    ?.map(({ name }: Part) => name)
+    .join(", ");
   return (
     <div class="inline">
+      {outcomes && (
+        <small>
+          {own?.length
+            ? t(
+                `Ses propres issues remplacent celles de « ${like} » : ${outcomes}.`,
+                `Its own outcomes replace those of “${like}”: ${outcomes}.`,
+              )
+            : t(
+                `Issues reprises : ${outcomes}. En ajouter une ici les remplace toutes.`,
+                `Outcomes taken over: ${outcomes}. Adding one here replaces them all.`,
+              )}
+        </small>
+      )}
       <Button icon="log" look="quiet" onClick={() => goTo(placeOfAction(spot, like))}>
         {t(`Voir les règles reprises de « ${like} »`, `See the rules taken over from “${like}”`)}
       </Button>

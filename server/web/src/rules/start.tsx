@@ -9,6 +9,7 @@ import type { Problem } from "../link/http";
 import { ask } from "../model/table";
 import type { Definition, Starter } from "../protocol/definitions";
 import type { Game } from "../protocol/games";
+import { unfinishedIn, UNTITLED } from "./files";
 import { useStarters } from "./starters";
 
 type Props = { game: Game; begin: (rules: Definition, warnings?: string[]) => void; back?: () => void };
@@ -35,10 +36,14 @@ export function Start({ game, begin, back }: Props) {
     if (bytes) read(new Blob([bytes]));
   }
 
-  function read(body?: Blob, query?: Json) {
-    ask(`systems/${game.key}/definition`, { body, query }).then(
-      (found) => begin(found.game, found.warnings),
-      (problem) => setTrouble({ problem, body }),
+  function read(body: Blob, query?: Json) {
+    ask(`systems/${game.key}/definition`, { body, query: { ...query, draft: true } }).then(
+      (found) => begin(found.game, found.warnings ?? []),
+      async (problem) => {
+        const unfinished = await unfinishedIn(body, problem);
+        if (unfinished) begin(unfinished, []);
+        else setTrouble({ problem, body });
+      },
     );
   }
 
@@ -59,7 +64,7 @@ export function Start({ game, begin, back }: Props) {
         <Card
           title={t("Page blanche", "Blank game")}
           summary={t("Tout écrire vous-même.", "Write it all yourself.")}
-          onClick={() => begin({ title: t("Mon jeu", "My game") })}
+          onClick={() => begin({ title: UNTITLED })}
         />
         <Card
           title={t("Ouvrir un fichier", "Load a file")}
@@ -81,7 +86,7 @@ export function Start({ game, begin, back }: Props) {
         {trouble?.problem.questions?.length ? (
           <Questions
             questions={trouble.problem.questions}
-            onAnswer={({ param, value }) => read(trouble.body, { [param]: value })}
+            onAnswer={({ param, value }) => read(trouble.body!, { [param]: value })}
           />
         ) : (
           trouble && <p class="error">{typeset(trouble.problem.message)}</p>

@@ -6,6 +6,7 @@ import { Button, classes, IconButton } from "../../kit/controls";
 import { capitalised, t } from "../../kit/language";
 import type { Option } from "../../protocol/commands";
 import type { Readable } from "../../protocol/definitions";
+import { likeliest } from "../parts/readable";
 import { labelled } from "../parts/shape";
 import { FormulaInput } from "./formula";
 import { type Clause, clausesOf, conditionOf, isOneName, keyOf } from "./spelling";
@@ -40,10 +41,11 @@ export function ConditionField({ label, value = "", onChange, names, hint, path,
   }
 
   function add() {
-    const first = names.find(({ formula }) => formula === "@total") ?? names[0];
+    const first = likeliest(names);
+    const answer = answersOf(first)?.[0];
     write([
       ...clauses!,
-      { joint: "and", left: first?.formula ?? "", sign: first?.type === "flag" ? "=" : ">=", right: "1" },
+      { joint: "and", left: first?.formula ?? "", sign: answer ? "=" : ">=", right: String(answer?.value ?? 1) },
     ]);
   }
 

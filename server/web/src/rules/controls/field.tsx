@@ -3,8 +3,9 @@
 import { AmountField, FlagField, TextField } from "../../forms/inputs";
 import { dig, isMap, type Json } from "../../kit/json";
 import { typeset } from "../../kit/language";
-import { identified, type Part, patched } from "../draft";
-import { type Field, namesAt, type Shape, type Spot } from "../parts/shape";
+import { identified, idOf, type Part, patched } from "../draft";
+import { readableAt } from "../parts/readable";
+import { type Field, type Shape, type Spot } from "../parts/shape";
 import { useWorkshop } from "../workshop";
 import { ConditionField } from "./condition";
 import { FormulaField } from "./formula";
@@ -27,7 +28,10 @@ function withValue(part: Part, { within, key, required }: Field, value: unknown)
 /** The parts that a change brings need their ids. */
 const withIds = (changes: Json) =>
   Object.fromEntries(
-    Object.entries(changes).map(([key, value]) => [key, isMap(value?.[0]) ? value.map(identified) : value]),
+    Object.entries(changes).map(([key, value]) => [
+      key,
+      isMap(value?.[0]) && !idOf(value[0]) ? value.map(identified) : value,
+    ]),
   );
 
 export const Cautions = ({ texts }: { texts: string[] }) => (
@@ -67,9 +71,9 @@ export function FieldControl({ spot, field, shape, siblings = [] }: Props) {
     case "flag":
       return <FlagField {...common} value={Boolean(common.value)} onChange={(on) => onChange(on || undefined)} />;
     case "formula":
-      return <FormulaField {...common} hint={hint} isText={field.isText} names={namesAt(spot)} />;
+      return <FormulaField {...common} hint={hint} isText={field.isText} names={readableAt(spot, field.key)} />;
     case "condition":
-      return <ConditionField {...common} hint={hint} names={field.names ?? namesAt(spot)} />;
+      return <ConditionField {...common} hint={hint} names={readableAt(spot, field.key)} />;
     case "pick":
       return <PickField {...common} options={field.options} blank={field.required ? undefined : (hint ?? "—")} />;
     case "picks":
@@ -86,7 +90,7 @@ export function FieldControl({ spot, field, shape, siblings = [] }: Props) {
       return <PickField {...common} options={field.options} value={field.value} onChange={become} />;
     }
     case "given":
-      return <GivenField {...common} inputs={field.inputs} names={namesAt(spot)} />;
+      return <GivenField {...common} inputs={field.inputs} names={readableAt(spot, field.key)} />;
     case "parts":
       return null;
   }

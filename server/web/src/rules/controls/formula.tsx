@@ -1,6 +1,6 @@
 // A formula, with a picker of the names that it may read.
 
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { asNumber, type FieldProps, Labelled, signalInput, useTyped } from "../../forms/inputs";
 import { classes } from "../../kit/controls";
 import type { Json } from "../../kit/json";
@@ -14,6 +14,12 @@ const MOST = 60;
 const SEARCHED = 12;
 
 const asText = (text: string) => text.trim() || undefined;
+
+/** Two values side by side would mean nothing, and a sum is what is mostly meant. After a lone `d` comes a die's size. */
+function jointAfter(text: string) {
+  const awaitsAValue = /\s(and|or|et|ou)\s+$/i.test(text) || /(^|[^\p{L}\d_.@])\d*d$/iu.test(text);
+  return /[\p{L}\d)}%!]\s*$/u.test(text) && !awaitsAValue ? " + " : "";
+}
 
 type InputProps = {
   value: Formula | undefined;
@@ -41,10 +47,7 @@ export function FormulaInput({ value, onChange, names, label, hint, isText, attr
     const [start, caret] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
     const { begun: stem, end } = nameAt(field.value, caret);
     const from = start < caret ? start : end - (begun ? stem.length : 0);
-    // Two values side by side would mean nothing, and a sum is what is mostly meant.
-    const before = field.value.slice(0, from);
-    const joint = /[\p{L}\d)}%]\s*$/u.test(before) && !/\s(and|or|et|ou)\s+$/i.test(before) ? " + " : "";
-    field.setRangeText(joint + formula, from, Math.max(end, caret), "end");
+    field.setRangeText(jointAfter(field.value.slice(0, from)) + formula, from, Math.max(end, caret), "end");
     field.focus();
     signalInput(field);
     setBegun("");
@@ -53,6 +56,24 @@ export function FormulaInput({ value, onChange, names, label, hint, isText, attr
   const isBegun = ({ formula, label }: Readable) => [formula, label].some((text) => keyOf(text).includes(keyOf(begun)));
   const isWhole = names.some(({ formula }) => keyOf(formula) === keyOf(begun));
   const completions = begun && !isWhole ? names.filter(isBegun) : [];
+  const isOffering = isPicking || completions.length > 0;
+
+  // Escape closes the list, and not the dialog. Safari gives no focus to the button that opened it.
+  useLayoutEffect(() => {
+    if (!isOffering) return;
+    const field = input.current!;
+    function dismiss(event: KeyboardEvent) {
+      const dialog = (event.target as Element).closest("dialog");
+      if (event.key !== "Escape" || (dialog && !dialog.contains(field))) return;
+      event.preventDefault();
+      field.focus();
+      setPicking(false);
+      setBegun("");
+    }
+    document.addEventListener("keydown", dismiss);
+    return () => document.removeEventListener("keydown", dismiss);
+  }, [isOffering]);
+
   return (
     <>
       <div class="formula-box">

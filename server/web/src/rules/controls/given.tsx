@@ -67,7 +67,8 @@ export function GivenField({ label, value = {}, onChange, inputs, names, path, l
 
 function Answer({ input, names, ...field }: FieldProps<any> & { input?: ActionInput; names: Readable[] }) {
   const [[isTyping, setTyping], answers] = [useState(false), answersTo(input)];
-  if (isTyping || !answers.some(({ value }) => value === field.value)) return <FormulaField {...field} names={names} />;
+  if (isTyping || !answers.some(({ value }) => value === field.value))
+    return <FormulaField {...field} names={names.filter(({ type }) => type !== "dice" || input?.type !== "number")} />;
   const choose = (value: unknown) => (value === null ? (setTyping(true), field.onChange("")) : field.onChange(value));
   return <PickField {...field} options={[...answers, TYPED]} onChange={choose} />;
 }

@@ -3,21 +3,9 @@
 import { t } from "../../kit/language";
 import type { Option } from "../../protocol/commands";
 import type { Part } from "../draft";
-import { cleared, condition, type Field, flag, formula, given, inputsOf, labelled, NAME, named } from "./shape";
-import {
-  namesAt,
-  number,
-  optionsOf,
-  parts,
-  pick,
-  picks,
-  placeOf,
-  placeOfAction,
-  type Shape,
-  type Spot,
-  text,
-  variant,
-} from "./shape";
+import { chainOf, cleared, condition, type Field, flag, formula, given, inputsOf, labelled, NAME } from "./shape";
+import { named, namesAt, number, optionsOf, parts, pick, picks, placeOf, type Shape, type Spot } from "./shape";
+import { text, variant } from "./shape";
 
 const MOVES = ["lose", "gain", "set", "change"];
 const MOVED = ["gauge", "stat", "clock"];
@@ -146,8 +134,7 @@ export const EFFECT: Shape = {
         applies: verb === "run",
         rare: true,
       }),
-      // For each item, it is read as in the action that is run.
-      condition("when", ONLY_IF, { names: part.each ? spot.told.names?.[placeOfAction(spot, part.run)] : undefined }),
+      condition("when", ONLY_IF),
     ];
   },
 };
@@ -157,11 +144,7 @@ export const effects = () => parts("effects", t("Effets", "Effects"), t("Ajouter
 export const costs = () => parts("cost", t("Coûts", "Costs"), t("Ajouter un coût", "Add a cost"), EFFECT);
 
 /** The named dice of an action, with those of the actions that it is like. */
-function diceOf({ game, trail }: Spot) {
-  const chain = new Set<Part>([trail[0]]);
-  for (const action of chain) for (const other of game.tests ?? []) if (other.name === action.like) chain.add(other);
-  return named([...chain].flatMap((action) => action.dice ?? []));
-}
+const diceOf = ({ game, trail }: Spot) => named(chainOf(game, trail[0]).flatMap((action) => action.dice ?? []));
 
 const OFFER: Shape = {
   noun: t("Suite", "Follow-up"),

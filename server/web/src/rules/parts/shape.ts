@@ -3,18 +3,17 @@
 import type { Json } from "../../kit/json";
 import { t } from "../../kit/language";
 import type { Option } from "../../protocol/commands";
-import type { ActionInput, DefinedStat, Definition, Explanation, Readable } from "../../protocol/definitions";
+import type { ActionInput, DefinedStat, Definition, Explanation } from "../../protocol/definitions";
 import type { Part, Path } from "../draft";
-import { choicesOf } from "../sheet/values";
+import { choicesOf, isSameName } from "../sheet/values";
 
 /** A part and its surroundings. `trail` ends with the part, and `told` is what the server said of the draft. */
 export type Spot = { game: Definition; part: Part; trail: Part[]; path: Path; told: Explanation };
 
 export type Control =
-  | { control: "name" | "lines" | "number" | "flag" }
+  | { control: "name" | "lines" | "number" | "flag" | "condition" }
   | { control: "text"; suggestions?: string[] }
   | { control: "formula"; isText?: boolean }
-  | { control: "condition"; names?: Readable[] }
   | { control: "pick" | "picks"; options: Option[] }
   /** A pick that stands for several of the part's fields. `become` says how they change. */
   | { control: "variant"; options: Option[]; value: unknown; become: (value: any) => Json }
@@ -45,7 +44,7 @@ export type Shape = {
   fresh: (owner: Spot, siblings: Part[]) => Part;
   fields: (spot: Spot) => Field[];
   mayShareName?: (part: Part, other: Part) => boolean;
-  /** Whether a new one goes before the last, when that one has no condition. */
+  /** Whether the first that fits wins. A new one then goes before the last, when that one has no condition. */
   endsWithOtherwise?: boolean;
 };
 
@@ -105,6 +104,20 @@ export const namesAt = (spot: Spot) => spot.told.names?.[placeOf(spot)] ?? spot.
 
 export const placeOfAction = ({ game }: Spot, action?: string) =>
   `tests.${game.tests?.findIndex(({ name }) => name === action)}`;
+
+/** An action, then those whose rules it takes over, the nearest first. */
+export function chainOf(game: Definition, action: Part) {
+  const chain = new Set([action]);
+  for (const { like } of chain)
+    for (const other of game.tests ?? []) if (like && isSameName(other.name, like)) chain.add(other);
+  return [...chain];
+}
+
+/** An action's own field, or else the one that it takes over. */
+export const inherited = (game: Definition, action: Part, key: string) =>
+  chainOf(game, action)
+    .map((each) => each[key])
+    .find((value) => value !== undefined && value.length !== 0);
 
 /** A choice among items or stats is offered those that a new sheet has. */
 export function inputsOf(spot: Spot, action?: string): ActionInput[] {

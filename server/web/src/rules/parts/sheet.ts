@@ -10,8 +10,16 @@ import { parts, pick, picks, type Shape, type Spot, text, variant, YES_OR_NO } f
 const NONE = t("aucun", "none");
 const DEFAULT = t("Par défaut", "Default");
 
-const section = ({ game }: Spot, applies = true) =>
-  text("section", t("Rubrique", "Section"), { suggestions: sectionsOf(game), rare: true, applies });
+/** It is in plain sight once the sheet's other parts are in sections. */
+function section({ game, part }: Spot, applies = true) {
+  const rare = ![...(game.stats ?? []), ...(game.gauges ?? [])].some((other) => other !== part && other.section);
+  return text("section", t("Rubrique", "Section"), {
+    suggestions: sectionsOf(game),
+    hint: t("aucune", "none"),
+    rare,
+    applies,
+  });
+}
 
 const OPTION: Shape = {
   noun: t("Option", "Option"),
@@ -95,13 +103,9 @@ const areForOtherKinds = (one: Part, other: Part) =>
 export const STAT: Shape = {
   mayShareName: areForOtherKinds,
   noun: t("Caractéristique", "Stat"),
-  fresh({ path }, siblings) {
-    // A new stat is mostly like the one before it.
-    const last = siblings.filter((stat) => !stat.type && stat.formula === undefined).at(-1);
-    if (path.length) return { name: t("Nouvelle valeur", "New value") };
-    const name = t("Nouvelle caractéristique", "New stat");
-    return { name, min: last?.min, max: last?.max, default: last?.default, section: last?.section, only: last?.only };
-  },
+  fresh: ({ path }) => ({
+    name: path.length ? t("Nouvelle valeur", "New value") : t("Nouvelle caractéristique", "New stat"),
+  }),
   fields(spot) {
     const { part, path } = spot;
     const type = typeOf(part) ?? ["formula", "start"].find((key) => key in part) ?? "number";
@@ -136,10 +140,20 @@ export const GAUGE: Shape = {
   fields: (spot) => [
     NAME,
     formula("max", "Maximum", { required: true, hint: t("ex. 10, ou @force / 5", "e.g. 10, or @strength / 5") }),
-    formula("start", t("Au départ", "At the start"), { hint: t("pleine", "full") }),
-    pick("vital", t("Hors de combat à 0", "Down at 0"), YES_OR_NO, {
-      hint: t("Si ce sont des points de vie", "If it is named as hit points"),
+    formula("start", t("Au départ", "At the start"), {
+      hint: spot.part.rises ? t("vide", "empty") : t("pleine", "full"),
     }),
+    pick(
+      "vital",
+      spot.part.rises
+        ? t("Hors de combat une fois pleine", "Down once it is full")
+        : t("Hors de combat à 0", "Down at 0"),
+      YES_OR_NO,
+      {
+        hint: t("Si ce sont des points de vie", "If it is named as hit points"),
+      },
+    ),
+    flag("rises", t("Elle se remplit, comme des blessures ou du stress", "It counts up, as wounds or stress do")),
     formula("min", "Minimum", { hint: "0", rare: true }),
     pick(
       "shield",
@@ -162,12 +176,18 @@ export const KIND: Shape = {
       options: labelled({
         "": t("Comme le disent les jauges", "As the gauges say"),
         never: t("Jamais", "Never"),
-        own: t("À 0 dans certaines jauges", "At 0 in certain gauges"),
+        own: t("Selon certaines jauges", "By certain gauges"),
       }),
       value: part.vital && (part.vital.length ? "own" : "never"),
       become: (to) => ({ vital: to && (to === "own" && game.gauges?.length ? [game.gauges[0].name] : []) }),
     }),
-    picks("vital", t("À 0 dans", "At 0 in"), named(game.gauges), { applies: false }),
+    picks("vital", t("Jauges qui le mettent hors de combat", "Gauges that put it down"), named(game.gauges), {
+      advice: t(
+        "À 0, ou une fois pleine pour une jauge qui se remplit.",
+        "At 0, or once full for a gauge that counts up.",
+      ),
+      applies: false,
+    }),
   ],
 };
 

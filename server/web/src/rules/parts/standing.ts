@@ -56,6 +56,13 @@ const MOMENTS = labelled({
 
 const OF_A_GAUGE = ["loss", "gain"];
 
+/** A first threshold: its gauge is at 0, or is full if it counts up. */
+function spent(spot: Spot) {
+  const gauge = spot.game.gauges?.find(({ name }) => name === spot.part.gauge) ?? spot.game.gauges?.[0];
+  const level = namesAt(spot).find(({ label }) => label === gauge?.name)?.formula;
+  return level && (gauge!.rises ? `${level} >= ${level}.max` : `${level} <= 0`);
+}
+
 export const TRIGGER: Shape = {
   noun: t("Déclencheur", "Trigger"),
   fresh({ game }) {
@@ -64,10 +71,9 @@ export const TRIGGER: Shape = {
   },
   fields(spot) {
     const { game, part } = spot;
-    const emptied = namesAt(spot).find(({ label }) => label === (part.gauge ?? game.gauges?.[0]?.name));
     const become = (on: string) => ({
       on,
-      when: part.when ?? (on === "threshold" && emptied ? `${emptied.formula} <= 0` : undefined),
+      when: part.when ?? (on === "threshold" ? spent(spot) : undefined),
       gauge: OF_A_GAUGE.includes(on) ? (part.gauge ?? game.gauges?.[0]?.name ?? "") : undefined,
       test: on === "action" ? (game.tests?.[0]?.name ?? "") : undefined,
     });
@@ -92,10 +98,10 @@ export const TABLE: Shape = {
     NAME,
     lines("text", t("Lignes", "Rows"), {
       required: true,
-      hint: t("1-3 Rien\n4-5 1d4 loups\n6 Un ours", "1-3 Nothing\n4-5 1d4 wolves\n6 A bear"),
+      hint: t("1-3 Rien\n4-5 [[1d4]] loups\n6 Un ours", "1-3 Nothing\n4-5 [[1d4]] wolves\n6 A bear"),
       advice: t(
-        "Un résultat par ligne, numéroté ou non. Collez-les depuis un livre ou un tableur.",
-        "One result to a line, numbered or not. Paste them from a book or a spreadsheet.",
+        "Un résultat par ligne, numéroté ou non. Les dés entre [[ et ]] sont lancés. Collez les lignes depuis un livre ou un tableur.",
+        "One result to a line, numbered or not. Dice between [[ and ]] are rolled. Paste the rows from a book or a spreadsheet.",
       ),
     }),
   ],

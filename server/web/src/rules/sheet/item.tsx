@@ -7,8 +7,8 @@ import { Button, classes } from "../../kit/controls";
 import { Icon } from "../../kit/icons";
 import type { Json } from "../../kit/json";
 import { t } from "../../kit/language";
-import type { DefinedList } from "../../protocol/definitions";
-import { type Filling, StatField } from "./stat";
+import type { DefinedList, DefinedStat } from "../../protocol/definitions";
+import { blankOf, type Filling, StatField } from "./stat";
 import { held, holding, isSameName, isWritten, partsFor } from "./values";
 
 export const QUANTITY = t("Quantité", "Quantity");
@@ -28,15 +28,26 @@ type ItemProps = Filling & {
   rename: (name: string) => void;
 };
 
+/** What a starting item says of a value comes before that value's default. */
+function startingAt(stat: DefinedStat, given?: DefinedStat["default"]): DefinedStat {
+  if (given === undefined) return stat;
+  return !stat.type && typeof given === "string"
+    ? { ...stat, start: given }
+    : { ...stat, default: given, start: undefined };
+}
+
 /** `main` is the number on an item's own line, where that is not its quantity. */
-export function fieldsOf({ rules, sheet, list }: Filling & { list: DefinedList }) {
-  const stats = partsFor(rules, sheet, list.stats).filter((stat) => isWritten(stat) && !stat.hidden);
+export function fieldsOf({ rules, sheet, list }: Filling & { list: DefinedList }, stock?: Json) {
+  const stats = partsFor(rules, sheet, list.stats)
+    .filter((stat) => isWritten(stat) && !stat.hidden)
+    .map((stat) => startingAt(stat, held(stock, stat)));
   return { stats, main: list.counted ? undefined : stats.find(({ type }) => !type) };
 }
 
 export function Item(props: ItemProps) {
   const { list, name, item, path, isStock, isOpen, toggle, onChange } = props;
-  const { stats, main } = fieldsOf(props);
+  const stock = isStock ? partsFor(props.rules, props.sheet, list.items).find((each) => each.name === name) : undefined;
+  const { stats, main } = fieldsOf(props, stock);
   const [{ note }, box] = [useFault(path), useRef<HTMLDivElement>(null)];
   const number = useTyped<unknown>(
     main ? held(item, main) : item.quantity,
@@ -66,7 +77,7 @@ export function Item(props: ItemProps) {
             inputMode={main && (main.min ?? -1) < 0 ? "text" : "numeric"}
             autocomplete="off"
             aria-label={t(`${name} : ${main?.name ?? QUANTITY}`, `${name}: ${main?.name ?? QUANTITY}`)}
-            placeholder={!main ? "1" : isStock ? "auto" : String(main.default ?? 0)}
+            placeholder={main ? blankOf(main, props.isNew) : "1"}
           />
         )}
       </div>

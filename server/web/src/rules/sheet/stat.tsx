@@ -35,6 +35,10 @@ export function Bounded({
   );
 }
 
+/** What a number stands for when it is left blank. */
+export const blankOf = (stat: DefinedStat, isNew: boolean) =>
+  isNew && stat.start !== undefined ? "auto" : stat.default?.toString();
+
 /** `values` is the sheet or the item that holds it, and `path` leads to that. */
 type Props = Filling & { stat: DefinedStat; values: Json; path: string; onChange: (values: Json) => void };
 
@@ -54,6 +58,5 @@ export function StatField({ rules, sheet, isNew, stat, values, path, onChange }:
     const value = field.value ?? usual ?? stat.options?.[0]?.name;
     return <PickField {...field} value={value} options={options} blank={stat.options || usual ? undefined : "—"} />;
   }
-  const isRolled = isNew && stat.start !== undefined;
-  return <Bounded {...field} min={stat.min} max={stat.max} placeholder={isRolled ? t("auto", "auto") : usual} />;
+  return <Bounded {...field} min={stat.min} max={stat.max} placeholder={blankOf(stat, isNew)} />;
 }

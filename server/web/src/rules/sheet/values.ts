@@ -43,7 +43,8 @@ export function choicesOf({ options, among = [] }: DefinedStat, rules: Definitio
       ...(sheet?.maxima ? [] : own(items).map((item) => item.name)),
       ...Object.keys(dig(sheet, ["lists", name]) ?? {}),
     ]);
-  const stats = [...own(rules.stats).filter(({ type, hidden }) => !type && !hidden), ...own(rules.gauges)];
+  const rolled = own(rules.stats).filter(({ type, hidden }) => (!type || type === "dice") && !hidden);
+  const stats = [...rolled, ...own(rules.gauges)];
   const inSections = stats.filter(({ section }) => isAmong(section)).map(({ name }) => name);
   return [...new Set([...(options ?? []).map(({ name }) => name), ...items, ...inSections])];
 }

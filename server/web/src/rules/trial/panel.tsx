@@ -3,11 +3,13 @@
 import { AmountField, FlagField, NumberField } from "../../forms/inputs";
 import { SelectField } from "../../forms/pickers";
 import { Button, classes } from "../../kit/controls";
-import { dig, type Json, merge } from "../../kit/json";
-import { capitalised, percent, t, typeset } from "../../kit/language";
+import { dig, merge } from "../../kit/json";
+import { capitalised, t, typeset } from "../../kit/language";
 import type { Trial } from "../../protocol/definitions";
-import { follow, idOf, type Part, partsIn } from "../draft";
+import { follow, idOf, type Part } from "../draft";
+import { inherited } from "../parts/shape";
 import { triedAction } from "./asked";
+import { byRanges, chanceText } from "./chances";
 import { SampleField } from "./samples";
 import { Figures } from "../sheet/figures";
 import { isWritten, partsFor } from "../sheet/values";
@@ -107,10 +109,14 @@ function Asked({ action, asks = [] }: { action: Part; asks: Trial["asks"] }) {
 
 function Results({ action, trial: { odds, ranges = [] } }: { action: Part; trial: Trial }) {
   const { game } = useWorkshop().draft.value;
-  const chances = Object.entries(odds?.outcomes ?? {});
-  // An action may take over the outcomes of another.
-  const outcomes: Json[] = [action, game].flatMap((owner) => partsIn(owner).map(([, part]) => part));
-  const isWon = (name: string) => outcomes.find((part) => part.name === name && !part.roll)?.success;
+  const outcomes: Part[] | undefined = inherited(game, action, "outcomes");
+  // The odds may still be those of the action that was tried before.
+  const all = Object.entries(odds?.outcomes ?? {});
+  const areTotals =
+    all.length > 0 && all.every(([key]) => /^-?\d+$/.test(key) && !outcomes?.some(({ name }) => name === key));
+  const chances = areTotals ? byRanges(odds!.outcomes) : all;
+  const fullBar = areTotals ? Math.max(...chances.map(([, chance]) => chance)) : 1;
+  const isWon = (name: string) => outcomes?.some((outcome) => outcome.name === name && outcome.success);
   const labelled = ranges.map(({ field, text }) => {
     const names = follow(game, field)
       .trail.slice(1)
@@ -119,18 +125,19 @@ function Results({ action, trial: { odds, ranges = [] } }: { action: Part; trial
   });
   return (
     <div class="rows results" aria-live="polite">
+      {areTotals && <small>{t("Total du jet", "The roll’s total")}</small>}
       {chances.length > 0 && (
-        <ul class="list likelihoods">
+        <ul class={classes("list likelihoods", areTotals && "totals")}>
           {chances.map(([name, chance]) => (
             <li class={classes(isWon(name) && "won")}>
-              <span>{dig(odds!.labels, [name]) ?? name}</span> <b>{percent(chance)}</b>
-              <span class="bar" style={{ "--share": chance }} />
+              <span>{dig(odds!.labels, [name]) ?? name}</span> <b>{chanceText(chance)}</b>
+              <span class="bar" style={{ "--share": chance / fullBar }} />
             </li>
           ))}
         </ul>
       )}
       {odds?.estimate && <p class="muted">{t("Ces chances sont une estimation.", "These odds are an estimate.")}</p>}
-      {!odds && action.outcomes?.length > 1 && (
+      {!odds && outcomes && outcomes.length > 1 && (
         <p class="muted">
           {t(
             "Ce jet a trop de cas pour en calculer les chances.",
