@@ -116,7 +116,7 @@ def attacks(server):
             "Strike",
             "Pale limb",
             [20],
-            [("Dodge", 90, 3, 3, 1), ("Stay conscious", 30)],
+            [("Dodge it", 90, 3, 3, 1), ("Stay conscious", 30)],
             "Major wound",
         ),
     }

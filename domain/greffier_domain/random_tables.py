@@ -17,7 +17,7 @@ from greffier_domain.support.names import fold, nearest, require_distinct
 from greffier_domain.support.pacing import paced
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
-from greffier_domain.values import Json, Overt, Value
+from greffier_domain.values import CharacterId, Json, Overt, Value
 
 
 class Source(NamedTuple):
@@ -134,6 +134,8 @@ class TableRolled(Roll, PlayEvent):
     test = same("{table} ({die})")
     verdict = same("{row}")
 
+    character: Overt[CharacterId | None] = None
+    """For whom a game's rules drew it."""
     table: Overt[str]
     die: Overt[str]
     rows: Overt[tuple[DrawnRow, ...]]
@@ -148,12 +150,13 @@ class TableRolled(Roll, PlayEvent):
         return seen | {"row": told[-1]}
 
 
-def draw(table: Table, name: str, dice: Dice) -> Events:
+def draw(table: Table, name: str, dice: Dice, character: str | None = None) -> Events:
     """Roll on a table that exists. It never refuses, and takes at most `limits.DICE_PER_DRAW` dice."""
     sources = sources_of(table.play)
     source, drawing = sources[fold(name)], _Drawing(sources, dice)
     faces = drawing.draw(source.read(), "table", 1)
-    yield TableRolled(table=source.name, die=source.read().die.label, faces=faces, rows=tuple(drawing.rows))
+    die = source.read().die.label
+    yield TableRolled(character=character, table=source.name, die=die, faces=faces, rows=tuple(drawing.rows))
 
 
 class _Drawing:

@@ -9,14 +9,14 @@ from greffier_domain import limits
 from greffier_domain.dice import Dice, DieNeeded
 from greffier_domain.entry_parts import Left
 from greffier_domain.events import CharacterRetired, Event, EventRecord
-from greffier_domain.notation import Notation
+from greffier_domain.notation import Notation, key_of
 from greffier_domain.refusals import GM_ONLY, NO_EFFECT, Refusal, malformed
 from greffier_domain.state import REGISTER, Caution, DuelState, Sight, system_of
 from greffier_domain.support.keys import Key
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import Overt, Value, fold
+from greffier_domain.values import Overt, Value
 
 SYSTEM_NOT_ENABLED = Refusal(
     "system_not_enabled",
@@ -94,10 +94,10 @@ INPUTS = "inputs"
 
 
 def names_in(args: Json) -> set[str]:
-    """Those of some arguments, with each of their `inputs` as "inputs.name"."""
+    """Those of some arguments, with each of their `inputs` as "inputs.name", however it is spelt."""
     inputs = args.get(INPUTS)
     return (
-        {*args.keys() - {INPUTS}, *(f"{INPUTS}.{fold(name)}" for name in inputs)} if type(inputs) is dict else {*args}
+        {*args.keys() - {INPUTS}, *(f"{INPUTS}.{key_of(name)}" for name in inputs)} if type(inputs) is dict else {*args}
     )
 
 

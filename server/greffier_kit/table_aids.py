@@ -13,7 +13,9 @@ _PASTES = {
 }
 
 
-def aid_moves(rng: Random, state: Json, characters: list[str], item_lists: Sequence[str]) -> Iterator[tuple[str, Json]]:
+def aid_moves(
+    rng: Random, state: Json, characters: list[str], item_lists: Sequence[str] = ()
+) -> Iterator[tuple[str, Json]]:
     character = rng.choice(characters)
     yield from _extras(rng, character, state["characters"][character])
     yield from _saved_rolls(rng, character, state["characters"][character])

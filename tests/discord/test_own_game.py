@@ -58,7 +58,7 @@ async def test_a_fantasy_attack_and_a_horror_follow_up(club):
     club.api.play("custom.define", {"game": game})
     odile = ana.api.create("custom", "Odile", sheets["Odile Verne"])
     club.api.play("custom.test", {"character": odile, "test": "Check", "inputs": {"Skill": "Noticing"}}, dice=[64])
-    await ana.press(await club.prompt("Odile — Check: Failure"), "Spend luck")
+    await ana.press(await club.prompt("Odile — Check: Failure"), "Spend luck (Luck −4)")
     assert club.api.state()["characters"][odile]["sheet"]["stats"]["Luck"] == 46
 
 

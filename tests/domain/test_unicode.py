@@ -4,6 +4,7 @@ import re
 import sys
 import unicodedata
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,9 @@ def test_notation_takes_the_variant_digits_that_any_python_took_and_no_others():
             notation.read(f"2d{digit}")
 
 
+IN_ASCII = {"lines.py", "numbers.py", "table_dice.py"}
+
+
 def test_only_one_module_of_the_domain_consults_pythons_tables():
     consults = re.compile(
         r"unicodedata|\.casefold\(|\.is(alnum|alpha|decimal|digit|lower|numeric|printable|space|upper)\("
@@ -56,7 +60,11 @@ def test_only_one_module_of_the_domain_consults_pythons_tables():
     sources = Path(greffier_domain.__file__).parents[1].rglob("*.py")
     found = {source.name for source in sources if consults.search(source.read_text("utf-8"))}
     # A template is read into a definition before any command, so no audit reads it again.
-    assert found == {"unicode.py", "unicode_ranges.py", "dicelette.py", "dicelette_formulas.py"}
+    assert found - IN_ASCII == {"unicode.py", "unicode_ranges.py", "dicelette.py", "dicelette_formulas.py"}
+    modules = [import_module(f"greffier_domain.pasted_tables.{Path(name).stem}") for name in IN_ASCII]
+    patterns = [each for module in modules for each in vars(module).values() if isinstance(each, re.Pattern)]
+    needing = [each for each in patterns if each.flags & re.IGNORECASE or consults.search(each.pattern)]
+    assert {bool(each.flags & re.ASCII) for each in needing} == {True}
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,10 @@ ROUTES = {
     f"GET {C}/export": GMS,
     f"POST {C}/systems/{{key}}/definition": GMS,
     f"GET {C}/characters/template": MEMBERS,
+    f"POST {C}/systems/{{key}}/explanation": MEMBERS,
+    f"POST {C}/systems/{{key}}/renaming": GMS,
     "GET /api/v1/systems/{key}/starters": ANYONE,
+    "GET /api/v1/systems/{key}/schema": ANYONE,
     f"POST {C}/bots": PLAYERS - BOTS,
     f"POST {C}/devices": PLAYERS,
     f"POST {C}/commands": PLAYERS,
@@ -107,7 +110,8 @@ FOR_STAFF = """
 FOR_OWNERS = """
     answer character.edit character.lend character.note character.return character.update roll
     condition.clear condition.set item.give
-    extra.change extra.remove extra.set roll.forget roll.save turns.pass custom.gauge custom.test
+    extra.change extra.remove extra.set roll.forget roll.save turns.pass custom.follow custom.gauge
+    custom.group custom.test
     ardri.act ardri.bank ardri.compete ardri.coordinate ardri.decline_advance ardri.gauge ardri.propose_advance
     arthurian.act arthurian.claim_scene arthurian.give_up arthurian.move_loss arthurian.recover arthurian.rush
     arthurian.sacrifice
@@ -187,7 +191,7 @@ def test_the_tables_hold_every_route_and_every_command(sqlite_server):
 def test_a_route_admits_only_its_callers(for_routes, route):
     stage, (method, template) = for_routes, route.split()
     place = {"id": stage.gm.campaign, "member": stage.spare, "duel": stage.duel, "seq": 1, "key": "ardri"}
-    if template.endswith(("starters", "definition")):
+    if template.endswith(("starters", "definition", "schema", "explanation", "renaming")):
         place["key"] = "custom"
     if method == "DELETE":
         place["id"] = stage.gm.server.campaign("ardri").campaign
@@ -198,6 +202,8 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         "bots": {"json": {"name": "Bot"}},
         "devices": {"json": {"key": "ab" * 32}},
         "definition": {"json": RULES},
+        "explanation": {"json": {"game": RULES}},
+        "renaming": {"json": {"game": {"title": "Brume", "stats": [{"name": "A"}]}, "field": "stats.0", "name": "B"}},
         "commands": {"json": NOTE},
         "preview": {"json": NOTE},
         "form": {"json": {"type": NOTE["type"]}},

@@ -25,7 +25,7 @@ from greffier_domain.state import PlayState, Reply, Request, Sight, Visibility, 
 from greffier_domain.support.merge import Json, merge
 from greffier_domain.table import Table
 from greffier_domain.text import Text
-from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reason, Value, fold, upcast_patch
+from greffier_domain.values import CharacterId, Flag, Id, MemberId, Overt, Reason, Value, upcast_patch
 
 NO_SUCH_REQUEST = Refusal(
     "request_not_open",
@@ -231,7 +231,8 @@ class Answer(Command):
             if not table.by_staff and not (is_open and (name != INPUTS or INPUTS not in request.args)):
                 raise GM_ONLY(what=name.rpartition(".")[2]).at(name)
         for name in self.stands_for(table).gm_values(table) if self.args and not table.by_staff else ():
-            if fold(name) in names_in(self.args):
+            argument, _, member = name.partition(".")
+            if names_in({argument: {member: None} if member else None}) <= names_in(self.args):
                 raise GM_GRANTS(what=name.rpartition(".")[2]).at(name)
 
     def vet(self, table: Table, given: Collection[str]) -> None:

@@ -15,6 +15,9 @@ from greffier_domain.table import Table
 from greffier_domain.text import Text
 from greffier_domain.values import CharacterId, Id, Overt
 
+_SKIPS_ARE_KEPT_FROM = 8
+"""A version of the core."""
+
 NOBODY_ON_STAGE = Refusal(
     "nobody_on_stage",
     Text("Aucun participant de l’ordre du tour n’est en scène.", "Nobody in the turn order is on stage."),
@@ -44,6 +47,8 @@ def _has_the_turn(table: Table, participant: str) -> bool:
 class TurnGiven(TurnHeld):
     text = Text("À [{character}][{name}] de jouer", "The turn goes to [{character}][{name}]")
 
+    passing_over: Overt[tuple[CharacterId, ...] | None] = None
+
 
 class TurnBegun(Result):
     text = Text("round {round}", "round {round}")
@@ -52,15 +57,16 @@ class TurnBegun(Result):
     round: Overt[int]
 
 
-def _give(table: Table, turn: Turn) -> Decision:
+def _give(table: Table, turn: Turn, skipped: Sequence[Turn] = ()) -> Decision:
     if (character := turn.participant.character) and not table.character(character).sheet.is_down:
         yield from show_fall(table, character)
-    yield TurnGiven.of(table, turn.participant, rounds=turn.round - order_of(table).round)
+    fallen = [each.participant.id for each in skipped] if table.act.core_version >= _SKIPS_ARE_KEPT_FROM else None
+    yield TurnGiven.of(table, turn.participant, rounds=turn.round - order_of(table).round, passing_over=fallen or None)
     return TurnBegun(participant=turn.participant.id, round=turn.round)
 
 
-def _begin(table: Table, turn: Turn, dice: Dice) -> Decision:
-    begun = yield from _give(table, turn)
+def _begin(table: Table, turn: Turn, dice: Dice, skipped: Sequence[Turn] = ()) -> Decision:
+    begun = yield from _give(table, turn, skipped)
     yield from _tell_its_game(table, turn, dice)
     return begun
 
@@ -84,14 +90,18 @@ def _pass_over(table: Table, skipped: Sequence[Turn], turn: Turn, dice: Dice) ->
     for each in skipped:
         yield from show_fall(table, each.participant.id)
         yield from count_turn(table, each)
-    return (yield from _begin(table, turn, dice))
+    return (yield from _begin(table, turn, dice, skipped))
 
 
 class Stepping(Command):
     """Passing over a hidden character would betray its fall, so the entry says it outright."""
 
     def is_out(self, table: Table, character: str) -> bool:
-        return table.character(character).sheet.is_down
+        """One whose fall is undone does not get back the turns that it missed: every later one would shift."""
+        given = (each.data for each in table.recorded if each.type == TurnGiven.__name__)
+        return table.character(character).sheet.is_down or any(
+            character in each.get("passing_over", ()) for each in given
+        )
 
     def up_to_one_standing(self, table: Table, turns: Sequence[Turn]) -> Sequence[Turn]:
         """The turns of the fallen, then that of the first who is not. Empty if all are down."""
@@ -181,7 +191,7 @@ class PreviousTurn(Stepping):
             yield from show_fall(table, turn.participant.id)
         for turn in reopened:
             yield from uncount_turn(table, turn)
-        return (yield from _give(table, reopened[-1]))
+        return (yield from _give(table, reopened[-1], reopened[:-1]))
 
 
 class GiveTurn(Command):

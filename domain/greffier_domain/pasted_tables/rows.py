@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from string import digits
 from typing import NamedTuple
 
 from greffier_domain.pasted_tables import problems
@@ -11,6 +12,7 @@ from greffier_domain.pasted_tables.numbers import Numbered, all_zeroes, numbered
 from greffier_domain.pasted_tables.problems import refuse
 from greffier_domain.pasted_tables.table_dice import begins_with_a_die, is_a_die, less_its_dice, named_in
 from greffier_domain.support.names import fold
+from greffier_domain.support.unicode import is_letter, is_small_letter
 
 _FIRST_NUMBERS = (0, 1, 2, 3, 11, 111)
 _COLUMN_NAMES = ("result", "results", "resultat", "resultats", "name", "nom", "description")
@@ -67,7 +69,7 @@ def _true_starts(lines: Sequence[Line], starts: dict[int, Numbered]) -> dict[int
     for index, (rank, start) in enumerate(others):
         following = others[index + 1][1].low if index + 1 < len(others) else None
         is_out_of_turn = start.low != last.high + 1 or following == start.low
-        may_be_words = not start.mark and start.words[:1].islower() and _is_left_open(lines[rank - 1])
+        may_be_words = not start.mark and is_small_letter(start.words[:1]) and _is_left_open(lines[rank - 1])
         if may_be_words and is_out_of_turn and (first.mark or following == last.high + 1):
             continue
         is_a_detail = start.line.is_bulleted and not first.line.is_bulleted
@@ -140,13 +142,13 @@ def _is_a_title(line: Line, rest: Sequence[Line], name: str) -> bool:
     is_marked = (line.is_heading and not rest[-1].is_heading) or (
         text.endswith(":") and not rest[-1].text.endswith(":")
     )
-    is_a_quantity = begins_with_a_die(text) and text[0].isdigit() and less_its_dice(text)[:1].islower()
+    is_a_quantity = begins_with_a_die(text) and text[0] in digits and is_small_letter(less_its_dice(text)[:1])
     counts_the_rest = not is_a_quantity and any(len(die.totals) == len(rest) for die in dice)
     return is_set_apart or is_marked or counts_the_rest or fold(less_its_dice(text)) in (fold(name), *_COLUMN_NAMES)
 
 
 def _carries_on(line: Line) -> bool:
-    return line.text[:1].islower() and not begins_with_a_die(line.text)
+    return is_small_letter(line.text[:1]) and not begins_with_a_die(line.text)
 
 
 def _is_left_open(line: Line) -> bool:
@@ -156,7 +158,7 @@ def _is_left_open(line: Line) -> bool:
 def _joined(row: Numbered, line: Line) -> Numbered:
     """A hyphen at the end of a line may be the word's own, so only a soft one goes."""
     words = row.words
-    is_cut = words.endswith("\xad") or (words.endswith("-") and words[-2:-1].isalpha())
+    is_cut = words.endswith("\xad") or (words.endswith("-") and is_letter(words[-2:-1]))
     return row._replace(words=words.removesuffix("\xad") + ("" if is_cut or not words else " ") + line.text)
 
 

@@ -43,6 +43,18 @@ def as_typed(text: str) -> str:
     return _where_known(_as_typed, text)
 
 
+def is_letter(char: str) -> bool:
+    return _category(char).startswith("L")
+
+
+def is_small_letter(char: str) -> bool:
+    return _category(char) == "Ll"
+
+
+def _category(char: str) -> str:
+    return unicodedata.category(char) if _KNOWN.fullmatch(char) and not _CHANGED.match(char) else ""
+
+
 def depends_on_version(text: str) -> bool:
     """Whether the tables of a newer Python would read it otherwise."""
     return _CHANGED.search(text) is not None

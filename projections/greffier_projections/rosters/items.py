@@ -25,7 +25,7 @@ _ENDINGS = {
     # No sign: the +1 of "Épée +1" is not its damage.
     "amount": re.compile(r"(?:^|\s)([0-9]+(?: ?[+-] ?[0-9]+)?)$"),
 }
-_SPECIAL = re.compile(r'[;,:=()"\n/|•·0-9]|%$|^$|^[-–—−*]|[-–—→]$')
+_SPECIAL = re.compile(r'[;,:=()"\n/|•·0-9]|%$|(?<!\S)[dD]$|^$|^[-–—−*]|[-–—→]$')
 
 
 def is_dash(text: str) -> bool:

@@ -117,7 +117,7 @@ def test_a_mistake_in_a_notation_shows_as_one_types_and_odds_say_of_what(party):
 
 def test_a_slow_form_shows_its_outline_is_fetched_once_and_keeps_room_for_its_odds(party):
     phone, held = party("arthurian").first, []
-    phone.page.route(re.compile(r"/(form|preview)\b(?!s)"), lambda route: held.append(route))
+    phone.page.route(re.compile(r"/api/.*/(form|preview)\b"), lambda route: held.append(route))
     phone.press("Combat", phone.sheet)
     expect(phone.dialog).to_contain_text("Loading…")
     expect(phone.dialog).to_have_css("opacity", "1")

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from greffier_games.custom.rules.definition import Game
+from greffier_games.custom.rules.rulebook import rulebook_of
 from tests.e2e.browser.seats import define_rules, sent
 from tests.installed import GAMES
 
@@ -14,14 +15,17 @@ def test_each_games_sheet_goes_through_the_creation_and_editing_forms_unharmed(v
         define_rules(api, game.key)
         pregen = game.pregens[1]
         gm.press("Character")
-        gm.dialog.get_by_role("button", name=pregen.name).click()
+        adding = "Change before adding: " if game.screen.defined_by else ""
+        gm.dialog.get_by_role("button", name=adding + pregen.name).click()
         gm.submit("Create")
+        if adding:
+            gm.page.keyboard.press("Escape")
         gm.press(f"Edit the sheet: {pregen.name}")
         gm.submit("Save", {"Notes": "Gaucher"})
         [sheet] = [made["sheet"] for made in api.state()["characters"].values() if made["name"] == pregen.name]
         expected = game.sheet.parse({**pregen.sheet, "notes": "Gaucher"})
         if rules := game.screen.defined_by and api.state()["systems"][game.key]["game"]:
-            expected = expected.fitted_to(Game.load(rules))
+            expected = expected.written_for(rulebook_of(Game.load(rules)))
         assert sheet == expected.dump()
     assert [args["patch"] for _, args in sent(api, "character.edit")] == [{"notes": "Gaucher"}] * len(GAMES.systems)
 

@@ -160,7 +160,10 @@ def test_every_command_has_a_form_with_a_field_for_each_argument(party, game):
         gm.button(command.caption.en, gm.dialog).dispatch_event("click")
         expect(gm.dialog.locator("form")).to_be_visible()
         fields = table.api.request("POST", "form", json={"type": command.type}).json()["arguments"]
-        assert {field["name"].partition(".")[0] for field in fields} == command.model_fields.keys()
+        assert {field["name"].partition(".")[0] for field in fields} == command.model_fields.keys() - {
+            "inputs",
+            "follow_up",
+        }
         for field in (field for field in fields if field["asked"]):
             label = "Who rolls?" if "line" in field else field["label"]
             expect(gm.dialog.locator("label, legend").filter(has_text=label).first, command.type).to_be_attached()

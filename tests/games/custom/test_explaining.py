@@ -45,7 +45,7 @@ def test_a_rule_is_read_back_in_either_language():
     ] == [
         "If the total ≥ 10: Hit, a success.",
         "The target loses 1d8 + Might HP.",
-        "Si le total ≥ 10 : Hit, une réussite.",
+        "Si le total ≥ 10 : « Hit » (réussite).",
         "La cible perd 1d8 + Might en HP.",
     ]
 

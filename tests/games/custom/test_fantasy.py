@@ -198,3 +198,51 @@ def test_cover_raises_defence_while_it_lasts(table, brannoc):
     assert outcome(table.tap(brannoc, "Attack", 9, on="Longsword", opponent=goblin)) == "Miss"
     table.play("condition.clear", {"character": goblin, "name": "In cover"})
     assert outcome(table.tap(brannoc, "Attack", 9, 1, on="Longsword", opponent=goblin)) == "Hit"
+
+
+def test_a_player_cannot_set_the_difficulty_of_a_save(table):
+    brannoc, spider = table.heroes[0], table.add("Giant spider")
+    table.tap(spider, "Attack", 15, 1, on="Bite", opponent=brannoc)
+    args = {"character": brannoc, "choice": "Resist the venom", "inputs": {"difficulty": 1}}
+    assert table.refused("custom.follow", args, by="ana").code == "unknown_name"
+
+
+def test_a_refusal_about_ones_own_sheet_is_told_even_against_a_hidden_foe(table):
+    ysolde, goblin = table.heroes[1], table.add("Goblin", hidden=True)
+    table.move(ysolde, "Spell slots", -9)
+    args = {"character": ysolde, "test": "Blast", "item": "Fireball", "targets": [goblin]}
+    refused = table.refused("custom.test", args, by="bob")
+    assert (refused.code, refused.read_hidden) == ("cannot_pay", False)
+
+
+def test_a_death_save_is_owed_once_for_a_turn_and_no_longer_once_healed(table):
+    brannoc, ysolde, _ = table.heroes
+    table.move(brannoc, "HP", -24)
+    table.fight(ysolde, brannoc)
+    for step in ("turns.next", "turns.back", "turns.next"):
+        table.play(step)
+    assert table.choices("ana").count("Death save") == 1
+    assert table.refused("custom.test", {"character": brannoc, "test": "Rest"}, by="ana").code == "requirement_not_met"
+    table.move(brannoc, "HP", 5)
+    table.move(brannoc, "HP", -5)
+    assert "Death save" not in table.choices("ana")
+
+
+def test_undoing_a_kill_shifts_no_later_turn(table):
+    (brannoc, ysolde, mael), goblin = table.heroes, table.add("Goblin")
+    table.fight(brannoc, goblin, ysolde, mael)
+    kill = table.move(goblin, "HP", -12)["seq"]
+    table.play("turns.pass", {"character": brannoc}, by="ana")
+    table.play("turns.pass", {"character": ysolde}, by="bob")
+    table.amend("undo", kill)
+    assert (table.gauge(goblin, "HP"), table.state()["turns"]["turn"]) == (12, mael)
+
+
+def test_a_lost_spell_ends_its_blessing_and_two_armours_count_as_one(table):
+    brannoc, _, mael = table.heroes
+    table.tap(mael, "Bless", on="Dawn prayer", targets=[brannoc])
+    table.move(mael, "HP", -2)
+    table.choose("cy", "Keep the spell", 2)
+    assert (table.conditions(brannoc), table.conditions(mael)) == ({}, {})
+    table.play("item.give", {"character": brannoc, "item": "Mail shirt", "to": mael})
+    assert table.sheet(mael)["stats"]["Defence"] == 10 + 0 + 4

@@ -28,7 +28,7 @@ def test_the_gm_sets_position_and_effect_and_the_log_shows_them(table, mirette):
     )
     answer = table.choose("ana", "Roll", 2, 6, 3, args={"inputs": {"Push": True}})
     assert answer["text"].startswith(
-        "Mirette — Act, Tinker 2, Dire, Strong, Push: 2 (dropped), 6, 3 (dropped) → total 6, Clean success"
+        "Mirette — Act, Tinker 2, Position Dire, Effect Strong, Push: 2 (dropped), 6, 3 (dropped) → total 6"
     )
 
 
@@ -118,3 +118,13 @@ def test_any_player_changes_the_crews_sheet(table, mirette):
         ).refusal.kind
         == "forbidden"
     )
+
+
+def test_the_crew_is_the_only_one_in_sight_and_no_player_changes_its_kind(table, mirette):
+    crew, rivals = (table.create(name, {"kind": "Crew"}) for name in ("Sweeps", "Rivals"))
+    assert table.refused("character.edit", {"character": crew, "patch": {"kind": "Rogue"}}, by="ana").code == "gm_only"
+    healer = {"character": mirette, "test": "See a healer"}
+    assert table.refused("custom.test", healer, by="ana").code == "no_shared_sheet"
+    table.play("character.update", {"character": rivals, "hidden": True})
+    table.play("custom.test", healer, by="ana")
+    assert (table.gauge(crew, "Coin"), table.gauge(rivals, "Coin")) == (1, 2)

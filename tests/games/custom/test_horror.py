@@ -105,8 +105,8 @@ def test_an_offer_on_which_nothing_waits_goes_with_the_next_action(table, odile)
     ("blow", "answer", "dice", "left"),
     [
         # The zealot has Brawl 45, a knife of 1d4+1 and 10 HP. Odile has Dodge 35 and Brawl 25.
-        (40, "Dodge", [35], (11, 10)),
-        (20, "Dodge", [35, 3], (7, 10)),
+        (40, "Dodge it", [35], (11, 10)),
+        (20, "Dodge it", [35, 3], (7, 10)),
         (40, "Fight back", [25, 3], (7, 10)),
         (40, "Fight back", [12, 2], (11, 8)),
         (40, "Take the blow", [1], (9, 10)),

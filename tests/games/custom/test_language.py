@@ -200,6 +200,33 @@ def test_dice_that_an_effect_gives_for_a_number_are_rolled_once():
     assert (len(do(table, "Fall", 6, 3)["dice"]), hp(table)) == (2, 10 - 9 // 4)
 
 
+@pytest.mark.parametrize(
+    ("inputs", "code"),
+    [({"Side wind": 0}, "gm_only"), ({"side_wind": 0}, "gm_only"), ({"difficulte": 1}, "unknown_name")],
+)
+def test_an_answer_cannot_change_what_the_gm_asked_for_under_another_spelling(inputs, code):
+    outcomes = [{"name": "Hit", "when": "@total >= @difficulty"}, {"name": "Miss"}]
+    table = playing({"name": "Shot", "inputs": [{"name": "Side wind"}], "roll": "1d6-@side_wind", "outcomes": outcomes})
+    args = {"character": table.ada, "test": "Shot", "difficulty": 6, "inputs": {"Side wind": 3}}
+    request = table.play("request", {"command": {"type": "custom.test", "args": args}})["result"]["request"]
+    assert table.refused("answer", {"request": request, "args": {"inputs": inputs}}, by="ana").code == code
+
+
+def test_a_held_roll_keeps_its_outcome_when_its_action_is_renamed_and_gains_another():
+    table = playing(pool())
+    do(table, "Pool", 1, 1, 1, 1)
+    changed = pool() | {"name": "Handful", "was": "Pool"}
+    changed["outcomes"].insert(0, {"name": "Triumph", "when": "@total = 24", "success": True})
+    table.play("custom.define", {"game": game_with(changed)})
+    assert (follow(table, None)["result"]["outcome"], hp(table)) == ("Lost", 9)
+
+
+def test_a_groups_tally_says_that_rolls_may_still_be_revised():
+    table = playing(pool())
+    entry = table.play("custom.group", {"test": "Pool", "characters": [table.ada]}, dice=[1, 1, 1, 1])
+    assert "0 out of 1, as first rolled" in entry["text"]
+
+
 def test_a_player_learns_nothing_of_the_follow_up_to_a_blind_roll():
     table = playing(pool())
     do(table, "Pool", 1, 1, 1, 1, by=GM, visibility="blind")

@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
@@ -82,6 +82,7 @@ _texts = st.text("ad1 ;,:=()\"'+-@%é<&", min_size=1, max_size=8).filter(str.str
 
 @settings(max_examples=40)
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
+@example(name="1", item="d", detail="1", damage=8)
 @given(name=_texts, item=_texts, detail=_texts, damage=st.sampled_from([0, 8, "8", "2d6 + 1", "d%", "1D6"]))
 def test_any_text_comes_back_from_an_export_unchanged(read, format, name, item, detail, damage):
     lists = {

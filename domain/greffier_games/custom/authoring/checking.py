@@ -25,11 +25,14 @@ from greffier_games.custom.rules.rulebook import CYCLE, Model, Rulebook, ruleboo
 from greffier_games.custom.sheets.reader import Cell, Lookup, Reader, expanded
 from greffier_games.custom.sheets.values import MAPS
 from greffier_games.custom.sheets.writing import OTHER_TYPE, option_among
+from greffier_games.custom.words import WORDS
 
 SAME_NAME = malformed(
     "duplicate_name", "« {name} » se confond avec « {other} ».", "“{name}” cannot be told from “{other}”."
 )
-BOUNDS_CROSS = malformed("out_of_range", "{low} ne peut pas dépasser {high}.", "{low} cannot be greater than {high}.")
+BOUNDS_CROSS = malformed(
+    "out_of_range", "{low} dépasse « {other} », qui vaut {high}.", "{low} is greater than “{other}”, which is {high}."
+)
 SHIELDS_ITSELF = malformed(
     "formula_cycle", "ces jauges se protègent l’une l’autre : {names}.", "these gauges shield one another: {names}."
 )
@@ -179,9 +182,9 @@ def _check_formulas(owner: Stat | Gauge, fields: Iterable[str], reader: Reader, 
 
 def _check_order(owner: Stat | Gauge, fields: Sequence[str]) -> None:
     known = [(field, number) for field in fields if isinstance(number := getattr(owner, field), int)]
-    for (field, low), (_, high) in pairwise(known):
+    for (field, low), (other, high) in pairwise(known):
         if low > high:
-            raise BOUNDS_CROSS(low=low, high=high).at(field)
+            raise BOUNDS_CROSS(low=low, high=high, other=WORDS[other]).at(field)
 
 
 def _check_modifier(change: Modifier, book: Rulebook) -> None:

@@ -6,6 +6,7 @@ from greffier_domain.notation import key_of, read
 from greffier_domain.refusals import MISSING_FIELD, malformed
 from greffier_domain.values import give_way
 from greffier_games.custom.authoring.checking_parts import (
+    DOES_NOT_GO_WITH,
     SAMPLE,
     check_answers,
     check_name,
@@ -17,10 +18,11 @@ from greffier_games.custom.authoring.checking_parts import (
 from greffier_games.custom.play.inputs import NOT_DICE, by_key, default_of, left_open
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import Action, Effect, Offer, Outcome, Trigger
-from greffier_games.custom.rules.names import DICE, OPPONENT, SELF, TOTAL, at, defined, keys_in, named
+from greffier_games.custom.rules.names import DICE, EVERYONE, OPPONENT, SELF, TOTAL, at, defined, keys_in, named
 from greffier_games.custom.rules.rule import NO_OUTCOME, Rule, amount_of, revises
 from greffier_games.custom.rules.rulebook import Rulebook
 from greffier_games.custom.sheets.writing import WORKED_OUT, option_among
+from greffier_games.custom.words import WORDS
 
 NAME_THE_DICE = malformed(
     "bad_notation",
@@ -194,6 +196,8 @@ def _check_effect(effect: Effect, scope: Scope) -> None:
     with at("on"):
         if scope.whose(effect.on) is None:
             raise NO_OPPONENT()
+        if effect.on == EVERYONE and not effect.clear:
+            raise DOES_NOT_GO_WITH(other=WORDS[kind])
     with at(kind):
         known = {"gauge": game.gauges, "condition": game.conditions, "clear": game.conditions, "table": game.tables}
         if kind in known:

@@ -32,6 +32,7 @@ from greffier_games.custom.play.attempt import Attempt
 from greffier_games.custom.play.forms import forms_of
 from greffier_games.custom.play.memory import waiting_in
 from greffier_games.custom.play.odds import odds_of
+from greffier_games.custom.play.offers import FollowUpsKept
 from greffier_games.custom.rules.definition import Game
 from greffier_games.custom.rules.names import at
 from greffier_games.custom.rules.rulebook import rulebook_of
@@ -140,6 +141,7 @@ class DefineGame(Command):
                 yield ValuesLost(character=character, lost=each.lost, unseen=table.character(character).hidden or None)
         for character in refits:
             yield from self._rename_conditions(table, character)
+        yield from self._rename_follow_ups(table, former)
         yield from rename_numbers(table, refits, new_keys(self.game) if former else {})
         if game.initiative and game.initiative != (alike and alike.initiative):
             yield from choose_initiative(read(game.initiative).formula)
@@ -181,6 +183,13 @@ class DefineGame(Command):
             yield from lift_condition(table, character, was)
         for name, was in former.items():
             yield from give_condition(table, character, name, held[was])
+
+    def _rename_follow_ups(self, table: Table, former: Game | None) -> Events:
+        names = former_names((each.name for each in former.tests), self.game.tests) if former else {}
+        for character, state in list(table.all(CharacterState)) if names else ():
+            if waiting_in(state.memory):
+                new = {was: name for name, was in names.items()}
+                yield FollowUpsKept(character=character, renamed=new, unseen=state.hidden or None)
 
     def _sample(self) -> Sheet | None:
         with at("trial"):

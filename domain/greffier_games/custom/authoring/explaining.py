@@ -95,7 +95,7 @@ def _cautions(game: Game, language: Language) -> Iterator[Json]:
                 yield {"field": f"{path}.change", "text": phrases.MAY_GO_BOTH_WAYS[language]}
         for place, outcome in enumerate(action.outcomes):
             if first := next((each for each in action.outcomes[:place] if _covers(each.when, outcome.when)), None):
-                text = phrases.NEVER_REACHED.fill(language, {"name": first.name})
+                text = phrases.NEVER_REACHED.fill(language, {"name": outcome.name, "first": first.name})
                 yield {"field": f"tests.{rank}.outcomes.{place}.when", "text": text}
 
 
@@ -179,7 +179,7 @@ def _ranges(attempt: Attempt, language: Language) -> Iterator[Json]:
                 low, high = (low, high) if effect.lose is None and effect.gain is None else (max(low, 0), max(high, 0))
                 values = {"low": low, "high": high if high != low else None, "more": any(most for _, most in spans)}
                 amount = phrases.RANGE.fill(language, values).replace("-", "−")
-                yield {"field": path, "text": teller.effect(effect, is_a_cost=".cost." in path, amount=amount)}
+                yield {"field": path, "text": teller.effect(effect, path, amount)}
 
 
 def _effects_of(

@@ -14,15 +14,15 @@ TYPES = {
     "clock": Text("une horloge de la table, ou aucune", "one of the table’s clocks, or none"),
 }
 STAT = Text(
-    "{name} : {what}[, qui vaut {formula}][, fixé à la création par {start}][, {default} par défaut]"
+    "{name} : {what}[, qui vaut {formula}][, fixé à la création par {start}][ ({default} par défaut)]"
     "[{on:?}, cochée par défaut][{hidden:?}, qu’aucune fiche ne montre][ (seulement : {only})]",
-    "{name}: {what}[, worked out as {formula}][, set at creation by {start}][, {default} by default]"
+    "{name}: {what}[, worked out as {formula}][, set at creation by {start}][ ({default} by default)]"
     "[{on:?}, on by default][{hidden:?}, which no sheet shows][ (only: {only})]",
 )
 INPUT = Text(
-    "[{hidden:!}On demande ]{name} : {what}[, {default} par défaut][{on:?}, cochée par défaut]"
+    "[{hidden:!}On demande ]{name} : {what}[ ({default} par défaut)][{on:?}, cochée par défaut]"
     "[{gm:?}, que seul le MJ modifie][{hidden:?}, que seules les règles fixent]",
-    "[{hidden:!}It asks for ]{name}: {what}[, {default} by default][{on:?}, on by default]"
+    "[{hidden:!}It asks for ]{name}: {what}[ ({default} by default)][{on:?}, on by default]"
     "[{gm:?}, which only the GM changes][{hidden:?}, which only the rules set]",
 )
 GAUGE = Text(
@@ -47,7 +47,7 @@ KIND = Text(
     "{name}: a kind of sheet[{shared:?} that every player may change][. Gauges that put it down: {vital}]",
 )
 ACTION = Text(
-    "{name} : une action[ faite avec un élément de {list}][, comme « {like} »][ avec {given}][, {targets}]"
+    "{name} : une action[ faite avec un élément de la liste {list}][, comme « {like} »][ avec {given}][, {targets}]"
     "[. On lance {roll}][. Caractéristique habituelle : {stat}][. Difficulté habituelle : {difficulty}][. {where}]"
     "[ (seulement : {only})]",
     "{name}: an action[ done with one of the {list}][, like “{like}”][ with {given}][, {targets}]"
@@ -69,24 +69,27 @@ REQUIREMENT = Text(
     "Il faut que ceci soit vrai : {when}[. Sinon : « {otherwise} »]",
     "It needs this to be true: {when}[. Otherwise: “{otherwise}”]",
 )
-DICE = Text("[Si {when}, ]{name} vaut {roll}", "[If {when}, ]{name} is {roll}")
+DICE = Text(
+    "[Si {when}, ][{otherwise:?}Sinon, ]{name} vaut {roll}", "[If {when}, ][{otherwise:?}Otherwise, ]{name} is {roll}"
+)
 OUTCOME = Text(
-    "[Si {when}][{when:!}Sinon] : {name}, {verdict}[, de valeur {value}]",
+    "[Si {when}][{when:!}Sinon] : « {name} » ({verdict})[, de valeur {value}]",
     "[If {when}][{when:!}Otherwise]: {name}, {verdict}[, worth {value}]",
 )
 VERDICTS = {
-    (True, False): Text("une réussite", "a success"),
-    (True, True): Text("une réussite critique", "a critical success"),
-    (False, False): Text("un échec", "a failure"),
-    (False, True): Text("un échec critique", "a critical failure"),
+    (True, False): Text("réussite", "a success"),
+    (True, True): Text("réussite critique", "a critical success"),
+    (False, False): Text("échec", "a failure"),
+    (False, True): Text("échec critique", "a critical failure"),
 }
 WHO = {
     "self": Text("le personnage", "the character"),
     "opponent": Text("la cible", "the target"),
     "gm": Text("le MJ", "the GM"),
-    "payer": Text("coût : qui le fait", "cost: whoever does it"),
+    "payer": Text("celui qui le choisit", "whoever takes it"),
+    "everyone": Text("tout le monde", "everyone"),
 }
-IF = Text("[si {when}, ]{said}", "[if {when}, ]{said}")
+IF = Text("[{is_a_cost:?}coût : ][si {when}, ]{said}", "[{is_a_cost:?}cost: ][if {when}, ]{said}")
 EFFECTS = {
     "lose": Text("{who} perd {amount} en {what}", "{who} loses {amount} {what}"),
     "gain": Text("{who} gagne {amount} en {what}", "{who} gains {amount} {what}"),
@@ -104,26 +107,26 @@ EFFECTS = {
     ),
 }
 SWITCHED = {
-    True: Text("pour {who}, on coche {what}", "for {who}, {what} is ticked"),
-    False: Text("pour {who}, on décoche {what}", "for {who}, {what} is unticked"),
+    True: Text("pour {who}, la case « {what} » est cochée", "for {who}, {what} is ticked"),
+    False: Text("pour {who}, la case « {what} » est décochée", "for {who}, {what} is unticked"),
 }
 ON_A_CLOCK = {
-    "lose": Text("{what} recule de {amount}", "{what} goes down by {amount}"),
-    "gain": Text("{what} avance de {amount}", "{what} goes up by {amount}"),
+    "lose": Text("on retire {amount} à {what}", "{what} goes down by {amount}"),
+    "gain": Text("on ajoute {amount} à {what}", "{what} goes up by {amount}"),
     "set": Text("{what} passe à {amount}", "{what} is set to {amount}"),
     "change": Text("{what} varie de {amount}", "{what} changes by {amount}"),
 }
 THE_ROLL = Text("tous les dés", "all its dice")
 OFFER = Text(
-    "[Si {when}, ]{who} peut choisir « {name} »[{again:?}, même plusieurs fois][, et joue alors « {run} »]"
+    "[Si {when}, ]{who} se voit proposer « {name} »[{again:?}, même plusieurs fois][, qui fait jouer « {other} »]"
     "[ avec {given}][. On relance {reroll}][, {most} dés au plus][, sauf si {keep}]"
     "[. Le jet est recalculé avec {changed}][. L’issue devient {becomes}]",
-    "[If {when}, ]{who} may choose “{name}”[{again:?}, even more than once][, and then does “{run}”][ with {given}]"
+    "[If {when}, ]{who} is offered “{name}”[{again:?}, even more than once][, which runs “{other}”][ with {given}]"
     "[. It rolls {reroll} again][, at most {most} dice][, except where {keep}]"
     "[. The roll is worked out again with {changed}][. The outcome becomes {becomes}]",
 )
 CONDITION = Text("{name} : un état[. Tant qu’il dure, {changes}]", "{name}: a condition[. While it lasts, {changes}]")
-MODIFIER = Text("{what}[ augmente de {add}][ vaut {set}]", "{what}[ goes up by {add}][ is {set}]")
+MODIFIER = Text("{what}[ varie de {add}][ vaut {set}]", "{what}[ changes by {add}][ is {set}]")
 TRIGGER = Text(
     "{name} : {moment}[, si {when}][ (seulement : {only})]", "{name}: {moment}[, if {when}][ (only: {only})]"
 )
@@ -143,8 +146,8 @@ MAY_GO_BOTH_WAYS = Text(
     "As the dice fall, this change may hurt or heal. Pick “loses” or “gains” instead.",
 )
 NEVER_REACHED = Text(
-    "Cette issue n’arrivera jamais : « {name} », placée avant, l’emporte toujours. Remontez-la.",
-    "This outcome will never happen: “{name}”, which comes first, always wins. Move it up.",
+    "L’issue « {name} » n’arrivera jamais : « {first} », placée avant, l’emporte toujours. Remontez-la.",
+    "The outcome “{name}” will never happen: “{first}”, which comes first, always wins. Move it up.",
 )
 ROLLED_FOR_EACH_OUTCOME = Text(
     "Ces dés sont relancés pour chaque issue. Pour ne les lancer qu’une fois, donnez-leur un nom.",

@@ -52,7 +52,7 @@ def role_of(place: str, within: str | None) -> str | None:
 
 
 def as_in_a_formula(name: str) -> str:
-    return "_".join(filter(None, map(key_of, re.split(r"[\s’'_-]+", name))))
+    return "_".join(filter(None, map(key_of, re.split(r"[ \xa0\u202f’'_-]+", name))))
 
 
 def renamed(game: Game, new: Renamer, *, notes_former_names: bool = False) -> Json:

@@ -24,9 +24,10 @@ from greffier_games.custom.rules.definition import (
     Stat,
     Trigger,
 )
-from greffier_games.custom.rules.names import SELF, TOTAL
+from greffier_games.custom.rules.names import BEFORE_THE_ROLL, SELF, TOTAL, word
 from greffier_games.custom.rules.rule import amount_of
 from greffier_games.custom.rules.rulebook import Rulebook, is_named_like_hit_points
+from greffier_games.custom.words import WORDS
 
 _LISTS = ("inputs", "requires", "cost", "dice", "outcomes", "effects", "offers", "stats", "changes")
 
@@ -44,14 +45,14 @@ class Teller:
         self._book, self._names, self._language = book, names, language
 
     def all_of(self, owner: object, path: str) -> dict[str, str]:
-        found = {}
+        found, dice = {}, list[str]()
         for place, part in parts_of(owner, path):
             with suppress(Refused):
-                said = self._of(part, is_a_cost=".cost." in place)
+                said = self._dice(part, dice) if isinstance(part, NamedDice) else self._of(part, place)
                 found[place] = f"{said[:1].upper()}{said[1:]}{'' if said.endswith(('.', '?', '!')) else '.'}"
         return found
 
-    def _of(self, part: object, *, is_a_cost: bool) -> str:
+    def _of(self, part: object, place: str) -> str:
         match part:
             case Stat() | Input():
                 return self._value(part)
@@ -66,13 +67,11 @@ class Teller:
                 return self._action(part)
             case Requirement():
                 return self._say(phrases.REQUIREMENT, part, ["when"])
-            case NamedDice():
-                return self._say(phrases.DICE, part, ["roll", "when"])
             case Outcome():
                 verdict = phrases.VERDICTS[part.success, part.critical]
                 return self._say(phrases.OUTCOME, part, ["when"], verdict=verdict)
             case Effect():
-                return self.effect(part, is_a_cost=is_a_cost)
+                return self.effect(part, place)
             case Offer():
                 return self._offer(part)
             case ConditionRule():
@@ -82,6 +81,11 @@ class Teller:
             case Trigger():
                 return self._say(phrases.TRIGGER, part, ["when"], moment=self._say(phrases.MOMENTS[part.on], part))
         return ""
+
+    def _dice(self, dice: NamedDice, earlier: list[str]) -> str:
+        otherwise = dice.when is None and dice.name in earlier
+        earlier.append(dice.name)
+        return self._say(phrases.DICE, dice, ["roll", "when"], otherwise=otherwise)
 
     def _value(self, spec: Stat | Input) -> str:
         options = [each.name if each.value is None else f"{each.name} ({each.value})" for each in spec.options or ()]
@@ -106,9 +110,13 @@ class Teller:
             phrases.ACTION, action, ["roll"], given=self._given(action.given), targets=targets, where=where
         )
 
-    def effect(self, effect: Effect, *, is_a_cost: bool = False, amount: str | None = None) -> str:
+    def effect(self, effect: Effect, place: str, amount: str | None = None) -> str:
         """`amount` stands in for its formula, and for its condition."""
-        who = phrases.WHO.get("payer" if is_a_cost and effect.on == SELF else effect.on) or effect.on
+        is_a_cost = ".cost." in place
+        who = (
+            phrases.WHO.get("payer" if is_a_cost and ".offers." in place and effect.on == SELF else effect.on)
+            or effect.on
+        )
         what = effect.gauge or (effect.stat and self._names.label(effect.stat)) or effect.clock
         kind = next((each for each in phrases.EFFECTS if getattr(effect, each) is not None), None)
         if kind is None:
@@ -119,13 +127,18 @@ class Teller:
         if effect.stat and effect.set in (0, 1) and self._names.is_a_flag(effect.stat):
             text = phrases.SWITCHED[bool(effect.set)]
         said = self._say(text, effect, ["rounds"], **values)
-        return said if amount else self._say(phrases.IF, effect, ["when"], said=said)
+        names = self._names
+        if effect.each and effect.run:
+            names = Vocabulary(self._book, self._language, self._book.rule(effect.run))
+        when = names.spelt(effect.when) if effect.when and not amount else None
+        return self._say(phrases.IF, effect, said=said, when=when, is_a_cost=is_a_cost)
 
     def _offer(self, offer: Offer) -> str:
         again = [phrases.THE_ROLL[self._language] if key_of(name) == TOTAL else name for name in offer.reroll or ()]
         given = self._given(offer.given)
         values = {
             "who": phrases.WHO[offer.by],
+            "other": offer.run if offer.run != offer.name else None,
             "reroll": again,
             "given": offer.run and given,
             "changed": not offer.run and given,
@@ -142,7 +155,10 @@ class Teller:
                 self._names.spelt(value) if "@" in str(value) else str(int(value) if isinstance(value, bool) else value)
             )
 
-        return [f"{name} = {told(value)}" for name, value in sorted((given or {}).items())]
+        def called(name: str) -> str:
+            return WORDS[key][self._language].lower() if (key := word(key_of(name))) in BEFORE_THE_ROLL else name
+
+        return [f"{called(name)} = {told(value)}" for name, value in sorted((given or {}).items())]
 
     def _say(self, text: Text, part: object, formulas: Iterable[str] = (), **more: object) -> str:
         spelt = {field: self._names.spelt(held) for field in formulas if (held := getattr(part, field)) is not None}

@@ -19,8 +19,8 @@ _WORDS = {
     "stat": Text("la caractéristique choisie", "the chosen stat"),
     "modifier": Text("le modificateur", "the modifier"),
     "difficulty": Text("la difficulté", "the difficulty"),
-    "success": Text("c’est une réussite", "it is a success"),
-    "critical": Text("c’est un critique", "it is a critical"),
+    "success": Text("[{no:!}c’est][{no:?}ce n’est pas] une réussite", "it is[{no:?} not] a success"),
+    "critical": Text("[{no:!}c’est][{no:?}ce n’est pas] un critique", "it is[{no:?} not] a critical"),
     "outcome": Text("la valeur de l’issue", "the outcome’s value"),
     "amount": Text("la variation", "the amount"),
     "excess": Text("ce qui dépasse la limite", "what goes past the bound"),
@@ -41,18 +41,22 @@ _MAXIMUM, _PART, _SUM = (
     same("{name} ({owner})"),
     Text("{name} (total : {owner})", "{name} (all {owner})"),
 )
-_THEIRS, _ITS = Text("{name} de la cible", "the target’s {name}"), Text("{name} de l’objet", "the item’s {name}")
-_IS, _QUANTITY = Text("{name} est {option}", "{name} is {option}"), Text("quantité", "quantity")
-_OUTCOME, _TAKEN = (
-    Text("l’issue est {name}", "the outcome is {name}"),
-    Text("« {name} » a été choisi", "“{name}” was taken"),
+_THEIRS, _ITS = Text("{name} (cible)", "the target’s {name}"), Text("{name} (objet)", "the item’s {name}")
+_IS, _QUANTITY = (
+    Text("{name} [{no:!}est][{no:?}n’est pas] {option}", "{name} is[{no:?} not] {option}"),
+    Text("quantité", "quantity"),
 )
-_OF_KIND = Text("type {name}", "kind is {name}")
-_NOT = Text("pas « {name} »", "not “{name}”")
+_OUTCOME, _TAKEN = (
+    Text("l’issue [{no:!}est][{no:?}n’est pas] {name}", "the outcome is[{no:?} not] {name}"),
+    Text("« {name} » [{no:!}a][{no:?}n’a pas] été choisi", "“{name}” was[{no:?} not] taken"),
+)
+_BEST = Text("{name} (au plus haut : {owner})", "{name} (best of {owner})")
+_OF_KIND = Text("le type [{no:!}est][{no:?}n’est pas] {name}", "the kind is[{no:?} not] {name}")
+_NOT, _IF_SO = Text("sans « {name} »", "not “{name}”"), Text("(1 si {name})", "(1 if {name})")
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "=", "*": "×", "/": "÷", "-": "−"}
 _JOINS = {"and": Text("et", "and"), "et": Text("et", "and"), "or": Text("ou", "or"), "ou": Text("ou", "or")}
 _SIGN = re.compile(r" *(<=|>=|!=|==|[-+*/<>=]) *")
-_PLACED = re.compile(r"\0(\d+)\0(?: = ([01])(?![0-9]))?")
+_PLACED = re.compile(r"\0([0-9]+)\0(?: = ([01])(?![0-9]))?")
 
 
 class Name(NamedTuple):
@@ -61,6 +65,8 @@ class Name(NamedTuple):
     type: str = "number"
     options: Sequence[Option] = ()
     is_changeable: bool = False
+    denial: str | None = None
+    """For a flag whose label is a statement: its opposite."""
 
 
 class Vocabulary:
@@ -111,7 +117,7 @@ class Vocabulary:
         if found := self._names.get(_normal(name)):
             return found.label
         *head, last = name.split(".")
-        if len(head) > 1 and word(key_of(head[-1])) in ("count", "face") and last.isdecimal():
+        if len(head) > 1 and word(key_of(head[-1])) in ("count", "face") and re.fullmatch("[0-9]+", last):
             return self._say(_FACE if head[-1] == "face" else _COUNT, self.label(".".join(head[:-1])), number=last)
         if head and (reading := _OF_DICE.get(word(key_of(last)))):
             return self._say(reading, self.label(".".join(head)))
@@ -129,19 +135,20 @@ class Vocabulary:
             written = references[int(found[1])].place.words.strip("@{}")
             label, known = self.label(written), self._names.get(_normal(written))
             if found[2] is None or not (known and known.type == "flag"):
+                label = self._say(_IF_SO, label) if known and known.denial else label
                 return label if found[2] is None else f"{label} = {found[2]}"
-            return label if found[2] == "1" else self._say(_NOT, label)
+            return label if found[2] == "1" else known.denial or self._say(_NOT, label)
 
         text = _SIGN.sub(lambda sign: f" {_SIGNS.get(sign[1], sign[1])} ", read(formula or 0).rewritten(placed))
         text = re.sub(r"\b(and|et|or|ou)\b", lambda join: _JOINS[join[1]][self._language], text)
-        text = re.sub(r"(?<=[dD])(\0\d+\0)", r"(\1)", text)
+        text = re.sub(r"(?<=[dD])(\0[0-9]+\0)", r"(\1)", text)
         return _PLACED.sub(named, re.sub(r"(^|[(,]|[=≠<>≤≥×÷] ) *([−+]) ", r"\1\2", text).replace("\0d", "\0 d"))
 
     def _of_sheet(self, *, in_play: bool, is_whole: bool = True, kind: str | None = None) -> Iterator[Name]:
         model = self._book.model(kind) if kind else self._book.everything
         yield from self._of_stats(model.stats.values(), (), same("{name}"))
-        for each in () if kind else self._book.kinds.values():
-            yield Name((each.name,), self._say(_OF_KIND, each.name), "flag")
+        for name in () if kind else (each.name for each in self._book.kinds.values()):
+            yield self._statement((name,), _OF_KIND, name)
         for gauge in model.gauges.values() if in_play else ():
             yield Name((gauge.name,), gauge.name)
             yield Name((gauge.name, "max"), self._say(_MAXIMUM, gauge.name))
@@ -152,9 +159,10 @@ class Vocabulary:
             is_changeable = bool(listing.counted or any(not each.type for each in listing.stats or ()))
             yield from (Name((each.name,), each.name, is_changeable=is_changeable) for each in listing.items or ())
             numbers = (each for each in listing.stats or () if each.type in (None, "flag"))
-            yield from (
-                Name((listing.name, each.name), self._say(_SUM, each.name, owner=listing.name)) for each in numbers
-            )
+            for each in numbers:
+                yield Name((listing.name, each.name), self._say(_SUM, each.name, owner=listing.name))
+                steps = (listing.name, each.name, self._word("highest"))
+                yield from [] if each.type else [Name(steps, self._say(_BEST, each.name, owner=listing.name))]
 
     def _of_stats(
         self, stats: Iterable[Stat | Input], steps: tuple[str, ...], label: Text, owner: str = ""
@@ -167,9 +175,7 @@ class Vocabulary:
             yield Name(
                 own, told, stat.type if stat.type in ("flag", "dice") else "number", stat.options or (), is_changeable
             )
-            yield from (
-                Name((*own, each.name), self._say(_IS, told, option=each.name), "flag") for each in stat.options or ()
-            )
+            yield from (self._statement((*own, each.name), _IS, told, option=each.name) for each in stat.options or ())
             if stat.type == "dice" or self._may_be_dice(stat.among or ()):
                 for reading in ("dice", "exploding"):
                     yield Name((*own, self._word(reading)), self._say(_OF_DICE[reading], told), "dice")
@@ -194,9 +200,8 @@ class Vocabulary:
         words = ["amount", "excess"] if rule.is_a_trigger else [TOTAL, "dice", "stat", "modifier", "difficulty"]
         words += ["success", "critical", "outcome"] * bool(rule.outcomes) + ["face"] * rule.may_be_rolled_again
         for key in words:
-            yield Name(
-                (self._word(key),), _WORDS[key][self._language], "flag" if key in ("success", "critical") else "number"
-            )
+            steps, is_a_flag = (self._word(key),), key in ("success", "critical")
+            yield self._statement(steps, _WORDS[key], "") if is_a_flag else Name(steps, _WORDS[key][self._language])
         yield from self._of_stats(rule.declared.values(), (), same("{name}"))
         for name in (each[0].name for each in rule.dice.values()):
             yield Name((name,), name)
@@ -207,8 +212,13 @@ class Vocabulary:
                 yield Name((name, self._word("count"), "6"), self._say(_COUNT, name, number=6))
                 yield Name((name, "face", "1"), self._say(_FACE, name, number=1))
         for name in dict.fromkeys(each.name for each in rule.outcomes):
-            yield Name((self._word("outcome"), name), self._say(_OUTCOME, name), "flag")
-        yield from (Name((each.name,), self._say(_TAKEN, each.name), "flag") for each in rule.all_offers)
+            yield self._statement((self._word("outcome"), name), _OUTCOME, name)
+        yield from (self._statement((each.name,), _TAKEN, each.name) for each in rule.all_offers)
+
+    def _statement(self, steps: tuple[str, ...], text: Text, name: str, **more: object) -> Name:
+        return Name(
+            steps, self._say(text, name, no=None, **more), "flag", denial=self._say(text, name, no=True, **more)
+        )
 
     def _word(self, key: str) -> str:
         """In French, unless the game has taken that name."""

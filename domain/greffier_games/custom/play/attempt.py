@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple, Self
 from greffier_domain.dice import Dice, Die
 from greffier_domain.notation import FIRST_HANDFUL, Demand, Notation, Span, key_of
 from greffier_domain.refusals import MISSING_FIELD, Refusal
-from greffier_domain.text import Text
+from greffier_domain.text import Text, same
 from greffier_domain.values import GROUP_SIZE, Between, CharacterId, Name, Overt, Own, Signed, Value, find_key
 from greffier_games.custom.play import inputs
 from greffier_games.custom.play.bounds import bounds_of
@@ -49,8 +49,7 @@ class Terms(Value):
     def sent_to(self, rule: Rule) -> dict[str, int | str]:
         """Its inputs, by key."""
         built_in = ((name, getattr(self, name)) for name in BEFORE_THE_ROLL if name in rule.inputs)
-        with at("inputs"):
-            declared = inputs.by_key(rule, self.inputs) if self.inputs else {}
+        declared = inputs.declared(rule, self.inputs) if self.inputs else {}
         return {name: value for name, value in built_in if value is not None} | declared
 
 
@@ -72,6 +71,7 @@ class Attempt:
     """What its roll asks of the dice, once it has been checked."""
     dice: Sequence[Face] = ()
     """Those that its roll stands on."""
+    is_held: bool = False
 
     @classmethod
     def of(cls, cast: Cast, terms: Terms, character: str, targets: Sequence[str]) -> Self:
@@ -91,7 +91,7 @@ class Attempt:
         handed_by: tuple[str, ...] = (),
     ) -> Self:
         """It is refused here if it cannot be done, or if any of its own formulas could fail whatever the dice."""
-        attempt = cls.facing(cast, rule, character, targets)
+        attempt = cls.facing(cast, rule, character, targets, reads_them=False)
         scope = attempt.scope
         if not scope.own.model.has(rule.action):
             raise NOT_FOR_THIS_KIND(test=rule.name, kind=scope.own.sheet.kind)
@@ -99,7 +99,7 @@ class Attempt:
             if item is None:
                 raise MISSING_FIELD().at("item")
             with at("item"):
-                scope.item = find_key(scope.own.sheet.items(scope.listing.name), item, Text(scope.listing.name))
+                scope.item = find_key(scope.own.sheet.items(scope.listing.name), item, same(scope.listing.name))
         scope.hand(handed or (), handed_by)
         inputs.settle(scope, sent, handed or {})
         if rule.has_a_target and not scope.opponent:
@@ -108,15 +108,18 @@ class Attempt:
             if not scope.holds(requirement.when):
                 raise NOT_MET(test=rule.name, why=requirement.otherwise and requirement.otherwise.rstrip("."))
         require_payable(scope, rule.cost, character)
+        # Only now, since a player is not told why an action is refused once it has read a hidden sheet.
+        for target in attempt.targets:
+            scope.reader(target)
         attempt.check()
         return attempt
 
     @classmethod
-    def facing(cls, cast: Cast, rule: Rule, character: str, targets: Sequence[str]) -> Self:
+    def facing(cls, cast: Cast, rule: Rule, character: str, targets: Sequence[str], *, reads_them: bool = True) -> Self:
         """With nothing settled yet. Where a target is optional, the character stands in for none."""
         targets = tuple(dict.fromkeys(targets)) or ((character,) if rule.targets == "optional" else ())
         scope = Scope(cast, rule, character, targets[0] if targets else None)
-        for target in targets:
+        for target in targets if reads_them else ():
             scope.reader(target)
         return cls(scope, targets)
 

@@ -40,9 +40,12 @@ class AtTable:
         return Reader(self.book, self.table.sheet(character, Sheet), conditions)
 
     def shared(self, kind: Kind) -> str | None:
-        """Among those on stage, the first by id."""
-        sheets = ((key, found.sheet) for key, found in self.table.all(CharacterState) if not found.offstage)
-        return next((key for key, sheet in sheets if isinstance(sheet, Sheet) and sheet.kind == kind.name), None)
+        """The only one on stage that is not hidden. Whether a hidden one is of that kind is a secret."""
+        sheets = (
+            (key, each.sheet) for key, each in self.table.all(CharacterState) if each.is_shared and not each.offstage
+        )
+        found = [key for key, sheet in sheets if isinstance(sheet, Sheet) and sheet.kind == kind.name]
+        return found[0] if len(found) == 1 else None
 
     def is_hidden(self, character: str) -> bool:
         return self.table.character(character).hidden

@@ -36,8 +36,8 @@ class ActionTaken(_Acting):
     """An action that has neither a roll nor outcomes."""
 
     text = Text(
-        "{character} — {name}[, {item}][, {terms}][, face à {opponent}][, sur {targets}]",
-        "{character} — {name}[, {item}][, {terms}][, facing {opponent}][, on {targets}]",
+        "{character} — {name}[, {item}][, {terms}][, sur {opponent}][, sur {targets}]",
+        "{character} — {name}[, {item}][, {terms}][, on {opponent}][, on {targets}]",
     )
 
 
@@ -96,11 +96,13 @@ class DiceNamed(Discreet, SheetRoll[Sheet]):
 
 class ChangeRolled(Discreet, SheetRoll[Sheet]):
     test = same("{gauge}")
-    verdict = same("[{total:+}]")
+    verdict = same("[{unsigned:!}{total:+}][{unsigned:?}{total}]")
     is_an_amount = True
 
     gauge: Overt[str]
     notation: Overt[str]
+    unsigned: Overt[bool | None] = None
+    """It is no change, but a number of rounds or an input."""
     total: Own[int]
     opponent: CharacterId | None = None
     """The notation may have read their sheet."""

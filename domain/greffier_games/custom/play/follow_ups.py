@@ -37,9 +37,14 @@ NOTHING_WAITS = Refusal(
 RULE_HAS_GONE = Refusal(
     "no_follow_up",
     Text(
-        "Ce choix n’est plus possible : les règles ont changé, ou un personnage a quitté la partie.",
-        "This choice is no longer open: the rules have changed, or a character has left play.",
+        "Ce choix n’est plus possible : la situation ou les règles ont changé.",
+        "This choice is no longer open: the situation or the rules have changed.",
     ),
+)
+MUST_CHOOSE = Refusal(
+    "gm_only",
+    Text("Il faut faire un choix : seul le MJ peut passer outre.", "A choice must be made: only the GM can waive it."),
+    "forbidden",
 )
 _RUNS_NOTHING = Text("ce choix ne lance aucune action", "this choice runs no action")
 
@@ -134,8 +139,10 @@ class Follow(Command):
     def authorise(self, table: Table) -> None:
         super().authorise(table)
         waiting = self.waiting(table)
-        if not table.by_staff and (waiting.by == GM or not (self.choice or waiting.may_be_declined)):
+        if not table.by_staff and waiting.by == GM:
             raise GM_ONLY(what=self.type)
+        if not (table.by_staff or self.choice or waiting.may_be_declined):
+            raise MUST_CHOOSE()
 
     def gm_values(self, table: Table) -> Iterable[str]:
         table.require_control(self.character)
@@ -219,12 +226,13 @@ class Follow(Command):
     def _taken(self, table: Table) -> Taken:
         offer, attempt = self._offer(cast := cast_at(table))
         scope, run, revised = attempt.scope, None, None
+        if not scope.holds(offer.when):
+            raise RULE_HAS_GONE()
         require_payable(scope, offer.cost or (), self.character)
         if offer.run:
             rule, other, handed = run_by(offer, attempt, self.character)
             refuse_fixed(rule, self.inputs, {*rule.given, *handed})
-            with at(INPUTS):
-                sent = inputs.by_key(rule, self.inputs or {})
+            sent = inputs.declared(rule, self.inputs)
             item, targets = item_for(rule, attempt, self.character) or self.item, other or self.opponent
             handed_by = scope.handing(offer.given)
             run = Attempt.begun(cast, rule, self.character, [targets] if targets else [], item, sent, handed, handed_by)

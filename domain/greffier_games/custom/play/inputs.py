@@ -17,6 +17,7 @@ from greffier_games.custom.sheets.writing import option_among, require_within
 Values = Mapping[str, int | str]
 
 NOT_A_NUMBER = malformed("wrong_type", "il faut un nombre entier.", "must be a whole number.")
+GIVEN_TWICE = malformed("duplicate_name", "un paramètre est donné deux fois.", "an input is given twice.")
 NOT_A_SWITCH = malformed("wrong_type", "il faut vrai ou faux.", "must be true or false.")
 NOT_DICE = malformed(
     "wrong_type", "il faut un nombre ou des dés, sans intitulé.", "must be a number or dice, with no label."
@@ -54,7 +55,19 @@ def by_key(rule: Rule, values: Values) -> dict[str, int | str]:
     """Inputs that are named as the action declares them, or refused."""
     names = [spec.name for spec in rule.inputs.values()]
     keys = ((name, key if (key := rule.input_key(name)) in rule.inputs else None) for name in values)
-    return {key or key_of(defined(names, name, "inputs")): values[name] for name, key in keys}
+    found = {key or key_of(defined(names, name, "inputs")): values[name] for name, key in keys}
+    if len(found) < len(values):
+        raise GIVEN_TWICE()
+    return found
+
+
+def declared(rule: Rule, values: Values | None) -> dict[str, int | str]:
+    """A command's `inputs`, by key. `stat`, `modifier` and `difficulty` are no part of them."""
+    with at(INPUTS):
+        for name in values or ():
+            if key_of(name) not in rule.declared:
+                defined((spec.name for spec in rule.declared.values()), name, "inputs")
+        return by_key(rule, values or {})
 
 
 def settle(scope: Scope, sent: Values, handed: Values) -> None:

@@ -28,8 +28,9 @@ class Situation(Value):
     handed_by: tuple[str, ...] = ()
     happened: dict[str, int] = {}
     rolled: dict[str, int] = {}
-    outcome: int | None = None
-    """Its rank, since two may have one name."""
+    outcome: str | None = None
+    namesake: int = 0
+    """Its rank among the outcomes of that name."""
     taken: dict[str, int] = {}
     dice: tuple[Face, ...] = ()
     """If they may be rolled again."""

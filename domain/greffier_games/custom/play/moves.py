@@ -17,7 +17,7 @@ from greffier_games.custom.play.cast import AtTable
 from greffier_games.custom.play.follow_ups import Follow, fields_for
 from greffier_games.custom.play.forms import fields_of
 from greffier_games.custom.play.memory import FollowUp, waiting_in
-from greffier_games.custom.play.offers import offers_of, resumed
+from greffier_games.custom.play.offers import is_open, offers_of, resumed
 from greffier_games.custom.play.playing import Play
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.testing import RollTest, cast_at
@@ -99,13 +99,14 @@ def _of_character(table: Table, character: str) -> Iterator[OpenMove]:
         situation, attempt = waiting.situation, resumed(cast_at(table), waiting.situation)
         offered = (each for each in offers_of(attempt.scope) if each.by == waiting.by) if attempt else ()
         offers = [each for each in offered if each.name in waiting.offers]
+        offers = [each for each in offers if attempt and is_open(each, attempt.scope, character)]
         about = {"character": character, "follow_up": waiting.id}
         choices = [choice for offer in offers if attempt and (choice := _choice(offer, attempt, waiting, about, table))]
+        if not choices and (waiting.lapses or not waiting.holds):
+            continue
         if not waiting.lapses:
             held = _held(attempt, waiting, character)
             choices.append(Choice(Follow.type, about, _LEAVE if waiting.may_be_declined else _WAIVE, {"cost": held}))
-        elif not choices:
-            continue
         outcome = attempt.scope.outcome if attempt else None
         values = {
             "roller": situation.character,
@@ -169,9 +170,13 @@ def _at_a_turn(moment: str, table: Table, character: str, dice: Dice) -> Events:
     game = table.shared(Rules).game
     if game and any(trigger.on == moment for trigger in game.triggers or ()):
         play = Play(table, dice)
+        now = {"#round": table.turns.round if table.turns else 0}
+        waiting = [each.situation for each in waiting_in(table.character(character).memory)]
+        # A GM who steps back and on again does not make it owed twice.
+        owed = {each.rule for each in waiting if each.is_a_trigger and each.happened == now}
         for trigger in play.cast.reader(character).model.triggers:
-            if trigger.on == moment:
-                yield from play.fire(character, trigger)
+            if trigger.on == moment and trigger.name not in owed:
+                yield from play.fire(character, trigger, **now)
 
 
 MOVES = Moves(of_table=_of_table, of_character=_of_character)

@@ -30,6 +30,35 @@ class FollowUpOpened(Discreet, SheetEvent[Sheet]):
         return FollowUps.of((*waiting_in(memory), self.waits))
 
 
+class FollowUpsKept(Discreet, SheetEvent[Sheet]):
+    """Those that are `gone` no longer apply. The others follow their action's new name."""
+
+    gone: tuple[str, ...] = ()
+    renamed: dict[str, str] = {}
+
+    def remember(self, memory: Any) -> Any:
+        def followed(situation: Situation) -> Situation:
+            return (
+                situation
+                if situation.is_a_trigger
+                else situation.but(rule=self.renamed.get(situation.rule, situation.rule))
+            )
+
+        kept = (each for each in waiting_in(memory) if each.id not in self.gone)
+        return FollowUps.of(tuple(each.but(situation=followed(each.situation)) for each in kept))
+
+
+def lapsed(cast: AtTable, character: str) -> Iterator[FollowUpsKept]:
+    """A trigger's follow-up goes once none of its offers is open, as a death save does when its hero is healed."""
+    gone = []
+    for waiting in waiting_in(cast.table.character(character).memory):
+        if waiting.situation.is_a_trigger and (attempt := resumed(cast, waiting.situation)):
+            offers = (each for each in offers_of(attempt.scope) if each.name in waiting.offers)
+            gone += [waiting.id] * (not any(is_open(each, attempt.scope, character) for each in offers))
+    if gone:
+        yield FollowUpsKept(character=character, gone=tuple(gone), unseen=cast.is_hidden(character) or None)
+
+
 def offers_of(scope: Scope) -> list[Offer]:
     return [*((scope.outcome and scope.outcome.offers) or ()), *scope.rule.offers]
 
@@ -40,6 +69,8 @@ def is_open(offer: Offer, scope: Scope, payer: str) -> bool:
     try:
         if is_wanted := scope.holds(offer.when):
             require_payable(scope, offer.cost or (), payer)
+            for effect in offer.effects or ():
+                scope.whose(effect.on)
     except Refused:
         return False
     return is_wanted
@@ -64,6 +95,7 @@ def opened(
     while (key := table.new_id(f"{label} {number}")) in (each.id for each in waiting_in(table.character(who).memory)):
         number += 1
     targets = (who,) if by == OPPONENT and rule.targets == "several" else attempt.targets
+    alike = [each for each in rule.outcomes if scope.outcome and each.name == scope.outcome.name]
     situation = Situation(
         rule=rule.name,
         is_a_trigger=rule.is_a_trigger or None,
@@ -75,7 +107,8 @@ def opened(
         handed_by=scope.handed_by,
         happened=dict(scope.happened),
         rolled=scope.rolled,
-        outcome=next((rank for rank, each in enumerate(rule.outcomes) if each is scope.outcome), None),
+        outcome=alike[0].name if alike else None,
+        namesake=next((rank for rank, each in enumerate(alike) if each is scope.outcome), 0),
         taken=dict(scope.taken),
         dice=tuple(attempt.dice) if holds else (),
     )
@@ -103,12 +136,13 @@ def resumed(cast: AtTable, situation: Situation) -> Attempt | None:
         attempt = Attempt.facing(cast, rule, situation.character, targets)
     except Refused:
         return None
-    if situation.outcome is not None and situation.outcome >= len(rule.outcomes):
+    alike = [each for each in rule.outcomes if each.name == situation.outcome]
+    if situation.outcome is not None and situation.namesake >= len(alike):
         return None
     scope = attempt.scope
     scope.item, scope.inputs, scope.rolled = situation.item, dict(situation.inputs), dict(situation.rolled)
     scope.hand(situation.handed, filter(table.find_character, situation.handed_by))
     scope.happened, scope.taken = situation.happened, situation.taken
-    scope.outcome = NO_OUTCOME if situation.outcome is None else rule.outcomes[situation.outcome]
+    scope.outcome = NO_OUTCOME if situation.outcome is None else alike[situation.namesake]
     attempt.dice = situation.dice
     return attempt

@@ -12,6 +12,7 @@ from greffier_domain.clocks import move_clock
 from greffier_domain.dice import Dice
 from greffier_domain.events import Event
 from greffier_domain.fights import give_condition, lift_condition
+from greffier_domain.moves import on_stage
 from greffier_domain.notation import Demand, Span, key_of, read
 from greffier_domain.random_tables import draw
 from greffier_domain.refusals import LIMIT_REACHED, Refused
@@ -31,12 +32,12 @@ from greffier_games.custom.play.events import (
     TriggerFired,
     names_opponent_or_roll,
 )
-from greffier_games.custom.play.offers import FollowUpOpened, offers_of, on_offer, opened
+from greffier_games.custom.play.offers import FollowUpOpened, lapsed, offers_of, on_offer, opened
 from greffier_games.custom.play.replaying import holds_of
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.telling import told
 from greffier_games.custom.rules.definition import Effect, Gauge, Trigger
-from greffier_games.custom.rules.names import GM, OPPONENT, SELF, keys_in, named
+from greffier_games.custom.rules.names import EVERYONE, GM, OPPONENT, SELF, keys_in, named
 from greffier_games.custom.rules.rule import NO_OUTCOME, amount_of, revises
 from greffier_games.custom.sheets.reader import Reader
 from greffier_games.custom.sheets.sheet import Sheet, rules_in_force
@@ -73,6 +74,7 @@ class Play:
         """Those who may revise the roll are asked in turn. Once nobody is left to ask, it has its effects."""
         scope = attempt.scope
         if attempt.rule.all_offers and (hold := self._hold(attempt, asked)):
+            attempt.is_held = not hold.unseen
             yield hold
             return
         yield from self.apply(attempt, [*(scope.outcome or NO_OUTCOME).effects, *attempt.rule.effects])
@@ -144,6 +146,7 @@ class Play:
         for trigger in before.model.triggers if amount else ():
             if self._is_set_off(trigger, gauge, amount, before):
                 yield from self.fire(character, trigger, amount=abs(amount), excess=abs(rest - change))
+        yield from lapsed(self.cast, character)
 
     def _is_set_off(self, trigger: Trigger, gauge: Gauge, amount: int, before: Reader) -> bool:
         if trigger.on != "threshold":
@@ -205,9 +208,10 @@ class Play:
                 yield from self._run(scope, effect, who)
             elif effect.table:
                 self.require_dice(Demand(limits.DICE_PER_DRAW))
-                yield from draw(self.table, effect.table, self.dice)
+                yield from draw(self.table, effect.table, self.dice, who)
             elif effect.clear:
-                yield from lift_condition(self.table, who, effect.clear)
+                for each in on_stage(self.table, Sheet, self.table.in_the_order()) if effect.on == EVERYONE else [who]:
+                    yield from lift_condition(self.table, each, effect.clear)
             elif effect.condition:
                 yield from self._condition(scope, effect, who)
             else:
@@ -216,7 +220,11 @@ class Play:
     def _condition(self, scope: Scope, effect: Effect, who: str) -> Events:
         name, rounds = named(self.book.game.conditions, effect.condition or "").name, None
         if effect.rounds is not None:
-            rounds = clamp((yield from self._amount(scope, effect.rounds, name, who)), 1, limits.CONDITION_ROUNDS)
+            rounds = clamp(
+                (yield from self._amount(scope, effect.rounds, name, who, is_a_change=False)),
+                1,
+                limits.CONDITION_ROUNDS,
+            )
         yield from give_condition(self.table, who, name, rounds)
 
     def _change(self, scope: Scope, effect: Effect, who: str) -> Events:
@@ -247,7 +255,7 @@ class Play:
             yield from self.move_gauge(who, gauge, amount, dealt=amount if is_told else None)
 
     def _amount(
-        self, scope: Scope, formula: str | int, label: str, who: str, sign: int = 0
+        self, scope: Scope, formula: str | int, label: str, who: str, sign: int = 0, *, is_a_change: bool = True
     ) -> Generator[Event, None, int]:
         """With a `sign`, it goes that way or nowhere: damage that comes out below 0 does not heal."""
         notation, numbers = scope.expanded(formula)
@@ -263,6 +271,7 @@ class Play:
                 notation=read(formula).formula,
                 faces=faces,
                 total=total,
+                unsigned=not is_a_change or None,
                 opponent=None if scope.opponent == scope.character else scope.opponent,
                 veiled_by=None if is_covered else others or None,
                 unseen=self.unseen(who),
@@ -274,7 +283,7 @@ class Play:
         given = inputs.by_key(rule, effect.given or {})
         for key, formula in sorted(given.items()):
             if not (spec := rule.inputs[key]).type and scope.expanded(formula)[0].has_dice:
-                given[key] = yield from self._amount(scope, formula, spec.name, who)
+                given[key] = yield from self._amount(scope, formula, spec.name, who, is_a_change=False)
         handed, handed_by = inputs.worked_out(rule, given, scope), scope.handing(effect.given)
         other = scope.opponent if who == scope.character else scope.character
         items: Iterable[str | None] = [scope.item if who == scope.character else None]

@@ -10,15 +10,15 @@ from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.text import Text
 from greffier_games.custom.play.cast import Cast
 from greffier_games.custom.rules.definition import Input, ItemList, Kind, Outcome
-from greffier_games.custom.rules.names import NOT_DEFINED, OPPONENT, SELF, keys_in, named, spelling, word
+from greffier_games.custom.rules.names import EVERYONE, NOT_DEFINED, OPPONENT, SELF, keys_in, named, spelling, word
 from greffier_games.custom.rules.rule import ANY_STAT, Rule
 from greffier_games.custom.sheets.reader import Cell, Reader, Reading, expanded, filled, of_dice, of_option, worked_out
 
 NO_SHARED_SHEET = Refusal(
     "no_shared_sheet",
     Text(
-        "Il faut une fiche « {kind} » en jeu : le MJ ou un joueur peut la créer.",
-        "This needs a “{kind}” sheet in play, which the GM or a player can make.",
+        "Il faut une fiche « {kind} » en scène, et une seule. Le MJ peut cacher les autres.",
+        "This needs one “{kind}” sheet on stage, and only one. The GM can hide any others.",
     ),
 )
 
@@ -79,8 +79,8 @@ class Scope:
 
     def whose(self, on: str) -> str | None:
         """The character that an effect is `on`."""
-        if on in (SELF, OPPONENT):
-            return self.character if on == SELF else self.opponent
+        if on in (SELF, OPPONENT, EVERYONE):
+            return self.opponent if on == OPPONENT else self.character
         return self._shared(named((kind for kind in self.book.kinds.values() if kind.shared), on, "kinds"))
 
     def get(self, key: str) -> Reading | None:

@@ -25,7 +25,7 @@ def terms_of(scope: Scope) -> tuple[str, ...] | None:
         if spec.among:
             terms.append(f"{value} {scope.get(key)}")
         elif spec.type in ("choice", "clock"):
-            terms.append(str(value))
+            terms.append(f"{spec.name} {value}" if spec.options else str(value))
         elif not set(scope.hidden_behind([f"@{key}"])) - {scope.character}:
             terms.append(spec.name if spec.type == "flag" else f"{spec.name} {value}")
     return tuple(terms) or None

@@ -14,14 +14,14 @@ from greffier_domain.values import CharacterId, Json, Name, Overt, Signed
 from greffier_games.custom.play.attempt import Attempt, Targets, Terms
 from greffier_games.custom.play.cast import AtTable, Samples
 from greffier_games.custom.play.forms import fields_of
-from greffier_games.custom.play.inputs import by_key, default_of
+from greffier_games.custom.play.inputs import declared, default_of
 from greffier_games.custom.play.odds import odds_of
 from greffier_games.custom.play.playing import Play
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import ByName, Scalar
-from greffier_games.custom.rules.names import BEFORE_THE_ROLL, OPPONENT, TOTAL, at
+from greffier_games.custom.rules.names import BEFORE_THE_ROLL, OPPONENT, TOTAL
 from greffier_games.custom.rules.rule import NO_OUTCOME, Rule
-from greffier_games.custom.sheets.sheet import Sheet, rules_in_force
+from greffier_games.custom.sheets.sheet import rules_in_force
 
 OWN_OPPONENT = malformed(
     "own_opponent", "un personnage n’est pas son propre adversaire.", "a character is not its own opponent."
@@ -36,17 +36,14 @@ def cast_at(table: Table) -> AtTable:
 
 
 def for_staff_alone(rule: Rule, inputs: dict[str, int | str] | None) -> Iterator[str]:
-    with at(INPUTS):
-        sent = by_key(rule, inputs or {})
-    for key, value in sent.items():
+    for key, value in declared(rule, inputs).items():
         if (spec := rule.inputs[key]).hidden or (spec.gm and value != default_of(spec)):
             yield f"{INPUTS}.{spec.name}"
 
 
 def refuse_fixed(rule: Rule, inputs: dict[str, int | str] | None, fixed: Collection[str]) -> None:
-    with at(INPUTS):
-        for key in by_key(rule, inputs or {}).keys() & fixed:
-            raise NO_EFFECT(cause=_FIXED.given({"test": rule.name})).at(rule.inputs[key].name)
+    for key in declared(rule, inputs).keys() & fixed:
+        raise NO_EFFECT(cause=_FIXED.given({"test": rule.name})).at(f"{INPUTS}.{rule.inputs[key].name}")
 
 
 class Tested(Result):
@@ -58,6 +55,8 @@ class Tested(Result):
     success: Overt[bool | None] = None
     values: tuple[int, ...] | None = None
     """For each effect that moved a number, where it left it."""
+    held: Overt[bool | None] = None
+    """A follow-up may still revise it."""
 
     @classmethod
     def of(cls, attempt: Attempt | None, values: Sequence[int] | None) -> "Tested":
@@ -68,6 +67,7 @@ class Tested(Result):
             outcome=outcome.name if outcome else None,
             success=outcome.success if outcome else None,
             values=tuple(values or ()) or None,
+            held=(attempt and attempt.is_held) or None,
         )
 
 
@@ -127,7 +127,7 @@ class RollTest(Command, Terms):
             raise OWN_OPPONENT().at(OPPONENT)
         targets = self.targets if rule.targets == "several" else [self.opponent] if self.opponent else None
         for target in targets or ():
-            table.sheet(target, Sheet)
+            table.character(target)
         return Attempt.of(cast, self, self.character, targets or ())
 
     @classmethod
@@ -144,11 +144,15 @@ def _fields(table: Table, test: object, character: object) -> list[RuledField] |
 
 
 class Gathered(Result):
-    text = Text("{test}, en groupe[ : {successes} sur {count}]", "{test}, as a group[: {successes} out of {count}]")
+    text = Text(
+        "{test}, en groupe[ : {successes} sur {count}][{held:?}, au premier jet]",
+        "{test}, as a group[: {successes} out of {count}][{held:?}, as first rolled]",
+    )
 
     test: Overt[str]
     count: Overt[int]
     successes: Overt[int | None] = None
+    held: Overt[bool | None] = None
 
 
 class RollGroup(GroupCommand):
@@ -183,7 +187,8 @@ class RollGroup(GroupCommand):
         yield from ()
         verdicts = [result.success for result in results if result.success is not None]
         name = self.parts()[0].rule_in(cast_at(table)).name
-        return Gathered(test=name, count=len(results), successes=sum(verdicts) if verdicts else None)
+        held = any(result.held for result in results) or None
+        return Gathered(test=name, count=len(results), successes=sum(verdicts) if verdicts else None, held=held)
 
     @classmethod
     def ruled_fields(cls, table: Table, args: Json) -> Sequence[RuledField] | None:

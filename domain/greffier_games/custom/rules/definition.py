@@ -3,6 +3,7 @@
 A field that is optional is None when it is left out, so that a stored definition is written back as it was.
 """
 
+import re
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import PlainValidator, WithJsonSchema
@@ -31,6 +32,8 @@ from greffier_domain.values import (
 
 T = TypeVar("T")
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+
 NOT_A_SCALAR = malformed(
     "wrong_type",
     "il faut un nombre entier, vrai ou faux, ou un texte court sur une ligne.",
@@ -45,7 +48,7 @@ def _scalar(value: Any) -> Any:
 
 
 def _require_short(value: int | str) -> None:
-    if abs(value) > NUMBER if isinstance(value, int) else len(value) > NOTATION_CHARS or not value.isprintable():
+    if abs(value) > NUMBER if isinstance(value, int) else len(value) > NOTATION_CHARS or _CONTROL.search(value):
         raise NOT_A_SCALAR()
 
 
@@ -184,8 +187,8 @@ class Effect(Value):
     """One step, taken if `when` holds, `on` the character, the "opponent", or the shared sheet of that kind.
 
     It moves a `gauge`, a `stat` or a `clock` by `lose`, `gain`, `set` or the signed `change`. Or it gives a
-    `condition` for some `rounds`, takes one away with `clear`, or draws from a `table`. Or it makes its character
-    `run` an action with the inputs that it is `given`: once, or for `each` item of that action's list.
+    `condition` for some `rounds`, takes one away with `clear`, even from "everyone", or draws from a `table`. Or it
+    makes its character `run` an action with the inputs that it is `given`: once, or for `each` item of its list.
     """
 
     gauge: Name | None = None

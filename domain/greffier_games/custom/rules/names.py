@@ -9,7 +9,7 @@ from greffier_domain.refusals import Refused, malformed
 from greffier_domain.text import Text
 from greffier_domain.values import fold, nearest
 
-SELF, OPPONENT, GM = "self", "opponent", "gm"
+SELF, OPPONENT, EVERYONE, GM = "self", "opponent", "everyone", "gm"
 TOTAL, DICE = "total", "dice"
 BEFORE_THE_ROLL = ("stat", "modifier", "difficulty")
 RESERVED = (*BEFORE_THE_ROLL, TOTAL, DICE, OPPONENT)

@@ -1,5 +1,6 @@
 """An action with all that it takes over from those that it is `like`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
@@ -188,5 +189,5 @@ def _is_a_reading(reading: tuple[str, ...]) -> bool:
         case ("highest" | "lowest" | "count" | "dice",):
             return True
         case ("count" | "face", number):
-            return number.isdecimal() and len(number) < 5
+            return re.fullmatch("[0-9]{1,4}", number) is not None
     return False

@@ -33,7 +33,7 @@ class Cell(NamedTuple):
     tail: str = ""
     """What is asked of the value, such as one of its options."""
     is_a_sum: bool = False
-    """Over all the items of the list."""
+    """Over all the items of the list. With a `tail`, it is their highest instead."""
 
 
 NOTHING = Cell()
@@ -158,8 +158,10 @@ class Reader:
         if stat := self.model.stats.get(head) or known.stats.get(head):
             return self._within(Cell(stat), tail)
         if (listing := known.lists.get(head)) and tail:
-            if (stat := self.book.fields[listing.name].get(tail)) and stat.type in (None, "flag"):
-                return Cell(stat, listing, is_a_sum=True)
+            field, _, reading = tail.partition(".")
+            stat = self.book.fields[listing.name].get(field)
+            if stat and stat.type in (None, "flag") and word(reading) in ("", "highest"):
+                return Cell(stat, listing, tail=reading, is_a_sum=True)
             head, _, tail = tail.partition(".")
         elif head in known.gauges or (listing := self.book.stock.get(head)) is None:
             return None
@@ -224,6 +226,8 @@ class Reader:
         if cell.is_a_sum and listing:
             items = self.sheet.items(listing.name).items()
             values = ((self.read(Cell(stat, listing, name)), item.quantity) for name, item in items)
+            if cell.tail:
+                return max((int(number or 0) for number, times in values if times != 0), default=0)
             return clamp(sum(int(n or 0) * (1 if times is None else times) for n, times in values), -NUMBER, NUMBER)
         if stat is None:
             return int(self.held(cell) or 0)

@@ -9,7 +9,7 @@ from greffier_domain import items, state
 from greffier_domain.dice import Dice
 from greffier_domain.events import SheetEvent, SheetRoll
 from greffier_domain.notation import Demand, Notation, Span, key_of
-from greffier_domain.refusals import Refusal, Refused, malformed
+from greffier_domain.refusals import GM_ONLY, Refusal, Refused, malformed
 from greffier_domain.table import Table
 from greffier_domain.text import Text, same
 from greffier_domain.values import LIST_ITEMS, NUMBER, Between, Flag, Json, Name, Overt, Value, fold, on_input
@@ -113,7 +113,10 @@ class Sheet(SheetValues, state.Sheet):
     def fitted_to_table(self, table: Table, before: Self | None) -> Self:
         if (game := table.shared(Rules).game) is None:
             return self.but(shared=None) if self.shared else self
-        return self.written_for(rulebook_of(game), before, follows=table.act.core_version >= GAUGES_FOLLOW_FROM)
+        fitted = self.written_for(rulebook_of(game), before, follows=table.act.core_version >= GAUGES_FOLLOW_FROM)
+        if before and before.kind != fitted.kind and (before.shared or fitted.shared) and not table.by_staff:
+            raise GM_ONLY(what="kind").at("kind")
+        return fitted
 
     def written_for(self, book: Rulebook, before: Self | None = None, *, follows: bool = True) -> Self:
         written = draft = spelt(book, self, before)

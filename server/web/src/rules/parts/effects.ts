@@ -118,6 +118,7 @@ export const EFFECT: Shape = {
     const bearers = [
       ...labelled({ self: SELF, opponent: TARGET }),
       ...named(game.kinds?.filter((kind) => kind.shared)),
+      ...(verb === "clear" || part.on === "everyone" ? labelled({ everyone: t("Tout le monde", "Everyone") }) : []),
     ];
     const verbs = VERBS.filter(({ value }) => value !== "change" || verb === "change");
     const inputs = inputsOf(spot, part.run);
