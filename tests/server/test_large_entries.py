@@ -14,7 +14,7 @@ def rules(name_chars):
     stats, gauges = ([f"{rank}".rjust(name_chars, letter) for rank in range(100)] for letter in "sg")
     game = {
         "stats": [{"name": name} for name in stats],
-        "gauges": [{"name": name, "max": 9, "start": 0} for name in gauges],
+        "gauges": [{"name": name, "max": 9} for name in gauges],
     }
     return {"game": {"title": "Long names", **game}}
 
@@ -60,9 +60,14 @@ def test_an_import_that_would_make_too_large_an_entry_is_refused(sqlite_server):
 
 def test_an_undo_may_be_larger_than_any_other_entry_and_lists_only_so_many_values(sqlite_server, tmp_path):
     gm = sqlite_server.campaign("custom")
-    cast = gm.play("character.import", blank_characters(104))["result"]["characters"]
-    gm.play("custom.define", rules(limits.NAME_CHARS))
-    defined = gm.play("custom.define", rules(limits.NAME_CHARS - 1))
+    cast = gm.play("character.import", blank_characters(225))["result"]["characters"]
+    game = rules(limits.NAME_CHARS)["game"]
+    gm.play("custom.define", {"game": game | {"stats": []}})
+    gm.play("custom.define", {"game": game})
+    defined = gm.play(
+        "custom.define",
+        {"game": game | {"gauges": [each | {"max": 10} for each in game["gauges"][:9]] + game["gauges"][9:]}},
+    )
     args = {"entry": defined["seq"], "reason": "Mistake", "drop": []}
     foreseen, undone = gm.preview("undo", args), gm.play("undo", args)
     assert (foreseen["moved"], foreseen["moved_more"]) == (undone["moved"], undone["moved_more"])

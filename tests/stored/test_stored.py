@@ -6,6 +6,7 @@
 `v2-core-3.jsonl` has what version 4 of the core refuses or tells otherwise: see `test_core_3.py`.
 `v3-core-6.jsonl.gz` has conditions, the fallen, private notes, summaries and loans, with amendments and an erasure.
 `v3-core-7.jsonl.gz` has devices, a new link, signed and witnessed rolls, kept dice, a revealed roll and erasures.
+`v3-core-8-*` are random play in two ready games and under generated rules, with follow-ups, clocks, tables and gifts.
 `v2-amended` has rerolls that were played at the head, a `keep`, and entries struck out that would now be carried over.
 Its `expected.json` also holds what each entry read, and what undoing the rerolls and the `keep` gave.
 """
@@ -227,7 +228,9 @@ def test_a_reroll_that_was_played_at_the_head_is_rerolled_where_it_was_played(tm
     assert len(verified(path, gm.campaign)) == len(lines_in(folder)) + 1
 
 
-@pytest.mark.parametrize("name", ["v3-core-6", "v3-core-7"])
+@pytest.mark.parametrize(
+    "name", ["v3-core-6", "v3-core-7", "v3-core-8-fantasy", "v3-core-8-horror", "v3-core-8-generated"]
+)
 def test_a_later_version_of_the_core_leads_to_the_states_that_it_did(name):
     with gzip.open(HERE / f"{name}.jsonl.gz") as file:
         check_pins(file, gzip.decompress((HERE / f"{name}.states.gz").read_bytes()).splitlines(), GAMES)
