@@ -9,8 +9,8 @@ from statistics import median
 
 import orjson
 from playwright.sync_api import sync_playwright
-from websockets.asyncio.client import connect
 
+from benchmarks.moves import receive, seated
 from benchmarks.phone import FIRST_SCREEN, Phone
 from greffier_games.custom.ready.whole import written
 from tests.e2e.browser.conftest import BROWSERS, QUIET
@@ -35,12 +35,7 @@ class Fight:
         self.steps, self.reset = [], []
 
     async def connect(self, stack):
-        url = f"ws://127.0.0.1:{self.gm.server.port}{self.gm.path}/ws"
-        for member in (self.gm, *self.players):
-            socket = await stack.enter_async_context(connect(url, proxy=None, max_size=None, max_queue=None))
-            await socket.send(orjson.dumps({"type": "hello", "token": member.token, "waiting": True}).decode())
-            await _receive(socket, "state")
-            self.sockets.append(socket)
+        self.sockets = [await seated(stack, each, waiting=True) for each in (self.gm, *self.players)]
 
     async def attack(self):
         """Milliseconds until every socket has its last entry."""
@@ -55,13 +50,7 @@ class Fight:
             command = {"id": secrets.token_hex(8), "type": kind, "args": args} | ({"dice": dice} if dice else {})
             await self.sockets[0].send(orjson.dumps({"type": "command", "command": command}).decode())
             for socket in self.sockets:
-                await _receive(socket, "result" if socket is self.sockets[0] else "entry")
-
-
-async def _receive(socket, awaited):
-    async with asyncio.timeout(60):
-        while (message := orjson.loads(await socket.recv()))["type"] != awaited:
-            assert message["type"] != "error", message
+                await receive(socket, "result" if socket is self.sockets[0] else "entry")
 
 
 def aventures(server):
@@ -126,7 +115,7 @@ def attacks(server):
         print(f"| {title} | {len(fight.steps)} | {took:.1f} ms | {took / times[0]:.2f}x |")
 
 
-def seated(server, skills, items):
+def player_with(server, skills, items):
     """A player of the horror game, less its starting skills."""
     data, gm = written("horror", "en"), server.campaign("custom")
     gm.play(
@@ -142,7 +131,7 @@ def seated(server, skills, items):
 
 
 def sheets(server, browser):
-    players = [seated(server, *size) for size in SIZES.values()]
+    players = [player_with(server, *size) for size in SIZES.values()]
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=browser, args=QUIET)
 

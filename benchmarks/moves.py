@@ -16,6 +16,24 @@ from tests.serving import FreshServer
 ROLLS, WARM_UP = 300, 30
 
 
+async def seated(stack, member, *, waiting):
+    """A member's socket, once it has had the state."""
+    url = f"ws://127.0.0.1:{member.server.port}{member.path}/ws"
+    socket = await stack.enter_async_context(connect(url, proxy=None, max_size=None, max_queue=None))
+    await socket.send(orjson.dumps({"type": "hello", "token": member.token, "waiting": waiting}).decode())
+    await receive(socket, "state")
+    return socket
+
+
+async def receive(socket, *types):
+    awaited = set(types)
+    async with asyncio.timeout(60):
+        while awaited:
+            message = orjson.loads(await socket.recv())
+            assert message["type"] != "error", message
+            awaited.discard(message["type"])
+
+
 class Crowd:
     """Each player has a character and a socket. The next roll waits until all of them have the last."""
 
@@ -26,12 +44,7 @@ class Crowd:
         self.sockets = []
 
     async def connect(self, stack):
-        url = f"ws://127.0.0.1:{self.gm.server.port}{self.gm.path}/ws"
-        for member in (*self.players, self.gm):
-            socket = await stack.enter_async_context(connect(url, proxy=None, max_size=None, max_queue=None))
-            await socket.send(orjson.dumps({"type": "hello", "token": member.token, "waiting": self.waiting}).decode())
-            await self._receive(socket, "state")
-            self.sockets.append(socket)
+        self.sockets = [await seated(stack, each, waiting=self.waiting) for each in (*self.players, self.gm)]
 
     async def roll(self, number):
         """Milliseconds until its sender has the result, and their new move if they asked: three hits open one."""
@@ -39,21 +52,12 @@ class Crowd:
         command = {"id": secrets.token_hex(8), "type": "ardri.act", "args": args, "dice": [1, 2, 4]}
         start = time.perf_counter()
         await socket.send(orjson.dumps({"type": "command", "command": command}).decode())
-        await self._receive(socket, "result", *["waiting"] * self.waiting)
+        await receive(socket, "result", *["waiting"] * self.waiting)
         took = 1000 * (time.perf_counter() - start)
         for other in self.sockets:
             if other is not socket:
-                await self._receive(other, "entry")
+                await receive(other, "entry")
         return took
-
-    @staticmethod
-    async def _receive(socket, *types):
-        awaited = set(types)
-        async with asyncio.timeout(60):
-            while awaited:
-                message = orjson.loads(await socket.recv())
-                assert message["type"] != "error", message
-                awaited.discard(message["type"])
 
 
 async def _take_turns(crowds):

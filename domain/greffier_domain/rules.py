@@ -93,11 +93,19 @@ INPUTS = "inputs"
 """An argument of this name is a map, each of whose members is asked for, fixed and corrected on its own."""
 
 
+def plain_name(name: str) -> str:
+    """An argument's, or "inputs.name" for one of the `inputs`, however that is spelt."""
+    argument, dot, member = name.partition(".")
+    return f"{argument}{dot}{key_of(member)}"
+
+
 def names_in(args: Json) -> set[str]:
-    """Those of some arguments, with each of their `inputs` as "inputs.name", however it is spelt."""
+    """The plain names of some arguments, with each of their `inputs`."""
     inputs = args.get(INPUTS)
     return (
-        {*args.keys() - {INPUTS}, *(f"{INPUTS}.{key_of(name)}" for name in inputs)} if type(inputs) is dict else {*args}
+        {*args.keys() - {INPUTS}, *(plain_name(f"{INPUTS}.{name}") for name in inputs)}
+        if type(inputs) is dict
+        else {*args}
     )
 
 

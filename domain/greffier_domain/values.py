@@ -293,7 +293,8 @@ def tidied(text: str) -> str:
 
 
 _tidy = AfterValidator(tidied)
-_one_line = _without(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+NOT_ON_ONE_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+_one_line = _without(NOT_ON_ONE_LINE.pattern)
 _many_lines = _without(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 Flag = StrictBool

@@ -16,6 +16,7 @@ from greffier_domain.rules import (
     GroupCommand,
     Result,
     names_in,
+    plain_name,
     refuse_idle,
     rehearse,
     require_enabled,
@@ -231,8 +232,7 @@ class Answer(Command):
             if not table.by_staff and not (is_open and (name != INPUTS or INPUTS not in request.args)):
                 raise GM_ONLY(what=name.rpartition(".")[2]).at(name)
         for name in self.stands_for(table).gm_values(table) if self.args and not table.by_staff else ():
-            argument, _, member = name.partition(".")
-            if names_in({argument: {member: None} if member else None}) <= names_in(self.args):
+            if plain_name(name) in names_in(self.args):
                 raise GM_GRANTS(what=name.rpartition(".")[2]).at(name)
 
     def vet(self, table: Table, given: Collection[str]) -> None:

@@ -6,7 +6,7 @@ from greffier_domain.core_state.tables import RandomTable
 from greffier_domain.dice import Dice
 from greffier_domain.events import PlayEvent
 from greffier_domain.journal.deciding import BLIND
-from greffier_domain.random_tables import Checker, Source, TableText, draw, require_room, sources_of
+from greffier_domain.random_tables import Checker, Source, TableText, draw, has_table, require_room, sources_of
 from greffier_domain.refusals import Refusal, Refused
 from greffier_domain.rules import Command, Decision, Result
 from greffier_domain.state import PlayState, Sight
@@ -140,7 +140,7 @@ class RollOnTable(Command):
             self._require_among(_open_names(table))
 
     def decide(self, table: Table, dice: Dice) -> Decision:
-        if fold(self.table) not in sources_of(table.play):
+        if not has_table(table, self.table):
             raise _unknown(self.table, _open_names(table))
         yield from draw(table, self.table, dice)
         return None

@@ -15,7 +15,7 @@ from greffier_games.custom.play.cast import Cast
 from greffier_games.custom.play.costs import require_payable
 from greffier_games.custom.play.memory import Face
 from greffier_games.custom.play.scope import Scope
-from greffier_games.custom.rules.definition import ByName, Scalar
+from greffier_games.custom.rules.definition import ByName, Effect, Outcome, Scalar
 from greffier_games.custom.rules.names import BEFORE_THE_ROLL, DICE, OPPONENT, TOTAL, at
 from greffier_games.custom.rules.rule import NO_OUTCOME, Rule
 
@@ -126,6 +126,16 @@ class Attempt:
     @property
     def rule(self) -> Rule:
         return self.scope.rule
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until it is rolled, and for an action that has no outcomes."""
+        return None if self.scope.outcome is NO_OUTCOME else self.scope.outcome
+
+    @property
+    def effects(self) -> list[Effect]:
+        """Those of its outcome, then its own."""
+        return [*(self.outcome.effects if self.outcome else ()), *self.rule.effects]
 
     @property
     def steps(self) -> list[str]:

@@ -21,7 +21,7 @@ from greffier_games.custom.play.costs import require_payable
 from greffier_games.custom.play.forms import fields_of
 from greffier_games.custom.play.memory import Face, FollowUp, FollowUps, waiting_in
 from greffier_games.custom.play.odds import odds_of
-from greffier_games.custom.play.offers import offers_of, resumed
+from greffier_games.custom.play.offers import offered_in, resumed
 from greffier_games.custom.play.playing import ANSWERING_ORDER, Play
 from greffier_games.custom.play.rerolling import kept_by
 from greffier_games.custom.play.scope import Scope
@@ -216,9 +216,7 @@ class Follow(Command):
         with at("choice"):
             name = defined(waiting.offers, self.choice or "", "options")
         attempt = resumed(cast, waiting.situation)
-        offers = (
-            [each for each in offers_of(attempt.scope) if (each.name, each.by) == (name, waiting.by)] if attempt else []
-        )
+        offers = [each for each in offered_in(waiting, attempt.scope) if each.name == name] if attempt else []
         if not (attempt and offers):
             raise RULE_HAS_GONE()
         return offers[0], attempt

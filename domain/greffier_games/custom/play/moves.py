@@ -17,13 +17,13 @@ from greffier_games.custom.play.cast import AtTable
 from greffier_games.custom.play.follow_ups import Follow, fields_for
 from greffier_games.custom.play.forms import fields_of
 from greffier_games.custom.play.memory import FollowUp, waiting_in
-from greffier_games.custom.play.offers import is_open, offers_of, resumed
+from greffier_games.custom.play.offers import is_open, offered_in, resumed
 from greffier_games.custom.play.playing import Play
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.testing import RollTest, cast_at
 from greffier_games.custom.rules.definition import Effect, Offer
 from greffier_games.custom.rules.names import GM, OPPONENT
-from greffier_games.custom.rules.rule import ANY_STAT, NO_OUTCOME, revises
+from greffier_games.custom.rules.rule import ANY_STAT, revises
 from greffier_games.custom.sheets.sheet import Rules, Sheet
 
 _WHAT_NOW = Text("Que fait {character} ?", "What does {character} do?")
@@ -97,22 +97,21 @@ def _targets(table: Table, character: str) -> list[str]:
 def _of_character(table: Table, character: str) -> Iterator[OpenMove]:
     for waiting in waiting_in(table.character(character).memory):
         situation, attempt = waiting.situation, resumed(cast_at(table), waiting.situation)
-        offered = (each for each in offers_of(attempt.scope) if each.by == waiting.by) if attempt else ()
-        offers = [each for each in offered if each.name in waiting.offers]
-        offers = [each for each in offers if attempt and is_open(each, attempt.scope, character)]
         about = {"character": character, "follow_up": waiting.id}
-        choices = [choice for offer in offers if attempt and (choice := _choice(offer, attempt, waiting, about, table))]
+        offers, choices, held = list[Offer](), list[Choice](), list[str]()
+        if attempt:
+            offers = [each for each in offered_in(waiting, attempt.scope) if is_open(each, attempt.scope, character)]
+            choices = [choice for offer in offers if (choice := _choice(offer, attempt, waiting, about, table))]
+            held = _told(attempt.effects, attempt.scope, character) if waiting.holds and not waiting.lapses else []
         if not choices and (waiting.lapses or not waiting.holds):
             continue
         if not waiting.lapses:
-            held = _held(attempt, waiting, character)
             choices.append(Choice(Follow.type, about, _LEAVE if waiting.may_be_declined else _WAIVE, {"cost": held}))
-        outcome = attempt.scope.outcome if attempt else None
         values = {
             "roller": situation.character,
             "test": situation.rule,
             "item": situation.item if attempt and not attempt.scope.cast.is_hidden(situation.character) else None,
-            "outcome": outcome.name if outcome and outcome is not NO_OUTCOME else None,
+            "outcome": attempt.outcome.name if attempt and attempt.outcome else None,
             "prompt": next((each.prompt for each in offers if each.prompt), None),
         }
         prompt, answerer = (
@@ -137,13 +136,6 @@ def _choice(offer: Offer, attempt: Attempt, waiting: FollowUp, about: Json, tabl
     elif waiting.by == GM:
         may_add.append("note")
     return Choice(Follow.type, about | {"choice": offer.name}, _OFFER, {"cost": cost}, needs=needs, may_add=may_add)
-
-
-def _held(attempt: Attempt | None, waiting: FollowUp, character: str) -> list[str]:
-    """What the roll would do to that character as it stands."""
-    if not (attempt and waiting.holds):
-        return []
-    return _told([*(attempt.scope.outcome or NO_OUTCOME).effects, *attempt.rule.effects], attempt.scope, character)
 
 
 def _told(effects: Iterable[Effect], scope: Scope, character: str, *, is_a_cost: bool = False) -> list[str]:

@@ -53,7 +53,7 @@ def lapsed(cast: AtTable, character: str) -> Iterator[FollowUpsKept]:
     gone = []
     for waiting in waiting_in(cast.table.character(character).memory):
         if waiting.situation.is_a_trigger and (attempt := resumed(cast, waiting.situation)):
-            offers = (each for each in offers_of(attempt.scope) if each.name in waiting.offers)
+            offers = offered_in(waiting, attempt.scope)
             gone += [waiting.id] * (not any(is_open(each, attempt.scope, character) for each in offers))
     if gone:
         yield FollowUpsKept(character=character, gone=tuple(gone), unseen=cast.is_hidden(character) or None)
@@ -61,6 +61,11 @@ def lapsed(cast: AtTable, character: str) -> Iterator[FollowUpsKept]:
 
 def offers_of(scope: Scope) -> list[Offer]:
     return [*((scope.outcome and scope.outcome.offers) or ()), *scope.rule.offers]
+
+
+def offered_in(waiting: FollowUp, scope: Scope) -> list[Offer]:
+    """A follow-up's offers, as the rules now have them."""
+    return [each for each in offers_of(scope) if each.by == waiting.by and each.name in waiting.offers]
 
 
 def is_open(offer: Offer, scope: Scope, payer: str) -> bool:

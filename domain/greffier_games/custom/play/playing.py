@@ -32,7 +32,7 @@ from greffier_games.custom.play.events import (
     TriggerFired,
     names_opponent_or_roll,
 )
-from greffier_games.custom.play.offers import FollowUpOpened, lapsed, offers_of, on_offer, opened
+from greffier_games.custom.play.offers import FollowUpOpened, lapsed, offered_in, on_offer, opened
 from greffier_games.custom.play.replaying import holds_of
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.play.telling import told
@@ -77,7 +77,7 @@ class Play:
             attempt.is_held = not hold.unseen
             yield hold
             return
-        yield from self.apply(attempt, [*(scope.outcome or NO_OUTCOME).effects, *attempt.rule.effects])
+        yield from self.apply(attempt, attempt.effects)
         for by in ANSWERING_ORDER if attempt.rule.all_offers else ():
             for facing, who, offers in on_offer(attempt, by, revising=False):
                 yield opened(self.table, attempt, facing, who, offers)
@@ -93,7 +93,7 @@ class Play:
                 if former is None or held or lapses:
                     return opened(self.table, attempt, facing, who, offers, lapses=lapses)
             for who, waiting in held:
-                offers = [each for each in offers_of(attempt.scope) if each.by == by and each.name in waiting.offers]
+                offers = offered_in(waiting, attempt.scope)
                 if offers and all(map(revises, offers)):
                     facing = attempt.scope.facing(who) if by == OPPONENT else attempt.scope
                     return opened(self.table, attempt, facing, who, offers)
@@ -105,11 +105,9 @@ class Play:
 
     def _is_idle(self, attempt: Attempt) -> bool:
         """Whether nothing would come of the roll as it stands."""
-        scope = attempt.scope
-        effects = [*(scope.outcome or NO_OUTCOME).effects, *attempt.rule.effects]
         others = (on_offer(attempt, by, revising=each) for by in ANSWERING_ORDER for each in {False, by != SELF})
         try:
-            has_effects = any(facing.holds(each.when) for each in effects for facing in _facings(attempt, each))
+            has_effects = any(facing.holds(each.when) for each in attempt.effects for facing in _facings(attempt, each))
         except Refused:
             return False
         return not (has_effects or any(map(any, others)) or self._after(attempt))

@@ -9,7 +9,6 @@ from greffier_domain.values import Json
 from greffier_games.custom.play.attempt import Attempt
 from greffier_games.custom.play.events import ActionTaken, TestRolled, TriggerFired
 from greffier_games.custom.play.memory import FollowUp
-from greffier_games.custom.rules.rule import NO_OUTCOME
 
 _BEGINNINGS = (ActionTaken.__name__, TestRolled.__name__, TriggerFired.__name__)
 
@@ -18,7 +17,7 @@ def holds_of(table: Table, attempt: Attempt) -> list[tuple[str, FollowUp]] | Non
     """The follow-ups that held it, each with who was to answer. None if it is new, or has come out otherwise."""
     scope = attempt.scope
     found: list[tuple[str, FollowUp]] | None = None
-    outcome = None if scope.outcome is None or scope.outcome is NO_OUTCOME else scope.outcome.name
+    outcome = attempt.outcome.name if attempt.outcome else None
     for record in table.recorded:
         data: Json = record.data
         if record.type in _BEGINNINGS and (data["character"], data["name"]) == (scope.character, attempt.rule.name):

@@ -6,7 +6,6 @@ from greffier_games.custom.play.attempt import Attempt, Throw
 from greffier_games.custom.play.events import ActionTaken, DiceNamed, TestRolled
 from greffier_games.custom.play.terms import numbers_read, terms_of
 from greffier_games.custom.rules.names import TOTAL, names_opponent
-from greffier_games.custom.rules.rule import NO_OUTCOME
 
 
 def told(
@@ -41,7 +40,7 @@ def _rolled(
     attempt: Attempt, about: dict[str, object], faces: tuple[int, ...], kept: Sequence[int], *, tells_totals: bool
 ) -> TestRolled:
     scope, rule, is_hidden = attempt.scope, attempt.rule, attempt.scope.cast.is_hidden
-    total, numbers, outcome = scope.rolled.get(TOTAL), numbers_read(scope), scope.outcome
+    total, numbers, outcome = scope.rolled.get(TOTAL), numbers_read(scope), attempt.outcome
     behind = tuple(each for each in scope.hidden_behind([rule.roll]) if each != scope.character)
     is_one_sided = (
         tells_totals and bool(scope.opponent and is_hidden(scope.opponent)) and not is_hidden(scope.character)
@@ -51,7 +50,7 @@ def _rolled(
     verdict = {"outcome": outcome.name, "success": outcome.success, "critical": outcome.critical} if outcome else {}
     return TestRolled.load(
         about
-        | ({} if outcome is NO_OUTCOME else verdict)
+        | verdict
         | {
             "stat": scope.inputs.get("stat") or None,
             "value": scope.get("stat") if "stat" in scope.inputs else None,

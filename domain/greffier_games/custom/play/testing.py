@@ -20,7 +20,7 @@ from greffier_games.custom.play.playing import Play
 from greffier_games.custom.play.scope import Scope
 from greffier_games.custom.rules.definition import ByName, Scalar
 from greffier_games.custom.rules.names import BEFORE_THE_ROLL, OPPONENT, TOTAL
-from greffier_games.custom.rules.rule import NO_OUTCOME, Rule
+from greffier_games.custom.rules.rule import Rule
 from greffier_games.custom.sheets.sheet import rules_in_force
 
 OWN_OPPONENT = malformed(
@@ -61,7 +61,7 @@ class Tested(Result):
     @classmethod
     def of(cls, attempt: Attempt | None, values: Sequence[int] | None) -> "Tested":
         scope = attempt and attempt.scope
-        outcome = scope.outcome if scope and scope.outcome is not NO_OUTCOME else None
+        outcome = attempt and attempt.outcome
         return cls(
             total=scope.rolled.get(TOTAL) if scope else None,
             outcome=outcome.name if outcome else None,

@@ -3,7 +3,6 @@
 A field that is optional is None when it is left out, so that a stored definition is written back as it was.
 """
 
-import re
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import PlainValidator, WithJsonSchema
@@ -14,6 +13,7 @@ from greffier_domain.random_tables import TableText
 from greffier_domain.refusals import malformed
 from greffier_domain.values import (
     LIST_ITEMS,
+    NOT_ON_ONE_LINE,
     NUMBER,
     RULES_PER_ITEM,
     Between,
@@ -32,7 +32,6 @@ from greffier_domain.values import (
 
 T = TypeVar("T")
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
 
 NOT_A_SCALAR = malformed(
     "wrong_type",
@@ -48,7 +47,7 @@ def _scalar(value: Any) -> Any:
 
 
 def _require_short(value: int | str) -> None:
-    if abs(value) > NUMBER if isinstance(value, int) else len(value) > NOTATION_CHARS or _CONTROL.search(value):
+    if abs(value) > NUMBER if isinstance(value, int) else len(value) > NOTATION_CHARS or NOT_ON_ONE_LINE.search(value):
         raise NOT_A_SCALAR()
 
 
