@@ -62,6 +62,11 @@ class Waiting:
     def duel(self) -> str | None:
         return key.id if (key := as_key(self.source)).kind == "duel" else None
 
+    @property
+    def holds_up_the_table(self) -> bool:
+        found = self.found
+        return (found.is_awaited or not (found.move.optional or found.asked)) and not self.duel
+
 
 class MoveTracker:
     def __init__(
@@ -75,6 +80,8 @@ class MoveTracker:
         self.world, self.history = world, history
         self._on_fault = on_fault
         self._by_source: dict[str, list[Waiting]] = {}
+        self._holding_up: dict[str, list[Waiting]] = {}
+        """By source, those that play waits for outside duels. Every character may have an optional one."""
         self._by_member: dict[str, dict[str, Waiting]] = defaultdict(dict)
         self._sources = _Readers[str]()
         self._tellings = _Readers[Waiting]()
@@ -107,13 +114,11 @@ class MoveTracker:
 
     def of_others(self, viewer: Viewer) -> list[Waiting]:
         """For staff: what the scene, the requests and the characters wait for from players. Duels have their desk."""
-        sources = (moves for source, moves in self._by_source.items() if as_key(source).kind != "duel")
-        at_table = (waiting for moves in sources for waiting in moves)
+        at_table = (waiting for moves in self._holding_up.values() for waiting in moves)
         awaited = (
             waiting
             for waiting in paced(at_table if viewer.is_staff else ())
-            if waiting.found.is_awaited
-            or not (is_for(viewer, waiting.member) or waiting.found.move.optional or waiting.found.asked)
+            if waiting.found.is_awaited or not is_for(viewer, waiting.member)
         )
         return _in_order(awaited)[: limits.MOVES_OF_OTHERS]
 
@@ -154,6 +159,10 @@ class MoveTracker:
             self._by_source[source] = current
         elif former:
             del self._by_source[source]
+        if holding_up := [waiting for waiting in current if waiting.holds_up_the_table]:
+            self._holding_up[source] = holding_up
+        else:
+            self._holding_up.pop(source, None)
         gone, new = set(former.values()).difference(current), set(current).difference(former.values())
         for waiting in gone:
             del self._by_member[waiting.member][waiting.id]
