@@ -10,6 +10,11 @@ class FatalError(Exception):
     """The relay or the bot cannot go on until a person fixes something. The message says what."""
 
 
+class BadToken(FatalError):
+    def __init__(self) -> None:
+        super().__init__("Discord refuses GREFFIER_DISCORD_TOKEN: copy it again from the Bot page of your application")
+
+
 class RetryLater(Exception):
     """Discord cannot take the request now. `seconds` is the wait that it asks for, if it does."""
 

@@ -3,18 +3,21 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from greffier_domain.journal.games import Games
 from greffier_server.installed import installed
-from greffier_server.settings import Settings, StoreSettings
+from greffier_server.settings import StoreSettings
 from greffier_server.storage.engine.database import STORE_VERSION, Database, UnreadableStore, UnusableStore
 from greffier_server.storage.engine.sqlite import SQLite
 from greffier_server.storage.maintenance.advice import advise, advise_on_empty
 from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_automatic_backup
 from greffier_server.storage.maintenance.upgrading import upgrade
+
+if TYPE_CHECKING:
+    from greffier_server.hosting.host import Host
 
 
 def open_database(
@@ -52,15 +55,17 @@ def _connect(settings: StoreSettings, games: Games, *, create: bool, read_only: 
     return Postgres(url, games, read_only=read_only)
 
 
-def create_app(settings: Settings, database: Database) -> ASGIApp:
+def create_app(host: "Host", database: Database) -> ASGIApp:
     # These are slow to import, and most commands only open the store.
     from greffier_server.api.app import create_api
     from greffier_server.api.context import Services
+    from greffier_server.api.host import for_own_pages
     from greffier_server.application.campaigns import Campaigns
     from greffier_server.application.upkeep import Upkeep
     from greffier_server.gateway.connection import Gateway
     from greffier_server.protocol.throttle import Throttles
 
+    settings = host.settings
     admin_key = settings.admin_key or database.admin_key()
 
     @asynccontextmanager
@@ -68,7 +73,7 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
         throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database)
         await asyncio.to_thread(upkeep.begin)
         async with Campaigns.open(database) as campaigns:
-            api.state.services = Services(settings, database.games, campaigns, throttles, admin_key, upkeep)
+            api.state.services = Services(settings, database.games, campaigns, throttles, admin_key, upkeep, host)
             api.state.gateway = Gateway(campaigns, throttles)
             tasks = [asyncio.create_task(work) for work in (api.state.gateway.beat(), upkeep.run(campaigns.workers))]
             yield
@@ -77,9 +82,10 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
         await asyncio.to_thread(upkeep.finish)
 
     api = create_api(settings, database.games, lifespan)
+    http = for_own_pages(api, host)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         # Sockets skip FastAPI, whose layers would wrap every frame.
-        await (api.state.gateway if scope["type"] == "websocket" else api)(scope, receive, send)
+        await (api.state.gateway if scope["type"] == "websocket" else http)(scope, receive, send)
 
     return app

@@ -12,6 +12,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from greffier_domain import limits
 
+FIXED_ADDRESS = "fixed_address"
+"""A setting of the store: what the host typed on their page in place of `--public-url`."""
+
 
 class StoreSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GREFFIER_", env_ignore_empty=True)
@@ -26,6 +29,11 @@ class StoreSettings(BaseSettings):
         if not self.database:
             return user_data_path("greffier") / "greffier.sqlite3"
         return None if "://" in self.database else Path(self.database).expanduser().resolve()
+
+    @property
+    def folder(self) -> Path:
+        """For the server's other files."""
+        return self.path.parent if self.path else user_data_path("greffier")
 
     def command(self, *words: str) -> str:
         """A command on this store, to be printed for the host. It never holds a password."""

@@ -85,7 +85,10 @@ ROUTES = {
     "GET /healthz": ANYONE,
     "GET /readyz": ANYONE,
     "GET /metrics": ADMIN,
+    "GET /api/v1/host": ADMIN,
 }
+CONTROLS = "/api/v1/host/"
+"""`host/test_controls.py` tries every route under it."""
 
 SERVER_ONLY = "campaign.create device.enrol member.join member.relink seeds.renew ardri.share"
 FOR_GMS = "campaign.configure custom.define erase invites.renew member.erase member.remove"
@@ -183,7 +186,8 @@ def verdicts(allowed, forbidden):
 
 def test_the_tables_hold_every_route_and_every_command(sqlite_server):
     described = sqlite_server.http.get("/openapi.json").json()["paths"]
-    assert {f"{method.upper()} {path}" for path, methods in described.items() for method in methods} == set(ROUTES)
+    routes = {f"{method.upper()} {path}" for path, methods in described.items() for method in methods}
+    assert {route for route in routes if CONTROLS not in route} == set(ROUTES)
     assert set(GAMES.commands) == set(COMMANDS)
 
 

@@ -22,7 +22,7 @@ from tests.serving import ADMIN_KEY, Socket
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = {"commands": 60, "preview": 30}
-ADMIN_ROUTES = ("/api/v1/campaigns", "/campaigns/import", "/recover", "/metrics")
+ADMIN_ROUTES = ("/api/v1/campaigns", "/campaigns/import", "/recover", "/metrics", "/host")
 [SEED] = seeds("FUZZING_SEED")
 IDS = map("fuzz-{}".format, count())
 

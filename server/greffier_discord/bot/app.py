@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
@@ -18,7 +18,7 @@ from greffier_discord.bot.controls import Offer
 from greffier_discord.bot.exchange import Exchange
 from greffier_discord.bot.store import Store
 from greffier_discord.bot.tables import Tables
-from greffier_discord.errors import Declined, FatalError, UserError
+from greffier_discord.errors import BadToken, Declined, FatalError, UserError
 from greffier_discord.progress import open_file
 from greffier_discord.text import Json, Text, capitalised, inert
 from greffier_server.client import Alarm, Client, ClientError, Refused, Unreachable
@@ -28,7 +28,6 @@ logger = logging.getLogger(__name__)
 FILE = "greffier-discord.sqlite3"
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
 
-_BAD_TOKEN = "Discord refuses GREFFIER_DISCORD_TOKEN: copy it again from the Bot page of your application"
 _UNREACHABLE = Text(
     "Le serveur Greffier ne répond pas. Rien n’a été joué.", "The Greffier server does not answer. Nothing was played."
 )
@@ -49,18 +48,20 @@ _FAILED = Text(
 )
 
 
-async def serve(token: str, server: str, folder: Path) -> None:
-    """Runs until it is cancelled."""
+async def serve(token: str, server: str, folder: Path, on_login: Callable[[str, str], None] = lambda *_: None) -> None:
+    """Runs until it is cancelled. `on_login` gets the bot's name, and the address that adds it to a Discord server."""
     Client("http://host/c/campaign#token=token", server=server)  # A bad address is refused now, not at the first tie.
     if not re.fullmatch(r"[!-~]+", token):
-        raise FatalError(_BAD_TOKEN)
+        raise BadToken
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # It has no voice to warn about.
     with open_file(folder / FILE, "a bot") as file:
         try:
             async with Bot(Store(file), server) as bot:
-                await bot.start(token)
+                await bot.login(token)
+                on_login(str(bot.user), bot.invite)
+                await bot.connect()
         except discord.LoginFailure:
-            raise FatalError(_BAD_TOKEN) from None
+            raise BadToken from None
         except discord.ConnectionClosed as closed:
             raise FatalError(f"Discord closed the gateway for good, with the code {closed.code}") from None
         except discord.HTTPException as error:
@@ -81,13 +82,15 @@ class Bot(discord.Client):
     def _id(self) -> int:
         return self.application_id or 0
 
+    @property
+    def invite(self) -> str:
+        return discord.utils.oauth_url(self._id, permissions=PERMISSIONS)
+
     async def setup_hook(self) -> None:
         await self.http.bulk_upsert_global_commands(self._id, cast(Any, slash.declared(COMMANDS)))
         self._tables.start()
         logger.info("Playing on %s as %s", self._tables.server, self.user)
-        logger.info(
-            "To add it to a Discord server, open %s", discord.utils.oauth_url(self._id, permissions=PERMISSIONS)
-        )
+        logger.info("To add it to a Discord server, open %s", self.invite)
 
     async def connect(self, *, reconnect: bool = True) -> None:
         try:

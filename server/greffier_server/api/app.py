@@ -15,6 +15,7 @@ from greffier_server.api import (
     duels,
     errors,
     forums,
+    host,
     layouts,
     pages,
     permalinks,
@@ -41,6 +42,7 @@ ROUTERS = (
     permalinks.router,
     rosters.router,
     definitions.router,
+    host.router,
     service.router,
     pages.router,
 )

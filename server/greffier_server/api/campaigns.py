@@ -74,7 +74,7 @@ class NewDevice(Value):
 
 
 def base_url(request: Request) -> str:
-    return services(request).settings.public_url or str(request.base_url)
+    return services(request).host.public_url or str(request.base_url)
 
 
 def _access(request: Request, campaign: OpenCampaign, granted: access.Granted) -> Json:

@@ -23,6 +23,7 @@ from greffier_server.application.durable import Caller
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.upkeep import Upkeep
 from greffier_server.application.workers import Asker
+from greffier_server.hosting.host import Host
 from greffier_server.protocol.problems import BAD_ADMIN_KEY, NOT_FOR_BOTS, preferred_language
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.settings import Settings
@@ -51,6 +52,7 @@ class Services:
     throttles: Throttles
     admin_key: str
     upkeep: Upkeep
+    host: Host
 
 
 @dataclass(frozen=True, slots=True)

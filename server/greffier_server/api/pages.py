@@ -14,6 +14,7 @@ from greffier_domain import limits
 from greffier_server.api import bundle
 from greffier_server.api.compression import compressed
 from greffier_server.api.context import CampaignId
+from greffier_server.protocol.links import is_local
 from greffier_server.protocol.problems import NOT_FOUND
 
 router = APIRouter(tags=["Browser table"])
@@ -39,6 +40,9 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+_WITH_CONTROLS = {
+    "Content-Security-Policy": "; ".join(_POLICY).replace("connect-src", "connect-src http://127.0.0.1:*")
+}
 _IMMUTABLE = {"Cache-Control": "public, max-age=31536000, immutable"}
 _WEB_MANIFEST = "application/manifest+json"
 _LEATHER = "#2c1a16"
@@ -49,16 +53,21 @@ def _replies(*media_types: str) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {kind: {} for kind in media_types}}, 304: {"description": "Unchanged."}}
 
 
+def _headers_of_a_page(request: Request) -> dict[str, str]:
+    """On the host's machine, it may also call the controls, which have a port of their own."""
+    return _HEADERS | _WITH_CONTROLS if is_local(str(request.base_url)) else _HEADERS
+
+
 @router.get("/", response_class=HTMLResponse)
-async def home() -> Response:
+async def home(request: Request) -> Response:
     """Create a campaign, or go back to one. The fragment may hold `admin=KEY`."""
-    return HTMLResponse(bundle.current().home, headers=_HEADERS)
+    return HTMLResponse(bundle.current().home, headers=_headers_of_a_page(request))
 
 
 @router.get("/c/{id}", response_class=HTMLResponse)
-async def table(campaign: CampaignId) -> Response:
+async def table(request: Request, campaign: CampaignId) -> Response:
     """The table. The fragment holds `token=TOKEN` or `invite=INVITE`, and may hold `duel=ID`."""
-    return HTMLResponse(bundle.current().table, headers=_HEADERS)
+    return HTMLResponse(bundle.current().table, headers=_headers_of_a_page(request))
 
 
 @router.get("/c/{id}/app.webmanifest", response_class=Response, responses=_replies(_WEB_MANIFEST))

@@ -77,6 +77,13 @@ class Upkeep:
             if self._folder and self._folder.holds_erased_words(self._database):
                 self._make(self._folder)
 
+    def back_up_now(self) -> None:
+        """At the host's request, unless the latest backup holds everything. It blocks."""
+        if not self._folder:
+            raise UnusableStore("this server makes no backups: GREFFIER_BACKUPS must name a folder")
+        if self._folder.is_behind(self._database):
+            self._folder.make(self._database)
+
     def status(self) -> Json:
         """For the host's page. It blocks."""
         found: Json = {"backups": []}

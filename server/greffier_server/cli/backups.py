@@ -1,29 +1,25 @@
 """`backup` and `restore`."""
 
 import sys
-from contextlib import nullcontext, suppress
-from datetime import UTC, datetime
-from functools import partial
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.links import renew_every_link
+from greffier_server.cli.restoring import restore_what_is_lost
 from greffier_server.cli.shared import DatabaseOption, Failure, counted, harmless
 from greffier_server.cli.store import read_settings
 from greffier_server.installed import installed
 from greffier_server.settings import Settings, StoreSettings
 from greffier_server.storage.campaign.journal import Journal
-from greffier_server.storage.engine.database import Database, UnreadableStore
+from greffier_server.storage.engine.database import Database
 from greffier_server.storage.maintenance.backup import back_up, opened_backup
-from greffier_server.storage.maintenance.backup_folder import BackupFolder, is_automatic_backup
+from greffier_server.storage.maintenance.backup_folder import is_automatic_backup
 from greffier_server.storage.maintenance.catalogue import describe, member_names
 from greffier_server.storage.maintenance.repairing import RestoredCampaign
-from greffier_server.storage.maintenance.restoring import Outcome, replace_file, restore_campaigns, restore_whole
-from greffier_server.storage.maintenance.soundness import Report, check_journals, refuse_damage
 
 _HELP = "A backup, which is a SQLite file."
 
@@ -51,7 +47,7 @@ def restore(
     if path and is_automatic_backup(path) and not settings.backups:  # This shell may not have the server's variable.
         settings = settings.model_copy(update={"backups": str(path.resolve().parent)})
     with opened_backup(path, installed().games) if path else nullcontext() as saved:
-        outcome = _restore(settings, saved, campaign, f"nothing was restored from {path}")
+        outcome = restore_what_is_lost(settings, saved, campaign, f"nothing was restored from {path}")
     with open_database(database) as store:
         back = [each for each in outcome.campaigns if each.entries]
         went_back = any(each.lost != 0 for each in back)
@@ -63,48 +59,6 @@ def restore(
         _offer_links(settings, store, back, renew_links)
     if len(back) < len(outcome.campaigns):
         raise typer.Exit(1)
-
-
-def _restore(settings: Settings, saved: Database | None, campaign: str | None, refusal: str) -> Outcome:
-    of_backup, aside = check_journals(saved) if saved else Report(None, []), partial(_aside, settings)
-    if settings.path and not settings.path.exists():
-        refuse_damage(of_backup, refusal)
-    with suppress(UnreadableStore), open_database(settings.database, create=bool(saved)) as store:
-        report = check_journals(store)
-        if saved and not (report.structure or report.verdicts or campaign):
-            refuse_damage(of_backup, refusal)
-            return restore_whole(saved, of_backup, store)
-        if not report.structure:
-            chosen = _choose(campaign, report)
-            if saved and not of_backup.about(chosen).verdicts:
-                raise Failure(f"{refusal}, because it does not hold the campaign {' or '.join(chosen)}")
-            refuse_damage(of_backup.about(chosen), refusal)
-            return restore_campaigns(saved, store, chosen, report, aside)
-    if not settings.path:
-        raise Failure("the structure of this database is damaged; restore into a new one")
-    refuse_damage(of_backup, refusal)
-    return replace_file(saved, settings.path, installed().games, aside)
-
-
-def _choose(campaign: str | None, report: Report) -> list[str]:
-    if campaign is None and not report.damaged_campaigns:
-        raise Failure(
-            "this database already holds campaigns, and none is damaged; restore into an empty one, or add one that it "
-            "lacks with --campaign"
-            if report.verdicts
-            else "name the backup to restore"
-        )
-    if campaign and not CAMPAIGN_ID.fullmatch(campaign):
-        raise Failure(f"there is no campaign “{campaign}”; “greffier campaigns” gives their ids")
-    if campaign and campaign not in report.damaged_campaigns and report.about([campaign]).verdicts:
-        raise Failure(f"the campaign {campaign} is sound, so it was left as it is")
-    return [campaign] if campaign else report.damaged_campaigns
-
-
-def _aside(settings: Settings, store: Database) -> Path:
-    if folder := BackupFolder.of(settings):
-        return folder.place_for_damaged(store)
-    return (settings.path or Path.cwd() / "greffier").with_suffix(f".{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.damaged")
 
 
 def _title(store: Database, restored: RestoredCampaign) -> str:

@@ -8,6 +8,7 @@ from typer.core import TyperCommand, TyperGroup
 
 COMMANDS = {
     "serve": ("serve:serve", "Serve campaigns, and print the link from which a GM creates one."),
+    "app": ("launcher:app", "Serve campaigns and open the host's page, or open that of the Greffier that is running."),
     "demo": ("serve:demo", "Serve a ready campaign, with characters and a played session, and print its links."),
     "admin-link": ("serve:admin_link", "Print the link that holds the admin key, from which campaigns are created."),
     "export": (

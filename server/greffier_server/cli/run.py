@@ -4,21 +4,27 @@ import logging
 import signal
 import socket
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
+from eventsourcing.persistence import PersistenceError
 
 from greffier_domain import limits
-from greffier_server.bootstrap import create_app
+from greffier_server.bootstrap import create_app, open_database
 from greffier_server.cli.collecting import collect_when_quiet
+from greffier_server.cli.restoring import restore_for_the_page
+from greffier_server.cli.store import SERVED_AT
 from greffier_server.gateway.shortcut import ShortcutProtocol
 from greffier_server.gateway.upgrades import DecliningProtocol
+from greffier_server.hosting.host import Host
+from greffier_server.hosting.network import BACKLOG
 from greffier_server.monitoring import logs
-from greffier_server.settings import Settings
+from greffier_server.settings import FIXED_ADDRESS
 from greffier_server.storage.engine.database import Database
 
 logger = logging.getLogger(__name__)
 
-_BACKLOG = 2048
 _SHUTDOWN_SECONDS = 10
 # While a slow thread holds the GIL, this is how long the event loop waits each time that it needs it back.
 _GIL_SWITCH_SECONDS = 0.0001
@@ -26,19 +32,40 @@ _GIL_SWITCH_SECONDS = 0.0001
 _FILES_ON_MACOS = 10_240
 
 
-def listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+def run(host: Host, listeners: list[socket.socket], greet: Callable[[Database], None]) -> None:
+    """Serve until a signal or the host's page ends it. Commands under way are stored, and sockets told to resume."""
+    # uvicorn raises the signal again once it has shut down, which by default would leave the store unclosed.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    with _opened(host) as store:
+        greet(store)
+        logs.configure()
+        _allow_more_files()
+        sys.setswitchinterval(_GIL_SWITCH_SECONDS)
+        server = _server(host, store)
+        collect_when_quiet()
+        server.run(listeners)
+    while host.starts_again:
+        if host.restore:
+            host.restored = restore_for_the_page(host.settings, host.restore)
+            host.backups.drop_upload()
+        host.starts_again, host.restore = False, None
+        listeners = host.listen_again()
+        with _opened(host) as store:
+            _server(host, store).run(listeners)
 
 
-def run(settings: Settings, database: Database, listener: socket.socket) -> None:
-    """Serve until SIGINT or SIGTERM; commands under way are then stored, and sockets told to resume."""
-    logs.configure()
-    _allow_more_files()
+def _opened(host: Host) -> Database:
+    store = open_database(host.settings.database)
+    with suppress(PersistenceError):  # A store that is full or damaged can still be read.
+        host.fixed_address = store.find_setting(FIXED_ADDRESS)
+        store.remember(SERVED_AT, host.served_at)
+    return store
+
+
+def _server(host: Host, database: Database) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(settings, database),
+        create_app(host, database),
         interface="asgi3",
         lifespan="on",
         http=DecliningProtocol,
@@ -48,16 +75,14 @@ def run(settings: Settings, database: Database, listener: socket.socket) -> None
         log_config=None,
         access_log=False,
         server_header=False,
-        backlog=_BACKLOG,
+        backlog=BACKLOG,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
-    sys.setswitchinterval(_GIL_SWITCH_SECONDS)
-    collect_when_quiet()
-    logger.info("Listening on %s, port %d", settings.host, settings.port)
-    # uvicorn raises the signal again once it has shut down, which by default would leave the store unclosed.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: sys.exit(0))
-    uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    host.interrupt = lambda: setattr(server, "should_exit", True)
+    host.announce()
+    logger.info("Listening on %s, port %d", host.listens_on, host.port)
+    return server
 
 
 def _allow_more_files() -> None:

@@ -6,10 +6,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from greffier_server.cli.shared import Failure
-from greffier_server.settings import Settings
+from greffier_server.hosting.network import own_url
+from greffier_server.hosting.running import Running
+from greffier_server.settings import FIXED_ADDRESS, Settings
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.engine.damage import Damaged
 from greffier_server.storage.engine.database import Database
+from greffier_server.storage.engine.sqlite import SQLite
 
 SERVED_AT = "served_at"
 
@@ -25,15 +28,16 @@ def read_settings(**flags: Any) -> Settings:
         ) from None
 
 
-def base_url(settings: Settings) -> str:
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    return settings.public_url or f"http://{f'[{host}]' if ':' in host else host}:{settings.port}"
-
-
-def served_at(settings: Settings, database: Database) -> str:
-    """Where this store was last served, unless a flag or a variable says otherwise."""
-    is_stated = settings.model_fields_set & {"host", "port", "public_url"}
-    return (None if is_stated else database.settings().get(SERVED_AT)) or base_url(settings)
+def served_at(settings: Settings, database: Database, *, for_the_host: bool = False) -> str:
+    """Where this store is online or was last served, unless a flag or a variable says otherwise."""
+    stated = settings.public_url or own_url(settings.host, settings.port)
+    if settings.model_fields_set & {"host", "port", "public_url"}:
+        return stated
+    known = database.settings()
+    if for_the_host:
+        return known.get(SERVED_AT) or stated
+    tunnel = Running(database.path).online_address() if isinstance(database, SQLite) else None
+    return tunnel or known.get(FIXED_ADDRESS) or known.get(SERVED_AT) or stated
 
 
 def journal_of(database: Database, campaign: str) -> Journal:

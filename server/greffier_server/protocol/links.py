@@ -1,5 +1,6 @@
 """The links that people open. Secrets travel in the fragment, which browsers send to no server."""
 
+import re
 from ipaddress import ip_address
 from urllib.parse import quote, urlsplit
 
@@ -16,6 +17,13 @@ def invite_link(base: str, campaign: str, invite: str) -> str:
 
 def admin_link(base: str, key: str) -> str:
     return f"{base.rstrip('/')}/#admin={quote(key, safe='')}"
+
+
+def tidy_address(typed: str) -> str | None:
+    """An address as people paste it, for links to start with. None if it is not one."""
+    address = typed.strip() if "://" in typed else f"https://{typed.strip()}"
+    found = re.fullmatch(r"(?i)(https?)://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?((?:/[\w.~%-]+)*)/*", address)
+    return found and f"{found[1]}://{found[2]}".lower() + (found[3] or "") + found[4]
 
 
 def qr_code(link: str) -> str:

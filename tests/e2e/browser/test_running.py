@@ -19,7 +19,7 @@ def test_a_gm_founds_a_campaign_shows_its_invite_and_recovers_it_from_another_br
     gm.press("Create the campaign")
 
     expect(gm.dialog.get_by_role("img", name="QR code of the link")).to_be_visible()
-    expect(gm.dialog.locator(".notice")).to_contain_text("greffier serve --lan")
+    expect(gm.dialog.locator(".notice")).to_contain_text("Choose how your players join.")
     token = gm.page.evaluate("JSON.parse(localStorage['greffier.seats'])[0].token")
     api = Member(sqlite_server, gm.page.url.rpartition("/")[2], None, token, None)
     expect(gm.field("Invite link")).to_have_value(api.get("invites")["invites"]["player"]["link"])

@@ -92,8 +92,8 @@ class SQLite(Database):
         self._scrubbing, self._opening = Lock(), Lock()
         self._writer: sqlite3.Connection | None = None
         """None while the disk has had no room to open the file for writing."""
-        self._path = path.resolve()
-        self._connect = partial(connect_to_read if read_only else connect, self._path)
+        self.path = path.resolve()
+        self._connect = partial(connect_to_read if read_only else connect, self.path)
         self._datastore = SQLiteDatastore("")
         self._datastore.pool = Pool(self._connect_to_read, lambda: read_only or self._writer is not None)
         self.events = Recorder(self._datastore, EVENTS, self.append)
@@ -107,7 +107,7 @@ class SQLite(Database):
             raise UnusableStore(f"cannot open {path}: {error}") from error
 
     def _open(self, read_only: bool) -> None:
-        path = self._path
+        path = self.path
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
@@ -221,10 +221,10 @@ class SQLite(Database):
     def scrub(self) -> None:
         if not self._writer:  # The disk is full, which is worth telling only if words are left.
             with translated(), closing(self._connect_to_read()) as connection:
-                if not Scrubbing(connection, self._path).owed():
+                if not Scrubbing(connection, self.path).owed():
                     return
         with self._scrubbing, self._own_connection() as connection:
-            scrubbing = Scrubbing(connection, self._path)
+            scrubbing = Scrubbing(connection, self.path)
             while True:
                 erased = scrubbing.owed()
                 sqlite_rewrites.settle(connection)
@@ -234,7 +234,7 @@ class SQLite(Database):
                     return
 
     def compact(self) -> None:
-        if shutil.disk_usage(self._path.parent).free > 3 * self.size():  # For a temporary copy and for the log.
+        if shutil.disk_usage(self.path.parent).free > 3 * self.size():  # For a temporary copy and for the log.
             with self._own_connection() as connection:
                 vacuum(connection)
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -274,7 +274,7 @@ class SQLite(Database):
         return int(used)
 
     def evident_damage(self) -> str | None:
-        return "the file has lost its end" if is_cut_short(self._path) else None
+        return "the file has lost its end" if is_cut_short(self.path) else None
 
     def salvage(self, statement: str) -> Iterator[tuple[Any, ...]]:
         with suppress(Damaged), translated(), closing(self._connect_to_read()) as connection:
@@ -303,7 +303,7 @@ class SQLite(Database):
 
     def _connect_to_read(self) -> sqlite3.Connection:
         with ExitStack() as on_failure:
-            connection = connect(self._path) if self._writer else connect_to_read(self._path)
+            connection = connect(self.path) if self._writer else connect_to_read(self.path)
             sqlite_rewrites.read_as_changed(on_failure.enter_context(closing(connection)))
             on_failure.pop_all()
         return connection

@@ -53,6 +53,11 @@ class Saved(NamedTuple):
     is_from_here: bool
     """Whether it was made of a store with this one's name and place."""
 
+    @property
+    def is_set_aside(self) -> bool:
+        """It holds what a restore dropped."""
+        return self.ending == _DAMAGED
+
 
 class _Contents(NamedTuple):
     erased: str
@@ -80,12 +85,14 @@ class BackupFolder:
         return cls(Path(named).expanduser().resolve(), name) if named else None
 
     def backups(self, database: Database | None) -> list[Saved]:
+        return [saved for saved in self.restorable(database) if not saved.is_set_aside]
+
+    def restorable(self, database: Database | None) -> list[Saved]:
         """The latest first, also from before it was moved. With no id to go by, those of any store in its place."""
         store = None
         with suppress(PersistenceError):
             store = database and database.find_setting(STORE_ID)
-        found = (saved for saved in self._files() if (saved.store == store if store else saved.is_from_here))
-        return [saved for saved in found if saved.ending != _DAMAGED]
+        return [saved for saved in self._files() if (saved.store == store if store else saved.is_from_here)]
 
     def last_good(self, database: Database | None, games: Games, campaigns: Collection[str] = ()) -> Saved | None:
         """For the whole store, or for some campaigns, of which it holds at least one."""

@@ -61,8 +61,12 @@ class RestoredCampaign:
 
 
 class Repair:
-    def __init__(self, database: Database, backup: Database | None, campaign: str, *, beside_play: bool) -> None:
+    def __init__(
+        self, database: Database, backup: Database | None, campaign: str, *, beside_play: bool, keeps_later: bool = True
+    ) -> None:
         self._database, self._backup, self._campaign, self._beside_play = database, backup, campaign, beside_play
+        self._keeps_later = keeps_later
+        """Whether the store's own entries follow the backup's, or take their place if the two have diverged."""
         self._journal, self._keyring = UUID(campaign), keyring_stream(campaign)
 
     def run(self, had: int | None, set_aside: SetAside) -> RestoredCampaign:
@@ -95,20 +99,21 @@ class Repair:
         database, campaign = self._database, self._campaign
         while True:
             head, kept, changed = last_seq(database, campaign), 0, {}
-            pairs = zip(
-                salvaged_lines(campaign, database, self._backup), stored_lines(database, campaign), strict=False
-            )
+            lines = salvaged_lines(campaign, database if self._keeps_later else None, self._backup)
+            pairs = zip(lines, stored_lines(database, campaign), strict=False)
             for kept, (line, stored) in enumerate(pairs, 1):
                 if line != stored:
                     changed[kept] = StoredEvent(self._journal, kept, ENTRY_TOPIC, line)
             if not kept:
                 return 0
-            if kept < head:
+            same = min(changed, default=kept + 1) - 1
+            has_diverged = not self._keeps_later and same < head
+            if kept < head or has_diverged:
                 set_aside(self._rows_in(database))
-            is_cut = kept < max(had or 0, head)
+            is_cut = kept < max(had or 0, head) or has_diverged
             goes_back = is_cut or had is None or max(changed, default=0) >= head
             # A line that differs may have had its words erased, so what follows from it goes too.
-            later = list(self._rows_after(min(changed, default=kept + 1) - 1, kept)) if is_cut else []
+            later = list(self._rows_after(same, kept)) if is_cut else []
             keyring = self._readable_keyring(database) if goes_back else None
             with suppress(IntegrityError), database.projecting(campaign) as execute:
                 if goes_back:
@@ -131,10 +136,11 @@ class Repair:
     def _rows_after(self, same: int, kept: int) -> Iterator[TableRow]:
         """The keys of the entries past `kept`, of their command rows, and of the other rows after entry `same`."""
         campaign, parts, command_rows = self._campaign, set[UUID](), set[UUID]()
+        played = kept if self._keeps_later else same
         for seq, entry in entries_or_none(Journal(self._database, campaign), same + 1):
             streams = streams_of(campaign, entry) if entry else set()
             parts |= streams
-            command_rows |= streams if seq > kept else set()
+            command_rows |= streams if seq > played else set()
         last = max(kept, last_seq(self._database, campaign))
         by_seq = {self._journal, sessions_stream(campaign), marked_stream(campaign)}
         by_seq |= {marks_stream(campaign, seq) for seq in range(1, last + 1)}
@@ -145,7 +151,7 @@ class Repair:
             elif topic == COMMAND_ROW_TOPIC:
                 command_row = orjson.loads(row.state) if passes(row) else {}
                 goes = stream in command_rows or (
-                    command_row.get("of") == campaign[:COMMAND_ROW_ID_CHARS] and command_row["seq"] > kept
+                    command_row.get("of") == campaign[:COMMAND_ROW_ID_CHARS] and command_row["seq"] > played
                 )
             elif stream in by_seq:
                 goes = version > same

@@ -58,9 +58,18 @@ def restore_whole(backup: Database, report: Report, database: Database) -> Outco
 
 
 def restore_campaigns(
-    backup: Database | None, database: Database, campaigns: Sequence[str], report: Report, aside: Aside
+    backup: Database | None,
+    database: Database,
+    campaigns: Sequence[str],
+    report: Report,
+    aside: Aside,
+    *,
+    goes_back: bool = False,
 ) -> Outcome:
-    """In a store whose other campaigns play on. `report` is on that store."""
+    """In a store whose other campaigns play on. `report` is on that store.
+
+    With `goes_back`, what was played since the backup is set aside, even if it is sound.
+    """
     outcome = Outcome()
 
     def set_aside(rows: Iterator[TableRow]) -> None:
@@ -70,7 +79,7 @@ def restore_campaigns(
 
     database.scrub()  # It finishes any rewrite that a crash has left, which would otherwise come after this.
     for campaign in campaigns:
-        repair = Repair(database, backup, campaign, beside_play=True)
+        repair = Repair(database, backup, campaign, beside_play=True, keeps_later=not goes_back)
         outcome.campaigns.append(repair.run(report.length_of(campaign), set_aside))
     return outcome
 

@@ -5,6 +5,7 @@ import { useSignal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { FormDialog } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
+import { holdsAdminKey, WaysIn } from "../host/open";
 import { copy } from "../kit/clipboard";
 import { Button } from "../kit/controls";
 import { Dialog, openDialog } from "../kit/dialog";
@@ -45,8 +46,10 @@ const LinkCard = ({ link, qr, label }: Way & { label: string }) => (
 export const openInvites = () =>
   ask("invites").then((found: Invitations) => openDialog(<Invites {...found} />), complain);
 
-function Invites({ invites, local }: Invitations) {
+function Invites(first: Invitations) {
+  const [{ invites, local }, show] = useState(first);
   const [chosen, choose] = useState<Role>("player");
+  const card = <LinkCard {...invites[chosen]} label={t("Lien d’invitation", "Invite link")} />;
   return (
     <Dialog title={t("Inviter à la table", "Invite to the table")}>
       <div class="roles">
@@ -57,18 +60,20 @@ function Invites({ invites, local }: Invitations) {
         ))}
       </div>
       <p class="centred">{ADVICE[chosen]}</p>
-      <LinkCard {...invites[chosen]} label={t("Lien d’invitation", "Invite link")} />
       {local && (
         <p class="notice">
-          {t(
-            "Ce lien ne s’ouvre que sur cet ordinateur. Pour les téléphones de la pièce, relancez avec ",
-            "This link opens on this computer only. For the phones in the room, restart with ",
-          )}
-          <code>greffier serve --lan</code>
-          {t(" ; derrière un proxy, réglez ", "; behind a proxy, set ")}
-          <code>GREFFIER_PUBLIC_URL</code>.
+          {t("Ce lien ne s’ouvre que sur cet ordinateur. ", "This link opens on this computer only. ")}
+          {holdsAdminKey()
+            ? t("Choisissez comment vos joueurs arrivent.", "Choose how your players join.")
+            : t(
+                "Rouvrez l’application Greffier, ou le lien d’administration, pour autoriser les téléphones ou passer en ligne.",
+                "Open the Greffier app again, or the admin link, to allow phones or go online.",
+              )}
         </p>
       )}
+      {!local && card}
+      {holdsAdminKey() && <WaysIn onChange={() => ask("invites").then(show, () => {})} />}
+      {local && card}
     </Dialog>
   );
 }

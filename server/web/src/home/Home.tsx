@@ -5,6 +5,8 @@ import { useEffect, useState } from "preact/hooks";
 import { lostSeats } from "../device/copies";
 import { Form } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
+import { BackupAlerts, BackupList, type Backups } from "../host/Backups";
+import { Access, Quitting } from "../host/Panels";
 import { Panel } from "../kit/controls";
 import { t } from "../kit/language";
 import { tab } from "../kit/storage";
@@ -13,7 +15,6 @@ import { type Seat, seats } from "../link/seats";
 import { countDue } from "../model/moves";
 import { Landing } from "../shell/landing";
 import { showPage } from "../shell/page";
-import { BackupAlerts, BackupList, type Backups } from "./Backups";
 import { Founding } from "./Founding";
 import { Hosted, type HostedCampaign } from "./Hosted";
 import { Importing } from "./Importing";
@@ -30,8 +31,9 @@ export async function showHome() {
   );
   showPage(
     <Landing motto={motto}>
-      {backups && <BackupAlerts {...backups} />}
+      {backups && <BackupAlerts {...backups} onChange={showHome} />}
       <Tables />
+      {backups && <Access />}
       {token && listing.campaigns ? (
         <>
           <Founding token={token} />
@@ -41,7 +43,8 @@ export async function showHome() {
       ) : (
         <Unlocking problem={listing.problem} />
       )}
-      {backups && <BackupList {...backups} />}
+      {backups && <BackupList {...backups} onChange={showHome} />}
+      {backups && <Quitting />}
     </Landing>,
   );
 }
@@ -105,8 +108,8 @@ function Unlocking({ problem }: { problem?: Problem }) {
       <Form problem={problem} buttons={[{ label: t("Continuer", "Continue"), run }]} onDone={showHome}>
         <p>
           {t(
-            "Pour jouer, ouvrez le lien d’invitation de votre MJ. Pour créer une campagne, ouvrez le lien qu’affiche « greffier admin-link », ou collez sa clé ici.",
-            "To play, open your GM’s invite link. To create a campaign, open the link that “greffier admin-link” prints, or paste its key here.",
+            "Pour jouer, ouvrez le lien d’invitation de votre MJ. Si vous hébergez, rouvrez l’application Greffier, ou le lien qu’affiche « greffier admin-link », ou collez sa clé ici.",
+            "To play, open your GM’s invite link. If you are the host, open the Greffier app again, or the link that “greffier admin-link” prints, or paste its key here.",
           )}
         </p>
         <TextField label={t("Clé d’administration", "Admin key")} password {...bind(key)} />

@@ -48,11 +48,16 @@ export type Call = {
   key?: string;
   read?: "text" | "blob";
   method?: "DELETE";
+  /** It may take more than the usual patience. */
+  isLong?: boolean;
+  /** The server's address, if it is not this page's. */
+  base?: string;
 };
 
 /** A GET, or with a body a POST. */
-export async function api(path: string, { token, query = {}, body, key, read, method }: Call = {}): Promise<any> {
-  const url = new URL(`api/v1/${path}`, root);
+export async function api(path: string, call: Call = {}): Promise<any> {
+  const { token, query = {}, body, key, read, method, isLong, base = root } = call;
+  const url = new URL(`api/v1/${path}`, base);
   url.searchParams.set("lang", language);
   for (const [name, value] of Object.entries(query)) {
     if (Array.isArray(value)) for (const item of value) url.searchParams.append(name, item);
@@ -68,7 +73,7 @@ export async function api(path: string, { token, query = {}, body, key, read, me
         ...(key && { "Idempotency-Key": key }),
         ...(body && !isFile && { "Content-Type": "application/json" }),
       },
-      signal: isFile || read === "blob" || method ? null : patience(),
+      signal: isLong || isFile || read === "blob" || method ? null : patience(),
     });
     if (response.ok) return await response[read ?? "json"]();
     const document = await response.json().catch(() => null);
