@@ -6,6 +6,7 @@ from typing import Protocol
 
 from greffier_domain.journal.world import World
 from greffier_domain.refusals import Refused
+from greffier_domain.support.merge import Json
 from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.application.durable import Caller, Recorded, no_access
 from greffier_server.application.open_campaign import OpenCampaign
@@ -42,6 +43,7 @@ class Audience:
         self.listeners: list[Listener] = []
         self.presence = Presence()
         self._told_online: list[str] = []
+        self._told_seat_requests: dict[Listener, list[Json]] = {}
         self._waited_for: set[str] = set()
         self._telling: asyncio.Task[None] | None = None
         self._classes: list[Alike] | None = None
@@ -120,6 +122,19 @@ class Audience:
         for listener in self.listeners:
             listener.push(told)
         return True
+
+    def tell_seat_requests(self, requests: list[Json]) -> None:
+        """To each GM in person for whom they have changed. A new socket starts from none."""
+        if not (requests or self._told_seat_requests):
+            return
+        register, told, self._told_seat_requests = self.campaign.world.register, self._told_seat_requests, {}
+        for listener in self.listeners:
+            viewer = listener.caller.viewer
+            if viewer.id == viewer.member and register.is_gm(viewer.id) and not listener.is_onlooker:
+                if told.get(listener, []) != requests:
+                    listener.push(frame({"type": "seat_requests", "requests": requests}))
+                if requests:
+                    self._told_seat_requests[listener] = requests
 
     def _presence_frame(self) -> str:
         return frame({"type": "presence", "online": self._told_online})

@@ -13,6 +13,9 @@ class Audiences:
         self._by_campaign: dict[str, Audience] = {}
         hints.subscribe(self._hear)
 
+    def all(self) -> list[Audience]:
+        return list(self._by_campaign.values())
+
     def sockets_of(self, campaign: OpenCampaign, member: str) -> int:
         audience = self._by_campaign.get(campaign.id)
         return sum(each.caller.viewer.id == member for each in audience.listeners) if audience else 0

@@ -35,6 +35,10 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+class Digested(str):
+    """In place of a token that is to be granted, when only its digest is known."""
+
+
 @dataclass(frozen=True, slots=True)
 class Keyring:
     campaign: str
@@ -81,7 +85,7 @@ class Keyring:
 
     def granting(self, tokens: Mapping[str, str], seq: int) -> tuple[Self, StoredEvent]:
         """Give members new tokens, as of an entry. Their earlier ones stop working."""
-        digests = {member: digest(token) for member, token in tokens.items()}
+        digests = {member: token if isinstance(token, Digested) else digest(token) for member, token in tokens.items()}
         holders = {hashed: member for hashed, member in self.holders.items() if member not in digests}
         holders |= {hashed: member for member, hashed in digests.items()}
         return replace(self, holders=holders), _grant(self.campaign, seq, digests)
@@ -96,6 +100,18 @@ class Keyring:
         """The member id and token for a join, which are the same when it is sent again."""
         derived = self._derive("join", invite, idempotency_key)
         return derived[:8].hex(), _encoded(derived[8:])
+
+    def returner(self, member: str, key: str) -> str:
+        """The token for whoever asks for a seat back with that key. It opens nothing until a GM grants it."""
+        return _encoded(self._derive("return", digest(member), key)[:24])
+
+    def origin(self, network: str) -> str:
+        """Two bytes: they tell a few askers apart, and cannot be traced to an address."""
+        return self._derive("origin", network)[:2].hex()
+
+    def digest_of(self, member: str) -> str:
+        """Empty for a member who has no token, as after an import."""
+        return next((hashed for hashed, holder in self.holders.items() if holder == member), "")
 
     def _derive(self, *labels: str) -> bytes:
         return hashlib.blake2s("\n".join(labels).encode(errors="replace"), key=self.secret).digest()
