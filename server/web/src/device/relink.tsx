@@ -29,8 +29,8 @@ function Relink() {
       <Panel title={t("Reprendre votre place", "Back to your seat")}>
         <p>
           {t(
-            "Cette application n’a pas votre lien personnel. Copiez-le depuis les Coulisses, dans votre navigateur, ou demandez-en un au MJ.",
-            "This app does not have your personal link. Copy it from Backstage, in your browser, or ask the GM for one.",
+            "Cette application n’a pas votre lien personnel. Copiez-le depuis les Coulisses, dans votre navigateur. Si vous l’avez perdu, collez ici l’invitation de la table, puis touchez « J’ai déjà une place ».",
+            "This app does not have your personal link. Copy it from Backstage, in your browser. If you have lost it, paste the table’s invite here, then tap “I already have a seat”.",
           )}
         </p>
         <Form buttons={[{ label: t("Ouvrir la table", "Open the table"), run: open }]}>

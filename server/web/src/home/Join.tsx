@@ -1,25 +1,39 @@
-// An invite: a name is all that it takes.
+// An invite: a name is all that it takes. It also leads back to a seat that this device does not have.
 
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Form } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
-import { Panel } from "../kit/controls";
-import { say, t } from "../kit/language";
+import { Button, Panel } from "../kit/controls";
+import { fold, say, t } from "../kit/language";
+import { lazy } from "../kit/later";
 import { tab } from "../kit/storage";
 import { api, campaignId, type Problem, randomId, tableUrl } from "../link/http";
+import { type FormerSeat, formerSeats, resumeRequest } from "../link/seat-request";
 import { forgetInvite, inviteFor, seats } from "../link/seats";
 import { gameOf, word } from "../model/catalogue";
 import type { Role } from "../protocol/state";
 import { Landing, showRemoval, wasRemoved } from "../shell/landing";
 import { showPage } from "../shell/page";
+import type { Start } from "./SeatBack";
 
 type Invitation = { name: string; role: Role; systems: string[] };
+
+const SeatBack = lazy(() => import("./SeatBack"), "SeatBack");
 
 const ownSeats = () => seats().filter((seat) => seat.campaign === campaignId);
 
 export async function showJoin() {
   const invite = inviteFor(campaignId);
+  const pending = await resumeRequest();
+  if (pending === "entering") return;
+  // The tab that held the invite may have been closed since.
+  if (!invite && pending)
+    return showPage(
+      <Landing>
+        <SeatBack invite="" start={{ pending }} onBack={() => location.reload()} />
+      </Landing>,
+    );
   if (!invite && wasRemoved()) return showRemoval();
   if (!invite)
     throw new Error(
@@ -48,6 +62,16 @@ export async function showJoin() {
   const { name, role, systems } = invitation;
   showPage(
     <Landing title={name} motto={systems.map((key) => say(gameOf(key).title)).join(" · ")}>
+      <Ways invite={invite} role={role} start={pending && { pending }} />
+    </Landing>,
+  );
+}
+
+function Ways({ invite, role, start }: { invite: string; role: Role; start?: Start }) {
+  const back = useSignal(start);
+  if (back.value) return <SeatBack invite={invite} start={back.value} onBack={() => (back.value = undefined)} />;
+  return (
+    <>
       <Returning />
       <Panel
         title={
@@ -56,9 +80,14 @@ export async function showJoin() {
             : t(`Une place de ${word(role)} vous attend`, `A ${word(role)}’s seat is waiting for you`)
         }
       >
-        <Joining invite={invite} />
+        <Joining invite={invite} onReturn={(member) => (back.value = { member })} />
       </Panel>
-    </Landing>,
+      <Panel title={t("Vous avez déjà joué ici ?", "Played here before?")}>
+        <div class="inline">
+          <Button onClick={() => (back.value = {})}>{t("J’ai déjà une place", "I already have a seat")}</Button>
+        </div>
+      </Panel>
+    </>
   );
 }
 
@@ -78,14 +107,23 @@ function Returning() {
   );
 }
 
-function Joining({ invite }: { invite: string }) {
+function Joining({ invite, onReturn }: { invite: string; onReturn: (member: string) => void }) {
   const [typed, box] = [useSignal<string | undefined>(undefined), useRef<HTMLDivElement>(null)];
   useLayoutEffect(() => box.current?.querySelector("input")?.focus(), []);
 
-  async function run() {
-    const name = typed.value ?? "";
-    // The key outlives a reload, so that a lost reply does not seat the same person twice.
-    const shelf = `joining.${invite}.${name}`;
+  const found = useSignal<FormerSeat | undefined>(undefined);
+  const name = typed.value ?? "";
+  const isNamesake = (seat: FormerSeat) => fold(seat.name) === fold(name.trim());
+  const namesake = found.value && isNamesake(found.value) ? found.value : undefined;
+  // The key outlives a reload, so that a lost reply does not seat the same person twice.
+  const shelf = `joining.${invite}.${name}`;
+
+  async function joinUnlessSeated() {
+    found.value = name && !tab.get(shelf) ? (await formerSeats(invite)).find(isNamesake) : undefined;
+    if (!found.value) await join();
+  }
+
+  async function join() {
     tab.set(shelf, tab.get(shelf) ?? randomId());
     const { token } = await api(`campaigns/${campaignId}/members`, { body: { invite, name }, key: tab.get(shelf) });
     tab.set(shelf, undefined);
@@ -95,8 +133,25 @@ function Joining({ invite }: { invite: string }) {
 
   return (
     <div ref={box}>
-      <Form buttons={[{ label: t("Rejoindre la table", "Join the table"), run }]}>
+      <Form
+        buttons={
+          namesake
+            ? [
+                { label: t("Oui, reprendre ma place", "Yes, ask for my seat"), run: () => onReturn(namesake.member) },
+                { label: t("Non, prendre une autre place", "No, take a new seat"), run: join },
+              ]
+            : [{ label: t("Rejoindre la table", "Join the table"), run: joinUnlessSeated }]
+        }
+      >
         <TextField label={t("Votre nom", "Your name")} path="name" required {...bind(typed)} />
+        {namesake && (
+          <p class="notice" role="alert">
+            {t(
+              `${namesake.name} a déjà une place à cette table. Est-ce vous ?`,
+              `${namesake.name} already has a seat at this table. Is that you?`,
+            )}
+          </p>
+        )}
       </Form>
     </div>
   );

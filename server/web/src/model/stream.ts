@@ -17,6 +17,7 @@ import { stopWatching, takeLayouts, takeLayoutsOfState, watchAgain } from "./lay
 import { takeMoves } from "./moves";
 import { complain } from "./refusals";
 import { stopReplay } from "./replay";
+import { takeSeatRequests } from "./seat-requests";
 import { ask, isReplaying, live, myself, table } from "./table";
 
 export function receive(message: Json) {
@@ -27,6 +28,7 @@ export function receive(message: Json) {
 export function loseLink() {
   [table.link.value, table.online.value] = ["down", []];
   stopWatching();
+  takeSeatRequests([]);
 }
 
 /** Notes the seat under its present names, and reads the end of the log. */
@@ -61,6 +63,9 @@ function take(message: Json) {
       break;
     case "presence":
       table.online.value = message.online;
+      break;
+    case "seat_requests":
+      takeSeatRequests(message.requests);
       break;
     case "reset":
       forgetAnswers(0);

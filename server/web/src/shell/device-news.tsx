@@ -14,6 +14,12 @@ const UNUSED_TO_TELL = { count: 5, share: 0.25 };
 
 const shelf = (name: string) => `${name}.${table.me.value}`;
 
+export const takeDevicesAsKnown = () =>
+  device.set(
+    shelf("devices-told"),
+    ownDevices.value.map(({ key }) => key),
+  );
+
 export const DeviceNews = () => (
   <div aria-live="polite">
     <OtherDevices />
@@ -26,9 +32,8 @@ function OtherDevices() {
   const news = ownDevices.value.filter(({ key }) => !isOwnKey(key) && !told.includes(key));
   if (!news.length) return null;
   const prints = news.map(({ key }) => fingerprint(key)).join(", ");
-  const keys = ownDevices.value.map(({ key }) => key);
   return (
-    <News onRead={() => device.set(shelf("devices-told"), keys)}>
+    <News onRead={takeDevicesAsKnown}>
       {t(`Un autre appareil signe en votre nom (${prints}).`, `Another device signs in your name (${prints}).`)}
       {news.some(({ relinked }) => relinked) &&
         t(

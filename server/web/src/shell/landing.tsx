@@ -5,7 +5,7 @@ import { Button, type Children, Panel } from "../kit/controls";
 import { closeDialogs } from "../kit/dialog";
 import { DieFigure } from "../kit/dice";
 import { t } from "../kit/language";
-import { root } from "../link/http";
+import { campaignId, Problem, root } from "../link/http";
 import { Masthead } from "./masthead";
 import { showPage } from "./page";
 
@@ -44,12 +44,22 @@ const HomeLink = () => (
   </a>
 );
 
+const WayBack = () => (
+  <p>
+    {t(
+      "Pour reprendre votre place, ouvrez l’invitation de la table et touchez « J’ai déjà une place ».",
+      "To have your seat back, open the table’s invite and tap “I already have a seat”.",
+    )}
+  </p>
+);
+
 export function showTrouble(error: Error) {
   closeDialogs();
   showPage(
     <Landing>
       <Panel title={t("La porte est close", "The door is shut")}>
         <p role="alert">{error.message}</p>
+        {campaignId && error instanceof Problem && error.status === 401 && <WayBack />}
         <div class="inline">
           <Button look="primary" onClick={() => location.reload()}>
             {t("Réessayer", "Try again")}

@@ -22,6 +22,7 @@ import { complain } from "../model/refusals";
 import { loseLink, readAgain, receive } from "../model/stream";
 import { ask, myself, table } from "../model/table";
 import { openRulesEditor } from "../rules/open";
+import { takeDevicesAsKnown } from "./device-news";
 import { showFarewell, showRemoval, showTrouble } from "./landing";
 import { showPage } from "./page";
 import { Shell } from "./shell";
@@ -50,6 +51,9 @@ export async function sitDown(token: string, fragment: URLSearchParams) {
   takeState(start.state, start.seq);
   takeLayoutsOfState(start.layouts, start.seq);
   readAgain();
+  // The devices that came before a seat was given back have all lost their link.
+  if (tab.get("seat-regained") === table.me.value) takeDevicesAsKnown();
+  tab.set("seat-regained", undefined);
   const unsettle = settleIn();
   follow(token, start, {
     layouts: heldLayouts,

@@ -6,11 +6,13 @@ import { unread } from "../device/alerts";
 import { isAwaited } from "../device/concerns";
 import { Button } from "../kit/controls";
 import { t } from "../kit/language";
+import { lazy } from "../kit/later";
 import { Dock } from "../log/Dock";
 import { Log } from "../log/Log";
 import { currentMove, waiting } from "../model/moves";
 import { currentTab, isLogInSight } from "../model/navigation";
 import { replay } from "../model/replay";
+import { seatRequests } from "../model/seat-requests";
 import { live, myself, table } from "../model/table";
 import { Timeline } from "../replay/open";
 import { AlarmBanner } from "./alarms";
@@ -18,6 +20,8 @@ import { Content } from "./content";
 import { DeviceNews } from "./device-news";
 import { Masthead } from "./masthead";
 import { Tabs } from "./tabs";
+
+const SeatCall = lazy(() => import("../backstage/seat-requests"), "SeatCall");
 
 const hasMove = computed(() => currentMove.value !== undefined);
 
@@ -60,13 +64,14 @@ function Shortcuts() {
 
 function Title() {
   useSignalEffect(() => {
-    const due = waiting.moves.value.filter(isAwaited).length + unread.value.length;
+    const due = waiting.moves.value.filter(isAwaited).length + unread.value.length + seatRequests.value.length;
     document.title = `${due ? `(${due}) ` : ""}${live.campaign.value.name} · Greffier`;
   });
   return (
-    <div>
+    <div class="table-title">
       <h1>{live.campaign.value.name}</h1>
       <p>{myself()?.name}</p>
+      {seatRequests.value.length > 0 && <SeatCall />}
     </div>
   );
 }
