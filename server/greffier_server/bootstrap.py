@@ -63,6 +63,7 @@ def create_app(host: "Host", database: Database) -> ASGIApp:
     from greffier_server.application.campaigns import Campaigns
     from greffier_server.application.upkeep import Upkeep
     from greffier_server.gateway.connection import Gateway
+    from greffier_server.gateway.seat_requests import keep_gms_told
     from greffier_server.protocol.throttle import Throttles
 
     settings = host.settings
@@ -76,6 +77,7 @@ def create_app(host: "Host", database: Database) -> ASGIApp:
             api.state.services = Services(settings, database.games, campaigns, throttles, admin_key, upkeep, host)
             api.state.gateway = Gateway(campaigns, throttles)
             tasks = [asyncio.create_task(work) for work in (api.state.gateway.beat(), upkeep.run(campaigns.workers))]
+            tasks.append(asyncio.create_task(keep_gms_told(api.state.gateway.audiences, database)))
             yield
             for task in tasks:
                 task.cancel()

@@ -32,6 +32,13 @@ ROUTES = {
     f"DELETE {C}": ADMIN,
     f"POST {C}/members/{{member}}/recover": ADMIN,
     f"GET {C}/invitation": INVITED,
+    f"GET {C}/seats": INVITED,
+    f"POST {C}/seat-requests": INVITED,
+    f"POST {C}/seat-requests/status": ANYONE,  # The asker's key is in the body.
+    f"POST {C}/seat-requests/withdraw": ANYONE,
+    f"GET {C}/seat-requests": GMS - BOTS,
+    f"POST {C}/seat-requests/{{request}}/accept": GMS - BOTS,
+    f"POST {C}/seat-requests/{{request}}/refuse": GMS - BOTS,
     f"POST {C}/members": ANYONE,  # The invite is in the body.
     f"POST {C}/members/{{member}}/token": GMS - BOTS,
     f"GET {C}/invites": GMS - BOTS,
@@ -199,10 +206,15 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         place["key"] = "custom"
     if method == "DELETE":
         place["id"] = stage.gm.server.campaign("ardri").campaign
+    seat_asked = {"json": {"member": stage.spare, "key": route}}
+    if "{request}" in template:
+        stage.call("invite", "POST", f"{stage.gm.path}/seat-requests", **seat_asked)
+        place["request"] = stage.gm.get("seat-requests")["requests"][-1]["id"]
     path = template.format(**place, character=stage.characters["aube"][0], name="icon.svg")
     bodies = {
         "campaigns": {"json": {"name": "Test", "systems": ["ardri"]}},
         "members": {"json": {"invite": stage.gm.invites["spectator"], "name": "Late"}},
+        **dict.fromkeys(("seat-requests", "status", "withdraw"), seat_asked),
         "bots": {"json": {"name": "Bot"}},
         "devices": {"json": {"key": "ab" * 32}},
         "definition": {"json": RULES},

@@ -41,7 +41,7 @@ def test_every_read_of_the_table_takes_the_players_view(sqlite_server):
     gm.play("character.edit", {"character": villain, "patch": {"pv": 7}, "reason": "Poison"}, visibility="blind")
 
     ids = {"duel": duel, "character": villain, "seq": gm.get("state")["seq"]}
-    about_the_caller = {"me", "waiting", "digest", "desk", "invites", "invitation", "export"}
+    about_the_caller = {"me", "waiting", "digest", "desk", "invites", "invitation", "export", "seats", "seat-requests"}
     needs = {"state/details": {"of": [villain, duel]}, "layouts": {"of": "first"}}
     routes = sqlite_server.http.get("/openapi.json").json()["paths"]
     paths = {path.partition("/campaigns/{id}/")[2] for path, methods in routes.items() if "get" in methods}

@@ -23,6 +23,7 @@ from greffier_server.api import (
     reads,
     reports,
     rosters,
+    seat_requests,
     service,
     transfers,
 )
@@ -32,6 +33,7 @@ from greffier_server.settings import Settings
 ROUTERS = (
     play.router,  # Routes are tried in order, and most requests are commands.
     campaigns.router,
+    seat_requests.router,
     transfers.router,
     reads.router,
     layouts.router,

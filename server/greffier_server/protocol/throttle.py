@@ -47,4 +47,7 @@ class Throttles:
             limits.WRONG_KEYS_PER_MINUTE, Text("clés erronées par minute", "wrong keys per minute"), always=True
         )
         self.joins = per_minute(limits.JOINS_PER_MINUTE, Text("arrivées par minute", "joins per minute"))
+        self.seat_requests = per_minute(
+            limits.SEAT_REQUESTS_PER_MINUTE, Text("demandes par minute", "requests per minute"), always=True
+        )
         self.searches = per_minute(limits.SEARCHES_PER_MINUTE, Text("consultations par minute", "searches per minute"))

@@ -6,7 +6,7 @@ from contextvars import Context
 from dataclasses import dataclass
 from uuid import UUID
 
-from eventsourcing.persistence import IntegrityError
+from eventsourcing.persistence import IntegrityError, PersistenceError
 
 from greffier_domain.commands.privacy import Erasing
 from greffier_domain.journal.entry import SentCommand
@@ -14,6 +14,7 @@ from greffier_domain.journal.signatures import Signature
 from greffier_domain.journal.signers import by_its_device
 from greffier_projections.audit.erasure import Erasure
 from greffier_projections.audit.scratch_journal import ScratchJournal
+from greffier_server.storage.campaign import seat_requests
 from greffier_server.storage.campaign.aggregates import Aggregates
 from greffier_server.storage.campaign.draft import Draft
 from greffier_server.storage.campaign.indexes import marked_between, marked_stream, marks_stream, sessions_stream
@@ -57,6 +58,8 @@ def store_erasure(
 
         draft.database.load(rows(), replace=world.campaign)
     draft.is_stored = True
+    with suppress(PersistenceError):  # The erasure is stored, and what this leaves expires.
+        seat_requests.keep_only(draft.database, world.campaign, draft.aggregates.world.register.members)
     # The table's screens still hold the words, so the patch that they get starts from there.
     draft.recorded = [(world, entry, after) for _, entry, after in draft.recorded]
 
@@ -66,6 +69,7 @@ def delete_campaign(database: Database, campaign: str) -> None:
     while True:
         with suppress(IntegrityError):
             database.delete(UUID(campaign), _Written(Journal(database, campaign)))
+            seat_requests.keep_only(database, campaign, ())
             return database.sweep()
 
 
