@@ -1,7 +1,7 @@
 """A stand-in for `cloudflared`: `python cloudflared.py FOLDER ARGS...`. It speaks to loopback alone.
 
-It prints the kinds of lines that the real one does, and serves its address with TLS, under a name that the tests' browser
-maps to loopback. It reads what the network is like from the file `network`: see `tests/hosting.py`.
+It prints the kinds of lines that the real one does, and serves its address with TLS, under a name that the tests'
+browser maps to loopback. The file `network` says what the network is like: see `tests/hosting.py`.
 """
 
 import asyncio

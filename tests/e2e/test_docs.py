@@ -177,6 +177,7 @@ def test_every_file_and_folder_that_the_architecture_names_exists():
 
 
 GUIDES = ["gm-guide", "guide-mj", "moderator-guide", "guide-moderation", "player-guide", "guide-joueur"]
+GUIDES += ["play-online", "jouer-en-ligne"]
 
 
 @pytest.fixture(scope="module")

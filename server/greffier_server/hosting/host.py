@@ -184,7 +184,7 @@ class Host:
                 logger.warning("The tunnel is up, at %s%s", status.address, moved)
         elif before.state == "online":
             logger.warning("The tunnel has dropped, and is being brought back.")
-        elif status.cause and not before.cause:
+        elif status.state == "connecting" and status.cause and not before.cause:
             logger.warning("The tunnel is not up yet: %s", status.cause)
         if self.running:
             self.running.tell(local=self.local_url, online=status.address)

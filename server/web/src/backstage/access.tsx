@@ -13,8 +13,10 @@ import { t } from "../kit/language";
 import { campaignId, randomId, tableUrl } from "../link/http";
 import { labelOf } from "../model/catalogue";
 import { complain } from "../model/refusals";
+import { seatRequests } from "../model/seat-requests";
 import { ask, nameOf, table } from "../model/table";
 import type { Role } from "../protocol/state";
+import { SeatCall } from "./open";
 
 type Way = { link: string; qr?: string };
 type Invitations = { invites: Record<Role, Way>; local?: boolean };
@@ -59,7 +61,11 @@ function Invites(first: Invitations) {
           </Button>
         ))}
       </div>
-      <p class="centred">{ADVICE[chosen]}</p>
+      {/* Players ask for their seats while the GM shows them the invite. */}
+      <div class="invite-advice">
+        <p class="centred">{ADVICE[chosen]}</p>
+        {seatRequests.value.length > 0 && <SeatCall />}
+      </div>
       {local && (
         <p class="notice">
           {t("Ce lien ne s’ouvre que sur cet ordinateur. ", "This link opens on this computer only. ")}

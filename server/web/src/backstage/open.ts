@@ -3,5 +3,6 @@
 import { later, lazy } from "../kit/later";
 
 export const Backstage = lazy(() => import("./Backstage"), "Backstage");
+export const SeatCall = lazy(() => import("./seat-requests"), "SeatCall");
 export const openInvites = later(() => import("./access"), "openInvites");
 export const openRulesInForce = later(() => import("./RulesInForce"), "openRulesInForce");

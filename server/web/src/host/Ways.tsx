@@ -3,6 +3,7 @@
 import "../css/host.css";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { askFirst } from "../backstage/Settings";
 import { Form, type FormButton, FormDialog } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
 import { Button, type Children, classes } from "../kit/controls";
@@ -39,7 +40,9 @@ export const Cause = ({ cause }: { cause?: string | null }) => (
 );
 
 export function WiFi({ lan: { is_on, can_change, urls, cause } }: Hosting) {
-  const label = is_on ? t("Fermer le Wi-Fi", "Close the Wi-Fi") : t("Autoriser les téléphones", "Allow phones");
+  const label = is_on
+    ? t("Ne plus les autoriser", "Stop allowing them")
+    : t("Autoriser les téléphones", "Allow phones");
   const says = is_on
     ? t("Les téléphones reliés à ce Wi-Fi peuvent entrer.", "Phones on this Wi-Fi can join.")
     : t("Pour les joueurs qui sont sur le même Wi-Fi.", "For players on the same Wi-Fi.");
@@ -65,8 +68,8 @@ export function WiFi({ lan: { is_on, can_change, urls, cause } }: Hosting) {
 }
 
 export const DROPPED = t(
-  "La liaison avec Internet est coupée. Greffier la rétablit tout seul.",
-  "The link to the internet has dropped. Greffier is bringing it back.",
+  "La liaison avec Internet est coupée, et les joueurs à distance avec elle. Greffier la rétablit tout seul.",
+  "The link to the internet has dropped, and remote players with it. Greffier is bringing it back.",
 );
 const TUNNEL: Record<Online["state"], [WayProps["light"], string]> = {
   missing: ["off", t("Pour les joueurs qui sont ailleurs.", "For players who are elsewhere.")],
@@ -75,11 +78,22 @@ const TUNNEL: Record<Online["state"], [WayProps["light"], string]> = {
   online: ["on", t("Vous êtes en ligne.", "You are online.")],
   dropped: ["down", DROPPED],
 };
+const STILL_TRYING = t(
+  "Cloudflare est injoignable pour l’instant. Vérifiez la connexion à Internet : Greffier réessaie tout seul.",
+  "Cloudflare cannot be reached yet. Check the internet connection: Greffier keeps trying.",
+);
 const GO_ONLINE = t("Passer en ligne", "Go online");
 const goOnline = () => change("online", { body: { on: true } });
+const GO_OFFLINE = t("Passer hors ligne", "Go offline");
+const goOffline = () => change("online", { body: { on: false } });
+const ADDRESS_LOST = t(
+  "Les joueurs qui sont ailleurs perdent la liaison. La prochaine fois, l’adresse sera différente.",
+  "Players who are elsewhere are cut off. Next time, the address will be another one.",
+);
 
 export function Internet({ online }: Hosting) {
-  const [light, says] = TUNNEL[online.state];
+  const [light, usual] = TUNNEL[online.state];
+  const says = online.state === "connecting" && online.cause ? STILL_TRYING : usual;
   const start = online.state === "missing" ? () => openDialog(<Installing {...online} />) : goOnline;
   return (
     <Way
@@ -89,7 +103,10 @@ export function Internet({ online }: Hosting) {
       buttons={[
         light === "off"
           ? { label: GO_ONLINE, run: start }
-          : { label: t("Passer hors ligne", "Go offline"), run: () => change("online", { body: { on: false } }) },
+          : {
+              label: GO_OFFLINE,
+              run: () => (online.address ? askFirst(GO_OFFLINE, ADDRESS_LOST, goOffline) : goOffline()),
+            },
       ]}
     >
       {light === "off" && <small>{t("La partie transite par Cloudflare.", "Play goes through Cloudflare.")}</small>}

@@ -1,12 +1,13 @@
 // The table's frame.
 
 import { computed, useSignalEffect } from "@preact/signals";
+import { SeatCall } from "../backstage/open";
 import { AlertLine } from "../device/alert-line";
 import { unread } from "../device/alerts";
 import { isAwaited } from "../device/concerns";
+import { holdsAdminKey, TunnelNews } from "../host/open";
 import { Button } from "../kit/controls";
 import { t } from "../kit/language";
-import { lazy } from "../kit/later";
 import { Dock } from "../log/Dock";
 import { Log } from "../log/Log";
 import { currentMove, waiting } from "../model/moves";
@@ -21,8 +22,6 @@ import { DeviceNews } from "./device-news";
 import { Masthead } from "./masthead";
 import { Tabs } from "./tabs";
 
-const SeatCall = lazy(() => import("../backstage/seat-requests"), "SeatCall");
-
 const hasMove = computed(() => currentMove.value !== undefined);
 
 export const Shell = () => (
@@ -35,6 +34,7 @@ export const Shell = () => (
     <div>
       <AlarmBanner />
       <DeviceNews />
+      {holdsAdminKey() && <TunnelNews />}
     </div>
     <Status />
     {replay.span.value && <Timeline />}
