@@ -1,7 +1,6 @@
 """The host's machine in a test: its controls, its browser, and a stand-in for `cloudflared` on its PATH."""
 
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 from tests.serving import ADMIN_KEY, eventually
 
@@ -44,9 +44,8 @@ class Machine:
     def tunnels_alive(self):
         alive = 0
         for run in self.runs():
-            with suppress(ProcessLookupError):
-                os.kill(run["pid"], 0)
-                alive += 1
+            with suppress(psutil.NoSuchProcess):
+                alive += psutil.Process(run["pid"]).status() != psutil.STATUS_ZOMBIE
         return alive
 
     def opened(self, count):

@@ -71,7 +71,7 @@ def _address_of_another(running: Running) -> str | None:
     """None once this process is the one that serves. The other may be starting, or quitting."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not running.take():
-        if address := running.address("local"):
+        if address := running.local_address():
             return address
         if time.monotonic() > deadline:
             raise Failure("another Greffier has this store open, and does not answer")

@@ -58,6 +58,7 @@ class Host:
         self.lan_failure: str | None = None
         self._is_lan_wanted, self._changing = lan, Lock()
         self._tunnel: Tunnel | None = None
+        self._lan_addresses: list[str] = []
 
     def __enter__(self) -> Self:
         if self.running:
@@ -77,8 +78,7 @@ class Host:
 
     @property
     def lan_urls(self) -> list[str]:
-        is_everywhere = self.listens_on == network.EVERYWHERE
-        return [f"http://{address}:{self.port}" for address in network.lan_addresses()] if is_everywhere else []
+        return [f"http://{address}:{self.port}" for address in self._lan_addresses]
 
     @property
     def served_at(self) -> str:
@@ -104,6 +104,7 @@ class Host:
         listener = network.listen(self.listens_on, self.port)
         controls = network.listen(network.LOOPBACK, 0)
         self.port, self.controls_port = listener.getsockname()[1], controls.getsockname()[1]
+        self._look_at_the_network()
         return [listener, controls]
 
     def listen_again(self) -> list[socket.socket]:
@@ -119,7 +120,7 @@ class Host:
         """To a second opening of the app, and to the commands that print links."""
         if self.running:
             tunnel = self._tunnel
-            self.running.tell(local=self.local_url, online=tunnel.status.address if tunnel else None)
+            self.running.tell(self.local_url, tunnel and tunnel.status.address, tunnel and tunnel.process)
 
     def set_lan(self, is_wanted: bool) -> None:
         if is_wanted and not network.lan_addresses():
@@ -145,6 +146,7 @@ class Host:
                 if not (program := cloudflared.find()):
                     raise NO_CLOUDFLARED()
                 self._tunnel = Tunnel(program, self.local_url, self._hear_tunnel)
+                self._tunnel.open()
             return self._tunnel
 
     def go_offline(self) -> None:
@@ -157,6 +159,7 @@ class Host:
 
     def status(self) -> Json:
         """It blocks."""
+        self._look_at_the_network()  # A laptop changes networks.
         tunnel = self._tunnel
         online: Json = {"state": "off"} if cloudflared.find() else {"state": "missing", **cloudflared.installer()}
         return {
@@ -177,6 +180,9 @@ class Host:
             "mended_at_start": self.mended_at_start,
         }
 
+    def _look_at_the_network(self) -> None:
+        self._lan_addresses = network.lan_addresses() if self.listens_on == network.EVERYWHERE else []
+
     def _hear_tunnel(self, before: Status, status: Status) -> None:
         if status.state == "online":
             if before.state == "dropped" or before.cause:
@@ -186,5 +192,4 @@ class Host:
             logger.warning("The tunnel has dropped, and is being brought back.")
         elif status.state == "connecting" and status.cause and not before.cause:
             logger.warning("The tunnel is not up yet: %s", status.cause)
-        if self.running:
-            self.running.tell(local=self.local_url, online=status.address)
+        self.announce()

@@ -35,11 +35,14 @@ class Status(NamedTuple):
 class Tunnel:
     def __init__(self, program: str, origin: str, on_change: Callable[[Status, Status], None]) -> None:
         self.status = Status()
+        self.process: int | None = None
         self.has_answered = Event()
         """It has an address, or has failed to get one."""
         self._program, self._origin, self._on_change = program, origin, on_change
         self._closing, self._was_online = Event(), False
         self._thread = Thread(target=self._keep_up, name="greffier-tunnel", daemon=True)
+
+    def open(self) -> None:
         self._thread.start()
 
     def close(self) -> None:
@@ -75,6 +78,7 @@ class Tunnel:
             stderr=subprocess.STDOUT,
             creationflags=_NO_CONSOLE,
         )
+        self.process = process.pid
         lines: SimpleQueue[cloudflared.Line | None] = SimpleQueue()
         Thread(target=_read, args=(process.stdout, lines), name="greffier-tunnel-lines", daemon=True).start()
         try:

@@ -61,6 +61,7 @@ def opened(machine, monkeypatch):
     def open_tunnel(network):
         machine.set_network(network)
         tunnels.append(tunnel.Tunnel(program, "http://127.0.0.1:9", lambda *_: None))
+        tunnels[-1].open()
         return tunnels[-1]
 
     yield open_tunnel
@@ -141,5 +142,9 @@ def test_serve_online_gives_links_under_the_address_and_stops_the_tunnel(machine
         assert machine.tunnels_alive() == 0
         controls.do("online", on=True)
         controls.until("online", "online")
+        server.kill()
+        server.start()
+        controls.until("online", "online")
+        eventually(lambda: machine.tunnels_alive() == 1)
         assert (server.stop(signal.SIGTERM), machine.tunnels_alive()) == (0, 0)
         assert f"MJ: {server.url}/c/" in greffier("link", gm.campaign, "--database", server.database).stdout

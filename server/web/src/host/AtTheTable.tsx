@@ -38,7 +38,7 @@ export function WaysIn({ onChange }: { onChange: () => void }) {
   const host = useHosting();
   useEffect(() => void (host && onChange()), [host?.public_url, host?.controls]);
   useEffect(() => void tab.set(SHOWN, host?.online.address), [host?.online.address]);
-  if (!(host && isAtTheHost)) return null;
+  if (!(host && isAtTheHost.value)) return null;
   return (
     <div class="ways">
       <WiFi {...host} />

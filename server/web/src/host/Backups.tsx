@@ -56,7 +56,7 @@ const Damage = ({ command, onChange }: { command: string; onChange: () => void }
         "Stored data is damaged, and backups are on hold. Mending restores what needs it, and keeps all that can still be read.",
       )}
     </p>
-    {isAtTheHost ? (
+    {isAtTheHost.value ? (
       <Form buttons={[{ label: t("Réparer", "Mend it"), run: () => restore("mend", {}, onChange) }]} />
     ) : (
       <>
@@ -94,7 +94,7 @@ export function BackupList({ folder, backups: [latest], onChange }: Props) {
           )}
         </p>
       )}
-      {isAtTheHost && <Offers canBackUp={Boolean(folder)} latest={latest?.at} onChange={onChange} />}
+      {isAtTheHost.value && <Offers canBackUp={Boolean(folder)} latest={latest?.at} onChange={onChange} />}
     </Panel>
   );
 }

@@ -20,7 +20,7 @@ export function Access() {
           {t("Greffier ne répond pas pour l’instant.", "Greffier is not answering just now.")}
         </p>
       )}
-      {isAtTheHost ? (
+      {isAtTheHost.value ? (
         <div class="ways">
           <WiFi {...host} />
           <Internet {...host} />
@@ -30,8 +30,8 @@ export function Access() {
       ) : (
         <p class="path">
           {t(
-            `Le Wi-Fi, la mise en ligne, le robot Discord et la restauration se règlent sur l’ordinateur qui héberge Greffier, à l’adresse ${host.local_url}.`,
-            `The Wi-Fi, going online, the Discord bot and restores are handled on the computer that hosts Greffier, at ${host.local_url}.`,
+            `Le Wi-Fi, la mise en ligne, le robot Discord et la restauration se règlent sur l’ordinateur qui héberge Greffier, à l’adresse ${host.local_url}, s’il ne tourne pas dans un conteneur.`,
+            `The Wi-Fi, going online, the Discord bot and restores are handled on the computer that hosts Greffier, at ${host.local_url}, unless it runs in a container.`,
           )}
         </p>
       )}
@@ -58,7 +58,7 @@ async function quit() {
 }
 
 export function Quitting() {
-  if (!(isAtTheHost && hosting.value)) return null;
+  if (!(isAtTheHost.value && hosting.value)) return null;
   return (
     <div class="quitting">
       <Button onClick={() => askFirst(QUIT, WARNING, quit)}>{QUIT}</Button>

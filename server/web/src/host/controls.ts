@@ -44,8 +44,15 @@ const POLL_MS = { changing: 400, steady: 2000 };
 export const hosting = signal<Hosting | undefined>(undefined);
 /** It has stopped answering. */
 export const isAway = signal(false);
-/** The server decides. This only spares a browser elsewhere the buttons that it would refuse. */
-export const isAtTheHost = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+/** Whether this page reaches the controls. One that is on loopback may still have a container in between. */
+export const isAtTheHost = signal(false);
+
+const isOnLoopback = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+const answers = (address: string) =>
+  fetch(`${address}/healthz`).then(
+    ({ ok }) => ok,
+    () => false,
+  );
 
 const key = (): string => tab.get("admin");
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -53,6 +60,8 @@ const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 export async function readHosting() {
   try {
     const found: Hosting = await api("host", { token: key() });
+    if (isOnLoopback && !isAtTheHost.peek() && found.controls !== hosting.peek()?.controls)
+      isAtTheHost.value = await answers(found.controls);
     if (JSON.stringify(found) !== JSON.stringify(hosting.peek())) hosting.value = found;
     isAway.value = false;
     return found;
