@@ -30,13 +30,13 @@ from greffier_server.api.context import (
     require_person,
     services,
 )
+from greffier_server.api.founders import AsFounder, AsOwner
 from greffier_server.api.openapi import body
 from greffier_server.application import access
 from greffier_server.application.open_campaign import OpenCampaign
-from greffier_server.application.workers import Asker
 from greffier_server.protocol import links
 from greffier_server.protocol.problems import BAD_INVITE, BAD_TOKEN
-from greffier_server.storage.maintenance.catalogue import list_campaigns
+from greffier_server.storage.maintenance.catalogue import list_campaigns, list_some
 
 router = APIRouter(tags=["Campaigns and members"])
 
@@ -83,9 +83,11 @@ def _access(request: Request, campaign: OpenCampaign, granted: access.Granted) -
 
 
 @router.post("/api/v1/campaigns", status_code=201, response_model=shapes.Founded, openapi_extra=body(NewCampaign))
-async def create_campaign(request: Request, admin: AsAdmin) -> Response:
-    """Needs the admin key. `token` is the first GM's."""
-    campaign, gm = await access.found_campaign(admin.campaigns, (await read_value(request, NewCampaign)).dump())
+async def create_campaign(request: Request, founder: AsFounder) -> Response:
+    """Needs the admin key or an organiser's. `token` is the first GM's."""
+    args = (await read_value(request, NewCampaign)).dump()
+    async with founder.adding():
+        campaign, gm = await access.found_campaign(founder.campaigns, args, founder.store)
     founded = {
         **_access(request, campaign, gm),
         "id": campaign.id,
@@ -96,11 +98,16 @@ async def create_campaign(request: Request, admin: AsAdmin) -> Response:
 
 
 @router.get("/api/v1/campaigns", response_model=shapes.Listings)
-async def campaigns(admin: AsAdmin) -> Response:
-    """Needs the admin key."""
-    return json_response(
-        {"campaigns": await admin.campaigns.workers.read(Asker("", "admin"), list_campaigns, admin.campaigns.database)}
-    )
+async def campaigns(founder: AsFounder) -> Response:
+    """The admin key gets them all, and an organiser's key their own."""
+
+    def listed() -> list[Json]:
+        if not founder.organiser:
+            return list_campaigns(founder.campaigns.database)
+        sizes = founder.campaigns.room.meter.use(founder.organiser).sizes
+        return [found | {"bytes": sizes[found["id"]]} for found in list_some(founder.campaigns.database, sizes)]
+
+    return json_response({"campaigns": await founder.read_slowly(listed)})
 
 
 @router.get("/api/v1/backups", response_model=shapes.Backups)
@@ -110,9 +117,9 @@ async def backups(admin: AsAdmin) -> Response:
 
 
 @router.delete(CAMPAIGN, status_code=204)
-async def delete_campaign(admin: AsAdmin, campaign: CampaignId) -> Response:
-    """Needs the admin key. The journal, the sheets and every link go for good. Exports keep their copy."""
-    await admin.campaigns.delete(campaign)
+async def delete_campaign(owner: AsOwner, campaign: CampaignId) -> Response:
+    """Needs the admin key or its organiser's. The journal, the sheets and every link go for good, but no export."""
+    await owner.campaigns.delete(campaign)
     return Response(status_code=204)
 
 
@@ -162,8 +169,8 @@ async def renew_link(request: Request, context: AsGmInPerson, member: str) -> Re
 
 
 @router.post(f"{CAMPAIGN}/members/{{member}}/recover", status_code=201, response_model=shapes.Relinked)
-async def recover_link(request: Request, admin: AsAdmin, campaign: AnyCampaign, member: str) -> Response:
-    """The same with the admin key, for a GM who has lost their own link."""
+async def recover_link(request: Request, owner: AsOwner, campaign: AnyCampaign, member: str) -> Response:
+    """The same with the admin key or its organiser's, for a GM who has lost their own link."""
     return _relinked(request, campaign, await access.renew_link(campaign, member, None))
 
 

@@ -17,11 +17,11 @@ from greffier_projections.audit.campaign_file import CampaignFile, Header, Unsou
 from greffier_projections.audit.scratch_journal import ScratchJournal
 from greffier_projections.audit.verification import Audit
 from greffier_server.api.campaigns import base_url
-from greffier_server.api.context import AsAdmin, json_response
+from greffier_server.api.context import json_response
+from greffier_server.api.founders import AsFounder, Founder
 from greffier_server.api.rosters import FILE_BODY
-from greffier_server.application.workers import Asker
 from greffier_server.protocol.links import member_link
-from greffier_server.storage.engine.database import Database
+from greffier_server.storage.maintenance.metering import Use
 from greffier_server.storage.maintenance.transfer import AlreadyStored, Imported, import_campaign
 
 router = APIRouter(tags=["Campaigns and members"])
@@ -52,6 +52,15 @@ ALREADY_HERE = Refusal(
         "This campaign is already on this server. To replace it, delete it first.",
     ),
 )
+TAKEN = Refusal(
+    ALREADY_HERE.code,
+    Text(
+        "Cette campagne est déjà sur ce serveur. Pour la remplacer, supprimez-la d’abord si elle est dans votre liste. "
+        "Sinon, adressez-vous à l’hôte.",
+        "This campaign is already on this server. To replace it, delete it first if it is in your list. Otherwise, "
+        "ask the host.",
+    ),
+)
 FILE_TOO_LARGE = Refusal(
     "too_large",
     Text(
@@ -60,8 +69,8 @@ FILE_TOO_LARGE = Refusal(
     ),
     "too_large",
 )
-_IN_LINE = Asker("imports", "admin")
-"""A line of their own, so that the host's page does not wait behind one."""
+_LINE = "imports"
+"""One of their own, so that the host's page does not wait behind an import."""
 
 
 class GmAccess(BaseModel):
@@ -78,14 +87,15 @@ class ImportedCampaign(BaseModel):
 
 
 @router.post("/api/v1/campaigns/import", status_code=201, response_model=ImportedCampaign, openapi_extra=FILE_BODY)
-async def import_campaign_file(request: Request, admin: AsAdmin) -> Response:
-    """Needs the admin key. Verifies a campaign file, then stores all of it or none."""
-    _require_small(int(request.headers.get("content-length", 0)))
-    with TemporaryFile() as spool:
-        async for chunk in request.stream():
-            _require_small(spool.tell() + len(chunk))
-            await asyncio.to_thread(spool.write, chunk)
-        header, imported = await admin.campaigns.workers.read(_IN_LINE, _store, spool, admin.campaigns.database)
+async def import_campaign_file(request: Request, founder: AsFounder) -> Response:
+    """Needs the admin key or an organiser's. Verifies a campaign file, then stores all of it or none."""
+    async with founder.adding() as use:
+        _require_small(int(request.headers.get("content-length", 0)), use)
+        with TemporaryFile() as spool:
+            async for chunk in request.stream():
+                _require_small(spool.tell() + len(chunk), use)
+                await asyncio.to_thread(spool.write, chunk)
+            header, imported = await founder.campaigns.workers.read(founder.asker(_LINE), _store, spool, founder)
     base, campaign = base_url(request), header.campaign
     gms = [
         {"id": gm, "name": imported.names[gm], "token": token, "link": member_link(base, campaign, token)}
@@ -94,12 +104,15 @@ async def import_campaign_file(request: Request, admin: AsAdmin) -> Response:
     return json_response({"id": campaign, "entries": header.entries, "gms": gms}, 201)
 
 
-def _require_small(size: int) -> None:
+def _require_small(size: int, use: Use | None) -> None:
+    if use:
+        use.require_room(size)
     if size > limits.CAMPAIGN_UPLOAD_BYTES:
         raise FILE_TOO_LARGE(limit=limits.CAMPAIGN_UPLOAD_BYTES // limits.MIB)
 
 
-def _store(spool: IO[bytes], database: Database) -> tuple[Header, Imported]:
+def _store(spool: IO[bytes], founder: Founder) -> tuple[Header, Imported]:
+    database = founder.campaigns.database
     spool.seek(0)
     try:
         file = CampaignFile(spool)
@@ -109,11 +122,12 @@ def _store(spool: IO[bytes], database: Database) -> tuple[Header, Imported]:
         raise OWN_FILE()
     try:
         with ScratchJournal(file.header.campaign, database.games) as journal:
-            return file.header, import_campaign(database, file.header.campaign, _paced(Audit(file, journal).entries()))
+            verified = _paced(Audit(file, journal).entries())
+            return file.header, import_campaign(database, file.header.campaign, verified, founder.store)
     except Unsound as unsound:
         raise UNSOUND(seq=unsound.seq, cause=_cause(unsound)) from None
     except AlreadyStored:
-        raise ALREADY_HERE() from None
+        raise (TAKEN if founder.organiser else ALREADY_HERE)() from None
 
 
 def _cause(unsound: Unsound) -> str:

@@ -27,6 +27,7 @@ from greffier_domain.refusals import Refused
 from greffier_domain.support.pacing import Overrun
 from greffier_server.application.durable import DurableCampaign, Stored, no_access
 from greffier_server.application.job import CommandJob, Job, Submission
+from greffier_server.application.room import Room
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
 from greffier_server.monitoring import metrics
@@ -51,8 +52,8 @@ _TURNS_FROM_SOCKET = 2
 
 
 class Pipeline:
-    def __init__(self, writer: Writer, workers: Workers) -> None:
-        self._writer, self._workers = writer, workers
+    def __init__(self, writer: Writer, workers: Workers, room: Room) -> None:
+        self._writer, self._workers, self._room = writer, workers, room
         self._loop = asyncio.get_running_loop()
         self._lines: dict[DurableCampaign, deque[Job]] = {}
         """The first job of each line is in flight."""
@@ -105,6 +106,8 @@ class Pipeline:
             draft = job.draft
             job.stored, job.outcome = Stored(draft.aggregates, draft.keyring, draft.recorded), draft.recorded[0][1]
             self._workers.notice_play(job.campaign.id)
+            for _, entry, _ in draft.recorded:
+                job.campaign.credit -= len(entry.line)
         metrics.ENTRIES.inc(sum([len(job.draft.recorded) for job in batch]))
         await self._pass_on(self._each_at_once(list[Job](batch), _adopt))
 
@@ -179,7 +182,21 @@ class Pipeline:
         """It is at the head of its line."""
         if not isinstance(job, CommandJob) or job.failure:
             self._spawn(self._catch_up(job))
-        elif job.is_amendment and job.draft.recorded[0][0] is job.campaign.world:
+        elif job.campaign.credit <= 0:
+            self._spawn(self._find_room(job))
+        else:
+            self._proceed(job)
+
+    async def _find_room(self, job: CommandJob) -> None:
+        try:
+            await self._room.require(job)
+        except Exception as error:
+            self._fail(job, error)
+        else:
+            self._proceed(job)
+
+    def _proceed(self, job: CommandJob) -> None:
+        if job.is_amendment and job.draft.recorded[0][0] is job.campaign.world:
             self._spawn(self._commit([job]))
         elif job.kind.slow:
             self._spawn(self._draft_alone(job))

@@ -1,5 +1,6 @@
 """The campaigns in a store, for whoever runs it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from greffier_domain.commands.configuration import CampaignConfigured
@@ -10,13 +11,25 @@ from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.campaign.keyring import Keyring
 from greffier_server.storage.engine.damage import Damaged
 from greffier_server.storage.engine.database import Database
+from greffier_server.storage.maintenance.organisers import owners
 
 _CONFIGURED = CampaignConfigured.__name__
 
 
 def list_campaigns(database: Database) -> list[Json]:
+    """Every one, with its organiser if it has one."""
+    listed = list_some(database, database.campaigns())
+    with suppress(Damaged):
+        whose = owners(database)
+        for found in listed:
+            if owner := whose.get(found["id"]):
+                found["organiser"] = {"id": owner.id, "name": owner.name}
+    return listed
+
+
+def list_some(database: Database, campaigns: Iterable[str]) -> list[Json]:
     """The most recently played first. Damage shows if it keeps a campaign from opening."""
-    listed = [_listing(Journal(database, campaign)) for campaign in database.campaigns()]
+    listed = [_listing(Journal(database, campaign)) for campaign in campaigns]
     return sorted(listed, key=lambda found: found["last_at"], reverse=True)
 
 

@@ -1,6 +1,6 @@
 """A campaign's way out to a file and back in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import orjson
@@ -14,8 +14,12 @@ from greffier_server.storage.campaign.draft import Draft
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.campaign.keyring import new_token
 from greffier_server.storage.engine.database import EVENTS, SNAPSHOTS, Database, TableRow
+from greffier_server.storage.maintenance.organisers import give_to_the_host
 from greffier_server.storage.maintenance.soundness import check_journal
 from greffier_server.storage.queries.reading import Reader, marked
+
+Store = Callable[[str, Iterable[TableRow]], None]
+"""Stores the rows of a new campaign as an organiser's."""
 
 
 class AlreadyStored(Exception):
@@ -80,7 +84,9 @@ class Rebuild:
             yield from table_rows(rows)
 
 
-def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]) -> Imported:
+def import_campaign(
+    database: Database, campaign: str, verified: Iterable[Entry], store: Store | None = None
+) -> Imported:
     """Store all of a campaign or none of it, with new seeds for everyone and a new token for each GM."""
     if Journal(database, campaign).head():
         raise AlreadyStored(campaign)
@@ -99,7 +105,10 @@ def import_campaign(database: Database, campaign: str, verified: Iterable[Entry]
         yield from table_rows(draft.rows)
 
     try:
-        database.load(rows())
+        if store:
+            store(campaign, rows())
+        else:
+            database.load(rows(), deciding=lambda execute: give_to_the_host(execute, campaign))
     except IntegrityError:
         raise AlreadyStored(campaign) from None
     return imported

@@ -10,9 +10,10 @@ import { language, t } from "../kit/language";
 import { api, Problem, tableUrl } from "../link/http";
 import { word } from "../model/catalogue";
 
-export function Founding({ token: key }: { token: string }) {
+/** `name` is the GM’s, until they type another. */
+export function Founding({ token: key, name = word("gm") }: { token: string; name?: string }) {
   const draft = useSignal(draftOf({ systems: [], options: { language } }));
-  const gm = useSignal<string | undefined>(word("gm"));
+  const gm = useSignal<string | undefined>(name);
 
   async function run() {
     if (!draft.value.systems.length)

@@ -1,4 +1,4 @@
-// For the host: the campaigns of this server, to get back into or to delete.
+// The campaigns of this server for the host, or an organiser's own, to get back into or to delete.
 
 import { useSignal } from "@preact/signals";
 import { FormDialog } from "../forms/form";
@@ -9,6 +9,7 @@ import { dayOf, fold, say, t } from "../kit/language";
 import { api, Problem, tableUrl } from "../link/http";
 import { forgetSeat, seats } from "../link/seats";
 import { gameOf } from "../model/catalogue";
+import { sizeOf } from "./sizes";
 
 export type HostedCampaign = {
   id: string;
@@ -19,15 +20,19 @@ export type HostedCampaign = {
   /** The games that are not installed. */
   missing?: string[];
   damage?: unknown;
+  /** In the host's list. */
+  organiser?: { name: string };
+  /** In an organiser's. */
+  bytes?: number;
 };
 
 type Host = { token: string; onChange: () => void };
 type Props = Host & { campaign: HostedCampaign };
 
-export function Hosted({ campaigns, ...host }: Host & { campaigns: HostedCampaign[] }) {
+export function Hosted({ title, campaigns, ...host }: Host & { title?: string; campaigns: HostedCampaign[] }) {
   if (!campaigns.length) return null;
   return (
-    <Panel title={t("Sur ce serveur", "On this server")}>
+    <Panel title={title ?? t("Sur ce serveur", "On this server")}>
       <ul class="list hosted">
         {campaigns.map((campaign) => (
           <Listed key={campaign.id} campaign={campaign} {...host} />
@@ -38,14 +43,16 @@ export function Hosted({ campaigns, ...host }: Host & { campaigns: HostedCampaig
 }
 
 function Listed(props: Props) {
-  const { name, systems, missing, damage, last_at } = props.campaign;
+  const { name, systems, missing, damage, last_at, organiser, bytes } = props.campaign;
   const titleOf = (game: string) =>
     missing?.includes(game) ? t(`${game} (jeu absent)`, `${game} (not installed)`) : say(gameOf(game).title);
+  const facts = damage ? [t("Endommagée", "Damaged")] : [...systems.map(titleOf), dayOf(last_at)];
+  if (bytes) facts.push(sizeOf(bytes));
   return (
     <li class="listed">
       <p>
-        <b>{name}</b>{" "}
-        <small>{damage ? t("Endommagée", "Damaged") : [...systems.map(titleOf), dayOf(last_at)].join(" · ")}</small>
+        <b>{name}</b> <small>{facts.join(" · ")}</small>
+        {organiser && <small>{t(`Organisée par ${organiser.name}`, `Organised by ${organiser.name}`)}</small>}
       </p>
       {!missing && !damage && (
         <Button look="quiet" onClick={() => openDialog(<Recovery {...props} />)}>

@@ -16,6 +16,10 @@ export function takeFragment() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   let kept = true;
   if (fragment.has("admin")) kept = tab.set("admin", fragment.get("admin"));
+  if (fragment.has("organiser")) {
+    kept = tab.set("organiser", fragment.get("organiser"));
+    tab.set("admin", undefined);
+  }
   if (fragment.has("token") || fragment.has("invite")) {
     kept = tab.set(`token.${campaignId}`, fragment.get("token") ?? undefined);
     tab.set(`invite.${campaignId}`, fragment.get("invite") ?? undefined);
