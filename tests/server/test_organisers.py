@@ -12,6 +12,7 @@ from greffier_domain import limits
 from greffier_domain.refusals import Refused
 from greffier_server.bootstrap import open_database
 from greffier_server.settings import StoreSettings
+from greffier_server.storage.campaign.indexes import marked_stream, marks_stream, sessions_stream
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.engine.database import EVENTS
 from greffier_server.storage.maintenance import organisers
@@ -130,6 +131,16 @@ def test_an_import_neither_takes_over_nor_inherits_a_campaign(host, other, tmp_p
     admin(host.server.database, "import", tmp_path / "campaign.jsonl")
     assert (odile.listed(), eudes.listed(), host.listed()[gm.campaign].get("organiser")) == ({}, {}, None)
     assert odile.call("DELETE", gm.path).status_code == 404
+
+
+def test_an_import_cannot_take_a_stream_that_another_campaign_will_use(host):
+    class Crafted(Tabletop):
+        id = property(lambda _: stream.hex, lambda *_: None)
+
+    odile, gm = host.add(), host.campaign()
+    for stream in sessions_stream(gm.campaign), marked_stream(gm.campaign), marks_stream(gm.campaign, 2):  # noqa: B007
+        assert refusal(odile.bring(Crafted("ardri").export().read())) == (409, "campaign_exists")
+    gm.play("undo", {"entry": gm.play("roll", ROLL)["seq"], "reason": "A slip"})
 
 
 def test_the_limit_on_campaigns_holds_against_two_processes_and_a_deletion_frees_a_place(host, other):

@@ -56,7 +56,7 @@ TAKEN = Refusal(
     ALREADY_HERE.code,
     Text(
         "Cette campagne est déjà sur ce serveur. Pour la remplacer, supprimez-la d’abord si elle est dans votre liste. "
-        "Sinon, adressez-vous à l’hôte.",
+        "Sinon, adressez-vous à l’hébergeur.",
         "This campaign is already on this server. To replace it, delete it first if it is in your list. Otherwise, "
         "ask the host.",
     ),

@@ -26,7 +26,7 @@ STORAGE_FULL = Refusal(
     "storage_full",
     Text(
         "L’espace accordé à l’organisateur de cette campagne est plein. Rien n’est perdu, et tout reste lisible. La "
-        "partie reprendra dès qu’il aura supprimé une autre campagne, ou que l’hôte lui aura donné plus d’espace.",
+        "partie reprendra dès qu’il aura supprimé une autre campagne, ou que l’hébergeur lui aura donné plus d’espace.",
         "This campaign’s organiser has used all their storage. Nothing is lost, and everything can still be read. Play "
         "goes on once they delete another campaign, or the host gives them more storage.",
     ),

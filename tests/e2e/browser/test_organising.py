@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.e2e.browser.seats import AXE_FINDINGS, PHONE, SCROLLS_SIDEWAYS
 from tests.organising import Founder, fill
 from tests.serving import ADMIN_KEY, Member, Server
+from tests.tabletop import Tabletop
 
 NAME = "<i>Odile</i>"
 
@@ -31,7 +32,7 @@ def test_an_organiser_from_their_first_link_to_their_revocation(visit, new_store
         fill(odile, gm := Member(server, seat["campaign"], seat["member"], seat["token"], {}), "low")
         phone.page.evaluate("sessionStorage.clear()")  # As in a new tab.
         phone.page.reload()
-        phone.page.get_by_role("link", name="See your campaigns").click()
+        phone.page.locator(".notice", has_text="nearly full").get_by_role("link").click()
         expect(phone.page.get_by_role("status")).to_contain_text("Your storage is nearly full")
         expect(phone.page.locator(".share").first).to_have_text("Campaigns 1 of 1")
         expect(phone.page.locator(".hosted")).to_contain_text("Brumes")
@@ -49,6 +50,11 @@ def test_an_organiser_from_their_first_link_to_their_revocation(visit, new_store
         phone.page.get_by_label("Admin key").fill(host.field("Link").input_value())
         phone.press("Continue")
         expect(phone.button("Create the campaign")).to_be_visible()
+        file = {"name": "a.jsonl", "mimeType": "text/plain", "buffer": Tabletop("ardri").export().read()}
+        phone.page.get_by_label("Campaign file").set_input_files(file)
+        phone.press("Import the campaign")
+        expect(phone.page.locator(".share").first).to_have_text("Campaigns 2 of 2")
+        expect(phone.page.get_by_role("link", name="Enter as MJ")).to_be_visible()
         phone.page.goto(lost)  # An old link does not make it forget the new one.
         phone.press("Forget this link", phone.page.locator(".panel", has_text="revoked or replaced"))
         expect(phone.page.get_by_role("heading", name=NAME)).to_be_visible()

@@ -23,7 +23,7 @@ from greffier_server.storage.maintenance.organisers import BAD_KEY, Organiser
 NO_PLACE = Refusal(
     "limit_reached",
     Text(
-        "Vous avez autant de campagnes que l’hôte le permet ({limit}). Exportez-en une puis supprimez-la, ou "
+        "Vous avez autant de campagnes que l’hébergeur le permet ({limit}). Exportez-en une puis supprimez-la, ou "
         "demandez-lui de relever cette limite.",
         "You have as many campaigns as the host allows ({limit}). Export one and delete it, or ask the host to raise "
         "that limit.",
@@ -33,7 +33,7 @@ NO_ROOM = Refusal(
     "storage_full",
     Text(
         "Cette campagne ne tient pas dans ce qui reste de vos {limit} Mio. Exportez-en une autre puis supprimez-la, ou "
-        "demandez plus d’espace à l’hôte.",
+        "demandez plus d’espace à l’hébergeur.",
         "This campaign does not fit in what is left of your {limit} MiB. Export another and delete it, or ask the host "
         "for more storage.",
     ),

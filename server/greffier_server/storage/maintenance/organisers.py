@@ -23,8 +23,8 @@ from greffier_server.storage.engine.slices import batched
 BAD_KEY = Refusal(
     "bad_organiser_key",
     Text(
-        "Ce lien d’organisateur ne fonctionne plus : l’hôte l’a révoqué ou remplacé. Les campagnes sont intactes, et "
-        "leurs membres y jouent toujours. Demandez un nouveau lien à l’hôte.",
+        "Ce lien d’organisateur ne fonctionne plus : l’hébergeur l’a révoqué ou remplacé. Les campagnes sont intactes, "
+        "et leurs membres y jouent toujours. Demandez un nouveau lien à l’hébergeur.",
         "This organiser’s link no longer works: the host has revoked or replaced it. The campaigns are safe, and their "
         "members play on. Ask the host for a new link.",
     ),

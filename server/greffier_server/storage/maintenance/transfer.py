@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from uuid import UUID
 
 import orjson
 from eventsourcing.persistence import IntegrityError, OperationalError
 
+from greffier_domain import limits
 from greffier_domain.journal.entry import Entry, split_line
+from greffier_domain.support.pacing import give_way
 from greffier_projections.audit.campaign_file import Header
 from greffier_projections.audit.own_file import own_line
 from greffier_server.storage.campaign.aggregates import Aggregates, Rows
 from greffier_server.storage.campaign.draft import Draft
+from greffier_server.storage.campaign.indexes import marked_stream, marks_stream, sessions_stream
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.campaign.keyring import new_token
+from greffier_server.storage.campaign.lines import last_seq
 from greffier_server.storage.engine.database import EVENTS, SNAPSHOTS, Database, TableRow
 from greffier_server.storage.maintenance.organisers import give_to_the_host
 from greffier_server.storage.maintenance.soundness import check_journal
@@ -88,7 +93,7 @@ def import_campaign(
     database: Database, campaign: str, verified: Iterable[Entry], store: Store | None = None
 ) -> Imported:
     """Store all of a campaign or none of it, with new seeds for everyone and a new token for each GM."""
-    if Journal(database, campaign).head():
+    if Journal(database, campaign).head() or (store and _is_spoken_for(database, UUID(campaign))):
         raise AlreadyStored(campaign)
     imported = Imported()
 
@@ -112,3 +117,15 @@ def import_campaign(
     except IntegrityError:
         raise AlreadyStored(campaign) from None
     return imported
+
+
+def _is_spoken_for(database: Database, journal: UUID) -> bool:
+    """A file chooses its journal's stream. In one that another campaign has yet to use, it would read as damage."""
+    for other in database.campaigns():
+        if journal in (sessions_stream(other), marked_stream(other)):
+            return True
+        for seq in range(1, last_seq(database, other) + limits.ENTRIES_FORESEEN + 1):
+            give_way()
+            if journal == marks_stream(other, seq):
+                return True
+    return False

@@ -8,13 +8,15 @@ import { t } from "../kit/language";
 import { api, Problem, tableUrl } from "../link/http";
 
 type Imported = { id: string; entries: number; gms: { name: string; token: string; link: string }[] };
+type Props = { token: string; hasRoom?: boolean; onChange?: () => void };
 
 const PERHAPS_DONE = t(
   "Aucune réponse n’est venue, mais l’import continue peut-être. Rechargez cette page dans quelques minutes : si la campagne y figure, choisissez « Retrouver le lien du MJ ».",
   "No answer came, but the import may be going on. Load this page again in a few minutes: if the campaign is listed, choose “Recover the GM’s link”.",
 );
 
-export function Importing({ token }: { token: string }) {
+/** With no room for another, it stays only to show the links of the last one. */
+export function Importing({ token, hasRoom = true, onChange }: Props) {
   const picker = useRef<HTMLInputElement>(null);
   const [outcome, setOutcome] = useState<Imported | "working" | undefined>(undefined);
 
@@ -25,6 +27,7 @@ export function Importing({ token }: { token: string }) {
     setOutcome("working");
     try {
       setOutcome(await api("campaigns/import", { token, body: file }));
+      onChange?.();
     } catch (problem) {
       setOutcome(undefined);
       throw problem instanceof Problem && problem.inconclusive ? new Problem({ detail: PERHAPS_DONE }) : problem;
@@ -34,6 +37,7 @@ export function Importing({ token }: { token: string }) {
     }
   }
 
+  if (!hasRoom && !outcome) return null;
   return (
     <Panel title={t("Importer une campagne", "Import a campaign")}>
       <Form buttons={[{ label: t("Importer la campagne", "Import the campaign"), look: "", run }]}>

@@ -116,8 +116,8 @@ function Terms({ start, organiser, token, onChange }: Host & { start: Allowed; o
       <NumberField label={t("Espace, en Mio", "Storage, in MiB")} path="storage_mib" minimum={1} {...bind(storage)} />
       <p>
         {t(
-          "Un Mio contient environ mille jets. Abaisser une limite ne supprime rien.",
-          "One MiB holds about a thousand rolls. Lowering a limit deletes nothing.",
+          "Un Mio contient environ 800 jets. Abaisser une limite ne supprime rien.",
+          "One MiB holds about 800 rolls. Lowering a limit deletes nothing.",
         )}
       </p>
     </FormDialog>

@@ -35,7 +35,7 @@ export function Organising({ token, organiser, campaigns = [], problem, onChange
       <Use token={token} organiser={organiser} onChange={onChange} />
       <Hosted title={t("Vos campagnes", "Your campaigns")} campaigns={campaigns} token={token} onChange={onChange} />
       {hasRoom && <Founding token={token} name={organiser.name} />}
-      {hasRoom && <Importing token={token} />}
+      <Importing token={token} hasRoom={hasRoom} onChange={onChange} />
     </>
   );
 }
@@ -60,7 +60,7 @@ const Refused = ({ token, problem, onChange }: Props) => (
 );
 
 const REMEDY = t(
-  "Exportez puis supprimez une campagne terminée, ou demandez davantage à l’hôte.",
+  "Exportez puis supprimez une campagne terminée, ou demandez davantage à l’hébergeur.",
   "Export and delete a campaign that is over, or ask the host for more.",
 );
 

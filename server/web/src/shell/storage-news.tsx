@@ -32,9 +32,11 @@ export function StorageNews() {
       <p>
         {storage === "full"
           ? t("Votre espace d’organisateur est plein.", "Your storage as an organiser is full.")
-          : t("Votre espace d’organisateur est presque plein.", "Your storage as an organiser is nearly full.")}{" "}
-        <a href={root.href}>{t("Voir vos campagnes", "See your campaigns")}</a>
+          : t("Votre espace d’organisateur est presque plein.", "Your storage as an organiser is nearly full.")}
       </p>
+      <a class="button" href={root.href}>
+        {t("Voir", "See")}
+      </a>
       <Button onClick={() => setTold(storage)}>{t("Compris", "Got it")}</Button>
     </div>
   );
