@@ -68,7 +68,7 @@ class OrganiserLink(BaseModel):
     local: bool = Field(description="It works on the server's machine alone.")
 
 
-_DEFAULTS = {"campaigns": limits.ORGANISER_CAMPAIGNS, "storage_mib": limits.ORGANISER_STORAGE_BYTES // limits.MIB}
+_DEFAULTS: Json = {"campaigns": limits.ORGANISER_CAMPAIGNS, "storage_mib": limits.ORGANISER_STORAGE_BYTES // limits.MIB}
 
 
 @router.post("/api/v1/organisers", status_code=201, response_model=OrganiserKey, openapi_extra=body(NewOrganiser))

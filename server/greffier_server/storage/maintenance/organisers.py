@@ -106,7 +106,7 @@ def owners(database: Database) -> dict[str, Organiser]:
 
 def deeds_of(database: Database, organiser: Organiser) -> dict[str, str]:
     """Their campaigns, each with a text that differs if it is deleted and imported again."""
-    deeds = {}
+    deeds: dict[str, str] = {}
     for names in batched((OWNER + campaign for campaign in organiser.candidates), _NAMES_AT_ONCE):
         rows = database.query(f"SELECT name, value FROM {META} WHERE name IN ({','.join('?' * len(names))})", names)
         deeds |= {name.removeprefix(OWNER): deed for name, deed in rows if _owner_in(deed) == organiser.id}

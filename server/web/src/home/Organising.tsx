@@ -116,7 +116,9 @@ function Use({ token, organiser, onChange }: Props & { organiser: Organiser }) {
 const Share = ({ label, value, most, children }: { label: string; value: number; most: number; children: string }) => (
   <p class="share">
     <b>{label}</b> <span>{children}</span>
-    <progress aria-label={label} value={value} max={most} />
+    <span class="share-bar">
+      <span style={{ width: `${(100 * value) / most}%` }} />
+    </span>
   </p>
 );
 
