@@ -17,6 +17,7 @@ from benchmarks import (
     largest,
     memory,
     moves,
+    organisers,
     phone,
     read_models,
     reports,
@@ -29,7 +30,7 @@ from benchmarks import (
 TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
 TABLES |= {"moves": moves, "forum": forum, "phone": phone, "memory": memory, "size": size}
 TABLES |= {"full_tables": full_tables, "largest": largest, "definitions": definitions}
-TABLES |= {"backups": backups, "read_models": read_models, "erasures": erasures}
+TABLES |= {"backups": backups, "read_models": read_models, "erasures": erasures, "organisers": organisers}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
 parser.add_argument("--only", choices=["throughput", "write_path", "audit", "signing", "holds", *TABLES])

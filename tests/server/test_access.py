@@ -17,18 +17,26 @@ OWNERS = STAFF | {"owner", "owner's bot"}
 PLAYERS = OWNERS | {"other player"}
 MEMBERS = PLAYERS | {"spectator"}
 ADMIN = {"admin key"}
+ORGANISER = {"an organiser with no campaign here"}
 INVITED = {"invite"}
-ANYONE = MEMBERS | ADMIN | INVITED | {"no token", "another campaign's gm"}
+ANYONE = MEMBERS | ADMIN | ORGANISER | INVITED | {"no token", "another campaign's gm"}
 
 ADDRESSES = ip_network("2001:db8::/64").hosts()
 NOTE = {"id": "note", "type": "note", "args": {"text": "Bonsoir."}}
 TEST = {"name": "x", "roll": "d6", "outcomes": [{"name": "x"}]}
 RULES = {**GAME, "gauges": [{"name": "x", "max": 3}], "tests": [TEST]}
 ROUTES = {
-    "POST /api/v1/campaigns": ADMIN,
-    "GET /api/v1/campaigns": ADMIN,
+    "POST /api/v1/campaigns": ADMIN | ORGANISER,
+    "GET /api/v1/campaigns": ADMIN | ORGANISER,
     "GET /api/v1/backups": ADMIN,
-    "POST /api/v1/campaigns/import": ADMIN,
+    "POST /api/v1/campaigns/import": ADMIN | ORGANISER,
+    "POST /api/v1/organisers": ADMIN,
+    "GET /api/v1/organisers": ADMIN,
+    "POST /api/v1/organisers/{organiser}": ADMIN,
+    "POST /api/v1/organisers/{organiser}/key": ADMIN,
+    "DELETE /api/v1/organisers/{organiser}": ADMIN,
+    "GET /api/v1/organiser": ORGANISER,
+    "GET /api/v1/organiser/link": ORGANISER,
     f"DELETE {C}": ADMIN,
     f"POST {C}/members/{{member}}/recover": ADMIN,
     f"GET {C}/invitation": INVITED,
@@ -154,12 +162,18 @@ class Stage:
         return self.gm.server.http.request(method, path, headers=headers, **more)
 
 
+def new_organiser(server):
+    headers = {"Authorization": f"Bearer {ADMIN_KEY}"}
+    return server.http.post("/api/v1/organisers", json={"name": "Odile"}, headers=headers).json()
+
+
 def set_stage(server):
     gm = server.campaign(*GAMES.systems, permalinks=True)
     owner, moderator = gm.invite("Owner"), gm.invite("Maud", "moderator")
     tokens = {
         "no token": None,
         "another campaign's gm": server.campaign("ardri").token,
+        **dict.fromkeys(ORGANISER, new_organiser(server)["key"]),
         "admin key": ADMIN_KEY,
         "invite": gm.invites["gm"],
         "spectator": gm.invite("Spectator", "spectator").token,
@@ -210,9 +224,13 @@ def test_a_route_admits_only_its_callers(for_routes, route):
     if "{request}" in template:
         stage.call("invite", "POST", f"{stage.gm.path}/seat-requests", **seat_asked)
         place["request"] = stage.gm.get("seat-requests")["requests"][-1]["id"]
+    if "{organiser}" in template:
+        place["organiser"] = new_organiser(stage.gm.server)["id"]
     path = template.format(**place, character=stage.characters["aube"][0], name="icon.svg")
     bodies = {
         "campaigns": {"json": {"name": "Test", "systems": ["ardri"]}},
+        "organisers": {"json": {"name": "Odile"}},
+        place.get("organiser"): {"json": {"campaigns": 2}},
         "members": {"json": {"invite": stage.gm.invites["spectator"], "name": "Late"}},
         **dict.fromkeys(("seat-requests", "status", "withdraw"), seat_asked),
         "bots": {"json": {"name": "Bot"}},
@@ -233,12 +251,17 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         stage.call("admin key", "DELETE", f"/api/v1/campaigns/{moved.campaign}")
     needed = {"details": {"of": stage.duel}, "layouts": {"of": "first"}}
     params = {"system": "ardri", "after": 1, **needed.get(template.rpartition("/")[2], {})}
-    replies = {caller: stage.call(caller, method, path, params=params, **body) for caller in stage.tokens}
+    replies = {}
+    for caller in stage.tokens:
+        replies[caller] = stage.call(caller, method, path, params=params, **body)
+        if path == "/api/v1/campaigns/import":  # The next caller imports it too.
+            stage.call("admin key", "DELETE", f"/api/v1/campaigns/{moved.campaign}")
 
     allowed = ROUTES[route]
-    forbidden = ANYONE if allowed == INVITED else set() if allowed == ADMIN else MEMBERS
+    forbidden = ANYONE if allowed == INVITED else set() if allowed <= ADMIN | ORGANISER else MEMBERS
     found = {caller: "allowed" if reply.is_success else reply.status_code for caller, reply in replies.items()}
-    assert found == verdicts(allowed, forbidden)
+    unknown = dict.fromkeys(ORGANISER, 404) if allowed == ADMIN and template.startswith(C) else {}
+    assert found == verdicts(allowed, forbidden) | unknown
 
 
 @pytest.mark.parametrize("path", ["state", "entries", "entries/1", "log"])

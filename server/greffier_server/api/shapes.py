@@ -507,6 +507,8 @@ class Listing(BaseModel):
     gms: dict[str, str]
     missing: list[str] | None = None
     damage: dict[str, str | int] | None = None
+    organiser: dict[str, str] | None = None
+    bytes: int | None = None
 
 
 class Listings(BaseModel):

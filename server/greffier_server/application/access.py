@@ -20,6 +20,7 @@ from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.protocol.problems import BAD_INVITE
 from greffier_server.storage.campaign.draft import Draft, by_server
 from greffier_server.storage.campaign.keyring import Keyring, digest, new_token
+from greffier_server.storage.maintenance.transfer import Store, table_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +33,14 @@ class Granted:
         return {self.member: self.token}
 
 
-async def found_campaign(campaigns: Campaigns, args: Json) -> tuple[OpenCampaign, Granted]:
+async def found_campaign(campaigns: Campaigns, args: Json, store: Store | None = None) -> tuple[OpenCampaign, Granted]:
     campaign_id, gm = uuid4().hex, Granted(secrets.token_hex(8), new_token())
     draft = Draft.founding(campaigns.database, campaign_id)
     draft.record(gm.member, by_server(CreateCampaign.type, {**args, "campaign": campaign_id}))
     draft.grant(gm.tokens)
-    if error := (await campaigns.writer.commit([(campaign_id, draft.rows)]))[0]:
+    if store:
+        await campaigns.workers.decide(store, campaign_id, table_rows(draft.rows))
+    elif error := (await campaigns.writer.commit([(campaign_id, draft.rows)]))[0]:
         raise error
     return await campaigns.get(campaign_id), gm
 

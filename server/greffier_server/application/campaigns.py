@@ -16,6 +16,7 @@ from greffier_domain.support.names import forget_names
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.pipeline import Pipeline
 from greffier_server.application.projector import keep_projecting
+from greffier_server.application.room import Room
 from greffier_server.application.scrubber import Scrubber
 from greffier_server.application.workers import Workers
 from greffier_server.application.writer import Writer
@@ -25,6 +26,7 @@ from greffier_server.storage.campaign.opening import open_for_play
 from greffier_server.storage.engine.database import Database
 from greffier_server.storage.engine.hints import Hint
 from greffier_server.storage.maintenance.erasing import delete_campaign
+from greffier_server.storage.maintenance.organisers import owner_of
 
 _POLL_SECONDS = 1
 _SCRUB_SECONDS = 30
@@ -37,7 +39,8 @@ class Campaigns:
         self.hints = database.hints()
         self.hints.subscribe(self._hear)
         self.writer = Writer(database, self.hints)
-        self.pipeline = Pipeline(self.writer, self.workers)
+        self.room = Room(database, self.workers)
+        self.pipeline = Pipeline(self.writer, self.workers, self.room)
         self.scrubber = Scrubber(database, self.workers)
         # A campaign stays open while a socket or a request holds it, or while it is among the most recently used.
         self._open: WeakValueDictionary[str, OpenCampaign] = WeakValueDictionary()
@@ -87,9 +90,12 @@ class Campaigns:
         async with self._loading.setdefault(campaign_id, asyncio.Lock()):
             if (campaign := self._open.get(campaign_id)) is None:
                 loaded = await self.workers.decide(open_for_play, self.database, campaign_id)
+                owner = await self.workers.decide(owner_of, self.database, campaign_id)
                 campaign = self._open[campaign_id] = OpenCampaign(
                     self.database, self.pipeline, self.workers, self.scrubber, *loaded
                 )
+                if owner:
+                    self.room.limit(campaign)
             return campaign
 
     def _heads(self) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """What a process holds of one campaign. It is only ever what is durable, and may be behind another process."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -84,6 +85,8 @@ class DurableCampaign:
         self.live_moves = moves
         self.follower: Follower | None = None
         self.is_closed = False
+        self.credit = math.inf
+        """The bytes that it may write before `room.py` is asked again."""
         self.published = aggregates.world.seq
         """The latest entry that the follower has passed on."""
         self.recent: dict[int, tuple[str, Signature | None]] = {}

@@ -26,6 +26,10 @@ def tidy_address(typed: str) -> str | None:
     return found and f"{found[1]}://{found[2]}".lower() + (found[3] or "") + found[4]
 
 
+def organiser_link(base: str, key: str) -> str:
+    return f"{base.rstrip('/')}/#organiser={key}"
+
+
 def qr_code(link: str) -> str:
     return segno.make(link, error="m").svg_data_uri(scale=6, light="#fff")
 

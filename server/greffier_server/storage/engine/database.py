@@ -38,6 +38,8 @@ ERASED = "erased"
 """A setting: a token that grows with each erasure and each deletion, in its transaction."""
 BACKED_UP_AT = "backed_up_at:"
 """With a campaign's id, a setting of every backup: its last entry there. Seeds unused by then may since be known."""
+ORGANISER, OWNER = "organiser:", "organiser_of:"
+"""With an organiser's id and with a campaign's, the settings of `organisers.py`."""
 
 _FIELDS = "originator_id, originator_version, topic, state"
 
@@ -47,6 +49,7 @@ EXPECTED = "expected"
 """In a load that replaces: an event that is not written, but must be stored just so."""
 
 SET = f"INSERT INTO {META} VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+DISOWN = f"DELETE FROM {META} WHERE name = '{OWNER}' || ?"
 
 TableRow = tuple[str, StoredEvent]
 """A row, with the name of its table or one of the two above."""
@@ -90,6 +93,9 @@ class Statements(Protocol):
 
     def __call__(self, statement: str, parameters: Sequence[Any] = (), /) -> int:
         """Gives the number of rows that it changed."""
+
+
+Deciding = Callable[[Statements], None]
 
 
 def write_row(execute: Statements, table: str, row: StoredEvent) -> None:
@@ -143,16 +149,17 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def load(self, rows: Iterable[TableRow], *, replace: str | None = None) -> None:
+    def load(self, rows: Iterable[TableRow], *, replace: str | None = None, deciding: Deciding | None = None) -> None:
         """Store any number of rows, all or none, without holding up other writers while `rows` is produced.
 
         With a campaign to `replace`, a row overwrites the one in its position, its stream's snapshots go from there on,
         and that campaign's read models are left to forget what its appended entry erases.
+        Without one, `deciding` runs in the transaction that stores them, and may raise. Queries miss them till then.
         """
 
     @abstractmethod
     def delete(self, journal: UUID, written: Callable[[], Collection[UUID]]) -> None:
-        """Remove a campaign's streams, snapshots and read models, all or none.
+        """Remove a campaign's streams, snapshots, read models and owner, all or none.
 
         `written` gives the streams that it has written to since the last call. It is asked again at the very end, when
         nothing can be appended, so that a campaign in which someone keeps playing can be deleted too.
@@ -279,6 +286,11 @@ class Database(ABC):
 
     def settings(self) -> dict[str, str]:
         return dict(self.query(f"SELECT name, value FROM {META}"))
+
+    def settings_under(self, prefix: str) -> dict[str, str]:
+        """By the rest of their names."""
+        rows = self.query(f"SELECT name, value FROM {META} WHERE substr(name, 1, {len(prefix)}) = ?", (prefix,))
+        return {name.removeprefix(prefix): value for name, value in rows}
 
     def admin_key(self) -> str:
         return self.setting("admin_key", secrets.token_urlsafe(24))

@@ -16,6 +16,7 @@ from greffier_domain.journal.games import Games
 from greffier_server.storage.engine.damage import Damaged
 from greffier_server.storage.engine.database import (
     APPEND,
+    DISOWN,
     DROP_READ_MODELS,
     ENTRY_TOPIC,
     ERASED,
@@ -32,6 +33,7 @@ from greffier_server.storage.engine.database import (
     TRACKING,
     UNEXPECTED,
     Database,
+    Deciding,
     Statements,
     TableRow,
     UnusableStore,
@@ -139,7 +141,7 @@ class Postgres(Database):
         with self.connection() as connection:
             connection.execute(statement, values, prepare=True)
 
-    def load(self, rows: Iterable[TableRow], *, replace: str | None = None) -> None:
+    def load(self, rows: Iterable[TableRow], *, replace: str | None = None, deciding: Deciding | None = None) -> None:
         with _translated(), self.connect() as connection:
             connection.execute(f"CREATE TEMP TABLE staged (target text, {_COLUMNS})")
             with connection.cursor().copy("COPY staged FROM STDIN (FORMAT BINARY)") as copy:
@@ -151,6 +153,8 @@ class Postgres(Database):
                     self._replace(connection, replace)
                 for statement in () if replace else INSERT:
                     connection.execute(statement)
+                if deciding:
+                    deciding(_statements(connection))
 
     def _replace(self, connection: Connection, campaign: str) -> None:
         connection.execute(f"SELECT pg_advisory_xact_lock{_OF_A_CAMPAIGN}", (campaign,))
@@ -171,13 +175,14 @@ class Postgres(Database):
             _hold_writers(connection)
             _delete(connection, written())
             connection.execute(DROP_READ_MODELS.replace("?", "%s"), (journal.hex,))
+            connection.execute(DISOWN.replace("?", "%s"), (journal.hex,))
             self._note_erasure(connection)
 
     @contextmanager
     def projecting(self, campaign: str) -> Iterator[Statements]:
         with self.connection() as connection, connection.transaction():
             connection.execute(f"SELECT pg_advisory_xact_lock_shared{_OF_A_CAMPAIGN}", (campaign,))
-            yield lambda statement, parameters=(): connection.execute(statement.replace("?", "%s"), parameters).rowcount
+            yield _statements(connection)
 
     def dump(self) -> Iterator[TableRow]:
         with _translated(), self.connect() as connection, connection.transaction():
@@ -321,6 +326,10 @@ def _create_tables(connection: Connection) -> None:
             f"cannot create Greffier's tables: {error.diag.message_primary}. From PostgreSQL 15, the role must own "
             f"the database. As a superuser, run: ALTER DATABASE {database.as_string()} OWNER TO {role.as_string()}"
         ) from error
+
+
+def _statements(connection: Connection) -> Statements:
+    return lambda statement, parameters=(): connection.execute(statement.replace("?", "%s"), parameters).rowcount
 
 
 def _delete(connection: Connection, streams: Collection[UUID]) -> None:

@@ -21,6 +21,7 @@ from greffier_server.storage.engine.damage import Damaged
 from greffier_server.storage.engine.database import (
     APPEND,
     BACKED_UP_AT,
+    DISOWN,
     DROP_READ_MODELS,
     ENTRY_TOPIC,
     ERASED,
@@ -38,6 +39,7 @@ from greffier_server.storage.engine.database import (
     UNEXPECTED,
     UNFORGOTTEN,
     Database,
+    Deciding,
     Statements,
     TableRow,
     UnreadableStore,
@@ -151,7 +153,11 @@ class SQLite(Database):
                     chunk = rows[start : start + _ROWS_PER_STATEMENT]
                     writer.execute(_insert(table, len(chunk)), _values(chunk))
 
-    def load(self, rows: Iterable[TableRow], *, replace: str | None = None) -> None:
+    def load(self, rows: Iterable[TableRow], *, replace: str | None = None, deciding: Deciding | None = None) -> None:
+        def commit() -> None:
+            if deciding:
+                deciding(lambda statement, parameters=(): connection.execute(statement, parameters).rowcount)
+
         with self._own_connection() as connection:
             connection.execute(_STAGED)  # A temporary table takes no lock on the store.
             connection.execute("BEGIN")
@@ -162,12 +168,13 @@ class SQLite(Database):
             if replace:
                 self._replace(connection, replace)
             elif connection.execute(f"SELECT 1 FROM {EVENTS} LIMIT 1").fetchall():
-                sqlite_rewrites.add(connection)
+                sqlite_rewrites.add(connection, commit)
             else:  # No table can be waiting.
                 connection.execute("PRAGMA synchronous = FULL")
                 with transaction(connection):
                     for statement in INSERT:
                         connection.execute(statement)
+                    commit()
 
     def _replace(self, connection: sqlite3.Connection, campaign: str) -> None:
         connection.execute(
@@ -194,6 +201,7 @@ class SQLite(Database):
                 f"DELETE FROM {EVENTS} WHERE originator_id = ? AND originator_version = 1", (journal.hex,)
             )
             connection.execute(DROP_READ_MODELS, (journal.hex,))
+            connection.execute(DISOWN, (journal.hex,))
             connection.execute(SET, (ERASED, self.next_erasure_token()))
 
         with self._own_connection() as connection:

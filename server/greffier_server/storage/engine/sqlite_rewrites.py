@@ -64,8 +64,8 @@ def read_as_changed(connection: sqlite3.Connection) -> None:
         connection.execute("PRAGMA query_only = ON")
 
 
-def add(connection: sqlite3.Connection) -> None:
-    """Insert the rows of the temporary table `staged`."""
+def add(connection: sqlite3.Connection, commit: Callable[[], None]) -> None:
+    """Insert the rows of the temporary table `staged`. `commit` runs in the deciding transaction."""
 
     def insert(bounds: tuple[int, int]) -> None:
         for table in _TABLES:
@@ -74,7 +74,7 @@ def add(connection: sqlite3.Connection) -> None:
             connection.execute(f"INSERT INTO {table} SELECT {key}, topic, state {rows}", bounds)
             connection.execute(f"INSERT INTO {PENDING} SELECT target, {key}, '', NULL {rows}", bounds)
 
-    _rewrite(connection, insert, lambda: None, starts_in_force=True)
+    _rewrite(connection, insert, commit, starts_in_force=True)
     with suppress(PersistenceError):  # They are stored, whoever clears the list.
         settle(connection)
 

@@ -19,7 +19,16 @@ from greffier_domain.journal.games import Games
 from greffier_domain.support.pacing import give_way
 from greffier_server.storage.campaign.mending import mend_all
 from greffier_server.storage.campaign.seat_requests import SEAT_REQUESTS
-from greffier_server.storage.engine.database import BACKED_UP_AT, META, STORE_VERSION, Database, TableRow, UnusableStore
+from greffier_server.storage.engine.database import (
+    BACKED_UP_AT,
+    META,
+    ORGANISER,
+    OWNER,
+    STORE_VERSION,
+    Database,
+    TableRow,
+    UnusableStore,
+)
 from greffier_server.storage.engine.sqlite import SQLite
 from greffier_server.storage.engine.sqlite_file import connect_as_it_is, file_uri, is_foreign, translated
 from greffier_server.storage.maintenance.soundness import check_journals, refuse_damage
@@ -79,6 +88,9 @@ def write_copy(database: Database, rows: Iterable[TableRow], path: Path, *, leav
             while _write_some(connection, table, values):
                 if leaves_room:
                     require_room(path.parent, 0)
+        # Again, for a campaign that was founded between the settings and the rows.
+        owners = [setting for setting in database.settings().items() if setting[0].startswith((ORGANISER, OWNER))]
+        connection.executemany(f"INSERT OR REPLACE INTO {META} VALUES (?, ?)", owners)
 
 
 def _write_some(connection: sqlite3.Connection, table: str, values: Iterator[tuple[object, ...]]) -> bool:

@@ -29,6 +29,7 @@ from greffier_server.storage.campaign.lines import last_seq
 from greffier_server.storage.engine.database import (
     BACKED_UP_AT,
     ERASED,
+    ORGANISER,
     STORE_VERSION,
     Database,
     UnusableStore,
@@ -62,6 +63,7 @@ class Saved(NamedTuple):
 class _Contents(NamedTuple):
     erased: str
     heads: dict[str, int]
+    organisers: dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,8 +118,8 @@ class BackupFolder:
     def is_behind(self, database: Database) -> bool:
         """Whether the store has changed since its latest backup. An empty one needs none."""
         latest = self.latest(database)
-        heads = _contents(latest, database.games).heads if latest else {}
-        if set(database.campaigns()) != heads.keys():
+        _, heads, organisers = _contents(latest, database.games) if latest else _Contents("", {}, {})
+        if set(database.campaigns()) != heads.keys() or database.settings_under(ORGANISER) != organisers:
             return True
         return bool(database.moved({UUID(campaign): head for campaign, head in heads.items()}))
 
@@ -225,5 +227,5 @@ def _contents(saved: Saved, games: Games) -> _Contents:
         settings = backup.settings()
         backed_up = {name: value for name, value in settings.items() if name.startswith(BACKED_UP_AT)}
         heads = {name.removeprefix(BACKED_UP_AT): int(head) for name, head in backed_up.items()}
-        return _Contents(settings.get(ERASED, ""), heads)
-    return _Contents(erasure_token(saved.at), {})
+        return _Contents(settings.get(ERASED, ""), heads, backup.settings_under(ORGANISER))
+    return _Contents(erasure_token(saved.at), {}, {})

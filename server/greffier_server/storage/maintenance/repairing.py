@@ -6,6 +6,7 @@ Each step is one transaction that loses no good data, so a repair that fails or 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import cast
 from uuid import UUID
@@ -43,6 +44,7 @@ from greffier_server.storage.engine.database import (
     write_row,
 )
 from greffier_server.storage.maintenance.entry_streams import entries_or_none, streams_of
+from greffier_server.storage.maintenance.organisers import give_back
 from greffier_server.storage.maintenance.salvage import salvaged_lines, stored_lines
 
 SetAside = Callable[[Iterator[TableRow]], None]
@@ -92,7 +94,7 @@ class Repair:
         if not (backup and (kept := last_seq(backup, campaign))):
             return 0
         self._database.remember(BACKED_UP_AT + campaign, str(kept))
-        self._database.load(self._rows_in(backup))
+        self._database.load(self._rows_in(backup), deciding=partial(give_back, self._database, backup, [campaign]))
         return kept
 
     def _mend_journal(self, had: int | None, set_aside: SetAside) -> int:

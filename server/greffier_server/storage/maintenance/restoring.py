@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from uuid import UUID
 
@@ -30,6 +31,7 @@ from greffier_server.storage.engine.sqlite_file import is_in_use
 from greffier_server.storage.engine.sqlite_rescue import rescue
 from greffier_server.storage.maintenance.backup import sync_folder, write_copy
 from greffier_server.storage.maintenance.backup_folder import STORE_ID
+from greffier_server.storage.maintenance.organisers import give_back
 from greffier_server.storage.maintenance.repairing import Repair, RestoredCampaign
 from greffier_server.storage.maintenance.soundness import Report
 
@@ -53,7 +55,7 @@ def restore_whole(backup: Database, report: Report, database: Database) -> Outco
     for name, value in backup.settings().items():
         # The store keeps its own, such as an admin key. It takes the id by which its backups are known.
         (database.remember if name == STORE_ID else database.setting)(name, value)
-    database.load(backup.dump())
+    database.load(backup.dump(), deciding=partial(give_back, database, backup, backup.campaigns()))
     return outcome
 
 

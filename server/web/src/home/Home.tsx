@@ -11,6 +11,7 @@ import { Panel } from "../kit/controls";
 import { t } from "../kit/language";
 import { tab } from "../kit/storage";
 import { api, type Problem, tableUrl } from "../link/http";
+import { checkOrganiser, organiserKeyIn } from "../link/organiser";
 import { type Seat, seats } from "../link/seats";
 import { countDue } from "../model/moves";
 import { Landing } from "../shell/landing";
@@ -18,6 +19,8 @@ import { showPage } from "../shell/page";
 import { Founding } from "./Founding";
 import { Hosted, type HostedCampaign } from "./Hosted";
 import { Importing } from "./Importing";
+import { Organisers } from "./Organisers";
+import { loadOrganising, Organising } from "./Organising";
 
 export async function showHome() {
   const token: string | undefined = tab.get("admin");
@@ -25,6 +28,7 @@ export async function showHome() {
     ? await api("campaigns", { token }).catch((problem) => ({ problem }))
     : {};
   const backups: Backups | undefined = listing.campaigns && (await api("backups", { token }).catch(() => undefined));
+  const organising = listing.campaigns ? undefined : await loadOrganising();
   const motto = t(
     "Il tient les fiches, lance les dés et n’oublie rien.",
     "It keeps the sheets, rolls the dice and forgets nothing.",
@@ -34,14 +38,16 @@ export async function showHome() {
       {backups && <BackupAlerts {...backups} onChange={showHome} />}
       <Tables />
       {backups && <Access />}
+      {organising && <Organising {...organising} onChange={showHome} />}
       {token && listing.campaigns ? (
         <>
           <Founding token={token} />
           <Hosted campaigns={listing.campaigns} token={token} onChange={showHome} />
           <Importing token={token} />
+          <Organisers campaigns={listing.campaigns} token={token} onChange={showHome} />
         </>
       ) : (
-        <Unlocking problem={listing.problem} />
+        (listing.problem || !organising?.organiser) && <Unlocking problem={listing.problem} />
       )}
       {backups && <BackupList {...backups} onChange={showHome} />}
       {backups && <Quitting />}
@@ -98,6 +104,8 @@ function Unlocking({ problem }: { problem?: Problem }) {
   const key = useSignal<string | undefined>(undefined);
 
   async function run() {
+    const organiser = organiserKeyIn(key.value);
+    if (organiser) return checkOrganiser(organiser).then(() => tab.set("admin", undefined));
     const token = key.value?.replace(/^.*#admin=/, "");
     await api("campaigns", { token: token?.replace(/[^\x21-\x7e]/g, "?") });
     tab.set("admin", token);
@@ -108,8 +116,8 @@ function Unlocking({ problem }: { problem?: Problem }) {
       <Form problem={problem} buttons={[{ label: t("Continuer", "Continue"), run }]} onDone={showHome}>
         <p>
           {t(
-            "Pour jouer, ouvrez le lien d’invitation de votre MJ. Si vous hébergez, rouvrez l’application Greffier, ou le lien qu’affiche « greffier admin-link », ou collez sa clé ici.",
-            "To play, open your GM’s invite link. If you are the host, open the Greffier app again, or the link that “greffier admin-link” prints, or paste its key here.",
+            "Pour jouer, ouvrez le lien d’invitation de votre MJ. Si vous hébergez, rouvrez l’application Greffier, ou collez ici le lien qu’affiche « greffier admin-link ». Un organisateur y colle celui qu’il a reçu.",
+            "To play, open your GM’s invite link. If you are the host, open the Greffier app again, or paste here the link that “greffier admin-link” prints. An organiser pastes the link that they were given.",
           )}
         </p>
         <TextField label={t("Clé d’administration", "Admin key")} password {...bind(key)} />

@@ -8,6 +8,7 @@ import { isOwnKey, ownDevices } from "../link/device";
 import { tally } from "../link/witnessing";
 import { fingerprint } from "../model/signatures";
 import { table } from "../model/table";
+import { StorageNews } from "./storage-news";
 
 /** A phone that falls asleep now and then leaves fewer signatures unused. */
 const UNUSED_TO_TELL = { count: 5, share: 0.25 };
@@ -24,6 +25,7 @@ export const DeviceNews = () => (
   <div aria-live="polite">
     <OtherDevices />
     <UnusedSignatures />
+    <StorageNews />
   </div>
 );
 
