@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from itertools import count
-from typing import Any
+from typing import Annotated, Any
 
 from eventsourcing.persistence import PersistenceError
+from pydantic import ConfigDict
 from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope, Send
 
@@ -14,6 +16,7 @@ from greffier_domain.refusals import Refusal, Refused, malformed
 from greffier_domain.support.json_input import read_json
 from greffier_domain.support.merge import Json
 from greffier_domain.text import Language, Text
+from greffier_domain.values import Between, Value
 from greffier_projections.layouts.pieces import layouts, require_layout
 from greffier_projections.layouts.seen import Seen
 from greffier_projections.views.move_tracker import MoveTracker
@@ -32,6 +35,7 @@ from greffier_server.monitoring import metrics
 from greffier_server.protocol.problems import STORE_AWAY, UNKNOWN_CAMPAIGN, preferred_language, problem
 from greffier_server.protocol.throttle import Throttles
 from greffier_server.protocol.wire import read_command
+from greffier_server.storage.campaign.journal import LATEST
 from greffier_server.storage.engine.damage import refusal_for
 from greffier_server.storage.queries.reading import Reader
 
@@ -57,8 +61,20 @@ _PATH = re.compile(r"/api/v1/campaigns/([^/]+)/ws")
 _TRY_AGAIN = 1013
 
 
+class Looked(Value):
+    """The member has touched a table that showed this entry. An open socket alone says nothing of that."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    seq: Annotated[int, Between(0, LATEST)]
+
+
 class Gateway:
-    def __init__(self, campaigns: Campaigns, throttles: Throttles) -> None:
+    def __init__(
+        self, campaigns: Campaigns, throttles: Throttles, saw: Callable[[str, str, int], None] = lambda *_: None
+    ) -> None:
+        self.saw = saw
+        """Takes a campaign, a member, and the entry up to which they need no notification."""
         self.campaigns = campaigns
         self.throttles = throttles
         self.audiences = Audiences(campaigns.hints)
@@ -194,6 +210,13 @@ class Connection:
             data = _read(message)
             if isinstance(data, dict) and data.get("type") == "watch":
                 await self._watch(campaign, data)
+                return
+            if isinstance(data, dict) and data.get("type") == "seen":
+                self._gateway.throttles.commands.take((campaign.id, self.caller.viewer.id, "seen"))
+                seq = Looked.parse(data).seq
+                if not self.is_onlooker:
+                    self._gateway.saw(campaign.id, self.caller.viewer.id, min(seq, campaign.world.seq))
+                await asyncio.sleep(0)
                 return
             if isinstance(data, dict) and data.get("type") in witnessing.MESSAGES:
                 if not self._witnessing.is_awaited(data):
