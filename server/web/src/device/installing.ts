@@ -8,6 +8,9 @@ export const installPrompt = signal<(Event & { prompt(): Promise<unknown> }) | u
 
 export const isInstalled = matchMedia("(display-mode: standalone)").matches;
 
+/** Only Apple's phones and tablets have it. They give an installed app a storage of its own, which is empty. */
+export const keepsAppsApart = "standalone" in navigator;
+
 /** The manifest names the seat, and the device has its token. */
 export function offerToInstall(member: string) {
   addEventListener("beforeinstallprompt", (event) => {

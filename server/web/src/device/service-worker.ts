@@ -1,4 +1,5 @@
-// Keeps one version of the page and of its files, for when the server is away. It never sees or keeps a table's data.
+// Keeps one version of the page and of its files, for when the server is away, and shows the server's notifications.
+// It never sees a token, and keeps none of a table's data.
 // It imports nothing, since not every browser runs a module as a service worker.
 
 declare const self: ServiceWorkerGlobalScope;
@@ -45,6 +46,38 @@ async function navigate(event: FetchEvent, path: string) {
   return answer && answer.status <= 500 ? answer : ((await kept(standIn)) ?? fresh);
 }
 
+type Notice = { title?: string; body?: string; campaign?: string; seat?: string };
+
+/** Every push shows something: Safari ends a subscription whose pushes do not. A seat's latest replaces its last. */
+function notify(data: PushMessageData | null) {
+  let notice: Notice = {};
+  try {
+    notice = data?.json() ?? {};
+  } catch {}
+  const { title, body, campaign, seat } = notice;
+  const [icon, again] = [`${scope}static/icon-192.png`, { renotify: Boolean(seat) }];
+  return self.registration.showNotification(title || "Greffier", {
+    body,
+    icon,
+    tag: seat,
+    data: { campaign, seat },
+    ...again,
+  });
+}
+
+/** The device has the seat's token, as for a home screen's icon. */
+async function openTable({ campaign, seat = "" }: Notice) {
+  const table = campaign ? `${scope}c/${encodeURIComponent(campaign)}` : scope;
+  const open = await self.clients.matchAll({ type: "window", includeUncontrolled: true });
+  const found = open.find(({ url }) => url.split(/[?#]/)[0] === table);
+  await (found?.focus() ?? self.clients.openWindow(campaign ? `${table}?seat=${encodeURIComponent(seat)}` : table));
+}
+
+self.addEventListener("push", (event) => event.waitUntil(notify(event.data)));
+self.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(openTable(event.notification.data ?? {}));
+});
 self.addEventListener("install", (event) => event.waitUntil(keepFiles()));
 self.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 self.addEventListener("fetch", (event) => {

@@ -1,4 +1,4 @@
-// Backstage's section on this device: its alerts, its screen, and the home screen.
+// Backstage's section on this device: its alerts and notifications, its screen, and the home screen.
 
 import { copy } from "../kit/clipboard";
 import { FlagField } from "../forms/inputs";
@@ -9,11 +9,9 @@ import { campaignId, tableUrl } from "../link/http";
 import { table } from "../model/table";
 import { canStayAwake, wantsAwake } from "./awake";
 import { canVibrate, chime, vibrate, wakeSound, wantsChime, wantsVibration } from "./chime";
-import { installPrompt, isInstalled } from "./installing";
+import { installPrompt, isInstalled, keepsAppsApart } from "./installing";
+import { NotificationSwitch } from "./notification-switch";
 import { hasWorker } from "../link/worker";
-
-/** Only Apple's phones and tablets have it. They give an installed app a storage of its own, which is empty. */
-const keepsAppsApart = "standalone" in navigator;
 
 export const DeviceSettings = () => (
   <Panel title={t("Cet appareil", "This device")}>
@@ -27,6 +25,7 @@ export const DeviceSettings = () => (
       <FlagField label={t("Jouer un carillon", "Play a chime")} value={wantsChime()} onChange={setChime} />
       {canVibrate && <FlagField label={t("Vibrer", "Vibrate")} value={wantsVibration()} onChange={setVibration} />}
     </div>
+    <NotificationSwitch />
     {canStayAwake && (
       <FlagField
         label={t("Garder l’écran allumé", "Keep the screen on")}

@@ -10,6 +10,7 @@ import { startAlerts } from "./alerts";
 import { stayAwake } from "./awake";
 import { checkOtherSeats, keepCopy } from "./copies";
 import { offerToInstall } from "./installing";
+import { keepNotified } from "./notifications";
 
 /** What the first screen does not need waits this long, so as not to share the network with it. */
 const LULL_MS = 2000;
@@ -40,5 +41,6 @@ function useTheLull() {
   if (table.link.value === "up") fetchDialogs();
   if (hasWorker) offerToInstall(table.me.value);
   registerWorker().catch(() => {}); // A private window may refuse, and the table does without.
+  keepNotified().catch(() => {}); // The next visit tries again.
   checkOtherSeats();
 }

@@ -2,6 +2,7 @@
 
 import type { Json } from "../kit/json";
 import { language } from "../kit/language";
+import { reportAttention } from "./attention";
 import { Problem, campaignId, root } from "./http";
 
 /** The server sends a heartbeat every three seconds. */
@@ -23,6 +24,12 @@ export function follow(token: string, start: { seq: number; hash: string }, list
   const url = new URL(`api/v1/campaigns/${campaignId}/ws`, root).href.replace(/^http/, "ws");
   let position = { after: start.seq, hash: start.hash, has_state: true };
   let [delay, timer] = [RETRY_MS.first, 0];
+  /** From its greeting until it drops. */
+  let sendNow: ((message: Json) => void) | undefined;
+  reportAttention(
+    () => position.after,
+    (seq) => (sendNow?.({ type: "seen", seq }), Boolean(sendNow)),
+  );
 
   function connect() {
     const socket = new WebSocket(url);
@@ -33,6 +40,7 @@ export function follow(token: string, start: { seq: number; hash: string }, list
     function drop(code: number = 0) {
       clearTimeout(timer);
       socket.onmessage = socket.onclose = null;
+      sendNow = undefined;
       socket.close();
       // A hello that came late, as from a phone that fell asleep, is worth another try.
       const final = code >= 4400 && code < 4500 && complaint.code !== "no_hello";
@@ -59,7 +67,7 @@ export function follow(token: string, start: { seq: number; hash: string }, list
       const { seq, hash } = message.entry ?? message;
       // A missed entry has no patch, so the page's state is behind until the one that follows.
       if (hash) position = { after: seq, hash, has_state: message.type === "state" || "patch" in message };
-      if (message.type === "state") delay = RETRY_MS.first;
+      if (message.type === "state") [delay, sendNow] = [RETRY_MS.first, send];
       if (message.type === "error") complaint = message;
       listener.message(message, send);
       if (message.type === "state") listener.greeted(send, layouts);

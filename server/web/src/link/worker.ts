@@ -1,5 +1,6 @@
 // The page's side of the service worker. Browsers allow one only over HTTPS and on localhost.
 
+import { signal } from "@preact/signals";
 import { root } from "./http";
 
 type TrustedTypes = { createPolicy<Rules>(name: string, rules: Rules): Rules };
@@ -7,12 +8,27 @@ type TrustedTypes = { createPolicy<Rules>(name: string, rules: Rules): Rules };
 export const hasWorker = "serviceWorker" in navigator;
 export const version = document.querySelector<HTMLMetaElement>("meta[name=version]")!.content;
 
+/** A first visit has every file to fetch. */
+const READY_MS = 30_000;
 /** As `device/service-worker.ts` names its caches. */
 const FAMILY = `greffier ${root} `;
 
-export async function registerWorker() {
+export const isWorkerRunning = signal(false);
+
+let registering: Promise<void> | undefined;
+
+export const registerWorker = () => (registering ??= register());
+
+export async function readyWorker() {
+  await registerWorker();
+  const late = new Promise<never>((_, reject) => setTimeout(reject, READY_MS));
+  return Promise.race([navigator.serviceWorker.ready, late]);
+}
+
+async function register() {
   if (!hasWorker) return;
-  // The page's policy allows this one Trusted Types policy, and it gives one address.
+  navigator.serviceWorker.ready.then(() => (isWorkerRunning.value = true));
+  // The page's policy allows this one Trusted Types policy, once, and it gives one address.
   const rules = { createScriptURL: (_: string) => `${root}service-worker.js` };
   const policy = (window as { trustedTypes?: TrustedTypes }).trustedTypes?.createPolicy("service-worker", rules);
   await navigator.serviceWorker.register((policy ?? rules).createScriptURL(""));
