@@ -135,7 +135,7 @@ def _concerned(entry: Entry, world: World, journal: Journal, *, may_be_contested
 
     if entry.command.type in _ON_A_CHARACTER:
         character = world.character(entry.command.args.get("character", ""))
-        owners = readers([character and character.owner])
+        owners = readers([character.owner] if character else [])
         return {viewer.id for viewer in owners if character and viewer.sees_sheet(character)}
 
     found = _people(world, entry.contesters or ())
