@@ -4,8 +4,9 @@ Members play on a real server whose own delay never ends. Notifiers in this proc
 """
 
 import asyncio
+import sqlite3
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from email.utils import formatdate
 from pathlib import Path
 
@@ -329,14 +330,19 @@ def test_no_export_or_backup_holds_one_and_an_erasure_takes_it_out_of_the_files(
 def test_a_large_store_keeps_no_stray_copy_of_a_deleted_campaigns_subscriptions(service, tmp_path, monkeypatch):
     with Server(tmp_path / "store.sqlite3", push_stand_in=service.url, push_delay=NEVER) as server:
         gms = [server.campaign("ardri") for _ in range(2)]
-        members = [gm.invite(f"Joueur {number}") for number in range(12) for gm in gms]
-        phones = [(member.campaign, service.browser().subscribe(member)) for member in members * 2]
+        phones = [service.browser().subscribe(gm) for gm in gms]
+    with closing(sqlite3.connect(server.database)) as connection:
+        page = "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = 'greffier_meta'"
+        [(start,)] = connection.execute(page)
+    with Path(server.database).open("r+b") as file:  # In the page's unused space, where moving a row may leave one.
+        file.seek(start + 200)
+        file.write(phones[0].endpoint.encode())
     monkeypatch.setattr(sqlite_scrubbing, "VACUUMED_WHOLE_BYTES", 0)
     with open_database(server.database) as database:
         delete_campaign(database, gms[0].campaign)
         scrub(database)
-        assert subscribed_campaigns(database) == {gms[1].campaign: 12}
-    assert {campaign for campaign, phone in phones if files_holding(phone, server.database)} == {gms[1].campaign}
+        assert subscribed_campaigns(database) == {gms[1].campaign: 1}
+    assert [files_holding(phone, server.database) for phone in phones] == [[], ["store.sqlite3"]]
 
 
 @pytest.mark.parametrize(("kind", "status"), [("sqlite", 404), ("sqlite", 410), ("postgresql", 410)])
