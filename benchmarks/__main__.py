@@ -19,6 +19,7 @@ from benchmarks import (
     moves,
     organisers,
     phone,
+    push,
     read_models,
     reports,
     signing,
@@ -33,7 +34,7 @@ TABLES |= {"full_tables": full_tables, "largest": largest, "definitions": defini
 TABLES |= {"backups": backups, "read_models": read_models, "erasures": erasures, "organisers": organisers}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")
-parser.add_argument("--only", choices=["throughput", "write_path", "audit", "signing", "holds", *TABLES])
+parser.add_argument("--only", choices=["throughput", "write_path", "audit", "signing", "push", "holds", *TABLES])
 parser.add_argument("--rounds", type=int, default=9, help="how many turns each side takes, where two are compared")
 parser.add_argument("--chart", type=Path, help="write the throughput chart to this SVG file")
 parser.add_argument("--seed", type=int, default=0, help="of the search for the worst inputs, in holds")
@@ -47,7 +48,7 @@ with tempfile.TemporaryDirectory(prefix="greffier-bench-") as folder:
         throughput.report(figures)
         if options.chart:
             options.chart.write_text(throughput.chart(figures))
-    for name, table in (("write_path", write_path), ("audit", audit), ("signing", signing)):
+    for name, table in (("write_path", write_path), ("audit", audit), ("signing", signing), ("push", push)):
         if options.only in (None, name):
             print()
             table.measure(scratch, options.rounds)

@@ -61,6 +61,7 @@ def create_app(host: "Host", database: Database) -> ASGIApp:
     from greffier_server.api.context import Services
     from greffier_server.api.host import for_own_pages
     from greffier_server.application.campaigns import Campaigns
+    from greffier_server.application.push.notifier import Notifier
     from greffier_server.application.upkeep import Upkeep
     from greffier_server.gateway.connection import Gateway
     from greffier_server.gateway.seat_requests import keep_gms_told
@@ -74,10 +75,18 @@ def create_app(host: "Host", database: Database) -> ASGIApp:
         throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database)
         await asyncio.to_thread(upkeep.begin)
         async with Campaigns.open(database) as campaigns:
-            api.state.services = Services(settings, database.games, campaigns, throttles, admin_key, upkeep, host)
-            api.state.gateway = Gateway(campaigns, throttles)
-            tasks = [asyncio.create_task(work) for work in (api.state.gateway.beat(), upkeep.run(campaigns.workers))]
-            tasks.append(asyncio.create_task(keep_gms_told(api.state.gateway.audiences, database)))
+            notifier = Notifier(settings, campaigns)
+            api.state.services = Services(
+                settings, database.games, campaigns, throttles, admin_key, upkeep, host, notifier
+            )
+            api.state.gateway = gateway = Gateway(campaigns, throttles, notifier.saw)
+            chores = (
+                gateway.beat(),
+                keep_gms_told(gateway.audiences, database),
+                notifier.run(),
+                upkeep.run(campaigns.workers),
+            )
+            tasks = list(map(asyncio.create_task, chores))
             yield
             for task in tasks:
                 task.cancel()

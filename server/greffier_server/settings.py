@@ -54,6 +54,12 @@ class Settings(StoreSettings):
     """Commands per second per member. 0 turns off every rate limit but those on wrong keys and tokens."""
     allowed_origins: str = ""
     """Browser origins, separated by commas, whose pages may call the API."""
+    push: bool = True
+    push_contact: str | None = Field(None, pattern=r"^(mailto:[^\s@]+@|https://)[\w-]+(\.[\w-]+)+$")
+    """Whom a push service may write to. By default it is given the table's address."""
+    push_delay: float = Field(limits.PUSH_DELAY_SECONDS, ge=0, allow_inf_nan=False)
+    push_stand_in: str | None = Field(None, pattern=r"^http://127\.0\.0\.1:[0-9]+$")
+    """For tests: it replaces every push service."""
 
     @field_validator("admin_key", "metrics_token")
     @classmethod

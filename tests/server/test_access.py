@@ -7,6 +7,7 @@ import pytest
 
 from greffier_games.custom.ready.pregens import GAME
 from tests.installed import GAMES
+from tests.pushing import NOWHERE, Browser
 from tests.serving import ADMIN_KEY, Member
 
 C = "/api/v1/campaigns/{id}"
@@ -59,6 +60,9 @@ ROUTES = {
     "GET /api/v1/systems/{key}/schema": ANYONE,
     f"POST {C}/bots": PLAYERS - BOTS,
     f"POST {C}/devices": PLAYERS,
+    f"GET {C}/push": MEMBERS - BOTS,
+    f"POST {C}/push": MEMBERS - BOTS,
+    f"DELETE {C}/push/{{subscription}}": MEMBERS - BOTS,
     f"POST {C}/commands": PLAYERS,
     f"POST {C}/preview": PLAYERS,
     f"POST {C}/form": PLAYERS,
@@ -218,7 +222,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
     place = {"id": stage.gm.campaign, "member": stage.spare, "duel": stage.duel, "seq": 1, "key": "ardri"}
     if template.endswith(("starters", "definition", "schema", "explanation", "renaming")):
         place["key"] = "custom"
-    if method == "DELETE":
+    if route == f"DELETE {C}":
         place["id"] = stage.gm.server.campaign("ardri").campaign
     seat_asked = {"json": {"member": stage.spare, "key": route}}
     if "{request}" in template:
@@ -226,7 +230,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         place["request"] = stage.gm.get("seat-requests")["requests"][-1]["id"]
     if "{organiser}" in template:
         place["organiser"] = new_organiser(stage.gm.server)["id"]
-    path = template.format(**place, character=stage.characters["aube"][0], name="icon.svg")
+    path = template.format(**place, character=stage.characters["aube"][0], name="icon.svg", subscription="0")
     bodies = {
         "campaigns": {"json": {"name": "Test", "systems": ["ardri"]}},
         "organisers": {"json": {"name": "Odile"}},
@@ -235,6 +239,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         **dict.fromkeys(("seat-requests", "status", "withdraw"), seat_asked),
         "bots": {"json": {"name": "Bot"}},
         "devices": {"json": {"key": "ab" * 32}},
+        "push": {"json": Browser(NOWHERE).subscription},
         "definition": {"json": RULES},
         "explanation": {"json": {"game": RULES}},
         "renaming": {"json": {"game": {"title": "Brume", "stats": [{"name": "A"}]}, "field": "stats.0", "name": "B"}},
@@ -259,8 +264,10 @@ def test_a_route_admits_only_its_callers(for_routes, route):
 
     allowed = ROUTES[route]
     forbidden = ANYONE if allowed == INVITED else set() if allowed <= ADMIN | ORGANISER else MEMBERS
-    found = {caller: "allowed" if reply.is_success else reply.status_code for caller, reply in replies.items()}
     unknown = dict.fromkeys(ORGANISER, 404) if allowed == ADMIN and template.startswith(C) else {}
+    # This server posts to real push services alone, so an allowed caller gets as far as the address.
+    passed = {caller for caller, reply in replies.items() if reply.is_success or "unknown_push_service" in reply.text}
+    found = {caller: "allowed" if caller in passed else reply.status_code for caller, reply in replies.items()}
     assert found == verdicts(allowed, forbidden) | unknown
 
 

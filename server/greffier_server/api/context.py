@@ -21,6 +21,7 @@ from greffier_projections.visibility import STRANGER, Viewer
 from greffier_server.application.campaigns import Campaigns
 from greffier_server.application.durable import Caller
 from greffier_server.application.open_campaign import OpenCampaign
+from greffier_server.application.push.notifier import Notifier
 from greffier_server.application.upkeep import Upkeep
 from greffier_server.application.workers import Asker
 from greffier_server.hosting.host import Host
@@ -53,6 +54,7 @@ class Services:
     admin_key: str
     upkeep: Upkeep
     host: Host
+    notifier: Notifier
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,4 +12,5 @@ BACKED_UP_AT = Gauge("greffier_last_backup_timestamp_seconds", "When the latest 
 BACKUP_FAILURES = Counter("greffier_backup_failures", "Automatic backups that could not be written.")
 SOCKETS = Gauge("greffier_sockets", "Open websockets.")
 SLOW_SOCKETS = Counter("greffier_slow_sockets", "Websockets closed because their client fell behind.")
+PUSHES = Counter("greffier_pushes", "Posts to push services, by outcome.", ["outcome"])
 CAMPAIGNS = Gauge("greffier_campaigns_loaded", "Campaigns held in memory.")

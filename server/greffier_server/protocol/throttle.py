@@ -50,4 +50,7 @@ class Throttles:
         self.seat_requests = per_minute(
             limits.SEAT_REQUESTS_PER_MINUTE, Text("demandes par minute", "requests per minute"), always=True
         )
+        self.subscriptions = per_minute(
+            limits.PUSH_REQUESTS_PER_MINUTE, Text("abonnements par minute", "subscriptions per minute")
+        )
         self.searches = per_minute(limits.SEARCHES_PER_MINUTE, Text("consultations par minute", "searches per minute"))

@@ -12,7 +12,7 @@ export default [
       lintAllEsApis: true,
       ignoreConditionalChecks: true,
       // The table asks whether these are there, and does without.
-      polyfills: ["navigator.vibrate", "navigator.wakeLock", "trustedTypes"],
+      polyfills: ["Notification", "PushManager", "navigator.vibrate", "navigator.wakeLock", "trustedTypes"],
     },
     // What other browsers had by 2022, and neither the plugin nor the types can see.
     rules: {

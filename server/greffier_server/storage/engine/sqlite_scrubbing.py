@@ -48,6 +48,7 @@ _TABLES = {
     SNAPSHOTS: ("originator_id, originator_version", "state"),
     READ_MODELS: ("build, part, name", "value"),
     TRACKING: ("campaign, model", "recipe"),
+    META: ("name", "value"),
 }
 """Each one's key, and its largest column."""
 _CHANGES = {"INSERT": ("NEW",), "UPDATE": ("OLD", "NEW"), "DELETE": ("OLD",)}

@@ -19,6 +19,7 @@ from greffier_domain.journal.games import Games
 from greffier_domain.support.pacing import give_way
 from greffier_server.storage.campaign.mending import mend_all
 from greffier_server.storage.campaign.seat_requests import SEAT_REQUESTS
+from greffier_server.storage.campaign.subscribers import SUBSCRIBER
 from greffier_server.storage.engine.database import (
     BACKED_UP_AT,
     META,
@@ -74,7 +75,7 @@ def back_up(database: Database, path: Path) -> list[str]:
 def write_copy(database: Database, rows: Iterable[TableRow], path: Path, *, leaves_room: bool = True) -> None:
     """A new file with those rows and the store's settings, unchecked. It takes no more room than it ends with."""
     # They are read first, so that an erasure during the copy makes it seem older, and never newer.
-    left_out = (BACKED_UP_AT, SEAT_REQUESTS)
+    left_out = BACKED_UP_AT, SEAT_REQUESTS, SUBSCRIBER
     settings = {name: value for name, value in database.settings().items() if not name.startswith(left_out)}
     SQLite(path, database.games).close()
     _drop_log(path)

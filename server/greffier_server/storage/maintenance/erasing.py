@@ -8,7 +8,7 @@ from uuid import UUID
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
 
-from greffier_domain.commands.privacy import Erasing
+from greffier_domain.commands.privacy import EraseMember, Erasing
 from greffier_domain.journal.entry import SentCommand
 from greffier_domain.journal.signatures import Signature
 from greffier_domain.journal.signers import by_its_device
@@ -19,6 +19,7 @@ from greffier_server.storage.campaign.aggregates import Aggregates
 from greffier_server.storage.campaign.draft import Draft
 from greffier_server.storage.campaign.indexes import marked_between, marked_stream, marks_stream, sessions_stream
 from greffier_server.storage.campaign.journal import Journal
+from greffier_server.storage.campaign.subscribers import Subscribers
 from greffier_server.storage.engine.database import (
     APPENDED,
     EVENTS,
@@ -54,6 +55,8 @@ def store_erasure(
             yield from (rebuild := Rebuild(start, remains.entries(past.seq + 1, remains.seq)))
             draft.aggregates = rebuild.aggregates
             draft.record(author, sent, signature=signature, erases=erases, history=remains)
+            if kind is EraseMember:  # First, so that no scrubbing can come too early for them.
+                Subscribers(draft.database, world.campaign).drop(sent.args["member"])
             yield from ((APPENDED if table == EVENTS else table, row) for table, row in table_rows(draft.rows))
 
         draft.database.load(rows(), replace=world.campaign)
@@ -66,6 +69,7 @@ def store_erasure(
 
 def delete_campaign(database: Database, campaign: str) -> None:
     """It reads the entries without loading their events, so the campaign's games need not be installed."""
+    Subscribers(database, campaign).drop_all()
     while True:
         with suppress(IntegrityError):
             database.delete(UUID(campaign), _Written(Journal(database, campaign)))

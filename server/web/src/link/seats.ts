@@ -2,6 +2,7 @@
 
 import { device, tab } from "../kit/storage";
 import { campaignId, type Problem, root } from "./http";
+import { unsubscribeForGood } from "./subscription";
 import { removeWorker } from "./worker";
 
 export type Seat = { campaign: string; title: string; member: string; name: string; token: string };
@@ -60,6 +61,7 @@ export const isSeatLost = ({ status, code }: Problem) => status === 401 || code 
 /** With all that the device holds under the member's id, and under the campaign's if no other seat is there. */
 export async function forgetSeat(campaign: string, token: string) {
   const member = seats().find((seat) => seat.token === token)?.member;
+  const unsubscribing = member && unsubscribeForGood({ campaign, member, token }).catch(() => {});
   const others = seats().filter((seat) => seat.token !== token);
   const ids = [member, !others.some((seat) => seat.campaign === campaign) && campaign].filter((id) => !!id) as string[];
   const rolls = device.get(`rolls.${campaign}`);
@@ -67,6 +69,7 @@ export async function forgetSeat(campaign: string, token: string) {
   device.set("seats", others.length ? others : undefined);
   forgetInThisTab({ campaign, token, ids });
   if (member) otherTabs.postMessage({ campaign, token, ids });
+  if (unsubscribing) await unsubscribing;
   if (!others.length) await removeWorker().catch(() => {});
 }
 

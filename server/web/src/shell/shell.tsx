@@ -6,6 +6,7 @@ import { AlertLine } from "../device/alert-line";
 import { unread } from "../device/alerts";
 import { isAwaited } from "../device/concerns";
 import { holdsAdminKey, TunnelNews } from "../host/open";
+import { NotificationOffer } from "../device/notification-offer";
 import { Button } from "../kit/controls";
 import { t } from "../kit/language";
 import { Dock } from "../log/Dock";
@@ -35,6 +36,7 @@ export const Shell = () => (
       <AlarmBanner />
       <DeviceNews />
       {holdsAdminKey() && <TunnelNews />}
+      <NotificationOffer />
     </div>
     <Status />
     {replay.span.value && <Timeline />}
