@@ -120,7 +120,8 @@ class Host:
         """To a second opening of the app, and to the commands that print links."""
         if self.running:
             tunnel = self._tunnel
-            self.running.tell(self.local_url, tunnel and tunnel.status.address, tunnel and tunnel.process)
+            address, process = (tunnel.status.address, tunnel.process) if tunnel else (None, None)
+            self.running.tell(self.local_url, address, process)
 
     def set_lan(self, is_wanted: bool) -> None:
         if is_wanted and not network.lan_addresses():
