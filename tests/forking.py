@@ -1,7 +1,8 @@
 """`greffier` processes forked from one that has already imported the code.
 
 Imports take over a second, and the tests start hundreds of processes. A fork has its own pid, environment, files and
-signals, and finds its games and settings afresh. The demo and `.ci/installs` cover a start from nothing.
+signals, and reads its settings afresh. So it does its games, if a PYTHONPATH may bring others. The demo and
+`.ci/installs` cover a start from nothing.
 """
 
 import multiprocessing
@@ -14,6 +15,7 @@ from greffier_server.cli.index import COMMANDS
 CONTEXT = multiprocessing.get_context("forkserver")
 CONTEXT.set_forkserver_preload(
     [
+        "anyio._backends._asyncio",
         "greffier_projections.audit.helper_process",
         "greffier_server.api.app",
         *(f"greffier_server.cli.{place.partition(':')[0]}" for place, _ in COMMANDS.values()),
@@ -22,7 +24,9 @@ CONTEXT.set_forkserver_preload(
         "greffier_server.client",
         "greffier_server.gateway.connection",
         "greffier_server.storage.engine.postgres",
+        "httpcore",
         "uvicorn.lifespan.on",
+        "uvloop",
         *(game.module for game in entry_points(group="greffier.games")),
         # These two are found only from the checkout's root. The forks do without them, a little more slowly.
         "tests.forking",
@@ -56,10 +60,13 @@ class Fork:
 
 def _run(args, env, stdout, stderr):
     from greffier_server.cli import main
+    from greffier_server.installed import installed
 
     multiprocessing.current_process().daemon = False  # A daemon may not start the helpers of an audit.
     for descriptor, path in ((1, stdout), (2, stderr)):
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), descriptor)
+    if "PYTHONPATH" in os.environ or "PYTHONPATH" in env:
+        installed.cache_clear()
     os.environ.clear()
     os.environ.update(env)
     sys.path[:0] = filter(None, env.get("PYTHONPATH", "").split(os.pathsep))
