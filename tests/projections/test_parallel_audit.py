@@ -95,11 +95,15 @@ def told(unsound):
 
 SOUND = {str(path.relative_to(STORED)): path.read_bytes() for path in sorted(STORED.rglob("*.jsonl"))}
 SOUND["respaced"] = "\r\n\n".join(json.dumps(json.loads(line)) for line in LINES).encode()
+SPAWNED = ("v1/campaign.jsonl", "respaced")
+"""The oldest format and today's, whose helpers start from nothing."""
 
 
-@pytest.mark.parametrize("content", SOUND.values(), ids=SOUND)
-def test_a_file_of_any_format_gives_the_same_summary_and_the_same_entries(shared, judged_here, content):
-    lines, summary = audited(content)
+@pytest.mark.parametrize("name", SOUND)
+def test_a_file_of_any_format_gives_the_same_summary_and_the_same_entries(shared, judged_here, name, request):
+    if name not in SPAWNED:
+        request.getfixturevalue("forked")
+    lines, summary = audited(content := SOUND[name])
     third = len(lines) // 3
     judged_here.clear()
     found = verdict(shared(content, [third, 2 * third]))
