@@ -26,9 +26,10 @@ def secrecy(member):
 
 def whole(member):
     """Each character as the member gets it, but for ids."""
-    cast = orjson.loads(orjson.dumps(list(member.state()["characters"].values())))
+    state = member.state()
+    cast = state["characters"].values()
     for character in cast:
-        character["owner"] = member.state()["members"].get(character.get("owner"), {}).get("name")
+        character["owner"] = state["members"].get(character.get("owner"), {}).get("name")
         for roll in character.get("saved_rolls", ()):
             del roll["id"]
     return sorted(cast, key=lambda character: character["name"])
