@@ -16,6 +16,7 @@ STORES = ["sqlite", "postgresql"]
 SLOWEST = (
     *("games/test_laws", "server/test_restoring", "server/test_models_behind", "server/test_read_models", "stored"),
     *("simulation", "server/test_fuzzing", "server/test_large_entries", "kit", "e2e", "projections", "server"),
+    *("games/custom/test_laws_of_definitions", "discord", "test_soak", "packages"),
 )
 
 gc.set_threshold(20_000)  # As the server does. At the default, collecting takes a seventh of a game's laws.
