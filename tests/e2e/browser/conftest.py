@@ -5,11 +5,17 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import missing
-from tests.e2e.browser.seats import Party, Seat
+from tests.e2e.browser.seats import Party
+from tests.e2e.browser.spare_seats import SpareSeats
 
 AXE = Path(__file__).parents[3] / "server/web/node_modules/axe-core/axe.min.js"
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # The lightest first.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+# No graphics card is emulated, silence comes in long stretches, and pages that live for seconds are not optimised.
+THRIFTY = [
+    *("--disable-gpu", "--in-process-gpu", "--audio-buffer-size=8192"),
+    "--js-flags=--max-opt=1 --single-threaded-gc --no-concurrent-sparkplug",
+]
 
 
 # Not for the whole session: Playwright holds the thread's event loop, which the asyncio tests need.
@@ -19,7 +25,7 @@ def chromium():
     if found is None:
         missing("The browser tests need Chromium on the PATH: `apt install chromium`, or your system's equivalent.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+        yield playwright.chromium.launch(executable_path=found, args=QUIET + THRIFTY)
 
 
 @pytest.fixture(scope="session")
@@ -29,18 +35,23 @@ def axe():
     return AXE.read_text("utf-8")
 
 
+@pytest.fixture(scope="package")
+def _spare_seats(chromium, sqlite_server):
+    return SpareSeats(chromium, sqlite_server.url)
+
+
 @pytest.fixture
-def visit(chromium):
+def visit(_spare_seats):
     """Opens a link in a browser of its own. No page may throw, or break its Content-Security-Policy."""
     seats = []
 
     def open_link(link, **device):
-        seats.append(Seat(chromium, link, **device))
+        seats.append(_spare_seats.open(link, **device))
         return seats[-1]
 
     yield open_link
     for seat in seats:
-        seat.page.context.close()
+        _spare_seats.close(seat)
     assert [fault for seat in seats for fault in seat.faults] == []
 
 
