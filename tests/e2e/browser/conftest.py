@@ -11,6 +11,7 @@ from tests.e2e.browser.spare_seats import SpareSeats
 AXE = Path(__file__).parents[3] / "server/web/node_modules/axe-core/axe.min.js"
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # The lightest first.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+TUNNELS = "--host-resolver-rules=MAP *.tunnel.test 127.0.0.1"
 # No graphics card is emulated, silence comes in long stretches, and pages that live for seconds are not optimised.
 THRIFTY = [
     *("--disable-gpu", "--in-process-gpu", "--audio-buffer-size=8192"),
@@ -25,7 +26,7 @@ def chromium():
     if found is None:
         missing("The browser tests need Chromium on the PATH: `apt install chromium`, or your system's equivalent.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=QUIET + THRIFTY)
+        yield playwright.chromium.launch(executable_path=found, args=[*QUIET, *THRIFTY, TUNNELS])
 
 
 @pytest.fixture(scope="session")
