@@ -105,15 +105,17 @@ class BotStatus(BaseModel):
 
 
 class CampaignRestored(BaseModel):
+    campaign: str
     name: str
     entries: int
     lost: int | None
+    has_earlier_links: bool
     has_no_links: bool
 
 
 class Restored(BaseModel):
-    campaigns: list[CampaignRestored] = []
-    failure: str | None = None
+    campaigns: list[CampaignRestored]
+    failure: str | None = Field(description="It stopped there, after those campaigns.")
 
 
 class HostStatus(BaseModel):

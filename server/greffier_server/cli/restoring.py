@@ -1,8 +1,9 @@
 """Which kind of restore a store needs, for `greffier restore` and for the host's page."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -15,12 +16,12 @@ from greffier_server.bootstrap import open_database
 from greffier_server.cli.shared import Failure
 from greffier_server.hosting.backups import Restore
 from greffier_server.installed import installed
-from greffier_server.settings import Settings
+from greffier_server.settings import FIXED_ADDRESS, Settings
 from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.engine.database import Database, UnreadableStore, UnusableStore
 from greffier_server.storage.maintenance.advice import advise
 from greffier_server.storage.maintenance.backup import opened_backup
-from greffier_server.storage.maintenance.backup_folder import BackupFolder
+from greffier_server.storage.maintenance.backup_folder import RESTORED_FROM, BackupFolder
 from greffier_server.storage.maintenance.catalogue import describe
 from greffier_server.storage.maintenance.restoring import Outcome, replace_file, restore_campaigns, restore_whole
 from greffier_server.storage.maintenance.soundness import Report, check_journals, refuse_damage
@@ -32,24 +33,27 @@ _REFUSAL = "nothing was restored"
 
 def restore_for_the_page(settings: Settings, asked: Restore) -> Json:
     """While the server is stopped. Whatever happens, it can then start again and tell of it."""
+    told: Json = {"campaigns": [], "failure": None}
     try:
         path = asked.backup or _last_good_backup(settings)
         with opened_backup(path, installed().games) if path else nullcontext() as saved:
-            if saved and asked.campaigns:
-                outcome = _put_back(settings, saved, asked.campaigns)
+            if path and saved and asked.campaigns:
+                with open_database(settings.database) as store:
+                    store.remember(RESTORED_FROM, path.name)
+                    for outcome in _put_back(settings, saved, store, asked.campaigns):
+                        told["campaigns"] += _told(store, outcome)
             else:
                 outcome = restore_what_is_lost(settings, saved, None, _REFUSAL)
-        with open_database(settings.database) as store:
-            names = [describe(Journal(store, each.campaign))["name"] for each in outcome.campaigns]
+                with open_database(settings.database) as store:
+                    told["campaigns"] = _told(store, outcome)
     except (Failure, UnusableStore, PersistenceError, OSError) as error:
         logger.error("The restore failed: %s", error)
-        return {"failure": str(error)}
-    return {
-        "campaigns": [
-            {"name": name, "entries": each.entries, "lost": each.lost, "has_no_links": each.has_no_links}
-            for name, each in zip(names, outcome.campaigns, strict=True)
-        ]
-    }
+        told["failure"] = str(error)
+    return told
+
+
+def _told(store: Database, outcome: Outcome) -> list[Json]:
+    return [{"name": describe(Journal(store, each.campaign))["name"], **asdict(each)} for each in outcome.campaigns]
 
 
 def _last_good_backup(settings: Settings) -> Path | None:
@@ -62,19 +66,25 @@ def _last_good_backup(settings: Settings) -> Path | None:
     return advice.backup.path if advice.backup else None
 
 
-def _put_back(settings: Settings, saved: Database, campaigns: Sequence[str]) -> Outcome:
-    """As the backup holds them, even if they are sound and have been played since."""
+def _put_back(settings: Settings, saved: Database, store: Database, campaigns: Sequence[str]) -> Iterator[Outcome]:
+    """As the backup holds them, even if they are sound and have been played since. Each is told once it is done."""
+
+    def aside(store: Database) -> Path:
+        if not (folder := BackupFolder.of(settings)):
+            raise Failure("going back sets later play aside, and GREFFIER_BACKUPS names no folder to keep it in")
+        return folder.place_for_damaged(store)
+
     chosen, of_backup = sorted(set(campaigns)), check_journals(saved)
     if lacking := set(chosen).difference(saved.campaigns()):
         raise Failure(f"{_REFUSAL}, because that backup does not hold the campaign {min(lacking)}")
     refuse_damage(of_backup.about(chosen), _REFUSAL)
-    with open_database(settings.database) as store:
-        report = check_journals(store)
-        if report.structure:
-            raise Failure(f"{_REFUSAL}, because the store's file is damaged: mend it first")
-        if not report.verdicts and chosen == saved.campaigns():
-            return restore_whole(saved, of_backup, store)
-        return restore_campaigns(saved, store, chosen, report, partial(_aside, settings), goes_back=True)
+    if (report := check_journals(store)).structure:
+        raise Failure(f"{_REFUSAL}, because the store's file is damaged: mend it first")
+    if not report.verdicts and chosen == saved.campaigns():
+        saved.forget(FIXED_ADDRESS)  # It may lead to another computer.
+        yield restore_whole(saved, of_backup, store)
+    else:
+        yield from (restore_campaigns(saved, store, [each], report, aside, goes_back=True) for each in chosen)
 
 
 def restore_what_is_lost(settings: Settings, saved: Database | None, campaign: str | None, refusal: str) -> Outcome:

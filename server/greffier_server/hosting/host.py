@@ -39,6 +39,13 @@ NO_CLOUDFLARED = Refusal(
         "cloudflared is not installed on this computer. Install it, then try again.",
     ),
 )
+STOPPING = Refusal(
+    "stopping",
+    Text(
+        "Greffier est déjà en train de s’arrêter ou de redémarrer. Réessayez dans un instant.",
+        "Greffier is already stopping or starting again. Try again in a moment.",
+    ),
+)
 
 
 class Host:
@@ -51,7 +58,7 @@ class Host:
         self.fixed_address: str | None = None
         self.interrupt: Callable[[], None] = lambda: None
         """Makes the server stop. It then starts again if `starts_again`, after any `restore`."""
-        self.starts_again = False
+        self.is_stopping = self.starts_again = False
         self.restore: Restore | None = None
         self.restored: Json | None = None
         self.mended_at_start: Json | None = None
@@ -126,19 +133,20 @@ class Host:
     def set_lan(self, is_wanted: bool) -> None:
         if is_wanted and not network.lan_addresses():
             raise NO_NETWORK()
-        self._is_lan_wanted, self.lan_failure = is_wanted, None
         if (wanted := network.EVERYWHERE if is_wanted else network.LOOPBACK) != self.listens_on:
-            self.listens_on = wanted
             self.start_again()
+        self.listens_on, self._is_lan_wanted, self.lan_failure = wanted, is_wanted, None
 
     def start_again(self, restore: Restore | None = None) -> None:
+        self.quit()
+        self.starts_again, self.restore = True, restore
         if restore:
-            self.restore, self.restored = restore, None
-        self.starts_again = True
-        self.interrupt()
+            self.restored = None
 
     def quit(self) -> None:
-        self.starts_again = False
+        if self.is_stopping:
+            raise STOPPING()
+        self.is_stopping = True
         self.interrupt()
 
     def go_online(self) -> Tunnel:

@@ -131,11 +131,12 @@ def give_to_the_host(execute: Statements, campaign: str) -> None:
 
 
 def give_back(database: Database, backup: Database, campaigns: Sequence[str], execute: Statements) -> None:
-    """For the campaigns that a restore adds. Their owners' limits do not stop the host."""
-    whose = {campaign: owner.id for campaign, owner in owners(backup).items() if campaign in campaigns}
-    for owner in sorted(set(whose.values())):
-        if held := hold(database, execute, owner):
-            give(execute, held, held.candidates, [campaign for campaign in whose if whose[campaign] == owner])
+    """For the campaigns that a restore adds. An owner whom the store never knew comes too, and no limit stops them."""
+    whose = {campaign: owner for campaign, owner in owners(backup).items() if campaign in campaigns}
+    for owner in sorted({each.id: each for each in whose.values()}.values(), key=lambda each: each.id):
+        is_new = execute(f"INSERT INTO {META} VALUES (?, ?) ON CONFLICT DO NOTHING", (ORGANISER + owner.id, owner.text))
+        if held := owner if is_new else hold(database, execute, owner.id):
+            give(execute, held, held.candidates, [campaign for campaign in whose if whose[campaign].id == owner.id])
 
 
 def _new_key(organiser_id: str) -> str:

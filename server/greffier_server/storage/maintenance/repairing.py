@@ -15,6 +15,7 @@ import orjson
 from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from greffier_domain.aggregates.stream import last_version_at, stream_id
+from greffier_domain.commands.membership import Join, RenewLink
 from greffier_domain.refusals import Refused
 from greffier_server.storage.campaign.indexes import (
     COMMAND_ROW_ID_CHARS,
@@ -34,6 +35,7 @@ from greffier_server.storage.engine.database import (
     BACKED_UP_AT,
     DROP_READ_MODELS,
     ENTRY_TOPIC,
+    ERASED,
     EVENTS,
     SET,
     Database,
@@ -76,9 +78,10 @@ class Repair:
         database, campaign = self._database, self._campaign
         if not (head := last_seq(database, campaign)) and campaign not in database.search_campaigns():
             kept, had = self._add(), None
+            same = kept
         else:
-            kept = self._mend_journal(had, set_aside)
-        lost = None if had is None else max(had - kept, head - kept, 0)
+            kept, same = self._mend_journal(had, set_aside)
+        lost = None if had is None else max(had, head) - min(kept if self._keeps_later else same, max(had, head))
         restored = RestoredCampaign(campaign, kept, lost, has_earlier_links=lost != 0)
         if kept:
             self._mend_keyring(restored)
@@ -97,7 +100,8 @@ class Repair:
         self._database.load(self._rows_in(backup), deciding=partial(give_back, self._database, backup, [campaign]))
         return kept
 
-    def _mend_journal(self, had: int | None, set_aside: SetAside) -> int:
+    def _mend_journal(self, had: int | None, set_aside: SetAside) -> tuple[int, int]:
+        """Its length, and how many entries come before the first that changed."""
         database, campaign = self._database, self._campaign
         while True:
             head, kept, changed = last_seq(database, campaign), 0, {}
@@ -107,7 +111,7 @@ class Repair:
                 if line != stored:
                     changed[kept] = StoredEvent(self._journal, kept, ENTRY_TOPIC, line)
             if not kept:
-                return 0
+                return 0, 0
             same = min(changed, default=kept + 1) - 1
             has_diverged = not self._keeps_later and same < head
             if kept < head or has_diverged:
@@ -117,14 +121,34 @@ class Repair:
             # A line that differs may have had its words erased, so what follows from it goes too.
             later = list(self._rows_after(same, kept)) if is_cut else []
             keyring = self._readable_keyring(database) if goes_back else None
+            if keyring and not self._keeps_later:
+                keyring = self._with_the_latest_links(keyring, same)
+            erased = database.next_erasure_token() if has_diverged and self._brings_an_erasure(same) else None
             with suppress(IntegrityError), database.projecting(campaign) as execute:
                 if goes_back:
                     self._cut(execute, kept, later)
                 if keyring:  # No row of it may stand past the journal's end.
                     self._write_keyring(execute, keyring)
+                if erased:  # The words must leave the files and the backups, as if it had been played here.
+                    execute(SET, (ERASED, erased))
                 for row in changed.values():
                     write_row(execute, EVENTS, row)
-                return kept
+                return kept, same
+
+    def _with_the_latest_links(self, ours: Keyring, same: int) -> Keyring:
+        """A backup from another computer, or one that a restore set aside, may know of later ones than the store."""
+        if not (self._backup and (saved := self._readable_keyring(self._backup))):
+            return ours
+        here, there = (_links_given(Journal(source, self._campaign), same) for source in (self._database, self._backup))
+        digests = {member: hashed for hashed, member in ours.holders.items()}
+        for hashed, member in saved.holders.items():
+            if member not in digests or there.get(member, "") > here.get(member, ""):
+                digests[member] = hashed
+        return replace(ours, holders={hashed: member for member, hashed in digests.items()})
+
+    def _brings_an_erasure(self, same: int) -> bool:
+        later = entries_or_none(Journal(self._backup, self._campaign), same + 1) if self._backup else ()
+        return any(entry and entry.erases for _, entry in later)
 
     def _cut(self, execute: Statements, kept: int, later: list[TableRow]) -> None:
         journal, own = (self._journal.hex, kept), [row for _, row in later if row.topic == ENTRY_TOPIC]
@@ -204,3 +228,10 @@ class Repair:
         lines = islice(stored_lines(source, self._campaign), last_seq(source, self._campaign))
         yield from ((EVENTS, StoredEvent(self._journal, seq, ENTRY_TOPIC, line)) for seq, line in enumerate(lines, 1))
         yield from ((EVENTS, row) for row in source.events.select_events(self._keyring))
+
+
+def _links_given(journal: Journal, after: int) -> dict[str, str]:
+    """When each member last got one."""
+    entries = filter(None, (entry for _, entry in entries_or_none(journal, after + 1)))
+    given = (entry for entry in entries if entry.command.type in (Join.type, RenewLink.type))
+    return {entry.command.args.get("member", entry.author): entry.at for entry in given}

@@ -67,8 +67,8 @@ export function Restoring({ name, campaigns, title, onDone }: Contents & { title
       <p class={changing.length ? "notice" : undefined}>
         {changing.length
           ? t(
-              "Toutes les tables s’interrompent un instant. Les joueurs verront que le journal a changé. Ce qui est mis de côté reste dans la liste des sauvegardes.",
-              "Every table pauses for a moment. Players will see that the log has changed. What is set aside stays in the list of backups.",
+              "Toutes les tables s’interrompent un instant. Les joueurs verront que le journal a changé. Ce qui est mis de côté reste dans la liste des sauvegardes, jusqu’au prochain effacement ou à la prochaine suppression de campagne.",
+              "Every table pauses for a moment. Players will see that the log has changed. What is set aside stays in the list of backups, until words are next erased or a campaign is deleted.",
             )
           : t("Il n’y a rien à restaurer.", "There is nothing to restore.")}
       </p>
@@ -77,13 +77,6 @@ export function Restoring({ name, campaigns, title, onDone }: Contents & { title
 }
 
 export function Outcome({ campaigns = [], failure }: Restored) {
-  if (failure)
-    return (
-      <div class="rows">
-        <p class="error">{t("La restauration a échoué.", "The restore failed.")}</p>
-        <Cause cause={failure} />
-      </div>
-    );
   return (
     <div class="rows">
       {campaigns.map(({ name, entries: kept, lost, has_no_links }) => (
@@ -100,7 +93,15 @@ export function Outcome({ campaigns = [], failure }: Restored) {
             )}
         </p>
       ))}
-      {campaigns.some(({ lost }) => lost !== 0) && (
+      {failure && (
+        <p class="error">
+          {campaigns.length
+            ? t("Le reste n’a pas pu être restauré.", "The rest could not be restored.")
+            : t("La restauration a échoué.", "The restore failed.")}
+        </p>
+      )}
+      <Cause cause={failure} />
+      {campaigns.some(({ has_earlier_links }) => has_earlier_links) && (
         <p class="notice">
           {t(
             "Si, depuis cette sauvegarde, un membre a été retiré, un lien renouvelé ou des mots masqués ou effacés, refaites-le.",

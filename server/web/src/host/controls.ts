@@ -23,8 +23,14 @@ export type Bot = {
   cause?: string;
 };
 export type Restored = {
-  campaigns?: { name: string; entries: number; lost: number | null; has_no_links: boolean }[];
-  failure?: string;
+  campaigns?: {
+    name: string;
+    entries: number;
+    lost: number | null;
+    has_no_links: boolean;
+    has_earlier_links: boolean;
+  }[];
+  failure?: string | null;
 };
 export type Hosting = {
   controls: string;
