@@ -57,7 +57,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", line_buffering=True)
     try:
-        app()
+        # Typer would expand ~, %NAME% and * in every argument on Windows, even in a label.
+        app(prog_name="greffier", windows_expand_args=False)
     except Failure as failure:
         sys.exit(f"greffier: {failure}")
     except Exception as error:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -46,12 +45,22 @@ def bot(
     server: Annotated[
         str, typer.Option(envvar="GREFFIER_SERVER", metavar="URL", help="The one Greffier server that it plays on.")
     ] = "http://127.0.0.1:8765",
+    token: Annotated[
+        str,
+        typer.Option(
+            "--token",
+            envvar="GREFFIER_DISCORD_TOKEN",
+            metavar="TOKEN",
+            show_default=False,
+            help="The bot's token. Prefer the variable: other users can read a command line.",
+        ),
+    ] = "",
 ) -> None:
-    """Play with slash commands and buttons, until Ctrl+C. The bot's token goes in GREFFIER_DISCORD_TOKEN."""
+    """Play with slash commands and buttons, until Ctrl+C."""
     if find_spec("discord") is None:
         raise Failure(_HOW_TO_INSTALL)
-    if not (token := os.environ.get("GREFFIER_DISCORD_TOKEN", "").strip()):
-        raise Failure("set GREFFIER_DISCORD_TOKEN to the token on the Bot page of your Discord application")
+    if not (token := token.strip()):
+        raise Failure("give --token, or set GREFFIER_DISCORD_TOKEN: it is on the Bot page of your Discord application")
     from greffier_discord.bot.app import serve
 
     _run(serve(token, server, Path()))

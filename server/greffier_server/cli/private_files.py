@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from greffier_server.cli.shared import Failure
+from greffier_server.storage.engine.files import replace
 
 _SQLITE = b"SQLite format 3\0"
 
@@ -32,7 +33,7 @@ def private_file(path: Path | None) -> Iterator[IO[bytes]]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(target)
+            replace(partial, target)
 
 
 def _closed_to_others(output: IO[bytes]) -> IO[bytes]:

@@ -30,6 +30,7 @@ from greffier_server.storage.engine.database import (
     TableRow,
     UnusableStore,
 )
+from greffier_server.storage.engine.files import replace
 from greffier_server.storage.engine.sqlite import SQLite
 from greffier_server.storage.engine.sqlite_file import connect_as_it_is, file_uri, is_foreign, translated
 from greffier_server.storage.maintenance.soundness import check_journals, refuse_damage
@@ -67,7 +68,7 @@ def back_up(database: Database, path: Path) -> list[str]:
                 mend_all(copy, beside_play=False)
             campaigns = copy.campaigns()
         _drop_log(partial)
-        partial.replace(path)
+        replace(partial, path)
     sync_folder(path.parent)
     return campaigns
 
