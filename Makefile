@@ -6,13 +6,16 @@ BUNDLE := $(BIN)/python server/web/bundle.py
 # Runs bundle.py with those options. Where it needs Node and the machine has none, Node goes into .venv first.
 bundle = node=$$($(BUNDLE) --requirements $(1)) && { [ -z "$$node" ] || $(INSTALL) "$$node"; } && $(BUNDLE) $(1)
 
-.PHONY: run dev test soak lint bench bundle web-tools
+.PHONY: run dev app test soak lint bench bundle web-tools
 
 run: .venv/.installed bundle
 	$(BIN)/greffier demo $(ARGS)
 
 dev: .venv/.installed
 	@$(call bundle,--watch $(BIN)/greffier demo $(ARGS))
+
+app: $(BIN)/python
+	$(BIN)/python server/app/build.py $(ARGS)
 
 test: .venv/.installed-dev web-tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -q -rs $(ARGS)
