@@ -5,14 +5,17 @@
 
 import json
 import secrets
+import socket
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from re import findall
 from urllib.parse import unquote
 
+import httpx
 from websockets.sync.client import connect
 
 from greffier_domain import limits
@@ -56,10 +59,15 @@ def command(type, args, dice=None):
     return {"id": secrets.token_hex(8), "type": type, "args": args} | ({} if dice is None else {"dice": list(dice)})
 
 
-def receive(socket, wanted):
-    while (message := json.loads(socket.recv(PATIENCE_SECONDS)))["type"] != wanted:
+def receive(live, wanted):
+    while (message := json.loads(live.recv(PATIENCE_SECONDS)))["type"] != wanted:
         assert message["type"] != "error", message
     return message
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Evening:
@@ -95,14 +103,14 @@ class Evening:
             gm = self.gms[key] = Caller(self.app, f"/api/v1/campaigns/{made['id']}", made["token"])
             gm.campaign, gm.link = made["id"], made["link"]
             player = gm.post("members", invite=made["invites"]["player"], name=PLAYER)
-            with connect(f"ws://127.0.0.1:{self.app.port}{gm.path}/ws", proxy=None, max_queue=None) as socket:
-                socket.send(json.dumps({"type": "hello", "token": player["token"], "waiting": True}))
-                receive(socket, "state")
+            with connect(f"ws://127.0.0.1:{self.app.port}{gm.path}/ws", proxy=None, max_queue=None) as live:
+                live.send(json.dumps({"type": "hello", "token": player["token"], "waiting": True}))
+                receive(live, "state")
                 self._play(gm, game, demo)
-                socket.send(json.dumps({"type": "command", "command": command("roll", {"notation": "2d6"})}))
-                roll = receive(socket, "result")["seq"]
+                live.send(json.dumps({"type": "command", "command": command("roll", {"notation": "2d6"})}))
+                roll = receive(live, "result")["seq"]
                 undo = gm.play("undo", {"entry": roll, "reason": "Dé cassé"})
-                assert receive(socket, "entry")["entry"]["hash"] == undo["hash"]
+                assert receive(live, "entry")["entry"]["hash"] == undo["hash"]
             assert PLAYER in self.app.http.get(f"/c/{gm.campaign}/e/{roll}").raise_for_status().text
             assert undo["seq"] in [entry["seq"] for entry in gm.get("entries", text="cassé")["entries"]]
             assert gm.get("statistics")
@@ -199,10 +207,66 @@ class Evening:
         self.process, link = self.app.open()
         assert (link, gm.get("state")["hash"]) == (self.admin_link, last["hash"])
 
+    def allow_phones_then_stop(self):
+        for is_on in (True, False):
+            lan = self._start_again("lan", on=is_on)["lan"]
+            assert (lan["is_on"], bool(lan["urls"])) == (is_on, is_on), lan
+
+    def go_online(self):
+        gm = self.gms["ardri"]
+        self.app.install_cloudflared()
+        self._controls().post("online", on=True)
+        online = eventually(lambda: (found := self._status()["online"])["state"] == "online" and found)
+        address = httpx.URL(online["address"])
+        assert address.host.endswith(".tunnel.test")
+        assert online["address"] in json.dumps(gm.get("invites"))
+        self.tunnel = f"https://127.0.0.1:{address.port}"
+        with httpx.Client(verify=False, trust_env=False, timeout=PATIENCE_SECONDS) as phone:
+            sent = {"json": command("roll", {"notation": "1d8"}), "headers": {"Authorization": f"Bearer {gm.token}"}}
+            roll = phone.post(f"{self.tunnel}{gm.path}/commands", **sent).raise_for_status().json()["entry"]
+        assert gm.get("state")["hash"] == roll["hash"]
+
+    def back_up_and_restore_from_the_page(self):
+        gm = self.gms["aventures"]
+        saved, backup = gm.get("state")["seq"], self._controls().post("backups")["backups"][0]["name"]
+        gm.play("roll", {"notation": "1d100", "label": "Oubliée"})
+        restored = self._start_again("restore", backup=backup, campaigns=[gm.campaign])["restored"]
+        assert [(each["entries"], each["lost"]) for each in restored.get("campaigns", [])] == [(saved, 1)], restored
+        assert "Oubliée" not in gm.request("GET", "export").text
+        assert gm.play("roll", {"notation": "1d100"})["seq"] > saved
+
+    def quit(self):
+        assert self._status()["online"]["state"] == "online"
+        self._controls().post("quit")
+        assert self.process.wait(PATIENCE_SECONDS) == 0
+        assert not (self.app.data / "greffier.sqlite3-wal").exists()
+        eventually(lambda: not is_listening(httpx.URL(self.tunnel).port))
+        self.app.run("check")
+
+    def _status(self):
+        def read():
+            with suppress(httpx.TransportError):
+                return self.host.get("host")
+
+        return eventually(read)
+
+    def _controls(self):
+        return Caller(self.app, f"{self._status()['controls']}/api/v1/host", self.host.token)
+
+    def _start_again(self, path, **body):
+        before = self._controls().post(path, **body)["controls"]
+        return eventually(lambda: (found := self._status())["controls"] != before and found)
+
     def find_no_error_in_its_log(self):
         assert "Listening on" in (output := self.app.output())
         assert "Traceback" not in output
         assert self.host.token not in output
+
+    def say_why_it_cannot_start(self):
+        with socket.create_server(("127.0.0.1", self.app.port)):
+            process, link = self.app.open()
+            assert f"port {self.app.port}" in self.app.http.get(link).text
+            assert process.wait(PATIENCE_SECONDS) == 1
 
 
 def main(archive):

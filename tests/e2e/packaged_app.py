@@ -12,6 +12,7 @@ import sys
 import time
 from contextlib import contextmanager
 from multiprocessing import resource_tracker, spawn
+from pathlib import Path
 from unittest.mock import patch
 
 import httpx
@@ -80,13 +81,21 @@ class App:
 
     def add_program(self, name, source):
         """Onto the app's PATH. pip's script maker gives it an .exe on Windows."""
-        (self._programs / f"{name}.source").write_text(source, "utf-8")
         maker = ScriptMaker(None, str(self._programs))
-        maker.variants, maker.set_mode = {""}, True
-        maker.script_template = "import runpy\nrunpy.run_path(%r, run_name='__main__')\n" % str(  # noqa: UP031
-            self._programs / f"{name}.source"
-        ).replace("%", "%%")
+        maker.variants, maker.set_mode, maker.script_template = {""}, True, source.replace("%", "%%")
         maker.make(f"{name} = unused:unused")
+
+    def install_cloudflared(self):
+        """The stand-in, which speaks to loopback alone, and ends with its folder."""
+        (folder := self.home / "tunnel").mkdir()
+        (folder / "config").write_text("[req]\ndistinguished_name=name\n[name]\n")
+        request = "req -x509 -config config -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out certificate"
+        pipes = {"input": b"", "capture_output": True}
+        subprocess.run([shutil.which("openssl"), *request.split()], cwd=folder, check=True, **pipes)
+        (folder / "tunnel.pem").write_bytes((folder / "key").read_bytes() + (folder / "certificate").read_bytes())
+        script = str(Path(__file__).parents[1] / "cloudflared.py")
+        start = f"sys.argv.insert(1, {str(folder)!r})\nrunpy.run_path({script!r}, run_name='__main__')"
+        self.add_program("cloudflared", f"import runpy, sys\n{start}")
 
     def open(self):
         """As a double click does. Gives its process, and the link that the browser got."""
