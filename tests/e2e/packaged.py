@@ -199,14 +199,6 @@ class Evening:
         assert f"Restored {len(self.gms)} campaigns" in self.app.run("restore", "copie d'été.backup", *elsewhere)
         self.app.run("check", *elsewhere)
 
-    def kill_and_reopen(self):
-        gm = self.gms["omnivers"]
-        last = gm.play("roll", {"notation": "1d100"})
-        self.process.kill()
-        self.process.wait()
-        self.process, link = self.app.open()
-        assert (link, gm.get("state")["hash"]) == (self.admin_link, last["hash"])
-
     def allow_phones_then_stop(self):
         for is_on in (True, False):
             lan = self._start_again("lan", on=is_on)["lan"]
@@ -215,15 +207,11 @@ class Evening:
     def go_online(self):
         gm = self.gms["ardri"]
         self.app.install_cloudflared()
-        self._controls().post("online", on=True)
-        online = eventually(lambda: (found := self._status()["online"])["state"] == "online" and found)
-        address = httpx.URL(online["address"])
-        assert address.host.endswith(".tunnel.test")
-        assert online["address"] in json.dumps(gm.get("invites"))
-        self.tunnel = f"https://127.0.0.1:{address.port}"
+        assert self._open_the_tunnel() in json.dumps(gm.get("invites"))
+        url = f"https://127.0.0.1:{self.tunnel_port}{gm.path}/commands"
         with httpx.Client(verify=False, trust_env=False, timeout=PATIENCE_SECONDS) as phone:
             sent = {"json": command("roll", {"notation": "1d8"}), "headers": {"Authorization": f"Bearer {gm.token}"}}
-            roll = phone.post(f"{self.tunnel}{gm.path}/commands", **sent).raise_for_status().json()["entry"]
+            roll = phone.post(url, **sent).raise_for_status().json()["entry"]
         assert gm.get("state")["hash"] == roll["hash"]
 
     def back_up_and_restore_from_the_page(self):
@@ -235,13 +223,29 @@ class Evening:
         assert "Oubliée" not in gm.request("GET", "export").text
         assert gm.play("roll", {"notation": "1d100"})["seq"] > saved
 
+    def kill_and_reopen(self):
+        gm = self.gms["omnivers"]
+        last = gm.play("roll", {"notation": "1d100"})
+        self.process.kill()
+        self.process.wait()
+        self.process, link = self.app.open()
+        eventually(lambda: not is_listening(self.tunnel_port))
+        assert (link, gm.get("state")["hash"]) == (self.admin_link, last["hash"])
+
     def quit(self):
-        assert self._status()["online"]["state"] == "online"
+        self._open_the_tunnel()
         self._controls().post("quit")
         assert self.process.wait(PATIENCE_SECONDS) == 0
         assert not (self.app.data / "greffier.sqlite3-wal").exists()
-        eventually(lambda: not is_listening(httpx.URL(self.tunnel).port))
+        eventually(lambda: not is_listening(self.tunnel_port))
         self.app.run("check")
+
+    def _open_the_tunnel(self):
+        self._controls().post("online", on=True)
+        address = eventually(lambda: (found := self._status()["online"])["state"] == "online" and found["address"])
+        assert httpx.URL(address).host.endswith(".tunnel.test")
+        self.tunnel_port = httpx.URL(address).port
+        return address
 
     def _status(self):
         def read():
