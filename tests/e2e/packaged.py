@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 import time
+from base64 import urlsafe_b64decode
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -131,6 +132,10 @@ class Evening:
         """Without its source, the app would take the indexes of an earlier release for its own."""
         digest, store = source_digest(GAMES).encode(), self.app.data / "greffier.sqlite3"
         eventually(lambda: any(digest in path.read_bytes() for path in (store, Path(f"{store}-wal"))))
+
+    def make_the_key_of_notifications(self):
+        """That loads the libraries of Web Push. Nobody subscribes, so nothing is sent."""
+        assert len(urlsafe_b64decode(self.gms["ardri"].get("push")["key"] + "=")) == 65
 
     def load_every_command(self):
         assert self.app.run("--version") == f"greffier {version('greffier')}\n"
