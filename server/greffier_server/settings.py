@@ -1,9 +1,6 @@
 """How a server is configured. Each field has a `GREFFIER_*` variable."""
 
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,6 +8,7 @@ from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from greffier_domain import limits
+from greffier_server.shell import for_the_shell
 
 FIXED_ADDRESS = "fixed_address"
 """A setting of the store: what the host typed on their page in place of `--public-url`."""
@@ -40,7 +38,7 @@ class StoreSettings(BaseSettings):
         url = self.database or ""
         store = str(self.path or ("YOUR_POSTGRESQL_URL" if re.search("://[^/]*:.*@|password", url) else url))
         line = ["greffier", *words, *(["--database", store] if self.database else [])]
-        return subprocess.list2cmdline(line) if sys.platform == "win32" else shlex.join(line)
+        return for_the_shell(line)
 
 
 class Settings(StoreSettings):

@@ -11,10 +11,9 @@ import pytest
 import typer
 from platformdirs import macos, unix, windows
 
-from greffier_server import cli, settings, shell
+from greffier_server import cli, files, settings, shell
 from greffier_server.cli import discord
 from greffier_server.cli.questions import as_flags
-from greffier_server.storage.engine import files
 from tests.serving import greffier
 
 ROOT = Path(__file__).parents[2]

@@ -17,6 +17,7 @@ from greffier_domain.values import Id, Value
 from greffier_server.api.context import AsAdmin, Services, json_response, read_value
 from greffier_server.api.openapi import body
 from greffier_server.api.rosters import FILE_BODY
+from greffier_server.files import in_words
 from greffier_server.hosting.backups import UPLOADED, Restore
 from greffier_server.hosting.host import Host
 from greffier_server.protocol.links import tidy_address
@@ -254,7 +255,7 @@ async def back_up(admin: AtTheHost) -> Response:
     try:
         await admin.campaigns.workers.upkeep(admin.upkeep.back_up_now)
     except (UnusableStore, OSError) as error:
-        raise NO_BACKUP(cause=str(error)) from None
+        raise NO_BACKUP(cause=in_words(error)) from None
     return await backups(admin)
 
 

@@ -11,6 +11,7 @@ from eventsourcing.persistence import PersistenceError
 from greffier_domain import limits
 from greffier_domain.support.merge import Json
 from greffier_server.application.workers import Workers
+from greffier_server.files import in_words
 from greffier_server.monitoring import metrics
 from greffier_server.settings import StoreSettings
 from greffier_server.storage.campaign.mending import mend_all, report_mending
@@ -154,5 +155,5 @@ class Upkeep:
     def _fail(self, error: Exception) -> None:
         metrics.BACKUP_FAILURES.inc()
         if self._failure is None:
-            logger.error("The store could not be backed up, and that will be tried again: %s", error)
-        self._failure = str(error)
+            logger.error("The store could not be backed up, and that will be tried again: %s", in_words(error))
+        self._failure = in_words(error)

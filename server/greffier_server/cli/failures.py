@@ -7,6 +7,7 @@ from greffier_domain.refusals import GAME_MISSING, Refused
 from greffier_projections.audit.campaign_file import Unsound
 from greffier_server.cli.games import warn_of_games_left_out
 from greffier_server.cli.store import with_advice
+from greffier_server.files import in_words
 from greffier_server.storage.engine.damage import Damaged
 from greffier_server.storage.engine.database import UnusableStore
 from greffier_server.storage.maintenance.transfer import AlreadyStored
@@ -19,4 +20,4 @@ def explain(error: Exception) -> str | None:
     if isinstance(error, Refused) and error.refusal in (GAME_MISSING, UNKNOWN_SYSTEM):
         warn_of_games_left_out()
     is_expected = isinstance(error, Unsound | UnusableStore | AlreadyStored | Refused | PersistenceError | OSError)
-    return str(error) if is_expected else None
+    return in_words(error) if is_expected else None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from greffier_server.cli.shared import Failure
-from greffier_server.storage.engine.files import replace
+from greffier_server.files import replace
 
 _SQLITE = b"SQLite format 3\0"
 

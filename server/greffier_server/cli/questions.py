@@ -1,7 +1,5 @@
 """What the server asks about a file: put to whoever is at the terminal, or else told as the flags that answer it."""
 
-import shlex
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +7,7 @@ import typer
 
 from greffier_domain.support.merge import Json
 from greffier_server.cli.shared import Failure, harmless
+from greffier_server.shell import for_the_shell
 
 Answer = tuple[str, str]
 """A flag's name, and its value."""
@@ -21,8 +20,7 @@ def answers_to(questions: Sequence[Json]) -> list[Answer]:
 
 
 def as_flags(answers: Sequence[Answer]) -> str:
-    words = [word for name, value in answers for word in (f"--{name}", value)]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return for_the_shell(word for name, value in answers for word in (f"--{name}", value))
 
 
 def _advice(questions: Sequence[Json]) -> Iterator[str]:

@@ -3,8 +3,10 @@
 import sys
 from collections import deque
 from collections.abc import Iterable
+from contextlib import nullcontext
 from datetime import tzinfo
 from itertools import chain
+from pathlib import Path
 from typing import Annotated, Literal
 
 import orjson
@@ -28,6 +30,7 @@ from greffier_projections.reports.stretch import Stretch
 from greffier_projections.views.sessions import session_spans, summary_of
 from greffier_projections.views.state import snapshot
 from greffier_projections.visibility import GM, STRANGER, Viewer
+from greffier_server.cli.private_files import private_file
 from greffier_server.cli.progress import with_progress
 from greffier_server.cli.shared import Failure, FileArgument, opened
 from greffier_server.installed import installed
@@ -64,6 +67,7 @@ def replay(
             help="With players, what a spectator would get. That is the default, except for text and json.",
         ),
     ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file instead.")] = None,
 ) -> None:
     zone = find_zone(tz) if tz else None
     if tz and zone is None:
@@ -80,10 +84,12 @@ def replay(
             viewer = STRANGER.under(journal.head.register) if is_for_players else GM
             if format == "json":
                 state = snapshot(journal.world(chosen["last"] if chosen else until or total), viewer)
-                sys.stdout.buffer.write(orjson.dumps(state) + b"\n")
+                pieces: Iterable[bytes] = [orjson.dumps(state) + b"\n"]
             else:
                 report = _report(journal, journal.world(until or total), chosen, viewer, lang, zone)
-                sys.stdout.buffer.writelines(piece.encode() for piece in FORMATS[format].write(report))
+                pieces = (piece.encode() for piece in FORMATS[format].write(report))
+            with private_file(output) if output else nullcontext(sys.stdout.buffer) as written:
+                written.writelines(pieces)
 
 
 def _report(

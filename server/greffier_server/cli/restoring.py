@@ -14,6 +14,7 @@ from greffier_domain.journal.world import CAMPAIGN_ID
 from greffier_domain.support.merge import Json
 from greffier_server.bootstrap import open_database
 from greffier_server.cli.shared import Failure
+from greffier_server.files import in_words
 from greffier_server.hosting.backups import Restore
 from greffier_server.installed import installed
 from greffier_server.settings import FIXED_ADDRESS, Settings
@@ -48,7 +49,7 @@ def restore_for_the_page(settings: Settings, asked: Restore) -> Json:
                     told["campaigns"] = _told(store, outcome)
     except (Failure, UnusableStore, PersistenceError, OSError) as error:
         logger.error("The restore failed: %s", error)
-        told["failure"] = str(error)
+        told["failure"] = in_words(error)
     return told
 
 

@@ -38,6 +38,7 @@ def run(host: Host, listeners: list[socket.socket], greet: Callable[[Database], 
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
     with _opened(host) as store:
+        host.announce()
         greet(store)
         logs.configure()
         _allow_more_files()
@@ -80,7 +81,6 @@ def _server(host: Host, database: Database) -> uvicorn.Server:
     )
     server = uvicorn.Server(config)
     host.interrupt = lambda: setattr(server, "should_exit", True)
-    host.announce()
     logger.info("Listening on %s, port %d", host.listens_on, host.port)
     return server
 

@@ -26,6 +26,7 @@ from greffier_domain.journal.signatures import (
 )
 from greffier_domain.support.merge import Json
 from greffier_server.client.link import Link
+from greffier_server.files import in_words, replace
 
 logger = logging.getLogger(__name__)
 
@@ -116,10 +117,14 @@ class Device:
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile("w", dir=self._path.parent, delete=False) as partial:
                 partial.write(self._kept.model_dump_json())
-            Path(partial.name).replace(self._path)
+            try:
+                replace(Path(partial.name), self._path)
+            finally:
+                Path(partial.name).unlink(missing_ok=True)
         except OSError as error:
             if self._can_save:
-                logger.warning("This device's key will last for this run only. Set GREFFIER_DEVICES. (%s)", error)
+                cause = in_words(error)
+                logger.warning("This device's key will last for this run only. Set GREFFIER_DEVICES. (%s)", cause)
             self._can_save = False
 
     def _count_the_others(self) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Thread
 
 from greffier_domain.support.merge import Json
+from greffier_server.files import in_words
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +69,7 @@ class Bot:
             self._status = {"state": "refused"}
         except Exception as error:
             logger.error("The Discord bot has stopped: %s", error, exc_info=not isinstance(error, FatalError))
-            self._status = {"state": "failed", "cause": str(error)}
+            self._status = {"state": "failed", "cause": in_words(error)}
 
 
 def _run(task: asyncio.Task[None]) -> None:

@@ -68,8 +68,6 @@ class Host:
         self._lan_addresses: list[str] = []
 
     def __enter__(self) -> Self:
-        if self.running:
-            self.running.take()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -125,7 +123,7 @@ class Host:
 
     def announce(self) -> None:
         """To a second opening of the app, and to the commands that print links."""
-        if self.running:
+        if self.running and self.running.take():
             tunnel = self._tunnel
             address, process = (tunnel.status.address, tunnel.process) if tunnel else (None, None)
             self.running.tell(self.local_url, address, process)

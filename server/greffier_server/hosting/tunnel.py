@@ -13,6 +13,7 @@ from threading import Event, Thread
 from typing import IO, Any, Literal, NamedTuple
 
 from greffier_domain import limits
+from greffier_server.files import in_words
 from greffier_server.hosting import cloudflared
 
 _GLANCE_SECONDS = 0.1
@@ -57,7 +58,7 @@ class Tunnel:
             try:
                 has_connected = self._run(over_tcp)
             except OSError as error:
-                self._change(cause=str(error))
+                self._change(cause=in_words(error))
             self.has_answered.set()
             if self._closing.wait(_GLANCE_SECONDS):  # Ctrl+C reaches both processes.
                 return

@@ -16,6 +16,7 @@ from eventsourcing.persistence import IntegrityError, OperationalError, Persiste
 from eventsourcing.sqlite import SQLiteDatastore
 
 from greffier_domain.journal.games import Games
+from greffier_server.files import in_words
 from greffier_server.storage.engine import sqlite_rewrites
 from greffier_server.storage.engine.damage import Damaged
 from greffier_server.storage.engine.database import (
@@ -106,7 +107,7 @@ class SQLite(Database):
         except Damaged as damage:
             raise UnreadableStore(f"{path} is damaged, or is not a Greffier store: {damage.cause}") from damage
         except (OSError, PersistenceError) as error:
-            raise UnusableStore(f"cannot open {path}: {error}") from error
+            raise UnusableStore(f"cannot open {path}: {in_words(error)}") from error
 
     def _open(self, read_only: bool) -> None:
         path = self.path

@@ -17,6 +17,7 @@ from eventsourcing.persistence import PersistenceError
 from greffier_domain import limits
 from greffier_domain.journal.games import Games
 from greffier_domain.support.pacing import give_way
+from greffier_server.files import replace
 from greffier_server.storage.campaign.mending import mend_all
 from greffier_server.storage.campaign.seat_requests import SEAT_REQUESTS
 from greffier_server.storage.campaign.subscribers import SUBSCRIBER
@@ -30,7 +31,6 @@ from greffier_server.storage.engine.database import (
     TableRow,
     UnusableStore,
 )
-from greffier_server.storage.engine.files import replace
 from greffier_server.storage.engine.sqlite import SQLite
 from greffier_server.storage.engine.sqlite_file import connect_as_it_is, file_uri, is_foreign, translated
 from greffier_server.storage.maintenance.soundness import check_journals, refuse_damage

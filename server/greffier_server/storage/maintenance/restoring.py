@@ -13,6 +13,7 @@ from uuid import UUID
 from eventsourcing.persistence import PersistenceError
 
 from greffier_domain.journal.games import Games
+from greffier_server.files import in_words, replace
 from greffier_server.storage.campaign.lines import last_seq
 from greffier_server.storage.campaign.mending import mend_all
 from greffier_server.storage.campaign.opening import renew_seeds_of_a_backup
@@ -107,7 +108,7 @@ def replace_file(backup: Database | None, path: Path, games: Games, aside: Aside
         outcome.set_aside.append(kept)
         for log in ("-wal", "-shm"):
             Path(f"{path}{log}").unlink(missing_ok=True)
-        fresh.replace(path)
+        replace(fresh, path)
     sync_folder(path.parent)
     return outcome
 
@@ -142,6 +143,6 @@ def _setting_aside(aside: Aside, database: Database) -> Iterator[Path]:
             with suppress(OSError):
                 path.unlink()
         raise UnusableStore(
-            f"what this restore drops could not be set aside, so it stopped before dropping it: {error}. "
+            f"what this restore drops could not be set aside, so it stopped before dropping it: {in_words(error)}. "
             "Make room, or set GREFFIER_BACKUPS to a folder that can be written"
         ) from error

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from eventsourcing.persistence import PersistenceError
 
+from greffier_server.files import in_words
 from greffier_server.storage.campaign.mending import mend_all
 from greffier_server.storage.engine.database import STORE_VERSION, Database, UnreadableStore, UnusableStore
 from greffier_server.storage.maintenance.backup_folder import BackupFolder
@@ -25,7 +26,7 @@ def upgrade(database: Database, backups: BackupFolder | None) -> None:
         logger.warning("It could not be backed up first, because it is damaged.")
     except (UnusableStore, PersistenceError, OSError) as error:
         raise UnusableStore(
-            f"the store was not upgraded, because it could not be backed up first: {error}. "
+            f"the store was not upgraded, because it could not be backed up first: {in_words(error)}. "
             "Mend that, or set GREFFIER_BACKUPS to another folder, or to “off”"
         ) from error
     database.set_version(STORE_VERSION)  # From here on, an earlier release refuses it instead of misreading it.
