@@ -14,6 +14,7 @@ from benchmarks import (
     full_tables,
     growth,
     holds,
+    host,
     largest,
     memory,
     moves,
@@ -30,7 +31,7 @@ from benchmarks import (
 
 TABLES = {"growth": growth, "reports": reports, "fairness": fairness, "crowd": crowd, "amendments": amendments}
 TABLES |= {"moves": moves, "forum": forum, "phone": phone, "memory": memory, "size": size}
-TABLES |= {"full_tables": full_tables, "largest": largest, "definitions": definitions}
+TABLES |= {"full_tables": full_tables, "largest": largest, "definitions": definitions, "host": host}
 TABLES |= {"backups": backups, "read_models": read_models, "erasures": erasures, "organisers": organisers}
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=")

@@ -42,7 +42,7 @@ async def relay(reader, writer, change):
     with suppress(OSError):
         while data := await reader.read(1 << 16):
             writer.write(change(data))
-    writer.transport.abort() if not is_passable() else writer.close()
+    writer.close()
 
 
 async def forward(reader, writer):
@@ -74,7 +74,7 @@ async def main():
             log("INF", f"Registered tunnel connection {EDGE} protocol=quic")
         elif now != was:
             while links:
-                links.pop().transport.abort()
+                links.pop().close()
             if now == "forgotten":
                 log("ERR", f'Register tunnel error from server side error="Unauthorized: Tunnel not found" {EDGE}')
             log("INF", f"Retrying connection in up to 2s {EDGE}")

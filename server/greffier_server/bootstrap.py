@@ -72,7 +72,7 @@ def create_app(host: "Host", database: Database) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(api: Any) -> AsyncIterator[None]:
-        throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database)
+        throttles, upkeep = Throttles(settings.rate_limit), Upkeep(settings, database, is_a_restart=host.has_restarted)
         await asyncio.to_thread(upkeep.begin)
         async with Campaigns.open(database) as campaigns:
             notifier = Notifier(settings, campaigns)

@@ -28,7 +28,6 @@ async def test_a_token_is_kept_once_discord_accepts_it_and_can_be_forgotten(stan
 
 def test_the_page_is_asked_for_a_token_and_told_of_one_that_cannot_be_right(sqlite_server):
     controls = Controls(sqlite_server.url)
-    assert controls.send("POST", "bot", json={"on": True}).json()["field"] == "token"
-    controls.do("bot", on=True, token="pas un jeton")  # It is refused for its spaces, before any request.
-    controls.until("bot", "refused")
+    for token in (None, "pas un jeton"):
+        assert controls.send("POST", "bot", json={"on": True, "token": token}).json()["field"] == "token"
     assert controls.send("DELETE", "bot").json()["bot"] == {"state": "off", "has_token": False}

@@ -7,6 +7,7 @@ import pytest
 
 from greffier_games.custom.ready.pregens import GAME
 from tests.installed import GAMES
+from tests.organising import Founder
 from tests.pushing import NOWHERE, Browser
 from tests.serving import ADMIN_KEY, Member
 
@@ -166,18 +167,13 @@ class Stage:
         return self.gm.server.http.request(method, path, headers=headers, **more)
 
 
-def new_organiser(server):
-    headers = {"Authorization": f"Bearer {ADMIN_KEY}"}
-    return server.http.post("/api/v1/organisers", json={"name": "Odile"}, headers=headers).json()
-
-
 def set_stage(server):
     gm = server.campaign(*GAMES.systems, permalinks=True)
     owner, moderator = gm.invite("Owner"), gm.invite("Maud", "moderator")
     tokens = {
         "no token": None,
         "another campaign's gm": server.campaign("ardri").token,
-        **dict.fromkeys(ORGANISER, new_organiser(server)["key"]),
+        **dict.fromkeys(ORGANISER, Founder(server).add().key),
         "admin key": ADMIN_KEY,
         "invite": gm.invites["gm"],
         "spectator": gm.invite("Spectator", "spectator").token,
@@ -229,7 +225,7 @@ def test_a_route_admits_only_its_callers(for_routes, route):
         stage.call("invite", "POST", f"{stage.gm.path}/seat-requests", **seat_asked)
         place["request"] = stage.gm.get("seat-requests")["requests"][-1]["id"]
     if "{organiser}" in template:
-        place["organiser"] = new_organiser(stage.gm.server)["id"]
+        place["organiser"] = Founder(stage.gm.server).add().id
     path = template.format(**place, character=stage.characters["aube"][0], name="icon.svg", subscription="0")
     bodies = {
         "campaigns": {"json": {"name": "Test", "systems": ["ardri"]}},

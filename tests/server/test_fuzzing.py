@@ -1,6 +1,7 @@
 """Generated requests and frames, on a real server: never a 500, and replies as described."""
 
 import json
+import re
 from itertools import count, islice
 
 import pytest
@@ -17,12 +18,13 @@ from websockets.exceptions import ConnectionClosed
 
 from greffier_domain import limits
 from tests.installed import GAMES
+from tests.organising import Founder
 from tests.seeds import seeds
 from tests.serving import ADMIN_KEY, Socket
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = {"commands": 60, "preview": 30}
-ADMIN_ROUTES = ("/api/v1/campaigns", "/campaigns/import", "/recover", "/metrics", "/host")
+ADMIN_ROUTES = re.compile(r"/(campaigns|campaigns/import|recover|metrics|backups|host.*|organisers.*)$")
 [SEED] = seeds("FUZZING_SEED")
 IDS = map("fuzz-{}".format, count())
 
@@ -47,7 +49,8 @@ def table(sqlite_server):
 def test_every_route_answers_generated_requests_as_described(table, mode):
     gm, existing = table
     schema = schemathesis.openapi.from_dict(gm.server.http.get("/openapi.json").json())
-    statuses = set()
+    statuses, organiser = set(), Founder(gm.server).add()
+    existing = {**existing, "organiser": Founder(gm.server).add().id}
     for operation in (found.ok() for found in schema.get_all_operations()):
         if mode.is_negative and not (operation.body or operation.query):
             continue
@@ -55,9 +58,11 @@ def test_every_route_answers_generated_requests_as_described(table, mode):
         @bounded(EXAMPLES.get(operation.path.rpartition("/")[2], 8))
         @given(case=operation.as_strategy(mode), aimed=st.booleans())
         def exchange(case, aimed):
-            secret = ADMIN_KEY if case.path.endswith(ADMIN_ROUTES) else gm.token
+            secret = ADMIN_KEY if ADMIN_ROUTES.search(case.path) else gm.token
+            if case.path.endswith(("/organiser", "/organiser/link")):
+                secret = organiser.key
             known = {"id": gm.campaign, **(existing if aimed else {})}
-            if case.method == "DELETE":
+            if (case.method, case.path) == ("DELETE", "/api/v1/campaigns/{id}"):
                 secret, known = ADMIN_KEY, {"id": gm.server.campaign("aube").campaign} if aimed else {}
             case.path_parameters = {name: known.get(name, value) for name, value in case.path_parameters.items()}
             reply = case.call(gm.server.url, headers={"Authorization": f"Bearer {secret}"})

@@ -1,6 +1,7 @@
 """The host's controls: the network, the tunnel, the bot, the backups, and quitting."""
 
 import asyncio
+import re
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -50,7 +51,16 @@ BAD_ADDRESS = malformed(
     "Il faut une adresse comme https://table.example.org, sans « # » ni « ? ».",
     "It takes an address such as https://table.example.org, with no “#” or “?”.",
 )
-NO_TOKEN = malformed("bad_argument", "Collez le jeton du robot.", "Paste the bot’s token.")
+TEMPORARY_ADDRESS = malformed(
+    "bad_address",
+    "C’est l’adresse d’un tunnel, qui change à chaque fois. Les invitations la portent déjà.",
+    "That is a tunnel’s address, which changes each time. Invites already use it.",
+)
+NO_TOKEN = malformed(
+    "bad_argument",
+    "Collez le jeton du robot. Il n’a ni espace ni accent.",
+    "Paste the bot’s token. It has no space and no accent.",
+)
 NO_BOT = Refusal(
     "bot_missing",
     Text(
@@ -213,11 +223,13 @@ async def address(request: Request, admin: AtTheHost) -> Response:
     if not typed:
         await asyncio.to_thread(database.forget, FIXED_ADDRESS)
         admin.host.fixed_address = None
-    elif tidy := tidy_address(typed):
+    elif not (tidy := tidy_address(typed)):
+        raise BAD_ADDRESS().at("address")
+    elif admin.host.is_temporary(tidy):
+        raise TEMPORARY_ADDRESS().at("address")
+    else:
         await asyncio.to_thread(database.remember, FIXED_ADDRESS, tidy)
         admin.host.fixed_address = tidy
-    else:
-        raise BAD_ADDRESS().at("address")
     return await status(admin)
 
 
@@ -229,7 +241,7 @@ async def bot(request: Request, admin: AtTheHost) -> Response:
         await asyncio.to_thread(host.bot.stop)
     elif not host.bot.is_installed():
         raise NO_BOT()
-    elif switch.token or host.bot.has_token():
+    elif re.fullmatch("[!-~]+", switch.token) if switch.token else host.bot.has_token():
         await asyncio.to_thread(host.bot.start, host.local_url, switch.token)
     else:
         raise NO_TOKEN().at("token")

@@ -29,14 +29,17 @@ _REST_FACTOR = 4
 """It rests this many times as long as it has worked, so that no run of erasures keeps it busy."""
 _RETRY = timedelta(seconds=limits.BACKUP_RETRY_SECONDS)
 _INTERVAL = timedelta(hours=limits.BACKUP_HOURS)
+_AFTER_A_RESTART = timedelta(minutes=limits.BACKUP_AFTER_RESTORE_MINUTES)
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 class Upkeep:
-    def __init__(self, settings: StoreSettings, database: Database) -> None:
+    def __init__(self, settings: StoreSettings, database: Database, *, is_a_restart: bool = False) -> None:
         self._settings, self._database, self._folder = settings, database, BackupFolder.of(settings)
         # By the clock on the wall, which goes on while a laptop sleeps.
         self._checked_at = self._tried_at = _NEVER
+        self._not_before = datetime.now(UTC) + _AFTER_A_RESTART if is_a_restart else _NEVER
+        """The host may be trying backups in turn, and each new one would push out the oldest."""
         self._may_be_due = False
         """From each check until a backup is made, or is found to be needless."""
         self._failure: str | None = None
@@ -126,20 +129,20 @@ class Upkeep:
     def _back_up(self, folder: BackupFolder, now: datetime) -> None:
         self._tried_at = now
         try:
-            if self._is_due(folder):
+            if self._is_due(folder, now):
                 self._make(folder)
-            else:
+            elif now >= self._not_before:
                 self._may_be_due, self._failure = False, None
             if latest := folder.latest(self._database):
                 metrics.BACKED_UP_AT.set(latest.at.timestamp())
         except OSError as error:
             self._fail(error)
 
-    def _is_due(self, folder: BackupFolder) -> bool:
+    def _is_due(self, folder: BackupFolder, now: datetime) -> bool:
         database, latest = self._database, folder.latest(self._database)
         if folder.holds_erased_words(database):
             return True
-        if latest and not self._may_be_due:
+        if latest and not (self._may_be_due and now >= self._not_before):
             return False
         return folder.is_behind(database) or bool(latest and not is_sound(latest, database.games))
 

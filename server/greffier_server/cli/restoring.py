@@ -22,7 +22,7 @@ from greffier_server.storage.campaign.journal import Journal
 from greffier_server.storage.engine.database import Database, UnreadableStore, UnusableStore
 from greffier_server.storage.maintenance.advice import advise
 from greffier_server.storage.maintenance.backup import opened_backup
-from greffier_server.storage.maintenance.backup_folder import RESTORED_FROM, BackupFolder
+from greffier_server.storage.maintenance.backup_folder import BackupFolder
 from greffier_server.storage.maintenance.catalogue import describe
 from greffier_server.storage.maintenance.restoring import Outcome, replace_file, restore_campaigns, restore_whole
 from greffier_server.storage.maintenance.soundness import Report, check_journals, refuse_damage
@@ -38,9 +38,8 @@ def restore_for_the_page(settings: Settings, asked: Restore) -> Json:
     try:
         path = asked.backup or _last_good_backup(settings)
         with opened_backup(path, installed().games) if path else nullcontext() as saved:
-            if path and saved and asked.campaigns:
+            if saved and asked.campaigns:
                 with open_database(settings.database) as store:
-                    store.remember(RESTORED_FROM, path.name)
                     for outcome in _put_back(settings, saved, store, asked.campaigns):
                         told["campaigns"] += _told(store, outcome)
             else:

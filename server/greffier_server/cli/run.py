@@ -50,7 +50,6 @@ def run(host: Host, listeners: list[socket.socket], greet: Callable[[Database], 
         if host.restore:
             host.restored = restore_for_the_page(host.settings, host.restore)
             host.backups.drop_upload()
-        host.is_stopping, host.starts_again, host.restore = False, False, None
         listeners = host.listen_again()
         with _opened(host) as store:
             _server(host, store).run(listeners)

@@ -58,7 +58,7 @@ class Host:
         self.fixed_address: str | None = None
         self.interrupt: Callable[[], None] = lambda: None
         """Makes the server stop. It then starts again if `starts_again`, after any `restore`."""
-        self.is_stopping = self.starts_again = False
+        self.is_stopping = self.starts_again = self.has_restarted = False
         self.restore: Restore | None = None
         self.restored: Json | None = None
         self.mended_at_start: Json | None = None
@@ -113,6 +113,7 @@ class Host:
         return [listener, controls]
 
     def listen_again(self) -> list[socket.socket]:
+        self.is_stopping, self.starts_again, self.has_restarted, self.restore = False, False, True, None
         try:
             return self.listen()
         except OSError as error:
@@ -120,6 +121,10 @@ class Host:
                 raise
             self.listens_on, self._is_lan_wanted, self.lan_failure = network.LOOPBACK, False, str(error)
             return self.listen()
+
+    def is_temporary(self, address: str) -> bool:
+        tunnel = self._tunnel
+        return address.endswith(".trycloudflare.com") or bool(tunnel and tunnel.status.address == address)
 
     def announce(self) -> None:
         """To a second opening of the app, and to the commands that print links."""

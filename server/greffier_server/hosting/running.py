@@ -30,6 +30,8 @@ class Running:
             with suppress(OSError):
                 self._note.unlink()
             self._lock.release()
+            with suppress(OSError):  # On Windows, if the next server has already opened it.
+                Path(self._lock.lock_file).unlink()
 
     def tell(self, local: str, online: str | None, tunnel: int | None) -> None:
         """Its addresses, and the id of its tunnel's process."""

@@ -68,6 +68,7 @@ def test_a_newcomer_is_told_of_taken_names_and_is_not_shown_the_play_of_stranger
     page, toast = seat.page, seat.page.locator(".toast")
     page.get_by_label("Your name").fill("elodie")
     seat.press("Join the table")
+    seat.press("No, take a new seat")
     expect(toast).to_contain_text("so the name is “elodie (2)”")
 
     page.route("**/commands*", lambda sending: (rival.create("aube", "Tess Orbalune"), sending.continue_()), times=1)

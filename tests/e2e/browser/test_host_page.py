@@ -51,7 +51,10 @@ def test_the_host_takes_a_campaign_back_to_a_backup_and_their_player_follows(vis
     with Server(new_store("sqlite")) as server:
         server.http.headers["Connection"] = "close"
         player = (gm := server.campaign("ardri")).invite("Ana")
-        phone = visit(player.link, **PHONE).enrolled(player)
+        phone = visit(server.url, **PHONE)
+        phone.page.get_by_label("Link, or admin key").fill(player.link.replace(server.url, "https://earlier.example"))
+        phone.press("Continue")
+        phone.enrolled(player)
         host = visit(f"{server.url}/#admin={ADMIN_KEY}", **PHONE)
         host.press("Back up now")
         expect(host.page.locator(".toast")).to_be_visible()

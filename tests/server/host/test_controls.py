@@ -72,7 +72,8 @@ def test_the_host_lets_phones_in_and_out_fixes_an_address_and_quits(new_store):
         else:
             assert controls.send("POST", "lan", json={"on": True}).json()["code"] == "no_network"
 
-        assert controls.send("POST", "address", json={"address": "a b"}).json()["field"] == "address"
+        for wrong in ("a b", "https://owl-lake.trycloudflare.com/"):
+            assert controls.send("POST", "address", json={"address": wrong}).json()["field"] == "address"
         controls.do("address", address="table.example.org")
         assert "https://table.example.org/c/" in invite()
         controls.do("quit")

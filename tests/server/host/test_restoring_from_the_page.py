@@ -1,11 +1,14 @@
 """Backups, as the host's page makes, downloads and restores them."""
 
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from greffier_domain import limits
 from greffier_domain.refusals import Refused
+from greffier_server.application.upkeep import Upkeep
+from greffier_server.bootstrap import open_database
 from greffier_server.hosting.backups import Restore
 from greffier_server.hosting.host import Host
 from greffier_server.settings import Settings
@@ -112,7 +115,7 @@ def test_a_downloaded_backup_moves_the_campaigns_to_another_computer(new_store):
         assert [path.name for path in files if b"Zanzibar" in path.read_bytes()] == []
 
 
-def test_nothing_that_is_set_aside_is_pruned_nor_the_backup_that_was_restored(new_store):
+def test_a_restore_pushes_out_no_backup_and_nothing_that_it_sets_aside_is_pruned(new_store):
     with Server(new_store("sqlite")) as server:
         gms, controls = [server.campaign("ardri") for _ in range(limits.BACKUPS + 1)], Controls(server.url)
         saved = controls.do("backups")["backups"][0]["name"]
@@ -121,8 +124,15 @@ def test_nothing_that_is_set_aside_is_pruned_nor_the_backup_that_was_restored(ne
             if gm in gms[: limits.LATEST_BACKUPS - 1]:
                 controls.do("backups")
         restore(controls, saved, *(gm.campaign for gm in gms))
-        listed = controls.do("backups")["backups"]
-        assert (sum(each["set_aside"] for each in listed), saved in str(listed)) == (len(gms), True)
+        assert sum(each["set_aside"] for each in controls.do("backups")["backups"]) == len(gms)
+        gms[0].request("POST", "commands", {"Connection": "close"}, json={"id": "later", "type": "roll", "args": ROLL})
+    with open_database(server.database) as store:
+        upkeep = Upkeep(Settings(database=server.database), store, is_a_restart=True)
+        before, now = upkeep.status()["backups"], datetime.now(UTC)
+        upkeep.step(now)
+        assert upkeep.status()["backups"] == before
+        upkeep.step(now + timedelta(minutes=limits.BACKUP_AFTER_RESTORE_MINUTES))
+        assert upkeep.status()["backups"] != before
 
 
 def test_with_no_folder_to_set_play_aside_in_it_stops_and_says_what_it_did(new_store, tmp_path):

@@ -40,8 +40,6 @@ from greffier_server.storage.maintenance.backup import PARTIAL, back_up, room_la
 from greffier_server.storage.maintenance.soundness import check_journals
 
 STORE_ID = "store_id"
-RESTORED_FROM = "restored_from"
-"""A setting: the name of the backup that the host's page last restored."""
 _MOMENT = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"(.+)-(\d{8}-\d{6}-\d{3})-([0-9a-f]{4})([0-9a-f]{8})(\.backup|\.format-\d+\.backup|\.damaged)")
 _BACKUP, _DAMAGED = ".backup", ".damaged"
@@ -182,13 +180,12 @@ class BackupFolder:
         """The latest ones stay, then the last of each earlier day, and the last of each other kind."""
         new, *earlier = (saved for saved in self._own(database) if saved.path <= made)  # Not another process's.
         erased, kept = _contents(new, database.games).erased, [new]
-        restored_from = database.find_setting(RESTORED_FROM)
         for saved in earlier:
             alike = [each for each in kept if (each.ending == _BACKUP) == (saved.ending == _BACKUP)]
             if _contents(saved, database.games).erased < erased:
                 stays = False
-            elif saved.is_set_aside or saved.path.name == restored_from:
-                continue  # One is the only copy of some play, and the other may be wanted again.
+            elif saved.is_set_aside:
+                stays = True  # It is the only copy of some play.
             elif saved.ending == _BACKUP:
                 is_wanted = len(alike) < limits.LATEST_BACKUPS or saved.at.date() != alike[-1].at.date()
                 stays = is_wanted and len(alike) < limits.BACKUPS

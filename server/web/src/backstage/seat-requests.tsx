@@ -9,7 +9,7 @@ import { chime, vibrate } from "../device/chime";
 import { Button } from "../kit/controls";
 import { Dialog, openDialog, useClose } from "../kit/dialog";
 import { t } from "../kit/language";
-import { modals, toast } from "../kit/notices";
+import { announce, modals, toast } from "../kit/notices";
 import { labelOf } from "../model/catalogue";
 import { complain } from "../model/refusals";
 import { noteAnswer, type SeatRequest, seatRequests } from "../model/seat-requests";
@@ -65,7 +65,9 @@ export function SeatCall() {
     if (!requests.length || performance.now() - rangAt < QUIET_MS) return;
     rangAt = performance.now();
     const hint = t("Comparez le code, en haut de la table.", "Compare the code, at the top of the table.");
-    toast(`${only ? asks(only) : areAsked(requests.length)}. ${hint}`);
+    // The invite shows the request itself.
+    const tell = document.querySelector(".invite-advice") ? announce : toast;
+    tell(`${only ? asks(only) : areAsked(requests.length)}. ${hint}`);
     chime("ruling");
     vibrate("ruling");
   }, []);

@@ -5,7 +5,7 @@ import { Form } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
 import { Panel } from "../kit/controls";
 import { t } from "../kit/language";
-import { campaignId, Problem, tableUrl } from "../link/http";
+import { campaignId, Problem, tableIn, tableUrl } from "../link/http";
 import { seats } from "../link/seats";
 import { Landing } from "../shell/landing";
 import { showPage } from "../shell/page";
@@ -16,10 +16,9 @@ function Relink() {
   const link = useSignal<string | undefined>(undefined);
   const known = seats().filter(({ campaign }) => campaign === campaignId);
 
-  /** The link may be of another address of the same server, so only its fragment is followed. */
   function open() {
-    const fragment = link.value?.trim().match(/\/c\/([^/?#]+)[^#]*#(.*\b(?:token|invite)=.+)$/);
-    if (fragment?.[1] === campaignId) return location.assign(`${tableUrl(campaignId)}#${fragment[2]}`);
+    const table = tableIn(link.value);
+    if (table?.campaign === campaignId) return location.assign(table.url);
     const detail = t("Ce n’est pas un lien vers cette table.", "That is not a link to this table.");
     throw new Problem({ field: "link", detail });
   }

@@ -10,7 +10,7 @@ import { Access, Quitting } from "../host/Panels";
 import { Panel } from "../kit/controls";
 import { t } from "../kit/language";
 import { tab } from "../kit/storage";
-import { api, type Problem, tableUrl } from "../link/http";
+import { api, type Problem, tableIn, tableUrl } from "../link/http";
 import { checkOrganiser, organiserKeyIn } from "../link/organiser";
 import { type Seat, seats } from "../link/seats";
 import { countDue } from "../model/moves";
@@ -41,8 +41,8 @@ export async function showHome() {
       {organising && <Organising {...organising} onChange={showHome} />}
       {token && listing.campaigns ? (
         <>
-          <Founding token={token} />
           <Hosted campaigns={listing.campaigns} token={token} onChange={showHome} />
+          <Founding token={token} />
           <Importing token={token} />
           <Organisers campaigns={listing.campaigns} token={token} onChange={showHome} />
         </>
@@ -104,6 +104,8 @@ function Unlocking({ problem }: { problem?: Problem }) {
   const key = useSignal<string | undefined>(undefined);
 
   async function run() {
+    const table = tableIn(key.value);
+    if (table) return new Promise(() => location.assign(table.url));
     const organiser = organiserKeyIn(key.value);
     if (organiser) return checkOrganiser(organiser).then(() => tab.set("admin", undefined));
     const token = key.value?.replace(/^.*#admin=/, "");
@@ -116,11 +118,11 @@ function Unlocking({ problem }: { problem?: Problem }) {
       <Form problem={problem} buttons={[{ label: t("Continuer", "Continue"), run }]} onDone={showHome}>
         <p>
           {t(
-            "Pour jouer, ouvrez le lien d’invitation de votre MJ. Si vous hébergez, rouvrez l’application Greffier, ou collez ici le lien qu’affiche « greffier admin-link ». Un organisateur y colle celui qu’il a reçu.",
-            "To play, open your GM’s invite link. If you are the host, open the Greffier app again, or paste here the link that “greffier admin-link” prints. An organiser pastes the link that they were given.",
+            "Collez ici le lien que vous avez reçu, comme joueur ou comme organisateur, même s’il porte une ancienne adresse. Si vous hébergez Greffier, rouvrez l’application, ou collez le lien qu’affiche « greffier admin-link ».",
+            "Paste here the link that you were given, as a player or as an organiser, even if it has an earlier address. If you host Greffier, open the app again, or paste the link that “greffier admin-link” prints.",
           )}
         </p>
-        <TextField label={t("Clé d’administration", "Admin key")} password {...bind(key)} />
+        <TextField label={t("Lien, ou clé d’administration", "Link, or admin key")} password {...bind(key)} />
       </Form>
     </Panel>
   );

@@ -6,6 +6,7 @@ import { bind, TextField } from "../forms/inputs";
 import { Button, Panel } from "../kit/controls";
 import { openDialog } from "../kit/dialog";
 import { dayOf, fold, say, t } from "../kit/language";
+import { tab } from "../kit/storage";
 import { api, Problem, tableUrl } from "../link/http";
 import { forgetSeat, seats } from "../link/seats";
 import { gameOf } from "../model/catalogue";
@@ -97,6 +98,7 @@ function Deletion({ campaign: { id, name }, token, onChange }: Props) {
 function Recovery({ campaign: { id, name, gms }, token: key }: Props) {
   async function recover(member: string) {
     const { token } = await api(`campaigns/${id}/members/${member}/recover`, { token: key, body: {} });
+    tab.set("seat-regained", member);
     location.assign(tableUrl(id, { token }));
   }
 
@@ -108,8 +110,8 @@ function Recovery({ campaign: { id, name, gms }, token: key }: Props) {
     <FormDialog title={name} buttons={buttons}>
       <p>
         {t(
-          "Ce MJ reçoit un nouveau lien, et l’ancien cesse de fonctionner.",
-          "This GM gets a new link, and the old one stops working.",
+          "Vous entrez à cette table comme MJ, avec un nouveau lien. L’ancien lien de cette place cesse de fonctionner.",
+          "You enter this table as its GM, with a new link. That seat’s old link stops working.",
         )}
       </p>
     </FormDialog>

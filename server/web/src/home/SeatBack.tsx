@@ -129,7 +129,7 @@ function Waiting({ pending, onEnd }: { pending: Pending; onEnd: (why: string) =>
       </p>
       <p class="muted centred">
         {t(
-          "Votre ancien lien cessera de fonctionner. Si vous jouez aussi dans Discord, donnez le nouveau au bot avec /relier.",
+          "Votre ancien lien cessera de fonctionner. Si vous jouez aussi dans Discord, donnez le nouveau au robot avec /relier.",
           "Your old link will stop working. If you also play in Discord, give the bot your new one with /link.",
         )}
       </p>

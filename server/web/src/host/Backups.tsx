@@ -3,10 +3,11 @@
 import "../css/host.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Form } from "../forms/form";
+import { sizeOf } from "../home/sizes";
 import { copy, saveFile } from "../kit/clipboard";
 import { Button, Panel } from "../kit/controls";
 import { openDialog } from "../kit/dialog";
-import { dayOf, decimal, t, timeOf } from "../kit/language";
+import { dayOf, t, timeOf } from "../kit/language";
 import { toast } from "../kit/notices";
 import type { Problem } from "../link/http";
 import { control, hosting, isAtTheHost } from "./controls";
@@ -14,7 +15,11 @@ import { type Contents, Outcome, restore, Restoring } from "./Restoring";
 
 export type Backups = { folder?: string; backups: { at: string }[]; failure?: string; command?: string };
 type Offered = { name: string; at: string; bytes: number; set_aside: boolean };
+type Listing = { backups: Offered[] };
 type Props = Backups & { onChange: () => void };
+
+/** The app opens this page just before the server makes the backup of its start. */
+const FIRST_BACKUP_MS = 5000;
 
 const complain = (problem: Problem) => toast(problem.message);
 
@@ -67,7 +72,18 @@ const Damage = ({ command, onChange }: { command: string; onChange: () => void }
   </div>
 );
 
-export function BackupList({ folder, backups: [latest], onChange }: Props) {
+export function BackupList({ folder, backups, onChange }: Props) {
+  const [listing, setListing] = useState<Listing | undefined>(undefined);
+  const latest = listing ? listing.backups.find(({ set_aside }) => !set_aside) : backups[0];
+
+  useEffect(() => {
+    if (!isAtTheHost.value) return;
+    const read = () => control("backups").then(setListing, () => {});
+    const timer = setTimeout(read, FIRST_BACKUP_MS);
+    read();
+    return () => clearTimeout(timer);
+  }, [backups, isAtTheHost.value]);
+
   return (
     <Panel title={t("Sauvegardes", "Backups")}>
       {folder ? (
@@ -80,8 +96,8 @@ export function BackupList({ folder, backups: [latest], onChange }: Props) {
                 )
               : t("Il n’y en a pas encore.", "There is none yet.")}{" "}
             {t(
-              "Le serveur en fait une au démarrage, puis chaque jour, si l’on a joué. Elles sont dans :",
-              "The server makes one when it starts, then daily, if anyone has played. They are in:",
+              "Le serveur en fait une au démarrage, puis chaque jour, si l’on a joué. Il garde les trois dernières et celles de deux jours plus anciens, dans :",
+              "The server makes one when it starts, then daily, if anyone has played. It keeps the latest three, and those of two earlier days, in:",
             )}
           </p>
           <code class="path">{folder}</code>
@@ -94,24 +110,33 @@ export function BackupList({ folder, backups: [latest], onChange }: Props) {
           )}
         </p>
       )}
-      {isAtTheHost.value && <Offers canBackUp={Boolean(folder)} latest={latest?.at} onChange={onChange} />}
+      {isAtTheHost.value && (
+        <Offers
+          offered={listing?.backups ?? []}
+          canBackUp={Boolean(folder)}
+          onBackup={setListing}
+          onChange={onChange}
+        />
+      )}
     </Panel>
   );
 }
 
-function Offers({ canBackUp, latest, onChange }: { canBackUp: boolean; latest?: string; onChange: () => void }) {
-  const [offered, setOffered] = useState<Offered[]>([]);
-  const picker = useRef<HTMLInputElement>(null);
-  const show = ({ backups }: { backups: Offered[] }) => setOffered(backups);
-  useEffect(() => void control("backups").then(show, () => {}), [latest, hosting.value?.controls]);
+type OffersProps = {
+  offered: Offered[];
+  canBackUp: boolean;
+  onBackup: (listing: Listing) => void;
+  onChange: () => void;
+};
 
+function Offers({ offered, canBackUp, onBackup, onChange }: OffersProps) {
+  const picker = useRef<HTMLInputElement>(null);
   const choose = (title: string) => (contents: Contents) =>
     openDialog(<Restoring {...contents} title={title} onDone={onChange} />);
 
   async function backUp() {
-    show(await control("backups", { body: {}, isLong: true }));
-    toast(t("La dernière sauvegarde contient tout.", "The latest backup holds everything."));
-    onChange();
+    onBackup(await control("backups", { body: {}, isLong: true }));
+    toast(t("Tout est sauvegardé.", "Everything is backed up."));
   }
 
   function upload(input: HTMLInputElement) {
@@ -151,16 +176,18 @@ function Offer({
   onOpen,
 }: Offered & { onOpen: (title: string) => (contents: Contents) => void }) {
   const [path, when] = [`backups/${encodeURIComponent(name)}`, `${dayOf(at)}, ${timeOf(at)}`];
-  const size = `${decimal(Math.max(0.1, Math.round(bytes / 1e5) / 10))} ${t("Mo", "MB")}`;
+  const title = set_aside
+    ? t(`Avant la restauration du ${when}`, `Before the restore of ${when}`)
+    : t(`Sauvegarde du ${when}`, `Backup of ${when}`);
   const download = () => control(`${path}/file`, { read: "blob" }).then((file) => saveFile(file, name), complain);
   return (
     <li class="listed">
       <p>
         <b>{when}</b>{" "}
-        <small>{set_aside ? t("Mis de côté par une restauration", "Set aside by a restore") : size}</small>
+        <small>{set_aside ? t("Mis de côté par une restauration", "Set aside by a restore") : sizeOf(bytes)}</small>
       </p>
-      <Button look="quiet" onClick={() => control(path, { isLong: true }).then(onOpen(when), complain)}>
-        {t("Restaurer…", "Restore…")}
+      <Button look="quiet" onClick={() => control(path, { isLong: true }).then(onOpen(title), complain)}>
+        {set_aside ? t("Annuler la restauration…", "Undo the restore…") : t("Restaurer…", "Restore…")}
       </Button>
       <Button look="quiet" onClick={download}>
         {t("Télécharger", "Download")}

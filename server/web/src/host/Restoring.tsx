@@ -20,8 +20,8 @@ function effectOf({ is_here, drops, brings, last_at }: Saved) {
     is_here
       ? t(`Elle revient au ${day}, à ${time}.`, `It goes back to ${day}, at ${time}.`)
       : t("Elle n’est pas sur ce serveur, et y sera ajoutée.", "It is not on this server, and will be added."),
-    drops && t(`Cela met de côté ${entries(drops)}.`, `That sets ${entries(drops)} aside.`),
-    is_here && brings && t(`Cela rapporte ${entries(brings)}.`, `That brings back ${entries(brings)}.`),
+    drops && t(`Son journal perd ${entries(drops)}, que Greffier met de côté.`, `That sets ${entries(drops)} aside.`),
+    is_here && brings && t(`Il retrouve ${entries(brings)} qu’il n’a plus.`, `That brings back ${entries(brings)}.`),
   ]
     .filter(Boolean)
     .join(" ");
@@ -104,8 +104,8 @@ export function Outcome({ campaigns = [], failure }: Restored) {
       {campaigns.some(({ has_earlier_links }) => has_earlier_links) && (
         <p class="notice">
           {t(
-            "Si, depuis cette sauvegarde, un membre a été retiré, un lien renouvelé ou des mots masqués ou effacés, refaites-le.",
-            "If a member was removed, a link renewed, or words masked or erased since that backup, do it again.",
+            "Si, depuis cette sauvegarde, vous avez retiré un membre, renouvelé les invitations, ou masqué ou effacé des mots, refaites-le.",
+            "If you have removed a member, renewed the invites, or masked or erased words since that backup, do it again.",
           )}
         </p>
       )}

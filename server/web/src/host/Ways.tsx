@@ -39,7 +39,7 @@ export const Cause = ({ cause }: { cause?: string | null }) => (
   </>
 );
 
-export function WiFi({ lan: { is_on, can_change, urls, cause } }: Hosting) {
+export function WiFi({ lan: { is_on, can_change, urls, cause }, online }: Hosting) {
   const label = is_on
     ? t("Ne plus les autoriser", "Stop allowing them")
     : t("Autoriser les téléphones", "Allow phones");
@@ -53,7 +53,15 @@ export function WiFi({ lan: { is_on, can_change, urls, cause } }: Hosting) {
       says={says}
       buttons={[can_change && { label, run: () => changeAndWait("lan", { on: !is_on }) }]}
     >
-      {is_on && (
+      {is_on && online.address && (
+        <small>
+          {t(
+            "Tant que vous êtes en ligne, l’invitation passe par Internet, y compris pour eux.",
+            "While you are online, the invite goes over the internet, for them too.",
+          )}
+        </small>
+      )}
+      {is_on && !online.address && (
         <small>
           {t(
             "S’ils n’y arrivent pas, laissez Greffier passer le pare-feu de cet ordinateur. ",
@@ -68,8 +76,8 @@ export function WiFi({ lan: { is_on, can_change, urls, cause } }: Hosting) {
 }
 
 export const DROPPED = t(
-  "La liaison avec Internet est coupée, et les joueurs à distance avec elle. Greffier la rétablit tout seul.",
-  "The link to the internet has dropped, and remote players with it. Greffier is bringing it back.",
+  "La liaison avec Internet est coupée : les joueurs à distance ne peuvent plus jouer. Greffier la rétablit tout seul.",
+  "The link to the internet has dropped, so players elsewhere are cut off. Greffier is bringing it back.",
 );
 const TUNNEL: Record<Online["state"], [WayProps["light"], string]> = {
   missing: ["off", t("Pour les joueurs qui sont ailleurs.", "For players who are elsewhere.")],
@@ -159,12 +167,13 @@ const OWN_ADDRESS = t("J’ai une adresse fixe", "I have a fixed address");
 function Addressing({ known }: { known: string | null }) {
   const address = useSignal(known ?? undefined);
   const run = () => change("address", { body: { address: address.value } });
+  const forget = { label: t("L’oublier", "Forget it"), run: () => change("address", { body: {} }) };
   return (
-    <FormDialog title={OWN_ADDRESS} buttons={[{ label: t("Enregistrer", "Save"), run }]}>
+    <FormDialog title={OWN_ADDRESS} buttons={[{ label: t("Enregistrer", "Save"), run }, known !== null && forget]}>
       <p>
         {t(
-          "Si une adresse mène déjà à cet ordinateur, par Tailscale Funnel par exemple, donnez-la ici : les invitations la porteront. Laissez vide pour l’oublier.",
-          "If an address already leads to this computer, as with Tailscale Funnel, give it here, and invites will use it. Leave it blank to forget it.",
+          "Si une adresse mène déjà à cet ordinateur, par Tailscale Funnel par exemple, donnez-la ici : les invitations la porteront, sauf quand vous avez choisi « Passer en ligne ».",
+          "If an address already leads to this computer, as with Tailscale Funnel, give it here, and invites will use it, except after “Go online”.",
         )}
       </p>
       <TextField label={t("Adresse", "Address")} path="address" placeholder="https://…" {...bind(address)} />

@@ -12,6 +12,12 @@ export function tableUrl(campaign: string, fragment?: Record<string, string>) {
   return new URL(`c/${campaign}${fragment ? `#${new URLSearchParams(fragment)}` : ""}`, root).href;
 }
 
+/** A pasted link to a seat or an invite. It may be of another address of this server, so only its end is followed. */
+export function tableIn(link = "") {
+  const found = link.trim().match(/\/c\/([^/?#]+)[^#]*#(.*\b(?:token|invite)=.+)$/);
+  return found && { campaign: found[1], url: `${tableUrl(found[1])}#${found[2]}` };
+}
+
 export class Problem extends Error {
   /** 0 if no answer came. */
   readonly status: number;

@@ -1,6 +1,7 @@
 // The table's frame.
 
 import { computed, useSignalEffect } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
 import { SeatCall } from "../backstage/open";
 import { AlertLine } from "../device/alert-line";
 import { unread } from "../device/alerts";
@@ -15,7 +16,7 @@ import { currentMove, waiting } from "../model/moves";
 import { currentTab, isLogInSight } from "../model/navigation";
 import { replay } from "../model/replay";
 import { seatRequests } from "../model/seat-requests";
-import { live, myself, table } from "../model/table";
+import { isGm, live, myself, table } from "../model/table";
 import { Timeline } from "../replay/open";
 import { AlarmBanner } from "./alarms";
 import { Content } from "./content";
@@ -78,6 +79,26 @@ function Title() {
   );
 }
 
+const LONG_CUT_MS = 45_000;
+
+/** A tunnel that was opened again has another address, of which this page can know nothing. */
+function IfItLasts() {
+  const [lasts, setLasts] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setLasts(!isGm()), LONG_CUT_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <>
+      {lasts &&
+        t(
+          " Si cela dure, la table a peut-être changé d’adresse : redemandez l’invitation au MJ.",
+          " If this lasts, the table may have a new address: ask the GM for the invite again.",
+        )}
+    </>
+  );
+}
+
 const Status = () => (
   <p class="status" role="status">
     {table.link.value === "down" && (
@@ -85,6 +106,7 @@ const Status = () => (
         {t("Hors ligne : la liaison se rétablit toute seule.", "Offline: the link will come back by itself.")}
         {table.sending.value &&
           t(" Votre action partira dès son retour.", " Your action will go as soon as it is back.")}
+        <IfItLasts />
       </>
     )}
   </p>
