@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from tests import postgres
 from tests.lying import Host
-from tests.serving import Server
+from tests.serving import shared_servers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -79,18 +79,8 @@ def store(request, new_store):
 
 @pytest.fixture(scope="session")
 def _servers(new_store):
-    running = {}
-
-    def server(kind):
-        if kind not in running:
-            running[kind] = Server(new_store(kind)).__enter__()
-        return running[kind]
-
-    yield server
-    for each in running.values():
-        output = each.output()
-        each.__exit__()
-        assert "Traceback" not in output, output
+    with shared_servers(new_store) as server:
+        yield server
 
 
 @pytest.fixture(params=STORES)

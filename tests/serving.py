@@ -124,6 +124,23 @@ class FreshServer(Server):
         return subprocess.Popen([*GREFFIER, *args], **options)
 
 
+@contextmanager
+def shared_servers(new_store, **settings):
+    """Gives the one server of a kind of store, which starts when it is first asked for. None may log a traceback."""
+    running = {}
+
+    def server(kind):
+        if kind not in running:
+            running[kind] = Server(new_store(kind), **settings).__enter__()
+        return running[kind]
+
+    yield server
+    for each in running.values():
+        output = each.output()
+        each.__exit__()
+        assert "Traceback" not in output, output
+
+
 class Member:
     def __init__(self, server, campaign, id, token, invites):
         self.server, self.campaign, self.id, self.token, self.invites = server, campaign, id, token, invites

@@ -26,7 +26,7 @@ from tests.administering import admin
 from tests.conftest import STORES
 from tests.pushing import HANG_UP, NOWHERE, SILENCE, Browser, PushService, encoded
 from tests.server.test_waiting_for_staff import Arena
-from tests.serving import ADMIN_KEY, Member, Server, eventually
+from tests.serving import ADMIN_KEY, Member, Server, eventually, shared_servers
 
 MOVE, RULING = "It is your move.", "A ruling concerns you."
 HOUR, NEVER = 3600, 10**9
@@ -41,18 +41,8 @@ def service():
 
 @pytest.fixture(scope="module")
 def servers(service, new_store):
-    running = {}
-
-    def server(kind):
-        if kind not in running:
-            running[kind] = Server(new_store(kind), push_stand_in=service.url, push_delay=NEVER).__enter__()
-        return running[kind]
-
-    yield server
-    for each in running.values():
-        output = each.output()
-        each.__exit__()
-        assert "Traceback" not in output, output
+    with shared_servers(new_store, push_stand_in=service.url, push_delay=NEVER) as server:
+        yield server
 
 
 @pytest.fixture

@@ -89,11 +89,7 @@ def demo(
     title = game.title.en if script.moves is game.demo else f"“{script.title}”"
 
     def welcome(hosting: Host, store: Database) -> str:
-        settings, base, staged = (
-            hosting.settings,
-            hosting.public_url or hosting.local_url,
-            stage_demo(store, game, script),
-        )
+        base, staged = hosting.public_url or hosting.local_url, stage_demo(store, game, script)
         invite = links.invite_link(base, staged.campaign, staged.player_invite)
         print(f"A demo of {title} is ready (--system picks among {', '.join(demos)}).\n")
         print(f"    As the GM:       {links.member_link(base, staged.campaign, staged.gm_token)}")
@@ -109,12 +105,8 @@ def demo(
 
     with tempfile.TemporaryDirectory(prefix="greffier-demo-", ignore_cleanup_errors=True) as scratch:
         location = database or str(Path(scratch) / "demo.sqlite3")
-        _run(
-            read_settings(host=host, port=port, database=location, backups=None if database else "off"),
-            lan,
-            online,
-            welcome,
-        )
+        settings = read_settings(host=host, port=port, database=location, backups=None if database else "off")
+        _run(settings, lan, online, welcome)
 
 
 def admin_link(

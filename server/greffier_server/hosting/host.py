@@ -20,7 +20,7 @@ from greffier_server.hosting.backups import Backups, Restore
 from greffier_server.hosting.bot import Bot
 from greffier_server.hosting.running import Running
 from greffier_server.hosting.tunnel import Status, Tunnel
-from greffier_server.protocol.links import is_local
+from greffier_server.protocol.links import is_local, is_quick_tunnel
 from greffier_server.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -124,7 +124,7 @@ class Host:
 
     def is_temporary(self, address: str) -> bool:
         tunnel = self._tunnel
-        return address.endswith(".trycloudflare.com") or bool(tunnel and tunnel.status.address == address)
+        return is_quick_tunnel(address) or bool(tunnel and tunnel.status.address == address)
 
     def announce(self) -> None:
         """To a second opening of the app, and to the commands that print links."""

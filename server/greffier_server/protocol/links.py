@@ -34,6 +34,11 @@ def qr_code(link: str) -> str:
     return segno.make(link, error="m").svg_data_uri(scale=6, light="#fff")
 
 
+def is_quick_tunnel(address: str | None) -> bool:
+    """One has another address each time."""
+    return bool(address and address.endswith(".trycloudflare.com"))
+
+
 def is_local(base: str) -> bool:
     """Whether a link under this address would only work on the server's own machine."""
     host = urlsplit(base).hostname or ""

@@ -31,8 +31,3 @@ def public_site(*addresses: str) -> str | None:
     """The first that is https on a public domain, without its port or its path."""
     sites = filter(None, (_SITE.fullmatch(address.lower()) for address in addresses))
     return next((site[1] for site in sites if site[2] not in _PRIVATE_DOMAINS), None)
-
-
-def is_temporary(site: str | None) -> bool:
-    """A quick tunnel has another address each time."""
-    return bool(site and site.endswith(".trycloudflare.com"))

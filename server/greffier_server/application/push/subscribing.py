@@ -8,7 +8,8 @@ from greffier_domain.text import Text
 from greffier_server.application.durable import Caller
 from greffier_server.application.open_campaign import OpenCampaign
 from greffier_server.application.push.notifier import Notifier
-from greffier_server.application.push.services import is_temporary, needs_a_contact, service_of
+from greffier_server.application.push.services import needs_a_contact, service_of
+from greffier_server.protocol.links import is_quick_tunnel
 from greffier_server.protocol.problems import BAD_TOKEN
 from greffier_server.storage.campaign.subscribers import Subscriber, Subscribers, Subscription
 
@@ -62,7 +63,7 @@ async def subscribe(notifier: Notifier, campaign: OpenCampaign, caller: Caller, 
 
     def is_replaced(old: Subscription) -> bool:
         """To a browser, each evening's tunnel is another site. It would get everything once for each."""
-        return old.id == new.id or (is_temporary(old.site) and is_temporary(new.site) and old.site != new.site)
+        return old.id == new.id or (is_quick_tunnel(old.site) and is_quick_tunnel(new.site) and old.site != new.site)
 
     def subscribed(found: Subscriber | None) -> Subscriber | None:
         if not campaign.admits(caller):

@@ -48,8 +48,7 @@ def load(database: Database, campaign: str) -> Held:
 
 
 def load_all(database: Database) -> dict[str, Held]:
-    rows = database.query(f"SELECT name, value FROM {META} WHERE name LIKE ?", (f"{SEAT_REQUESTS}%",))
-    return {name.removeprefix(SEAT_REQUESTS): Held.read(text) for name, text in rows}
+    return {campaign: Held.read(text) for campaign, text in database.settings_under(SEAT_REQUESTS).items()}
 
 
 def swap(database: Database, campaign: str, held: Held, requests: Sequence[SeatRequest]) -> None:

@@ -82,8 +82,8 @@ class Subscribers:
     campaign: str
 
     def read(self) -> dict[str, Held]:
-        rows = self.database.query(f"SELECT name, value FROM {META} WHERE name LIKE ?", (self._name("%"),))
-        return {name.removeprefix(self._name("")): Held(text, _loaded(text)) for name, text in rows}
+        stored = self.database.settings_under(self._name(""))
+        return {member: Held(text, _loaded(text)) for member, text in stored.items()}
 
     def swap(self, changes: Mapping[str, tuple[Held, Subscriber | None]]) -> set[str]:
         """Gives the members who were still as they had been read. Of several processes, one gets each."""

@@ -81,7 +81,8 @@ class Repair:
             same = kept
         else:
             kept, same = self._mend_journal(had, set_aside)
-        lost = None if had is None else max(had, head) - min(kept if self._keeps_later else same, max(had, head))
+        still_there = kept if self._keeps_later else same
+        lost = None if had is None else max(had - still_there, head - still_there, 0)
         restored = RestoredCampaign(campaign, kept, lost, has_earlier_links=lost != 0)
         if kept:
             self._mend_keyring(restored)

@@ -6,7 +6,6 @@ import { useState } from "preact/hooks";
 import { FormDialog } from "../forms/form";
 import { bind, TextField } from "../forms/inputs";
 import { holdsAdminKey, WaysIn } from "../host/open";
-import { copy } from "../kit/clipboard";
 import { Button } from "../kit/controls";
 import { Dialog, openDialog } from "../kit/dialog";
 import { t } from "../kit/language";
@@ -16,9 +15,9 @@ import { complain } from "../model/refusals";
 import { seatRequests } from "../model/seat-requests";
 import { ask, nameOf, table } from "../model/table";
 import type { Role } from "../protocol/state";
+import { LinkCard, type Way } from "./LinkCard";
 import { SeatCall } from "./open";
 
-type Way = { link: string; qr?: string };
 type Invitations = { invites: Record<Role, Way>; local?: boolean };
 
 const KEY_CHARS = 400;
@@ -34,16 +33,6 @@ const ADVICE: Record<Role, string> = {
     "Whoever opens this link becomes a GM and sees every secret.",
   ),
 };
-
-const LinkCard = ({ link, qr, label }: Way & { label: string }) => (
-  <div class="link-card">
-    {qr && <img src={qr} alt={t("QR code du lien", "QR code of the link")} />}
-    <input readOnly value={link} aria-label={label} />
-    <Button look="primary" onClick={() => copy(link)}>
-      {t("Copier le lien", "Copy the link")}
-    </Button>
-  </div>
-);
 
 export const openInvites = () =>
   ask("invites").then((found: Invitations) => openDialog(<Invites {...found} />), complain);

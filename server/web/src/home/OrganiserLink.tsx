@@ -1,15 +1,13 @@
 // An organiser's link, to copy or to scan.
 
-import "../css/backstage.css";
-import { copy } from "../kit/clipboard";
-import { Button } from "../kit/controls";
+import { LinkCard, type Way } from "../backstage/LinkCard";
 import { Dialog, openDialog } from "../kit/dialog";
 import { t } from "../kit/language";
 import { api } from "../link/http";
 
 /** A new key is shown only once, so its `link` stands in if the server cannot be asked for the QR code. */
 export async function showOrganiserLink(name: string, token: string, advice: string, link: string) {
-  const way: { link: string; qr?: string; local?: boolean } = await api("organiser/link", { token }).catch(() => ({
+  const way: Way & { local?: boolean } = await api("organiser/link", { token }).catch(() => ({
     link,
   }));
   const title = t(`Lien d’organisateur : ${name}`, `Organiser’s link: ${name}`);
@@ -24,13 +22,7 @@ export async function showOrganiserLink(name: string, token: string, advice: str
           )}
         </p>
       )}
-      <div class="link-card">
-        {way.qr && <img src={way.qr} alt={t("QR code du lien", "QR code of the link")} />}
-        <input readOnly value={way.link} aria-label={t("Lien", "Link")} />
-        <Button look="primary" onClick={() => copy(way.link)}>
-          {t("Copier le lien", "Copy the link")}
-        </Button>
-      </div>
+      <LinkCard link={way.link} qr={way.qr} label={t("Lien", "Link")} />
     </Dialog>,
   );
 }
